@@ -1,0 +1,301 @@
+//! A snapshot of positions, sorted by cell, for lookups that touch only nearby items.
+//!
+//! Invariant: bucket `b` holds the items in slots `starts[b]..starts[b + 1]`, in the order they were given.
+//! The axes and strips have `GROUP` spare entries after the last slot, so a group can be read from any slot.
+//!
+//! Cells only narrow the search down. Whether an item matches is always decided by its region.
+
+use std::array;
+use std::ops::Range;
+
+use super::bits::{flag, pack};
+use super::cells::{Buckets, Cell, CellBox, MAX_RUNS, cell_at, strip_of};
+use super::queue::SlotQueue;
+use super::region::{Ball, Region};
+use crate::kernels::isa::Isa;
+
+/// The items that are tested at once.
+const GROUP: usize = 16;
+
+/// Up to this many runs are followed without first asking whether a pass over all items is cheaper.
+const FEW_RUNS: usize = 32;
+
+/// Finding a run takes about as long as testing this many items.
+const RUN_COST: usize = 8;
+
+/// Items, each an id and a position, as they were at the last [`rebuild`](Self::rebuild).
+///
+/// Lookups allocate nothing and take time in proportion to the cells they touch and the items in those, or
+/// to the number of items if that is less. Their order is fixed by the items, the cell size and the region.
+#[derive(Clone, Debug)]
+pub struct Grid<const D: usize> {
+    cell_size: f32,
+    cells_per_unit: f64,
+    buckets: Buckets,
+    starts: Vec<u32>,
+    ids: Vec<u64>,
+    axes: [Vec<f32>; D],
+    /// The strip of each slot, if the buckets are hashed.
+    strips: Vec<u64>,
+    /// The items of a rebuild before they are sorted. It is a field only to keep its memory.
+    unsorted: Vec<Item<D>>,
+    pub(super) isa: Isa,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Item<const D: usize> {
+    id: u64,
+    position: [f32; D],
+    cell: Cell,
+}
+
+/// The slots that a lookup has to test.
+#[derive(Clone, Copy)]
+enum Search {
+    Nothing,
+    Cells(CellBox),
+    Everything,
+}
+
+impl<const D: usize> Grid<D> {
+    /// Makes an empty grid. Lookups are fastest when their radius is near `cell_size`.
+    ///
+    /// # Panics
+    ///
+    /// If `cell_size` is not positive and finite.
+    pub fn new(cell_size: f32) -> Self {
+        const { assert!(D == 2 || D == 3) };
+        assert!(cell_size > 0.0 && cell_size.is_finite(), "the cell size must be positive and finite");
+        Self {
+            cell_size,
+            cells_per_unit: f64::from(cell_size).recip(),
+            buckets: Buckets::new(CellBox::EMPTY, 0),
+            starts: Vec::new(),
+            ids: Vec::new(),
+            axes: array::from_fn(|_| Vec::new()),
+            strips: Vec::new(),
+            unsorted: Vec::new(),
+            isa: Isa::best(),
+        }
+    }
+
+    /// Replaces the items, in time proportional to their number. Those with a NaN coordinate are left out.
+    ///
+    /// # Panics
+    ///
+    /// If there are more than `u32::MAX` items. The grid then keeps the old ones, as it does if `items` panics.
+    pub fn rebuild(&mut self, items: impl IntoIterator<Item = (u64, [f32; D])>) {
+        let mut occupied = CellBox::EMPTY;
+        self.unsorted.clear();
+        items.into_iter().filter(|(_, position)| !position.iter().any(|at| at.is_nan())).for_each(|(id, position)| {
+            let cell = self.cell_of(position);
+            occupied.include(cell);
+            self.unsorted.push(Item { id, position, cell });
+        });
+        assert!(u32::try_from(self.unsorted.len()).is_ok(), "a grid holds at most {} items", u32::MAX);
+        self.buckets = Buckets::new(occupied, self.unsorted.len());
+        self.sort_into_buckets();
+    }
+
+    /// Finds the items in `region` whose ids `accept` agrees to, asking it once about each. Writes as many
+    /// ids as fit to `results`, and returns how many it found.
+    pub fn within(&self, region: impl Region<D>, results: &mut [u64], mut accept: impl FnMut(u64) -> bool) -> usize {
+        self.isa.run(
+            #[inline(always)]
+            move || {
+                let mut found = 0;
+                self.for_each_match(
+                    self.plan(region),
+                    region,
+                    #[inline(always)]
+                    |slot| {
+                        let id = self.ids[slot];
+                        if accept(id) {
+                            if let Some(result) = results.get_mut(found) {
+                                *result = id;
+                            }
+                            found += 1;
+                        }
+                    },
+                );
+                found
+            },
+        )
+    }
+
+    /// Finds the item nearest to `center`, among those within `max_radius` whose ids `accept` agrees to.
+    ///
+    /// The least id wins a tie. `accept` may be asked about an id more than once, or not at all.
+    pub fn nearest(&self, center: [f32; D], max_radius: f32, mut accept: impl FnMut(u64) -> bool) -> Option<u64> {
+        // A ball that holds any accepted item holds the nearest one, so the balls double until one does.
+        // Once they have cost as much as a pass over all items, the last ball is searched straight away.
+        let mut radius = self.cell_size;
+        let mut budget = self.ids.len();
+        loop {
+            let search = self.plan(Ball::new(center, radius));
+            let cost = self.cost(search);
+            let widen = radius < max_radius && cost < budget;
+            let ball = Ball::new(center, if widen { radius } else { max_radius });
+            let best = self.nearest_in(ball, if widen { search } else { self.plan(ball) }, &mut accept);
+            if best.is_some() || !widen {
+                return best;
+            }
+            budget -= cost;
+            radius *= 2.0;
+        }
+    }
+
+    fn nearest_in(&self, ball: Ball<D>, search: Search, accept: &mut impl FnMut(u64) -> bool) -> Option<u64> {
+        let mut best: Option<(f32, u64)> = None;
+        let mut consider = |slot| {
+            let candidate = (ball.squared_distance(self.position(slot)), self.ids[slot]);
+            if best.is_none_or(|best| candidate < best) && accept(candidate.1) {
+                best = Some(candidate);
+            }
+        };
+        self.isa.run(
+            #[inline(always)]
+            || self.for_each_match(search, ball, &mut consider),
+        );
+        best.map(|(_, id)| id)
+    }
+
+    /// A counting sort, which keeps the given order within a bucket.
+    fn sort_into_buckets(&mut self) {
+        let Self { buckets, starts, ids, axes, strips, unsorted, .. } = self;
+        starts.clear();
+        starts.resize(buckets.count + 1, 0);
+        for item in unsorted.iter() {
+            starts[buckets.of(item.cell)] += 1;
+        }
+        let mut end = 0;
+        for start in starts.iter_mut() {
+            end += *start;
+            *start = end;
+        }
+
+        ids.resize(unsorted.len(), 0);
+        axes.iter_mut().for_each(|axis| axis.resize(unsorted.len() + GROUP, 0.0));
+        strips.resize(if buckets.hashed { unsorted.len() + GROUP } else { 0 }, 0);
+        // Filling each bucket from its end leaves its entry at its start.
+        for item in unsorted.iter().rev() {
+            let start = &mut starts[buckets.of(item.cell)];
+            *start -= 1;
+            let slot = *start as usize;
+            ids[slot] = item.id;
+            axes.iter_mut().zip(item.position).for_each(|(axis, at)| axis[slot] = at);
+            if buckets.hashed {
+                strips[slot] = strip_of(item.cell);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn plan(&self, region: impl Region<D>) -> Search {
+        let (min, max) = region.extent();
+        let cells = CellBox { min: cell_at(min, self.cells_per_unit), max: cell_at(max, self.cells_per_unit) };
+        let Some(cells) = cells.intersection(self.buckets.occupied) else {
+            return Search::Nothing;
+        };
+        let search = Search::Cells(cells);
+        let runs = self.buckets.run_count(cells);
+        let worthwhile = runs <= FEW_RUNS || (runs <= MAX_RUNS && self.cost(search) < self.ids.len());
+        if worthwhile { search } else { Search::Everything }
+    }
+
+    /// The work of a search, in items tested. It is exact only below the number of items.
+    fn cost(&self, search: Search) -> usize {
+        match search {
+            Search::Nothing => RUN_COST,
+            Search::Everything => self.ids.len(),
+            Search::Cells(cells) => {
+                let mut cost = self.buckets.run_count(cells).saturating_mul(RUN_COST);
+                if cost < self.ids.len() {
+                    self.buckets.for_each_run(cells, |run| cost = cost.saturating_add(self.slots(run.buckets).len()));
+                }
+                cost
+            }
+        }
+    }
+
+    /// Visits, once each, the slots of `search` whose positions are in `region`.
+    #[inline(always)]
+    fn for_each_match(&self, search: Search, region: impl Region<D>, mut visit: impl FnMut(usize)) {
+        let mut entries = SlotQueue::ROOM;
+        let mut queue = SlotQueue::new(&mut entries);
+        match search {
+            Search::Nothing => {}
+            Search::Everything => self.test_slots(0..self.ids.len(), None, region, &mut queue, &mut visit),
+            Search::Cells(cells) => self.buckets.for_each_run(
+                cells,
+                #[inline(always)]
+                |run| self.test_slots(self.slots(run.buckets), run.strip, region, &mut queue, &mut visit),
+            ),
+        }
+        queue.drain(&mut visit);
+    }
+
+    /// Queues the slots that match. An empty range is tested like any other, to spare a branch.
+    #[inline(always)]
+    fn test_slots(
+        &self,
+        mut slots: Range<usize>,
+        strip: Option<u64>,
+        region: impl Region<D>,
+        queue: &mut SlotQueue,
+        visit: &mut impl FnMut(usize),
+    ) {
+        loop {
+            let in_range = ((1_u32 << (slots.end - slots.start).min(GROUP)) - 1) as u16;
+            let mut matches = in_range & self.group_in_region(slots.start, region);
+            // An item of another strip that shares these buckets is left to that strip's run.
+            if let Some(strip) = strip {
+                matches &= self.group_in_strip(slots.start, strip);
+            }
+            if queue.is_full() {
+                queue.drain(visit);
+            }
+            queue.push(slots.start as u32, matches);
+            slots.start += GROUP;
+            if slots.is_empty() {
+                return;
+            }
+        }
+    }
+
+    /// Sets bit `i` if the coordinates at `first + i` are in `region`.
+    #[inline(always)]
+    fn group_in_region(&self, first: usize, region: impl Region<D>) -> u16 {
+        let axes: [&[f32]; D] = array::from_fn(|axis| &self.axes[axis][first..first + GROUP]);
+        let mut flags = [0; GROUP];
+        for (index, result) in flags.iter_mut().enumerate() {
+            *result = flag(region.contains(array::from_fn(|axis| axes[axis][index])));
+        }
+        pack(flags)
+    }
+
+    /// Sets bit `i` if the item at `first + i` is in `strip`.
+    #[inline(always)]
+    fn group_in_strip(&self, first: usize, strip: u64) -> u16 {
+        let mut flags = [0; GROUP];
+        for (result, &other) in flags.iter_mut().zip(&self.strips[first..first + GROUP]) {
+            *result = flag(other == strip);
+        }
+        pack(flags)
+    }
+
+    #[inline(always)]
+    fn slots(&self, buckets: Range<usize>) -> Range<usize> {
+        self.starts[buckets.start] as usize..self.starts[buckets.end] as usize
+    }
+
+    #[inline(always)]
+    fn position(&self, slot: usize) -> [f32; D] {
+        array::from_fn(|axis| self.axes[axis][slot])
+    }
+
+    #[inline(always)]
+    fn cell_of(&self, position: [f32; D]) -> Cell {
+        cell_at(position.map(f64::from), self.cells_per_unit)
+    }
+}
