@@ -1,2 +1,62 @@
-//! Tasks.
-fn main() {}
+//! Every build step of Ferrecs, run as `cargo xtask <command>`. Each command has its own module.
+
+mod api;
+mod bench;
+mod codegen;
+mod demo;
+mod dotnet;
+mod lint;
+mod markdown;
+mod pack;
+mod test;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use xshell::Shell;
+
+const USAGE: &str = "\
+Usage: cargo xtask <command>
+
+  demo [--particles N] [--frames N]
+                      Run the particle simulation
+  test                Run the Rust tests, the xUnit tests, the examples in the docs and the demo
+  lint [--fix]        Check formatting and run the linters; --fix formats the code first
+  codegen [--check]   Write the generated C#; --check fails if it is stale
+  api                 Rewrite the record of the public C# API
+  pack [--check]      Write artifacts/Ferrecs.<version>.nupkg; --check tries it in a new project
+  bench [--peers] [--no-tiering] [--markdown] [--list] [FILTER...]
+                      Run the benchmark rows whose names contain a filter, or all of them";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match run(&arguments) {
+        Ok(code) => code,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[&str]) -> Result<ExitCode> {
+    let sh = &Shell::new()?;
+    sh.change_dir(workspace::root());
+    match arguments {
+        ["demo", options @ ..] => demo::run(sh, options)?,
+        // The tally is the last line that `test` prints, so a failure is not reported again after it.
+        ["test"] => return test::run(sh),
+        ["lint"] => lint::run(sh)?,
+        ["lint", "--fix"] => lint::format(sh).and_then(|()| lint::run(sh))?,
+        ["codegen", options @ ..] => codegen::run(sh, options)?,
+        ["api"] => api::run(sh)?,
+        ["pack"] => pack::run(sh)?,
+        ["pack", "--check"] => pack::run(sh).and_then(|()| pack::check(sh))?,
+        ["bench", options @ ..] => bench::run(sh, options)?,
+        [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
+        _ => bail!("`{}` is not a command\n\n{USAGE}", arguments.join(" ")),
+    }
+    Ok(ExitCode::SUCCESS)
+}

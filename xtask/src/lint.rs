@@ -1,0 +1,40 @@
+//! `cargo xtask lint`: formatting, Clippy, rustdoc and the .NET analyzers, over tests and samples too.
+
+use anyhow::{Result, ensure};
+use xshell::{Cmd, Shell, cmd};
+
+use crate::dotnet::Dotnet;
+
+const SOLUTION: &str = "Ferrecs.slnx";
+
+/// Runs every check, even after one has failed, so that one run shows all that there is to mend.
+pub fn run(sh: &Shell) -> Result<()> {
+    let dotnet = Dotnet::find_or_install(sh)?;
+    let [whitespace, style] = csharp_formatters(&dotnet).map(|formatter| formatter.arg("--verify-no-changes"));
+    let rustdoc = cmd!(sh, "cargo doc --workspace --all-features --no-deps").env("RUSTDOCFLAGS", "-D warnings");
+    let checks = [
+        ("rustfmt", cmd!(sh, "cargo fmt --all --check")),
+        ("Clippy", cmd!(sh, "cargo clippy --workspace --all-targets --all-features -- -D warnings")),
+        ("rustdoc", rustdoc),
+        ("the .NET analyzers", dotnet.command("build").args([SOLUTION, "--configuration", "Release"])),
+        ("C# whitespace", whitespace),
+        ("C# style", style),
+    ];
+    let failed: Vec<_> = checks.iter().filter(|(_, check)| check.run().is_err()).map(|(name, _)| *name).collect();
+    ensure!(failed.is_empty(), "these checks failed: {}", failed.join(", "));
+    Ok(())
+}
+
+/// Formats the Rust and the C# in place.
+pub fn format(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo fmt --all").run()?;
+    for formatter in csharp_formatters(&Dotnet::find_or_install(sh)?) {
+        formatter.run()?;
+    }
+    Ok(())
+}
+
+/// Two of the three passes of `dotnet format`. The third runs the analyzers, which the build does already.
+fn csharp_formatters<'a>(dotnet: &Dotnet<'a>) -> [Cmd<'a>; 2] {
+    ["whitespace", "style"].map(|pass| dotnet.command("format").args([pass, SOLUTION]))
+}

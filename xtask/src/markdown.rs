@@ -1,0 +1,44 @@
+//! Finds the C# examples in a Markdown page.
+
+/// The contents of one fenced `csharp` block.
+#[derive(Debug, PartialEq)]
+pub struct Block<'a> {
+    /// The number, from 1, of the page's line that holds the first line of code.
+    pub first_line: usize,
+    /// The code, without the indentation of its fence.
+    pub lines: Vec<&'a str>,
+}
+
+/// The `csharp` blocks of `page`, in order.
+pub fn csharp_blocks(page: &str) -> Vec<Block<'_>> {
+    let mut blocks = Vec::new();
+    let mut lines = page.lines().enumerate();
+    while let Some((index, line)) = lines.next() {
+        let Some((indent, language)) = line.split_once("```").filter(|(indent, _)| indent.trim().is_empty()) else {
+            continue;
+        };
+        let code = lines.by_ref().map(|(_, line)| line).take_while(|line| line.trim() != "```");
+        let code = code.map(|line| line.strip_prefix(indent).unwrap_or(line)).collect();
+        if language.trim() == "csharp" {
+            blocks.push(Block { first_line: index + 2, lines: code });
+        }
+    }
+    blocks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_csharp_blocks_are_found() {
+        let page = "# Title\n```sh\nls\n```\n```csharp\nA();\n\nB();\n```\ntext";
+        assert_eq!(csharp_blocks(page), [Block { first_line: 6, lines: vec!["A();", "", "B();"] }]);
+    }
+
+    #[test]
+    fn a_block_in_a_list_loses_the_indentation_of_its_fence() {
+        let page = "- item\n  ```csharp\n  if (a)\n      B();\n  ```";
+        assert_eq!(csharp_blocks(page), [Block { first_line: 3, lines: vec!["if (a)", "    B();"] }]);
+    }
+}

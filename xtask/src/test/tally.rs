@@ -1,0 +1,135 @@
+//! Adds up what the test runners report.
+
+use std::fmt;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use xshell::Cmd;
+
+/// The counts so far. It displays as the closing lines of a test run.
+#[derive(Default)]
+pub struct Tally {
+    skips_fail: bool,
+    passed: usize,
+    failed: usize,
+    failures: Vec<String>,
+    skips: Vec<String>,
+}
+
+impl Tally {
+    /// An empty tally. With `skips_fail`, a suite that cannot run counts as a failure.
+    pub fn new(skips_fail: bool) -> Self {
+        Self { skips_fail, ..Self::default() }
+    }
+
+    /// Whether nothing has failed.
+    pub fn succeeded(&self) -> bool {
+        self.failed == 0
+    }
+
+    /// Counts one check.
+    pub fn record(&mut self, name: &str, result: Result<()>) {
+        match result {
+            Ok(()) => self.passed += 1,
+            Err(error) => self.fail(name, &error),
+        }
+    }
+
+    /// Counts one failure.
+    pub fn fail(&mut self, name: &str, error: &Error) {
+        self.failed += 1;
+        self.failures.push(format!("{name}: {error:#}"));
+    }
+
+    /// Notes that a suite could not run. `reason` should say how to get it.
+    pub fn skip(&mut self, name: &str, reason: &str) {
+        if self.skips_fail {
+            self.fail(name, &anyhow!("CI may not skip them, but {reason}"));
+        } else {
+            self.skips.push(format!("{name} were skipped: {reason}"));
+        }
+    }
+
+    /// Runs `cargo test` or `dotnet test`, showing its output and counting its tests.
+    ///
+    /// A runner that crashes, does not build or finds no test counts as one failure.
+    pub fn run_suite(&mut self, name: &str, runner: Cmd) {
+        let failed_before = self.failed;
+        match self.follow(runner) {
+            _ if self.failed > failed_before => self.failures.push(format!("{name}: see above")),
+            Err(error) => self.fail(name, &error),
+            Ok(()) => {}
+        }
+    }
+
+    fn follow(&mut self, runner: Cmd) -> Result<()> {
+        eprintln!("$ {runner}");
+        let passed_before = self.passed;
+        let mut child = Command::from(runner).stdout(Stdio::piped()).spawn()?;
+        for line in BufReader::new(child.stdout.take().context("the runner has no output")?).split(b'\n') {
+            let line = line?;
+            let line = String::from_utf8_lossy(&line);
+            println!("{line}");
+            if let Some((passed, failed)) = summary(&line) {
+                self.passed += passed;
+                self.failed += failed;
+            }
+        }
+        let status = child.wait()?;
+        ensure!(status.success(), "the runner ended with {status}");
+        ensure!(self.passed > passed_before, "the runner found no test");
+        Ok(())
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for failure in &self.failures {
+            writeln!(formatter, "FAILED {failure}")?;
+        }
+        write!(formatter, "{} passed, {} failed", self.passed, self.failed)?;
+        self.skips.iter().try_for_each(|skip| write!(formatter, " ({skip})"))
+    }
+}
+
+/// The numbers passed and failed, if `line` is the summary of a Rust test binary or of an xUnit run.
+fn summary(line: &str) -> Option<(usize, usize)> {
+    let words: Vec<_> = line.split([' ', ',', ';']).filter(|word| !word.is_empty()).collect();
+    match words[..] {
+        ["test", "result:", _, passed, "passed", failed, "failed", ..]
+        | ["Passed!" | "Failed!", "-", "Failed:", failed, "Passed:", passed, ..] => {
+            Some((passed.parse().ok()?, failed.parse().ok()?))
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_summaries_of_both_runners_are_read() {
+        assert_eq!(summary("test result: FAILED. 12 passed; 3 failed; 0 ignored; 0 measured"), Some((12, 3)));
+        assert_eq!(summary("Failed!  - Failed:     2, Passed:   410, Skipped:     0, Total:   412"), Some((410, 2)));
+        assert_eq!(summary("test storage::passed ... ok"), None);
+    }
+
+    #[test]
+    fn a_skip_is_named_in_the_closing_line() {
+        let mut tally = Tally::new(false);
+        tally.record("one", Ok(()));
+        tally.skip("the others", "no feed");
+        assert!(tally.succeeded());
+        assert_eq!(tally.to_string(), "1 passed, 0 failed (the others were skipped: no feed)");
+    }
+
+    #[test]
+    fn a_skip_fails_in_ci() {
+        let mut tally = Tally::new(true);
+        tally.skip("the others", "no feed");
+        assert!(!tally.succeeded());
+        assert!(tally.to_string().ends_with("\n0 passed, 1 failed"));
+    }
+}
