@@ -1,0 +1,208 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using Ferrecs.Components;
+using Ferrecs.Interop;
+using Ferrecs.Storage;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Commands;
+
+/// <summary>Writes commands in the core's encoding (<c>core/src/commands/encoding.rs</c>), for any world.</summary>
+/// <remarks>Links and managed values have numbers only within a world, so their places are noted here and filled in when the commands are sent.</remarks>
+internal sealed class CommandWriter
+{
+    private const ulong OneItem = 1 << 12;
+    private const ulong Removal = (ulong)uint.MaxValue << 32;
+
+    private ulong[] _words = new ulong[8];
+    private byte[] _values = new byte[32];
+    private int _wordCount;
+    private int _valueCount;
+    private int _open;
+    private List<(int Word, Match Link)>? _links;
+    private List<(int Offset, Shelf Shelf, int Index)>? _managed;
+    private Shelves? _shelves;
+
+    public bool IsEmpty => _wordCount == 0;
+
+    /// <summary>The point that <see cref="Rewind"/> goes back to, within the last command.</summary>
+    public Mark Position => new(_words[_open], _wordCount, _valueCount, _links?.Count ?? 0, _managed?.Count ?? 0);
+
+    /// <summary>This thread's spare writer, holding the start of one command. <see cref="Return"/> hands it back.</summary>
+    public static CommandWriter Rent(Op op, Mode mode, ulong subject)
+    {
+        ThreadContext thread = ThreadContext.Current;
+        CommandWriter writer = thread.SpareWriter ?? new CommandWriter();
+        thread.SpareWriter = null;
+        return writer.Begin(op, mode, subject);
+    }
+
+    public void Return()
+    {
+        Clear();
+        ThreadContext.Current.SpareWriter = this;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public CommandWriter Begin(Op op, Mode mode, ulong subject)
+    {
+        _open = _wordCount;
+        Write((ulong)op | (ulong)mode << 4, subject);
+        return this;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public CommandWriter Add<T>(in T value, Match match = default)
+    {
+        ComponentType type = ComponentType<T>.Instance;
+        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>())
+        {
+            Item(type, (ulong)sizeof(int) << 32, match);
+            var shelf = (Shelf<T>)(_shelves ??= new()).Of(type);
+            (_managed ??= []).Add((_valueCount, shelf, shelf.Add(value)));
+            Extend(sizeof(int));
+        }
+        else if (Unsafe.SizeOf<T>() == 1 && type.IsEmpty)
+        {
+            AddBlank(type, match);
+        }
+        else
+        {
+            Item(type, (ulong)Unsafe.SizeOf<T>() << 32, match);
+            Unsafe.WriteUnaligned(ref Extend(Unsafe.SizeOf<T>()), value);
+        }
+
+        return this;
+    }
+
+    /// <summary>Adds a component without a value. The sender writes that into the column.</summary>
+    public void AddBlank(ComponentType type, Match match) => Item(type, 0, match);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public CommandWriter Remove(ComponentType type, Match match = default)
+    {
+        Item(type, Removal, match);
+        return this;
+    }
+
+    /// <summary>Appends to the list of the last command.</summary>
+    public void List(Entity entity)
+    {
+        Arrays.Reach(ref _words, _wordCount++) = entity.ToRaw();
+        _words[_open] += 1UL << 32;
+    }
+
+    /// <summary>The key of an item of the first command, as of the last time that its links were pinned.</summary>
+    public ulong KeyOf(int item) => _words[3 + 2 * item];
+
+    public void Append(CommandWriter other)
+    {
+        foreach ((int word, Match link) in CollectionsMarshal.AsSpan(other._links))
+        {
+            (_links ??= []).Add((_wordCount + word, link));
+        }
+
+        foreach ((int offset, Shelf shelf, int index) in CollectionsMarshal.AsSpan(other._managed))
+        {
+            Shelf own = (_shelves ??= new()).Of(shelf.Type);
+            (_managed ??= []).Add((_valueCount + offset, own, shelf.CopyTo(index, own)));
+        }
+
+        Arrays.Reach(ref _words, _wordCount + other._wordCount);
+        other._words.AsSpan(0, other._wordCount).CopyTo(_words.AsSpan(_wordCount));
+        _wordCount += other._wordCount;
+        other._values.AsSpan(0, other._valueCount).CopyTo(MemoryMarshal.CreateSpan(ref Extend(other._valueCount), other._valueCount));
+    }
+
+    public void Rewind(Mark mark)
+    {
+        (_words[_open], _wordCount, _valueCount) = (mark.Header, mark.Words, mark.Values);
+        _links?.RemoveRange(mark.Links, _links.Count - mark.Links);
+        _managed?.RemoveRange(mark.Managed, _managed.Count - mark.Managed);
+    }
+
+    public void Clear()
+    {
+        _wordCount = _valueCount = _open = 0;
+        _links?.Clear();
+        _managed?.Clear();
+        _shelves?.Clear();
+    }
+
+    /// <summary>Fills in the keys of links. This runs their objects' code, so it comes before the guard.</summary>
+    public void PinLinks(WorldCore world)
+    {
+        int pinned = 0;
+        try
+        {
+            for (; pinned < _links?.Count; pinned++)
+            {
+                _words[_links[pinned].Word] = world.Links.Pin(_links[pinned].Link);
+            }
+        }
+        catch
+        {
+            UnpinLinks(world, pinned);
+            throw;
+        }
+    }
+
+    public void UnpinLinks(WorldCore world, int count = int.MaxValue)
+    {
+        for (int n = 0; n < count && n < _links?.Count; n++)
+        {
+            world.Links.Unpin(_words[_links[n].Word]);
+        }
+    }
+
+    /// <summary>Hands the managed values to the world, and fills in their numbers. Call it under the guard.</summary>
+    public void Stage(WorldCore world)
+    {
+        foreach ((int offset, Shelf shelf, int index) in CollectionsMarshal.AsSpan(_managed))
+        {
+            Unsafe.WriteUnaligned(ref _values[offset], shelf.CopyTo(index, world.Staged.Of(shelf.Type)));
+        }
+    }
+
+    /// <summary>Passes the commands to a native function, with a state of the caller's.</summary>
+    public unsafe uint Send<TState>(nint world, ref TState state, delegate*<nint, nint, ref TState, uint> call)
+    {
+        fixed (ulong* words = _words)
+        fixed (byte* values = _values)
+        {
+            var commands = new Interop.Commands { words = (nint)words, values = (nint)values, word_count = (uint)_wordCount, value_count = (uint)_valueCount };
+            return call(world, (nint)(&commands), ref state);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void Item(ComponentType type, ulong length, Match match)
+    {
+        Write(type.Token | length, match.Key);
+        _words[_open] += OneItem;
+        if (match.IsLink)
+        {
+            (_links ??= []).Add((_wordCount - 1, match));
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void Write(ulong first, ulong second)
+    {
+        int count = _wordCount;
+        ref ulong last = ref Arrays.Reach(ref _words, count + 1);
+        Unsafe.Subtract(ref last, 1) = first;
+        last = second;
+        _wordCount = count + 2;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private ref byte Extend(int length)
+    {
+        int end = checked(_valueCount + length);
+        _valueCount = end;
+        return ref Unsafe.Subtract(ref Arrays.Reach(ref _values, end), length);
+    }
+
+    public readonly record struct Mark(ulong Header, int Words, int Values, int Links, int Managed);
+}

@@ -1,0 +1,74 @@
+using System.Runtime.CompilerServices;
+using Ferrecs.Components;
+using Ferrecs.Storage;
+
+namespace Ferrecs.Commands;
+
+/// <summary>Values of one managed type that commands refer to by number, since the core may not hold them.</summary>
+internal abstract class Shelf
+{
+    public int Count { get; protected set; }
+
+    public abstract ComponentType Type { get; }
+
+    /// <summary>Puts one value on another shelf of this type too, and gives its number there.</summary>
+    public abstract int CopyTo(int index, Shelf other);
+
+    public abstract void Fill(int index, Array column, int row, int count);
+
+    public abstract void Clear();
+}
+
+internal sealed class Shelf<T> : Shelf
+{
+    private T[] _values = [];
+
+    public override ComponentType Type => ComponentType<T>.Instance;
+
+    public int Add(in T value)
+    {
+        Arrays.Reach(ref _values, Count) = value;
+        return Count++;
+    }
+
+    public override int CopyTo(int index, Shelf other) => ((Shelf<T>)other).Add(_values[index]);
+
+    public override void Fill(int index, Array column, int row, int count) => Unsafe.As<T[]>(column).AsSpan(row, count).Fill(_values[index]);
+
+    public override void Clear()
+    {
+        Array.Clear(_values, 0, Count);
+        Count = 0;
+    }
+}
+
+/// <summary>A shelf for each type that has needed one.</summary>
+internal sealed class Shelves
+{
+    private readonly List<Shelf> _filled = [];
+    private Shelf?[] _byNumber = [];
+
+    public bool IsEmpty => _filled.Count == 0;
+
+    /// <summary>The type's shelf, which the caller is about to add to or has added to.</summary>
+    public Shelf Of(ComponentType type)
+    {
+        Shelf shelf = Arrays.Reach(ref _byNumber, type.Number) ??= type.NewShelf();
+        if (shelf.Count == 0)
+        {
+            _filled.Add(shelf);
+        }
+
+        return shelf;
+    }
+
+    public void Clear()
+    {
+        foreach (Shelf shelf in _filled)
+        {
+            shelf.Clear();
+        }
+
+        _filled.Clear();
+    }
+}

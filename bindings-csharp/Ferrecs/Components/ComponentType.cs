@@ -1,0 +1,108 @@
+using System.Collections.Concurrent;
+using System.Diagnostics.CodeAnalysis;
+using System.Runtime.CompilerServices;
+using Ferrecs.Commands;
+using Ferrecs.Interop;
+using Ferrecs.Storage;
+
+namespace Ferrecs.Components;
+
+/// <summary>A component type, with the operations that code which does not know it needs.</summary>
+internal abstract class ComponentType
+{
+    private static readonly ConcurrentDictionary<Type, ComponentType> s_byType = new();
+    private static readonly ConcurrentDictionary<int, ComponentType> s_byNumber = new();
+    private static readonly object s_registering = new();
+    private static ComponentType?[] s_byToken = [];
+    private static int s_count;
+
+    private readonly int _size;
+    private uint _token;
+
+    protected ComponentType(Type type, int size, bool managed)
+    {
+        (Type, _size, IsManaged) = (type, size, managed);
+        Number = Interlocked.Increment(ref s_count);
+        s_byNumber[Number] = this;
+        s_byType[type] = this;
+    }
+
+    public Type Type { get; }
+
+    /// <summary>A small number that needs no native library, for indexing tables.</summary>
+    public int Number { get; }
+
+    /// <summary>Whether values hold references, so that only C# may move them.</summary>
+    public bool IsManaged { get; }
+
+    public bool IsEmpty => _size == 0 && !IsManaged;
+
+    /// <summary>The core's number for the type.</summary>
+    public uint Token => _token != 0 ? _token : Register();
+
+    public static ComponentType? FromToken(uint token)
+    {
+        ComponentType?[] types = Volatile.Read(ref s_byToken);
+        return token < types.Length ? types[token] : null;
+    }
+
+    public static ComponentType FromNumber(int number) => s_byNumber[number];
+
+    /// <summary>The type, if anything has ever named it. Otherwise no entity can have it.</summary>
+    public static ComponentType? Find(Type type) => s_byType.GetValueOrDefault(type);
+
+    [UnconditionalSuppressMessage("AOT", "IL3050", Justification = "A missing instantiation is reported with its remedy.")]
+    public static ComponentType Of(Type type)
+    {
+        ArgumentNullException.ThrowIfNull(type);
+        if (Find(type) is { } known)
+        {
+            return known;
+        }
+
+        if (type.ContainsGenericParameters || type.IsByRefLike || type.IsByRef || type.IsPointer || type == typeof(void))
+        {
+            throw new ArgumentException($"{type} cannot be a component. Pass a type that an array can hold.", nameof(type));
+        }
+
+        try
+        {
+            return (ComponentType)typeof(ComponentType<>).MakeGenericType(type).GetField(nameof(ComponentType<object>.Instance))!.GetValue(null)!;
+        }
+        catch (NotSupportedException cause)
+        {
+            throw new NotSupportedException($"This ahead-of-time build has no code for the component {type}. Use it once as a type argument first, as in Has<{type.Name}>().", cause);
+        }
+    }
+
+    /// <summary>Makes a column. Those that the core moves as bytes are pinned.</summary>
+    public abstract Array Allocate(int capacity);
+
+    /// <summary>See <see cref="NoticeKind.Transfer"/>.</summary>
+    public abstract void Transfer(Array source, int row, int last, Array? target, int targetRow);
+
+    public abstract Shelf NewShelf();
+
+    public abstract IStrongBox Box(Array values, int row);
+
+    public abstract void AddBoxed(Entity entity, object value, Match match);
+
+    /// <summary>Drops an archetype, or with -1 all of them, from the type's <see cref="ColumnCache{T}"/>.</summary>
+    public abstract void Forget(int slot, int archetype);
+
+    public override string ToString() => Type.Name;
+
+    private unsafe uint Register()
+    {
+        NativeLibraryCheck.Ensure();
+        lock (s_registering)
+        {
+            uint token;
+            Outcome.Of(Native.ferrecs_type_register((uint)Number, (uint)_size, IsManaged ? 1u : 0u, (nint)(&token)))?.Throw();
+            ComponentType?[] types = s_byToken;
+            Arrays.Reach(ref types, (int)token) = this;
+            Volatile.Write(ref s_byToken, types);
+            return _token = token;
+        }
+    }
+}

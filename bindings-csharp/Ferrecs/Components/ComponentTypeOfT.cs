@@ -1,0 +1,47 @@
+using System.Diagnostics.CodeAnalysis;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+using Ferrecs.Commands;
+using Ferrecs.Storage;
+
+namespace Ferrecs.Components;
+
+internal sealed class ComponentType<T> : ComponentType
+{
+    public static readonly ComponentType<T> Instance = new();
+
+    private ComponentType()
+        : base(typeof(T), HasNoData() ? 0 : Unsafe.SizeOf<T>(), RuntimeHelpers.IsReferenceOrContainsReferences<T>())
+    {
+    }
+
+    public override Array Allocate(int capacity) =>
+        IsManaged || IsEmpty ? new T[capacity] : GC.AllocateUninitializedArray<T>(capacity, pinned: true);
+
+    public override void Transfer(Array source, int row, int last, Array? target, int targetRow)
+    {
+        ref T value = ref Arrays.At(Unsafe.As<T[]>(source), row);
+        ref T filler = ref Arrays.At(Unsafe.As<T[]>(source), last);
+        if (target is not null)
+        {
+            Arrays.At(Unsafe.As<T[]>(target), targetRow) = value;
+        }
+
+        value = filler;
+        filler = default!;
+    }
+
+    public override Shelf NewShelf() => new Shelf<T>();
+
+    public override IStrongBox Box(Array values, int row) => new StrongBox<T>(((T[])values)[row]);
+
+    public override void AddBoxed(Entity entity, object value, Match match) => entity.With((T)value, match);
+
+    public override void Forget(int slot, int archetype) => ColumnCache<T>.Forget(slot, archetype);
+
+    /// <summary>A size of one byte proves nothing, and an ahead-of-time build may not list fields that exist.</summary>
+    [UnconditionalSuppressMessage("Trimming", "IL2090", Justification = "The trimmer keeps every field that holds data.")]
+    private static bool HasNoData() =>
+        Unsafe.SizeOf<T>() == 1 && RuntimeFeature.IsDynamicCodeSupported && !typeof(T).IsPrimitive &&
+        typeof(T).GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic).Length == 0;
+}

@@ -1,0 +1,127 @@
+namespace Ferrecs.Components;
+
+/// <summary>Gives each link that one world uses a number, which is all that the core knows of it.</summary>
+/// <remarks>
+/// An object's <c>Equals</c> and <c>GetHashCode</c> are user code, so they run under neither this table's lock
+/// nor the world's guard. A bucket is therefore never changed, only replaced.
+/// </remarks>
+internal sealed class LinkTable
+{
+    private readonly Dictionary<int, Entry[]> _byHash = [];
+    private readonly Dictionary<ulong, Entry> _byKey = [];
+    private readonly List<ulong> _suspects = [];
+    private ulong _issued;
+
+    public bool HasSuspects => _suspects.Count > 0;
+
+    /// <summary>The link's key, or one that no component has.</summary>
+    public ulong Find(Match link) => Search(link, link.GetHashCode(), out _)?.Key ?? Keys.Link;
+
+    /// <summary>The link's key, which is kept until <see cref="Unpin"/> whether or not the core mentions it.</summary>
+    public ulong Pin(Match link)
+    {
+        int hash = link.GetHashCode();
+        while (true)
+        {
+            Entry? entry = Search(link, hash, out Entry[]? searched);
+            lock (_byKey)
+            {
+                if (_byHash.GetValueOrDefault(hash) != searched)
+                {
+                    continue;
+                }
+
+                if (entry is null)
+                {
+                    entry = new Entry(link, hash, Keys.Link | ++_issued);
+                    _byHash[hash] = [.. searched ?? [], entry];
+                    _byKey[entry.Key] = entry;
+                }
+
+                entry.Pins++;
+                return entry.Key;
+            }
+        }
+    }
+
+    public void Unpin(ulong key)
+    {
+        lock (_byKey)
+        {
+            _byKey[key].Pins--;
+            _suspects.Add(key);
+        }
+    }
+
+    public Match MatchOf(ulong key)
+    {
+        lock (_byKey)
+        {
+            return _byKey.GetValueOrDefault(key)?.Link ?? new Match(Keys.Link);
+        }
+    }
+
+    /// <summary>Takes note that the core may have stopped mentioning a key.</summary>
+    public void Suspect(ulong key)
+    {
+        lock (_byKey)
+        {
+            _suspects.Add(key);
+        }
+    }
+
+    /// <summary>Lets go of the suspects that the core does not mention. Call it under the guard of an unlocked world.</summary>
+    public void Sweep(nint world)
+    {
+        lock (_byKey)
+        {
+            foreach (ulong key in _suspects)
+            {
+                if (_byKey.TryGetValue(key, out Entry? entry) && entry.Pins == 0 && Interop.Native.ferrecs_world_mentions_quick(world, key) == 0)
+                {
+                    Remove(entry);
+                }
+            }
+
+            _suspects.Clear();
+        }
+    }
+
+    private void Remove(Entry entry)
+    {
+        _byKey.Remove(entry.Key);
+        if (_byHash.Remove(entry.Hash, out Entry[]? bucket) && bucket.Length > 1)
+        {
+            _byHash[entry.Hash] = Array.FindAll(bucket, other => other != entry);
+        }
+    }
+
+    private Entry? Search(Match link, int hash, out Entry[]? bucket)
+    {
+        lock (_byKey)
+        {
+            bucket = _byHash.GetValueOrDefault(hash);
+        }
+
+        foreach (Entry entry in bucket ?? [])
+        {
+            if (entry.Link == link)
+            {
+                return entry;
+            }
+        }
+
+        return null;
+    }
+
+    private sealed class Entry(Match link, int hash, ulong key)
+    {
+        public Match Link => link;
+
+        public int Hash => hash;
+
+        public ulong Key => key;
+
+        public int Pins { get; set; }
+    }
+}

@@ -1,0 +1,96 @@
+using Ferrecs.Interop;
+using Ferrecs.Streams;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Queries;
+
+/// <summary>One hold on a query in the core's cache.</summary>
+internal sealed class NativeQuery
+{
+    private StreamView? _rows;
+    private StreamView? _rowsByAge;
+    private Lease? _lease;
+
+    private NativeQuery(WorldCore world, Aspect aspect, uint id) => (World, Aspect, Id) = (world, aspect, id);
+
+    public WorldCore World { get; }
+
+    public Aspect Aspect { get; }
+
+    public uint Id { get; }
+
+    /// <summary>The view with no slots: one block for each archetype, in the query's order.</summary>
+    public StreamView Rows => _rows ??= new StreamView(this, []);
+
+    public StreamView RowsByAge => _rowsByAge ??= new StreamView(this, [], byAge: true);
+
+    public int Count
+    {
+        get
+        {
+            using Guard guard = World.Enter();
+            return (int)Native.ferrecs_query_count(World.Handle, Id);
+        }
+    }
+
+    /// <summary>Without an <paramref name="aspect"/>, the query goes to the one that stores its types.</summary>
+    public static unsafe NativeQuery Acquire(WorldCore world, Aspect? aspect, ReadOnlySpan<Term> terms)
+    {
+        Span<NativeTerm> encoded = terms.Length <= 32 ? stackalloc NativeTerm[terms.Length] : new NativeTerm[terms.Length];
+        int pinned = 0;
+        try
+        {
+            for (; pinned < terms.Length; pinned++)
+            {
+                Term term = terms[pinned];
+                encoded[pinned] = term.ToNative(term.Match.IsLink ? world.Links.Pin(term.Match) : term.Match.Key);
+            }
+
+            uint id, aspectId = (uint)(aspect?.Id ?? -1);
+            Outcome? failure;
+            using (world.Enter())
+            {
+                world.Queries.ReleaseDropped();
+                fixed (NativeTerm* first = encoded)
+                {
+                    failure = world.Finish(Native.ferrecs_query_acquire(world.Handle, (nint)first, (uint)terms.Length, (nint)(&aspectId), (nint)(&id)));
+                }
+            }
+
+            return failure is null ? new NativeQuery(world, world.Ownership.Aspects[aspectId], id)
+                : throw (failure.Status == Status.WrongAspect ? MixedAspects(world, aspect, terms.ToArray()) : failure.ToException(world));
+        }
+        finally
+        {
+            while (--pinned >= 0)
+            {
+                if (terms[pinned].Match.IsLink)
+                {
+                    world.Links.Unpin(encoded[pinned].key);
+                }
+            }
+        }
+    }
+
+    /// <summary>Lets the core free the query once nothing managed can use this hold.</summary>
+    public void ReleaseWhenUnreachable() => _lease ??= new Lease(World.Queries, Id);
+
+    public bool Contains(Entity entity)
+    {
+        using Guard guard = World.Enter();
+        return Native.ferrecs_query_contains_quick(World.Handle, Id, entity.ToRaw()) != 0;
+    }
+
+    private static InvalidOperationException MixedAspects(WorldCore world, Aspect? aspect, Term[] terms)
+    {
+        IEnumerable<string> homes = terms.Select(term => term.Type).Distinct().Select(type => $"\n  {type} is in \"{world.Ownership.AspectOf(type).Name}\"");
+        string subject = aspect is null ? "A query's types must all be in one aspect" : $"A query of the aspect \"{aspect.Name}\" may only name its types";
+        return new InvalidOperationException($"{subject}, but:{string.Concat(homes)}\nQuery one aspect, and reach the other components through Ref.");
+    }
+
+    /// <summary>A finalizer may not change a world that is in use, so it only leaves word.</summary>
+    private sealed class Lease(QueryCache cache, uint id)
+    {
+        ~Lease() => cache.Drop(id);
+    }
+}

@@ -1,0 +1,92 @@
+using System.Collections.Concurrent;
+using Ferrecs.Components;
+using Ferrecs.Interop;
+using Ferrecs.Streams;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Queries;
+
+/// <summary>The one <see cref="Query"/> object for each of the core's queries in a world.</summary>
+internal sealed class QueryCache(WorldCore world)
+{
+    private Dictionary<uint, Query>? _byId;
+    private HashSet<Query>? _live;
+    private Dictionary<(Label Types, Aspect? Aspect), StreamView>? _shortcuts;
+    private ConcurrentQueue<uint>? _dropped;
+
+    public HashSet<Query> Live => _live ??= [];
+
+    public Query Compile(Aspect? aspect, ReadOnlySpan<Term> terms)
+    {
+        world.RefuseInJob("Compiling a query");
+        NativeQuery native = NativeQuery.Acquire(world, aspect, terms);
+        using Guard guard = world.Enter();
+        if ((_byId ??= []).TryGetValue(native.Id, out Query? query))
+        {
+            Native.ferrecs_query_release(world.Handle, native.Id);
+            return query;
+        }
+
+        Live.Add(query = _byId[native.Id] = new Query(native));
+        return query;
+    }
+
+    public Query CompileAll(Aspect aspect)
+    {
+        var query = new Query(NativeQuery.Acquire(world, aspect, []));
+        using Guard guard = world.Enter();
+        Live.Add(query);
+        return query;
+    }
+
+    /// <summary>The view of the query that has just these slots as its terms. Asking again for plain ones allocates nothing.</summary>
+    public StreamView ViewOf(Aspect? aspect, Label types, ReadOnlySpan<Term> slots)
+    {
+        foreach (Term slot in slots)
+        {
+            if (!slot.Match.IsPlain)
+            {
+                return Compile(aspect, slots).ViewOf(slots);
+            }
+        }
+
+        world.RefuseInJob("Compiling a query");
+        using (world.Enter())
+        {
+            if (_shortcuts?.GetValueOrDefault((types, aspect)) is { Query.IsDisposed: false } known)
+            {
+                return known;
+            }
+        }
+
+        StreamView view = Compile(aspect, slots).ViewOf(slots);
+        using Guard guard = world.Enter();
+        return (_shortcuts ??= [])[(types, aspect)] = view;
+    }
+
+    /// <summary>Needs the guard.</summary>
+    public void ForgetShortcuts() => _shortcuts = null;
+
+    public void Remove(Query query)
+    {
+        query.Native.ReleaseWhenUnreachable();
+        using Guard guard = world.Enter();
+        Live.Remove(query);
+        if (_byId?.GetValueOrDefault(query.Native.Id) == query)
+        {
+            _byId.Remove(query.Native.Id);
+        }
+    }
+
+    /// <summary>Takes note, on any thread, that a hold on a query is no longer used.</summary>
+    public void Drop(uint id) => LazyInitializer.EnsureInitialized(ref _dropped, () => new()).Enqueue(id);
+
+    /// <summary>Needs the guard. It waits for an unlocked world, since a queued batch may name the query.</summary>
+    public void ReleaseDropped()
+    {
+        while (_dropped is { IsEmpty: false } && !world.Locks.IsLocked && _dropped.TryDequeue(out uint id))
+        {
+            Native.ferrecs_query_release(world.Handle, id);
+        }
+    }
+}

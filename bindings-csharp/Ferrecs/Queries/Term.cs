@@ -1,0 +1,12 @@
+using Ferrecs.Components;
+using Ferrecs.Interop;
+
+namespace Ferrecs.Queries;
+
+/// <summary>A term of a query, or a slot of a stream.</summary>
+internal readonly record struct Term(ComponentType Type, Match Match, Clause Clause = Clause.Has)
+{
+    public static Term Of<T>(Match match, Clause clause = Clause.Has) => new(ComponentType<T>.Instance, match, clause);
+
+    public NativeTerm ToNative(ulong key) => new() { key = key, token = Type.Token, clause = (uint)Clause };
+}

@@ -1,0 +1,57 @@
+using System.Runtime.CompilerServices;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Storage;
+
+/// <summary>The plain columns of one type in the main aspect, by world slot and archetype.</summary>
+/// <remarks>
+/// It puts two loads between an entity's record and its value. Null means that nobody has asked yet, and an
+/// empty array that the archetype has no such column. Entries are written under the world's guard.
+/// </remarks>
+internal static class ColumnCache<T>
+{
+    /// <summary>Bounds the memory per type in a world of very many archetypes, whose later ones are searched instead.</summary>
+    public const int MaxArchetypes = 1 << 14;
+
+    private static readonly T[]?[][] s_bySlot = WorldSlots.NewTable<T[]?>();
+
+    /// <summary>The cached column, or null if the entity is dead or the cache has no answer.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static T[]? Find(Entity entity, out int row)
+    {
+        Record[] records = WorldSlots.RecordsOf(entity);
+        T[]?[] columns = WorldSlots.Entry(s_bySlot, entity);
+        if ((uint)entity.Index < (uint)records.Length)
+        {
+            ref readonly Record record = ref records[entity.Index];
+            int archetype = record.Archetype;
+            if (record.Check == entity.Check && (uint)archetype < (uint)columns.Length)
+            {
+                row = record.Row;
+                return columns[archetype];
+            }
+        }
+
+        row = 0;
+        return null;
+    }
+
+    public static void Store(int slot, int archetype, T[] column)
+    {
+        T[]?[] columns = s_bySlot[slot];
+        Arrays.Reach(ref columns, archetype) = column;
+        s_bySlot[slot] = columns;
+    }
+
+    public static void Forget(int slot, int archetype)
+    {
+        if (archetype < 0)
+        {
+            s_bySlot[slot] = [];
+        }
+        else if (archetype < s_bySlot[slot].Length)
+        {
+            s_bySlot[slot][archetype] = null;
+        }
+    }
+}

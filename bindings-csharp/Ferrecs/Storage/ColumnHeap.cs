@@ -1,0 +1,113 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using Ferrecs.Components;
+
+namespace Ferrecs.Storage;
+
+/// <summary>Owns the arrays that one world's core uses as columns, by the handles that it knows them by.</summary>
+/// <remarks>
+/// A reference into a column keeps its array alive, so it can go stale but never dangle. Pinned arrays are
+/// dear, so small ones of freed archetypes serve again. All but the arrays that are read directly need the guard.
+/// </remarks>
+internal sealed class ColumnHeap
+{
+    private const int MaxSpareCapacity = 256;
+    private const int MaxSparesPerKind = 4096;
+
+    private Slot[] _slots = [];
+    private int _used = 1;
+    private Stack<int>? _freeHandles;
+    private Dictionary<(ComponentType Type, int Capacity), Stack<Array>>? _spares;
+    private Dictionary<ComponentType, Array>? _blanks;
+    private Exception? _allocationFailure;
+
+    /// <summary>Each aspect's records.</summary>
+    public Record[][] Records { get; private set; } = [[]];
+
+    /// <summary>Covers every archetype that has capacity. The version of entry zero counts archetypes created.</summary>
+    public ArchetypeState[] States { get; set; } = [default];
+
+    public Array this[uint handle] => _slots[handle].Values!;
+
+    public ComponentType TypeOf(uint handle) => _slots[handle].Type!;
+
+    /// <summary>The value that a quick change left for the caller to write, in a column of a managed type.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public ref T Cell<T>(ulong place) => ref Arrays.At(Unsafe.As<T[]>(this[(uint)(place >> 32)]), (int)place);
+
+    /// <summary>An entity's record in an aspect, whatever its generation.</summary>
+    public Record PlaceOf(int aspect, Entity entity)
+    {
+        Record[][] all = Records;
+        return aspect < all.Length && all[aspect] is { } records && entity.Index < records.Length ? records[entity.Index] : default;
+    }
+
+    /// <summary>The living entity that has this handle's index, if there is one.</summary>
+    public Entity LivingAt(Entity entity) =>
+        PlaceOf(0, entity) is { Archetype: not 0 } record ? new Entity((ulong)record.Check << 32 | (uint)entity.ToRaw()) : default;
+
+    public void MoveRecords(int aspect, uint handle)
+    {
+        Record[][] all = Records;
+        Arrays.Reach(ref all, aspect) = (Record[])this[handle];
+        Records = all;
+    }
+
+    /// <summary>Serves the core's request for a column. A handle of zero tells it that there is no memory.</summary>
+    public unsafe byte* Allocate(uint token, int capacity, out uint handle)
+    {
+        try
+        {
+            // The core's first tokens stand for its own bookkeeping.
+            ComponentType type = token switch
+            {
+                0 => ComponentType<Entity>.Instance,
+                1 => ComponentType<Record>.Instance,
+                2 => ComponentType<ArchetypeState>.Instance,
+                _ => ComponentType.FromToken(token)!,
+            };
+            if (_spares is null || !_spares.TryGetValue((type, capacity), out Stack<Array>? spares) || !spares.TryPop(out Array? values))
+            {
+                values = type.Allocate(capacity);
+            }
+
+            Arrays.Reach(ref _slots, _used);
+            handle = (uint)(_freeHandles is { Count: > 0 } ? _freeHandles.Pop() : _used++);
+            _slots[handle] = new Slot(values, type);
+            return type.IsManaged ? null : (byte*)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(values));
+        }
+        catch (Exception failure)
+        {
+            (_allocationFailure, handle) = (failure, 0);
+            return null;
+        }
+    }
+
+    public Exception? TakeAllocationFailure() => Interlocked.Exchange(ref _allocationFailure, null);
+
+    public void Release(uint handle, bool reusable)
+    {
+        (Array values, ComponentType type) = (this[handle], TypeOf(handle));
+        _slots[handle] = default;
+        (_freeHandles ??= new()).Push((int)handle);
+        if (reusable && !type.IsManaged && values.Length <= MaxSpareCapacity)
+        {
+            Stack<Array> spares = CollectionsMarshal.GetValueRefOrAddDefault(_spares ??= [], (type, values.Length), out _) ??= new();
+            if (spares.Count < MaxSparesPerKind)
+            {
+                spares.Push(values);
+            }
+        }
+    }
+
+    /// <summary>Stands in for the column of an empty type, so that loops need no second path.</summary>
+    public Array Blanks(ComponentType type, int capacity)
+    {
+        ref Array? blanks = ref CollectionsMarshal.GetValueRefOrAddDefault(_blanks ??= [], type, out _);
+        return blanks?.Length >= capacity ? blanks : blanks = type.Allocate(Math.Max(capacity, 1));
+    }
+
+    public void DropSpares() => (_spares, _blanks) = (null, null);
+
+    private readonly record struct Slot(Array? Values, ComponentType? Type);
+}

@@ -1,0 +1,106 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using Ferrecs.Storage;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Streams;
+
+/// <summary>One archetype, with one column for each slot of a stream. Every array is at least as long as <see cref="Entities"/>.</summary>
+internal struct Block
+{
+    public Columns Columns;
+    public Entity[] Entities;
+    public int Archetype;
+    public int Capacity;
+}
+
+[InlineArray(5)]
+internal struct Columns
+{
+    private Array _first;
+}
+
+/// <summary>One loop over a view's blocks. The world is locked until <see cref="End"/>, so no column moves and no row leaves.</summary>
+internal readonly struct Pass(StreamView view, Block[] blocks, int count, ArchetypeState[] states)
+{
+    public WorldCore World => view.World;
+
+    public ReadOnlySpan<Block> Blocks => blocks.AsSpan(0, count);
+
+    /// <summary>How many rows a block has now, which may be none.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public int RowsIn(in Block block) => Math.Min(states[block.Archetype].Length, block.Capacity);
+
+    /// <summary>A cursor before the first row.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Cursor All() => From(0, 0, long.MaxValue);
+
+    /// <summary>A cursor over <paramref name="rows"/> rows, from a row of a block on.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Cursor From(int block, int row, long rows) => new(view.World, Blocks[block..], states, row, rows);
+
+    /// <summary>Releases the lock. If it was the last, queued changes apply, and the first failure is thrown if the loop <paramref name="completed"/>.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void End(bool completed = true) => view.World.Locks.EndRun(completed);
+}
+
+/// <summary>Walks a range of a pass's rows, one block's share at a time.</summary>
+internal ref struct Cursor
+{
+    private readonly ReadOnlySpan<Block> _blocks;
+    private readonly ArchetypeState[] _states;
+    private ref readonly Block _block;
+    private int _next;
+    private int _skip;
+    private long _left;
+
+    public Cursor(WorldCore world, ReadOnlySpan<Block> blocks, ArchetypeState[] states, int skip, long rows)
+    {
+        _blocks = blocks;
+        (World, _states, _skip, _left) = (world, states, skip, rows);
+    }
+
+    public WorldCore World { get; }
+
+    public readonly ref readonly Block Block => ref _block;
+
+    public int Start { get; private set; }
+
+    /// <summary>The number of rows from <see cref="Start"/> on, which is never zero.</summary>
+    public int Count { get; private set; }
+
+    /// <summary>How many blocks without rows it has passed.</summary>
+    public int Empties { get; private set; }
+
+    public readonly ref Entity Entities => ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(_block.Entities), (uint)Start);
+
+    /// <summary>The first value of a slot, whose type the caller knows.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public readonly ref T Values<T>(int slot) =>
+        ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(Unsafe.As<T[]>(_block.Columns[slot])), (uint)Start);
+
+    public readonly Memory<T> Memory<T>(int slot) => new(Unsafe.As<T[]>(_block.Columns[slot]), Start, Count);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool MoveNext()
+    {
+        while ((uint)_next < (uint)_blocks.Length && _left > 0)
+        {
+            ref readonly Block block = ref _blocks[_next++];
+            int start = _skip;
+            long rows = Math.Min(Math.Min(_states[block.Archetype].Length, block.Capacity) - start, _left);
+            _skip = 0;
+            if (rows > 0)
+            {
+                _block = ref block;
+                (Start, Count) = (start, (int)rows);
+                _left -= rows;
+                return true;
+            }
+
+            Empties++;
+        }
+
+        return false;
+    }
+}

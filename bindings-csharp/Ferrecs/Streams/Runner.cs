@@ -1,0 +1,105 @@
+using System.Runtime.CompilerServices;
+using Ferrecs.Commands;
+using Ferrecs.Components;
+using Ferrecs.Queries;
+
+namespace Ferrecs.Streams;
+
+/// <summary>The body of a loop.</summary>
+internal interface IRows
+{
+    /// <summary>Visits the cursor's current rows, and then all its others.</summary>
+    /// <typeparam name="TSite">Gives a call site machine code of its own. See <see cref="CallSites"/>.</typeparam>
+    void Run<TSite>(ref Cursor cursor) where TSite : struct;
+}
+
+/// <summary>What all loops over a stream share, whatever their arity.</summary>
+internal static class Runner
+{
+    public static void For<TRows>(StreamView view, ref TRows rows, int line) where TRows : struct, IRows
+    {
+        Pass pass = view.Begin();
+        bool completed = false;
+        try
+        {
+            Cursor cursor = pass.All();
+            // The JIT would judge a loop that it saw entered without rows to be cold.
+            if (cursor.MoveNext())
+            {
+                CallSites.Run(ref rows, ref cursor, CallSites<TRows>.MarkerOf(line));
+            }
+
+            view.NoteEmpties(cursor.Empties);
+            completed = true;
+        }
+        finally
+        {
+            pass.End(completed);
+        }
+    }
+
+    /// <summary>The number of entities in the archetypes that a filter accepts.</summary>
+    public static int Count(NativeQuery query, ArchetypeFilter? filter)
+    {
+        if (filter is null)
+        {
+            return query.Count;
+        }
+
+        var counter = new Counter(filter);
+        For(query.Rows, ref counter, 0);
+        return counter.Total;
+    }
+
+    public static void Blit<T>(StreamView view, ArchetypeFilter? filter, int slot, T value, Match match)
+    {
+        Submission.CheckValue(value);
+        if (match.IsWildcard || view.Slots[slot].Match.IsWildcard)
+        {
+            throw new InvalidOperationException($"Blit writes one {typeof(T).Name} for each entity, so neither its match nor that stream type may be a wildcard. Name the key, or use For.");
+        }
+
+        var blitter = new Blitter<T>(filter, view.World.KeyOf(match), value);
+        For(view.Source.Rows, ref blitter, 0);
+    }
+
+    /// <summary>Moves a cursor that is on a block to the first, that one included, which the filter accepts.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool Seek(this ArchetypeFilter? filter, ref Cursor cursor)
+    {
+        while (filter is not null && !filter.Accepts(cursor.World, cursor.Block.Archetype))
+        {
+            if (!cursor.MoveNext())
+            {
+                return false;
+            }
+        }
+
+        return true;
+    }
+
+    private struct Counter(ArchetypeFilter filter) : IRows
+    {
+        public int Total { get; private set; }
+
+        public void Run<TSite>(ref Cursor cursor) where TSite : struct
+        {
+            for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+            {
+                Total += cursor.Count;
+            }
+        }
+    }
+
+    private readonly struct Blitter<T>(ArchetypeFilter? filter, ulong key, T value) : IRows
+    {
+        public void Run<TSite>(ref Cursor cursor) where TSite : struct
+        {
+            for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+            {
+                var column = (T[]?)cursor.World.Archetypes[cursor.Block.Archetype].Find(ComponentType<T>.Instance, key);
+                column?.AsSpan(0, cursor.Count).Fill(value);
+            }
+        }
+    }
+}

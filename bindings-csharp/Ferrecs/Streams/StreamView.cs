@@ -1,0 +1,162 @@
+using System.Runtime.CompilerServices;
+using Ferrecs.Interop;
+using Ferrecs.Queries;
+using Ferrecs.Storage;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Streams;
+
+/// <summary>The columns that a query has for some slots, cached against the query's version so that a loop makes no call per archetype.</summary>
+internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = false)
+{
+    /// <summary>How many times over the empty blocks are passed before it pays to list the blocks anew without them.</summary>
+    private const int PassesBeforeParking = 64;
+
+    private static long s_streams;
+
+    private Block[] _blocks = [];
+    private int[] _listing = [];
+    private int _count;
+    private ulong _version;
+    private bool _listingIsLent;
+    private long _emptiesPassed;
+
+    public WorldCore World { get; } = source.World;
+
+    public NativeQuery Source => source;
+
+    /// <summary>The public query, for the view of a stream.</summary>
+    public Query? Query { get; init; }
+
+    public Term[] Slots => slots;
+
+    public bool HasWildcard { get; } = Array.Exists(slots, slot => slot.Match.IsWildcard);
+
+    /// <summary>The numbers for each block in a listing: its archetype, that one's serial, and a column position for each slot.</summary>
+    public int Stride => slots.Length + 2;
+
+    /// <summary>Streams are equal only to their own copies.</summary>
+    public static long NextIdentity() => Interlocked.Increment(ref s_streams);
+
+    public void RefuseWildcards(string call)
+    {
+        if (HasWildcard)
+        {
+            Term slot = Array.Find(slots, slot => slot.Match.IsWildcard);
+            throw new InvalidOperationException($"{call} needs one component for each stream type, and {Errors.Describe(slot.Type, slot.Match)} is a wildcard. Name the key, or use For.");
+        }
+    }
+
+    /// <summary>Locks the world for a loop. The caller must call <see cref="Pass.End"/>.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Pass Begin()
+    {
+        WorldCore world = World;
+        Guard guard = world.Enter();
+        world.Locks.Runners++;
+        bool current = Native.ferrecs_query_lock_quick(world.Handle, source.Id) == _version;
+        var pass = new Pass(this, _blocks, _count, world.Heap.States);
+        guard.Dispose();
+        return current ? pass : BeginStale();
+    }
+
+    /// <summary>Takes note of empty blocks that a loop passed, and has the core hide them if they go on being many.</summary>
+    public void NoteEmpties(int empties)
+    {
+        if (empties > 8 && (_emptiesPassed += empties) > (long)PassesBeforeParking * _count)
+        {
+            _emptiesPassed = 0;
+            using Guard guard = World.Enter();
+            Native.ferrecs_query_park(World.Handle, source.Id);
+        }
+    }
+
+    /// <summary>The current listing, for a walk that takes no lock. It is never written to again.</summary>
+    public ArraySegment<int> LendListing(out uint joined)
+    {
+        Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[slots.Length]);
+        using Guard guard = World.Enter();
+        Refresh(encoded, ownRuns: 0);
+        joined = Native.ferrecs_query_joined_quick(World.Handle, source.Id);
+        _listingIsLent = true;
+        return new ArraySegment<int>(_listing, 0, _count * Stride);
+    }
+
+    public Entity? EntityAt(int index)
+    {
+        Pass pass = Begin();
+        Entity? found = null;
+        for (Cursor cursor = pass.All(); found is null && cursor.MoveNext(); index -= cursor.Count)
+        {
+            found = index < cursor.Count ? cursor.Block.Entities[index] : null;
+        }
+
+        pass.End();
+        return found;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private Pass BeginStale()
+    {
+        try
+        {
+            Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[slots.Length]);
+            using Guard guard = World.Enter();
+            Refresh(encoded, ownRuns: 1);
+            return new Pass(this, _blocks, _count, World.Heap.States);
+        }
+        catch
+        {
+            World.Locks.EndRun(report: false);
+            throw;
+        }
+    }
+
+    /// <summary>Looking up a link runs its object's code, so this comes before the guard.</summary>
+    private Span<NativeTerm> Encode(Span<NativeTerm> encoded)
+    {
+        for (int slot = 0; slot < slots.Length; slot++)
+        {
+            encoded[slot] = slots[slot].ToNative(World.KeyOf(slots[slot].Match));
+        }
+
+        return encoded;
+    }
+
+    /// <summary>Needs the guard. It reuses its arrays unless another loop or a walk may be reading them.</summary>
+    private unsafe void Refresh(Span<NativeTerm> encoded, int ownRuns)
+    {
+        ulong version = Native.ferrecs_query_version_quick(World.Handle, source.Id);
+        if (version == _version)
+        {
+            return;
+        }
+
+        nuint length;
+        int* numbers;
+        fixed (NativeTerm* first = encoded)
+        {
+            numbers = (int*)Native.ferrecs_query_blocks(World.Handle, source.Id, (nint)first, (uint)slots.Length, byAge ? 1u : 0u, (nint)(&length));
+        }
+
+        int count = checked((int)(length / (nuint)(slots.Length + 1)));
+        int capacity = count <= _blocks.Length && count >= _blocks.Length / 8 - 8 ? _blocks.Length : count + count / 8;
+        Block[] blocks = capacity == _blocks.Length && World.Locks.Runners <= ownRuns ? _blocks : new Block[capacity];
+        int[] listing = capacity == _blocks.Length && !_listingIsLent ? _listing : new int[checked(capacity * Stride)];
+        for (int n = 0; n < count; n++, numbers += slots.Length + 1)
+        {
+            Archetype archetype = World.Archetypes.Guarded(numbers[0]);
+            ref Block block = ref blocks[n];
+            (block.Archetype, block.Entities, block.Capacity) = (archetype.Id, archetype.Entities, archetype.Entities.Length);
+            (listing[n * Stride], listing[n * Stride + 1]) = (archetype.Id, (int)archetype.Serial);
+            for (int slot = 0; slot < slots.Length; slot++)
+            {
+                block.Columns[slot] = archetype.Columns[numbers[slot + 1]].Values;
+                listing[n * Stride + 2 + slot] = numbers[slot + 1];
+            }
+        }
+
+        blocks.AsSpan(count, Math.Max(0, Math.Min(_count, capacity) - count)).Clear();
+        (_blocks, _listing, _count, _version, _listingIsLent, _emptiesPassed) = (blocks, listing, count, version, false, 0);
+    }
+}

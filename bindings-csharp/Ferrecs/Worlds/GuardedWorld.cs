@@ -1,0 +1,127 @@
+using System.Runtime.CompilerServices;
+using Ferrecs.Interop;
+
+namespace Ferrecs.Worlds;
+
+/// <summary>Owns a native world, and lets one thread at a time into it.</summary>
+/// <remarks>
+/// <para>
+/// An atomic instruction would cost as much as a spawn, so the guard favours one thread. That thread writes
+/// <see cref="ThreadContext.Busy"/> and then reads <see cref="_favoured"/>. Any other takes a monitor, clears
+/// <see cref="_favoured"/>, fences every processor, and waits for the favoured one to leave. After that all take
+/// turns at the monitor, until one thread has been alone for long enough to be favoured again.
+/// </para>
+/// <para>
+/// No user code runs under the guard, and it is not re-entrant. The finalizer takes it too, which a
+/// <c>SafeHandle</c> would not do: a call made from another finalizer gets an exception, not freed memory.
+/// </para>
+/// </remarks>
+internal abstract class GuardedWorld
+{
+    private const int TurnsBeforeFavour = 256;
+
+    private volatile ThreadContext? _favoured = ThreadContext.Current;
+    private ThreadContext? _lastVisitor;
+    private int _turns;
+
+    ~GuardedWorld()
+    {
+        if (Handle != 0)
+        {
+            using Guard guard = Enter();
+            IsDisposed = true;
+            Native.ferrecs_world_free(Handle);
+            Handle = 0;
+        }
+
+        OnFreed();
+    }
+
+    public nint Handle { get; protected set; }
+
+    /// <summary>A disposed world favours nobody, so no quick path has to test this.</summary>
+    public bool IsDisposed { get; private set; }
+
+    /// <summary>Enters if this thread is the favoured one. It leaves by clearing <see cref="ThreadContext.Busy"/>.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool TryEnter(ThreadContext thread)
+    {
+        thread.Busy = Handle;
+        if (_favoured == thread)
+        {
+            return true;
+        }
+
+        thread.Busy = 0;
+        return false;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Guard Enter()
+    {
+        ThreadContext thread = ThreadContext.Current;
+        return new Guard(thread, TryEnter(thread) ? null : TakeTurn(thread));
+    }
+
+    public void EndTurn(ThreadContext thread)
+    {
+        if (_turns >= TurnsBeforeFavour && !IsDisposed)
+        {
+            (_favoured, _turns) = (thread, 0);
+        }
+
+        Monitor.Exit(this);
+    }
+
+    /// <summary>Call it while holding the guard from <see cref="EnterForGood"/>.</summary>
+    protected void MarkDisposed() => IsDisposed = true;
+
+    /// <summary>Enters by the monitor even on the favoured thread, which ends its favour.</summary>
+    protected Guard EnterForGood() => new(ThreadContext.Current, TakeTurn(ThreadContext.Current));
+
+    protected abstract void OnFreed();
+
+    private GuardedWorld TakeTurn(ThreadContext thread)
+    {
+        Monitor.Enter(this);
+        if (Handle == 0)
+        {
+            Monitor.Exit(this);
+            throw new ObjectDisposedException(nameof(World), "The world has been finalized. Do not use it from a finalizer.");
+        }
+
+        if (_favoured is { } favoured)
+        {
+            _favoured = null;
+            if (favoured != thread)
+            {
+                Interlocked.MemoryBarrierProcessWide();
+                while (favoured.Busy == Handle)
+                {
+                    Thread.Yield();
+                }
+            }
+        }
+
+        _turns = _lastVisitor == thread ? _turns + 1 : 0;
+        _lastVisitor = thread;
+        return this;
+    }
+}
+
+/// <summary>One thread's stay in a world.</summary>
+internal readonly ref struct Guard(ThreadContext thread, GuardedWorld? monitored)
+{
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Dispose()
+    {
+        if (monitored is null)
+        {
+            thread.Busy = 0;
+        }
+        else
+        {
+            monitored.EndTurn(thread);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+using System.Runtime.InteropServices;
+using Ferrecs.Aspects;
+using Ferrecs.Commands;
+using Ferrecs.Components;
+using Ferrecs.Interop;
+using Ferrecs.Queries;
+using Ferrecs.Storage;
+
+namespace Ferrecs.Worlds;
+
+/// <summary>A native world and the managed objects that go with it. Streams keep it alive after its <see cref="World"/> is disposed.</summary>
+internal sealed class WorldCore : GuardedWorld
+{
+    private readonly ulong _tag;
+    private GCHandle _self;
+    private LinkTable? _links;
+    private Shelves? _staged;
+
+    public unsafe WorldCore(World facade, int initialCapacity)
+    {
+        NativeLibraryCheck.Ensure();
+        // A strong handle would keep an editor from unloading the game.
+        _self = GCHandle.Alloc(this, GCHandleType.WeakTrackResurrection);
+        delegate* unmanaged<nint, uint, uint, uint*, byte*> allocate = &Allocate;
+        nint handle;
+        ulong tag;
+        Outcome.Of(Native.ferrecs_world_new((uint)initialCapacity, (nint)allocate, (nuint)(nint)_self, (nint)(&handle), (nint)(&tag)))?.Throw();
+        (Handle, _tag, Facade) = (handle, tag, facade);
+        Archetypes = new ArchetypeMirror(this);
+        Ownership = new Ownership(this);
+        Locks = new Locks(this);
+        Queries = new QueryCache(this);
+        WorldSlots.Publish(this);
+    }
+
+    public World Facade { get; }
+
+    public ColumnHeap Heap { get; } = new();
+
+    public ArchetypeMirror Archetypes { get; }
+
+    public Ownership Ownership { get; }
+
+    public Locks Locks { get; }
+
+    public QueryCache Queries { get; }
+
+    public LinkTable Links => _links ?? Interlocked.CompareExchange(ref _links, new LinkTable(), null) ?? _links;
+
+    /// <summary>The managed values of commands that have been sent and may still be queued.</summary>
+    public Shelves Staged => _staged ??= new();
+
+    public int ThreadCount { get; set; } = Environment.ProcessorCount;
+
+    public int Slot => new Entity(_tag).Slot;
+
+    /// <summary>Whether <see cref="Finish"/> has something to let go of once the world is unlocked.</summary>
+    public bool IsUntidy => _staged is { IsEmpty: false } || _links is { HasSuspects: true };
+
+    public bool Owns(Entity entity) => (entity.ToRaw() & Entity.WorldBits) == _tag;
+
+    /// <summary>The core's key for a match, without adding a link that the world does not have.</summary>
+    public ulong KeyOf(Match match) => match.IsLink ? _links?.Find(match) ?? Keys.Link : match.Key;
+
+    public Match MatchOf(ulong key) => Keys.IsLink(key) ? Links.MatchOf(key) : new Match(key);
+
+    /// <summary>Follows every native call that may change the world, under its guard. Gives the call's failure, if any.</summary>
+    public Outcome? Finish(uint status)
+    {
+        Outcome? failure = Outcome.Of(status, this);
+        Notices.Apply(this);
+        if (IsUntidy && !Locks.IsLocked)
+        {
+            _staged?.Clear();
+            _links?.Sweep(Handle);
+        }
+
+        return failure;
+    }
+
+    /// <summary>Refuses a call that creates something, which a job's workers could not do in a fixed order.</summary>
+    public void RefuseInJob(string what, string remedy = "Do it before or after the Job.")
+    {
+        if (ThreadContext.Current.ChunkIn(this) is not null)
+        {
+            throw Errors.InJob(what, remedy);
+        }
+    }
+
+    public void RefuseIfDisposed() => ObjectDisposedException.ThrowIf(IsDisposed, typeof(World));
+
+    /// <summary>Frees the world's slot, which kills its handles. A running loop postpones that until it ends.</summary>
+    public void Close()
+    {
+        using Guard guard = EnterForGood();
+        if (IsDisposed || Locks.PostponeClose())
+        {
+            return;
+        }
+
+        Archetypes.ForgetCaches();
+        Heap.DropSpares();
+        WorldSlots.Withdraw(this);
+        MarkDisposed();
+        Native.ferrecs_world_release_slot(Handle);
+    }
+
+    protected override void OnFreed()
+    {
+        if (_self.IsAllocated)
+        {
+            _self.Free();
+        }
+    }
+
+    [UnmanagedCallersOnly]
+    private static unsafe byte* Allocate(nint self, uint token, uint capacity, uint* handle) =>
+        GCHandle.FromIntPtr(self).Target is WorldCore world ? world.Heap.Allocate(token, (int)capacity, out *handle) : null;
+}

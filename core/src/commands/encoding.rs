@@ -1,0 +1,160 @@
+//! How commands are written down.
+//!
+//! Commands are a run of 64-bit words beside a run of value bytes. Each command is a header word, its
+//! subject, two words for each item, and, for a list, one word for each entity. The header holds, from the
+//! low bit up, 4 bits of [`Op`], 8 of [`mode`], 20 of item count and 32 of list length. An item's first word
+//! has the type in its low half and the value's length in its high half, or all ones there for a removal;
+//! the second is its key. Values follow one another without padding, in the order of their items.
+
+use std::mem::MaybeUninit;
+
+use smallvec::SmallVec;
+
+use crate::components::{Bytes, ComponentId, ComponentType, Item, Key};
+use crate::entity::Entity;
+
+const REMOVAL: u32 = u32::MAX;
+const MAX_ITEMS: usize = (1 << 20) - 1;
+
+/// What a command does.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Op {
+    /// Adds and removes the items on the subject, in one step.
+    Change,
+    /// Despawns the subject.
+    Despawn,
+    /// Despawns those of the listed entities that live.
+    DespawnList,
+    /// Despawns every entity that has what the one item selects.
+    DespawnWith,
+    /// Adds and removes the items on every entity of the query that the subject names.
+    Batch,
+}
+
+impl Op {
+    /// Every operation, in the order of their numbers.
+    pub const ALL: [Self; 5] = [Self::Change, Self::Despawn, Self::DespawnList, Self::DespawnWith, Self::Batch];
+}
+
+/// How a command treats what it finds. Without any of these bits, every surprise is an error.
+pub mod mode {
+    /// An added component that is already there keeps its value.
+    pub const PRESERVE: u8 = 1;
+    /// An added component that is already there takes the new value.
+    pub const REPLACE: u8 = 2;
+    /// A removed component may be absent.
+    pub const ALLOW_ABSENT: u8 = 4;
+    /// The subject may be dead. After such a despawn, so may the subject of later queued commands.
+    pub const ALLOW_DEAD: u8 = 8;
+}
+
+pub(crate) type Items<'a> = SmallVec<[Item<'a>; 8]>;
+
+/// One command, still encoded.
+#[derive(Clone, Copy)]
+pub(crate) struct Command<'a> {
+    pub words: &'a [u64],
+    pub values: &'a Bytes,
+}
+
+fn item_count(header: u64) -> usize {
+    (header >> 12) as usize & MAX_ITEMS
+}
+
+#[inline]
+fn value_len(item: u64) -> Option<usize> {
+    Some((item >> 32) as u32).filter(|&len| len != REMOVAL).map(|len| len as usize)
+}
+
+impl<'a> Command<'a> {
+    #[inline]
+    pub fn op(self) -> Op {
+        Op::ALL[self.words[0] as usize & 0xf]
+    }
+
+    #[inline]
+    pub fn mode(self) -> u8 {
+        (self.words[0] >> 4) as u8
+    }
+
+    #[inline]
+    pub fn subject(self) -> Entity {
+        Entity::from_bits(self.words[1])
+    }
+
+    /// The two words of each item.
+    #[inline]
+    pub fn item_words(self) -> &'a [[u64; 2]] {
+        &self.words[2..].as_chunks().0[..item_count(self.words[0])]
+    }
+
+    #[inline]
+    pub fn items(self) -> impl Iterator<Item = Item<'a>> {
+        let mut values = self.values;
+        self.item_words().iter().map(move |&[head, key]| {
+            let value = value_len(head).map(|len| values.split_off(..len).expect("the reader measured the values"));
+            Item { id: ComponentId { ty: ComponentType(head as u16), key: Key(key) }, value }
+        })
+    }
+
+    pub fn list(self) -> impl Iterator<Item = Entity> {
+        self.words[2 + 2 * item_count(self.words[0])..].iter().copied().map(Entity::from_bits)
+    }
+}
+
+/// Splits a run of commands into single ones.
+#[derive(Clone)]
+pub(crate) struct Reader<'a> {
+    pub words: &'a [u64],
+    pub values: &'a Bytes,
+}
+
+impl<'a> Iterator for Reader<'a> {
+    type Item = Command<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Command<'a>> {
+        let header = *self.words.first()?;
+        let (words, rest) = self.words.split_at(2 + 2 * item_count(header) + (header >> 32) as usize);
+        let items = Command { words, values: &[] }.item_words();
+        let (values, later) = self.values.split_at(items.iter().filter_map(|item| value_len(item[0])).sum());
+        (self.words, self.values) = (rest, later);
+        Some(Command { words, values })
+    }
+}
+
+/// Writes commands. It keeps its capacity when cleared.
+#[derive(Default, Clone)]
+pub(crate) struct Encoder {
+    words: Vec<u64>,
+    values: Vec<MaybeUninit<u8>>,
+    /// The header of the last command.
+    open: usize,
+}
+
+impl Encoder {
+    pub fn begin(&mut self, op: Op, mode: u8, subject: u64) -> &mut Self {
+        self.open = self.words.len();
+        self.words.extend([op as u64 | u64::from(mode) << 4, subject]);
+        self
+    }
+
+    /// Appends an item to the last command.
+    pub fn item(&mut self, item: Item) -> &mut Self {
+        assert!(item_count(self.words[self.open]) < MAX_ITEMS, "one step names at most {MAX_ITEMS} components");
+        let len = item.value.map_or(REMOVAL, |value| value.len() as u32);
+        self.words[self.open] += 1 << 12;
+        self.words.extend([u64::from(item.id.ty.0) | u64::from(len) << 32, item.id.key.0]);
+        self.values.extend_from_slice(item.value.unwrap_or_default());
+        self
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { words: &self.words, values: &self.values }
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.values.clear();
+    }
+}

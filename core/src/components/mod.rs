@@ -1,0 +1,66 @@
+//! What a component is: a type and a key.
+
+mod key;
+mod registry;
+mod usage;
+
+use std::fmt;
+use std::mem::MaybeUninit;
+
+pub use key::Key;
+pub use registry::{ComponentType, Layout, MAX_TYPES};
+pub(crate) use usage::{AspectId, MAIN, TypeUsage};
+
+/// A type that can be a component. Rows move as plain bytes and are never dropped, hence `Copy`.
+pub trait Component: Copy + Send + Sync + 'static {}
+
+impl<T: Copy + Send + Sync + 'static> Component for T {}
+
+/// The bytes of component values, which may include padding.
+pub type Bytes = [MaybeUninit<u8>];
+
+/// A component's type and key. An entity holds at most one value for each.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct ComponentId {
+    pub(crate) ty: ComponentType,
+    pub(crate) key: Key,
+}
+
+impl ComponentId {
+    pub(crate) const fn plain(ty: ComponentType) -> Self {
+        Self { ty, key: Key::PLAIN }
+    }
+
+    /// The component's type.
+    pub const fn component_type(self) -> ComponentType {
+        self.ty
+    }
+
+    /// The component's key.
+    pub const fn key(self) -> Key {
+        self.key
+    }
+
+    /// Whether `other` is this component or one that this wildcard stands for.
+    pub(crate) fn selects(self, other: Self) -> bool {
+        self.ty == other.ty && self.key.selects(other.key)
+    }
+
+    /// Whether some component is selected by both.
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.selects(other) || other.selects(self)
+    }
+}
+
+impl fmt::Display for ComponentId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.key == Key::PLAIN { self.ty.fmt(f) } else { write!(f, "{} >> {:?}", self.ty, self.key) }
+    }
+}
+
+/// One part of a change: a component to add with its value, or, without a value, components to remove.
+#[derive(Clone, Copy)]
+pub(crate) struct Item<'a> {
+    pub id: ComponentId,
+    pub value: Option<&'a Bytes>,
+}

@@ -1,0 +1,102 @@
+//! The process-wide table of component types and their layouts.
+//!
+//! It holds names and sizes, never a pointer into a host, so it may outlive the code that filled it.
+
+use std::any::{TypeId, type_name};
+use std::fmt;
+use std::sync::{LazyLock, PoisonError, RwLock};
+
+use dashmap::DashMap;
+
+use crate::error::{Error, Result};
+
+/// The most component types that a process registers.
+pub const MAX_TYPES: usize = u16::MAX as usize;
+
+/// How a type's values are stored.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Layout {
+    /// The type has no data, and so no column.
+    Empty,
+    /// The core moves the values as bytes.
+    Bytes {
+        /// The distance between two values.
+        size: u32,
+        /// The alignment that the first value needs.
+        align: u32,
+    },
+    /// Only the host may touch the values. The core tells it which rows to move.
+    Managed,
+}
+
+/// A component type, as all worlds of the process know it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[repr(transparent)]
+pub struct ComponentType(pub(crate) u16);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Rust(TypeId),
+    #[cfg(feature = "host")]
+    Host(u32, Layout),
+}
+
+static BY_IDENTITY: LazyLock<DashMap<Identity, ComponentType>> = LazyLock::new(DashMap::new);
+
+static TYPES: LazyLock<RwLock<Vec<(&str, Layout)>>> = LazyLock::new(|| {
+    RwLock::new(vec![
+        ("entities", Layout::Bytes { size: 8, align: 8 }),
+        ("records", Layout::Bytes { size: 12, align: 4 }),
+        ("archetype states", Layout::Bytes { size: 8, align: 4 }),
+    ])
+});
+
+impl ComponentType {
+    /// The column of an archetype's entity handles. No component has this type, so 0 can mean "none".
+    pub(crate) const ENTITIES: Self = Self(0);
+    pub(crate) const RECORDS: Self = Self(1);
+    pub(crate) const STATES: Self = Self(2);
+
+    /// The type of `T`, registered on first use.
+    pub fn of<T: super::Component>() -> Result<Self> {
+        let layout = match u32::try_from(size_of::<T>()).map_err(|_| Error::OutOfMemory)? {
+            0 => Layout::Empty,
+            size => Layout::Bytes { size, align: align_of::<T>() as u32 },
+        };
+        Self::intern(Identity::Rust(TypeId::of::<T>()), type_name::<T>(), layout)
+    }
+
+    /// The type that a host calls `number`. A reloaded host counts from the start and gets the same types.
+    #[cfg(feature = "host")]
+    pub(crate) fn of_host(number: u32, layout: Layout) -> Result<Self> {
+        Self::intern(Identity::Host(number, layout), "a host type", layout)
+    }
+
+    fn intern(identity: Identity, name: &'static str, layout: Layout) -> Result<Self> {
+        if let Some(known) = BY_IDENTITY.get(&identity) {
+            return Ok(*known);
+        }
+        let entry = BY_IDENTITY.entry(identity).or_try_insert_with(|| {
+            let mut types = TYPES.write().unwrap_or_else(PoisonError::into_inner);
+            let ty = Self(u16::try_from(types.len()).map_err(|_| Error::TooManyTypes)?);
+            types.push((name, layout));
+            Ok(ty)
+        })?;
+        Ok(*entry)
+    }
+
+    pub(crate) fn layout(self) -> Layout {
+        TYPES.read().unwrap_or_else(PoisonError::into_inner)[self.index()].1
+    }
+
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl fmt::Display for ComponentType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = TYPES.read().unwrap_or_else(PoisonError::into_inner)[self.index()].0;
+        f.write_str(name)
+    }
+}

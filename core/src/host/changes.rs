@@ -1,0 +1,89 @@
+//! Structural changes on behalf of a host.
+//!
+//! The `_quick` functions never allocate a column, so they never call the host. When one declines, nothing
+//! has changed, and the host makes the same change with a command.
+
+use super::HostWorld;
+use crate::commands::{Command, Items, Reader};
+use crate::components::Bytes;
+use crate::entity::Entity;
+use crate::error::Result;
+use crate::storage::Label;
+
+/// Commands in the encoding that `commands::encoding` describes.
+#[derive(Clone, Copy)]
+pub struct Encoded<'a> {
+    /// Headers, subjects, items and lists.
+    pub words: &'a [u64],
+    /// The items' values.
+    pub values: &'a Bytes,
+}
+
+impl<'a> Encoded<'a> {
+    fn reader(self) -> Reader<'a> {
+        Reader { words: self.words, values: self.values }
+    }
+
+    fn only(self) -> Command<'a> {
+        self.reader().next().expect("the host passes one command")
+    }
+}
+
+impl HostWorld {
+    /// Spawns an entity with the label's types. `place` learns where the host must write each value.
+    #[inline(always)]
+    pub fn spawn_quick(&mut self, label: Label, mut place: impl FnMut(usize, u64)) -> Option<Entity> {
+        self.world.storage.spawn_quick(label, |n, slot| place(n, slot.address()))
+    }
+
+    /// Adds the label's types. `place` learns where the host must write each value.
+    #[inline(always)]
+    pub fn add_quick(&mut self, entity: Entity, label: Label, mut place: impl FnMut(usize, u64)) -> bool {
+        !self.world.is_locked()
+            && self.world.storage.change_quick::<true>(entity, label, |n, slot| place(n, slot.address()))
+    }
+
+    /// Removes the label's types.
+    #[inline(always)]
+    pub fn remove_quick(&mut self, entity: Entity, label: Label) -> bool {
+        !self.world.is_locked() && self.world.storage.change_quick::<false>(entity, label, |_, _| {})
+    }
+
+    /// Despawns an entity.
+    #[inline(always)]
+    pub fn despawn_quick(&mut self, entity: Entity) -> bool {
+        !self.world.is_locked() && self.world.storage.despawn_quick(entity)
+    }
+
+    /// Releases a lock, unless that would apply changes or free something.
+    #[inline]
+    pub fn unlock_quick(&mut self) -> bool {
+        self.world.unlock_quick()
+    }
+
+    /// Takes note that a despawn will be queued. Returns whether the entity lives and had none yet.
+    pub fn mark_despawning(&mut self, entity: Entity) -> bool {
+        self.world.mark_despawning(entity)
+    }
+
+    /// Runs commands, or queues them if the world is locked.
+    pub fn submit(&mut self, commands: Encoded) -> Result<()> {
+        self.world.submit(commands.reader())
+    }
+
+    /// Runs despawn commands although the world is locked. No runner may be active.
+    pub fn despawn_now(&mut self, commands: Encoded) -> Result<()> {
+        self.world.run_now(commands.reader())
+    }
+
+    /// Spawns `count` entities with the items of one command. The host writes the values that it left empty.
+    pub fn spawn(&mut self, count: usize, template: Encoded) -> Result<&[Entity]> {
+        self.world.spawn_rows(count, &template.only().items().collect::<Items>())
+    }
+
+    /// Checks the last item of a batch command.
+    pub fn check_batch(&self, batch: Encoded) -> Result<()> {
+        let batch = batch.only();
+        self.world.check_batch(batch.subject().to_raw() as u32, &batch.items().collect::<Items>(), batch.mode())
+    }
+}

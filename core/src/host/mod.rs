@@ -1,0 +1,125 @@
+//! The untyped layer that language bindings are built on. It is not part of the stable API.
+//!
+//! A host owns the memory of its world's columns (see [`ColumnAllocator`]) and reads them directly. After
+//! each call it applies the [`Notice`]s that the call left. Misuse that the types here cannot rule out, such
+//! as a malformed command or an unknown query, ends in a panic, not in undefined behaviour.
+
+mod changes;
+mod queries;
+
+pub use crate::commands::{Op, mode};
+pub use crate::components::{Bytes, Layout};
+pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
+pub use crate::storage::{Block, ColumnAllocator, Label, Notice, NoticeKind};
+pub use changes::Encoded;
+
+use crate::components::{ComponentId, ComponentType, Key};
+use crate::entity::Entity;
+use crate::error::Result;
+use crate::world::{World, WorldOptions};
+
+/// The type that the host calls `number`.
+pub fn register_type(number: u32, layout: Layout) -> Result<ComponentType> {
+    ComponentType::of_host(number, layout)
+}
+
+/// A type's number, which is the same in every world.
+pub fn type_token(ty: ComponentType) -> u32 {
+    ty.0.into()
+}
+
+/// A component from a type's number and a key's bits.
+pub fn component(token: u32, key: u64) -> ComponentId {
+    ComponentId { ty: ComponentType(token as u16), key: Key(key) }
+}
+
+/// A key's bits.
+pub fn key_bits(key: Key) -> u64 {
+    key.0
+}
+
+/// An entity from bits that may be anything, zero included.
+pub fn entity(bits: u64) -> Entity {
+    Entity::from_bits(bits)
+}
+
+/// What a host needs to read an archetype.
+pub struct Description<Columns> {
+    /// Tells it from archetypes that had its position before. Zero if it is freed.
+    pub serial: u32,
+    /// The entity column, and then each component, with the handles of their blocks.
+    pub columns: Columns,
+}
+
+/// A world whose memory belongs to a host.
+pub struct HostWorld {
+    world: World,
+    /// The answer to the last question whose answer is a list.
+    listing: Vec<u32>,
+}
+
+impl HostWorld {
+    /// An empty world.
+    pub fn new(initial_capacity: usize, allocator: Box<dyn ColumnAllocator>) -> Result<Self> {
+        let options = WorldOptions { initial_capacity, ..WorldOptions::default() };
+        Ok(Self { world: World::create(&options, Some(allocator))?, listing: Vec::new() })
+    }
+
+    /// The calls that need no types.
+    #[inline]
+    pub fn core(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// The bits that all of this world's handles share.
+    pub fn tag(&self) -> u64 {
+        self.world.storage.records.tag.entity(0, 0).to_raw()
+    }
+
+    /// Lets another world have this one's slot. Its data stays readable.
+    pub fn release_slot(&mut self) {
+        self.world.release_slot();
+    }
+
+    /// Says whether a type needs an owning aspect before it is used.
+    pub fn set_strict(&mut self, strict: bool) {
+        self.world.storage.types.strict = strict;
+    }
+
+    /// Adds an aspect and gives its number.
+    pub fn add_aspect(&mut self) -> u32 {
+        self.world.storage.records.add_aspect()
+    }
+
+    /// Gives all of `types` to an aspect, which may be the next to be added, or none of them.
+    pub fn own(&mut self, aspect: u32, types: &[ComponentType]) -> Result<()> {
+        assert!(aspect <= self.world.storage.records.aspects());
+        self.world.own_types(aspect, types)?;
+        if aspect == self.world.storage.records.aspects() {
+            self.add_aspect();
+        }
+        Ok(())
+    }
+
+    /// The number of archetypes in an aspect.
+    pub fn archetypes_in(&self, aspect: u32) -> usize {
+        self.world.storage.live().filter(|(_, archetype)| archetype.aspect == aspect && !archetype.is_overflow).count()
+    }
+
+    /// Describes the archetype at a position.
+    pub fn describe(&self, archetype: u32) -> Description<impl Iterator<Item = (ComponentId, u32)>> {
+        let archetype = self.world.storage.archetype(archetype);
+        Description { serial: archetype.serial, columns: archetype.handles() }
+    }
+
+    /// Whether an archetype or a query mentions the link.
+    pub fn mentions(&self, key: Key) -> bool {
+        self.world.storage.index.with_key(key).is_some() || self.world.queries.names_link(key)
+    }
+
+    /// The notices that the host has yet to apply. It clears them once it has.
+    #[inline]
+    pub fn journal(&mut self) -> &mut Vec<Notice> {
+        &mut self.world.storage.memory.journal
+    }
+}

@@ -1,0 +1,91 @@
+//! Queries on behalf of a host, which runs the loops itself.
+
+use smallvec::SmallVec;
+
+use super::HostWorld;
+use crate::components::ComponentId;
+use crate::entity::Entity;
+use crate::error::Result;
+use crate::queries::Clause;
+use crate::world::Truncation;
+
+impl HostWorld {
+    /// Finds or compiles a query, which stays until each such call has had its `release_query`.
+    pub fn acquire_query(&mut self, aspect: Option<u32>, terms: Vec<(Clause, ComponentId)>) -> Result<u32> {
+        self.world.acquire_query(aspect, terms)
+    }
+
+    /// Lets go of a query. The last holder must wait for an unlocked world, since a queued batch may name it.
+    pub fn release_query(&mut self, query: u32) {
+        self.world.queries.release(query, &mut self.world.storage);
+    }
+
+    /// The aspect that the query resolved to.
+    pub fn query_aspect(&self, query: u32) -> u32 {
+        self.world.queries.get(query).terms.aspect
+    }
+
+    /// A number that changes whenever `blocks` would answer differently, or a column has moved.
+    #[inline]
+    pub fn query_version(&self, query: u32) -> u64 {
+        self.world.queries.get(query).version
+    }
+
+    /// How many archetypes have ever joined the query.
+    pub fn query_joined(&self, query: u32) -> u32 {
+        self.world.queries.get(query).joined
+    }
+
+    /// The number of entities that the query matches.
+    pub fn query_count(&self, query: u32) -> usize {
+        self.world.queries.count(query, &self.world.storage)
+    }
+
+    /// Whether the entity lives and the query matches it.
+    pub fn query_contains(&self, query: u32, entity: Entity) -> bool {
+        self.world.query_contains(query, entity)
+    }
+
+    /// Whether a matched archetype, even an empty one, has a component that `id` selects.
+    pub fn query_covers(&self, query: u32, id: ComponentId) -> bool {
+        let storage = &self.world.storage;
+        self.world.queries.get(query).matched(storage).any(|archetype| storage.archetype(archetype).has(id))
+    }
+
+    /// Hides the query's empty archetypes from `blocks` until they get a row again.
+    pub fn park_empty(&mut self, query: u32) {
+        self.world.park_empty(query);
+    }
+
+    /// Despawns entities of the query, locked or not. No runner may be active.
+    pub fn truncate(&mut self, query: u32, limit: usize, truncation: Truncation) -> Result<()> {
+        self.world.cut_query(query, limit, truncation)
+    }
+
+    /// Lists the passes of a loop over `slots`: for each, an archetype and then a column position per slot.
+    ///
+    /// A wildcard slot stands for each of its columns in turn, the first slot changing fastest. Archetypes
+    /// come in the query's order or, if `by_age`, the oldest first.
+    pub fn blocks(&mut self, query: u32, slots: &[ComponentId], by_age: bool) -> &[u32] {
+        let storage = &self.world.storage;
+        let (mut archetypes, mut sorted) = (self.world.queries.active(query, storage), Vec::new());
+        if by_age {
+            sorted.extend_from_slice(archetypes);
+            sorted.sort_by_key(|&id| storage.archetype(id).serial);
+            archetypes = &sorted;
+        }
+        self.listing.clear();
+        for &id in archetypes {
+            let choices = slots.iter().map(|&slot| storage.archetype(id).select(slot).collect());
+            let choices: SmallVec<[SmallVec<[usize; 2]>; 5]> = choices.collect();
+            for mut combination in 0..choices.iter().map(SmallVec::len).product() {
+                self.listing.push(id);
+                for columns in &choices {
+                    self.listing.push(columns[combination % columns.len()] as u32);
+                    combination /= columns.len();
+                }
+            }
+        }
+        &self.listing
+    }
+}

@@ -1,0 +1,180 @@
+//! The one cache of compiled queries.
+//!
+//! Each query is filed under one of its `Has` terms, its anchor, so a new archetype is tested only against
+//! the queries filed under its own components. Each archetype lists its queries, to reach them when it changes.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::terms::{Clause, Terms};
+use crate::components::{ComponentId, ComponentType, Key};
+use crate::storage::{Archetype, ArchetypeId, ArchetypeList, Storage};
+
+pub(crate) type QueryId = u32;
+
+/// Where queries without a `Has` term are filed.
+const UNANCHORED: ComponentId = ComponentId::plain(ComponentType::ENTITIES);
+
+pub(crate) struct CachedQuery {
+    pub terms: Terms,
+    matched: ArchetypeList,
+    sorted: bool,
+    /// The matched archetypes that runners have to look at, in order, as of `listed`.
+    active: Vec<ArchetypeId>,
+    listed: u64,
+    /// Changes whenever a list of this query's columns has to be made anew.
+    pub version: u64,
+    /// How many archetypes have ever joined.
+    pub joined: u32,
+    holders: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Queries {
+    slots: Vec<Option<CachedQuery>>,
+    free: Vec<QueryId>,
+    by_terms: FxHashMap<Terms, QueryId>,
+    by_anchor: FxHashMap<ComponentId, SmallVec<[QueryId; 4]>>,
+    /// How many terms name each link.
+    links: FxHashMap<Key, u32>,
+}
+
+fn anchor_of(terms: &Terms) -> ComponentId {
+    let mut required = terms.of(Clause::Has);
+    let specific = required.clone().find(|id| id.key.is_specific());
+    specific.or(required.next().map(|id| ComponentId::plain(id.ty))).unwrap_or(UNANCHORED)
+}
+
+impl CachedQuery {
+    fn join(&mut self, query: QueryId, id: ArchetypeId, storage: &mut Storage) {
+        self.matched.push(id, &storage.archetypes);
+        self.joined = self.joined.wrapping_add(u32::from(!storage.archetype(id).is_overflow));
+        self.sorted = false;
+        self.version += 1;
+        storage.archetype_mut(id).queries.push(query);
+    }
+
+    /// Every matched archetype, empty ones included, in no set order.
+    pub fn matched(&self, storage: &Storage) -> impl Iterator<Item = ArchetypeId> {
+        self.matched.iter(&storage.archetypes)
+    }
+}
+
+impl Queries {
+    #[inline]
+    pub fn get(&self, query: QueryId) -> &CachedQuery {
+        self.slots[query as usize].as_ref().expect("a query is used only while it is held")
+    }
+
+    fn get_mut(&mut self, query: QueryId) -> &mut CachedQuery {
+        self.slots[query as usize].as_mut().expect("a query is used only while it is held")
+    }
+
+    /// Finds or compiles the query. The caller holds it until `release`.
+    pub fn acquire(&mut self, terms: Terms, storage: &mut Storage) -> QueryId {
+        if let Some(&query) = self.by_terms.get(&terms) {
+            let cached = self.get_mut(query);
+            cached.holders = cached.holders.saturating_add(1);
+            return query;
+        }
+        let query = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            self.slots.len() as QueryId - 1
+        });
+        let rarest = terms.of(Clause::Has).map(|id| storage.index.candidates(id));
+        let mut candidates: Vec<ArchetypeId> = match rarest.min_by_key(|list| list.map_or(0, ArchetypeList::len)) {
+            Some(list) => list.into_iter().flat_map(|list| list.iter(&storage.archetypes)).collect(),
+            None => storage.live().map(|(id, _)| id).collect(),
+        };
+        candidates.retain(|&id| terms.matches(storage.archetype(id)));
+        self.by_anchor.entry(anchor_of(&terms)).or_default().push(query);
+        self.by_terms.insert(terms.clone(), query);
+        terms.keys().filter(|key| key.is_link()).for_each(|key| *self.links.entry(key).or_default() += 1);
+        let (matched, active) = Default::default();
+        let mut cached =
+            CachedQuery { terms, matched, sorted: true, active, listed: 0, version: 1, joined: 0, holders: 1 };
+        candidates.into_iter().for_each(|id| cached.join(query, id, storage));
+        self.slots[query as usize] = Some(cached);
+        query
+    }
+
+    pub fn release(&mut self, query: QueryId, storage: &mut Storage) {
+        self.get_mut(query).holders -= 1;
+        let Some(cached) = self.slots[query as usize].take_if(|cached| cached.holders == 0) else { return };
+        for id in cached.matched(storage).collect::<Vec<_>>() {
+            storage.archetype_mut(id).queries.retain(|other| *other != query);
+        }
+        let anchor = anchor_of(&cached.terms);
+        let filed = self.by_anchor.entry(anchor).or_default();
+        filed.retain(|other| *other != query);
+        if filed.is_empty() {
+            self.by_anchor.remove(&anchor);
+        }
+        for key in cached.terms.keys().filter(|key| key.is_link()) {
+            let uses = self.links.entry(key).or_default();
+            *uses -= 1;
+            if *uses == 0 {
+                self.links.remove(&key);
+                storage.note_unused(key);
+            }
+        }
+        self.by_terms.remove(&cached.terms);
+        self.free.push(query);
+    }
+
+    #[cfg(feature = "host")]
+    pub fn names_link(&self, key: Key) -> bool {
+        self.links.contains_key(&key)
+    }
+
+    pub fn archetype_created(&mut self, id: ArchetypeId, storage: &mut Storage) {
+        let components = storage.archetype(id).components();
+        let mut anchors: SmallVec<[ComponentId; 16]> = components.clone().map(|id| ComponentId::plain(id.ty)).collect();
+        anchors.dedup();
+        anchors.extend(components.filter(|id| id.key != Key::PLAIN).chain([UNANCHORED]));
+        for &query in anchors.iter().filter_map(|anchor| self.by_anchor.get(anchor)).flatten() {
+            let cached = self.slots[query as usize].as_mut().expect("release unfiles a query");
+            if cached.terms.matches(storage.archetype(id)) {
+                cached.join(query, id, storage);
+            }
+        }
+    }
+
+    /// Takes note that the archetype has new columns, or has become active or inactive.
+    pub fn archetype_changed(&mut self, archetype: &Archetype) {
+        archetype.queries.iter().for_each(|&query| self.get_mut(query).version += 1);
+    }
+
+    pub fn archetype_freed(&mut self, freed: &Archetype, storage: &Storage) {
+        self.archetype_changed(freed);
+        freed.queries.iter().for_each(|&query| self.get_mut(query).matched.lose_one(&storage.archetypes));
+    }
+
+    /// The matched archetypes that may have rows, in lexicographic order of their ranked components.
+    pub fn active(&mut self, query: QueryId, storage: &Storage) -> &[ArchetypeId] {
+        let cached = self.get_mut(query);
+        if !cached.sorted {
+            let order = |id| storage.types.order(id);
+            cached.matched.sort_by(&storage.archetypes, |a, b| {
+                a.components().map(order).cmp(b.components().map(order)).then(a.serial.cmp(&b.serial))
+            });
+            cached.sorted = true;
+        }
+        if cached.listed != cached.version {
+            cached.active.clear();
+            let matched = cached.matched.iter(&storage.archetypes);
+            cached.active.extend(matched.filter(|&id| storage.archetype(id).is_active()));
+            cached.listed = cached.version;
+        }
+        &cached.active
+    }
+
+    pub fn count(&self, query: QueryId, storage: &Storage) -> usize {
+        let (cached, len) = (self.get(query), |id| storage.archetype(id).len() as usize);
+        if cached.listed == cached.version {
+            cached.active.iter().copied().map(len).sum()
+        } else {
+            cached.matched(storage).map(len).sum()
+        }
+    }
+}

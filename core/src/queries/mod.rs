@@ -1,0 +1,8 @@
+//! Which archetypes a query matches, kept current as archetypes come and go.
+
+mod cache;
+mod terms;
+
+pub(crate) use cache::{Queries, QueryId};
+pub use terms::Clause;
+pub(crate) use terms::Terms;

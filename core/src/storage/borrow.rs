@@ -1,0 +1,206 @@
+//! Columns as typed slices, for the Rust API.
+//!
+//! Invariant: a column whose type is `ComponentType::of::<T>()` holds values of `T`. The typed API is the
+//! only writer of such columns, and takes both the type and the bytes from one `T`.
+
+use std::ops::Range;
+use std::ptr::NonNull;
+
+use smallvec::SmallVec;
+
+use super::Storage;
+use super::archetype::{Archetype, ArchetypeId};
+use crate::components::{Bytes, Component, ComponentId, ComponentType, Key};
+use crate::entity::Entity;
+use crate::error::{Error, Result};
+
+pub(crate) fn bytes_of<T: Component>(value: &T) -> &Bytes {
+    // SAFETY: any memory is valid as `MaybeUninit<u8>`, and a `Copy` type has no interior mutability.
+    unsafe { std::slice::from_raw_parts(std::ptr::from_ref(value).cast(), size_of::<T>()) }
+}
+
+/// Which columns a loop borrows: `&T`, `&mut T`, or a tuple of up to eight of those.
+pub trait Fetch: sealed::Columns {}
+
+impl<F: sealed::Columns> Fetch for F {}
+
+pub(crate) mod sealed {
+    use super::*;
+
+    /// A column's component, and whether it is borrowed for writing.
+    pub type Access = SmallVec<[(ComponentId, bool); 8]>;
+
+    pub trait Columns {
+        /// One row's values.
+        type Row<'a>;
+        /// A run of rows, as a slice for each column.
+        type Slices<'a>;
+
+        fn access(access: &mut Access) -> Result<()>;
+
+        /// # Safety
+        /// `columns` yields, in the order of `access`, columns with values in `rows`, borrowed as `access` says.
+        unsafe fn slices<'a>(columns: &mut impl Iterator<Item = *mut u8>, rows: Range<usize>) -> Self::Slices<'a>;
+
+        fn rows<'a>(slices: Self::Slices<'a>) -> impl Iterator<Item = Self::Row<'a>>;
+    }
+}
+
+use sealed::{Access, Columns};
+
+fn first_of<T>(column: *mut u8, row: usize) -> *mut T {
+    if size_of::<T>() == 0 { NonNull::dangling().as_ptr() } else { column.cast::<T>().wrapping_add(row) }
+}
+
+macro_rules! borrowed_column {
+    ($writes:literal, $from_raw_parts:ident $(, $mutable:tt)?) => {
+        impl<T: Component> Columns for &$($mutable)? T {
+            type Row<'a> = &'a $($mutable)? T;
+            type Slices<'a> = &'a $($mutable)? [T];
+
+            fn access(access: &mut Access) -> Result<()> {
+                access.push((ComponentId::plain(ComponentType::of::<T>()?), $writes));
+                Ok(())
+            }
+
+            unsafe fn slices<'a>(columns: &mut impl Iterator<Item = *mut u8>, rows: Range<usize>) -> Self::Slices<'a> {
+                let column = columns.next().expect("there is a column for each access");
+                // SAFETY: the caller's promise and the module invariant.
+                unsafe { std::slice::$from_raw_parts(first_of(column, rows.start), rows.len()) }
+            }
+
+            fn rows<'a>(slices: Self::Slices<'a>) -> impl Iterator<Item = Self::Row<'a>> {
+                slices.into_iter()
+            }
+        }
+    };
+}
+
+borrowed_column!(false, from_raw_parts);
+borrowed_column!(true, from_raw_parts_mut, mut);
+
+macro_rules! zipped {
+    ($last:ident) => { $last };
+    ($first:ident $($rest:ident)+) => { $first.zip(zipped!($($rest)+)) };
+}
+
+macro_rules! nested {
+    ($last:ident) => { $last };
+    ($first:ident $($rest:ident)+) => { ($first, nested!($($rest)+)) };
+}
+
+macro_rules! borrowed_tuple {
+    ($($part:ident $value:ident)+) => {
+        impl<$($part: Columns),+> Columns for ($($part,)+) {
+            type Row<'a> = ($($part::Row<'a>,)+);
+            type Slices<'a> = ($($part::Slices<'a>,)+);
+
+            fn access(access: &mut Access) -> Result<()> {
+                $($part::access(access)?;)+
+                Ok(())
+            }
+
+            unsafe fn slices<'a>(columns: &mut impl Iterator<Item = *mut u8>, rows: Range<usize>) -> Self::Slices<'a> {
+                // SAFETY: the parts take their columns in the order in which they listed them.
+                unsafe { ($($part::slices(columns, rows.clone()),)+) }
+            }
+
+            fn rows<'a>(($($value,)+): Self::Slices<'a>) -> impl Iterator<Item = Self::Row<'a>> {
+                $(let $value = $part::rows($value);)+
+                zipped!($($value)+).map(|nested!($($value)+)| ($($value,)+))
+            }
+        }
+    };
+}
+
+crate::for_each_tuple!(borrowed_tuple);
+
+fn exclusive_access<F: Fetch>() -> Result<Access> {
+    let mut access = Access::new();
+    F::access(&mut access)?;
+    for (n, &(id, writes)) in access.iter().enumerate() {
+        if access[..n].iter().any(|&(other, other_writes)| other == id && (writes || other_writes)) {
+            return Err(Error::Overlap(id));
+        }
+    }
+    Ok(access)
+}
+
+/// Borrows some rows of an archetype, if it has all the columns.
+///
+/// # Safety
+/// `access` is `F`'s, checked by `exclusive_access`. The rows exist, and nothing else borrows them meanwhile.
+unsafe fn borrow<'a, F: Fetch>(archetype: &'a Archetype, access: &Access, rows: Range<usize>) -> Option<F::Slices<'a>> {
+    let columns = access.iter().map(|&(id, _)| Some(archetype.columns[archetype.position(id)?].data));
+    let columns: SmallVec<[*mut u8; 8]> = columns.collect::<Option<_>>()?;
+    // SAFETY: the caller's promise.
+    Some(unsafe { F::slices(&mut columns.into_iter(), rows) })
+}
+
+impl Storage {
+    fn value_at<T: Component>(&self, entity: Entity, key: Key) -> Result<*mut T> {
+        let id = ComponentId { ty: ComponentType::of::<T>()?, key };
+        self.records.find(entity).ok_or(Error::Dead(entity))?;
+        self.types.check_owned(id.ty)?;
+        let place = self.records.place(self.types.aspect(id.ty), entity);
+        let archetype = self.archetype(place.archetype);
+        let position = archetype.position(id).ok_or(Error::Missing(entity, id))?;
+        Ok(first_of(archetype.columns[position].data, place.row as usize))
+    }
+
+    pub fn value<T: Component>(&self, entity: Entity, key: Key) -> Result<&T> {
+        // SAFETY: the record names a row of a column of `T`, and `&self` keeps writers out.
+        self.value_at(entity, key).map(|value| unsafe { &*value })
+    }
+
+    pub fn value_mut<T: Component>(&mut self, entity: Entity, key: Key) -> Result<&mut T> {
+        // SAFETY: the record names a row of a column of `T`, and `&mut self` keeps all others out.
+        self.value_at(entity, key).map(|value| unsafe { &mut *value })
+    }
+
+    /// Visits each of `ids` that has rows and all of `F`'s columns.
+    pub fn visit<F: Fetch>(
+        &mut self,
+        ids: &[ArchetypeId],
+        mut visit: impl FnMut(&[Entity], F::Slices<'_>),
+    ) -> Result<()> {
+        let access = exclusive_access::<F>()?;
+        for archetype in ids.iter().map(|&id| self.archetype(id)).filter(|archetype| archetype.len > 0) {
+            // SAFETY: `&mut self` keeps all others out, and each borrow ends before the next begins.
+            if let Some(slices) = unsafe { borrow::<F>(archetype, &access, 0..archetype.len as usize) } {
+                visit(archetype.entities(), slices);
+            }
+        }
+        Ok(())
+    }
+
+    /// Like `visit`, but in pieces, on up to `threads` threads.
+    pub fn visit_parallel<F: Fetch>(
+        &mut self,
+        ids: &[ArchetypeId],
+        threads: usize,
+        visit: impl Fn(&[Entity], F::Slices<'_>) + Sync,
+    ) -> Result<()> {
+        const PIECES_PER_THREAD: usize = 8;
+        let access = exclusive_access::<F>()?;
+        let mut ids = ids.to_vec();
+        ids.sort_unstable();
+        ids.dedup();
+        let total: usize = ids.iter().map(|&id| self.archetype(id).len as usize).sum();
+        let step = total.div_ceil(threads.max(1).saturating_mul(PIECES_PER_THREAD)).max(1);
+        let split = |&id: &ArchetypeId| {
+            let len = self.archetype(id).len as usize;
+            (0..len).step_by(step).map(move |start| (id, start..len.min(start + step)))
+        };
+        let pieces: Vec<_> = ids.iter().flat_map(split).collect();
+        crate::pool::run(threads, pieces.len(), &|piece| {
+            let (id, rows) = pieces[piece].clone();
+            let archetype = self.archetype(id);
+            // SAFETY: `&mut self` keeps all others out, the pieces are disjoint, and the pool runs each once.
+            if let Some(slices) = unsafe { borrow::<F>(archetype, &access, rows.clone()) } {
+                visit(&archetype.entities()[rows], slices);
+            }
+        });
+        Ok(())
+    }
+}

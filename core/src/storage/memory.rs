@@ -1,0 +1,142 @@
+//! Where columns get their memory, and the journal through which a host follows what happens to it.
+//!
+//! Invariant: a `Block` from `allocate` stays valid until it is given to `release`.
+
+use std::alloc;
+use std::ptr::null_mut;
+
+use crate::components::{ComponentType, Layout};
+use crate::error::{Error, Result};
+
+/// The memory of one column.
+#[derive(Clone, Copy, Debug)]
+pub struct Block {
+    /// The first value. Null for a managed type, whose values the core never touches.
+    pub data: *mut u8,
+    /// The host's name for the block. Zero if the core allocated it.
+    pub handle: u32,
+}
+
+impl Block {
+    pub(super) const NONE: Self = Self { data: null_mut(), handle: 0 };
+}
+
+/// A host that owns the memory of a world's columns.
+///
+/// # Safety
+/// A block must have room for `capacity` values of `ty`, be aligned for them, and stay in place until the
+/// journal releases it. Its handle must not be zero.
+pub unsafe trait ColumnAllocator: Send + Sync {
+    /// Provides a column, or `None` if memory has run out.
+    fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Option<Block>;
+}
+
+/// What a [`Notice`] asks of the host. Rows that a column gives up must be cleared, to let their objects go.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(u32)]
+pub enum NoticeKind {
+    /// Copy `source[source_row]` to the target, if there is one. Then move row `count` of the source into its place.
+    Transfer,
+    /// Copy `count` rows from the source to the target.
+    Copy,
+    /// Clear `count` rows of the source.
+    Clear,
+    /// Write the value that the host staged as `source_row` into `count` rows of the target.
+    Put,
+    /// Let go of the block `source`. If `count` is 1, it may serve again.
+    Release,
+    /// The archetype `source` was freed or has new columns.
+    ArchetypeChanged,
+    /// The records of aspect `source` now live in the block `target`.
+    RecordsMoved,
+    /// The archetype states now live in the block `target`.
+    StatesMoved,
+    /// Nothing mentions the key with the low half `source` and the high half `source_row` any more.
+    KeyReleased,
+}
+
+#[cfg(feature = "host")]
+impl NoticeKind {
+    /// Every kind.
+    pub const ALL: [Self; 9] = [
+        Self::Transfer,
+        Self::Copy,
+        Self::Clear,
+        Self::Put,
+        Self::Release,
+        Self::ArchetypeChanged,
+        Self::RecordsMoved,
+        Self::StatesMoved,
+        Self::KeyReleased,
+    ];
+}
+
+/// One entry of the journal. The host applies them in order before any of its code sees the world again.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Notice {
+    /// What to do. It gives the other fields their meaning.
+    pub kind: NoticeKind,
+    /// The block to read.
+    pub source: u32,
+    /// The first row to read.
+    pub source_row: u32,
+    /// The block to write.
+    pub target: u32,
+    /// The first row to write.
+    pub target_row: u32,
+    /// The number of rows.
+    pub count: u32,
+}
+
+/// A block's handle and a row in it.
+pub(super) type Cell = (u32, u32);
+
+pub(crate) struct Memory {
+    host: Option<Box<dyn ColumnAllocator>>,
+    pub journal: Vec<Notice>,
+}
+
+impl Memory {
+    pub fn new(host: Option<Box<dyn ColumnAllocator>>) -> Self {
+        Self { host, journal: Vec::new() }
+    }
+
+    #[inline]
+    pub(super) fn note(&mut self, kind: NoticeKind, source: Cell, target: Cell, count: u32) {
+        if self.host.is_some() {
+            let ((source, source_row), (target, target_row)) = (source, target);
+            self.journal.push(Notice { kind, source, source_row, target, target_row, count });
+        }
+    }
+
+    pub(super) fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Result<Block> {
+        let block = match &mut self.host {
+            Some(host) => host.allocate(ty, capacity),
+            None => native_layout(ty, capacity).and_then(|layout| {
+                // SAFETY: `native_layout` never gives a size of zero.
+                let data = unsafe { alloc::alloc(layout) };
+                (!data.is_null()).then_some(Block { data, handle: 0 })
+            }),
+        };
+        block.ok_or(Error::OutOfMemory)
+    }
+
+    /// # Safety
+    /// `block` is `Block::NONE` or came from `allocate(ty, capacity)`, and is not used afterwards.
+    pub(super) unsafe fn release(&mut self, block: Block, ty: ComponentType, capacity: u32, reusable: bool) {
+        if block.handle != 0 {
+            self.note(NoticeKind::Release, (block.handle, 0), (0, 0), reusable.into());
+        } else if !block.data.is_null() {
+            let layout = native_layout(ty, capacity).expect("the block was allocated with this layout");
+            // SAFETY: by the caller's promise, `allocate` made this block with this layout.
+            unsafe { alloc::dealloc(block.data, layout) }
+        }
+    }
+}
+
+fn native_layout(ty: ComponentType, capacity: u32) -> Option<alloc::Layout> {
+    let Layout::Bytes { size, align } = ty.layout() else { return None };
+    let bytes = (size as usize).checked_mul(capacity as usize).filter(|&bytes| bytes > 0)?;
+    alloc::Layout::from_size_align(bytes, align as usize).ok()
+}

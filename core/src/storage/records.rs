@@ -1,0 +1,236 @@
+//! Which entities live, where their rows are, and which index comes next.
+//!
+//! Free indices form a queue: the world's initial capacity first, then freed ones in the order that they
+//! were freed, then new ones. A dead record holds its next generation, and its `row` links the queue.
+
+use super::archetype::{ArchetypeId, NO_ARCHETYPE};
+use super::memory::{Memory, NoticeKind};
+use super::shared::{Shared, SharedValue};
+use crate::components::{AspectId, ComponentType, MAIN};
+use crate::entity::{Entity, MAX_ENTITIES, WorldTag};
+use crate::error::{Error, Result};
+
+const NEXT_GENERATION: u32 = 1 << 16;
+
+/// Where an entity's row is in one aspect. Only the main aspect's records use `check`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(crate) struct Record {
+    check: u32,
+    pub archetype: ArchetypeId,
+    pub row: u32,
+}
+
+// SAFETY: three `u32`s, as the registry says.
+unsafe impl SharedValue for Record {
+    const TYPE: ComponentType = ComponentType::RECORDS;
+    const MOVED: NoticeKind = NoticeKind::RecordsMoved;
+}
+
+/// Reasons why an entity's despawn has more to do than drop one row.
+pub(crate) mod flag {
+    /// Some relation has targeted it.
+    pub const TARGET: u8 = 1;
+    /// It has had a row outside the main aspect.
+    pub const IN_ASPECT: u8 = 2;
+    /// A despawn is queued for it.
+    pub const DESPAWNING: u8 = 4;
+    /// The despawn under way includes it.
+    pub const DYING: u8 = 8;
+}
+
+pub(crate) struct Records {
+    pub tag: WorldTag,
+    main: Shared<Record>,
+    others: Vec<Shared<Record>>,
+    /// Reaches only as far as the last entity that has had a flag.
+    flags: Vec<u8>,
+    initial: usize,
+    used: usize,
+    free: usize,
+    head: u32,
+    tail: u32,
+    retired: usize,
+}
+
+impl Records {
+    pub fn new(tag: WorldTag, initial: usize) -> Self {
+        let (main, others, flags, initial) = (Shared::new(), Vec::new(), Vec::new(), initial.min(MAX_ENTITIES));
+        Self { tag, main, others, flags, initial, used: 0, free: 0, head: 0, tail: 0, retired: 0 }
+    }
+
+    pub fn alive(&self) -> usize {
+        self.used - self.free - self.retired
+    }
+
+    /// The entity's place in the main aspect, if it lives.
+    #[inline]
+    pub fn find(&self, entity: Entity) -> Option<Record> {
+        let record = *self.main.get(entity.index())?;
+        (record.check == entity.check() && record.archetype != NO_ARCHETYPE && self.tag.owns(entity)).then_some(record)
+    }
+
+    /// A living entity's place in an aspect, which is `NO_ARCHETYPE` if it is no member.
+    #[inline]
+    pub fn place(&self, aspect: AspectId, entity: Entity) -> Record {
+        let records = if aspect == MAIN { &self.main } else { &self.others[aspect as usize - 1] };
+        records.get(entity.index()).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn set_place(&mut self, aspect: AspectId, entity: Entity, archetype: ArchetypeId, row: u32) {
+        let records = if aspect == MAIN { &mut self.main } else { &mut self.others[aspect as usize - 1] };
+        let record = &mut records[entity.index()];
+        (record.archetype, record.row) = (archetype, row);
+    }
+
+    /// Gives `entities` consecutive rows.
+    pub(super) fn set_places(&mut self, aspect: AspectId, entities: &[Entity], archetype: ArchetypeId, first: u32) {
+        let records: &mut [Record] =
+            if aspect == MAIN { &mut self.main } else { &mut self.others[aspect as usize - 1] };
+        for (offset, entity) in entities.iter().enumerate() {
+            let record = &mut records[entity.index()];
+            (record.archetype, record.row) = (archetype, first + offset as u32);
+        }
+    }
+
+    pub fn aspects(&self) -> AspectId {
+        self.others.len() as AspectId + 1
+    }
+
+    pub fn add_aspect(&mut self) -> AspectId {
+        self.others.push(Shared::new());
+        self.others.len() as AspectId
+    }
+
+    /// Makes sure that every entity can get a place in `aspect`.
+    pub(super) fn reserve_aspect(&mut self, aspect: AspectId, memory: &mut Memory) -> Result<()> {
+        match aspect.checked_sub(1).map(|other| &mut self.others[other as usize]) {
+            Some(records) if records.len() < self.main.len() => records.grow(self.main.len(), aspect, memory),
+            _ => Ok(()),
+        }
+    }
+
+    /// Makes sure that `count` calls of `create` succeed.
+    pub(super) fn reserve(&mut self, count: usize, memory: &mut Memory) -> Result<()> {
+        let needed = self.used.saturating_add(self.new_indices_among(count));
+        if needed > MAX_ENTITIES {
+            return Err(Error::TooManyEntities);
+        }
+        if needed <= self.main.len() {
+            return Ok(());
+        }
+        // The initial capacity is only a hint, so a world has to show some use before it gets that much.
+        let hinted = if needed > 64 { self.initial.min(needed * 64) } else { 64 };
+        self.main.grow(needed.max(hinted).max(self.main.len() * 2).min(MAX_ENTITIES), MAIN, memory)
+    }
+
+    #[inline]
+    fn new_indices_among(&self, count: usize) -> usize {
+        count.min(self.initial.saturating_sub(self.used)).max(count.saturating_sub(self.free))
+    }
+
+    #[inline]
+    pub(super) fn has_room(&self) -> bool {
+        self.used < self.main.len() || self.reuses()
+    }
+
+    #[inline]
+    fn reuses(&self) -> bool {
+        self.free > 0 && self.used >= self.initial
+    }
+
+    #[inline]
+    pub(super) fn create(&mut self, archetype: ArchetypeId, row: u32) -> Entity {
+        let (index, generation) = if self.reuses() {
+            let index = self.head as usize;
+            let record = self.main[index];
+            (self.head, self.free) = (record.row, self.free - 1);
+            (index, (record.check >> 16) as u16)
+        } else {
+            self.used += 1;
+            (self.used - 1, 1)
+        };
+        let entity = self.tag.entity(index, generation);
+        self.main[index] = Record { check: entity.check(), archetype, row };
+        entity
+    }
+
+    /// Creates an entity for each of `handles`, in consecutive rows.
+    pub(super) fn create_many(&mut self, archetype: ArchetypeId, mut row: u32, mut handles: &mut [Entity]) {
+        while !handles.is_empty() {
+            let count = if self.reuses() {
+                let count = handles.len().min(self.free);
+                for (handle, row) in handles[..count].iter_mut().zip(row..) {
+                    *handle = self.create(archetype, row);
+                }
+                count
+            } else {
+                let count = if self.free > 0 { handles.len().min(self.initial - self.used) } else { handles.len() };
+                let first = self.tag.entity(self.used, 1);
+                for (offset, (handle, record)) in
+                    handles.iter_mut().zip(&mut self.main[self.used..][..count]).enumerate()
+                {
+                    *handle = Entity::from_bits(first.to_raw() + offset as u64);
+                    *record = Record { check: first.check(), archetype, row: row + offset as u32 };
+                }
+                self.used += count;
+                count
+            };
+            row += count as u32;
+            handles = &mut handles[count..];
+        }
+    }
+
+    /// Ends a living entity that has no flags. An index whose last generation ends is retired.
+    #[inline]
+    pub(super) fn destroy(&mut self, entity: Entity) {
+        let (check, exhausted) = entity.check().overflowing_add(NEXT_GENERATION);
+        self.main[entity.index()] = Record { check, archetype: NO_ARCHETYPE, row: 0 };
+        if exhausted {
+            self.retired += 1;
+            return;
+        }
+        let index = entity.index() as u32;
+        if self.free == 0 {
+            self.head = index;
+        } else {
+            self.main[self.tail as usize].row = index;
+        }
+        (self.tail, self.free) = (index, self.free + 1);
+    }
+
+    pub(super) fn destroy_many(&mut self, entities: &[Entity]) {
+        // Working on a local copy lets the queue's ends stay in registers.
+        let mut local = std::mem::replace(self, Self::new(self.tag, 0));
+        entities.iter().for_each(|&entity| local.destroy(entity));
+        *self = local;
+    }
+
+    #[inline]
+    pub fn flags(&self, entity: Entity) -> u8 {
+        self.flags.get(entity.index()).copied().unwrap_or(0)
+    }
+
+    /// Whether none of `entities` has a flag.
+    pub fn unflagged(&self, entities: &[Entity]) -> bool {
+        self.flags.is_empty() || entities.iter().all(|&entity| self.flags(entity) == 0)
+    }
+
+    pub fn set_flag(&mut self, entity: Entity, flag: u8) {
+        if self.flags.len() <= entity.index() {
+            self.flags.resize(self.main.len(), 0);
+        }
+        self.flags[entity.index()] |= flag;
+    }
+
+    pub fn clear_flag(&mut self, entity: Entity, flag: u8) {
+        if let Some(flags) = self.flags.get_mut(entity.index()) {
+            *flags &= !flag;
+        }
+    }
+
+    pub(super) fn release(&mut self, memory: &mut Memory) {
+        self.others.iter_mut().chain([&mut self.main]).for_each(|records| records.release(memory));
+    }
+}

@@ -1,0 +1,72 @@
+//! An array of bookkeeping values in column memory, which a host reads without a call.
+//!
+//! Invariant: `block` holds `len` initialised values, or `len` is zero.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+
+use super::memory::{Block, Memory, NoticeKind};
+use crate::components::ComponentType;
+use crate::error::Result;
+
+/// # Safety
+/// `TYPE` has the layout of `Self`, and all zero bytes are a valid value.
+pub(crate) unsafe trait SharedValue: Copy {
+    const TYPE: ComponentType;
+    const MOVED: NoticeKind;
+}
+
+pub(crate) struct Shared<T: SharedValue> {
+    block: Block,
+    len: usize,
+    values: PhantomData<T>,
+}
+
+impl<T: SharedValue> Shared<T> {
+    pub fn new() -> Self {
+        Self { block: Block { data: NonNull::<T>::dangling().as_ptr().cast(), handle: 0 }, len: 0, values: PhantomData }
+    }
+
+    /// Extends the array with zeros. `label` tells the host which array of this kind moved.
+    pub fn grow(&mut self, len: usize, label: u32, memory: &mut Memory) -> Result<()> {
+        assert!(len > self.len);
+        let block = memory.allocate(T::TYPE, u32::try_from(len).expect("lengths are bounded by the entity limit"))?;
+        // SAFETY: the new block has room for `len` values, more than the old one holds.
+        unsafe {
+            let values = block.data.cast::<T>();
+            values.copy_from_nonoverlapping(self.as_ptr(), self.len);
+            values.add(self.len).write_bytes(0, len - self.len);
+        }
+        memory.note(T::MOVED, (label, 0), (block.handle, 0), 0);
+        self.release(memory);
+        (self.block, self.len) = (block, len);
+        Ok(())
+    }
+
+    pub fn release(&mut self, memory: &mut Memory) {
+        let old = std::mem::replace(self, Self::new());
+        if old.len > 0 {
+            // SAFETY: `grow` allocated the block for `len` values, and `self` has forgotten it.
+            unsafe { memory.release(old.block, T::TYPE, old.len as u32, false) }
+        }
+    }
+}
+
+impl<T: SharedValue> Deref for Shared<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the module invariant.
+        unsafe { std::slice::from_raw_parts(self.block.data.cast(), self.len) }
+    }
+}
+
+impl<T: SharedValue> DerefMut for Shared<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: the module invariant.
+        unsafe { std::slice::from_raw_parts_mut(self.block.data.cast(), self.len) }
+    }
+}

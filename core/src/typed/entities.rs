@@ -1,0 +1,115 @@
+//! Spawning, reading and changing single entities.
+
+use std::cell::RefCell;
+
+use super::changes::{Bundle, Changes, id_of, items_of};
+use crate::commands::{Encoder, Op, mode};
+use crate::components::{Component, ComponentId, Item, Key};
+use crate::entity::Entity;
+use crate::error::Result;
+use crate::storage::{Label, bytes_of};
+use crate::world::World;
+
+impl World {
+    pub(super) fn submit_one(&mut self, op: Op, mode: u8, subject: u64, items: &[Item]) -> Result<()> {
+        thread_local!(static SCRATCH: RefCell<Encoder> = RefCell::default());
+        SCRATCH.with_borrow_mut(|encoder| {
+            encoder.clear();
+            encoder.begin(op, mode, subject);
+            items.iter().for_each(|&item| _ = encoder.item(item));
+            self.submit(encoder.reader())
+        })
+    }
+
+    /// Spawns an entity straight into the archetype of `components`, a tuple.
+    pub fn spawn(&mut self, components: impl Bundle) -> Result<Entity> {
+        let items = items_of(&components)?;
+        let label = Label::of(items.iter().map(|item| item.id.ty));
+        let spawned = self.storage.spawn_quick(label, |n, slot| slot.write(items[n].value.unwrap_or_default()));
+        spawned.map_or_else(|| Ok(self.spawn_rows(1, &items)?[0]), Ok)
+    }
+
+    /// Spawns `count` entities that all have the components which `template` adds.
+    pub fn spawn_many(&mut self, count: usize, template: &Changes) -> Result<&[Entity]> {
+        self.spawn_rows(count, &template.items()?)
+    }
+
+    /// Despawns an entity and removes every relation to it.
+    pub fn despawn(&mut self, entity: Entity) -> Result<()> {
+        self.submit_one(Op::Despawn, 0, entity.to_raw(), &[])
+    }
+
+    /// Despawns an entity unless it is dead or about to be, and says whether this call did. Changes queued
+    /// for the entity afterwards are skipped.
+    pub fn try_despawn(&mut self, entity: Entity) -> Result<bool> {
+        let first = self.is_alive(entity) && !self.is_despawning(entity);
+        self.submit_one(Op::Despawn, mode::ALLOW_DEAD, entity.to_raw(), &[]).map(|()| first)
+    }
+
+    /// Despawns every entity that has a `T` which `key` selects.
+    pub fn despawn_all_with<T: Component>(&mut self, key: Key) -> Result<()> {
+        self.submit_one(Op::DespawnWith, 0, 0, &[Item { id: id_of::<T>(key)?, value: None }])
+    }
+
+    /// Adds a plain component that the entity lacks.
+    pub fn add<T: Component>(&mut self, entity: Entity, value: T) -> Result<()> {
+        self.add_keyed(entity, Key::PLAIN, value)
+    }
+
+    /// Adds a relation or a link that the entity lacks.
+    pub fn add_keyed<T: Component>(&mut self, entity: Entity, key: Key, value: T) -> Result<()> {
+        self.submit_one(Op::Change, 0, entity.to_raw(), &[Item { id: id_of::<T>(key)?, value: Some(bytes_of(&value)) }])
+    }
+
+    /// Removes a plain component that the entity has.
+    pub fn remove<T: Component>(&mut self, entity: Entity) -> Result<()> {
+        self.remove_keyed::<T>(entity, Key::PLAIN)
+    }
+
+    /// Removes the components, one at least, that `key` selects.
+    pub fn remove_keyed<T: Component>(&mut self, entity: Entity, key: Key) -> Result<()> {
+        self.submit_one(Op::Change, 0, entity.to_raw(), &[Item { id: id_of::<T>(key)?, value: None }])
+    }
+
+    /// Makes all of `changes` in one move, or none.
+    pub fn change(&mut self, entity: Entity, changes: &Changes) -> Result<()> {
+        self.submit_one(Op::Change, changes.mode, entity.to_raw(), &changes.items()?)
+    }
+
+    /// Whether the entity lives and has a plain `T`.
+    pub fn has<T: Component>(&self, entity: Entity) -> bool {
+        self.has_keyed::<T>(entity, Key::PLAIN)
+    }
+
+    /// Whether the entity lives and has a `T` that `key` selects.
+    pub fn has_keyed<T: Component>(&self, entity: Entity, key: Key) -> bool {
+        self.is_alive(entity) && id_of::<T>(key).is_ok_and(|id| self.holds(entity, id))
+    }
+
+    /// The entity's plain `T`.
+    pub fn get<T: Component>(&self, entity: Entity) -> Result<&T> {
+        self.get_keyed(entity, Key::PLAIN)
+    }
+
+    /// The entity's `T` with exactly this key.
+    pub fn get_keyed<T: Component>(&self, entity: Entity, key: Key) -> Result<&T> {
+        self.storage.value(entity, key)
+    }
+
+    /// The entity's plain `T`, to write.
+    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Result<&mut T> {
+        self.get_keyed_mut(entity, Key::PLAIN)
+    }
+
+    /// The entity's `T` with exactly this key, to write.
+    pub fn get_keyed_mut<T: Component>(&mut self, entity: Entity, key: Key) -> Result<&mut T> {
+        self.storage.value_mut(entity, key)
+    }
+
+    /// The entity's components in all aspects. A dead entity has none.
+    pub fn components(&self, entity: Entity) -> impl Iterator<Item = ComponentId> {
+        let records = &self.storage.records;
+        let aspects = 0..if self.is_alive(entity) { records.aspects() } else { 0 };
+        aspects.flat_map(move |aspect| self.storage.archetype(records.place(aspect, entity).archetype).components())
+    }
+}

@@ -1,0 +1,137 @@
+//! Building queries, looping over them and changing all their entities at once.
+
+use super::aspects::Aspect;
+use super::changes::{Changes, id_of};
+use crate::commands::Op;
+use crate::components::{Component, ComponentId, Key};
+use crate::entity::{Entity, WorldTag};
+use crate::error::{Error, Result};
+use crate::queries::{Clause, QueryId};
+use crate::storage::Fetch;
+use crate::world::{Truncation, World};
+
+/// A compiled query. It sees entities and archetypes that appear later, and lasts as long as its world.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Query {
+    world: WorldTag,
+    id: QueryId,
+}
+
+impl Query {
+    fn id_in(self, world: &World) -> Result<QueryId> {
+        if self.world == world.storage.records.tag { Ok(self.id) } else { Err(Error::ForeignHandle) }
+    }
+}
+
+/// The terms of a query. An entity matches if it satisfies every `has`, no `not`, and one `any` if there are any.
+#[must_use]
+pub struct QueryBuilder<'w> {
+    world: &'w mut World,
+    aspect: Option<Aspect>,
+    terms: Vec<Result<(Clause, ComponentId)>>,
+}
+
+impl QueryBuilder<'_> {
+    /// Requires a plain `T`.
+    pub fn has<T: Component>(self) -> Self {
+        self.term::<T>(Clause::Has, Key::PLAIN)
+    }
+
+    /// Excludes a plain `T`.
+    pub fn not<T: Component>(self) -> Self {
+        self.term::<T>(Clause::Not, Key::PLAIN)
+    }
+
+    /// Adds a plain `T` to the alternatives, one of which is required.
+    pub fn any<T: Component>(self) -> Self {
+        self.term::<T>(Clause::Any, Key::PLAIN)
+    }
+
+    /// Adds a term with a key, which may be a wildcard.
+    pub fn term<T: Component>(mut self, clause: Clause, key: Key) -> Self {
+        self.terms.push(id_of::<T>(key).map(|id| (clause, id)));
+        self
+    }
+
+    /// Looks at the members of `aspect`. Without this, the query goes to the aspect that stores its types.
+    pub fn in_aspect(mut self, aspect: Aspect) -> Self {
+        self.aspect = Some(aspect);
+        self
+    }
+
+    /// The query for these terms. Equal sets of terms give the same one.
+    pub fn compile(self) -> Result<Query> {
+        let aspect = self.aspect.map(|aspect| aspect.id_in(self.world)).transpose()?;
+        let id = self.world.acquire_query(aspect, self.terms.into_iter().collect::<Result<_>>()?)?;
+        Ok(Query { world: self.world.storage.records.tag, id })
+    }
+}
+
+impl World {
+    /// Starts a query.
+    pub fn query(&mut self) -> QueryBuilder<'_> {
+        QueryBuilder { world: self, aspect: None, terms: Vec::new() }
+    }
+
+    /// The number of entities that the query matches.
+    pub fn count(&self, query: Query) -> Result<usize> {
+        Ok(self.queries.count(query.id_in(self)?, &self.storage))
+    }
+
+    /// Whether the entity lives and the query matches it.
+    pub fn contains(&self, query: Query, entity: Entity) -> Result<bool> {
+        Ok(self.query_contains(query.id_in(self)?, entity))
+    }
+
+    /// The query's entities, in the order in which loops visit them.
+    pub fn entities(&mut self, query: Query) -> Result<impl Iterator<Item = Entity>> {
+        let (id, storage) = (query.id_in(self)?, &self.storage);
+        Ok(self.queries.active(id, storage).iter().flat_map(|&id| storage.archetype(id).entities()).copied())
+    }
+
+    /// Visits each entity of the query that has all of `F`'s components.
+    pub fn for_each<F: Fetch>(&mut self, query: Query, mut visit: impl FnMut(Entity, F::Row<'_>)) -> Result<()> {
+        self.for_each_chunk::<F>(query, |entities, slices| {
+            entities.iter().zip(F::rows(slices)).for_each(|(&entity, row)| visit(entity, row));
+        })
+    }
+
+    /// Like [`World::for_each`], but with a whole archetype's columns at a time.
+    pub fn for_each_chunk<F: Fetch>(
+        &mut self,
+        query: Query,
+        visit: impl FnMut(&[Entity], F::Slices<'_>),
+    ) -> Result<()> {
+        let archetypes = self.queries.active(query.id_in(self)?, &self.storage);
+        self.storage.visit::<F>(archetypes, visit)
+    }
+
+    /// Like [`World::for_each`], but on several threads and in no set order.
+    pub fn par_for_each<F: Fetch>(&mut self, query: Query, visit: impl Fn(Entity, F::Row<'_>) + Sync) -> Result<()> {
+        let archetypes = self.queries.active(query.id_in(self)?, &self.storage);
+        let threads = self.threads.unwrap_or_else(crate::pool::default_threads);
+        self.storage.visit_parallel::<F>(archetypes, threads, |entities, slices| {
+            entities.iter().zip(F::rows(slices)).for_each(|(&entity, row)| visit(entity, row));
+        })
+    }
+
+    /// Applies `changes` to every entity of the query, whole columns at a time.
+    ///
+    /// Conflicts are judged by the query's terms, not its contents: a strict addition needs a `not` term, and
+    /// a strict removal a `has` or `any` term.
+    pub fn change_all(&mut self, query: Query, changes: &Changes) -> Result<()> {
+        let (id, items) = (query.id_in(self)?, changes.items()?);
+        (1..=items.len()).try_for_each(|count| self.check_batch(id, &items[..count], changes.mode))?;
+        self.submit_one(Op::Batch, changes.mode, id.into(), &items)
+    }
+
+    /// Despawns entities of the query until about `limit` are left. A locked world refuses.
+    pub fn truncate(&mut self, query: Query, limit: usize, truncation: Truncation) -> Result<()> {
+        if self.is_locked() { Err(Error::Locked) } else { self.cut_query(query.id_in(self)?, limit, truncation) }
+    }
+
+    /// Despawns every entity of the query. A locked world refuses.
+    pub fn despawn_all(&mut self, query: Query) -> Result<()> {
+        self.truncate(query, 0, Truncation::Exact)
+    }
+}

@@ -1,0 +1,125 @@
+//! The reserve step: finding the archetype that a change leads to, and making room in it.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::World;
+use crate::components::{AspectId, ComponentId, Item, MAIN};
+use crate::entity::MAX_ENTITIES;
+use crate::error::Result;
+use crate::storage::{Archetype, ArchetypeId, ArchetypeRef, NO_ARCHETYPE};
+
+pub(super) type Signature = SmallVec<[ComponentId; 16]>;
+
+/// All the rows of one archetype, on their way to another.
+pub(super) struct Migration {
+    pub from: ArchetypeId,
+    pub to: ArchetypeId,
+    pub rows: u32,
+}
+
+/// A reference to a plain component outlasts this many arrivals. Keyed archetypes are many and mostly tiny.
+pub(super) fn smallest_capacity(archetype: &Archetype) -> u32 {
+    if archetype.has_keys { 2 } else { 32 }
+}
+
+impl World {
+    /// Where `items` take the rows of `from`, an archetype of `aspect` or none. Items of other aspects do not count.
+    pub(super) fn destination(&mut self, aspect: AspectId, from: ArchetypeId, items: &[Item]) -> ArchetypeId {
+        let (source, types) = (&self.storage.archetypes[from as usize], &mut self.storage.types);
+        let is_removed = |own| items.iter().any(|item| item.value.is_none() && item.id.selects(own));
+        let mut signature: Signature = source.components().filter(|&own| !is_removed(own)).collect();
+        for item in items {
+            if item.value.is_some() && types.aspect(item.id.ty) == aspect {
+                types.enrol(item.id.ty);
+                if let Err(position) = signature.binary_search_by_key(&types.order(item.id), |&id| types.order(id)) {
+                    signature.insert(position, item.id);
+                }
+            }
+        }
+        if source.components().eq(signature.iter().copied()) { from } else { self.archetype_with(aspect, &signature) }
+    }
+
+    /// The archetype with these sorted components. An entity with none of an aspect's own is no member of it.
+    pub(super) fn archetype_with(&mut self, aspect: AspectId, signature: &[ComponentId]) -> ArchetypeId {
+        if aspect != MAIN && signature.is_empty() {
+            return NO_ARCHETYPE;
+        }
+        let found = self.storage.index.find(aspect, signature, &self.storage.archetypes);
+        found.unwrap_or_else(|| self.create_archetype(aspect, signature, false))
+    }
+
+    fn create_archetype(&mut self, aspect: AspectId, signature: &[ComponentId], is_overflow: bool) -> ArchetypeId {
+        let id = self.storage.create(aspect, signature, is_overflow);
+        self.queries.archetype_created(id, &mut self.storage);
+        let archetype = self.storage.archetype(id);
+        self.reclaim.keyed += usize::from(archetype.has_keys);
+        if archetype.has_links {
+            // If the change fails after all, nothing else would let go of the link.
+            self.storage.vacated.push(ArchetypeRef::new(id, &self.storage.archetypes));
+        }
+        id
+    }
+
+    /// Reserves `rows` at the end of an archetype, and names the segment that has them.
+    ///
+    /// A locked world's columns stay where they are, since a runner may be writing to them. Rows that do not
+    /// fit go to an overflow segment, which the last unlock merges.
+    pub(super) fn make_room(&mut self, primary: ArchetypeId, rows: usize) -> Result<ArchetypeId> {
+        if primary == NO_ARCHETYPE {
+            return Ok(primary);
+        }
+        self.storage.reserve_aspect(self.storage.archetype(primary).aspect)?;
+        let mut id = primary;
+        while self.storage.archetype(id).overflow != NO_ARCHETYPE {
+            id = self.storage.archetype(id).overflow;
+        }
+        let archetype = self.storage.archetype(id);
+        if self.is_locked() && archetype.capacity() > 0 && rows > (archetype.capacity() - archetype.len()) as usize {
+            let capacity = rows.max((archetype.capacity() as usize * 2).min(1024 << (8 * u32::from(id != primary))));
+            let (aspect, signature) = (archetype.aspect, archetype.components().collect::<Signature>());
+            let segment = self.create_archetype(aspect, &signature, true);
+            self.storage.archetype_mut(id).overflow = segment;
+            self.storage.set_open(id, false);
+            if id == primary {
+                self.reclaim.overflowing.push(primary);
+            }
+            self.grow(segment, capacity)?;
+            return Ok(segment);
+        }
+        self.grow(id, rows)?;
+        Ok(id)
+    }
+
+    /// Reserves `rows` in this very archetype, moving its columns if need be.
+    pub(super) fn grow(&mut self, id: ArchetypeId, rows: usize) -> Result<()> {
+        let archetype = self.storage.archetype(id);
+        let (needed, capacity) = (archetype.len() as usize + rows, archetype.capacity() as usize);
+        if needed > capacity {
+            let capacity = needed.max(capacity * 2).max(smallest_capacity(archetype) as usize).min(MAX_ENTITIES);
+            self.storage.reallocate(id, capacity as u32)?;
+        } else if archetype.is_active() {
+            return Ok(());
+        } else {
+            self.storage.set_open(id, true);
+        }
+        self.queries.archetype_changed(self.storage.archetype(id));
+        Ok(())
+    }
+
+    /// Reserves room for all of `migrations` together, and points each at the segment that has it.
+    pub(super) fn reserve_migrations(&mut self, migrations: &mut [Migration]) -> Result<()> {
+        if let [only] = migrations {
+            only.to = self.make_room(only.to, only.rows as usize)?;
+            return Ok(());
+        }
+        let mut arrivals = FxHashMap::<ArchetypeId, usize>::default();
+        for migration in &*migrations {
+            *arrivals.entry(migration.to).or_default() += migration.rows as usize;
+        }
+        for migration in migrations {
+            migration.to = self.make_room(migration.to, arrivals[&migration.to])?;
+        }
+        Ok(())
+    }
+}

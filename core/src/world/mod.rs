@@ -1,0 +1,138 @@
+//! The rules of a world, over its storage and its queries.
+//!
+//! Every change validates, then reserves, which may fail, and then commits, which cannot. No user code runs
+//! in between. The functions here know no types; `typed` and `host` put faces on them.
+
+mod archetypes;
+mod bulk;
+mod change;
+mod deferred;
+mod despawn;
+mod reclaim;
+mod spawn;
+
+pub use bulk::Truncation;
+
+use crate::components::{AspectId, ComponentId, ComponentType, Item};
+use crate::entity::{Entity, WorldTag};
+use crate::error::{Error, Result};
+use crate::queries::{Clause, Queries, QueryId, Terms};
+use crate::storage::{ColumnAllocator, Storage};
+use deferred::Deferred;
+use reclaim::Reclaim;
+
+/// How a world is set up.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct WorldOptions {
+    /// How many indices are handed out before a freed one is reused. It also guides memory growth.
+    pub initial_capacity: usize,
+    /// Whether a component type must have an owning aspect before it is used.
+    pub strict_aspects: bool,
+    /// How many threads, the caller included, a parallel loop may use. `None` means one per processor.
+    pub threads: Option<usize>,
+}
+
+impl Default for WorldOptions {
+    fn default() -> Self {
+        Self { initial_capacity: 4096, strict_aspects: false, threads: None }
+    }
+}
+
+/// A set of entities and their components.
+pub struct World {
+    pub(crate) storage: Storage,
+    pub(crate) queries: Queries,
+    pub(crate) threads: Option<usize>,
+    deferred: Deferred,
+    reclaim: Reclaim,
+    holds_slot: bool,
+}
+
+impl World {
+    pub(crate) fn create(options: &WorldOptions, host: Option<Box<dyn ColumnAllocator>>) -> Result<Self> {
+        let mut storage = Storage::new(WorldTag::claim()?, options.initial_capacity, host);
+        storage.types.strict = options.strict_aspects;
+        let (queries, deferred, reclaim) = Default::default();
+        Ok(Self { storage, queries, threads: options.threads, deferred, reclaim, holds_slot: true })
+    }
+
+    /// Lets another world have this one's slot. The data stays readable.
+    pub(crate) fn release_slot(&mut self) {
+        if std::mem::take(&mut self.holds_slot) {
+            self.storage.records.tag.release();
+        }
+    }
+
+    /// The number of living entities.
+    pub fn len(&self) -> usize {
+        self.storage.records.alive()
+    }
+
+    /// Whether no entity lives.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the entity lives in this world.
+    pub fn is_alive(&self, entity: Entity) -> bool {
+        self.storage.records.find(entity).is_some()
+    }
+
+    /// The number of archetypes, over all aspects.
+    pub fn archetype_count(&self) -> usize {
+        self.storage.live().filter(|(_, archetype)| !archetype.is_overflow).count()
+    }
+
+    /// Whether a living entity has a component that `id` selects.
+    pub(crate) fn holds(&self, entity: Entity, id: ComponentId) -> bool {
+        let place = self.storage.records.place(self.storage.types.aspect(id.ty), entity);
+        self.storage.archetype(place.archetype).has(id)
+    }
+
+    /// The checks that a call makes on an item even when its change is queued.
+    pub(crate) fn check_item(&self, item: &Item) -> Result<()> {
+        let id = item.id;
+        self.storage.types.check_owned(id.ty)?;
+        match item.value {
+            Some(_) if id.key.is_wildcard() => Err(Error::Wildcard(id)),
+            Some(_) => self.check_target(id),
+            None => Ok(()),
+        }
+    }
+
+    fn check_target(&self, id: ComponentId) -> Result<()> {
+        let foreign = id.key.target().is_some_and(|target| !self.storage.records.tag.owns(target));
+        if foreign { Err(Error::ForeignTarget(id)) } else { Ok(()) }
+    }
+
+    /// Gives all of `types` to the aspect, or none.
+    pub(crate) fn own_types(&mut self, aspect: AspectId, types: &[ComponentType]) -> Result<()> {
+        types.iter().try_for_each(|&ty| self.storage.types.check_ownable(aspect, ty))?;
+        types.iter().for_each(|&ty| self.storage.types.own(aspect, ty));
+        Ok(())
+    }
+
+    pub(crate) fn acquire_query(
+        &mut self,
+        aspect: Option<AspectId>,
+        terms: Vec<(Clause, ComponentId)>,
+    ) -> Result<QueryId> {
+        let terms = Terms::new(aspect, terms, &mut self.storage.types)?;
+        Ok(self.queries.acquire(terms, &mut self.storage))
+    }
+
+    pub(crate) fn query_contains(&self, query: QueryId, entity: Entity) -> bool {
+        let terms = &self.queries.get(query).terms;
+        self.is_alive(entity) && {
+            let archetype = self.storage.archetype(self.storage.records.place(terms.aspect, entity).archetype);
+            archetype.serial != 0 && terms.matches(archetype)
+        }
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        self.release_slot();
+    }
+}

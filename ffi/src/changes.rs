@@ -1,0 +1,159 @@
+//! Spawning, changing and despawning entities, and locking a world.
+//!
+//! A quick change gives 0 if it declined, 1 if it is done, and 2 if it is done and left notices.
+
+use ferrecs::Entity;
+use ferrecs::host::{self, Encoded, Label};
+use interoptopus::ffi;
+
+use crate::slice;
+use crate::status::{contain, contain_value};
+use crate::worlds::NativeWorld;
+
+crate::exports!(
+    ferrecs_spawn_bare_quick,
+    ferrecs_spawn_quick,
+    ferrecs_add_quick,
+    ferrecs_remove_quick,
+    ferrecs_despawn_quick,
+    ferrecs_mark_despawning,
+    ferrecs_is_despawning_quick,
+    ferrecs_lock_quick,
+    ferrecs_unlock_quick,
+    ferrecs_unlock,
+    ferrecs_submit,
+    ferrecs_despawn_now,
+    ferrecs_spawn,
+    ferrecs_duplicate,
+    ferrecs_batch_check,
+);
+
+/// Encoded commands.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct Commands {
+    /// Headers, subjects, items and lists.
+    pub words: *const u64,
+    /// The items' values.
+    pub values: *const u8,
+    /// The number of words.
+    pub word_count: u32,
+    /// The number of value bytes.
+    pub value_count: u32,
+}
+
+impl Commands {
+    unsafe fn encoded(&self) -> Encoded<'_> {
+        // SAFETY: the crate's contract.
+        unsafe {
+            Encoded { words: slice(self.words, self.word_count), values: slice(self.values.cast(), self.value_count) }
+        }
+    }
+}
+
+#[inline(always)]
+fn outcome(world: &mut NativeWorld, change: impl FnOnce(&mut host::HostWorld) -> bool) -> u32 {
+    contain_value(|| if change(&mut world.host) { 1 + u32::from(!world.host.journal().is_empty()) } else { 0 })
+}
+
+/// Spawns an entity without components. Gives zero if it declines.
+#[ffi]
+pub fn ferrecs_spawn_bare_quick(world: &mut NativeWorld) -> u64 {
+    contain_value(|| world.host.spawn_quick(Label::default(), |_, _| {}).map_or(0, Entity::to_raw))
+}
+
+/// Spawns an entity with a label's types, and writes the place of each value. Gives zero if it declines.
+#[ffi]
+pub unsafe fn ferrecs_spawn_quick(world: &mut NativeWorld, low: u64, high: u64, places: *mut u64) -> u64 {
+    // SAFETY: by the crate's contract, there is a place for each type.
+    let place = |n: usize, address| unsafe { places.add(n).write(address) };
+    contain_value(|| world.host.spawn_quick(Label(low, high), place).map_or(0, Entity::to_raw))
+}
+
+/// Adds a label's types, and writes the place of each value.
+#[ffi]
+pub unsafe fn ferrecs_add_quick(world: &mut NativeWorld, entity: u64, low: u64, high: u64, places: *mut u64) -> u32 {
+    // SAFETY: by the crate's contract, there is a place for each type.
+    let place = |n: usize, address| unsafe { places.add(n).write(address) };
+    outcome(world, |host| host.add_quick(host::entity(entity), Label(low, high), place))
+}
+
+/// Removes a label's types.
+#[ffi]
+pub fn ferrecs_remove_quick(world: &mut NativeWorld, entity: u64, low: u64, high: u64) -> u32 {
+    outcome(world, |host| host.remove_quick(host::entity(entity), Label(low, high)))
+}
+
+/// Despawns an entity.
+#[ffi]
+pub fn ferrecs_despawn_quick(world: &mut NativeWorld, entity: u64) -> u32 {
+    outcome(world, |host| host.despawn_quick(host::entity(entity)))
+}
+
+/// Takes note that a despawn will follow. One if the entity lives and had none yet.
+#[ffi]
+pub fn ferrecs_mark_despawning(world: &mut NativeWorld, entity: u64) -> u32 {
+    contain_value(|| world.host.mark_despawning(host::entity(entity)).into())
+}
+
+/// One if a despawn is queued for the entity.
+#[ffi]
+pub fn ferrecs_is_despawning_quick(world: &mut NativeWorld, entity: u64) -> u32 {
+    contain_value(|| world.host.core().is_despawning(host::entity(entity)).into())
+}
+
+/// Takes a lock.
+#[ffi]
+pub fn ferrecs_lock_quick(world: &mut NativeWorld) {
+    contain_value(|| world.host.core().lock());
+}
+
+/// Releases a lock and gives one, or gives zero if that takes `ferrecs_unlock`.
+#[ffi]
+pub fn ferrecs_unlock_quick(world: &mut NativeWorld) -> u32 {
+    contain_value(|| world.host.unlock_quick().into())
+}
+
+/// Releases a lock. The last applies the queued changes.
+#[ffi]
+pub fn ferrecs_unlock(world: &mut NativeWorld) -> u32 {
+    contain(|| world.host.core().unlock())
+}
+
+/// Runs commands, or queues them if the world is locked.
+#[ffi]
+pub unsafe fn ferrecs_submit(world: &mut NativeWorld, commands: &Commands) -> u32 {
+    // SAFETY: the crate's contract.
+    contain(|| world.host.submit(unsafe { commands.encoded() }))
+}
+
+/// Runs despawn commands although the world is locked.
+#[ffi]
+pub unsafe fn ferrecs_despawn_now(world: &mut NativeWorld, commands: &Commands) -> u32 {
+    // SAFETY: the crate's contract.
+    contain(|| world.host.despawn_now(unsafe { commands.encoded() }))
+}
+
+/// Spawns `count` entities with the items of one command, and writes the handle of the first.
+#[ffi]
+pub unsafe fn ferrecs_spawn(world: &mut NativeWorld, template: &Commands, count: u32, first: &mut u64) -> u32 {
+    contain(|| {
+        // SAFETY: the crate's contract.
+        let spawned = world.host.spawn(count as usize, unsafe { template.encoded() })?;
+        *first = spawned.first().map_or(0, |entity| entity.to_raw());
+        Ok(())
+    })
+}
+
+/// Spawns a copy of an entity.
+#[ffi]
+pub fn ferrecs_duplicate(world: &mut NativeWorld, entity: u64, copy: &mut u64) -> u32 {
+    contain(|| world.host.core().duplicate(host::entity(entity)).map(|made| *copy = made.to_raw()))
+}
+
+/// Checks the last item of a batch command.
+#[ffi]
+pub unsafe fn ferrecs_batch_check(world: &mut NativeWorld, batch: &Commands) -> u32 {
+    // SAFETY: the crate's contract.
+    contain(|| world.host.check_batch(unsafe { batch.encoded() }))
+}

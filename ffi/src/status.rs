@@ -1,0 +1,155 @@
+//! Errors and panics as numbers, with their details kept for the calling thread to fetch.
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use ferrecs::{ComponentId, ComponentType, Entity, Error, host};
+use interoptopus::ffi;
+
+crate::exports!(ferrecs_failure, ferrecs_version);
+
+macro_rules! statuses {
+    ($($name:ident),+ $(,)?) => {
+        /// How a call ended. All but the first two stand for the `Error` of the same name.
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) enum Status { $($name),+ }
+
+        pub(crate) const STATUSES: &[Status] = &[$(Status::$name),+];
+    };
+}
+
+statuses!(
+    Ok,
+    Panic,
+    Dead,
+    Duplicate,
+    Missing,
+    Wildcard,
+    ForeignTarget,
+    Unowned,
+    WrongAspect,
+    OwnedElsewhere,
+    Frozen,
+    NotExcluded,
+    NotRequired,
+    Overlap,
+    Locked,
+    TooManyWorlds,
+    TooManyEntities,
+    TooManyTypes,
+    OutOfMemory,
+);
+
+/// What the last failed call was about. Fields that do not apply are zero.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct Failure {
+    /// The entity.
+    pub entity: u64,
+    /// The component's key.
+    pub key: u64,
+    /// The component's type.
+    pub token: u32,
+    /// The length of the text in bytes.
+    pub text_length: u32,
+    /// A panic's message in UTF-8, valid until this thread's next failure.
+    pub text: *const u8,
+}
+
+#[derive(Default)]
+struct Details {
+    entity: Option<Entity>,
+    component: Option<ComponentId>,
+    text: String,
+}
+
+thread_local!(static LAST: RefCell<Details> = RefCell::default());
+
+#[cold]
+fn report(error: Error) -> Status {
+    let plain = |ty: ComponentType| Some(host::component(host::type_token(ty), 0));
+    let mut text = String::new();
+    let (status, entity, component) = match error {
+        Error::Dead(entity) => (Status::Dead, Some(entity), None),
+        Error::Duplicate(entity, id) => (Status::Duplicate, Some(entity), Some(id)),
+        Error::Missing(entity, id) => (Status::Missing, Some(entity), Some(id)),
+        Error::Wildcard(id) => (Status::Wildcard, None, Some(id)),
+        Error::ForeignTarget(id) => (Status::ForeignTarget, None, Some(id)),
+        Error::Unowned(ty) => (Status::Unowned, None, plain(ty)),
+        Error::WrongAspect(ty) => (Status::WrongAspect, None, plain(ty)),
+        Error::OwnedElsewhere(ty) => (Status::OwnedElsewhere, None, plain(ty)),
+        Error::Frozen(ty) => (Status::Frozen, None, plain(ty)),
+        Error::NotExcluded(id) => (Status::NotExcluded, None, Some(id)),
+        Error::NotRequired(id) => (Status::NotRequired, None, Some(id)),
+        Error::Overlap(id) => (Status::Overlap, None, Some(id)),
+        Error::Locked => (Status::Locked, None, None),
+        Error::TooManyWorlds => (Status::TooManyWorlds, None, None),
+        Error::TooManyEntities => (Status::TooManyEntities, None, None),
+        Error::TooManyTypes => (Status::TooManyTypes, None, None),
+        Error::OutOfMemory => (Status::OutOfMemory, None, None),
+        unexpected => {
+            text = unexpected.to_string();
+            (Status::Panic, None, None)
+        }
+    };
+    LAST.set(Details { entity, component, text });
+    status
+}
+
+/// Runs a call and gives its status.
+#[inline(always)]
+pub(crate) fn contain(call: impl FnOnce() -> Result<(), Error>) -> u32 {
+    let status = match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(())) => Status::Ok,
+        Ok(Err(error)) => report(error),
+        Err(panic) => {
+            let literal = panic.downcast_ref::<&str>().copied();
+            let text = literal.or(panic.downcast_ref::<String>().map(String::as_str)).unwrap_or("a panic");
+            LAST.set(Details { text: text.to_owned(), ..Details::default() });
+            Status::Panic
+        }
+    };
+    status as u32
+}
+
+/// Runs a call that has no status. A panic gives zero, which for a quick change means "declined".
+#[inline(always)]
+pub(crate) fn contain_value<T: Default>(call: impl FnOnce() -> T) -> T {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_default()
+}
+
+/// Fetches the details of this thread's last failure.
+#[ffi]
+pub fn ferrecs_failure(failure: &mut Failure) {
+    contain_value(|| {
+        *failure = LAST.with_borrow(|last| Failure {
+            entity: last.entity.map_or(0, Entity::to_raw),
+            key: last.component.map_or(0, |id| host::key_bits(id.key())),
+            token: last.component.map_or(0, |id| host::type_token(id.component_type())),
+            text_length: last.text.len() as u32,
+            text: last.text.as_ptr(),
+        });
+    });
+}
+
+/// The library's version, as a C string.
+#[ffi]
+pub fn ferrecs_version() -> *const u8 {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_status_and_keeps_its_message() {
+        assert_eq!(contain(|| panic!("row {} is gone", 7)), Status::Panic as u32);
+        assert_eq!(LAST.with_borrow(|last| last.text.clone()), "row 7 is gone");
+    }
+
+    #[test]
+    fn a_panic_in_a_quick_call_declines() {
+        assert_eq!(contain_value::<u32>(|| panic!("no")), 0);
+    }
+}
