@@ -1,0 +1,32 @@
+namespace Ferrecs.Benchmarks;
+
+/// <summary>Something that does a row's work.</summary>
+internal enum Contestant
+{
+    /// <summary>The library under test.</summary>
+    Ferrecs,
+
+    /// <summary>A loop over plain C# arrays.</summary>
+    Arrays,
+
+    /// <summary>A <c>Vector&lt;T&gt;</c> loop over plain C# arrays.</summary>
+    Vectors,
+
+    /// <summary><c>Parallel.For</c> over plain C# arrays.</summary>
+    ParallelFor,
+
+    /// <summary>The <c>For</c> of Ferrecs, on a row that measures its <c>Job</c>.</summary>
+    FerrecsFor,
+
+    /// <summary>Friflo.Engine.ECS.</summary>
+    Friflo,
+
+    /// <summary>Frent.</summary>
+    Frent,
+
+    /// <summary>fennecs.</summary>
+    Fennecs,
+
+    /// <summary>The faster of <see cref="Friflo"/> and <see cref="Frent"/>. It has no entries of its own.</summary>
+    BestPeer,
+}

@@ -1,0 +1,30 @@
+namespace Ferrecs.Benchmarks;
+
+/// <summary>One piece of work to measure.</summary>
+/// <param name="Name">What filters and <see cref="EntryAttribute"/> call it.</param>
+/// <param name="Description">The work, in a line.</param>
+/// <param name="Counts">The sizes to measure, smallest first.</param>
+/// <param name="Targets">What Ferrecs should reach.</param>
+internal sealed record Row(string Name, string Description, int[] Counts, params Target[] Targets)
+{
+    /// <summary>The sizes of most rows.</summary>
+    public static readonly int[] UsualCounts = [1_000, 100_000];
+
+    /// <summary>The sizes of rows that iterate.</summary>
+    public static readonly int[] IterationCounts = [.. UsualCounts, 1_000_000];
+
+    /// <summary>How many times one run goes over its entities. Times are per entity and pass.</summary>
+    public int Passes { get; init; } = 1;
+
+    /// <summary>The unit of the row's figures.</summary>
+    public string Unit { get; init; } = "ns";
+
+    /// <summary>Whether a filter from the command line selects this row.</summary>
+    public bool Matches(string filter) => Name.Contains(filter, StringComparison.OrdinalIgnoreCase);
+}
+
+/// <summary>The most that the figure of Ferrecs may be.</summary>
+/// <param name="AtMost">The limit.</param>
+/// <param name="Of">The contestant whose figure the limit is a multiple of, or null for the row's own unit.</param>
+/// <param name="Count">The one size that the target holds at, or null for all.</param>
+internal sealed record Target(double AtMost, Contestant? Of = null, int? Count = null);

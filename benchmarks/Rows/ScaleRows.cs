@@ -1,0 +1,78 @@
+namespace Ferrecs.Benchmarks;
+
+/// <summary>How time grows with the work, and with the age of a world.</summary>
+internal sealed class ScaleRows : IRowGroup
+{
+    private const string Entities = "scale/entities";
+    private const string Commands = "scale/commands";
+    private const string Targets = "scale/relation-targets";
+    private const string Age = "scale/churn";
+
+    /// <inheritdoc/>
+    public Row[] Rows =>
+    [
+        Tenfold(Entities, "Spawn, iterate and despawn"),
+        Tenfold(Commands, "Queue and apply an addition and a removal per entity"),
+        Tenfold(Targets, "Create, iterate and despawn distinct relation targets"),
+        new(Age, "Frame time under relation churn, in a world 5,000 frames older than another", [100], new Target(1.25))
+        {
+            Unit = "ratio",
+        },
+    ];
+
+    [Entry(Entities, Contestant.Ferrecs)]
+    private static Figure FerrecsEntities(int count) => Growth(count, static size =>
+    {
+        var scene = new FerrecsScene(size);
+        var stream = scene.World.Stream<Position, Velocity>();
+        return new Trial(scene, () =>
+        {
+            stream.For(static (ref p, ref v) => Motion.Drift(ref p, ref v, Motion.Dt));
+            Array.ForEach(scene.Entities, static entity => entity.Despawn());
+            scene.Populate();
+        });
+    });
+
+    [Entry(Commands, Contestant.Ferrecs)]
+    private static Figure FerrecsCommands(int count) => Growth(count, static size =>
+    {
+        var scene = new FerrecsScene(size);
+        var stream = scene.World.Stream<Position>();
+        return new Trial(
+            scene,
+            () => stream.For(static (in entity, ref _) => entity.Add(new Health(1))),
+            () => stream.For(static (in entity, ref _) => entity.Remove<Health>()));
+    });
+
+    [Entry(Targets, Contestant.Ferrecs)]
+    private static Figure FerrecsTargets(int count) => Growth(count, static size => Churning(size, age: 0));
+
+    [Entry(Age, Contestant.Ferrecs)]
+    private static Figure FerrecsAge(int count) =>
+        Ratio(Churning(count, age: 5_000), Churning(count, age: 0), Churning(count, age: 0));
+
+    private static Row Tenfold(string name, string work) =>
+        new(name, $"{work}: time at this size over time at a tenth", [100_000], new Target(15)) { Unit = "ratio" };
+
+    private static Trial Churning(int count, int age)
+    {
+        var churn = new Churn(count, age);
+        return new Trial(churn, churn.PlayFrame);
+    }
+
+    private static Figure Growth(int count, Func<int, Trial> create) =>
+        Ratio(create(count), create(count / 10), create(count / 100));
+
+    /// <summary>Times two trials in turns, after a third has taken their code through the JIT's tiers.</summary>
+    private static Figure Ratio(Trial dividend, Trial divisor, Trial warmUp)
+    {
+        using (dividend)
+        using (divisor)
+        using (warmUp)
+        {
+            Sampler.WarmUp([warmUp], Sampler.RunsToPromote);
+            Figure[] times = Sampler.Measure([dividend, divisor], quietRuns: 1);
+            return times[0] / times[1];
+        }
+    }
+}
