@@ -1,0 +1,118 @@
+namespace Ferrecs.Tests.Matching;
+
+public sealed class MatchValueTests : WorldTest
+{
+    [Fact]
+    public void The_named_matches_are_distinct_and_their_aliases_equal()
+    {
+        Assert.Equal(5, new HashSet<Match> { Match.Plain, Match.Any, Match.Target, Match.Entity, Match.Object }.Count);
+        Assert.All(
+            [default, default(Entity), Match.Relation(other: default)],
+            (Match match) => Assert.Equal(Match.Plain, match));
+        Assert.Equal((Match.Entity, Match.Object), (Entity.Any, Link.Any));
+    }
+
+    [Fact]
+    public void Every_spelling_of_a_key_gives_an_equal_match()
+    {
+        Entity entity = World.Spawn();
+        Link<Team> converted = Red;
+
+        Assert.Single(new HashSet<Match> { entity, Match.Relation(entity) });
+        Assert.Single(new HashSet<Match>
+        {
+            Match.Link(link: Red),
+            Match.Link(new Team("red")),
+            Link.With(target: Red),
+            Link<Team>.With(Red),
+            converted,
+            new Link<Team> { Object = Red },
+        });
+        Assert.NotEqual(Match.Link(Red), Match.Link(Blue));
+        Assert.NotEqual(Match.Link(Red), Match.Link<object>(Red));
+        Assert.Same(Red, converted.Object);
+    }
+
+    [Fact]
+    public void Matches_is_directional()
+    {
+        Match[] keys =
+        [
+            Match.Plain, World.Spawn(), World.Spawn(), Match.Link(Red), Match.Link(Blue),
+            Match.Entity, Match.Object, Match.Target, Match.Any,
+        ];
+
+        IEnumerable<string> table = keys.Select(pattern =>
+            string.Concat(keys.Select(key => new Comp<int>(pattern).Matches(new Comp<int>(key)) ? 'x' : '.')));
+
+        Expect.InOrder(
+            table,
+            "x........",
+            ".x.......",
+            "..x......",
+            "...x.....",
+            "....x....",
+            ".xx......",
+            "...xx....",
+            ".xxxxxxxx",
+            "xxxxxxxxx");
+    }
+
+    [Fact]
+    public void Every_spelling_of_a_comp_is_equal()
+    {
+        Assert.Single(
+            new HashSet<Comp>
+            {
+                Comp<int>.Plain, new Comp<int>(), new Comp<int>(match: default), Comp.Virtual(type: typeof(int)),
+            });
+        Assert.Single(
+            new HashSet<Comp>
+            {
+                Comp<Team>.Matching(Red),
+                Comp<Team>.Matching(Link.With(Red)),
+                Comp.Virtual(typeof(Team), Match.Link(Red)),
+            });
+        Assert.Equal(Match.Any, Comp<int>.Matching(target: Match.Any).match);
+    }
+
+    [Fact]
+    public void Comps_have_a_total_order_that_agrees_with_equality()
+    {
+        Match[] keys =
+        [
+            Match.Plain, Match.Any, Match.Target, Match.Entity, Match.Object, World.Spawn(), World.Spawn(),
+            Match.Link(Red),
+            Match.Link(new Team("red")),
+            Match.Link(Blue),
+            Match.Link(new Colliding(1)),
+            Match.Link(new Colliding(2)),
+        ];
+        Comp[] sorted = [.. keys.SelectMany(key => new Comp[] { new Comp<int>(key), new Comp<Team>(key) }).Order()];
+
+        Assert.All(sorted, (left, i) => Assert.All(sorted, (right, j) =>
+            Assert.Equal(left == right ? 0 : Math.Sign(i - j), Math.Sign(left.CompareTo(right)))));
+    }
+
+    [Fact]
+    public void The_obsolete_component_factories_make_comps()
+    {
+        Entity target = World.Spawn();
+#pragma warning disable CS0612, CS0618 // The obsolete spellings are what is under test.
+        Comp<Team>[] comps =
+        [
+            Component.Any<Team>(),
+            Component.AnyRelation<Team>(),
+            Component.AnyEntity<Team>(),
+            Component.AnyObject<Team>(),
+            Component.PlainComponent<Team>(),
+            Component.SpecificEntity<Team>(target: target),
+            Component.SpecificLink(target: Red),
+        ];
+#pragma warning restore CS0612, CS0618
+
+        Expect.InOrder(
+            comps.Select(comp => comp.match),
+            Match.Any, Match.Target, Match.Entity, Match.Object, Match.Plain, target, Match.Link(Red));
+    }
+}

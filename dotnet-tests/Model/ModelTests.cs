@@ -1,0 +1,36 @@
+using System.Globalization;
+using CsCheck;
+using Xunit.Sdk;
+
+namespace Ferrecs.Tests.Model;
+
+public sealed class ModelTests
+{
+    /// <summary>
+    /// CsCheck seeds only its first iteration, so one iteration per seed keeps the suite repeatable.
+    /// Set FERRECS_MODEL_ITERATIONS to search further, or to shrink a failing sequence.
+    /// </summary>
+    private static readonly long Iterations =
+        long.Parse(Environment.GetEnvironmentVariable("FERRECS_MODEL_ITERATIONS") ?? "1", CultureInfo.InvariantCulture);
+
+    public static TheoryData<int> Seeds => new(Enumerable.Range(1, 40));
+
+    [Theory]
+    [MemberData(nameof(Seeds))]
+    public void A_world_agrees_with_a_dictionary_after_every_random_operation(int seed) =>
+        Gen.Int.Uniform.Array[1, 200].Sample(
+            Replay, seed: new PCG(1, (ulong)seed).ToString(), iter: Iterations, threads: 1);
+
+    private static void Replay(int[] steps)
+    {
+        using var simulation = new Simulation();
+        try
+        {
+            Array.ForEach(steps, step => Operation.Step(simulation, new Dice(simulation, step)));
+        }
+        catch (Exception failure)
+        {
+            throw new XunitException($"{simulation.History}{Environment.NewLine}{failure.Message}", failure);
+        }
+    }
+}

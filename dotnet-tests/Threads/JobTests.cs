@@ -1,0 +1,115 @@
+using System.Reflection;
+using System.Runtime.Versioning;
+
+namespace Ferrecs.Tests.Threads;
+
+public sealed class JobTests : WorldTest
+{
+    [Theory]
+    [InlineData(0)]
+    [InlineData(100)]
+    [InlineData(1_000_000)]
+    public void Job_visits_each_row_once(int count)
+    {
+        World.Template().Add(0).Spawn(count / 4).Add<Tag>().Spawn(count - (count / 4));
+
+        Numbers.Job((ref int visits) => visits++);
+
+        Assert.Equal(count, Numbers.Where((in int visits) => visits == 1).Count);
+    }
+
+    [Fact]
+    public void A_large_job_reaches_a_second_thread()
+    {
+        using var world = new World { ThreadCount = 4 };
+        world.Template().Add(0).Spawn(200_000);
+        int caller = Environment.CurrentManagedThreadId;
+        bool helped = false;
+
+        world.Stream<int>().Job((ref int _) =>
+        {
+            if (Environment.CurrentManagedThreadId != caller)
+            {
+                Volatile.Write(ref helped, true);
+            }
+            else if (!Volatile.Read(ref helped))
+            {
+                Thread.SpinWait(200);
+                Thread.Yield();
+            }
+        });
+
+        Assert.True(helped);
+    }
+
+    [Fact]
+    public void A_wildcard_stream_is_refused_even_when_empty() =>
+        Expect.Invalid(() => World.Stream<int>(Match.Any).Job((ref int _) => { }));
+
+    [Theory]
+    [InlineData(3)]
+    [InlineData(200_000)]
+    public void Exceptions_come_back_as_one_aggregate_and_queued_changes_apply(int count)
+    {
+        World.Template().Needs<int>().Spawn(count, index => index);
+
+        var failure = Assert.Throws<AggregateException>(() => Numbers.Job((in EntityRef self, ref int number) =>
+        {
+            if (number % 50_000 == 1)
+            {
+                self.Add<Tag>();
+                throw new FormatException();
+            }
+        }));
+
+        Assert.All(failure.InnerExceptions, inner => Assert.IsType<FormatException>(inner));
+        Assert.InRange(failure.InnerExceptions.Count, 1, 4);
+        Assert.Equal(failure.InnerExceptions.Count, World.Stream<Tag>().Count);
+        Expect.Unlocked(World);
+    }
+
+    [Fact]
+    public void Workers_read_the_world_and_nest_runners()
+    {
+        Entity beacon = World.SpawnWith(2f);
+        Stream<float> beacons = World.Stream<float>();
+        FilteredStream<float> bright = beacons.Not(Comp<Tag>.Plain);
+        World.Template().Add(0).Spawn(30_000);
+
+        Numbers.Job((ref int result) =>
+        {
+            float sum = beacon.Ref<float>() + beacon.Get<float>(Match.Any)[0] + beacons.Count;
+            beacons.For((ref float value) => sum += value);
+            bright.For((ref float value) => sum += value);
+            beacons.Job((ref float value) => sum += value);
+            beacons.Raw(column => sum += column.Length);
+            result = beacon.Alive && beacon.Has<float>() && beacons.Query.Contains(beacon) ? (int)sum : -1;
+        });
+
+        Assert.Equal(30_000, Numbers.Where((in int result) => result == 12).Count);
+        Expect.Unlocked(World);
+    }
+
+    [Theory]
+    [InlineData(1)]
+    [InlineData(50_000)]
+    public void Workers_may_not_spawn_or_compile_even_when_the_job_runs_inline(int count)
+    {
+        using EntityTemplate template = World.Template().Add(0).Spawn(count);
+
+        Assert.All([() => World.Spawn(), () => template.Spawn(), () => World.SpawnWith(1)], (Action spawn) =>
+            Assert.Contains("CommandBufferPool", Refusal(spawn).Message, StringComparison.Ordinal));
+        Refusal(() => World.Query<Tag, Frozen>().Compile());
+
+        Assert.Equal(count, World.Count);
+
+        InvalidOperationException Refusal(Action action) => Assert.IsType<InvalidOperationException>(
+            Assert.Throws<AggregateException>(() => Numbers.Job((ref int _) => action())).InnerExceptions[0]);
+    }
+
+    [Fact]
+    public void Job_is_marked_as_unsupported_in_browsers() => Assert.All(
+        new[] { typeof(Stream<int>), typeof(Stream<int, int, int, int, int>), typeof(FilteredStream<int>) }
+            .SelectMany(type => type.GetMember(nameof(Stream<int>.Job))),
+        job => Assert.Equal("browser", job.GetCustomAttribute<UnsupportedOSPlatformAttribute>()?.PlatformName));
+}
