@@ -71,11 +71,11 @@ pub unsafe fn ferrecs_kernel_apply(columns: &KernelColumns, arithmetic: u32, fac
     })
 }
 
-/// Applies an element-wise operation to a few rows, on this thread.
+/// Applies an element-wise operation to a few rows. `threads` must be one, or this could block.
 #[ffi]
 pub unsafe fn ferrecs_kernel_apply_quick(columns: &KernelColumns, arithmetic: u32, factor: f64) -> u32 {
     // SAFETY: the two functions have one contract.
-    unsafe { ferrecs_kernel_apply(&KernelColumns { threads: 1, ..*columns }, arithmetic, factor) }
+    unsafe { ferrecs_kernel_apply(columns, arithmetic, factor) }
 }
 
 /// Limits each lane to its range. `min` and `max` are one component each.

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xce00fa34c4133c14;
+    public const ulong ApiHash = 0x33936ad04d4f3214;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_version_quick")]

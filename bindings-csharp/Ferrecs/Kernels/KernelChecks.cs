@@ -47,7 +47,7 @@ internal static class KernelChecks
 
     [DoesNotReturn]
     private static void ThrowUnsuitable(Kernel kernel, LaneLayout first, LaneLayout second) =>
-        throw new InvalidOperationException($"{kernel} needs {Unmet(first, second)} For can run any component.");
+        throw new InvalidOperationException($"{kernel} needs {Unmet(first, second)} Use For instead.");
 
     private static string Unmet(LaneLayout first, LaneLayout second)
     {
