@@ -83,6 +83,22 @@ public sealed class ChangesInRunnersTests : WorldTest
         Assert.Equal(0, World.Count);
     }
 
+    [Fact]
+    public void Stream_Despawn_under_a_bare_lock_reaches_rows_spawned_under_it()
+    {
+        Entity first = World.SpawnWith(0, "0");
+        Entity holder = World.Spawn().Add<Likes>(first);
+
+        using (World.Lock())
+        {
+            World.Template().Needs<int>().Needs<string>().Spawn(3000, index => (index + 1, $"{index + 1}"));
+            Numbers.Where((in int number) => number % 2 == 0).Despawn();
+            Assert.Equal((1500, false), (Numbers.Count, holder.Has<Likes>(Match.Any)));
+        }
+
+        Assert.Equal(1500, World.Stream<int, string>().Count(row => row.Item2 % 2 == 1 && row.Item3 == $"{row.Item2}"));
+    }
+
     private void DespawnNumbers(bool filtered)
     {
         Action despawn = filtered ? Numbers.Where((in int _) => true).Despawn : Numbers.Despawn;

@@ -87,6 +87,38 @@ public sealed class LinkTests : WorldTest
         Assert.Single(entity.Add(Link.With(Red)).Components);
     }
 
+    [Fact]
+    public void A_link_can_lose_its_last_holder_and_gain_a_new_one_in_one_flush()
+    {
+        Entity old = World.Spawn().Add(Link.With(Red));
+        Entity[] entities = SpawnNumbers(1, 2);
+
+        using (World.Lock())
+        {
+            old.Despawn();
+            entities[0].Add(Link.With(Blue));
+            entities[1].Add(Link.With(Red));
+        }
+
+        Expect.InOrder(entities.Select(entity => (entity.Has(Red), entity.Has(Blue))), (false, true), (true, false));
+    }
+
+    [Fact]
+    public void An_open_batch_and_a_builder_keep_their_link_after_its_last_holder_has_gone()
+    {
+        Entity old = World.Spawn().Add(Link.With(Red));
+        Entity entity = World.Spawn().Add(1);
+        Batch batch = Numbers.Batch(AddConflict.Replace).Add(Link.With(Red));
+        QueryBuilder reds = World.Query().Has(Link.With(Red));
+
+        old.Despawn();
+        World.GC();
+        World.Spawn().Add(Link.With(Blue));
+        batch.Submit();
+
+        Expect.InOrder(reds.Compile(), entity);
+    }
+
     private sealed record Unhashable
     {
 #pragma warning disable CA1065 // A misbehaving key is what is under test.

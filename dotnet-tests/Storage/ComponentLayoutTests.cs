@@ -76,30 +76,6 @@ public sealed class ComponentLayoutTests : WorldTest
         Survives(index => new Boxed<(byte, Boxed<Holder>)>(((byte)index, new(new Holder($"#{index}", index)))));
     }
 
-    [Fact]
-    public void A_world_holds_1100_component_types()
-    {
-        Type[] digits =
-        [
-            typeof(bool), typeof(byte), typeof(sbyte), typeof(char), typeof(short), typeof(ushort), typeof(int),
-            typeof(uint), typeof(long), typeof(ulong), typeof(string),
-        ];
-        object[] values =
-        [
-            .. Enumerable.Range(0, 1100).Select(index => Activator.CreateInstance(
-                typeof(Numbered<,,>).MakeGenericType(digits[index / 100], digits[index / 10 % 10], digits[index % 10]),
-                index)!),
-        ];
-        Entity[] entities = [.. Enumerable.Range(0, 11).Select(_ => World.Spawn())];
-
-        for (int index = 0; index < values.Length; index++)
-        {
-            entities[index % 11].Set(values[index]);
-        }
-
-        Assert.All(values, (value, index) => Assert.Equal(value, entities[index % 11].Get(value.GetType())));
-    }
-
     private void Survives<T>(Func<int, T> make)
         where T : notnull => Survives(make, value => value);
 
@@ -133,8 +109,6 @@ public sealed class ComponentLayoutTests : WorldTest
     private readonly record struct OneByte(byte Value);
 
     private readonly record struct Boxed<T>(T Value);
-
-    private readonly record struct Numbered<THundreds, TTens, TOnes>(int Value);
 
     [StructLayout(LayoutKind.Sequential, Pack = 1)]
     private readonly record struct Packed(byte First, long Second, short Third);

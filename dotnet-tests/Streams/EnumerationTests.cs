@@ -106,6 +106,18 @@ public sealed class EnumerationTests : WorldTest
         Expect.InOrder(rows, (_entities[0], 1), (_entities[1], 2), (_entities[2], 3));
     }
 
+    [Fact]
+    public void A_walk_never_continues_into_an_archetype_that_replaced_its_own()
+    {
+        IEnumerator walk = Walk("stream", steps: 1);
+
+        World.DespawnAll();
+        World.GC();
+        World.Template().Add(1f).Spawn(3);
+
+        Expect.Invalid(() => walk.MoveNext());
+    }
+
     private IEnumerator Walk(string source, int steps)
     {
         IEnumerable sequence = source switch

@@ -138,6 +138,17 @@ public sealed class FilteredStreamTests : WorldTest
         Expect.InAnyOrder(Numbers.Visited(), 1, 3);
     }
 
+    [Fact]
+    public void A_predicate_that_throws_leaves_the_world_whole_and_unlocked()
+    {
+        FilteredStream<int> broken = Numbers.Where((in int number) => number > 0 ? throw new FormatException() : true);
+
+        Expect.EachThrows<FormatException>(() => broken.Visited(), () => _ = broken.Count, broken.Despawn);
+
+        Assert.Equal(4, World.Count);
+        Expect.Unlocked(World);
+    }
+
     private static void Selects(FilteredStream<int> filtered, params int[] expected)
     {
         ConcurrentBag<int> jobbed = [];

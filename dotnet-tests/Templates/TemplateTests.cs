@@ -104,4 +104,18 @@ public sealed class TemplateTests : WorldTest
             () => template.Needs<Tag>(),
             needing.Dispose, () => needing.Spawn(1), () => needing.Add<Tag>(), () => needing.Needs<Tag>());
     }
+
+    [Fact]
+    public void A_template_whose_target_died_never_relates_to_the_successor()
+    {
+        using var world = new World(0);
+        Entity target = world.Spawn();
+        using EntityTemplate template = world.Template().Add(1).Add<Likes>(target).Spawn(1);
+        target.Despawn();
+        Entity successor = world.Spawn();
+
+        Entity entity = template.Spawn();
+
+        Assert.Equal((1, false), (entity.Ref<int>(), entity.Has<Likes>(successor)));
+    }
 }

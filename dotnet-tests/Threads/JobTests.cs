@@ -112,4 +112,60 @@ public sealed class JobTests : WorldTest
         new[] { typeof(Stream<int>), typeof(Stream<int, int, int, int, int>), typeof(FilteredStream<int>) }
             .SelectMany(type => type.GetMember(nameof(Stream<int>.Job))),
         job => Assert.Equal("browser", job.GetCustomAttribute<UnsupportedOSPlatformAttribute>()?.PlatformName));
+
+    [Fact]
+    public void A_large_two_way_job_over_many_archetypes_sorts_every_row()
+    {
+        for (int group = 0; group < 50; group++)
+        {
+            EntityTemplate template = World.Template().Add<Likes>(World.Spawn());
+            (group % 2 == 0 ? template.Add<Tag>() : template).Needs<int>().Spawn(4000, index => index % 4);
+        }
+
+        Numbers.Has(Comp<Tag>.Plain).Where((in int number) => number == 0)
+            .Job((ref int number) => number += 10, (ref int number) => number -= 10);
+
+        Assert.Equal(25_000, Numbers.Where((in int number) => number == 10).Count);
+        Assert.Equal(175_000, Numbers.Where((in int number) => number is >= -10 and < 0).Count);
+    }
+
+    [Fact]
+    public void A_job_under_a_lock_visits_the_rows_spawned_under_it()
+    {
+        SpawnNumbers(0);
+
+        using (World.Lock())
+        {
+            World.Template().Add(0).Spawn(100_000);
+            Numbers.Job((in EntityRef self, ref int _) => self.Ref<int>()++);
+        }
+
+        Assert.Equal(100_001, Numbers.Where((in int visits) => visits == 1).Count);
+    }
+
+    [Fact]
+    public void Workers_defer_actions_that_then_run_on_the_calling_thread()
+    {
+        World.Template().Needs<int>().Spawn(100_000, index => index);
+        List<(int, int)> ran = [];
+
+        Numbers.Where((in int number) => number % 25_000 == 0).Job((ref int number) =>
+        {
+            int row = number;
+            World.Defer(_ => ran.Add((row, Environment.CurrentManagedThreadId)));
+        });
+
+        Assert.Equal(Enumerable.Range(0, 4).Select(step => (step * 25_000, Environment.CurrentManagedThreadId)), ran);
+    }
+
+    [Fact]
+    public void Workers_change_another_world_immediately()
+    {
+        using var other = new World();
+        World.Template().Add(0).Spawn(20_000);
+
+        Numbers.Job((ref int number) => other.Spawn().Add(number));
+
+        Assert.Equal(20_000, other.Stream<int>().Count);
+    }
 }
