@@ -6,14 +6,6 @@ namespace Ferrecs.Benchmarks;
 /// <summary>Measures the memory in use, managed and native together.</summary>
 internal static class LiveBytes
 {
-    /// <summary>The bytes that the scene from <paramref name="build"/> keeps alive.</summary>
-    public static long Of(Func<IScene> build)
-    {
-        long before = Now();
-        using IScene scene = build();
-        return Now() - before;
-    }
-
     /// <summary>
     /// The bytes in use after a full collection. glibc counts its heap exactly; elsewhere the whole process's
     /// resident memory has to do.

@@ -71,7 +71,7 @@ internal sealed class MemoryRows : IRowGroup
     [Entry(PerArchetype, Contestant.Ferrecs)]
     private static Figure FerrecsPerArchetype(int count)
     {
-        new Churn(count: 10, frames: 1).Dispose();
+        using var small = new Churn(count: 10, frames: 1);
         using var churn = new Churn(count, frames: 0);
         long before = LiveBytes.Now();
         churn.Relate();
@@ -82,18 +82,25 @@ internal sealed class MemoryRows : IRowGroup
     private static Figure FerrecsAge(int count)
     {
         // The JIT allocates native memory too, so it must be done before anything is counted.
-        var churn = new Churn(count, frames: 0);
-        using var warmUp = new Trial(churn, churn.PlayFrame);
+        var spare = new Churn(count, frames: 0);
+        using var warmUp = new Trial(spare, spare.PlayFrame);
+        LiveBytes.Now();
         Sampler.WarmUp([warmUp], Sampler.RunsToPromote);
-        double young = LiveBytes.Of(() => new Churn(count, frames: 1_000));
-        return new Figure(LiveBytes.Of(() => new Churn(count, frames: 10_000)) / young);
+
+        long before = LiveBytes.Now();
+        using var churn = new Churn(count, frames: 1_000);
+        double young = LiveBytes.Now() - before;
+        churn.Play(frames: 9_000);
+        return new Figure((LiveBytes.Now() - before) / young);
     }
 
     private static Figure Overhead(int count, Func<int, IScene> create)
     {
         // A small world first, so that what a library sets up once per process is not counted.
-        create(100).Dispose();
-        double bytes = LiveBytes.Of(() => create(count));
+        using IScene small = create(100);
+        long before = LiveBytes.Now();
+        using IScene scene = create(count);
+        double bytes = LiveBytes.Now() - before;
         return new Figure(bytes / count - Unsafe.SizeOf<Position>() - Unsafe.SizeOf<Velocity>());
     }
 

@@ -13,6 +13,12 @@ internal sealed class Churn : IScene
         _scene = new FerrecsScene(count);
         _targets = new Entity[count];
         _following = _scene.World.Stream<Position, Follows>(Match.Plain, Entity.Any);
+        Play(frames);
+    }
+
+    /// <summary>Plays some frames.</summary>
+    public void Play(int frames)
+    {
         for (int frame = 0; frame < frames; frame++)
         {
             PlayFrame();

@@ -1,6 +1,8 @@
 //! Tries the package as a new user would: in a project outside the checkout that has nothing else.
 
+use std::env;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -18,6 +20,15 @@ const NUGET_CONFIG: &str = r#"<configuration>
 </configuration>
 "#;
 
+/// The variable that lists where the system looks for shared libraries.
+const LIBRARY_PATH: &str = if cfg!(windows) {
+    "PATH"
+} else if cfg!(target_os = "macos") {
+    "DYLD_FALLBACK_LIBRARY_PATH"
+} else {
+    "LD_LIBRARY_PATH"
+};
+
 /// Runs the README's first example, then again with its native library missing, and with a wrong one.
 pub fn run(sh: &Shell) -> Result<()> {
     let dotnet = Dotnet::find_or_install(sh)?;
@@ -28,6 +39,7 @@ pub fn run(sh: &Shell) -> Result<()> {
     let _outside = sh.push_dir(folder.path());
     // NuGet's usual cache would answer with an earlier package of the same version.
     let _cache = sh.push_env("NUGET_PACKAGES", folder.path().join("packages"));
+    let _libraries = sh.push_env(LIBRARY_PATH, library_path_without_checkout()?);
     sh.copy_file(package(), sh.create_dir("feed")?)?;
     sh.write_file("nuget.config", NUGET_CONFIG)?;
     sh.write_file("game/Game.csproj", project())?;
@@ -45,6 +57,13 @@ pub fn run(sh: &Shell) -> Result<()> {
 
     println!("The package runs the README's example, and explains a missing and a wrong native library.");
     Ok(())
+}
+
+/// `cargo run` adds its output folders to the search path, and the native library there would hide a missing one.
+fn library_path_without_checkout() -> Result<OsString> {
+    let cargo_output = env::current_exe()?.parent().context("xtask is in no folder")?.to_owned();
+    let path = env::var_os(LIBRARY_PATH).unwrap_or_default();
+    Ok(env::join_paths(env::split_paths(&path).filter(|folder| !folder.starts_with(&cargo_output)))?)
 }
 
 fn project() -> String {
