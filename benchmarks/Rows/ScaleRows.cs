@@ -48,8 +48,13 @@ internal sealed class ScaleRows : IRowGroup
     private static Figure FerrecsTargets(int count) => Growth(count, static size => Churning(size, age: 0));
 
     [Entry(Age, Contestant.Ferrecs)]
-    private static Figure FerrecsAge(int count) =>
-        Ratio(Churning(count, age: 5_000), Churning(count, age: 0), Churning(count, age: 0));
+    private static Figure FerrecsAge(int count)
+    {
+        using Trial old = Churning(count, age: 5_000);
+        using Trial young = Churning(count, age: 0);
+        Figure[] times = Sampler.Measure([old, young], quietRuns: 1);
+        return times[0] / times[1];
+    }
 
     private static Row Tenfold(string name, string work) =>
         new(name, $"{work}: time at this size over time at a tenth", [100_000], new Target(15)) { Unit = "ratio" };
@@ -60,19 +65,21 @@ internal sealed class ScaleRows : IRowGroup
         return new Trial(churn, churn.PlayFrame);
     }
 
-    private static Figure Growth(int count, Func<int, Trial> create) =>
-        Ratio(create(count), create(count / 10), create(count / 100));
-
-    /// <summary>Times two trials in turns, after a third has taken their code through the JIT's tiers.</summary>
-    private static Figure Ratio(Trial dividend, Trial divisor, Trial warmUp)
+    /// <summary>
+    /// Times the sizes one after the other. Side by side, the smaller would pay for collections of the larger one's
+    /// heap, which flatters the ratio.
+    /// </summary>
+    private static Figure Growth(int count, Func<int, Trial> create)
     {
-        using (dividend)
-        using (divisor)
-        using (warmUp)
+        Figure Time(int size, int quietRuns)
         {
-            Sampler.WarmUp([warmUp], Sampler.RunsToPromote);
-            Figure[] times = Sampler.Measure([dividend, divisor], quietRuns: 1);
-            return times[0] / times[1];
+            using Trial trial = create(size);
+            return Sampler.Measure([trial], quietRuns)[0];
         }
+
+        Time(count / 100, Sampler.RunsToPromote);
+        Figure tenth = Time(count / 10, quietRuns: 1);
+        Figure whole = Time(count, quietRuns: 1);
+        return whole / tenth;
     }
 }
