@@ -39,10 +39,16 @@ internal static class Errors
     public static InvalidOperationException Locked(string call) =>
         new($"{call} cannot run while the world is locked or a runner is active. Call it afterwards, or pass it to World.Defer.");
 
-    public static InvalidOperationException InJob(string what, string remedy) => new($"{what} is not possible inside a Job. {remedy}");
+    public static InvalidOperationException InJob(string what, string remedy) => new($"{what} is not possible inside a Job or a parallel system. {remedy}");
 
     public static ArgumentNullException NullComponent(ComponentType type, string parameter = "value") =>
         new(parameter, $"A component {type} cannot be null, nor be linked to null. Pass an instance, or remove the component.");
+
+    public static ArgumentOutOfRangeException InvalidTime(string parameter) =>
+        new(parameter, "A time must be finite and not negative, and a step, a step count or an interval must be above zero.");
+
+    public static InvalidOperationException HasPredicate(string call) =>
+        new($"{call} works on whole archetypes, so the stream may have no predicate on single rows. Test the values in the loop, or use For.");
 
     public static InvalidOperationException Default(string type, string source) =>
         new($"This {type} is a default value that belongs to no world. Get one from {source}.");

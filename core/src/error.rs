@@ -6,7 +6,7 @@ use crate::components::{ComponentId, ComponentType, MAX_TYPES};
 use crate::entity::{Entity, MAX_ENTITIES, MAX_WORLDS};
 
 /// Why a call was refused. The operation that fails changes nothing.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// The entity is despawned or belongs to another world.
@@ -19,7 +19,7 @@ pub enum Error {
     Wildcard(ComponentId),
     /// The relation's target belongs to another world.
     ForeignTarget(ComponentId),
-    /// The query or aspect belongs to another world.
+    /// The handle belongs to another world, or the placeholder to another buffer.
     ForeignHandle,
     /// The world has strict aspects and none owns the type.
     Unowned(ComponentType),
@@ -45,6 +45,41 @@ pub enum Error {
     TooManyTypes,
     /// The column allocator failed.
     OutOfMemory,
+    /// Another entity, system or phase has the name.
+    NameTaken(Box<str>),
+    /// A command of a buffer failed. Those before it were applied, and those after it dropped.
+    Command {
+        /// The command's position in its buffer, from 0.
+        index: usize,
+        /// What the command does.
+        kind: &'static str,
+        /// Why it failed.
+        cause: Box<Error>,
+    },
+    /// The first entity would become its own ancestor by way of the second.
+    ParentCycle(Entity, Entity),
+    /// The first entity would become its own base by way of the second.
+    BaseCycle(Entity, Entity),
+    /// The entity is not [`Abstract`](crate::Abstract), so it cannot be a base.
+    NotAbstract(Entity),
+    /// The entity has instances, so its set of components is fixed.
+    BaseInUse(Entity),
+    /// The type has been stored, which fixes how it is shared and how its relations behave.
+    InUse(ComponentType),
+    /// Observers went on feeding one another. What was still queued is dropped.
+    Runaway,
+    /// The order would have this cycle of systems.
+    OrderCycle(Box<str>),
+    /// The two systems named are in different phases, so neither can be ordered by the other.
+    OtherPhase(Box<str>),
+    /// A frame is being run already.
+    Progressing,
+    /// A time is negative or not finite, or a step or interval is not positive.
+    InvalidTime,
+    /// A module imports itself, perhaps by way of others.
+    ImportCycle,
+    /// The system or observer has been removed.
+    Removed,
 }
 
 /// The result of a call that a world may refuse.
@@ -58,18 +93,32 @@ impl fmt::Display for Error {
             Self::Missing(entity, id) => write!(f, "{entity} has no {id}; add it first"),
             Self::Wildcard(id) => write!(f, "{id} is a wildcard; name one key"),
             Self::ForeignTarget(id) => write!(f, "{id} targets another world; relate entities of one world"),
-            Self::ForeignHandle => write!(f, "the query or aspect is of another world; use one of this world"),
+            Self::ForeignHandle => write!(f, "the handle is of another world or buffer; use one that this one gave"),
             Self::Unowned(ty) => write!(f, "no aspect owns {ty} and aspects are strict; call own first"),
             Self::WrongAspect(ty) => write!(f, "{ty} is stored in another aspect; name types of one aspect only"),
             Self::OwnedElsewhere(ty) => write!(f, "another aspect owns {ty}; give each type one owner"),
             Self::Frozen(ty) => write!(f, "storing {ty} fixed it in the main aspect; call own before the first add"),
-            Self::NotExcluded(id) => write!(f, "the query does not exclude {id}; add a not term or a conflict mode"),
+            Self::NotExcluded(id) => write!(f, "the query does not exclude {id}; add a lacks term or a conflict mode"),
             Self::NotRequired(id) => write!(f, "the query does not require {id}; add a has term or a conflict mode"),
             Self::Overlap(id) => write!(f, "{id} is named twice in one step; name it once"),
             Self::Locked => write!(f, "the world is locked; call this after the last unlock"),
             Self::TooManyWorlds => write!(f, "a process holds at most {MAX_WORLDS} worlds; drop one first"),
             Self::TooManyEntities => write!(f, "a world holds at most {MAX_ENTITIES} entities; spawn fewer"),
             Self::TooManyTypes => write!(f, "a process has at most {MAX_TYPES} component types; use fewer"),
+            Self::NameTaken(name) => write!(f, "the name {name:?} is taken; choose another"),
+            Self::Command { index, kind, cause } => write!(f, "command {index} ({kind}) failed: {cause}"),
+            Self::ParentCycle(child, parent) => write!(f, "{parent} is {child} or descends from it; unparent it first"),
+            Self::BaseCycle(entity, base) => write!(f, "{base} is {entity} or inherits from it; choose another base"),
+            Self::NotAbstract(base) => write!(f, "{base} cannot be a base; add Abstract to it first"),
+            Self::BaseInUse(base) => write!(f, "{base} has instances; add and remove its components before that"),
+            Self::InUse(ty) => write!(f, "{ty} has been stored already; configure it before the first add"),
+            Self::Runaway => write!(f, "observers keep feeding one another; give them a condition that ends it"),
+            Self::OrderCycle(path) => write!(f, "the systems would run in a cycle, {path}; drop one of its edges"),
+            Self::OtherPhase(names) => write!(f, "{names} are in different phases; order systems within one phase"),
+            Self::Progressing => write!(f, "a frame is running; start the next one after it"),
+            Self::InvalidTime => write!(f, "the time is out of range; pass a finite one that is not negative"),
+            Self::ImportCycle => write!(f, "a module imports itself; move what both need into a third"),
+            Self::Removed => write!(f, "the system or observer has been removed; add it again"),
             Self::OutOfMemory => write!(f, "no memory is left for a column; spawn fewer entities or call collect"),
         }
     }

@@ -47,15 +47,19 @@ pub mod kernels;
 #[allow(unsafe_code)]
 mod pool;
 mod queries;
+mod runtime;
 #[allow(unsafe_code)]
 mod storage;
 mod typed;
 mod world;
 
-pub use components::{Component, ComponentId, ComponentType, Key};
+pub use components::{Abstract, Cleanup, Component, ComponentId, ComponentType, Disabled, Event, Key};
 pub use entity::{Entity, MAX_ENTITIES, MAX_WORLDS};
 pub use error::{Error, Result};
 pub use queries::Clause;
+pub use runtime::{FrameTime, Phase, SystemStats};
 pub use storage::Fetch;
-pub use typed::{AddConflict, Aspect, Bundle, Changes, Query, QueryBuilder};
+pub use typed::{
+    AddConflict, Aspect, Bundle, Changes, CommandBuffer, Module, Observer, Query, QueryBuilder, System, Target,
+};
 pub use world::{Truncation, World, WorldOptions};

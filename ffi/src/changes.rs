@@ -20,7 +20,7 @@ crate::exports!(
     ferrecs_is_despawning_quick,
     ferrecs_lock_quick,
     ferrecs_unlock_quick,
-    ferrecs_unlock,
+    ferrecs_play_back,
     ferrecs_submit,
     ferrecs_despawn_now,
     ferrecs_spawn,
@@ -108,16 +108,26 @@ pub fn ferrecs_lock_quick(world: &mut NativeWorld) {
     contain_value(|| world.host.core().lock());
 }
 
-/// Releases a lock and gives one, or gives zero if that takes `ferrecs_unlock`.
+/// Releases a lock and gives one, or gives zero if that takes `ferrecs_advance`.
 #[ffi]
 pub fn ferrecs_unlock_quick(world: &mut NativeWorld) -> u32 {
     contain_value(|| world.host.unlock_quick().into())
 }
 
-/// Releases a lock. The last applies the queued changes.
+/// Plays back a command buffer, and points `spawned` at the entities of its spawns until the world's next call.
 #[ffi]
-pub fn ferrecs_unlock(world: &mut NativeWorld) -> u32 {
-    contain(|| world.host.core().unlock())
+pub unsafe fn ferrecs_play_back(
+    world: &mut NativeWorld,
+    commands: &Commands,
+    amended: u32,
+    spawned: &mut usize,
+) -> u32 {
+    contain(|| {
+        // SAFETY: the crate's contract.
+        let (outcome, entities) = world.host.play_back(unsafe { commands.encoded() }, amended != 0);
+        *spawned = entities.as_ptr() as usize;
+        outcome
+    })
 }
 
 /// Runs commands, or queues them if the world is locked.
@@ -147,8 +157,8 @@ pub unsafe fn ferrecs_spawn(world: &mut NativeWorld, template: &Commands, count:
 
 /// Spawns a copy of an entity.
 #[ffi]
-pub fn ferrecs_duplicate(world: &mut NativeWorld, entity: u64, copy: &mut u64) -> u32 {
-    contain(|| world.host.core().duplicate(host::entity(entity)).map(|made| *copy = made.to_raw()))
+pub fn ferrecs_duplicate(world: &mut NativeWorld, entity: u64, descendants: u32, copy: &mut u64) -> u32 {
+    contain(|| world.host.duplicate(host::entity(entity), descendants != 0).map(|made| *copy = made.to_raw()))
 }
 
 /// Checks the last item of a batch command.

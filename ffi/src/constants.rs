@@ -2,8 +2,10 @@
 
 use std::fmt::Debug;
 
-use ferrecs::host::{NoticeKind, Op, mode};
-use ferrecs::{Clause, Truncation};
+use ferrecs::host::{self, NoticeKind, Op, include, mode};
+use ferrecs::{Clause, Event, Truncation};
+
+use crate::systems::EDITS;
 
 use crate::status::STATUSES;
 
@@ -11,12 +13,17 @@ use crate::status::STATUSES;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// In the order of their numbers.
-pub(crate) const CLAUSES: [Clause; 3] = [Clause::Has, Clause::Not, Clause::Any];
+pub(crate) const CLAUSES: [Clause; 4] = [Clause::Has, Clause::Not, Clause::Any, Clause::Reads];
+pub(crate) const EVENTS: [Event; 4] = [Event::Add, Event::Set, Event::Remove, Event::Emit];
 /// In the order of `Query.TruncateMode`.
 pub(crate) const TRUNCATIONS: [Truncation; 3] = [Truncation::Proportional, Truncation::PerArchetype, Truncation::Exact];
 
 fn named<T: Debug + Copy>(values: &[T], number: impl Fn(T) -> u32) -> Vec<(String, u32)> {
     values.iter().map(|&value| (format!("{value:?}"), number(value))).collect()
+}
+
+fn listed<T: Copy>(values: &[(&str, T)], number: impl Fn(T) -> u32) -> Vec<(String, u32)> {
+    values.iter().map(|&(name, value)| (name.to_owned(), number(value))).collect()
 }
 
 /// Each enum's name, with the names and numbers of its members.
@@ -27,12 +34,21 @@ pub fn enumerations() -> Vec<(&'static str, Vec<(String, u32)>)> {
         ("Replace", mode::REPLACE),
         ("AllowAbsent", mode::ALLOW_ABSENT),
         ("AllowDead", mode::ALLOW_DEAD),
+        ("Buffered", mode::BUFFERED),
+        ("Existing", mode::EXISTING),
     ];
     vec![
         ("Status", named(STATUSES, |status| status as u32)),
         ("Clause", named(&CLAUSES, |clause| clause as u32)),
         ("Op", named(&Op::ALL, |op| op as u32)),
-        ("Mode", modes.iter().map(|&(name, bit)| (name.to_owned(), bit.into())).collect()),
+        ("Mode", listed(&modes, u32::from)),
+        (
+            "Include",
+            listed(&[("None", 0), ("Disabled", include::DISABLED), ("Abstract", include::ABSTRACT)], u32::from),
+        ),
+        ("BuiltIn", listed(&host::BUILT_IN_TYPES, host::type_token)),
+        ("Event", named(&EVENTS, |event| event as u32)),
+        ("SystemEdit", named(&EDITS, |edit| edit as u32)),
         ("NoticeKind", named(&NoticeKind::ALL, |kind| kind as u32)),
     ]
 }

@@ -13,8 +13,11 @@ mod changes;
 mod constants;
 mod jobs;
 mod kernels;
+mod observers;
 mod queries;
+mod state;
 mod status;
+mod systems;
 mod worlds;
 
 use interoptopus::inventory::RustInventory;
@@ -23,8 +26,17 @@ pub use constants::{VERSION, enumerations};
 
 /// Everything that the C# imports are generated from.
 pub fn inventory() -> RustInventory {
-    let parts =
-        [status::register, worlds::register, changes::register, queries::register, jobs::register, kernels::register];
+    let parts = [
+        status::register,
+        worlds::register,
+        changes::register,
+        queries::register,
+        jobs::register,
+        observers::register,
+        state::register,
+        systems::register,
+        kernels::register,
+    ];
     let mut exported = parts.iter().fold(RustInventory::new(), |exported, register| register(exported));
     exported.register(interoptopus::guard!(inventory)).validate()
 }
@@ -44,4 +56,13 @@ use exports;
 unsafe fn slice<'a, T>(first: *const T, count: u32) -> &'a [T] {
     // SAFETY: the crate's contract.
     if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(first, count as usize) } }
+}
+
+/// A number for which all ones stands for none.
+fn optional(number: u32) -> Option<u32> {
+    Some(number).filter(|&number| number != u32::MAX)
+}
+
+fn component_type(token: u32) -> ferrecs::ComponentType {
+    ferrecs::host::component(token, 0).component_type()
 }

@@ -1,6 +1,6 @@
 //! Compiling queries and asking them questions.
 
-use ferrecs::host;
+use ferrecs::{Clause, ComponentId, host};
 use interoptopus::ffi;
 
 use crate::constants::{CLAUSES, TRUNCATIONS};
@@ -10,6 +10,7 @@ use crate::worlds::NativeWorld;
 
 crate::exports!(
     ferrecs_query_acquire,
+    ferrecs_query_acquire_reading,
     ferrecs_query_release,
     ferrecs_query_lock_quick,
     ferrecs_query_version_quick,
@@ -34,6 +35,12 @@ pub struct NativeTerm {
     pub clause: u32,
 }
 
+impl NativeTerm {
+    fn decode(&self) -> (Clause, ComponentId) {
+        (CLAUSES[self.clause as usize], host::component(self.token, self.key))
+    }
+}
+
 /// Finds or compiles a query and writes its number. `aspect` is all ones to let the terms choose, and is
 /// set to the one chosen.
 #[ffi]
@@ -41,17 +48,31 @@ pub unsafe fn ferrecs_query_acquire(
     world: &mut NativeWorld,
     terms: *const NativeTerm,
     count: u32,
+    included: u32,
     aspect: &mut u32,
     query: &mut u32,
 ) -> u32 {
     // SAFETY: the crate's contract.
     let terms = unsafe { slice(terms, count) };
     contain(|| {
-        let terms = terms.iter().map(|term| (CLAUSES[term.clause as usize], host::component(term.token, term.key)));
-        *query = world.host.acquire_query(Some(*aspect).filter(|&aspect| aspect != u32::MAX), terms.collect())?;
+        let terms = terms.iter().map(NativeTerm::decode);
+        *query = world.host.acquire_query(crate::optional(*aspect), terms.collect(), included as u8)?;
         *aspect = world.host.query_aspect(*query);
         Ok(())
     })
+}
+
+/// Finds or compiles a query like `query`, in which those of `slots` that only read may be inherited.
+#[ffi]
+pub unsafe fn ferrecs_query_acquire_reading(
+    world: &mut NativeWorld,
+    query: u32,
+    slots: *const NativeTerm,
+    count: u32,
+) -> u32 {
+    // SAFETY: the crate's contract.
+    let read = unsafe { slice(slots, count) }.iter().map(NativeTerm::decode).filter(|slot| slot.0 == Clause::Reads);
+    contain_value(|| world.host.acquire_reading(query, &read.map(|slot| slot.1).collect::<Vec<_>>()))
 }
 
 /// Lets go of a query.
@@ -111,7 +132,7 @@ pub unsafe fn ferrecs_query_blocks(
     length: &mut usize,
 ) -> *const u32 {
     // SAFETY: the crate's contract.
-    let slots = unsafe { slice(slots, count) }.iter().map(|slot| host::component(slot.token, slot.key));
+    let slots = unsafe { slice(slots, count) }.iter().map(NativeTerm::decode);
     let blocks = contain_value(|| world.host.blocks(query, &slots.collect::<Vec<_>>(), by_age != 0));
     *length = blocks.len();
     blocks.as_ptr()

@@ -38,6 +38,19 @@ statuses!(
     TooManyEntities,
     TooManyTypes,
     OutOfMemory,
+    NameTaken,
+    ParentCycle,
+    BaseCycle,
+    NotAbstract,
+    BaseInUse,
+    InUse,
+    Runaway,
+    OrderCycle,
+    OtherPhase,
+    Progressing,
+    InvalidTime,
+    ImportCycle,
+    Removed,
 );
 
 /// What the last failed call was about. Fields that do not apply are zero.
@@ -52,8 +65,14 @@ pub struct Failure {
     pub token: u32,
     /// The length of the text in bytes.
     pub text_length: u32,
-    /// A panic's message in UTF-8, valid until this thread's next failure.
+    /// A panic's message, a name or a path, in UTF-8. It is valid until this thread's next failure.
     pub text: *const u8,
+    /// The second entity.
+    pub other: u64,
+    /// For a command of a buffer, its position and what it does, in UTF-8.
+    pub command: *const u8,
+    /// The length of that text in bytes.
+    pub command_length: u64,
 }
 
 #[derive(Default)]
@@ -61,6 +80,8 @@ struct Details {
     entity: Option<Entity>,
     component: Option<ComponentId>,
     text: String,
+    other: Option<Entity>,
+    command: String,
 }
 
 thread_local!(static LAST: RefCell<Details> = RefCell::default());
@@ -68,7 +89,11 @@ thread_local!(static LAST: RefCell<Details> = RefCell::default());
 #[cold]
 fn report(error: Error) -> Status {
     let plain = |ty: ComponentType| Some(host::component(host::type_token(ty), 0));
-    let mut text = String::new();
+    let (mut text, mut other) = (String::new(), None);
+    let mut with_text = |status, given: &str| {
+        text = given.to_owned();
+        (status, None, None)
+    };
     let (status, entity, component) = match error {
         Error::Dead(entity) => (Status::Dead, Some(entity), None),
         Error::Duplicate(entity, id) => (Status::Duplicate, Some(entity), Some(id)),
@@ -87,12 +112,33 @@ fn report(error: Error) -> Status {
         Error::TooManyEntities => (Status::TooManyEntities, None, None),
         Error::TooManyTypes => (Status::TooManyTypes, None, None),
         Error::OutOfMemory => (Status::OutOfMemory, None, None),
-        unexpected => {
-            text = unexpected.to_string();
-            (Status::Panic, None, None)
+        Error::Command { index, kind, cause } => {
+            let status = report(*cause);
+            LAST.with_borrow_mut(|last| last.command = format!("{index} ({kind})"));
+            return status;
         }
+        Error::ParentCycle(entity, second) | Error::BaseCycle(entity, second) => {
+            other = Some(second);
+            (
+                if matches!(error, Error::ParentCycle(..)) { Status::ParentCycle } else { Status::BaseCycle },
+                Some(entity),
+                None,
+            )
+        }
+        Error::NotAbstract(entity) => (Status::NotAbstract, Some(entity), None),
+        Error::BaseInUse(entity) => (Status::BaseInUse, Some(entity), None),
+        Error::InUse(ty) => (Status::InUse, None, plain(ty)),
+        Error::Runaway => (Status::Runaway, None, None),
+        Error::Progressing => (Status::Progressing, None, None),
+        Error::InvalidTime => (Status::InvalidTime, None, None),
+        Error::ImportCycle => (Status::ImportCycle, None, None),
+        Error::Removed => (Status::Removed, None, None),
+        Error::NameTaken(name) => with_text(Status::NameTaken, &name),
+        Error::OrderCycle(path) => with_text(Status::OrderCycle, &path),
+        Error::OtherPhase(names) => with_text(Status::OtherPhase, &names),
+        unexpected => with_text(Status::Panic, &unexpected.to_string()),
     };
-    LAST.set(Details { entity, component, text });
+    LAST.set(Details { entity, component, text, other, command: String::new() });
     status
 }
 
@@ -128,6 +174,9 @@ pub fn ferrecs_failure(failure: &mut Failure) {
             token: last.component.map_or(0, |id| host::type_token(id.component_type())),
             text_length: last.text.len() as u32,
             text: last.text.as_ptr(),
+            other: last.other.map_or(0, Entity::to_raw),
+            command: last.command.as_ptr(),
+            command_length: last.command.len() as u64,
         });
     });
 }

@@ -61,11 +61,12 @@ unsafe impl ColumnAllocator for Callback {
     }
 }
 
-/// Registers the type that the caller numbers `number`. Without a size, it is managed or else empty.
+/// Registers the type that the caller numbers `number`. `has_references` is 1 for a managed type and 2 for a behavior.
 #[ffi]
 pub fn ferrecs_type_register(number: u32, size: u32, has_references: u32, token: &mut u32) -> u32 {
     let layout = match (has_references, size) {
         (1, _) => Layout::Managed,
+        (2, _) => Layout::Behavior,
         (_, 0) => Layout::Empty,
         _ => Layout::Bytes { size, align: 1 },
     };
@@ -114,7 +115,7 @@ pub fn ferrecs_world_set_strict(world: &mut NativeWorld, strict: u32) {
 #[ffi]
 pub unsafe fn ferrecs_world_own(world: &mut NativeWorld, aspect: u32, tokens: *const u32, count: u32) -> u32 {
     // SAFETY: the crate's contract.
-    let types = unsafe { slice(tokens, count) }.iter().map(|&token| host::component(token, 0).component_type());
+    let types = unsafe { slice(tokens, count) }.iter().map(|&token| crate::component_type(token));
     contain(|| world.host.own(aspect, &types.collect::<Vec<_>>()))
 }
 

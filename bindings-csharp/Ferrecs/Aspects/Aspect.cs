@@ -42,7 +42,9 @@ public sealed partial class Aspect : IAspect, IEnumerable<Entity>
         }
     }
 
-    internal NativeQuery Members => _members ??= NativeQuery.Acquire(Core, this, []);
+    internal NativeQuery Members => _members ??= NativeQuery.Acquire(Core, this, [], Include.Disabled | Include.Abstract);
+
+    internal NativeQuery Concrete => field ??= NativeQuery.Acquire(Core, this, [], Include.Disabled);
 
     /// <summary>Stores a type, under all its keys, in this aspect.</summary>
     /// <exception cref="InvalidOperationException">Another aspect owns the type, or the world has stored it before.</exception>

@@ -5,12 +5,13 @@ using Ferrecs.Worlds;
 
 namespace Ferrecs.Aspects;
 
-/// <summary>One world's aspects, and a copy of the core's record of which owns each type, for direct reads.</summary>
+/// <summary>One world's aspects, and a copy of the core's record of which owns each type and which types are shared, for direct reads.</summary>
 internal sealed class Ownership
 {
     private readonly WorldCore _world;
     private Aspect?[] _owners = [];
     private Aspect[] _aspects;
+    private ComponentType[] _shared = [];
 
     public Ownership(WorldCore world) => (_world, _aspects) = (world, [new Aspect(world, 0, "main")]);
 
@@ -31,10 +32,21 @@ internal sealed class Ownership
 
     public Aspect AspectOf(ComponentType type) => OwnerOf(type) ?? Main;
 
+    public bool AnyShared => _shared.Length > 0;
+
+    public bool IsShared(ComponentType type) => Array.IndexOf(_shared, type) >= 0;
+
+    public void Share(ComponentType type)
+    {
+        _world.RefuseInJob("Sharing a type");
+        _world.Call(type.Token, Native.ferrecs_type_share);
+        _shared = IsShared(type) ? _shared : [.. _shared, type];
+    }
+
     /// <summary>Refuses a type that a strict world has no owner for.</summary>
     public void Check(ComponentType type)
     {
-        if (IsStrict && OwnerOf(type) is null)
+        if (IsStrict && !type.IsUniversal && OwnerOf(type) is null)
         {
             throw Errors.Unowned(type.Type);
         }

@@ -68,7 +68,7 @@ internal static class BulkDespawn
             failure = world.Finish(Native.ferrecs_query_truncate(world.Handle, query.Id, (uint)limit, (uint)mode));
         }
 
-        failure?.Throw(world);
+        world.Conclude(failure);
         return true;
     }
 

@@ -22,6 +22,7 @@ internal sealed class CommandWriter
     private List<(int Word, Match Link)>? _links;
     private List<(int Offset, Shelf Shelf, int Index)>? _managed;
     private Shelves? _shelves;
+    private List<int>? _placeholders;
 
     public bool IsEmpty => _wordCount == 0;
 
@@ -75,8 +76,32 @@ internal sealed class CommandWriter
         return this;
     }
 
+    /// <summary>Gives the last command, a spawn, a name.</summary>
+    public void AddName(string name)
+    {
+        ReadOnlySpan<byte> units = MemoryMarshal.AsBytes(name.AsSpan());
+        Item(ComponentType<Markers.Name>.Instance, (ulong)units.Length << 32, default);
+        units.CopyTo(MemoryMarshal.CreateSpan(ref Extend(units.Length), units.Length));
+    }
+
+    /// <summary>Takes note that the last word written is a placeholder, if it is one, so that <see cref="Append"/> can renumber it.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public CommandWriter NotePlaceholder()
+    {
+        if (_words[_wordCount - 1] >> 45 == 1)
+        {
+            (_placeholders ??= []).Add(_wordCount - 1);
+        }
+
+        return this;
+    }
+
     /// <summary>Adds a component without a value. The sender writes that into the column.</summary>
-    public void AddBlank(ComponentType type, Match match) => Item(type, 0, match);
+    public CommandWriter AddBlank(ComponentType type, Match match)
+    {
+        Item(type, 0, match);
+        return this;
+    }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public CommandWriter Remove(ComponentType type, Match match = default)
@@ -95,7 +120,8 @@ internal sealed class CommandWriter
     /// <summary>The key of an item of the first command, as of the last time that its links were pinned.</summary>
     public ulong KeyOf(int item) => _words[3 + 2 * item];
 
-    public void Append(CommandWriter other)
+    /// <summary>Copies another writer's commands to the end. Its placeholders come after <paramref name="spawns"/> earlier ones.</summary>
+    public void Append(CommandWriter other, int spawns = 0)
     {
         foreach ((int word, Match link) in CollectionsMarshal.AsSpan(other._links))
         {
@@ -110,6 +136,12 @@ internal sealed class CommandWriter
 
         Arrays.Reach(ref _words, _wordCount + other._wordCount);
         other._words.AsSpan(0, other._wordCount).CopyTo(_words.AsSpan(_wordCount));
+        foreach (int word in CollectionsMarshal.AsSpan(other._placeholders))
+        {
+            _words[_wordCount + word] += (ulong)spawns;
+            (_placeholders ??= []).Add(_wordCount + word);
+        }
+
         _wordCount += other._wordCount;
         other._values.AsSpan(0, other._valueCount).CopyTo(MemoryMarshal.CreateSpan(ref Extend(other._valueCount), other._valueCount));
     }
@@ -126,6 +158,7 @@ internal sealed class CommandWriter
         _wordCount = _valueCount = _open = 0;
         _links?.Clear();
         _managed?.Clear();
+        _placeholders?.Clear();
         _shelves?.Clear();
     }
 

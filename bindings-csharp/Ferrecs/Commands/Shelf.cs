@@ -25,6 +25,8 @@ internal sealed class Shelf<T> : Shelf
 
     public override ComponentType Type => ComponentType<T>.Instance;
 
+    public T this[int index] => _values[index];
+
     public int Add(in T value)
     {
         Arrays.Reach(ref _values, Count) = value;

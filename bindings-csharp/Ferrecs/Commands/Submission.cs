@@ -1,6 +1,7 @@
 using System.Runtime.CompilerServices;
 using Ferrecs.Components;
 using Ferrecs.Interop;
+using Ferrecs.Systems;
 using Ferrecs.Worlds;
 
 namespace Ferrecs.Commands;
@@ -21,6 +22,11 @@ internal static class Submission
     public static void CheckAddition<T>(in T value, Match match)
     {
         CheckValue(value);
+        if (!typeof(T).IsValueType && value is Behavior { Entity.Alive: true } behavior && ComponentType<T>.Instance.IsBehavior)
+        {
+            throw Behavior.Taken(behavior);
+        }
+
         if (match.IsWildcard)
         {
             throw Errors.WildcardKey(ComponentType<T>.Instance, match);
@@ -59,6 +65,7 @@ internal static class Submission
     /// <summary>Runs or queues the commands. Those of a job's worker wait in its chunk, so that their order is the rows'.</summary>
     public static unsafe void Submit(this WorldCore world, CommandWriter writer)
     {
+        SystemRun.RefuseInParallel(world, "Changing an entity");
         if (ThreadContext.Current.ChunkIn(world) is { } chunk)
         {
             chunk.Commands.Append(writer);
@@ -80,7 +87,7 @@ internal static class Submission
             failure = world.SendGuarded(writer, ref world, call);
         }
 
-        failure?.Throw(world);
+        world.Conclude(failure);
     }
 
     /// <summary>The part of <see cref="Send"/> that needs the guard. The writer's links are pinned.</summary>

@@ -21,7 +21,10 @@ internal abstract class ComponentType
 
     protected ComponentType(Type type, int size, bool managed)
     {
-        (Type, _size, IsManaged) = (type, size, managed);
+        _token = (uint)Markers.TokenOf(type);
+        (Type, _size, IsManaged, IsUniversal) = (type, _token == 0 ? size : 0, managed, _token != 0);
+        IsBehavior = type.IsAssignableTo(typeof(Behavior));
+        IsLinkWrapper = type.IsGenericType && type.GetGenericTypeDefinition() == typeof(Link<>);
         Number = Interlocked.Increment(ref s_count);
         s_byNumber[Number] = this;
         s_byType[type] = this;
@@ -35,6 +38,14 @@ internal abstract class ComponentType
     /// <summary>Whether values hold references, so that only C# may move them.</summary>
     public bool IsManaged { get; }
 
+    /// <summary>Whether it is one of the core's own, which an entity has in all its aspects.</summary>
+    public bool IsUniversal { get; }
+
+    public bool IsBehavior { get; }
+
+    /// <summary>Whether it is a <see cref="Link{T}"/>, which as a component is always a slip.</summary>
+    public bool IsLinkWrapper { get; }
+
     public bool IsEmpty => _size == 0 && !IsManaged;
 
     /// <summary>The core's number for the type.</summary>
@@ -43,7 +54,7 @@ internal abstract class ComponentType
     public static ComponentType? FromToken(uint token)
     {
         ComponentType?[] types = Volatile.Read(ref s_byToken);
-        return token < types.Length ? types[token] : null;
+        return (token < types.Length ? types[token] : null) ?? Markers.TypeOf((BuiltIn)token);
     }
 
     public static ComponentType FromNumber(int number) => s_byNumber[number];
@@ -98,7 +109,7 @@ internal abstract class ComponentType
         lock (s_registering)
         {
             uint token;
-            Outcome.Of(Native.ferrecs_type_register((uint)Number, (uint)_size, IsManaged ? 1u : 0u, (nint)(&token)))?.Throw();
+            Outcome.Of(Native.ferrecs_type_register((uint)Number, (uint)_size, IsBehavior ? 2u : IsManaged ? 1u : 0u, (nint)(&token)))?.Throw();
             ComponentType?[] types = s_byToken;
             Arrays.Reach(ref types, (int)token) = this;
             Volatile.Write(ref s_byToken, types);

@@ -12,6 +12,9 @@ internal static class Keys
     /// <summary>Marks a link, whose number is in the bits below. Number zero is a link that nothing has.</summary>
     public const ulong Link = 1UL << 46;
 
+    /// <summary>Marks the number of a spawn in a command buffer, which stands for its entity until there is one.</summary>
+    public const ulong Placeholder = 1UL << 45;
+
     public static bool IsWildcard(ulong key) => key - 1 < Object;
 
     public static bool IsRelation(ulong key) => key >> 48 != 0;

@@ -4,7 +4,7 @@ namespace Ferrecs.Components;
 internal readonly record struct Label(ulong Low, ulong High)
 {
     /// <summary>The token of the core's own records, which no archetype has.</summary>
-    private static readonly Label s_nowhere = new(1, 0);
+    private static readonly Label s_nowhere = new((ulong)Interop.BuiltIn.Records, 0);
 
     /// <summary>It runs in a static constructor, so past the type limit it leaves the throwing to the general path.</summary>
     public static Label Of(params ComponentType[] types)

@@ -50,6 +50,7 @@ internal static class Despawning
 
     private static bool Mark(WorldCore world, Entity entity)
     {
+        Systems.SystemRun.RefuseInParallel(world, "Despawning");
         using Guard guard = world.Enter();
         return Native.ferrecs_mark_despawning(world.Handle, entity.ToRaw()) != 0;
     }

@@ -140,7 +140,7 @@ public readonly partial record struct Entity : IAddRemove<Entity>, IHasTyped, IA
     /// <returns>True for the one call that despawns it.</returns>
     public bool TryDespawn() => QuickChange.Despawn(WorldSlots.Occupant(this), this) || Despawning.Try(this);
 
-    /// <summary>Spawns a copy, with all components copied by assignment. A relation to the original becomes one to the copy.</summary>
+    /// <summary>Spawns a copy that has all but the name and the behaviors, by assignment. Relations among the originals become relations among the copies.</summary>
     /// <param name="descendants">Whether the entity's descendants are copied too.</param>
     public Entity Duplicate(bool descendants = true) => Spawning.Duplicate(this, descendants);
 
@@ -181,4 +181,7 @@ public readonly partial record struct Entity : IAddRemove<Entity>, IHasTyped, IA
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal Entity Without<T>(Match match, RemoveConflict mode = default) =>
         match.IsPlain && QuickChange.Remove(this, Label<T>.Value) ? this : Changing.Remove(this, ComponentType<T>.Instance, match, mode);
+
+    /// <summary>Lets <see cref="Entity"/> and <see cref="EntityRef"/> share the text of their fluent members.</summary>
+    private static Entity After(Entity changed) => changed;
 }

@@ -10,27 +10,75 @@ namespace Ferrecs.Entities;
 internal static class Reading
 {
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static bool Has<T>(Entity entity, Match match) => Find<T>(entity, match, out _) is not null;
+    public static bool Has<T>(Entity entity, Match match) => Find<T>(WorldSlots.Of(entity), entity, match, out _) is not null;
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static ref T Ref<T>(Entity entity) => ref Ref<T>(entity, default);
 
     public static ref T Ref<T>(Entity entity, Match match)
     {
-        if (Find<T>(entity, match, out int row) is not { } column || match.IsWildcard)
+        WorldCore world = WorldSlots.Of(entity);
+        world.CheckAccess(ComponentType<T>.Instance, writes: true);
+        if (Find<T>(world, entity, match, out (int Archetype, int Row, ulong Key) place) is not { } column || match.IsWildcard)
         {
-            throw !entity.Alive ? Errors.Dead(entity)
-                : match.IsWildcard ? new InvalidOperationException($"Ref needs one {typeof(T).Name} of {entity}, and {match} is a wildcard. Name the key, or use Get.")
-                : Errors.Missing(entity, ComponentType<T>.Instance, match);
+            throw NotOne<T>(entity, match);
         }
 
-        return ref Arrays.At(column, row);
+        world.Stamps?.Stamp(place.Archetype, ComponentType<T>.Instance, place.Key);
+        return ref Arrays.At(column, place.Row);
+    }
+
+    /// <summary>The entity's own component or, for a shared type, its nearest base's. A null reference if there is neither.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static ref T Read<T>(Entity entity, Match match)
+    {
+        WorldCore world = WorldSlots.Of(entity);
+        world.CheckAccess(ComponentType<T>.Instance, writes: false);
+        if (match.IsWildcard || !entity.Alive)
+        {
+            throw NotOne<T>(entity, match);
+        }
+
+        bool inherits = match.IsPlain && world.Ownership.IsShared(ComponentType<T>.Instance);
+        for (; entity != default; entity = inherits ? Target<Markers.Base>(entity) : default)
+        {
+            if (Find<T>(world, entity, match, out (int Archetype, int Row, ulong Key) place) is { } column)
+            {
+                return ref Arrays.At(column, place.Row);
+            }
+        }
+
+        return ref Unsafe.NullRef<T>();
+    }
+
+    [DoesNotReturn]
+    public static ref T ThrowNotOne<T>(Entity entity, Match match) => throw NotOne<T>(entity, match);
+
+    public static Exception NotOne<T>(Entity entity, Match match) => !entity.Alive ? Errors.Dead(entity)
+        : match.IsWildcard ? new InvalidOperationException($"This call needs one {typeof(T).Name} of {entity}, and {match} is a wildcard. Name the key, or use Get.")
+        : Errors.Missing(entity, ComponentType<T>.Instance, match);
+
+    /// <summary>The target of the entity's only relation of a type, or the default entity.</summary>
+    public static Entity Target<T>(Entity entity)
+    {
+        Entity target = default;
+        foreach (Column column in Locate(WorldSlots.OfLiving(entity), entity, ComponentType<T>.Instance, out _)?.Columns ?? [])
+        {
+            if (column.Type is ComponentType<T> && Keys.IsRelation(column.Key))
+            {
+                target = target == default ? new Entity(column.Key) : throw new InvalidOperationException(
+                    $"{entity} has several {typeof(T).Name} relations. Make the type exclusive with ConfigureRelation, or list them through Components.");
+            }
+        }
+
+        return target;
     }
 
     public static T[] Copies<T>(Entity entity, Match match)
     {
         WorldCore world = WorldSlots.Of(entity);
         ulong key = world.KeyOf(match);
+        world.CheckAccess(ComponentType<T>.Instance, writes: false);
         var copies = new List<T>();
         foreach (Column column in Locate(world, entity, ComponentType<T>.Instance, out int row)?.Columns ?? [])
         {
@@ -59,7 +107,13 @@ internal static class Reading
 
     public static bool TryBox(Entity entity, Type type, Match match, [MaybeNullWhen(false)] out object value)
     {
-        Array? column = Find(entity, type, match, out _, out int row);
+        Array? column = Find(entity, type, match, out ComponentType? found, out int row);
+        if (found is not null)
+        {
+            WorldSlots.Of(entity).CheckAccess(found, writes: false);
+        }
+
+
         if (!entity.Alive)
         {
             throw Errors.Dead(entity);
@@ -77,7 +131,14 @@ internal static class Reading
         foreach (Aspect aspect in entity.Alive ? world.Ownership.Aspects : [])
         {
             Record place = world.Heap.PlaceOf(aspect.Id, entity);
-            columns.AddRange(place.Archetype == 0 ? [] : world.Archetypes[place.Archetype].Columns.Select(column => (column, place.Row)));
+            foreach (Column column in place.Archetype == 0 ? [] : world.Archetypes[place.Archetype].Columns)
+            {
+                if (world.Ownership.AspectOf(column.Type) == aspect && !Markers.IsHidden(column.Type))
+                {
+                    world.CheckAccess(column.Type, writes: false);
+                    columns.Add((column, place.Row));
+                }
+            }
         }
 
         return columns;
@@ -91,13 +152,15 @@ internal static class Reading
             .OrderBy(component => component.isLink ? 2 : component.isRelation ? 1 : 0)];
     }
 
-    private static T[]? Find<T>(Entity entity, Match match, out int row)
+    private static T[]? Find<T>(WorldCore world, Entity entity, Match match, out (int Archetype, int Row, ulong Key) place) =>
+        Find<T>(world, entity, world.KeyOf(match), out place);
+
+    public static T[]? Find<T>(WorldCore world, Entity entity, ulong key, out (int Archetype, int Row, ulong Key) place)
     {
-        WorldCore world = WorldSlots.Of(entity);
         ComponentType type = ComponentType<T>.Instance;
-        ulong key = world.KeyOf(match);
-        Archetype? archetype = Locate(world, entity, type, out row);
-        if (key == Keys.Plain && archetype is { Id: < ColumnCache<T>.MaxArchetypes } && world.Ownership.AspectOf(type).IsMain)
+        Archetype? archetype = Locate(world, entity, type, out int row);
+        place = (archetype?.Id ?? 0, row, key);
+        if (key == Keys.Plain && archetype is { Id: < ColumnCache<T>.MaxArchetypes } && !world.ChecksAccess && world.MayCache(type))
         {
             world.Archetypes.Cache<T>(archetype.Id);
         }
@@ -106,7 +169,7 @@ internal static class Reading
     }
 
     /// <summary>The entity's archetype in the aspect that stores the type, if it lives and is a member.</summary>
-    private static Archetype? Locate(WorldCore world, Entity entity, ComponentType type, out int row)
+    public static Archetype? Locate(WorldCore world, Entity entity, ComponentType type, out int row)
     {
         world.Ownership.Check(type);
         Record place = entity.Alive ? world.Heap.PlaceOf(world.Ownership.AspectOf(type).Id, entity) : default;

@@ -55,7 +55,7 @@ internal static class Spawning
         if (failure is not null)
         {
             guard.Dispose();
-            failure.Throw(world);
+            world.Conclude(failure);
         }
 
         return new NewRows(world, guard, template, request.First, count);
@@ -71,17 +71,11 @@ internal static class Spawning
 
     public static unsafe Entity Duplicate(Entity original, bool descendants)
     {
-        _ = descendants;
         WorldCore world = WorldSlots.Of(original);
         Admit(world);
         Entity copy;
-        Outcome? failure;
-        using (world.Enter())
-        {
-            failure = world.Finish(Native.ferrecs_duplicate(world.Handle, original.ToRaw(), (nint)(&copy)));
-        }
-
-        failure?.Throw(world);
+        world.Call((original, descendants, (nint)(&copy)), static (handle, call) =>
+            Native.ferrecs_duplicate(handle, call.original.ToRaw(), call.descendants ? 1u : 0u, call.Item3));
         return copy;
     }
 
@@ -126,5 +120,10 @@ internal readonly ref struct NewRows
         return ((T[])_world.Archetypes.Guarded(place.Archetype).Find(type, _template.KeyOf(item))!).AsSpan(place.Row, _count);
     }
 
-    public void Dispose() => _guard.Dispose();
+    /// <summary>Leaves the guard, and lets observers see the entities.</summary>
+    public void Dispose()
+    {
+        _guard.Dispose();
+        _world.Conclude(null);
+    }
 }

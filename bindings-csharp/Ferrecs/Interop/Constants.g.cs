@@ -29,6 +29,19 @@ internal enum Status : uint
     TooManyEntities = 16,
     TooManyTypes = 17,
     OutOfMemory = 18,
+    NameTaken = 19,
+    ParentCycle = 20,
+    BaseCycle = 21,
+    NotAbstract = 22,
+    BaseInUse = 23,
+    InUse = 24,
+    Runaway = 25,
+    OrderCycle = 26,
+    OtherPhase = 27,
+    Progressing = 28,
+    InvalidTime = 29,
+    ImportCycle = 30,
+    Removed = 31,
 }
 
 internal enum Clause : uint
@@ -36,6 +49,7 @@ internal enum Clause : uint
     Has = 0,
     Not = 1,
     Any = 2,
+    Reads = 3,
 }
 
 internal enum Op : uint
@@ -45,6 +59,12 @@ internal enum Op : uint
     DespawnList = 2,
     DespawnWith = 3,
     Batch = 4,
+    Cut = 5,
+    Spawn = 6,
+    Amend = 7,
+    Attach = 8,
+    Inherit = 9,
+    Emit = 10,
 }
 
 internal enum Mode : uint
@@ -54,6 +74,49 @@ internal enum Mode : uint
     Replace = 2,
     AllowAbsent = 4,
     AllowDead = 8,
+    Buffered = 16,
+    Existing = 32,
+}
+
+internal enum Include : uint
+{
+    None = 0,
+    Disabled = 1,
+    Abstract = 2,
+}
+
+internal enum BuiltIn : uint
+{
+    Entities = 0,
+    Records = 1,
+    States = 2,
+    Nodes = 3,
+    Bits = 4,
+    Name = 5,
+    Parent = 6,
+    Tag = 7,
+    Disabled = 8,
+    Abstract = 9,
+    Base = 10,
+}
+
+internal enum Event : uint
+{
+    Add = 1,
+    Set = 2,
+    Remove = 4,
+    Emit = 8,
+}
+
+internal enum SystemEdit : uint
+{
+    Enable = 0,
+    After = 1,
+    Every = 2,
+    Parallel = 3,
+    Reads = 4,
+    Writes = 5,
+    Remove = 6,
 }
 
 internal enum NoticeKind : uint
@@ -67,4 +130,6 @@ internal enum NoticeKind : uint
     RecordsMoved = 6,
     StatesMoved = 7,
     KeyReleased = 8,
+    NodesMoved = 9,
+    BitsMoved = 10,
 }

@@ -39,7 +39,12 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x33936ad04d4f3214;
+    public const ulong ApiHash = 0xed7a310ffa6ebe2f;
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
+    public static partial ulong ferrecs_cascade_version(IntPtr world, uint query, uint token);
+
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_version_quick")]
@@ -48,9 +53,25 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_next_quick")]
+    [SuppressGCTransition]
+    public static partial ulong ferrecs_stamp_next_quick(IntPtr world);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_add_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_add_quick(IntPtr world, ulong entity, ulong low, ulong high, IntPtr places);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_phase_add")]
+    public static partial uint ferrecs_phase_add(IntPtr world, IntPtr name, uint length, uint anchor, IntPtr phase);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_add")]
+    public static partial uint ferrecs_system_add(IntPtr world, IntPtr name, uint length, uint phase, uint query, IntPtr system);
 
 
 
@@ -65,8 +86,18 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_begin")]
+    public static partial uint ferrecs_run_begin(IntPtr world, uint system, uint phase, double seconds, IntPtr begun);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_job_run")]
     public static partial uint ferrecs_job_run(uint threads, uint chunks, IntPtr run, nuint context);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_edit")]
+    public static partial uint ferrecs_system_edit(IntPtr world, uint system, uint edit, uint number, double seconds);
 
 
 
@@ -86,6 +117,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_end")]
+    public static partial IntPtr ferrecs_import_end(IntPtr world, uint succeeded, IntPtr count);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_threads_stop")]
     public static partial void ferrecs_threads_stop();
 
@@ -96,8 +132,24 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_time_get_quick")]
+    [SuppressGCTransition]
+    public static partial void ferrecs_time_get_quick(IntPtr world, IntPtr time);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_stats")]
+    public static partial uint ferrecs_system_stats(IntPtr world, uint system, IntPtr stats);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire")]
-    public static partial uint ferrecs_query_acquire(IntPtr world, IntPtr terms, uint count, IntPtr aspect, IntPtr query);
+    public static partial uint ferrecs_query_acquire(IntPtr world, IntPtr terms, uint count, uint included, IntPtr aspect, IntPtr query);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_reading")]
+    public static partial uint ferrecs_query_acquire_reading(IntPtr world, uint query, IntPtr slots, uint count);
 
 
 
@@ -113,6 +165,17 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_collect")]
     public static partial uint ferrecs_world_collect(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_attach_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_attach_quick(IntPtr world, ulong child, ulong parent);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_set")]
+    public static partial uint ferrecs_name_set(IntPtr world, ulong entity, IntPtr name, uint length);
 
 
 
@@ -169,6 +232,28 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_share")]
+    public static partial uint ferrecs_type_share(IntPtr world, uint token);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quit")]
+    public static partial void ferrecs_quit(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_has_work_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_has_work_quick(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_changed_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_stamp_changed_quick(IntPtr world, uint archetype, uint token, ulong key, ulong since);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_is_despawning_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_is_despawning_quick(IntPtr world, ulong entity);
@@ -198,6 +283,31 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_plan")]
+    public static partial uint ferrecs_cascade_plan(IntPtr world, uint query, uint token, ulong key, IntPtr listing);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_play_back")]
+    public static partial uint ferrecs_play_back(IntPtr world, IntPtr commands, uint amended, IntPtr spawned);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_announce_set")]
+    public static partial void ferrecs_announce_set(IntPtr world, uint archetype, uint row, uint count, uint token, ulong key);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next")]
+    public static partial IntPtr ferrecs_run_next(IntPtr world, IntPtr taken, IntPtr count, uint stop);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_observer_add")]
+    public static partial uint ferrecs_observer_add(IntPtr world, uint happening, uint token, ulong key, uint filter, uint built_in);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_register")]
     public static partial uint ferrecs_type_register(uint number, uint size, uint has_references, IntPtr token);
 
@@ -209,8 +319,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_unlock")]
-    public static partial uint ferrecs_unlock(IntPtr world);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance")]
+    public static partial uint ferrecs_advance(IntPtr world, uint release, IntPtr due);
 
 
 
@@ -230,8 +340,18 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_configure")]
+    public static partial uint ferrecs_type_configure(IntPtr world, uint token, uint despawns, uint exclusive);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_set_strict")]
     public static partial void ferrecs_world_set_strict(IntPtr world, uint strict);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_time_set_step")]
+    public static partial uint ferrecs_time_set_step(IntPtr world, double seconds, uint max_steps);
 
 
 
@@ -241,7 +361,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_duplicate")]
-    public static partial uint ferrecs_duplicate(IntPtr world, ulong entity, IntPtr copy);
+    public static partial uint ferrecs_duplicate(IntPtr world, ulong entity, uint descendants, IntPtr copy);
 
 
 
@@ -257,6 +377,32 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_quick")]
+    [SuppressGCTransition]
+    public static partial void ferrecs_stamp_quick(IntPtr world, uint archetype, uint token, ulong key, ulong stamp);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_track")]
+    public static partial void ferrecs_stamp_track(IntPtr world, uint token);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_observer_edit")]
+    public static partial uint ferrecs_observer_edit(IntPtr world, uint observer, uint enabled);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_module_enable")]
+    public static partial void ferrecs_module_enable(IntPtr world, uint module_id, uint enabled);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_switch")]
+    public static partial uint ferrecs_switch(IntPtr world, ulong entity, uint token, uint enabled);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_lock_quick")]
     [SuppressGCTransition]
     public static partial void ferrecs_lock_quick(IntPtr world);
@@ -268,8 +414,24 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_find")]
+    public static partial ulong ferrecs_name_find(IntPtr world, IntPtr name, uint length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_get_quick")]
+    [SuppressGCTransition]
+    public static partial IntPtr ferrecs_name_get_quick(IntPtr world, ulong entity, IntPtr length);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_version")]
     public static partial IntPtr ferrecs_version();
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_order")]
+    public static partial IntPtr ferrecs_system_order(IntPtr world, IntPtr count);
 
 
 
@@ -294,6 +456,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_begin")]
+    public static partial uint ferrecs_import_begin(IntPtr world, ulong key, IntPtr module_id, IntPtr is_new);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "__api_guard")]
     public static partial ulong __api_guard();
 
@@ -302,6 +469,16 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_add_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_add_quick(IntPtr world, ulong entity, ulong low, ulong high, ref ulong places);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_phase_add")]
+    public static partial uint ferrecs_phase_add(IntPtr world, ref ushort name, uint length, uint anchor, ref uint phase);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_add")]
+    public static partial uint ferrecs_system_add(IntPtr world, ref ushort name, uint length, uint phase, uint query, ref uint system);
 
 
 
@@ -316,8 +493,18 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_begin")]
+    public static partial uint ferrecs_run_begin(IntPtr world, uint system, uint phase, double seconds, ref uint begun);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_batch_check")]
     public static partial uint ferrecs_batch_check(IntPtr world, ref Commands batch);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_end")]
+    public static partial IntPtr ferrecs_import_end(IntPtr world, uint succeeded, ref uint count);
 
 
 
@@ -326,13 +513,34 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_time_get_quick")]
+    [SuppressGCTransition]
+    public static partial void ferrecs_time_get_quick(IntPtr world, ref NativeTime time);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_stats")]
+    public static partial uint ferrecs_system_stats(IntPtr world, uint system, ref NativeStats stats);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire")]
-    public static partial uint ferrecs_query_acquire(IntPtr world, ref NativeTerm terms, uint count, ref uint aspect, ref uint query);
+    public static partial uint ferrecs_query_acquire(IntPtr world, ref NativeTerm terms, uint count, uint included, ref uint aspect, ref uint query);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_reading")]
+    public static partial uint ferrecs_query_acquire_reading(IntPtr world, uint query, ref NativeTerm slots, uint count);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_reduce")]
     public static partial uint ferrecs_kernel_reduce(ref KernelColumns columns, uint reduction, ref byte result);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_set")]
+    public static partial uint ferrecs_name_set(IntPtr world, ulong entity, ref ushort name, uint length);
 
 
 
@@ -362,8 +570,28 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_plan")]
+    public static partial uint ferrecs_cascade_plan(IntPtr world, uint query, uint token, ulong key, ref CascadeListing listing);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_play_back")]
+    public static partial uint ferrecs_play_back(IntPtr world, ref Commands commands, uint amended, ref nuint spawned);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next")]
+    public static partial IntPtr ferrecs_run_next(IntPtr world, ref ulong taken, ref uint count, uint stop);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_register")]
     public static partial uint ferrecs_type_register(uint number, uint size, uint has_references, ref uint token);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance")]
+    public static partial uint ferrecs_advance(IntPtr world, uint release, ref Firing due);
 
 
 
@@ -383,7 +611,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_duplicate")]
-    public static partial uint ferrecs_duplicate(IntPtr world, ulong entity, ref ulong copy);
+    public static partial uint ferrecs_duplicate(IntPtr world, ulong entity, uint descendants, ref ulong copy);
 
 
 
@@ -393,8 +621,29 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_find")]
+    public static partial ulong ferrecs_name_find(IntPtr world, ref ushort name, uint length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_get_quick")]
+    [SuppressGCTransition]
+    public static partial IntPtr ferrecs_name_get_quick(IntPtr world, ulong entity, ref uint length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_order")]
+    public static partial IntPtr ferrecs_system_order(IntPtr world, ref uint count);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_archetype_describe")]
     public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, ref uint serial, ref ColumnInfo columns, uint capacity);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_begin")]
+    public static partial uint ferrecs_import_begin(IntPtr world, ulong key, ref uint module_id, ref uint is_new);
 
 }
 
@@ -478,6 +727,200 @@ internal partial struct NativeTerm
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public NativeTerm ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct NativeTime
+{
+    public required double total;
+    public required ulong frame;
+    public required double step;
+    public required double leftover;
+    public required uint max_steps;
+    public required uint quit;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct NativeTime
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal double total;
+        internal ulong frame;
+        internal double step;
+        internal double leftover;
+        internal uint max_steps;
+        internal uint quit;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal NativeTime ToManaged()
+        {
+            var _managed = default(NativeTime);
+            _managed.total = total;
+            _managed.frame = frame;
+            _managed.step = step;
+            _managed.leftover = leftover;
+            _managed.max_steps = max_steps;
+            _managed.quit = quit;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.total = total;
+        _unmanaged.frame = frame;
+        _unmanaged.step = step;
+        _unmanaged.leftover = leftover;
+        _unmanaged.max_steps = max_steps;
+        _unmanaged.quit = quit;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.total = total;
+        _unmanaged.frame = frame;
+        _unmanaged.step = step;
+        _unmanaged.leftover = leftover;
+        _unmanaged.max_steps = max_steps;
+        _unmanaged.quit = quit;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "NativeTime { ... }";
+    }
+
+    [CustomMarshaller(typeof(NativeTime), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private NativeTime _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(NativeTime managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(NativeTime managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public NativeTime ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct CascadeListing
+{
+    public required IntPtr runs;
+    public required IntPtr steps;
+    public required uint run_count;
+    public required uint step_count;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct CascadeListing
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr runs;
+        internal IntPtr steps;
+        internal uint run_count;
+        internal uint step_count;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal CascadeListing ToManaged()
+        {
+            var _managed = default(CascadeListing);
+            _managed.runs = runs;
+            _managed.steps = steps;
+            _managed.run_count = run_count;
+            _managed.step_count = step_count;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.runs = runs;
+        _unmanaged.steps = steps;
+        _unmanaged.run_count = run_count;
+        _unmanaged.step_count = step_count;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.runs = runs;
+        _unmanaged.steps = steps;
+        _unmanaged.run_count = run_count;
+        _unmanaged.step_count = step_count;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "CascadeListing { ... }";
+    }
+
+    [CustomMarshaller(typeof(CascadeListing), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private CascadeListing _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(CascadeListing managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(CascadeListing managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public CascadeListing ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -570,6 +1013,108 @@ internal partial struct Commands
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public Commands ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct Firing
+{
+    public required ulong entity;
+    public required ulong key;
+    public required IntPtr payload;
+    public required uint observer;
+    public required uint token;
+    public required uint happening;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct Firing
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal ulong entity;
+        internal ulong key;
+        internal IntPtr payload;
+        internal uint observer;
+        internal uint token;
+        internal uint happening;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal Firing ToManaged()
+        {
+            var _managed = default(Firing);
+            _managed.entity = entity;
+            _managed.key = key;
+            _managed.payload = payload;
+            _managed.observer = observer;
+            _managed.token = token;
+            _managed.happening = happening;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.entity = entity;
+        _unmanaged.key = key;
+        _unmanaged.payload = payload;
+        _unmanaged.observer = observer;
+        _unmanaged.token = token;
+        _unmanaged.happening = happening;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.entity = entity;
+        _unmanaged.key = key;
+        _unmanaged.payload = payload;
+        _unmanaged.observer = observer;
+        _unmanaged.token = token;
+        _unmanaged.happening = happening;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "Firing { ... }";
+    }
+
+    [CustomMarshaller(typeof(Firing), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private Firing _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(Firing managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(Firing managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public Firing ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -849,6 +1394,103 @@ internal partial struct KernelColumns
 
 
 
+internal partial struct NativeStats
+{
+    public required ulong runs;
+    public required ulong entities;
+    public required ulong last;
+    public required ulong max;
+    public required ulong total;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct NativeStats
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal ulong runs;
+        internal ulong entities;
+        internal ulong last;
+        internal ulong max;
+        internal ulong total;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal NativeStats ToManaged()
+        {
+            var _managed = default(NativeStats);
+            _managed.runs = runs;
+            _managed.entities = entities;
+            _managed.last = last;
+            _managed.max = max;
+            _managed.total = total;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.runs = runs;
+        _unmanaged.entities = entities;
+        _unmanaged.last = last;
+        _unmanaged.max = max;
+        _unmanaged.total = total;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.runs = runs;
+        _unmanaged.entities = entities;
+        _unmanaged.last = last;
+        _unmanaged.max = max;
+        _unmanaged.total = total;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "NativeStats { ... }";
+    }
+
+    [CustomMarshaller(typeof(NativeStats), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private NativeStats _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(NativeStats managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(NativeStats managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public NativeStats ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
 internal partial struct Failure
 {
     public required ulong entity;
@@ -856,6 +1498,9 @@ internal partial struct Failure
     public required uint token;
     public required uint text_length;
     public required IntPtr text;
+    public required ulong other;
+    public required IntPtr command;
+    public required ulong command_length;
 }
 
 
@@ -871,6 +1516,9 @@ internal partial struct Failure
         internal uint token;
         internal uint text_length;
         internal IntPtr text;
+        internal ulong other;
+        internal IntPtr command;
+        internal ulong command_length;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
@@ -882,6 +1530,9 @@ internal partial struct Failure
             _managed.token = token;
             _managed.text_length = text_length;
             _managed.text = text;
+            _managed.other = other;
+            _managed.command = command;
+            _managed.command_length = command_length;
             return _managed;
         }
     }
@@ -897,6 +1548,9 @@ internal partial struct Failure
         _unmanaged.token = token;
         _unmanaged.text_length = text_length;
         _unmanaged.text = text;
+        _unmanaged.other = other;
+        _unmanaged.command = command;
+        _unmanaged.command_length = command_length;
         return _unmanaged;
     }
 
@@ -911,6 +1565,9 @@ internal partial struct Failure
         _unmanaged.token = token;
         _unmanaged.text_length = text_length;
         _unmanaged.text = text;
+        _unmanaged.other = other;
+        _unmanaged.command = command;
+        _unmanaged.command_length = command_length;
         return _unmanaged;
     }
 

@@ -15,6 +15,11 @@ internal sealed class Outcome
 
     private Entity Entity { get; init; }
 
+    private Entity Other { get; init; }
+
+    /// <summary>The position and kind of the buffered command that failed, or nothing.</summary>
+    private string Command { get; init; } = "";
+
     private Match Match { get; init; }
 
     private string? Text { get; init; }
@@ -31,6 +36,8 @@ internal sealed class Outcome
         return new Outcome(status)
         {
             Entity = new Entity(failure.entity),
+            Other = new Entity(failure.other),
+            Command = Encoding.UTF8.GetString((byte*)failure.command, (int)failure.command_length),
             Type = ComponentType.FromToken(failure.token),
             Match = world?.MatchOf(failure.key) ?? default,
             Text = Encoding.UTF8.GetString((byte*)failure.text, (int)failure.text_length),
@@ -40,7 +47,17 @@ internal sealed class Outcome
 
     public void Throw(WorldCore? world = null) => throw ToException(world);
 
-    public Exception ToException(WorldCore? world) => Status switch
+    public Exception ToException(WorldCore? world)
+    {
+        Exception cause = Translate(world);
+        string message = $"Command {Command}{(Type is null ? "" : $" of {Type}")} in the buffer failed, and those after it were dropped. {cause.Message}";
+        return Command.Length == 0 ? cause
+            : cause is ArgumentException ? new ArgumentException(message)
+            : cause.GetType() == typeof(InvalidOperationException) ? new InvalidOperationException(message)
+            : cause;
+    }
+
+    private Exception Translate(WorldCore? world) => Status switch
     {
         Status.Dead => Errors.Dead(Entity),
         Status.Duplicate => Errors.Duplicate(Entity, Type!, Match),
@@ -48,6 +65,9 @@ internal sealed class Outcome
         Status.Wildcard => Errors.WildcardKey(Type!, Match),
         Status.ForeignTarget => Errors.ForeignTarget(Type!, Match),
         Status.Unowned => Errors.Unowned(Type!.Type),
+        Status.NameTaken => new ArgumentException($"The name \"{Text}\" is taken in this world. Choose another."),
+        Status.InvalidTime => Errors.InvalidTime("seconds"),
+        Status.Removed => new ObjectDisposedException(null, "The system or observer is disposed. Register it again."),
         Status.TooManyEntities => Errors.TooManyEntities(),
         Status.OutOfMemory => new InsufficientMemoryException(
             "No memory could be had for a column, so the operation changed nothing. Spawn fewer entities, or call World.GC().", Cause),
@@ -66,6 +86,16 @@ internal sealed class Outcome
             Status.NotExcluded => $"The query may match entities that already have {component}. Add Not<{Type}>() to it, or batch with AddConflict.Preserve or Replace.",
             Status.NotRequired => $"The query may match entities without {component}. Add Has<{Type}>() to it, or batch with RemoveConflict.Allow.",
             Status.Overlap => $"{component} is added or removed more than once in one step. Name each component once.",
+            Status.ParentCycle => $"{Entity} cannot become a child of {Other}: that would close the cycle {Hierarchy.Family.PathOfCycle(Entity, Other)}. Unparent {Other} first.",
+            Status.BaseCycle => $"{Entity} cannot inherit from {Other}, which is that entity or inherits from it: that would close a cycle. Choose another base.",
+            Status.NotAbstract => $"{Entity} cannot be a base, because it is not Abstract. Call Add<Abstract>() on it first.",
+            Status.BaseInUse => $"{Entity} is a base that has instances, so components cannot be added to it or removed from it. Write their values, or change it before the first IsA.",
+            Status.InUse => $"This world has stored {component} already, or the type is built in. Call Share or ConfigureRelation before the first Add.",
+            Status.Runaway => "Observers went on feeding one another for 100,000 rounds, so the rest of the queue was dropped. Give them a condition that ends it.",
+            Status.OrderCycle => $"The systems would run in a cycle: {Text}. Drop one of these After or Before calls.",
+            Status.OtherPhase => $"The systems {Text} are in different phases. After and Before order systems within one phase.",
+            Status.Progressing => "A frame is running already. Call Progress, RunPhase and Run from outside the world's systems.",
+            Status.ImportCycle => "A module imports itself, perhaps by way of others. Move what both need into a third module.",
             Status.Locked => Errors.Locked("This").Message,
             Status.TooManyWorlds => "A process holds at most 255 worlds at once. Dispose one that is no longer needed.",
             Status.TooManyTypes => "A process has at most 65,000 component types. Use fewer, such as one type with keys.",

@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using Ferrecs.Commands;
 using Ferrecs.Worlds;
 
@@ -8,6 +9,7 @@ internal sealed class JobChunk
 {
     private CommandWriter? _commands;
     private List<Action<World>>? _deferred;
+    private List<(CommandBufferPool Pool, CommandBuffer Buffer)>? _buffers;
 
     public WorldCore? World { get; set; }
 
@@ -22,8 +24,29 @@ internal sealed class JobChunk
 
     public void Defer(Action<World> action) => (_deferred ??= []).Add(action);
 
+    /// <summary>The buffer that is a pool's <see cref="CommandBufferPool.Local"/> inside this chunk.</summary>
+    public CommandBuffer BufferOf(CommandBufferPool pool)
+    {
+        foreach ((CommandBufferPool owner, CommandBuffer buffer) in CollectionsMarshal.AsSpan(_buffers))
+        {
+            if (owner == pool)
+            {
+                return buffer;
+            }
+        }
+
+        (_buffers ??= []).Add((pool, pool.Lend()));
+        return _buffers[^1].Buffer;
+    }
+
     public void HandOver(WorldCore world)
     {
+        foreach ((CommandBufferPool pool, CommandBuffer buffer) in CollectionsMarshal.AsSpan(_buffers))
+        {
+            pool.TakeBack(buffer);
+        }
+
+        
         if (_commands is { IsEmpty: false })
         {
             world.Submit(_commands);
@@ -40,5 +63,6 @@ internal sealed class JobChunk
         (World, Outer, Failure) = (null, null, null);
         _commands?.Clear();
         _deferred?.Clear();
+        _buffers?.Clear();
     }
 }

@@ -1,7 +1,4 @@
 using System.Diagnostics;
-using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
-using Ferrecs.Interop;
 using Ferrecs.Storage;
 using Ferrecs.Streams;
 using Ferrecs.Worlds;
@@ -13,7 +10,7 @@ namespace Ferrecs.Jobs;
 /// Waking a worker takes longer than a small job does. So the caller first runs a few rows alone and times
 /// them, and shares the rest only if that promises to take long enough.
 /// </remarks>
-internal abstract class JobRunner
+internal abstract class JobRunner : IChunked
 {
     private const int ChunksPerThread = 16;
     private const int SampleFraction = 32;
@@ -59,12 +56,7 @@ internal abstract class JobRunner
         (Pass, _block, _row) = (default, 0, 0);
     }
 
-    [UnmanagedCallersOnly]
-    private static unsafe void RunShared(nint context, uint chunk)
-    {
-        JobRunner job = Unsafe.AsRef<JobRunner>((void*)context);
-        job.RunChunk(job._chunks[job._firstShared + (int)chunk]!);
-    }
+    void IChunked.RunChunk(int index) => RunChunk(_chunks[_firstShared + index]!);
 
     private void Execute(in Pass pass)
     {
@@ -99,7 +91,7 @@ internal abstract class JobRunner
         HandOver(pass.World);
     }
 
-    private unsafe void Share(long rows, int threads)
+    private void Share(long rows, int threads)
     {
         _firstShared = _used;
         for (long chunks = Math.Min(rows, threads * ChunksPerThread); chunks > 0; chunks--)
@@ -107,11 +99,7 @@ internal abstract class JobRunner
             rows -= Take(rows / chunks, null).Range.Rows;
         }
 
-        // The workers reach this object through a variable on the stack, which the collector keeps current.
-        JobRunner self = this;
-        delegate* unmanaged<nint, uint, void> run = &RunShared;
-        Outcome.Of(Native.ferrecs_job_run((uint)threads, (uint)(_used - _firstShared), (nint)run, (nuint)Unsafe.AsPointer(ref self)))?.Throw();
-        GC.KeepAlive(self);
+        ThreadPoolCall.Run(this, threads, _used - _firstShared);
     }
 
     /// <summary>Makes the next rows a chunk.</summary>

@@ -34,7 +34,7 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
             view.RefuseWildcards(kernel.ToString());
         }
 
-        Pass pass = view.Begin();
+        Pass pass = view.Begin(writes: Result == null ? 1 : 0);
         bool completed = false;
         try
         {

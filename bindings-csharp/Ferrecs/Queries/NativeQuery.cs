@@ -34,7 +34,7 @@ internal sealed class NativeQuery
     }
 
     /// <summary>Without an <paramref name="aspect"/>, the query goes to the one that stores its types.</summary>
-    public static unsafe NativeQuery Acquire(WorldCore world, Aspect? aspect, ReadOnlySpan<Term> terms)
+    public static unsafe NativeQuery Acquire(WorldCore world, Aspect? aspect, ReadOnlySpan<Term> terms, Include include = Include.None)
     {
         Span<NativeTerm> encoded = terms.Length <= 32 ? stackalloc NativeTerm[terms.Length] : new NativeTerm[terms.Length];
         int pinned = 0;
@@ -53,10 +53,11 @@ internal sealed class NativeQuery
                 world.Queries.ReleaseDropped();
                 fixed (NativeTerm* first = encoded)
                 {
-                    failure = world.Finish(Native.ferrecs_query_acquire(world.Handle, (nint)first, (uint)terms.Length, (nint)(&aspectId), (nint)(&id)));
+                    failure = world.Finish(Native.ferrecs_query_acquire(world.Handle, (nint)first, (uint)terms.Length, (uint)include, (nint)(&aspectId), (nint)(&id)));
                 }
             }
 
+            world.Conclude(null);
             return failure is null ? new NativeQuery(world, world.Ownership.Aspects[aspectId], id)
                 : throw (failure.Status == Status.WrongAspect ? MixedAspects(world, aspect, terms.ToArray()) : failure.ToException(world));
         }
@@ -72,6 +73,17 @@ internal sealed class NativeQuery
         }
     }
 
+    /// <summary>A query like this one, in which the slots that only read may be inherited.</summary>
+    public unsafe NativeQuery Reading(Term[] slots)
+    {
+        NativeTerm[] encoded = Array.ConvertAll(slots, slot => slot.ToNative(World.KeyOf(slot.Match)));
+        using Guard guard = World.Enter();
+        fixed (NativeTerm* first = encoded)
+        {
+            return new NativeQuery(World, Aspect, Native.ferrecs_query_acquire_reading(World.Handle, Id, (nint)first, (uint)encoded.Length));
+        }
+    }
+
     /// <summary>Lets the core free the query once nothing managed can use this hold.</summary>
     public void ReleaseWhenUnreachable() => _lease ??= new Lease(World.Queries, Id);
 
@@ -83,7 +95,7 @@ internal sealed class NativeQuery
 
     private static InvalidOperationException MixedAspects(WorldCore world, Aspect? aspect, Term[] terms)
     {
-        IEnumerable<string> homes = terms.Select(term => term.Type).Distinct().Select(type => $"\n  {type} is in \"{world.Ownership.AspectOf(type).Name}\"");
+        IEnumerable<string> homes = terms.Select(term => term.Type).Where(type => !type.IsUniversal).Distinct().Select(type => $"\n  {type} is in \"{world.Ownership.AspectOf(type).Name}\"");
         string subject = aspect is null ? "A query's types must all be in one aspect" : $"A query of the aspect \"{aspect.Name}\" may only name its types";
         return new InvalidOperationException($"{subject}, but:{string.Concat(homes)}\nQuery one aspect, and reach the other components through Ref.");
     }

@@ -126,6 +126,9 @@ public sealed partial class Query : IReadOnlySet<Entity>, IDisposable, IBatchBeg
     /// <inheritdoc/>
     public bool SetEquals(IEnumerable<Entity> other) => Compare(other) == (Count, 0);
 
+    /// <summary>Enumerates the archetypes that have rows, with access to any of their columns. The loop locks the world, and allocates nothing.</summary>
+    public Systems.ChunkWalk Chunks() => new(Native.Rows, null);
+
     /// <summary>Enumerates the entities, without allocating and without locking the world.</summary>
     public Enumerator GetEnumerator() => new(Native.Rows);
 

@@ -1,5 +1,6 @@
 #pragma warning disable RS0022 // The base class has no protected member that another assembly could reach.
 using System.Runtime.InteropServices;
+using Ferrecs.Components;
 using Ferrecs.Interop;
 using Ferrecs.Queries;
 using Ferrecs.Streams;
@@ -23,6 +24,8 @@ public abstract class QueryBuilderBase<QB> : IDisposable where QB : QueryBuilder
 
     private protected List<Term> Terms => _terms ?? throw new ObjectDisposedException(GetType().Name);
 
+    private protected Include Included { get; private set; }
+
     /// <summary>Requires a component that the match selects.</summary>
     public QB Has<T>(Match match = default) => With<T>(match, Clause.Has);
 
@@ -41,9 +44,22 @@ public abstract class QueryBuilderBase<QB> : IDisposable where QB : QueryBuilder
     /// <summary>Adds a link to the alternatives, one of which is required.</summary>
     public QB Any<T>(Link<T> link) where T : class => With<T>(link, Clause.Any);
 
+    /// <summary>Requires that an entity is an instance of a base, directly or by way of other bases.</summary>
+    public QB IsA(Entity @base) => With<Markers.Base>(Markers.MatchOf(@base), Clause.Has);
+
+    /// <summary>Matches entities that are <see cref="Disabled"/> too.</summary>
+    public QB IncludeDisabled() => Including(Include.Disabled);
+
+    /// <summary>Matches entities that are <see cref="Abstract"/> too.</summary>
+    public QB IncludeAbstract() => Including(Include.Abstract);
+
     /// <summary>The query for the terms so far. Equal sets of terms give the same object.</summary>
     /// <exception cref="InvalidOperationException">The terms name types of more than one aspect.</exception>
-    public Query Compile() => Core.Queries.Compile(Aspect, CollectionsMarshal.AsSpan(Terms));
+    public Query Compile()
+    {
+        BeforeCompile();
+        return Core.Queries.Compile(Aspect, CollectionsMarshal.AsSpan(Terms), Included);
+    }
 
     /// <summary>Ends the builder's use. Compiled queries are not affected.</summary>
     /// <exception cref="ObjectDisposedException">It is disposed already.</exception>
@@ -58,6 +74,17 @@ public abstract class QueryBuilderBase<QB> : IDisposable where QB : QueryBuilder
 
     /// <summary>Compiles, and views the result through the builder's type arguments.</summary>
     private protected StreamView CompileView() => Compile().ViewOf(CollectionsMarshal.AsSpan(Terms)[.._slots]);
+
+    private protected virtual void BeforeCompile()
+    {
+    }
+
+    private QB Including(Include include)
+    {
+        _ = Terms;
+        Included |= include;
+        return (QB)this;
+    }
 
     private QB With<T>(Match match, Clause clause)
     {

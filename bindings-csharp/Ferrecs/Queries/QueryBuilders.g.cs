@@ -18,6 +18,9 @@ public partial class QueryBuilder<C1> : QueryBuilderBase<QueryBuilder<C1>> where
 
     /// <summary>Compiles the query, and gives the stream of the builder's types.</summary>
     public Stream<C1> Stream() => new(CompileView());
+
+    /// <summary>Compiles the query, and enumerates its entities.</summary>
+    public Query.Enumerator GetEnumerator() => Compile().GetEnumerator();
 }
 
 /// <summary>Builds a query that requires the types of its stream.</summary>
@@ -33,6 +36,9 @@ public partial class QueryBuilder<C1, C2> : QueryBuilderBase<QueryBuilder<C1, C2
 
     /// <summary>Compiles the query, and gives the stream of the builder's types.</summary>
     public Stream<C1, C2> Stream() => new(CompileView());
+
+    /// <summary>Compiles the query, and enumerates its entities.</summary>
+    public Query.Enumerator GetEnumerator() => Compile().GetEnumerator();
 }
 
 /// <summary>Builds a query that requires the types of its stream.</summary>
@@ -48,6 +54,9 @@ public partial class QueryBuilder<C1, C2, C3> : QueryBuilderBase<QueryBuilder<C1
 
     /// <summary>Compiles the query, and gives the stream of the builder's types.</summary>
     public Stream<C1, C2, C3> Stream() => new(CompileView());
+
+    /// <summary>Compiles the query, and enumerates its entities.</summary>
+    public Query.Enumerator GetEnumerator() => Compile().GetEnumerator();
 }
 
 /// <summary>Builds a query that requires the types of its stream.</summary>
@@ -63,6 +72,9 @@ public partial class QueryBuilder<C1, C2, C3, C4> : QueryBuilderBase<QueryBuilde
 
     /// <summary>Compiles the query, and gives the stream of the builder's types.</summary>
     public Stream<C1, C2, C3, C4> Stream() => new(CompileView());
+
+    /// <summary>Compiles the query, and enumerates its entities.</summary>
+    public Query.Enumerator GetEnumerator() => Compile().GetEnumerator();
 }
 
 /// <summary>Builds a query that requires the types of its stream.</summary>
@@ -78,6 +90,9 @@ public partial class QueryBuilder<C1, C2, C3, C4, C5> : QueryBuilderBase<QueryBu
 
     /// <summary>Compiles the query, and gives the stream of the builder's types.</summary>
     public Stream<C1, C2, C3, C4, C5> Stream() => new(CompileView());
+
+    /// <summary>Compiles the query, and enumerates its entities.</summary>
+    public Query.Enumerator GetEnumerator() => Compile().GetEnumerator();
 }
 
 public partial interface IAspect

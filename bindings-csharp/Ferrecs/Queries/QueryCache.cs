@@ -16,10 +16,10 @@ internal sealed class QueryCache(WorldCore world)
 
     public HashSet<Query> Live => _live ??= [];
 
-    public Query Compile(Aspect? aspect, ReadOnlySpan<Term> terms)
+    public Query Compile(Aspect? aspect, ReadOnlySpan<Term> terms, Include include = Include.None)
     {
         world.RefuseInJob("Compiling a query");
-        NativeQuery native = NativeQuery.Acquire(world, aspect, terms);
+        NativeQuery native = NativeQuery.Acquire(world, aspect, terms, include);
         using Guard guard = world.Enter();
         if ((_byId ??= []).TryGetValue(native.Id, out Query? query))
         {
@@ -33,7 +33,7 @@ internal sealed class QueryCache(WorldCore world)
 
     public Query CompileAll(Aspect aspect)
     {
-        var query = new Query(NativeQuery.Acquire(world, aspect, []));
+        var query = new Query(NativeQuery.Acquire(world, aspect, [], Include.Disabled | Include.Abstract));
         using Guard guard = world.Enter();
         Live.Add(query);
         return query;
@@ -81,10 +81,10 @@ internal sealed class QueryCache(WorldCore world)
     /// <summary>Takes note, on any thread, that a hold on a query is no longer used.</summary>
     public void Drop(uint id) => LazyInitializer.EnsureInitialized(ref _dropped, () => new()).Enqueue(id);
 
-    /// <summary>Needs the guard. It waits for an unlocked world, since a queued batch may name the query.</summary>
+    /// <summary>Needs the guard.</summary>
     public void ReleaseDropped()
     {
-        while (_dropped is { IsEmpty: false } && !world.Locks.IsLocked && _dropped.TryDequeue(out uint id))
+        while (_dropped is not null && _dropped.TryDequeue(out uint id))
         {
             Native.ferrecs_query_release(world.Handle, id);
         }

@@ -45,7 +45,7 @@ internal sealed class ArchetypeMirror(WorldCore world)
         using Guard guard = world.Enter();
         ComponentType type = ComponentType<T>.Instance;
         Archetype archetype = Guarded(id);
-        if (!world.IsDisposed && archetype.Serial != 0 && world.Ownership.AspectOf(type).IsMain)
+        if (!world.IsDisposed && archetype.Serial != 0 && world.MayCache(type))
         {
             (_cachedTypes ??= []).Add(type);
             (archetype.CachedBy ??= []).Add(type);

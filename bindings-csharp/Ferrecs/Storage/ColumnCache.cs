@@ -19,7 +19,7 @@ internal static class ColumnCache<T>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static T[]? Find(Entity entity, out int row)
     {
-        Record[] records = WorldSlots.RecordsOf(entity);
+        Record[] records = WorldSlots.UncheckedRecordsOf(entity);
         T[]?[] columns = WorldSlots.Entry(s_bySlot, entity);
         if ((uint)entity.Index < (uint)records.Length)
         {

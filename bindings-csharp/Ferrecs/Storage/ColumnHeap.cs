@@ -1,6 +1,8 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Ferrecs.Components;
+using Ferrecs.Hierarchy;
+using Ferrecs.Interop;
 
 namespace Ferrecs.Storage;
 
@@ -26,6 +28,9 @@ internal sealed class ColumnHeap
 
     /// <summary>Covers every archetype that has capacity. The version of entry zero counts archetypes created.</summary>
     public ArchetypeState[] States { get; set; } = [default];
+
+    /// <summary>Reaches as far as the last entity that has had a parent or a child.</summary>
+    public Node[] Nodes { get; set; } = [];
 
     public Array this[uint handle] => _slots[handle].Values!;
 
@@ -58,12 +63,13 @@ internal sealed class ColumnHeap
     {
         try
         {
-            // The core's first tokens stand for its own bookkeeping.
-            ComponentType type = token switch
+            ComponentType type = (BuiltIn)token switch
             {
-                0 => ComponentType<Entity>.Instance,
-                1 => ComponentType<Record>.Instance,
-                2 => ComponentType<ArchetypeState>.Instance,
+                BuiltIn.Entities => ComponentType<Entity>.Instance,
+                BuiltIn.Records => ComponentType<Record>.Instance,
+                BuiltIn.States => ComponentType<ArchetypeState>.Instance,
+                BuiltIn.Nodes => ComponentType<Node>.Instance,
+                BuiltIn.Bits => ComponentType<ulong>.Instance,
                 _ => ComponentType.FromToken(token)!,
             };
             if (_spares is null || !_spares.TryGetValue((type, capacity), out Stack<Array>? spares) || !spares.TryPop(out Array? values))

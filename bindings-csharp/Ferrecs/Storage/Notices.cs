@@ -55,6 +55,12 @@ internal static class Notices
             case NoticeKind.StatesMoved:
                 heap.States = (ArchetypeState[])heap[notice.Target];
                 break;
+            case NoticeKind.NodesMoved:
+                heap.Nodes = (Hierarchy.Node[])heap[notice.Target];
+                break;
+            case NoticeKind.BitsMoved:
+                world.Switches.Move(notice.Source, (ulong[])heap[notice.Target]);
+                break;
             case NoticeKind.KeyReleased:
                 world.Links.Suspect((ulong)(uint)notice.SourceRow << 32 | notice.Source);
                 break;

@@ -2,6 +2,7 @@ using System.Runtime.CompilerServices;
 using Ferrecs.Commands;
 using Ferrecs.Components;
 using Ferrecs.Queries;
+using Ferrecs.Worlds;
 
 namespace Ferrecs.Streams;
 
@@ -16,9 +17,9 @@ internal interface IRows
 /// <summary>What all loops over a stream share, whatever their arity.</summary>
 internal static class Runner
 {
-    public static void For<TRows>(StreamView view, ref TRows rows, int line) where TRows : struct, IRows
+    public static void For<TRows>(StreamView view, ref TRows rows, int line, int writes = -1) where TRows : struct, IRows
     {
-        Pass pass = view.Begin();
+        Pass pass = view.Begin(writes);
         bool completed = false;
         try
         {
@@ -59,6 +60,7 @@ internal static class Runner
             throw new InvalidOperationException($"Blit writes one {typeof(T).Name} for each entity, so neither its match nor that stream type may be a wildcard. Name the key, or use For.");
         }
 
+        view.World.CheckAccess(ComponentType<T>.Instance, writes: true);
         var blitter = new Blitter<T>(filter, view.World.KeyOf(match), value);
         For(view.Source.Rows, ref blitter, 0);
     }
@@ -97,8 +99,13 @@ internal static class Runner
         {
             for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
             {
-                var column = (T[]?)cursor.World.Archetypes[cursor.Block.Archetype].Find(ComponentType<T>.Instance, key);
-                column?.AsSpan(0, cursor.Count).Fill(value);
+                (WorldCore world, int archetype) = (cursor.World, cursor.Block.Archetype);
+                if (world.Archetypes[archetype].Find(ComponentType<T>.Instance, key) is T[] column)
+                {
+                    column.AsSpan(0, cursor.Count).Fill(value);
+                    world.Stamps?.Stamp(archetype, ComponentType<T>.Instance, key);
+                    world.Observers?.AnnounceSet(archetype, cursor.Count, ComponentType<T>.Instance, key);
+                }
             }
         }
     }

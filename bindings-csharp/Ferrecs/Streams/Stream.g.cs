@@ -59,7 +59,7 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
 
     internal ArchetypeFilter? Filter => _sieve?.Filter;
 
-    private Sieve<C0> Sieve => _sieve ?? Sieve<C0>.None;
+    internal Sieve<C0> Sieve => _sieve ?? Sieve<C0>.None;
 
     private FilteredStream<C0> Filtered => new(this, new(Filter));
 
@@ -94,6 +94,14 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
 
     /// <summary>Narrows the stream to the entities that have none of these components.</summary>
     public FilteredStream<C0> Not(params Comp[] components) => Filtered.Not(components);
+
+    /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
+    public Systems.ChunkWalk Chunks()
+    {
+        View.RefuseWildcards("Chunks");
+        return Sieve.HasTests ? throw Errors.HasPredicate("Chunks") : new(View, Filter);
+    }
 
     /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
     public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
@@ -190,7 +198,7 @@ public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> wh
     public Stream<C0> Stream { get; }
 
     /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
-    public int Count => RunFor(new TallyRows<C0>(null)).Total;
+    public int Count => RunFor(new TallyRows<C0>(null), writes: 0).Total;
 
     private Sieve<C0> Sieve => _sieve ?? Sieve<C0>.None;
 
@@ -215,7 +223,7 @@ public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> wh
 
         Stream.View.RefuseWildcards("Despawn with Where");
         CommandWriter list = BulkDespawn.RentList();
-        RunFor(new TallyRows<C0>(list));
+        RunFor(new TallyRows<C0>(list), writes: 0);
         BulkDespawn.Listed(Stream.View.World, list);
     }
 
@@ -226,7 +234,7 @@ public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> wh
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0>
+    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null, int writes = -1) where TRows : struct, IRows<C0>
     {
         if (excluded.HasValue)
         {
@@ -234,7 +242,7 @@ public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> wh
         }
 
         var sieved = new SievedRows<TRows, C0>(Sieve, rows, excluded);
-        Runner.For(Stream.View, ref sieved, 0);
+        Runner.For(Stream.View, ref sieved, 0, writes);
         return sieved.Included;
     }
 
@@ -293,7 +301,7 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
 
     internal ArchetypeFilter? Filter => _sieve?.Filter;
 
-    private Sieve<C0, C1> Sieve => _sieve ?? Sieve<C0, C1>.None;
+    internal Sieve<C0, C1> Sieve => _sieve ?? Sieve<C0, C1>.None;
 
     private FilteredStream<C0, C1> Filtered => new(this, new(Filter));
 
@@ -335,6 +343,19 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
 
     /// <summary>Narrows the stream to the entities that have none of these components.</summary>
     public FilteredStream<C0, C1> Not(params Comp[] components) => Filtered.Not(components);
+
+    /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
+    public Systems.ChunkWalk Chunks()
+    {
+        View.RefuseWildcards("Chunks");
+        return Sieve.HasTests ? throw Errors.HasPredicate("Chunks") : new(View, Filter);
+    }
+
+    /// <summary>Visits the rows parents first, in linear time. Each gets the result of its nearest ancestor that has one, or else <paramref name="root"/>.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
+    public void Cascade(C1 root, CascadeAction<C0, C1> action) =>
+        Hierarchy.CascadePlan.Run(Sieve.HasTests ? throw Errors.HasPredicate("Cascade") : View, Filter, root, action);
 
     /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
     public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
@@ -431,7 +452,7 @@ public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0,
     public Stream<C0, C1> Stream { get; }
 
     /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
-    public int Count => RunFor(new TallyRows<C0, C1>(null)).Total;
+    public int Count => RunFor(new TallyRows<C0, C1>(null), writes: 0).Total;
 
     private Sieve<C0, C1> Sieve => _sieve ?? Sieve<C0, C1>.None;
 
@@ -459,7 +480,7 @@ public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0,
 
         Stream.View.RefuseWildcards("Despawn with Where");
         CommandWriter list = BulkDespawn.RentList();
-        RunFor(new TallyRows<C0, C1>(list));
+        RunFor(new TallyRows<C0, C1>(list), writes: 0);
         BulkDespawn.Listed(Stream.View.World, list);
     }
 
@@ -470,7 +491,7 @@ public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0,
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1>
+    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null, int writes = -1) where TRows : struct, IRows<C0, C1>
     {
         if (excluded.HasValue)
         {
@@ -478,7 +499,7 @@ public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0,
         }
 
         var sieved = new SievedRows<TRows, C0, C1>(Sieve, rows, excluded);
-        Runner.For(Stream.View, ref sieved, 0);
+        Runner.For(Stream.View, ref sieved, 0, writes);
         return sieved.Included;
     }
 
@@ -544,7 +565,7 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
 
     internal ArchetypeFilter? Filter => _sieve?.Filter;
 
-    private Sieve<C0, C1, C2> Sieve => _sieve ?? Sieve<C0, C1, C2>.None;
+    internal Sieve<C0, C1, C2> Sieve => _sieve ?? Sieve<C0, C1, C2>.None;
 
     private FilteredStream<C0, C1, C2> Filtered => new(this, new(Filter));
 
@@ -593,6 +614,14 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
 
     /// <summary>Narrows the stream to the entities that have none of these components.</summary>
     public FilteredStream<C0, C1, C2> Not(params Comp[] components) => Filtered.Not(components);
+
+    /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
+    public Systems.ChunkWalk Chunks()
+    {
+        View.RefuseWildcards("Chunks");
+        return Sieve.HasTests ? throw Errors.HasPredicate("Chunks") : new(View, Filter);
+    }
 
     /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
     public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
@@ -689,7 +718,7 @@ public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity,
     public Stream<C0, C1, C2> Stream { get; }
 
     /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
-    public int Count => RunFor(new TallyRows<C0, C1, C2>(null)).Total;
+    public int Count => RunFor(new TallyRows<C0, C1, C2>(null), writes: 0).Total;
 
     private Sieve<C0, C1, C2> Sieve => _sieve ?? Sieve<C0, C1, C2>.None;
 
@@ -720,7 +749,7 @@ public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity,
 
         Stream.View.RefuseWildcards("Despawn with Where");
         CommandWriter list = BulkDespawn.RentList();
-        RunFor(new TallyRows<C0, C1, C2>(list));
+        RunFor(new TallyRows<C0, C1, C2>(list), writes: 0);
         BulkDespawn.Listed(Stream.View.World, list);
     }
 
@@ -731,7 +760,7 @@ public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity,
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2>
+    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null, int writes = -1) where TRows : struct, IRows<C0, C1, C2>
     {
         if (excluded.HasValue)
         {
@@ -739,7 +768,7 @@ public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity,
         }
 
         var sieved = new SievedRows<TRows, C0, C1, C2>(Sieve, rows, excluded);
-        Runner.For(Stream.View, ref sieved, 0);
+        Runner.For(Stream.View, ref sieved, 0, writes);
         return sieved.Included;
     }
 
@@ -812,7 +841,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
 
     internal ArchetypeFilter? Filter => _sieve?.Filter;
 
-    private Sieve<C0, C1, C2, C3> Sieve => _sieve ?? Sieve<C0, C1, C2, C3>.None;
+    internal Sieve<C0, C1, C2, C3> Sieve => _sieve ?? Sieve<C0, C1, C2, C3>.None;
 
     private FilteredStream<C0, C1, C2, C3> Filtered => new(this, new(Filter));
 
@@ -868,6 +897,14 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
 
     /// <summary>Narrows the stream to the entities that have none of these components.</summary>
     public FilteredStream<C0, C1, C2, C3> Not(params Comp[] components) => Filtered.Not(components);
+
+    /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
+    public Systems.ChunkWalk Chunks()
+    {
+        View.RefuseWildcards("Chunks");
+        return Sieve.HasTests ? throw Errors.HasPredicate("Chunks") : new(View, Filter);
+    }
 
     /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
     public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
@@ -964,7 +1001,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Ent
     public Stream<C0, C1, C2, C3> Stream { get; }
 
     /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
-    public int Count => RunFor(new TallyRows<C0, C1, C2, C3>(null)).Total;
+    public int Count => RunFor(new TallyRows<C0, C1, C2, C3>(null), writes: 0).Total;
 
     private Sieve<C0, C1, C2, C3> Sieve => _sieve ?? Sieve<C0, C1, C2, C3>.None;
 
@@ -998,7 +1035,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Ent
 
         Stream.View.RefuseWildcards("Despawn with Where");
         CommandWriter list = BulkDespawn.RentList();
-        RunFor(new TallyRows<C0, C1, C2, C3>(list));
+        RunFor(new TallyRows<C0, C1, C2, C3>(list), writes: 0);
         BulkDespawn.Listed(Stream.View.World, list);
     }
 
@@ -1009,7 +1046,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Ent
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2, C3>
+    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null, int writes = -1) where TRows : struct, IRows<C0, C1, C2, C3>
     {
         if (excluded.HasValue)
         {
@@ -1017,7 +1054,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Ent
         }
 
         var sieved = new SievedRows<TRows, C0, C1, C2, C3>(Sieve, rows, excluded);
-        Runner.For(Stream.View, ref sieved, 0);
+        Runner.For(Stream.View, ref sieved, 0, writes);
         return sieved.Included;
     }
 
@@ -1097,7 +1134,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
 
     internal ArchetypeFilter? Filter => _sieve?.Filter;
 
-    private Sieve<C0, C1, C2, C3, C4> Sieve => _sieve ?? Sieve<C0, C1, C2, C3, C4>.None;
+    internal Sieve<C0, C1, C2, C3, C4> Sieve => _sieve ?? Sieve<C0, C1, C2, C3, C4>.None;
 
     private FilteredStream<C0, C1, C2, C3, C4> Filtered => new(this, new(Filter));
 
@@ -1160,6 +1197,14 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
 
     /// <summary>Narrows the stream to the entities that have none of these components.</summary>
     public FilteredStream<C0, C1, C2, C3, C4> Not(params Comp[] components) => Filtered.Not(components);
+
+    /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
+    public Systems.ChunkWalk Chunks()
+    {
+        View.RefuseWildcards("Chunks");
+        return Sieve.HasTests ? throw Errors.HasPredicate("Chunks") : new(View, Filter);
+    }
 
     /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
     public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
@@ -1256,7 +1301,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<
     public Stream<C0, C1, C2, C3, C4> Stream { get; }
 
     /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
-    public int Count => RunFor(new TallyRows<C0, C1, C2, C3, C4>(null)).Total;
+    public int Count => RunFor(new TallyRows<C0, C1, C2, C3, C4>(null), writes: 0).Total;
 
     private Sieve<C0, C1, C2, C3, C4> Sieve => _sieve ?? Sieve<C0, C1, C2, C3, C4>.None;
 
@@ -1293,7 +1338,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<
 
         Stream.View.RefuseWildcards("Despawn with Where");
         CommandWriter list = BulkDespawn.RentList();
-        RunFor(new TallyRows<C0, C1, C2, C3, C4>(list));
+        RunFor(new TallyRows<C0, C1, C2, C3, C4>(list), writes: 0);
         BulkDespawn.Listed(Stream.View.World, list);
     }
 
@@ -1304,7 +1349,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2, C3, C4>
+    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null, int writes = -1) where TRows : struct, IRows<C0, C1, C2, C3, C4>
     {
         if (excluded.HasValue)
         {
@@ -1312,7 +1357,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<
         }
 
         var sieved = new SievedRows<TRows, C0, C1, C2, C3, C4>(Sieve, rows, excluded);
-        Runner.For(Stream.View, ref sieved, 0);
+        Runner.For(Stream.View, ref sieved, 0, writes);
         return sieved.Included;
     }
 

@@ -30,6 +30,9 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
 
     public Term[] Slots => slots;
 
+    /// <summary>The order that the last cascade went in.</summary>
+    public Hierarchy.CascadePlan? Cascade { get; set; }
+
     public bool HasWildcard { get; } = Array.Exists(slots, slot => slot.Match.IsWildcard);
 
     /// <summary>The numbers for each block in a listing: its archetype, that one's serial, and a column position for each slot.</summary>
@@ -48,8 +51,9 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
     }
 
     /// <summary>Locks the world for a loop. The caller must call <see cref="Pass.End"/>.</summary>
+    /// <param name="writes">A bit for each slot that the loop hands out for writing.</param>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Pass Begin()
+    public Pass Begin(int writes = -1)
     {
         WorldCore world = World;
         Guard guard = world.Enter();
@@ -57,7 +61,7 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
         bool current = Native.ferrecs_query_lock_quick(world.Handle, source.Id) == _version;
         var pass = new Pass(this, _blocks, _count, world.Heap.States);
         guard.Dispose();
-        return current ? pass : BeginStale();
+        return current && !world.IsWatchful ? pass : BeginSlowly(current ? pass : null, writes);
     }
 
     /// <summary>Takes note of empty blocks that a loop passed, and has the core hide them if they go on being many.</summary>
@@ -74,6 +78,7 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
     /// <summary>The current listing, for a walk that takes no lock. It is never written to again.</summary>
     public ArraySegment<int> LendListing(out uint joined)
     {
+        CheckAccess(writes: 0);
         Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[slots.Length]);
         using Guard guard = World.Enter();
         Refresh(encoded, ownRuns: 0);
@@ -96,19 +101,35 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private Pass BeginStale()
+    private Pass BeginSlowly(Pass? current, int writes)
     {
         try
         {
-            Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[slots.Length]);
-            using Guard guard = World.Enter();
-            Refresh(encoded, ownRuns: 1);
-            return new Pass(this, _blocks, _count, World.Heap.States);
+            CheckAccess(writes);
+            Pass pass = current ?? Refreshed();
+            World.Stamps?.Stamp(pass, this, writes);
+            return pass;
         }
         catch
         {
             World.Locks.EndRun(report: false);
             throw;
+        }
+    }
+
+    private Pass Refreshed()
+    {
+        Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[slots.Length]);
+        using Guard guard = World.Enter();
+        Refresh(encoded, ownRuns: 1);
+        return new Pass(this, _blocks, _count, World.Heap.States);
+    }
+
+    private void CheckAccess(int writes)
+    {
+        for (int slot = 0; slot < slots.Length; slot++)
+        {
+            World.CheckAccess(slots[slot].Type, (writes >> slot & 1) != 0);
         }
     }
 
@@ -151,7 +172,8 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
             (listing[n * Stride], listing[n * Stride + 1]) = (archetype.Id, (int)archetype.Serial);
             for (int slot = 0; slot < slots.Length; slot++)
             {
-                block.Columns[slot] = archetype.Columns[numbers[slot + 1]].Values;
+                // A value that is inherited has no column here.
+                block.Columns[slot] = numbers[slot + 1] < 0 ? null! : archetype.Columns[numbers[slot + 1]].Values;
                 listing[n * Stride + 2 + slot] = numbers[slot + 1];
             }
         }

@@ -24,6 +24,14 @@ internal sealed class Blueprint(WorldCore world)
         _encoded = null;
     }
 
+    /// <summary>Sets the parent or the base, in place of an earlier one.</summary>
+    public void Relate<TMarker>(Entity target) where TMarker : struct
+    {
+        Match match = Markers.MatchOf(target);
+        _configured.RemoveAll(part => part.Component.Type is ComponentType<TMarker>);
+        Configure(default(TMarker), match);
+    }
+
     public void Remove<T>(Match match)
     {
         Term pattern = Term.Of<T>(match);

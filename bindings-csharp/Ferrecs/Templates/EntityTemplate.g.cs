@@ -40,6 +40,23 @@ public sealed partial class EntityTemplate : IDisposable, IAddRemove<EntityTempl
     /// <summary>Makes a relation's value an argument of each spawn. This template is consumed; use the result.</summary>
     public EntityTemplate<C0> Needs<C0>(Entity relation) where C0 : notnull => new(_hold.PassOn<C0>(relation));
 
+    /// <summary>Gives each entity a string tag.</summary>
+    public EntityTemplate AddTag(string tag) => With(default(Components.Markers.Tag), Components.Markers.MatchOf(tag));
+
+    /// <summary>Makes each entity a child of <paramref name="parent"/>.</summary>
+    public EntityTemplate ChildOf(Entity parent)
+    {
+        _hold.Value.Relate<Components.Markers.Parent>(parent);
+        return this;
+    }
+
+    /// <summary>Makes each entity an instance of an abstract base. The template's own values take the place of the base's.</summary>
+    public EntityTemplate IsA(Entity @base)
+    {
+        _hold.Value.Relate<Components.Markers.Base>(@base);
+        return this;
+    }
+
     /// <summary>Ends the template's use.</summary>
     /// <exception cref="ObjectDisposedException">It is disposed already.</exception>
     public void Dispose() => _hold.Release();
@@ -144,6 +161,23 @@ public sealed partial class EntityTemplate<C0> : IDisposable, IAddRemove<EntityT
 
     /// <summary>Makes a relation's value an argument of each spawn. This template is consumed; use the result.</summary>
     public EntityTemplate<C0, C1> Needs<C1>(Entity relation) where C1 : notnull => new(_hold.PassOn<C1>(relation));
+
+    /// <summary>Gives each entity a string tag.</summary>
+    public EntityTemplate<C0> AddTag(string tag) => With(default(Components.Markers.Tag), Components.Markers.MatchOf(tag));
+
+    /// <summary>Makes each entity a child of <paramref name="parent"/>.</summary>
+    public EntityTemplate<C0> ChildOf(Entity parent)
+    {
+        _hold.Value.Relate<Components.Markers.Parent>(parent);
+        return this;
+    }
+
+    /// <summary>Makes each entity an instance of an abstract base. The template's own values take the place of the base's.</summary>
+    public EntityTemplate<C0> IsA(Entity @base)
+    {
+        _hold.Value.Relate<Components.Markers.Base>(@base);
+        return this;
+    }
 
     /// <summary>Ends the template's use.</summary>
     /// <exception cref="ObjectDisposedException">It is disposed already.</exception>
@@ -256,6 +290,23 @@ public sealed partial class EntityTemplate<C0, C1> : IDisposable, IAddRemove<Ent
 
     /// <summary>Makes a relation's value an argument of each spawn. This template is consumed; use the result.</summary>
     public EntityTemplate<C0, C1, C2> Needs<C2>(Entity relation) where C2 : notnull => new(_hold.PassOn<C2>(relation));
+
+    /// <summary>Gives each entity a string tag.</summary>
+    public EntityTemplate<C0, C1> AddTag(string tag) => With(default(Components.Markers.Tag), Components.Markers.MatchOf(tag));
+
+    /// <summary>Makes each entity a child of <paramref name="parent"/>.</summary>
+    public EntityTemplate<C0, C1> ChildOf(Entity parent)
+    {
+        _hold.Value.Relate<Components.Markers.Parent>(parent);
+        return this;
+    }
+
+    /// <summary>Makes each entity an instance of an abstract base. The template's own values take the place of the base's.</summary>
+    public EntityTemplate<C0, C1> IsA(Entity @base)
+    {
+        _hold.Value.Relate<Components.Markers.Base>(@base);
+        return this;
+    }
 
     /// <summary>Ends the template's use.</summary>
     /// <exception cref="ObjectDisposedException">It is disposed already.</exception>
@@ -375,6 +426,23 @@ public sealed partial class EntityTemplate<C0, C1, C2> : IDisposable, IAddRemove
 
     /// <summary>Makes a relation's value an argument of each spawn. This template is consumed; use the result.</summary>
     public EntityTemplate<C0, C1, C2, C3> Needs<C3>(Entity relation) where C3 : notnull => new(_hold.PassOn<C3>(relation));
+
+    /// <summary>Gives each entity a string tag.</summary>
+    public EntityTemplate<C0, C1, C2> AddTag(string tag) => With(default(Components.Markers.Tag), Components.Markers.MatchOf(tag));
+
+    /// <summary>Makes each entity a child of <paramref name="parent"/>.</summary>
+    public EntityTemplate<C0, C1, C2> ChildOf(Entity parent)
+    {
+        _hold.Value.Relate<Components.Markers.Parent>(parent);
+        return this;
+    }
+
+    /// <summary>Makes each entity an instance of an abstract base. The template's own values take the place of the base's.</summary>
+    public EntityTemplate<C0, C1, C2> IsA(Entity @base)
+    {
+        _hold.Value.Relate<Components.Markers.Base>(@base);
+        return this;
+    }
 
     /// <summary>Ends the template's use.</summary>
     /// <exception cref="ObjectDisposedException">It is disposed already.</exception>
@@ -501,6 +569,23 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3> : IDisposable, IAddRe
 
     /// <summary>Makes a relation's value an argument of each spawn. This template is consumed; use the result.</summary>
     public EntityTemplate<C0, C1, C2, C3, C4> Needs<C4>(Entity relation) where C4 : notnull => new(_hold.PassOn<C4>(relation));
+
+    /// <summary>Gives each entity a string tag.</summary>
+    public EntityTemplate<C0, C1, C2, C3> AddTag(string tag) => With(default(Components.Markers.Tag), Components.Markers.MatchOf(tag));
+
+    /// <summary>Makes each entity a child of <paramref name="parent"/>.</summary>
+    public EntityTemplate<C0, C1, C2, C3> ChildOf(Entity parent)
+    {
+        _hold.Value.Relate<Components.Markers.Parent>(parent);
+        return this;
+    }
+
+    /// <summary>Makes each entity an instance of an abstract base. The template's own values take the place of the base's.</summary>
+    public EntityTemplate<C0, C1, C2, C3> IsA(Entity @base)
+    {
+        _hold.Value.Relate<Components.Markers.Base>(@base);
+        return this;
+    }
 
     /// <summary>Ends the template's use.</summary>
     /// <exception cref="ObjectDisposedException">It is disposed already.</exception>
@@ -635,6 +720,23 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4> : IDisposable, IA
     /// <summary>Makes a relation's value an argument of each spawn. This template is consumed; use the result.</summary>
     public EntityTemplate<C0, C1, C2, C3, C4, C5> Needs<C5>(Entity relation) where C5 : notnull => new(_hold.PassOn<C5>(relation));
 
+    /// <summary>Gives each entity a string tag.</summary>
+    public EntityTemplate<C0, C1, C2, C3, C4> AddTag(string tag) => With(default(Components.Markers.Tag), Components.Markers.MatchOf(tag));
+
+    /// <summary>Makes each entity a child of <paramref name="parent"/>.</summary>
+    public EntityTemplate<C0, C1, C2, C3, C4> ChildOf(Entity parent)
+    {
+        _hold.Value.Relate<Components.Markers.Parent>(parent);
+        return this;
+    }
+
+    /// <summary>Makes each entity an instance of an abstract base. The template's own values take the place of the base's.</summary>
+    public EntityTemplate<C0, C1, C2, C3, C4> IsA(Entity @base)
+    {
+        _hold.Value.Relate<Components.Markers.Base>(@base);
+        return this;
+    }
+
     /// <summary>Ends the template's use.</summary>
     /// <exception cref="ObjectDisposedException">It is disposed already.</exception>
     public void Dispose() => _hold.Release();
@@ -766,6 +868,23 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4, C5> : IDisposable
             rows.CopyTo(destination);
         }
 
+        return this;
+    }
+
+    /// <summary>Gives each entity a string tag.</summary>
+    public EntityTemplate<C0, C1, C2, C3, C4, C5> AddTag(string tag) => With(default(Components.Markers.Tag), Components.Markers.MatchOf(tag));
+
+    /// <summary>Makes each entity a child of <paramref name="parent"/>.</summary>
+    public EntityTemplate<C0, C1, C2, C3, C4, C5> ChildOf(Entity parent)
+    {
+        _hold.Value.Relate<Components.Markers.Parent>(parent);
+        return this;
+    }
+
+    /// <summary>Makes each entity an instance of an abstract base. The template's own values take the place of the base's.</summary>
+    public EntityTemplate<C0, C1, C2, C3, C4, C5> IsA(Entity @base)
+    {
+        _hold.Value.Relate<Components.Markers.Base>(@base);
         return this;
     }
 

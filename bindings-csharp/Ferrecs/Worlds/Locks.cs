@@ -1,13 +1,14 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 using Ferrecs.Interop;
+using Ferrecs.Observers;
 
 namespace Ferrecs.Worlds;
 
 /// <summary>Who holds one world's locks, and what waits for the last of them to be released.</summary>
 internal sealed class Locks(WorldCore world)
 {
-    private HashSet<long>? _open;
+    private Dictionary<long, bool>? _open;
     private long _issued;
     private Queue<Action<World>>? _waiting;
     private bool _closeWaits;
@@ -18,27 +19,45 @@ internal sealed class Locks(WorldCore world)
     /// <summary>Needs the guard.</summary>
     public bool IsLocked => Native.ferrecs_world_is_locked_quick(world.Handle) != 0;
 
-    /// <summary>Takes a lock for the user. Its ticket makes a second release harmless.</summary>
+    /// <summary>Takes a lock that a copyable struct holds. Its ticket makes a second release harmless.</summary>
     public long Open()
     {
         using Guard guard = world.Enter();
-        (_open ??= []).Add(++_issued);
+        (_open ??= []).Add(++_issued, false);
         Native.ferrecs_lock_quick(world.Handle);
+        return _issued;
+    }
+
+    /// <summary>Gives a ticket for a loop's lock that the caller holds, to be released with <see cref="Close"/> instead.</summary>
+    public long Adopt()
+    {
+        using Guard guard = world.Enter();
+        (_open ??= []).Add(++_issued, true);
         return _issued;
     }
 
     public void Close(long ticket)
     {
-        bool open;
         using (world.Enter())
         {
-            open = _open!.Remove(ticket);
+            if (!_open!.Remove(ticket, out bool runner))
+            {
+                return;
+            }
+
+            Runners += runner ? 0 : 1;
         }
 
-        if (open)
-        {
-            Release(runners: 0, report: true);
-        }
+        EndRun(report: true);
+    }
+
+    /// <summary>Takes a lock for a callback. The caller must call <see cref="EndRun"/>.</summary>
+    public void BeginRun()
+    {
+        Guard guard = world.Enter();
+        Runners++;
+        Native.ferrecs_lock_quick(world.Handle);
+        guard.Dispose();
     }
 
     /// <summary>Releases a loop's lock. A loop that is ending with an exception does not <paramref name="report"/> a queued change's.</summary>
@@ -51,7 +70,7 @@ internal sealed class Locks(WorldCore world)
         guard.Dispose();
         if (!done)
         {
-            Release(runners: 1, report);
+            Drain(null, release: true, report);
         }
     }
 
@@ -78,16 +97,42 @@ internal sealed class Locks(WorldCore world)
     /// <summary>Needs the guard.</summary>
     public bool PostponeClose() => _closeWaits = Runners > 0;
 
-    private void Release(int runners, bool report)
+    /// <summary>Applies the queue, calls the observers and deferred actions that are due, and throws the first failure.</summary>
+    /// <param name="failure">The failure of the call that led here, which comes before all others.</param>
+    /// <param name="release">Whether to release a loop's lock first.</param>
+    /// <param name="report">Whether to throw at all.</param>
+    public unsafe void Drain(Exception? failure, bool release = false, bool report = true)
     {
-        Outcome? outcome;
-        using (world.Enter())
+        List<Exception>? observed = null;
+        for (; ; release = true)
         {
-            Runners -= runners;
-            outcome = world.Finish(Native.ferrecs_unlock(world.Handle));
+            Firing due;
+            Outcome? outcome;
+            Observer? observer = null;
+            using (world.Enter())
+            {
+                outcome = world.Finish(Native.ferrecs_advance(world.Handle, release ? 1u : 0u, (nint)(&due)));
+                Runners += (due.entity != 0 ? 1 : 0) - (release ? 1 : 0);
+                observer = due.entity == 0 ? null : ObserverTable.Of(world).Prepare(due);
+            }
+
+            if (due.entity == 0)
+            {
+                failure ??= outcome?.ToException(world);
+                break;
+            }
+
+            try
+            {
+                observer?.Fire(world, due);
+            }
+            catch (Exception thrown)
+            {
+                (observed ??= []).Add(thrown);
+            }
         }
 
-        Exception? failure = outcome?.ToException(world);
+        failure ??= observed is null ? null : observed.Count == 1 ? observed[0] : new AggregateException("Several observers threw.", observed);
         while (NextWaiting() is { } action)
         {
             try
@@ -113,7 +158,12 @@ internal sealed class Locks(WorldCore world)
 
     private Action<World>? NextWaiting()
     {
+        if (_waiting is null)
+        {
+            return null;
+        }
+
         using Guard guard = world.Enter();
-        return _waiting is { Count: > 0 } && !IsLocked ? _waiting.Dequeue() : null;
+        return _waiting.Count > 0 && !IsLocked ? _waiting.Dequeue() : null;
     }
 }

@@ -28,6 +28,9 @@ internal sealed class ThreadContext
     /// <summary>The innermost piece of a job that this thread is running.</summary>
     public JobChunk? Chunk { get; set; }
 
+    /// <summary>The system that this thread is running.</summary>
+    public Systems.SystemRun? System { get; set; }
+
     public CommandWriter? SpareWriter { get; set; }
 
     /// <summary>The piece of one of <paramref name="world"/>'s jobs that this thread is inside, if any.</summary>

@@ -14,8 +14,6 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
 {
     private static int s_created;
 
-    private readonly int _number = Interlocked.Increment(ref s_created);
-
     /// <summary>Makes an empty world.</summary>
     /// <param name="initialCapacity">How many indices are handed out before a freed one is reused. It also guides memory growth.</param>
     /// <exception cref="InvalidOperationException">The process has 255 undisposed worlds.</exception>
@@ -116,6 +114,8 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
 
     internal WorldCore Core { get; }
 
+    internal int Number { get; } = Interlocked.Increment(ref s_created);
+
     /// <summary>Adds an aspect that owns no type yet.</summary>
     /// <exception cref="ArgumentException">The name is blank or taken.</exception>
     public Aspect AddAspect(string name) => Core.Ownership.Add(name, []);
@@ -151,8 +151,8 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
         Core.SubmitRented(CommandWriter.Rent(Op.DespawnWith, Mode.Strict, 0).Remove(ComponentType<T>.Instance, match));
     }
 
-    /// <summary>Despawns every entity but those that <paramref name="keep"/> accepts. Under a lock, it chooses now and despawns at the last unlock.</summary>
-    public void DespawnAll(Func<Entity, bool>? keep = null) => BulkDespawn.AllBut(Main.Members, keep);
+    /// <summary>Despawns every entity, disabled ones included, but the abstract and those that <paramref name="keep"/> accepts. Under a lock, it chooses now and despawns at the last unlock.</summary>
+    public void DespawnAll(Func<Entity, bool>? keep = null) => BulkDespawn.AllBut(Main.Concrete, keep);
 
     /// <summary>Queues structural changes, other than spawns, until the result is disposed. Locks nest, and are released in any order.</summary>
     public WorldLock Lock() => new(Core, Core.Locks.Open());
@@ -177,7 +177,7 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
             Core.Heap.DropSpares();
         }
 
-        failure?.Throw(Core);
+        Core.Conclude(failure);
     }
 
     /// <inheritdoc/>
@@ -212,7 +212,7 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
     public override string ToString() => DebugString();
 
     /// <summary>A number that no other world of the process has.</summary>
-    public override int GetHashCode() => _number;
+    public override int GetHashCode() => Number;
 
     /// <summary>Enumerates all entities, the oldest archetype first.</summary>
     public IEnumerator<Entity> GetEnumerator() => Main.GetEnumerator();

@@ -1,10 +1,14 @@
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Ferrecs.Aspects;
 using Ferrecs.Commands;
 using Ferrecs.Components;
+using Ferrecs.Entities;
 using Ferrecs.Interop;
+using Ferrecs.Observers;
 using Ferrecs.Queries;
 using Ferrecs.Storage;
+using Ferrecs.Systems;
 
 namespace Ferrecs.Worlds;
 
@@ -15,6 +19,8 @@ internal sealed class WorldCore : GuardedWorld
     private GCHandle _self;
     private LinkTable? _links;
     private Shelves? _staged;
+    private bool _hasWork;
+    private bool _closing;
 
     public unsafe WorldCore(World facade, int initialCapacity)
     {
@@ -50,6 +56,25 @@ internal sealed class WorldCore : GuardedWorld
     /// <summary>The managed values of commands that have been sent and may still be queued.</summary>
     public Shelves Staged => _staged ??= new();
 
+    public Switches Switches { get; } = new();
+
+    public ChangeStamps? Stamps { get; set; }
+
+    public ObserverTable? Observers { get; set; }
+
+    public Scheduler? Scheduler { get; set; }
+
+    public Resources? Resources { get; set; }
+
+    /// <summary>What is told of each frame's start, for as long as somebody else keeps it alive.</summary>
+    public List<WeakReference<IFrameStart>> FrameStarts => field ??= [];
+
+    /// <summary>Whether parallel systems are running.</summary>
+    public bool ChecksAccess { get; set; }
+
+    /// <summary>Whether handing out a column takes more than finding it.</summary>
+    public bool IsWatchful => ChecksAccess || Stamps is not null;
+
     public int ThreadCount { get; set; } = Environment.ProcessorCount;
 
     public int Slot => new Entity(_tag).Slot;
@@ -69,13 +94,49 @@ internal sealed class WorldCore : GuardedWorld
     {
         Outcome? failure = Outcome.Of(status, this);
         Notices.Apply(this);
-        if (IsUntidy && !Locks.IsLocked)
+        _hasWork = Native.ferrecs_has_work_quick(Handle) != 0;
+        if (IsUntidy && !_hasWork && !Locks.IsLocked)
         {
             _staged?.Clear();
             _links?.Sweep(Handle);
         }
 
         return failure;
+    }
+
+    /// <summary>Follows <see cref="Finish"/>, outside the guard: it lets observers run, and throws the first failure.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Conclude(Outcome? failure)
+    {
+        if (failure is not null || _hasWork)
+        {
+            Locks.Drain(failure?.ToException(this));
+        }
+    }
+
+    /// <summary>Makes a native call that takes no commands and may change the world.</summary>
+    public void Call<TState>(TState state, Func<nint, TState, uint> call)
+    {
+        Outcome? failure;
+        using (Enter())
+        {
+            failure = Finish(call(Handle, state));
+        }
+
+        Conclude(failure);
+    }
+
+    /// <summary>Whether a read of the type needs nothing but its column.</summary>
+    public bool MayCache(ComponentType type) => Ownership.AspectOf(type).IsMain && Stamps?.Tracks(type) != true;
+
+    /// <summary>Refuses, inside a parallel system, access that the system has not declared.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void CheckAccess(ComponentType type, bool writes)
+    {
+        if (ChecksAccess)
+        {
+            SystemRun.In(this)?.CheckAccess(type, writes);
+        }
     }
 
     /// <summary>Refuses a call that creates something, which a job's workers could not do in a fixed order.</summary>
@@ -89,15 +150,34 @@ internal sealed class WorldCore : GuardedWorld
 
     public void RefuseIfDisposed() => ObjectDisposedException.ThrowIf(IsDisposed, typeof(World));
 
-    /// <summary>Frees the world's slot, which kills its handles. A running loop postpones that until it ends.</summary>
+    /// <summary>Disposes the world's systems and modules, and frees its slot. A running loop postpones that until it ends.</summary>
     public void Close()
     {
-        using Guard guard = EnterForGood();
-        if (IsDisposed || Locks.PostponeClose())
+        using (Enter())
         {
-            return;
+            if (_closing || Locks.PostponeClose())
+            {
+                return;
+            }
+
+            _closing = true;
         }
 
+        try
+        {
+            Scheduler?.DisposeOwned();
+        }
+        finally
+        {
+            Vacate();
+        }
+    }
+
+    private void Vacate()
+    {
+        using Guard guard = EnterForGood();
+        (Scheduler, Resources) = (null, null);
+        Observers?.Clear();
         Archetypes.ForgetCaches();
         Heap.DropSpares();
         WorldSlots.Withdraw(this);
@@ -116,4 +196,10 @@ internal sealed class WorldCore : GuardedWorld
     [UnmanagedCallersOnly]
     private static unsafe byte* Allocate(nint self, uint token, uint capacity, uint* handle) =>
         GCHandle.FromIntPtr(self).Target is WorldCore world ? world.Heap.Allocate(token, (int)capacity, out *handle) : null;
+}
+
+/// <summary>Something that has work to do at the start of each frame.</summary>
+internal interface IFrameStart
+{
+    void OnFrameStart();
 }

@@ -29,11 +29,36 @@ pub enum Op {
     DespawnWith,
     /// Adds and removes the items on every entity of the query that the subject names.
     Batch,
+    /// Despawns entities of the query in the subject's low half, down to the limit in its high half. The mode
+    /// is the number of a `Truncation`.
+    Cut,
+    /// Spawns an entity with the items or, given a subject, gives them to one that was spawned bare.
+    Spawn,
+    /// Adds items to the earlier `Spawn` that the subject, a placeholder, stands for.
+    Amend,
+    /// Makes the one item's key the subject's parent, or with a plain key leaves it none.
+    Attach,
+    /// Makes the one item's key the subject's base.
+    Inherit,
+    /// Emits the one item's value on the subject or, with `EXISTING`, says that the host has overwritten the item.
+    Emit,
 }
 
 impl Op {
     /// Every operation, in the order of their numbers.
-    pub const ALL: [Self; 5] = [Self::Change, Self::Despawn, Self::DespawnList, Self::DespawnWith, Self::Batch];
+    pub const ALL: [Self; 11] = [
+        Self::Change,
+        Self::Despawn,
+        Self::DespawnList,
+        Self::DespawnWith,
+        Self::Batch,
+        Self::Cut,
+        Self::Spawn,
+        Self::Amend,
+        Self::Attach,
+        Self::Inherit,
+        Self::Emit,
+    ];
 }
 
 /// How a command treats what it finds. Without any of these bits, every surprise is an error.
@@ -46,6 +71,12 @@ pub mod mode {
     pub const ALLOW_ABSENT: u8 = 4;
     /// The subject may be dead. After such a despawn, so may the subject of later queued commands.
     pub const ALLOW_DEAD: u8 = 8;
+    /// The command is a buffer's: it is skipped if its subject or a target is dead, and checked only when it runs.
+    pub const BUFFERED: u8 = 16;
+    /// An added component must be there already.
+    pub const EXISTING: u8 = 32;
+    /// The change may alter a base that has instances.
+    pub(crate) const FORCE: u8 = 64;
 }
 
 pub(crate) type Items<'a> = SmallVec<[Item<'a>; 8]>;
@@ -97,6 +128,22 @@ impl<'a> Command<'a> {
         })
     }
 
+    pub fn first_item(self) -> Item<'a> {
+        self.items().next().expect("the command has an item")
+    }
+
+    /// What the command does, for a message.
+    pub fn kind(self) -> &'static str {
+        match (self.op(), self.items().next()) {
+            (Op::Spawn, _) => "spawn",
+            (Op::Change, Some(item)) if item.value.is_none() => "remove",
+            (Op::Change, _) if self.mode() & mode::EXISTING != 0 => "set",
+            (Op::Change, _) if self.mode() & mode::REPLACE != 0 => "write",
+            (Op::Change, _) => "add",
+            _ => "despawn",
+        }
+    }
+
     pub fn list(self) -> impl Iterator<Item = Entity> {
         self.words[2 + 2 * item_count(self.words[0])..].iter().copied().map(Entity::from_bits)
     }
@@ -133,9 +180,14 @@ pub(crate) struct Encoder {
 }
 
 impl Encoder {
+    /// A whole command that has no items.
+    pub fn header(op: Op, mode: u8, subject: u64) -> [u64; 2] {
+        [op as u64 | u64::from(mode) << 4, subject]
+    }
+
     pub fn begin(&mut self, op: Op, mode: u8, subject: u64) -> &mut Self {
         self.open = self.words.len();
-        self.words.extend([op as u64 | u64::from(mode) << 4, subject]);
+        self.words.extend(Self::header(op, mode, subject));
         self
     }
 
@@ -147,6 +199,10 @@ impl Encoder {
         self.words.extend([u64::from(item.id.ty.0) | u64::from(len) << 32, item.id.key.0]);
         self.values.extend_from_slice(item.value.unwrap_or_default());
         self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
     }
 
     pub fn reader(&self) -> Reader<'_> {

@@ -5,6 +5,8 @@ use std::fmt;
 use crate::entity::Entity;
 
 const LINK: u64 = 1 << 46;
+/// Marks the number of a spawn in a command buffer, which stands for its entity until there is one.
+pub(crate) const PLACEHOLDER: u64 = 1 << 45;
 const ID_MASK: u64 = (1 << 44) - 1;
 
 /// No key, a relation's target, a link's number, or a wildcard over those.
@@ -38,6 +40,10 @@ impl Key {
     pub const fn target(self) -> Option<Entity> {
         let entity = Entity::from_bits(self.0);
         if entity.generation() == 0 { None } else { Some(entity) }
+    }
+
+    pub(crate) const fn placeholder(self) -> Option<usize> {
+        if self.0 & !ID_MASK == PLACEHOLDER { Some((self.0 & ID_MASK) as usize) } else { None }
     }
 
     pub(crate) const fn is_link(self) -> bool {

@@ -8,8 +8,10 @@ use std::fmt;
 use std::mem::MaybeUninit;
 
 pub use key::Key;
-pub use registry::{ComponentType, Layout, MAX_TYPES};
+pub(crate) use key::PLACEHOLDER;
+pub use registry::{Abstract, ComponentType, Disabled, Layout, MAX_TYPES};
 pub(crate) use usage::{AspectId, MAIN, TypeUsage};
+pub use usage::{Cleanup, Event};
 
 /// A type that can be a component. Rows move as plain bytes and are never dropped, hence `Copy`.
 pub trait Component: Copy + Send + Sync + 'static {}
@@ -29,6 +31,10 @@ pub struct ComponentId {
 impl ComponentId {
     pub(crate) const fn plain(ty: ComponentType) -> Self {
         Self { ty, key: Key::PLAIN }
+    }
+
+    pub(crate) const fn relation(ty: ComponentType, target: crate::Entity) -> Self {
+        Self { ty, key: Key::relation(target) }
     }
 
     /// The component's type.
@@ -63,4 +69,11 @@ impl fmt::Display for ComponentId {
 pub(crate) struct Item<'a> {
     pub id: ComponentId,
     pub value: Option<&'a Bytes>,
+}
+
+impl Item<'_> {
+    /// Adds a component that has no data, or whose value is written afterwards.
+    pub const fn blank(id: ComponentId) -> Self {
+        Self { id, value: Some(&[]) }
+    }
 }

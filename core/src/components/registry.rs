@@ -13,6 +13,14 @@ use crate::error::{Error, Result};
 /// The most component types that a process registers.
 pub const MAX_TYPES: usize = u16::MAX as usize;
 
+/// Marks an entity that queries skip unless they name this or ask to include it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Disabled;
+
+/// Marks a base for inheritance. Queries skip it unless they name this or ask to include it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Abstract;
+
 /// How a type's values are stored.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Layout {
@@ -27,6 +35,8 @@ pub enum Layout {
     },
     /// Only the host may touch the values. The core tells it which rows to move.
     Managed,
+    /// A managed value that belongs to one entity: it is never copied, and the host hears when it comes and goes.
+    Behavior,
 }
 
 /// A component type, as all worlds of the process know it.
@@ -41,13 +51,25 @@ enum Identity {
     Host(u32, Layout),
 }
 
-static BY_IDENTITY: LazyLock<DashMap<Identity, ComponentType>> = LazyLock::new(DashMap::new);
+static BY_IDENTITY: LazyLock<DashMap<Identity, ComponentType>> = LazyLock::new(|| {
+    let known =
+        [(TypeId::of::<Disabled>(), ComponentType::DISABLED), (TypeId::of::<Abstract>(), ComponentType::ABSTRACT)];
+    known.into_iter().map(|(id, ty)| (Identity::Rust(id), ty)).collect()
+});
 
 static TYPES: LazyLock<RwLock<Vec<(&str, Layout)>>> = LazyLock::new(|| {
     RwLock::new(vec![
         ("entities", Layout::Bytes { size: 8, align: 8 }),
         ("records", Layout::Bytes { size: 12, align: 4 }),
         ("archetype states", Layout::Bytes { size: 8, align: 4 }),
+        ("hierarchy nodes", Layout::Bytes { size: 20, align: 4 }),
+        ("enabled bits", Layout::Bytes { size: 8, align: 8 }),
+        ("name", Layout::Empty),
+        ("parent", Layout::Empty),
+        ("tag", Layout::Empty),
+        ("Disabled", Layout::Empty),
+        ("Abstract", Layout::Empty),
+        ("base", Layout::Empty),
     ])
 });
 
@@ -56,6 +78,23 @@ impl ComponentType {
     pub(crate) const ENTITIES: Self = Self(0);
     pub(crate) const RECORDS: Self = Self(1);
     pub(crate) const STATES: Self = Self(2);
+    pub(crate) const NODES: Self = Self(3);
+    pub(crate) const BITS: Self = Self(4);
+    /// An item of a spawn that is never stored: its value is the entity's name, in UTF-16.
+    pub(crate) const NAME: Self = Self(5);
+    /// An item that is never stored: its key is the entity's parent.
+    pub(crate) const PARENT: Self = Self(6);
+    /// A string tag. Its key is a link, whose number stands for the string.
+    pub(crate) const TAG: Self = Self(7);
+    pub(crate) const DISABLED: Self = Self(8);
+    pub(crate) const ABSTRACT: Self = Self(9);
+    /// The exclusive relation from an instance to its base.
+    pub(crate) const BASE: Self = Self(10);
+
+    /// Whether an entity has it in every aspect that it is a member of. No aspect can own such a type.
+    pub(crate) const fn is_universal(self) -> bool {
+        self.0 >= Self::NAME.0 && self.0 <= Self::BASE.0
+    }
 
     /// The type of `T`, registered on first use.
     pub fn of<T: super::Component>() -> Result<Self> {

@@ -1,6 +1,6 @@
-//! What one world knows of each component type: its rank and its aspect.
+//! What one world knows of each component type: its rank, its aspect, and the features that it takes part in.
 
-use super::{ComponentId, ComponentType};
+use super::{ComponentId, ComponentType, Layout};
 use crate::error::{Error, Result};
 
 /// The position of an aspect in its world.
@@ -9,12 +9,54 @@ pub(crate) type AspectId = u32;
 /// The aspect that holds every entity, and every type that no other owns.
 pub(crate) const MAIN: AspectId = 0;
 
+/// What an observer listens for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// A component has been added.
+    Add = 1,
+    /// A component has been added or overwritten, other than through a reference.
+    Set = 2,
+    /// A component is about to be removed, or its entity despawned.
+    Remove = 4,
+    /// A value of the type has been emitted on an entity.
+    Emit = 8,
+}
+
+/// What the death of a relation's target does to the entities that hold the relation.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub enum Cleanup {
+    /// They lose the relation.
+    #[default]
+    Remove,
+    /// They are despawned.
+    Despawn,
+}
+
 #[derive(Clone, Copy, Default)]
-struct Usage {
+pub(crate) struct Usage {
     /// The order of first use, from 1.
     rank: u16,
     owner: Option<AspectId>,
-    stored: bool,
+    pub stored: bool,
+    pub stored_as_relation: bool,
+    /// The events that an enabled observer listens for, as bits.
+    observed: u8,
+    pub behavior: bool,
+    /// Instances read it from their base instead of getting a copy.
+    pub shared: bool,
+    /// An entity has at most one relation of this type.
+    pub exclusive: bool,
+    pub cleanup: Cleanup,
+}
+
+impl Usage {
+    /// The events that somebody has to hear of, as bits.
+    #[inline]
+    pub fn watched(self) -> u8 {
+        self.observed | if self.behavior { Event::Add as u8 | Event::Remove as u8 } else { 0 }
+    }
 }
 
 #[derive(Default)]
@@ -22,14 +64,17 @@ pub(crate) struct TypeUsage {
     by_type: Vec<Usage>,
     ranked: u16,
     pub strict: bool,
+    /// How many types are watched for some event.
+    watched: u32,
 }
 
 impl TypeUsage {
-    fn get(&self, ty: ComponentType) -> Usage {
+    #[inline]
+    pub fn get(&self, ty: ComponentType) -> Usage {
         self.by_type.get(ty.index()).copied().unwrap_or_default()
     }
 
-    fn entry(&mut self, ty: ComponentType) -> &mut Usage {
+    pub fn entry(&mut self, ty: ComponentType) -> &mut Usage {
         if self.by_type.len() <= ty.index() {
             self.by_type.resize(ty.index() + 1, Usage::default());
         }
@@ -40,7 +85,12 @@ impl TypeUsage {
     pub fn enrol(&mut self, ty: ComponentType) {
         if self.get(ty).rank == 0 {
             self.ranked += 1;
-            self.entry(ty).rank = self.ranked;
+            let (rank, before) = (self.ranked, self.get(ty).watched());
+            let usage = self.entry(ty);
+            usage.rank = rank;
+            usage.behavior = ty.layout() == Layout::Behavior;
+            usage.exclusive |= ty == ComponentType::BASE;
+            self.watched += u32::from(before == 0 && self.get(ty).watched() != 0);
         }
     }
 
@@ -49,8 +99,31 @@ impl TypeUsage {
         (self.get(id.ty).rank, id.key.rank())
     }
 
-    pub fn mark_stored(&mut self, ty: ComponentType) {
-        self.entry(ty).stored = true;
+    pub fn mark_stored(&mut self, id: ComponentId) {
+        let usage = self.entry(id.ty);
+        usage.stored = true;
+        usage.stored_as_relation |= id.key.target().is_some();
+    }
+
+    #[inline]
+    pub fn any_watched(&self) -> bool {
+        self.watched > 0
+    }
+
+    #[inline]
+    pub fn watches(&self, ty: ComponentType, event: Event) -> bool {
+        self.get(ty).watched() & event as u8 != 0
+    }
+
+    pub fn set_observed(&mut self, ty: ComponentType, events: u8) {
+        self.watched -= u32::from(self.get(ty).watched() != 0);
+        self.entry(ty).observed = events;
+        self.watched += u32::from(self.get(ty).watched() != 0);
+    }
+
+    /// Whether an archetype of `aspect` can have the type.
+    pub fn belongs(&self, ty: ComponentType, aspect: AspectId) -> bool {
+        self.aspect(ty) == aspect || ty.is_universal()
     }
 
     pub fn aspect(&self, ty: ComponentType) -> AspectId {
@@ -59,13 +132,14 @@ impl TypeUsage {
 
     /// Refuses a type that a strict world has no owner for.
     pub fn check_owned(&self, ty: ComponentType) -> Result<()> {
-        if self.strict && self.get(ty).owner.is_none() { Err(Error::Unowned(ty)) } else { Ok(()) }
+        if self.strict && self.get(ty).owner.is_none() && !ty.is_universal() { Err(Error::Unowned(ty)) } else { Ok(()) }
     }
 
     pub fn check_ownable(&self, aspect: AspectId, ty: ComponentType) -> Result<()> {
         let usage = self.get(ty);
         match usage.owner {
             Some(owner) if owner != aspect => Err(Error::OwnedElsewhere(ty)),
+            None if ty.is_universal() && aspect != MAIN => Err(Error::Frozen(ty)),
             None if usage.stored => Err(Error::Frozen(ty)),
             _ => Ok(()),
         }

@@ -40,13 +40,13 @@ impl HostWorld {
     #[inline(always)]
     pub fn add_quick(&mut self, entity: Entity, label: Label, mut place: impl FnMut(usize, u64)) -> bool {
         !self.world.is_locked()
-            && self.world.storage.change_quick::<true>(entity, label, |n, slot| place(n, slot.address()))
+            && self.world.storage.change_quick::<true>(entity, label, false, |n, slot| place(n, slot.address()))
     }
 
     /// Removes the label's types.
     #[inline(always)]
     pub fn remove_quick(&mut self, entity: Entity, label: Label) -> bool {
-        !self.world.is_locked() && self.world.storage.change_quick::<false>(entity, label, |_, _| {})
+        !self.world.is_locked() && self.world.storage.change_quick::<false>(entity, label, false, |_, _| {})
     }
 
     /// Despawns an entity.
@@ -58,7 +58,12 @@ impl HostWorld {
     /// Releases a lock, unless that would apply changes or free something.
     #[inline]
     pub fn unlock_quick(&mut self) -> bool {
-        self.world.unlock_quick()
+        self.world.release_lock();
+        let idle = !self.world.has_work();
+        if !idle {
+            self.world.lock();
+        }
+        idle
     }
 
     /// Takes note that a despawn will be queued. Returns whether the entity lives and had none yet.
@@ -73,12 +78,22 @@ impl HostWorld {
 
     /// Runs despawn commands although the world is locked. No runner may be active.
     pub fn despawn_now(&mut self, commands: Encoded) -> Result<()> {
-        self.world.run_now(commands.reader())
+        self.world.submit_now(commands.reader())
     }
 
     /// Spawns `count` entities with the items of one command. The host writes the values that it left empty.
     pub fn spawn(&mut self, count: usize, template: Encoded) -> Result<&[Entity]> {
         self.world.spawn_rows(count, &template.only().items().collect::<Items>())
+    }
+
+    /// Plays back a command buffer, and lists the entity of each spawn that has one.
+    pub fn play_back(&mut self, commands: Encoded, amended: bool) -> (Result<()>, &[Entity]) {
+        (self.world.play_back(commands.reader(), amended, &mut self.spawned), &self.spawned)
+    }
+
+    /// Spawns a copy of an entity, and of its descendants if asked.
+    pub fn duplicate(&mut self, original: Entity, descendants: bool) -> Result<Entity> {
+        self.world.copy_entity(original, descendants)
     }
 
     /// Checks the last item of a batch command.

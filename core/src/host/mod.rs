@@ -6,12 +6,18 @@
 
 mod changes;
 mod queries;
+mod runtime;
+mod state;
 
 pub use crate::commands::{Op, mode};
 pub use crate::components::{Bytes, Layout};
 pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
+pub use crate::queries::include;
+pub use crate::runtime::{Start, Turn};
 pub use crate::storage::{Block, ColumnAllocator, Label, Notice, NoticeKind};
+pub use crate::world::{Cascade, Firing};
 pub use changes::Encoded;
+pub use runtime::{SystemEdit, Times, phase};
 
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
@@ -22,6 +28,21 @@ use crate::world::{World, WorldOptions};
 pub fn register_type(number: u32, layout: Layout) -> Result<ComponentType> {
     ComponentType::of_host(number, layout)
 }
+
+/// The core's own types that a host has to know, by name.
+pub const BUILT_IN_TYPES: [(&str, ComponentType); 11] = [
+    ("Entities", ComponentType::ENTITIES),
+    ("Records", ComponentType::RECORDS),
+    ("States", ComponentType::STATES),
+    ("Nodes", ComponentType::NODES),
+    ("Bits", ComponentType::BITS),
+    ("Name", ComponentType::NAME),
+    ("Parent", ComponentType::PARENT),
+    ("Tag", ComponentType::TAG),
+    ("Disabled", ComponentType::DISABLED),
+    ("Abstract", ComponentType::ABSTRACT),
+    ("Base", ComponentType::BASE),
+];
 
 /// A type's number, which is the same in every world.
 pub fn type_token(ty: ComponentType) -> u32 {
@@ -56,13 +77,17 @@ pub struct HostWorld {
     world: World,
     /// The answer to the last question whose answer is a list.
     listing: Vec<u32>,
+    turns: Vec<Turn>,
+    cascade: Cascade,
+    spawned: Vec<Entity>,
 }
 
 impl HostWorld {
     /// An empty world.
     pub fn new(initial_capacity: usize, allocator: Box<dyn ColumnAllocator>) -> Result<Self> {
         let options = WorldOptions { initial_capacity, ..WorldOptions::default() };
-        Ok(Self { world: World::create(&options, Some(allocator))?, listing: Vec::new() })
+        let (listing, turns, cascade, spawned) = Default::default();
+        Ok(Self { world: World::create(&options, Some(allocator))?, listing, turns, cascade, spawned })
     }
 
     /// The calls that need no types.
@@ -88,7 +113,7 @@ impl HostWorld {
 
     /// Adds an aspect and gives its number.
     pub fn add_aspect(&mut self) -> u32 {
-        self.world.storage.records.add_aspect()
+        self.world.storage.add_aspect()
     }
 
     /// Gives all of `types` to an aspect, which may be the next to be added, or none of them.

@@ -11,13 +11,24 @@ use crate::world::Truncation;
 
 impl HostWorld {
     /// Finds or compiles a query, which stays until each such call has had its `release_query`.
-    pub fn acquire_query(&mut self, aspect: Option<u32>, terms: Vec<(Clause, ComponentId)>) -> Result<u32> {
-        self.world.acquire_query(aspect, terms)
+    pub fn acquire_query(
+        &mut self,
+        aspect: Option<u32>,
+        terms: Vec<(Clause, ComponentId)>,
+        included: u8,
+    ) -> Result<u32> {
+        self.world.acquire_query(aspect, terms, included)
     }
 
-    /// Lets go of a query. The last holder must wait for an unlocked world, since a queued batch may name it.
+    /// Like `acquire_query`, for the terms of `query` with each of `ids` allowed to be inherited.
+    pub fn acquire_reading(&mut self, query: u32, ids: &[ComponentId]) -> u32 {
+        let terms = self.world.queries.get(query).terms.reading(ids);
+        self.world.queries.acquire(terms, &mut self.world.storage)
+    }
+
+    /// Lets go of a query, once nothing in the queue can name it.
     pub fn release_query(&mut self, query: u32) {
-        self.world.queries.release(query, &mut self.world.storage);
+        self.world.release_query(query);
     }
 
     /// The aspect that the query resolved to.
@@ -65,8 +76,9 @@ impl HostWorld {
     /// Lists the passes of a loop over `slots`: for each, an archetype and then a column position per slot.
     ///
     /// A wildcard slot stands for each of its columns in turn, the first slot changing fastest. Archetypes
-    /// come in the query's order or, if `by_age`, the oldest first.
-    pub fn blocks(&mut self, query: u32, slots: &[ComponentId], by_age: bool) -> &[u32] {
+    /// come in the query's order or, if `by_age`, the oldest first. A slot that `Reads` an inherited value has the
+    /// position `u32::MAX`.
+    pub fn blocks(&mut self, query: u32, slots: &[(Clause, ComponentId)], by_age: bool) -> &[u32] {
         let storage = &self.world.storage;
         let (mut archetypes, mut sorted) = (self.world.queries.active(query, storage), Vec::new());
         if by_age {
@@ -76,7 +88,12 @@ impl HostWorld {
         }
         self.listing.clear();
         for &id in archetypes {
-            let choices = slots.iter().map(|&slot| storage.archetype(id).select(slot).collect());
+            let archetype = storage.archetype(id);
+            let choices = slots.iter().map(|&(clause, slot)| {
+                let inherited =
+                    clause == Clause::Reads && !archetype.has(slot) && storage.provider(archetype, slot).is_some();
+                archetype.select(slot).chain(inherited.then_some(u32::MAX as usize)).collect()
+            });
             let choices: SmallVec<[SmallVec<[usize; 2]>; 5]> = choices.collect();
             for mut combination in 0..choices.iter().map(SmallVec::len).product() {
                 self.listing.push(id);

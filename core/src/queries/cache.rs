@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::terms::{Clause, Terms};
+use super::terms::Terms;
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::storage::{Archetype, ArchetypeId, ArchetypeList, Storage};
 
@@ -40,7 +40,7 @@ pub(crate) struct Queries {
 }
 
 fn anchor_of(terms: &Terms) -> ComponentId {
-    let mut required = terms.of(Clause::Has);
+    let mut required = terms.required();
     let specific = required.clone().find(|id| id.key.is_specific());
     specific.or(required.next().map(|id| ComponentId::plain(id.ty))).unwrap_or(UNANCHORED)
 }
@@ -73,20 +73,19 @@ impl Queries {
     /// Finds or compiles the query. The caller holds it until `release`.
     pub fn acquire(&mut self, terms: Terms, storage: &mut Storage) -> QueryId {
         if let Some(&query) = self.by_terms.get(&terms) {
-            let cached = self.get_mut(query);
-            cached.holders = cached.holders.saturating_add(1);
+            self.retain(query);
             return query;
         }
         let query = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
             self.slots.len() as QueryId - 1
         });
-        let rarest = terms.of(Clause::Has).map(|id| storage.index.candidates(id));
+        let rarest = terms.required().map(|id| storage.index.candidates(id));
         let mut candidates: Vec<ArchetypeId> = match rarest.min_by_key(|list| list.map_or(0, ArchetypeList::len)) {
             Some(list) => list.into_iter().flat_map(|list| list.iter(&storage.archetypes)).collect(),
             None => storage.live().map(|(id, _)| id).collect(),
         };
-        candidates.retain(|&id| terms.matches(storage.archetype(id)));
+        candidates.retain(|&id| terms.matches(storage.archetype(id), storage));
         self.by_anchor.entry(anchor_of(&terms)).or_default().push(query);
         self.by_terms.insert(terms.clone(), query);
         terms.keys().filter(|key| key.is_link()).for_each(|key| *self.links.entry(key).or_default() += 1);
@@ -134,10 +133,37 @@ impl Queries {
         anchors.extend(components.filter(|id| id.key != Key::PLAIN).chain([UNANCHORED]));
         for &query in anchors.iter().filter_map(|anchor| self.by_anchor.get(anchor)).flatten() {
             let cached = self.slots[query as usize].as_mut().expect("release unfiles a query");
-            if cached.terms.matches(storage.archetype(id)) {
+            if cached.terms.matches(storage.archetype(id), storage) {
                 cached.join(query, id, storage);
             }
         }
+    }
+
+    /// Tests the archetypes of instances anew, since one of the bases has changed.
+    pub fn rematch_instances(&mut self, storage: &mut Storage) {
+        let listed = storage.index.candidates(ComponentId::plain(ComponentType::BASE));
+        let instances: Vec<_> = listed.into_iter().flat_map(|list| list.iter(&storage.archetypes)).collect();
+        for (query, cached) in (0..).zip(&mut self.slots) {
+            let Some(cached) = cached.as_mut().filter(|cached| cached.terms.follows_bases()) else { continue };
+            cached.version += 1;
+            for &id in &instances {
+                let archetype = storage.archetype(id);
+                match (archetype.queries.contains(&query), cached.terms.matches(archetype, storage)) {
+                    (false, true) => cached.join(query, id, storage),
+                    (true, false) => {
+                        cached.matched.remove(id);
+                        storage.archetype_mut(id).queries.retain(|other| *other != query);
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// Takes another hold on a query.
+    pub fn retain(&mut self, query: QueryId) {
+        let cached = self.get_mut(query);
+        cached.holders = cached.holders.saturating_add(1);
     }
 
     /// Takes note that the archetype has new columns, or has become active or inactive.

@@ -4,5 +4,5 @@ mod cache;
 mod terms;
 
 pub(crate) use cache::{Queries, QueryId};
-pub use terms::Clause;
 pub(crate) use terms::Terms;
+pub use terms::{Clause, include};

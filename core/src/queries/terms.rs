@@ -1,11 +1,12 @@
 //! What a query asks for.
 
-use crate::components::{AspectId, ComponentId, Item, Key, MAIN, TypeUsage};
+use crate::components::{AspectId, ComponentId, ComponentType, Item, Key, MAIN, TypeUsage};
 use crate::error::{Error, Result};
-use crate::storage::Archetype;
+use crate::storage::{Archetype, Storage};
 
 /// The part that a term plays in its query.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[non_exhaustive]
 pub enum Clause {
     /// An entity must satisfy every such term.
     Has,
@@ -13,6 +14,16 @@ pub enum Clause {
     Not,
     /// An entity must satisfy one such term, if there are any.
     Any,
+    /// An entity must have the component or inherit it.
+    Reads,
+}
+
+/// Entities that a query matches although its terms do not name their marker.
+pub mod include {
+    /// Those that have `Disabled`.
+    pub const DISABLED: u8 = 1;
+    /// Those that have `Abstract`.
+    pub const ABSTRACT: u8 = 2;
 }
 
 /// A query's terms in a canonical order, so that equal sets compare equal.
@@ -23,14 +34,28 @@ pub(crate) struct Terms {
 }
 
 impl Terms {
-    /// Without an `aspect`, the terms resolve to the one that stores their types.
-    pub fn new(aspect: Option<AspectId>, mut terms: Vec<(Clause, ComponentId)>, types: &mut TypeUsage) -> Result<Self> {
-        let aspect = aspect.or(terms.first().map(|(_, id)| types.aspect(id.ty))).unwrap_or(MAIN);
+    /// Without an `aspect`, the terms resolve to the one that stores their types. A term on the type of the
+    /// relation to a base is met by every base up the line.
+    pub fn new(
+        aspect: Option<AspectId>,
+        mut terms: Vec<(Clause, ComponentId)>,
+        included: u8,
+        types: &mut TypeUsage,
+    ) -> Result<Self> {
+        let owned = terms.iter().find(|(_, id)| !id.ty.is_universal());
+        let aspect = aspect.or(owned.map(|(_, id)| types.aspect(id.ty))).unwrap_or(MAIN);
         terms.iter().try_for_each(|(_, id)| types.check_owned(id.ty))?;
-        if let Some((_, stray)) = terms.iter().find(|(_, id)| types.aspect(id.ty) != aspect) {
+        if let Some((_, stray)) = terms.iter().find(|(_, id)| !types.belongs(id.ty, aspect)) {
             return Err(Error::WrongAspect(stray.ty));
         }
         terms.iter().for_each(|(_, id)| types.enrol(id.ty));
+        for (bit, marker) in
+            [(include::DISABLED, ComponentType::DISABLED), (include::ABSTRACT, ComponentType::ABSTRACT)]
+        {
+            if included & bit == 0 && terms.iter().all(|(_, id)| id.ty != marker) {
+                terms.push((Clause::Not, ComponentId::plain(marker)));
+            }
+        }
         terms.sort_unstable();
         terms.dedup();
         Ok(Self { aspect, terms: terms.into() })
@@ -44,18 +69,48 @@ impl Terms {
         self.terms.iter().map(|term| term.1.key)
     }
 
-    pub fn matches(&self, archetype: &Archetype) -> bool {
-        let mut any = self.of(Clause::Any).peekable();
+    /// These terms, with `Has` relaxed to `Reads` for each of `ids`.
+    #[cfg(feature = "host")]
+    pub fn reading(&self, ids: &[ComponentId]) -> Self {
+        let relax =
+            |&(clause, id)| (if clause == Clause::Has && ids.contains(&id) { Clause::Reads } else { clause }, id);
+        let mut terms: Box<[_]> = self.terms.iter().map(relax).collect();
+        terms.sort_unstable();
+        Self { aspect: self.aspect, terms }
+    }
+
+    /// Whether a change to a base can change which archetypes match.
+    pub fn follows_bases(&self) -> bool {
+        self.terms.iter().any(|&(clause, id)| clause == Clause::Reads || id.ty == ComponentType::BASE)
+    }
+
+    /// The terms that every matching archetype meets with a column of its own.
+    pub fn required(&self) -> impl Iterator<Item = ComponentId> + Clone {
+        self.of(Clause::Has).filter(|id| id.ty != ComponentType::BASE)
+    }
+
+    /// String tags and components are separate groups of alternatives.
+    pub fn matches(&self, archetype: &Archetype, storage: &Storage) -> bool {
+        let has = |id: ComponentId| match id.ty {
+            ComponentType::BASE => storage.bases(archetype).any(|base| id.key.selects(Key::relation(base))),
+            _ => archetype.has(id),
+        };
+        let has_one = |tags: bool| {
+            let mut group = self.of(Clause::Any).filter(|id| (id.ty == ComponentType::TAG) == tags).peekable();
+            group.peek().is_none() || group.any(has)
+        };
         archetype.aspect == self.aspect
-            && self.of(Clause::Has).all(|id| archetype.has(id))
-            && !self.of(Clause::Not).any(|id| archetype.has(id))
-            && (any.peek().is_none() || any.any(|id| archetype.has(id)))
+            && self.of(Clause::Has).all(has)
+            && !self.of(Clause::Not).any(has)
+            && self.of(Clause::Reads).all(|id| has(id) || storage.provider(archetype, id).is_some())
+            && has_one(false)
+            && has_one(true)
     }
 
     /// Checks one more item of a batch against the terms, and against the items before it.
     pub fn check_batch_item(&self, item: &Item, earlier: &[Item], strict: bool, types: &TypeUsage) -> Result<()> {
         let (id, adds) = (item.id, item.value.is_some());
-        if types.aspect(id.ty) != self.aspect {
+        if !types.belongs(id.ty, self.aspect) {
             return Err(Error::WrongAspect(id.ty));
         }
         if strict && adds && !self.of(Clause::Not).any(|term| term.selects(id)) {

@@ -36,7 +36,12 @@ pub(crate) struct Archetype {
     pub overflow: ArchetypeId,
     pub is_overflow: bool,
     pub has_keys: bool,
+    /// Whether it has an object link, which a string tag is not.
     pub has_links: bool,
+    /// Whether a despawn has to do more than drop the row.
+    pub(super) despawns_slowly: bool,
+    /// The clock when a row last arrived.
+    pub arrived: u64,
     pub(super) has_edges: bool,
     /// The queries that match it.
     pub queries: SmallVec<[u32; 4]>,
@@ -57,7 +62,9 @@ impl Archetype {
             overflow: NO_ARCHETYPE,
             is_overflow: false,
             has_keys: components.iter().any(|id| id.key != Key::PLAIN),
-            has_links: components.iter().any(|id| id.key.is_link()),
+            has_links: components.iter().any(|id| id.key.is_link() && id.ty != ComponentType::TAG),
+            despawns_slowly: false,
+            arrived: 0,
             has_edges: false,
             queries: SmallVec::new(),
         }
@@ -69,6 +76,11 @@ impl Archetype {
 
     pub fn capacity(&self) -> u32 {
         self.capacity
+    }
+
+    #[cfg(feature = "host")]
+    pub fn version(&self) -> u32 {
+        self.version
     }
 
     /// Whether runners have to look at it.
@@ -87,6 +99,11 @@ impl Archetype {
 
     pub fn has(&self, id: ComponentId) -> bool {
         self.components().any(|own| id.selects(own))
+    }
+
+    /// The entity that its entities inherit from.
+    pub fn base(&self) -> Option<Entity> {
+        self.components().find(|id| id.ty == ComponentType::BASE).and_then(|id| id.key.target())
     }
 
     /// The position of exactly this component.

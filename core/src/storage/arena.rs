@@ -9,7 +9,7 @@ use crate::components::Bytes;
 #[derive(Default)]
 pub(crate) struct Arena {
     bump: Bump,
-    runs: Vec<(*const [u64], *const Bytes)>,
+    runs: Vec<(*const [u64], *const Bytes, bool)>,
 }
 
 // SAFETY: the pointers lead into memory that the arena owns.
@@ -22,13 +22,14 @@ impl Arena {
         self.runs.is_empty()
     }
 
-    pub fn push(&mut self, words: &[u64], values: &Bytes) {
-        self.runs.push((self.bump.alloc_slice_copy(words), self.bump.alloc_slice_copy(values)));
+    /// Adds a run of commands. The failure of one in a `group` drops the rest of it.
+    pub fn push(&mut self, words: &[u64], values: &Bytes, group: bool) {
+        self.runs.push((self.bump.alloc_slice_copy(words), self.bump.alloc_slice_copy(values), group));
     }
 
-    pub fn get(&self, run: usize) -> Option<(&[u64], &Bytes)> {
+    pub fn get(&self, run: usize) -> Option<(&[u64], &Bytes, bool)> {
         // SAFETY: the module invariant, and `clear` cannot run while the result is borrowed.
-        self.runs.get(run).map(|&(words, values)| unsafe { (&*words, &*values) })
+        self.runs.get(run).map(|&(words, values, group)| unsafe { (&*words, &*values, group) })
     }
 
     pub fn clear(&mut self) {

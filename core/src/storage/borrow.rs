@@ -19,6 +19,24 @@ pub(crate) fn bytes_of<T: Component>(value: &T) -> &Bytes {
     unsafe { std::slice::from_raw_parts(std::ptr::from_ref(value).cast(), size_of::<T>()) }
 }
 
+/// A copy of the payload of an event whose type is `T`'s.
+pub(crate) fn value_of<T: Component>(ty: ComponentType, bytes: &Bytes) -> T {
+    assert!(ComponentType::of::<T>() == Ok(ty) && bytes.len() == size_of::<T>());
+    // SAFETY: as with columns, the typed API took the type and the bytes from one `T`.
+    unsafe { bytes.as_ptr().cast::<T>().read_unaligned() }
+}
+
+pub(crate) fn bytes_of_text(text: &[u16]) -> &Bytes {
+    // SAFETY: any memory is valid as `MaybeUninit<u8>`.
+    unsafe { std::slice::from_raw_parts(text.as_ptr().cast(), size_of_val(text)) }
+}
+
+/// The code units of a name item.
+pub(crate) fn text_of(name: &Bytes) -> Box<[u16]> {
+    // SAFETY: a name's bytes come from code units, which have no padding.
+    name.as_chunks::<2>().0.iter().map(|unit| unsafe { unit.as_ptr().cast::<u16>().read_unaligned() }).collect()
+}
+
 /// Which columns a loop borrows: `&T`, `&mut T`, or a tuple of up to eight of those.
 pub trait Fetch: sealed::Columns {}
 

@@ -20,7 +20,14 @@ impl Column {
     pub(super) fn new(id: ComponentId) -> Self {
         let layout = id.ty.layout();
         let size = if let Layout::Bytes { size, .. } = layout { size } else { 0 };
-        Self { data: Block::NONE.data, key: id.key, size, handle: 0, ty: id.ty, managed: layout == Layout::Managed }
+        Self {
+            data: Block::NONE.data,
+            key: id.key,
+            size,
+            handle: 0,
+            ty: id.ty,
+            managed: matches!(layout, Layout::Managed | Layout::Behavior),
+        }
     }
 
     #[inline]

@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 use super::archetype::{Archetype, ArchetypeId, ROOT};
 use super::column::Column;
 use super::memory::Memory;
-use super::{State, Storage};
-use crate::components::{Bytes, ComponentId, ComponentType, MAIN};
+use super::{State, Storage, flag};
+use crate::components::{Bytes, ComponentId, ComponentType, Event, MAIN};
 use crate::entity::Entity;
 
 const CACHE_BITS: u32 = 8;
@@ -31,7 +31,7 @@ impl Label {
         Self(bits as u64, (bits >> 64) as u64)
     }
 
-    fn types(self) -> impl Iterator<Item = ComponentType> {
+    pub(crate) fn types(self) -> impl Iterator<Item = ComponentType> {
         let bits = u128::from(self.0) | u128::from(self.1) << 64;
         (0..Self::MAX_TYPES).map(move |n| ComponentType((bits >> (16 * n)) as u16)).take_while(|ty| ty.0 != 0)
     }
@@ -48,6 +48,8 @@ struct Edge {
     /// Where each of the label's types is in the larger archetype.
     positions: [u8; Label::MAX_TYPES],
     count: u8,
+    /// Whether an observer has to hear of a crossing.
+    watched: bool,
 }
 
 /// A direct-mapped cache, so that a lookup is one probe and a tiny archetype carries no map of its own.
@@ -147,7 +149,8 @@ impl Storage {
         }
         let to = self.index.find(MAIN, &components, &self.archetypes).filter(|&to| to != from)?;
         let larger = self.archetype(if adds { to } else { from });
-        if source.has_links || larger.columns.len() > u64::BITS as usize {
+        let mirrored = self.records.aspects() > 1 && label.types().any(ComponentType::is_universal);
+        if mirrored || source.has_links || larger.columns.len() > u64::BITS as usize {
             return None;
         }
         let mut edge = Edge { label, origin: from << 1 | u32::from(adds), to, ..Edge::default() };
@@ -156,6 +159,8 @@ impl Storage {
             edge.extra |= 1 << position;
             edge.positions[usize::from(edge.count)] = position as u8;
             edge.count += 1;
+            let events = if adds { Event::Add as u8 | Event::Set as u8 } else { Event::Remove as u8 };
+            edge.watched |= self.types.get(ty).watched() & events != 0;
         }
         self.archetype_mut(from).has_edges = true;
         self.archetype_mut(to).has_edges = true;
@@ -165,12 +170,14 @@ impl Storage {
         Some(line)
     }
 
-    /// Adds the label's components, none of which the entity has, or removes them, if it has all.
+    /// Adds the label's components, none of which the entity has, or removes them, if it has all. A caller
+    /// that `announces` the change to observers itself may cross a watched edge.
     #[inline(always)]
     pub fn change_quick<const ADDS: bool>(
         &mut self,
         entity: Entity,
         label: Label,
+        announces: bool,
         fill: impl FnMut(usize, Slot),
     ) -> bool {
         let Some(place) = self.records.find(entity) else { return false };
@@ -184,7 +191,10 @@ impl Storage {
             let (source, target) =
                 (self.archetypes.get_unchecked(from as usize), self.archetypes.get_unchecked(to as usize));
             let (row, last, new_row) = (place.row, source.len - 1, target.len);
-            if new_row >= target.limit {
+            if new_row >= target.limit
+                || (edge.watched && !announces)
+                || self.records.flags(entity) & (flag::BASE | flag::SWITCHED) != 0
+            {
                 return false;
             }
             let (mut twin, mut extra) = (target.columns.as_ptr(), edge.extra);
@@ -210,6 +220,7 @@ impl Storage {
             self.records.set_place(MAIN, entity, to, new_row);
             set_len(&mut self.archetypes, &mut self.states, from, last);
             set_len(&mut self.archetypes, &mut self.states, to, new_row + 1);
+            self.archetypes.get_unchecked_mut(to as usize).arrived = self.clock;
         }
         true
     }
@@ -225,7 +236,7 @@ impl Storage {
             let to = edge.map_or(ROOT, |edge| edge.to);
             let target = self.archetypes.get_unchecked(to as usize);
             let row = target.len;
-            if row >= target.limit || !self.records.has_room() {
+            if row >= target.limit || edge.is_some_and(|edge| edge.watched) || !self.records.has_room() {
                 return None;
             }
             let entity = self.records.create(to, row);
@@ -234,6 +245,7 @@ impl Storage {
                 fill_slots(edge, target, row, &mut self.memory, fill);
             }
             set_len(&mut self.archetypes, &mut self.states, to, row + 1);
+            self.archetypes.get_unchecked_mut(to as usize).arrived = self.clock;
             Some(entity)
         }
     }
@@ -245,7 +257,7 @@ impl Storage {
         // SAFETY: the record names a live archetype and a row in it.
         unsafe {
             let source = self.archetypes.get_unchecked(place.archetype as usize);
-            if source.has_links || self.records.flags(entity) != 0 {
+            if source.despawns_slowly || self.records.flags(entity) != 0 {
                 return false;
             }
             let last = source.len - 1;

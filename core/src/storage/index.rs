@@ -51,6 +51,11 @@ impl ArchetypeList {
         }
     }
 
+    pub fn remove(&mut self, id: ArchetypeId) {
+        self.refs.retain(|member| member.id != id);
+        self.live -= 1;
+    }
+
     pub fn iter(&self, archetypes: &[Archetype]) -> impl DoubleEndedIterator<Item = ArchetypeId> {
         self.refs.iter().filter(|member| member.is_live(archetypes)).map(|member| member.id)
     }

@@ -53,12 +53,16 @@ pub enum NoticeKind {
     StatesMoved,
     /// Nothing mentions the key with the low half `source` and the high half `source_row` any more.
     KeyReleased,
+    /// The hierarchy's nodes now live in the block `target`.
+    NodesMoved,
+    /// The bits that switch off the type `source` now live in the block `target`.
+    BitsMoved,
 }
 
 #[cfg(feature = "host")]
 impl NoticeKind {
     /// Every kind.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::Transfer,
         Self::Copy,
         Self::Clear,
@@ -68,6 +72,8 @@ impl NoticeKind {
         Self::RecordsMoved,
         Self::StatesMoved,
         Self::KeyReleased,
+        Self::NodesMoved,
+        Self::BitsMoved,
     ];
 }
 

@@ -13,11 +13,13 @@ mod memory;
 mod records;
 mod rows;
 mod shared;
+mod switches;
+mod tree;
 
 pub(crate) use archetype::{Archetype, ArchetypeId, NO_ARCHETYPE, ROOT};
 pub(crate) use arena::Arena;
 pub use borrow::Fetch;
-pub(crate) use borrow::bytes_of;
+pub(crate) use borrow::{bytes_of, bytes_of_text, text_of, value_of};
 pub use edges::Label;
 pub(crate) use index::{ArchetypeList, ArchetypeRef, keys_of};
 
@@ -26,7 +28,8 @@ pub use memory::ColumnAllocator;
 pub use memory::{Block, Notice, NoticeKind};
 pub(crate) use records::flag;
 
-use crate::components::{AspectId, ComponentId, ComponentType, Key, MAIN, TypeUsage};
+use crate::components::{AspectId, ComponentId, ComponentType, Event, Key, MAIN, TypeUsage};
+use crate::entity::Entity;
 use crate::entity::WorldTag;
 use crate::error::Result;
 use edges::Edges;
@@ -34,6 +37,8 @@ use index::Index;
 use memory::{Memory, NoticeKind as Kind};
 use records::Records;
 use shared::{Shared, SharedValue};
+use switches::Switches;
+use tree::Tree;
 
 /// What a host reads of an archetype without a call. The blank archetype's version counts creations.
 #[derive(Clone, Copy)]
@@ -54,6 +59,10 @@ pub(crate) struct Storage {
     pub records: Records,
     pub types: TypeUsage,
     pub index: Index,
+    pub tree: Tree,
+    pub switches: Switches,
+    /// What a change is stamped with. It only moves when somebody asks for a stamp.
+    pub clock: u64,
     pub archetypes: Vec<Archetype>,
     /// Archetypes with links that lost their last row.
     pub vacated: Vec<ArchetypeRef>,
@@ -76,6 +85,9 @@ impl Storage {
             records: Records::new(tag, initial_capacity),
             types: TypeUsage::default(),
             index: Index::default(),
+            tree: Tree::new(),
+            switches: Switches::default(),
+            clock: 1,
             archetypes: vec![Archetype::new(MAIN, &[], 0, 0)],
             vacated: Vec::new(),
             states: Shared::new(),
@@ -115,16 +127,58 @@ impl Storage {
             None => self.archetypes.push(archetype),
         }
         self.index.insert(id, &self.archetypes);
+        self.judge_despawns(id);
         for component in components {
-            self.types.mark_stored(component.ty);
+            self.types.mark_stored(*component);
             if let Some(target) = component.key.target().filter(|&target| self.records.find(target).is_some()) {
-                self.records.set_flag(target, flag::TARGET);
+                let base = if component.ty == ComponentType::BASE { flag::BASE } else { 0 };
+                self.records.set_flag(target, flag::TARGET | base);
             }
         }
         if let Some(blank) = self.states.first_mut() {
             blank.version = self.created;
         }
         id
+    }
+
+    fn judge_despawns(&mut self, id: ArchetypeId) {
+        let archetype = &mut self.archetypes[id as usize];
+        let watched = archetype.components().any(|id| self.types.watches(id.ty, Event::Remove));
+        archetype.despawns_slowly = watched || archetype.has_links;
+    }
+
+    /// Says which events of a type have an observer, and makes the quick paths step aside for them.
+    pub fn set_observed(&mut self, ty: ComponentType, events: u8) {
+        self.types.set_observed(ty, events);
+        self.edges.clear();
+        let holders =
+            self.index.candidates(ComponentId::plain(ty)).into_iter().flat_map(|list| list.iter(&self.archetypes));
+        holders.collect::<Vec<_>>().into_iter().for_each(|id| self.judge_despawns(id));
+    }
+
+    pub fn add_aspect(&mut self) -> AspectId {
+        self.edges.clear();
+        self.records.add_aspect()
+    }
+
+    /// The archetype in which a living entity has, or would have, components of a type.
+    #[inline]
+    pub fn home(&self, entity: Entity, ty: ComponentType) -> &Archetype {
+        self.archetype(self.records.place(self.types.aspect(ty), entity).archetype)
+    }
+
+    /// The archetype's base, that one's base, and so on.
+    pub fn bases(&self, archetype: &Archetype) -> impl Iterator<Item = Entity> {
+        let alive = |base: &Entity| self.records.find(*base).is_some();
+        std::iter::successors(archetype.base().filter(alive), move |&base| {
+            self.home(base, ComponentType::BASE).base().filter(alive)
+        })
+    }
+
+    /// The nearest base that has the plain component, if its type is shared.
+    pub fn provider(&self, archetype: &Archetype, id: ComponentId) -> Option<Entity> {
+        let inherits = self.types.get(id.ty).shared && id.key == Key::PLAIN;
+        inherits.then(|| self.bases(archetype).find(|&base| self.home(base, id.ty).has(id)))?
     }
 
     /// Removes an empty archetype and hands back what is left of it.
@@ -186,5 +240,7 @@ impl Drop for Storage {
         self.archetypes.iter_mut().for_each(|archetype| archetype.release(false, &mut self.memory));
         self.records.release(&mut self.memory);
         self.states.release(&mut self.memory);
+        self.tree.release(&mut self.memory);
+        self.switches.release(&mut self.memory);
     }
 }

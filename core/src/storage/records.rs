@@ -37,6 +37,14 @@ pub(crate) mod flag {
     pub const DESPAWNING: u8 = 4;
     /// The despawn under way includes it.
     pub const DYING: u8 = 8;
+    /// It has had a parent or a child.
+    pub const IN_TREE: u8 = 16;
+    /// It has had an instance.
+    pub const BASE: u8 = 32;
+    /// One of its components has been switched off.
+    pub const SWITCHED: u8 = 64;
+    /// It has had a name.
+    pub const NAMED: u8 = 128;
 }
 
 pub(crate) struct Records {
@@ -92,6 +100,17 @@ impl Records {
             let record = &mut records[entity.index()];
             (record.archetype, record.row) = (archetype, first + offset as u32);
         }
+    }
+
+    /// The living entity whose record is at `index`.
+    #[inline]
+    pub fn entity_at(&self, index: usize) -> Entity {
+        self.tag.entity(index, (self.main[index].check >> 16) as u16)
+    }
+
+    /// One more than any index in use.
+    pub fn capacity(&self) -> usize {
+        self.main.len()
     }
 
     pub fn aspects(&self) -> AspectId {
@@ -217,6 +236,7 @@ impl Records {
         self.flags.is_empty() || entities.iter().all(|&entity| self.flags(entity) == 0)
     }
 
+    #[inline]
     pub fn set_flag(&mut self, entity: Entity, flag: u8) {
         if self.flags.len() <= entity.index() {
             self.flags.resize(self.main.len(), 0);

@@ -36,6 +36,9 @@ impl Storage {
     #[inline(always)]
     pub(super) fn set_len(&mut self, id: ArchetypeId, len: u32) {
         let archetype = &mut self.archetypes[id as usize];
+        if len > archetype.len {
+            archetype.arrived = self.clock;
+        }
         (archetype.len, archetype.version) = (len, archetype.version.wrapping_add(1));
         self.states[id as usize] = State { len, version: archetype.version };
     }
@@ -101,23 +104,16 @@ impl Storage {
         }
     }
 
-    /// Copies each component that two rows have in common. `rename` gives a component's identity in the copy.
-    pub fn copy_row(
-        &mut self,
-        from: (ArchetypeId, u32),
-        to: (ArchetypeId, u32),
-        rename: impl Fn(ComponentId) -> ComponentId,
-    ) {
-        let (source, target) = (&self.archetypes[from.0 as usize], &self.archetypes[to.0 as usize]);
-        assert!(from.1 < source.len && to.1 < target.len && from != to);
-        for column in &source.columns {
-            if let Some(position) = target.position(rename(column.id())) {
-                let twin = &target.columns[position];
-                assert_eq!(twin.id().ty, column.id().ty);
-                // SAFETY: both rows exist and differ, and the columns have one type.
-                unsafe { column.copy(from.1, twin, to.1, 1, &mut self.memory) }
-            }
-        }
+    /// Copies a component of one living entity to one of the same type on another.
+    pub fn copy_value(&mut self, from: (Entity, ComponentId), to: (Entity, ComponentId)) {
+        assert!(from.0 != to.0 && from.1.ty == to.1.ty);
+        let [(source, source_row), (target, target_row)] = [from, to].map(|(entity, id)| {
+            let place = self.records.place(self.types.aspect(id.ty), entity);
+            let archetype = &self.archetypes[place.archetype as usize];
+            (&archetype.columns[archetype.position(id).expect("both entities have the component")], place.row)
+        });
+        // SAFETY: the records name two different rows, and the columns have one type.
+        unsafe { source.copy(source_row, target, target_row, 1, &mut self.memory) }
     }
 
     /// Moves a living entity between two archetypes of one aspect, either of which may be `NO_ARCHETYPE`.
@@ -207,6 +203,12 @@ impl Storage {
             if from != NO_ARCHETYPE {
                 self.move_entity(entity, from, NO_ARCHETYPE, &[]);
             }
+        }
+        if self.records.flags(entity) & flag::IN_TREE != 0 {
+            self.tree.isolate(entity);
+        }
+        if self.records.flags(entity) & flag::SWITCHED != 0 {
+            self.switches.reset(entity, |_| true);
         }
         self.records.clear_flag(entity, u8::MAX);
         self.records.destroy(entity);

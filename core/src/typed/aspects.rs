@@ -27,7 +27,7 @@ impl World {
 
     /// A new aspect that owns no type yet.
     pub fn add_aspect(&mut self) -> Aspect {
-        Aspect { world: self.storage.records.tag, id: self.storage.records.add_aspect() }
+        Aspect { world: self.storage.records.tag, id: self.storage.add_aspect() }
     }
 
     /// Stores `T`, under all its keys, in `aspect`. This has to come before the first `T` is added.

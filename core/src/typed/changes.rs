@@ -126,12 +126,12 @@ impl Changes {
     fn push<T: Component>(mut self, key: Key, value: Option<&T>) -> Self {
         match id_of::<T>(key) {
             Ok(id) => _ = self.encoded.item(Item { id, value: value.map(bytes_of) }),
-            Err(error) => self.failure = self.failure.or(Some(error)),
+            Err(error) => _ = self.failure.get_or_insert(error),
         }
         self
     }
 
     pub(super) fn items(&self) -> Result<Items<'_>> {
-        self.failure.map_or_else(|| Ok(self.encoded.reader().flat_map(Command::items).collect()), Err)
+        self.failure.clone().map_or_else(|| Ok(self.encoded.reader().flat_map(Command::items).collect()), Err)
     }
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::changes::{Bundle, Changes, id_of, items_of};
 use crate::commands::{Encoder, Op, mode};
-use crate::components::{Component, ComponentId, Item, Key};
+use crate::components::{Component, ComponentId, ComponentType, Item, Key};
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::storage::{Label, bytes_of};
@@ -13,12 +13,13 @@ use crate::world::World;
 impl World {
     pub(super) fn submit_one(&mut self, op: Op, mode: u8, subject: u64, items: &[Item]) -> Result<()> {
         thread_local!(static SCRATCH: RefCell<Encoder> = RefCell::default());
-        SCRATCH.with_borrow_mut(|encoder| {
+        let outcome = SCRATCH.with_borrow_mut(|encoder| {
             encoder.clear();
             encoder.begin(op, mode, subject);
             items.iter().for_each(|&item| _ = encoder.item(item));
             self.submit(encoder.reader())
-        })
+        });
+        self.drain(outcome)
     }
 
     /// Spawns an entity straight into the archetype of `components`, a tuple.
@@ -26,12 +27,19 @@ impl World {
         let items = items_of(&components)?;
         let label = Label::of(items.iter().map(|item| item.id.ty));
         let spawned = self.storage.spawn_quick(label, |n, slot| slot.write(items[n].value.unwrap_or_default()));
-        spawned.map_or_else(|| Ok(self.spawn_rows(1, &items)?[0]), Ok)
+        spawned.map_or_else(
+            || {
+                let spawned = self.spawn_rows(1, &items).map(|entities| entities[0]);
+                self.drain(spawned)
+            },
+            Ok,
+        )
     }
 
     /// Spawns `count` entities that all have the components which `template` adds.
-    pub fn spawn_many(&mut self, count: usize, template: &Changes) -> Result<&[Entity]> {
-        self.spawn_rows(count, &template.items()?)
+    pub fn spawn_many(&mut self, count: usize, template: &Changes) -> Result<Vec<Entity>> {
+        let spawned = self.spawn_rows(count, &template.items()?).map(<[Entity]>::to_vec);
+        self.drain(spawned)
     }
 
     /// Despawns an entity and removes every relation to it.
@@ -108,8 +116,31 @@ impl World {
 
     /// The entity's components in all aspects. A dead entity has none.
     pub fn components(&self, entity: Entity) -> impl Iterator<Item = ComponentId> {
-        let records = &self.storage.records;
-        let aspects = 0..if self.is_alive(entity) { records.aspects() } else { 0 };
-        aspects.flat_map(move |aspect| self.storage.archetype(records.place(aspect, entity).archetype).components())
+        self.is_alive(entity).then(|| self.held(entity)).into_iter().flatten().filter(|id| id.ty != ComponentType::BASE)
+    }
+
+    /// The entity's name.
+    pub fn name(&self, entity: Entity) -> Option<String> {
+        self.names.of(entity).map(String::from_utf16_lossy)
+    }
+
+    /// Gives an entity a name that no other has, or none. This never waits for an unlock.
+    pub fn set_name(&mut self, entity: Entity, name: Option<&str>) -> Result<()> {
+        self.rename(entity, name.map(|name| name.encode_utf16().collect::<Vec<_>>()).as_deref())
+    }
+
+    /// The entity that has the name.
+    pub fn named(&self, name: &str) -> Option<Entity> {
+        self.names.find(&name.encode_utf16().collect::<Vec<_>>())
+    }
+
+    /// Whether the entity has a plain `T` that is not switched off.
+    pub fn is_enabled<T: Component>(&self, entity: Entity) -> bool {
+        self.has::<T>(entity) && self.storage.switches.off(entity).all(|ty| Ok(ty) != ComponentType::of::<T>())
+    }
+
+    /// Switches the entity's plain `T` on or off. Queries do not look at this.
+    pub fn set_enabled<T: Component>(&mut self, entity: Entity, enabled: bool) -> Result<()> {
+        self.switch(entity, ComponentType::of::<T>()?, enabled)
     }
 }

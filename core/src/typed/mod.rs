@@ -1,15 +1,24 @@
 //! The Rust API: component types in, typed references out.
 
 mod aspects;
+mod buffer;
 mod changes;
 mod entities;
+mod kin;
+mod observers;
 mod queries;
+mod systems;
 
 pub use aspects::Aspect;
+pub use buffer::{CommandBuffer, Target};
 pub use changes::{AddConflict, Bundle, Changes};
+pub(crate) use observers::Callbacks;
+pub use observers::Observer;
 pub use queries::{Query, QueryBuilder};
+pub use systems::{Module, System};
 
-use crate::error::Result;
+use crate::entity::WorldTag;
+use crate::error::{Error, Result};
 use crate::world::{World, WorldOptions};
 
 impl World {
@@ -21,5 +30,9 @@ impl World {
     /// An empty world, set up as `options` say.
     pub fn with_options(options: &WorldOptions) -> Result<Self> {
         Self::create(options, None)
+    }
+
+    fn check_handle(&self, world: WorldTag) -> Result<()> {
+        if world == self.storage.records.tag { Ok(()) } else { Err(Error::ForeignHandle) }
     }
 }

@@ -3,10 +3,10 @@
 use super::aspects::Aspect;
 use super::changes::{Changes, id_of};
 use crate::commands::Op;
-use crate::components::{Component, ComponentId, Key};
+use crate::components::{Component, ComponentId, ComponentType, Key};
 use crate::entity::{Entity, WorldTag};
 use crate::error::{Error, Result};
-use crate::queries::{Clause, QueryId};
+use crate::queries::{Clause, QueryId, include};
 use crate::storage::Fetch;
 use crate::world::{Truncation, World};
 
@@ -18,16 +18,17 @@ pub struct Query {
 }
 
 impl Query {
-    fn id_in(self, world: &World) -> Result<QueryId> {
-        if self.world == world.storage.records.tag { Ok(self.id) } else { Err(Error::ForeignHandle) }
+    pub(super) fn id_in(self, world: &World) -> Result<QueryId> {
+        world.check_handle(self.world).map(|()| self.id)
     }
 }
 
-/// The terms of a query. An entity matches if it satisfies every `has`, no `not`, and one `any` if there are any.
+/// The terms of a query. An entity matches if it satisfies every `has`, no `lacks`, and one `any` if there are any.
 #[must_use]
 pub struct QueryBuilder<'w> {
     world: &'w mut World,
     aspect: Option<Aspect>,
+    included: u8,
     terms: Vec<Result<(Clause, ComponentId)>>,
 }
 
@@ -38,7 +39,7 @@ impl QueryBuilder<'_> {
     }
 
     /// Excludes a plain `T`.
-    pub fn not<T: Component>(self) -> Self {
+    pub fn lacks<T: Component>(self) -> Self {
         self.term::<T>(Clause::Not, Key::PLAIN)
     }
 
@@ -53,6 +54,24 @@ impl QueryBuilder<'_> {
         self
     }
 
+    /// Requires that `base` is the entity's base, or that one's, and so on.
+    pub fn inheriting(mut self, base: Entity) -> Self {
+        self.terms.push(Ok((Clause::Has, ComponentId::relation(ComponentType::BASE, base))));
+        self
+    }
+
+    /// Matches entities that are [`Disabled`](crate::Disabled) too.
+    pub fn include_disabled(mut self) -> Self {
+        self.included |= include::DISABLED;
+        self
+    }
+
+    /// Matches entities that are [`Abstract`](crate::Abstract) too.
+    pub fn include_abstract(mut self) -> Self {
+        self.included |= include::ABSTRACT;
+        self
+    }
+
     /// Looks at the members of `aspect`. Without this, the query goes to the aspect that stores its types.
     pub fn in_aspect(mut self, aspect: Aspect) -> Self {
         self.aspect = Some(aspect);
@@ -62,7 +81,7 @@ impl QueryBuilder<'_> {
     /// The query for these terms. Equal sets of terms give the same one.
     pub fn compile(self) -> Result<Query> {
         let aspect = self.aspect.map(|aspect| aspect.id_in(self.world)).transpose()?;
-        let id = self.world.acquire_query(aspect, self.terms.into_iter().collect::<Result<_>>()?)?;
+        let id = self.world.acquire_query(aspect, self.terms.into_iter().collect::<Result<_>>()?, self.included)?;
         Ok(Query { world: self.world.storage.records.tag, id })
     }
 }
@@ -70,7 +89,7 @@ impl QueryBuilder<'_> {
 impl World {
     /// Starts a query.
     pub fn query(&mut self) -> QueryBuilder<'_> {
-        QueryBuilder { world: self, aspect: None, terms: Vec::new() }
+        QueryBuilder { world: self, aspect: None, included: 0, terms: Vec::new() }
     }
 
     /// The number of entities that the query matches.
@@ -117,7 +136,7 @@ impl World {
 
     /// Applies `changes` to every entity of the query, whole columns at a time.
     ///
-    /// Conflicts are judged by the query's terms, not its contents: a strict addition needs a `not` term, and
+    /// Conflicts are judged by the query's terms, not its contents: a strict addition needs a `lacks` term, and
     /// a strict removal a `has` or `any` term.
     pub fn change_all(&mut self, query: Query, changes: &Changes) -> Result<()> {
         let (id, items) = (query.id_in(self)?, changes.items()?);
@@ -127,7 +146,9 @@ impl World {
 
     /// Despawns entities of the query until about `limit` are left. A locked world refuses.
     pub fn truncate(&mut self, query: Query, limit: usize, truncation: Truncation) -> Result<()> {
-        if self.is_locked() { Err(Error::Locked) } else { self.cut_query(query.id_in(self)?, limit, truncation) }
+        let outcome =
+            if self.is_locked() { Err(Error::Locked) } else { self.cut_query(query.id_in(self)?, limit, truncation) };
+        self.drain(outcome)
     }
 
     /// Despawns every entity of the query. A locked world refuses.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::World;
-use crate::components::{AspectId, ComponentId, Item, MAIN};
+use crate::components::{AspectId, ComponentId, ComponentType, Item, Key, MAIN, TypeUsage};
 use crate::entity::MAX_ENTITIES;
 use crate::error::Result;
 use crate::storage::{Archetype, ArchetypeId, ArchetypeRef, NO_ARCHETYPE};
@@ -20,29 +20,51 @@ pub(super) struct Migration {
 
 /// A reference to a plain component outlasts this many arrivals. Keyed archetypes are many and mostly tiny.
 pub(super) fn smallest_capacity(archetype: &Archetype) -> u32 {
-    if archetype.has_keys { 2 } else { 32 }
+    if archetype.components().any(|id| id.key != Key::PLAIN && id.ty != ComponentType::TAG) { 2 } else { 32 }
+}
+
+/// Whether `items` take away a component: by removing it, or by giving an exclusive relation another target.
+pub(super) fn takes_away(items: &[Item], own: ComponentId, types: &TypeUsage) -> bool {
+    items.iter().any(|item| if item.value.is_some() { displaces(item.id, own, types) } else { item.id.selects(own) })
+}
+
+fn displaces(added: ComponentId, own: ComponentId, types: &TypeUsage) -> bool {
+    let relations = added.key.target().is_some() && own.key.target().is_some();
+    added.ty == own.ty && added.key != own.key && relations && types.get(own.ty).exclusive
 }
 
 impl World {
-    /// Where `items` take the rows of `from`, an archetype of `aspect` or none. Items of other aspects do not count.
-    pub(super) fn destination(&mut self, aspect: AspectId, from: ArchetypeId, items: &[Item]) -> ArchetypeId {
-        let (source, types) = (&self.storage.archetypes[from as usize], &mut self.storage.types);
-        let is_removed = |own| items.iter().any(|item| item.value.is_none() && item.id.selects(own));
-        let mut signature: Signature = source.components().filter(|&own| !is_removed(own)).collect();
+    /// Where `items` take the rows of `from`, an archetype of `aspect` or none. Items of other aspects do not
+    /// count. Rows that join the aspect bring along the universal components of `main`, their main archetype.
+    pub(super) fn destination(
+        &mut self,
+        aspect: AspectId,
+        from: ArchetypeId,
+        main: ArchetypeId,
+        items: &[Item],
+    ) -> ArchetypeId {
+        let (archetypes, types) = (&self.storage.archetypes, &mut self.storage.types);
+        let source = &archetypes[if from == NO_ARCHETYPE { main } else { from } as usize];
+        let kept = source.components().filter(|own| from != NO_ARCHETYPE || own.ty.is_universal());
+        let mut signature: Signature = kept.filter(|&own| !takes_away(items, own, types)).collect();
         for item in items {
-            if item.value.is_some() && types.aspect(item.id.ty) == aspect {
+            if item.value.is_some() && types.belongs(item.id.ty, aspect) {
                 types.enrol(item.id.ty);
+                if types.get(item.id.ty).exclusive {
+                    signature.retain(|own| !displaces(item.id, *own, types));
+                }
                 if let Err(position) = signature.binary_search_by_key(&types.order(item.id), |&id| types.order(id)) {
                     signature.insert(position, item.id);
                 }
             }
         }
-        if source.components().eq(signature.iter().copied()) { from } else { self.archetype_with(aspect, &signature) }
+        let unchanged = from != NO_ARCHETYPE && source.components().eq(signature.iter().copied());
+        if unchanged { from } else { self.archetype_with(aspect, &signature) }
     }
 
     /// The archetype with these sorted components. An entity with none of an aspect's own is no member of it.
     pub(super) fn archetype_with(&mut self, aspect: AspectId, signature: &[ComponentId]) -> ArchetypeId {
-        if aspect != MAIN && signature.is_empty() {
+        if aspect != MAIN && signature.iter().all(|id| id.ty.is_universal()) {
             return NO_ARCHETYPE;
         }
         let found = self.storage.index.find(aspect, signature, &self.storage.archetypes);

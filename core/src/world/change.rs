@@ -1,13 +1,26 @@
-//! Adding and removing components on one entity.
+//! Adding, overwriting, removing and switching off components on one entity.
+
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
 use super::World;
+use super::archetypes::{Signature, takes_away};
 use crate::commands::{Command, Items, mode};
-use crate::components::{AspectId, ComponentType, Item};
+use crate::components::{AspectId, Bytes, ComponentId, ComponentType, Event, Item, MAIN};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
-use crate::storage::{ArchetypeId, Label};
+use crate::storage::{ArchetypeId, Label, NO_ARCHETYPE, flag};
+
+/// The label of a command's items, if they are all plain and either all added or all removed.
+#[inline]
+pub(super) fn label_of(command: Command) -> Option<(Label, bool)> {
+    let words = command.item_words();
+    let adds = |&[head, _]: &[u64; 2]| head >> 32 != u64::from(u32::MAX);
+    let first = words.first().is_none_or(adds);
+    let alike = words.len() <= Label::MAX_TYPES && words.iter().all(|item| item[1] == 0 && adds(item) == first);
+    alike.then(|| (Label::of(words.iter().map(|&[head, _]| ComponentType(head as u16))), first))
+}
 
 impl World {
     /// The aspects that store the items, each once.
@@ -18,26 +31,59 @@ impl World {
         aspects
     }
 
-    /// Runs a `Change` command, along a cached edge if it only adds or only removes plain components.
+    /// Runs a `Change` command along a cached edge, if it has one.
     #[inline]
-    pub(super) fn run_change(&mut self, command: Command) -> Result<()> {
-        let (entity, words) = (command.subject(), command.item_words());
-        if words.len() <= Label::MAX_TYPES && words.iter().all(|&[_, key]| key == 0) {
-            let label = Label::of(words.iter().map(|&[head, _]| ComponentType(head as u16)));
-            let removals = command.items().filter(|item| item.value.is_none()).count();
-            let mut values = command.items().filter_map(|item| item.value);
-            let done = match removals {
-                0 => {
-                    self.storage.change_quick::<true>(entity, label, |_, slot| slot.write(values.next().unwrap_or(&[])))
+    pub(super) fn change_along_edge(&mut self, entity: Entity, command: Command) -> bool {
+        match label_of(command) {
+            Some((label, true)) if command.mode() & mode::EXISTING == 0 => {
+                let mut values = command.items().filter_map(|item| item.value);
+                let added = self
+                    .storage
+                    .change_quick::<true>(entity, label, true, |_, slot| slot.write(values.next().unwrap_or(&[])));
+                if added && self.storage.types.any_watched() {
+                    label.types().for_each(|ty| self.announce_added(entity, ComponentId::plain(ty)));
                 }
-                _ if removals == words.len() => self.storage.change_quick::<false>(entity, label, |_, _| {}),
-                _ => false,
-            };
-            if done {
-                return Ok(());
+                added
+            }
+            Some((label, false)) => self.storage.change_quick::<false>(entity, label, true, |_, _| {}),
+            _ => false,
+        }
+    }
+
+    /// Whether a living entity can take the change.
+    pub(super) fn check_change(&self, entity: Entity, items: &[Item], mode: u8) -> Result<()> {
+        let mut reshapes = false;
+        for (n, item) in items.iter().enumerate() {
+            let (adds, held) = (item.value.is_some(), self.holds(entity, item.id));
+            match (adds, held) {
+                (true, true) if mode & (mode::PRESERVE | mode::REPLACE) == 0 => {
+                    return Err(Error::Duplicate(entity, item.id));
+                }
+                (true, false) if mode & mode::EXISTING != 0 => return Err(Error::Missing(entity, item.id)),
+                (false, false) if mode & mode::ALLOW_ABSENT == 0 => return Err(Error::Missing(entity, item.id)),
+                _ => reshapes |= adds != held,
+            }
+            if mode == 0 && items[..n].iter().any(|earlier| earlier.id.overlaps(item.id)) {
+                return Err(Error::Overlap(item.id));
             }
         }
-        self.change_entity(entity, &command.items().collect::<Items>(), command.mode())
+        if reshapes && mode & mode::FORCE == 0 && self.has_instances(entity) {
+            Err(Error::BaseInUse(entity))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Tells observers of the components that `items` will take from a living entity.
+    pub(super) fn announce_losses(&mut self, entity: Entity, items: &[Item]) {
+        let (storage, types) = (&self.storage, &self.storage.types);
+        for (n, item) in items.iter().enumerate().filter(|(_, item)| types.watches(item.id.ty, Event::Remove)) {
+            let held = storage.home(entity, item.id.ty).components();
+            for own in held.filter(|&own| takes_away(&items[n..=n], own, types) && !takes_away(&items[..n], own, types))
+            {
+                self.events.raise(Event::Remove, entity, own, types);
+            }
+        }
     }
 
     /// Applies all of `items` in one step, or none.
@@ -45,34 +91,56 @@ impl World {
         if !self.is_alive(entity) {
             return self.tolerate_dead(entity, mode);
         }
-        let mut overwritten = Items::new();
-        for (n, item) in items.iter().enumerate() {
-            match (item.value.is_some(), self.holds(entity, item.id)) {
-                (true, true) if mode & mode::REPLACE != 0 => overwritten.push(*item),
-                (true, true) if mode & mode::PRESERVE == 0 => return Err(Error::Duplicate(entity, item.id)),
-                (false, false) if mode & mode::ALLOW_ABSENT == 0 => return Err(Error::Missing(entity, item.id)),
-                _ => {}
-            }
-            if mode == 0 && items[..n].iter().any(|earlier| earlier.id.overlaps(item.id)) {
-                return Err(Error::Overlap(item.id));
-            }
-        }
+        self.check_change(entity, items, mode)?;
+        let additions = items.iter().filter(|item| item.value.is_some());
+        let (present, added): (Items, Items) = additions.copied().partition(|item| self.holds(entity, item.id));
+        let records = &self.storage.records;
+        let universal =
+            records.flags(entity) & flag::IN_ASPECT != 0 && items.iter().any(|item| item.id.ty.is_universal());
+        let aspects = if universal { (0..records.aspects()).collect() } else { self.aspects_of(items) };
         let mut moves = SmallVec::<[(ArchetypeId, ArchetypeId); 2]>::new();
-        for aspect in self.aspects_of(items) {
-            let from = self.storage.records.place(aspect, entity).archetype;
-            let to = self.destination(aspect, from, items);
+        for aspect in aspects {
+            let [from, main] = [aspect, MAIN].map(|aspect| self.storage.records.place(aspect, entity).archetype);
+            let to = self.destination(aspect, from, main, items);
             if to != from {
                 moves.push((from, self.make_room(to, 1)?));
             }
         }
-        for (from, to) in moves {
-            self.storage.move_entity(entity, from, to, items);
-        }
-        for item in overwritten {
+        moves.iter().for_each(|&(from, to)| self.storage.move_entity(entity, from, to, items));
+        added.iter().for_each(|item| self.announce_added(entity, item.id));
+        for item in present.iter().filter(|_| mode & mode::REPLACE != 0) {
             let place = self.storage.records.place(self.storage.types.aspect(item.id.ty), entity);
-            self.storage.overwrite(place.archetype, place.row, 1, item.id, item.value.unwrap_or_default());
+            self.overwrite(place.archetype, place.row..place.row + 1, item.id, item.value.unwrap_or_default());
+            self.announce(Event::Set, entity, item.id);
+        }
+        if self.storage.records.flags(entity) & flag::SWITCHED != 0 {
+            let off = self.storage.switches.off(entity).map(ComponentId::plain);
+            let gone: Signature = off.filter(|&id| !self.holds(entity, id)).collect();
+            self.storage.switches.reset(entity, |ty| gone.contains(&ComponentId::plain(ty)));
+        }
+        if !moves.is_empty() && self.was_base(entity) {
+            self.queries.rematch_instances(&mut self.storage);
         }
         self.note_dead_targets(items);
         Ok(())
+    }
+
+    pub(super) fn overwrite(&mut self, archetype: ArchetypeId, rows: Range<u32>, id: ComponentId, value: &Bytes) {
+        debug_assert_ne!(archetype, NO_ARCHETYPE);
+        self.storage.overwrite(archetype, rows.start, rows.len() as u32, id, value);
+        self.stamp(archetype, id, self.storage.clock);
+    }
+
+    /// Switches a plain component on or off. This is no structural change, so it never waits for an unlock.
+    pub(crate) fn switch(&mut self, entity: Entity, ty: ComponentType, enabled: bool) -> Result<()> {
+        self.check_alive(entity)?;
+        if !self.holds(entity, ComponentId::plain(ty)) {
+            return Err(Error::Missing(entity, ComponentId::plain(ty)));
+        }
+        if enabled {
+            self.storage.switches.reset(entity, |other| other == ty);
+            return Ok(());
+        }
+        self.storage.switch_off(entity, ty)
     }
 }

@@ -1,31 +1,21 @@
-//! Locks, and the replay of commands: at once in an unlocked world, otherwise at the last unlock.
-
-use rustc_hash::FxHashSet;
+//! Locks, and the way in for commands: they run at once if they can, and otherwise join the queue.
 
 use super::World;
+use super::bulk::{Truncation, cut_of};
+use super::flush::Flush;
 use crate::commands::{Command, Items, Op, Reader, mode};
-use crate::components::{Item, Key};
 use crate::entity::Entity;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::queries::QueryId;
 use crate::storage::{Arena, flag};
 
 #[derive(Default)]
 pub(super) struct Deferred {
-    locks: u32,
-    queue: Arena,
-    flush: Flush,
-}
-
-/// What a flush remembers until it ends.
-#[derive(Default)]
-struct Flush {
-    running: bool,
-    died: Vec<Entity>,
-    /// Dead entities whose queued changes are skipped without complaint.
-    forgiven: FxHashSet<Entity>,
-    /// Relations that were added to a dead target.
-    dangling: FxHashSet<Key>,
+    pub locks: u32,
+    pub queue: Arena,
+    pub flush: Flush,
+    /// Holds on queries that are let go of when the queue is empty, since a command in it may name them.
+    pub released: Vec<QueryId>,
 }
 
 impl World {
@@ -41,24 +31,25 @@ impl World {
         self.deferred.locks += 1;
     }
 
-    /// Releases one lock. The last release applies every queued change, in order, and reports the first that
-    /// failed. Without a lock, it does nothing.
-    pub fn unlock(&mut self) -> Result<()> {
-        self.deferred.locks = self.deferred.locks.saturating_sub(1);
-        if self.is_locked() { Ok(()) } else { self.flush() }
-    }
-
-    /// Releases one lock, if that needs no further work.
-    #[cfg(feature = "host")]
+    /// Releases one lock, and leaves what it held back to `advance`.
     #[inline]
-    pub(crate) fn unlock_quick(&mut self) -> bool {
-        let idle = self.deferred.locks > 1 || (self.deferred.queue.is_empty() && self.is_settled());
-        self.deferred.locks -= u32::from(idle);
-        idle
+    pub(crate) fn release_lock(&mut self) {
+        self.deferred.locks = self.deferred.locks.saturating_sub(1);
     }
 
-    pub(super) fn is_flushing(&self) -> bool {
-        self.deferred.flush.running
+    /// Whether `advance` has anything to do.
+    #[inline]
+    pub(crate) fn has_work(&self) -> bool {
+        let deferred = &self.deferred;
+        let idle = deferred.queue.is_empty()
+            && deferred.released.is_empty()
+            && !deferred.flush.running
+            && self.events.is_empty();
+        !self.is_locked() && !(idle && self.is_settled())
+    }
+
+    pub(crate) fn release_query(&mut self, query: QueryId) {
+        self.deferred.released.push(query);
     }
 
     /// Whether a despawn is queued for the entity.
@@ -79,99 +70,91 @@ impl World {
     pub(crate) fn submit(&mut self, commands: Reader) -> Result<()> {
         commands.clone().try_for_each(|command| self.check_command(command))?;
         if !self.is_locked() {
-            return self.run_now(commands);
+            return self.submit_now(commands);
         }
-        self.deferred.queue.push(commands.words, commands.values);
-        for command in commands {
-            let subject = (command.op() == Op::Despawn).then_some(command.subject());
-            command.list().chain(subject).for_each(|entity| _ = self.mark_despawning(entity));
-        }
+        self.enqueue(commands, false);
         Ok(())
     }
 
-    /// Runs checked commands, locked or not, up to the first that fails.
-    pub(crate) fn run_now(&mut self, mut commands: Reader) -> Result<()> {
+    /// Runs checked commands, locked or not, up to the first that fails. Where observers have to hear of a
+    /// change before it happens, the commands go through the queue after all.
+    pub(crate) fn submit_now(&mut self, mut commands: Reader) -> Result<()> {
+        if self.storage.types.any_watched() {
+            self.enqueue(commands, false);
+            return Ok(());
+        }
         let outcome = commands.try_for_each(|command| self.run(command));
         self.settle();
         outcome
     }
 
-    fn check_command(&self, command: Command) -> Result<()> {
-        let subject = command.subject();
-        if command.op() == Op::Despawn && command.mode() & mode::ALLOW_DEAD == 0 && !self.is_alive(subject) {
-            return Err(Error::Dead(subject));
-        }
-        command.items().try_for_each(|item| self.check_item(&item))
+    pub(super) fn enqueue(&mut self, commands: Reader, group: bool) {
+        self.deferred.queue.push(commands.words, commands.values, group);
+        commands.flat_map(despawned_by).for_each(|entity| _ = self.mark_despawning(entity));
     }
 
+    fn check_command(&self, command: Command) -> Result<()> {
+        match command.op() {
+            Op::Despawn if command.mode() & mode::ALLOW_DEAD == 0 => self.check_alive(command.subject()),
+            Op::Emit => Ok(()),
+            _ => command.items().try_for_each(|item| self.check_item(&item)),
+        }
+    }
+
+    /// Applies one command whose placeholders are resolved.
     #[inline]
-    fn run(&mut self, command: Command) -> Result<()> {
+    pub(super) fn run(&mut self, command: Command) -> Result<()> {
         let (subject, mode) = (command.subject(), command.mode());
         match command.op() {
-            Op::Change => self.run_change(command),
+            Op::Change if self.change_along_edge(subject, command) => Ok(()),
+            Op::Change if mode & mode::BUFFERED != 0 => {
+                self.run_buffered(subject, &command.items().collect::<Items>(), mode)
+            }
+            Op::Change => self.change_entity(subject, &command.items().collect::<Items>(), mode),
             Op::Despawn => {
-                if mode & mode::ALLOW_DEAD != 0 && self.is_flushing() {
-                    self.deferred.flush.forgiven.insert(subject);
+                if mode & mode::ALLOW_DEAD != 0 {
+                    self.forgive(subject);
                 }
                 self.despawn_one(subject, mode)
             }
+            _ => self.run_rare(command),
+        }
+    }
+
+    fn run_rare(&mut self, command: Command) -> Result<()> {
+        let (subject, mode) = (command.subject(), command.mode());
+        match command.op() {
             Op::DespawnList => self.despawn_list(command.list()),
-            Op::DespawnWith => command.items().try_for_each(|item| self.despawn_with(item.id)),
+            Op::DespawnWith => self.despawn_tails(&self.tails_with(command.first_item().id)),
             Op::Batch => self.run_batch(subject.to_raw() as QueryId, &command.items().collect::<Items>(), mode),
-        }
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        let mut outcome = self.merge_overflow();
-        if !self.deferred.queue.is_empty() {
-            let mut queue = std::mem::take(&mut self.deferred.queue);
-            self.deferred.flush.running = true;
-            for command in (0..).map_while(|run| queue.get(run)).flat_map(|(words, values)| Reader { words, values }) {
-                outcome = outcome.and(self.run(command));
+            Op::Cut => loop {
+                let (query, limit, truncation) = cut_of(command);
+                let tails = self.tails_beyond(query, limit, truncation);
+                self.despawn_tails(&tails)?;
+                // Entities can move into the query when their relation's target dies, so an exact cut looks again.
+                if truncation != Truncation::Exact || tails.is_empty() {
+                    break Ok(());
+                }
+            },
+            Op::Spawn => self.run_spawn(command).map(drop),
+            _ if !self.is_alive(subject) => self.tolerate_dead(subject, mode),
+            Op::Attach => self.reparent(subject, command.first_item().id.key.target()),
+            Op::Inherit => self.inherit(subject, Entity::from_bits(command.first_item().id.key.0)),
+            Op::Emit if mode & mode::EXISTING != 0 => {
+                self.announce(crate::Event::Set, subject, command.first_item().id);
+                Ok(())
             }
-            outcome = outcome.and(self.end_flush());
-            queue.clear();
-            self.deferred.queue = queue;
-        }
-        self.settle();
-        outcome
-    }
-
-    /// Removes the relations that the flush added to a target which it had despawned before.
-    fn end_flush(&mut self) -> Result<()> {
-        let mut flush = std::mem::take(&mut self.deferred.flush);
-        let mut outcome = Ok(());
-        if !flush.dangling.is_empty() {
-            for key in flush.died.iter().copied().map(Key::relation).filter(|key| flush.dangling.contains(key)) {
-                outcome = outcome.and(self.strip(key));
+            Op::Emit => {
+                let item = command.first_item();
+                self.emit_now(subject, item.id.ty, item.value.unwrap_or_default());
+                Ok(())
             }
-        }
-        flush.running = false;
-        flush.died.clear();
-        flush.forgiven.clear();
-        flush.dangling.clear();
-        self.deferred.flush = flush;
-        outcome
-    }
-
-    pub(super) fn tolerate_dead(&self, entity: Entity, mode: u8) -> Result<()> {
-        let tolerated = mode & mode::ALLOW_DEAD != 0 || self.deferred.flush.forgiven.contains(&entity);
-        if tolerated { Ok(()) } else { Err(Error::Dead(entity)) }
-    }
-
-    #[inline]
-    pub(super) fn note_deaths(&mut self, entities: &[Entity]) {
-        if self.is_flushing() {
-            self.deferred.flush.died.extend_from_slice(entities);
+            op => unreachable!("{op:?} does not get here"),
         }
     }
+}
 
-    pub(super) fn note_dead_targets(&mut self, items: &[Item]) {
-        if self.is_flushing() {
-            let records = &self.storage.records;
-            let added = items.iter().filter(|item| item.value.is_some()).map(|item| item.id.key);
-            let dangling = added.filter(|key| key.target().is_some_and(|target| records.find(target).is_none()));
-            self.deferred.flush.dangling.extend(dangling);
-        }
-    }
+/// The entities that a command names to be despawned.
+pub(super) fn despawned_by(command: Command) -> impl Iterator<Item = Entity> {
+    command.list().chain((command.op() == Op::Despawn).then_some(command.subject()))
 }

@@ -2,10 +2,16 @@
 
 use super::World;
 use super::archetypes::{Migration, Signature};
-use crate::components::{Key, MAIN};
+use crate::components::{Cleanup, ComponentId, Event, Key, MAIN};
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::storage::{ArchetypeId, ArchetypeRef, Storage, flag};
+
+/// Whether the key is a relation to an entity that the despawn under way includes.
+fn targets_dying(storage: &Storage, key: Key) -> bool {
+    let target = key.target().filter(|&target| storage.records.find(target).is_some());
+    target.is_some_and(|target| storage.records.flags(target) & flag::DYING != 0)
+}
 
 impl World {
     #[inline]
@@ -21,33 +27,105 @@ impl World {
         self.despawn_list([entity])
     }
 
-    /// Despawns those of `entities` that live, all or none. The cost follows the archetypes that mention them.
-    pub(super) fn despawn_list(&mut self, entities: impl IntoIterator<Item = Entity>) -> Result<()> {
-        let records = &mut self.storage.records;
+    /// Marks as dying those of `entities` that live and all that die with them, and lists them, children first.
+    fn gather(&mut self, entities: impl IntoIterator<Item = Entity>) -> Vec<Entity> {
         let mut victims = std::mem::take(&mut self.reclaim.victims);
         for entity in entities {
-            if records.find(entity).is_some() && records.flags(entity) & flag::DYING == 0 {
-                records.set_flag(entity, flag::DYING);
-                victims.push(entity);
+            self.gather_subtree(entity, &mut victims);
+        }
+        let mut next = 0;
+        while let Some(&victim) = victims.get(next) {
+            next += 1;
+            if self.storage.records.flags(victim) & flag::TARGET != 0 {
+                for source in self.doomed_sources(victim) {
+                    self.forgive(source);
+                    self.gather_subtree(source, &mut victims);
+                }
             }
         }
-        let targets = victims.iter().filter(|&&entity| records.flags(entity) & flag::TARGET != 0);
-        let keys: Vec<_> = targets.map(|&target| Key::relation(target)).collect();
-        let planned = self.plan_stripping(&keys, |storage, key| {
-            let target = key.target().filter(|&target| storage.records.find(target).is_some());
-            target.is_some_and(|target| storage.records.flags(target) & flag::DYING != 0)
-        });
+        victims
+    }
+
+    fn gather_subtree(&mut self, root: Entity, victims: &mut Vec<Entity>) {
+        let (records, first) = (&mut self.storage.records, victims.len());
+        if records.find(root).is_none() || records.flags(root) & flag::DYING != 0 {
+            return;
+        }
+        if records.flags(root) & flag::IN_TREE != 0 {
+            let skipped = |index| records.flags(records.entity_at(index)) & flag::DYING != 0;
+            self.storage.tree.below_children_first(root, skipped, |index| victims.push(records.entity_at(index)));
+        }
+        victims.push(root);
+        victims[first..].iter().for_each(|&victim| records.set_flag(victim, flag::DYING));
+        victims[first..victims.len() - 1].iter().for_each(|&descendant| self.forgive(descendant));
+    }
+
+    /// The entities that hold a relation to `target` which takes them along when it dies.
+    fn doomed_sources(&self, target: Entity) -> Vec<Entity> {
+        let (storage, key) = (&self.storage, Key::relation(target));
+        let is_fatal = |id: ComponentId| id.key == key && storage.types.get(id.ty).cleanup == Cleanup::Despawn;
+        let holders = storage.index.with_key(key).into_iter().flat_map(|list| list.iter(&storage.archetypes));
+        let doomed = holders.map(|id| storage.archetype(id)).filter(|archetype| archetype.components().any(is_fatal));
+        doomed.flat_map(|archetype| archetype.entities()).copied().collect()
+    }
+
+    fn keys_of_targets(&self, victims: &[Entity]) -> Vec<Key> {
+        let targets = victims.iter().filter(|&&entity| self.storage.records.flags(entity) & flag::TARGET != 0);
+        targets.map(|&target| Key::relation(target)).collect()
+    }
+
+    /// Tells observers of all that a despawn will remove, and lists the entities that it will end.
+    pub(super) fn announce_despawn(&mut self, entities: Vec<Entity>) -> Vec<Entity> {
+        let victims = self.gather(entities);
+        for &victim in &victims {
+            for id in self.held(victim).collect::<Signature>() {
+                self.announce(Event::Remove, victim, id);
+            }
+        }
+        for holder in self.archetypes_with_any(&self.keys_of_targets(&victims)) {
+            let (storage, archetype) = (&self.storage, self.storage.archetype(holder));
+            let lost: Signature = archetype.components().filter(|id| targets_dying(storage, id.key)).collect();
+            for &entity in
+                archetype.entities().iter().filter(|&&entity| storage.records.flags(entity) & flag::DYING == 0)
+            {
+                lost.iter().for_each(|&id| self.events.raise(Event::Remove, entity, id, &storage.types));
+            }
+        }
+        victims.iter().for_each(|&victim| self.storage.records.clear_flag(victim, flag::DYING));
+        victims
+    }
+
+    /// Despawns those of `entities` that live, all or none. The cost follows the archetypes that mention them.
+    pub(super) fn despawn_list(&mut self, entities: impl IntoIterator<Item = Entity>) -> Result<()> {
+        let mut victims = self.gather(entities);
+        let keys = self.keys_of_targets(&victims);
+        let bases: Vec<_> =
+            keys.iter().filter_map(|key| key.target()).filter(|&target| self.was_base(target)).collect();
+        let released = bases.iter().try_for_each(|&base| self.release_instances(base));
+        let planned = released.and_then(|()| self.plan_stripping(&keys));
         match &planned {
             Ok(migrations) => {
-                victims.iter().for_each(|&victim| self.storage.destroy(victim));
+                for &victim in &victims {
+                    if self.storage.records.flags(victim) & flag::NAMED != 0 {
+                        self.names.clear(victim);
+                    }
+                    self.storage.destroy(victim);
+                }
                 self.migrate(migrations);
                 self.note_deaths(&victims);
             }
             Err(_) => victims.iter().for_each(|&e| self.storage.records.clear_flag(e, flag::DYING | flag::DESPAWNING)),
         }
+        if !bases.is_empty() {
+            self.queries.rematch_instances(&mut self.storage);
+        }
         victims.clear();
         self.reclaim.victims = victims;
         planned.map(drop)
+    }
+
+    pub(super) fn entities_in(&self, tails: &[(ArchetypeId, u32)]) -> Vec<Entity> {
+        tails.iter().flat_map(|&(id, keep)| &self.storage.archetype(id).entities()[keep as usize..]).copied().collect()
     }
 
     /// Despawns, in each archetype, the rows from the given one on.
@@ -56,34 +134,32 @@ impl World {
         let entities = |&(id, keep): &(ArchetypeId, u32)| &storage.archetype(id).entities()[keep as usize..];
         let is_simple = |tail| storage.records.unflagged(entities(tail)) && storage.archetype(tail.0).aspect == MAIN;
         if self.is_flushing() || !tails.iter().all(is_simple) {
-            return self.despawn_list(tails.iter().flat_map(entities).copied().collect::<Vec<_>>());
+            return self.despawn_list(self.entities_in(tails));
         }
         tails.iter().for_each(|&(id, keep)| self.storage.destroy_tail(id, keep));
         Ok(())
     }
 
-    /// Removes every relation to a target that is dead already.
-    pub(super) fn strip(&mut self, key: Key) -> Result<()> {
-        let migrations = self.plan_stripping(&[key], |_, other| other == key)?;
-        self.migrate(&migrations);
-        Ok(())
-    }
-
-    /// Reserves the moves that take the survivors out of the archetypes that have any of `keys`.
-    fn plan_stripping(&mut self, keys: &[Key], is_gone: impl Fn(&Storage, Key) -> bool) -> Result<Vec<Migration>> {
+    /// The archetypes that have any of `keys`, the oldest first.
+    pub(super) fn archetypes_with_any(&self, keys: &[Key]) -> Vec<ArchetypeId> {
         let storage = &self.storage;
         let lists = keys.iter().filter_map(|&key| storage.index.with_key(key));
         let mut affected: Vec<_> = lists.flat_map(|list| list.iter(&storage.archetypes)).collect();
         affected.sort_unstable_by_key(|&id| storage.archetype(id).serial);
         affected.dedup();
+        affected
+    }
+
+    /// Reserves the moves that take the survivors out of the archetypes that have any of `keys`.
+    fn plan_stripping(&mut self, keys: &[Key]) -> Result<Vec<Migration>> {
         let mut migrations = Vec::new();
-        for from in affected {
+        for from in self.archetypes_with_any(keys) {
             self.reclaim.doomed.push(ArchetypeRef::new(from, &self.storage.archetypes));
             let (storage, source) = (&self.storage, self.storage.archetype(from));
             let survivors = source.entities().iter().filter(|&&e| storage.records.flags(e) & flag::DYING == 0);
             let rows = survivors.count() as u32;
             if rows > 0 {
-                let signature: Signature = source.components().filter(|id| !is_gone(storage, id.key)).collect();
+                let signature: Signature = source.components().filter(|id| !targets_dying(storage, id.key)).collect();
                 migrations.push(Migration { from, to: self.archetype_with(source.aspect, &signature), rows });
             }
         }

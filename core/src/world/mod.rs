@@ -6,20 +6,36 @@
 mod archetypes;
 mod bulk;
 mod change;
+mod copies;
 mod deferred;
 mod despawn;
+mod events;
+mod flush;
+mod hierarchy;
+mod inheritance;
+mod names;
+mod playback;
 mod reclaim;
 mod spawn;
+mod stamps;
 
 pub use bulk::Truncation;
+pub use events::Firing;
+pub(crate) use events::ObserverId;
+#[cfg(feature = "host")]
+pub use hierarchy::Cascade;
 
 use crate::components::{AspectId, ComponentId, ComponentType, Item};
 use crate::entity::{Entity, WorldTag};
 use crate::error::{Error, Result};
 use crate::queries::{Clause, Queries, QueryId, Terms};
+use crate::runtime::Runtime;
 use crate::storage::{ColumnAllocator, Storage};
 use deferred::Deferred;
+use events::Events;
+use names::Names;
 use reclaim::Reclaim;
+use stamps::Stamps;
 
 /// How a world is set up.
 #[derive(Clone, Debug)]
@@ -44,6 +60,10 @@ pub struct World {
     pub(crate) storage: Storage,
     pub(crate) queries: Queries,
     pub(crate) threads: Option<usize>,
+    pub(crate) runtime: Runtime,
+    pub(crate) names: Names,
+    pub(crate) events: Events,
+    stamps: Stamps,
     deferred: Deferred,
     reclaim: Reclaim,
     holds_slot: bool,
@@ -53,8 +73,19 @@ impl World {
     pub(crate) fn create(options: &WorldOptions, host: Option<Box<dyn ColumnAllocator>>) -> Result<Self> {
         let mut storage = Storage::new(WorldTag::claim()?, options.initial_capacity, host);
         storage.types.strict = options.strict_aspects;
-        let (queries, deferred, reclaim) = Default::default();
-        Ok(Self { storage, queries, threads: options.threads, deferred, reclaim, holds_slot: true })
+        let (queries, runtime, names, events, stamps, deferred, reclaim) = Default::default();
+        Ok(Self {
+            storage,
+            queries,
+            threads: options.threads,
+            runtime,
+            names,
+            events,
+            stamps,
+            deferred,
+            reclaim,
+            holds_slot: true,
+        })
     }
 
     /// Lets another world have this one's slot. The data stays readable.
@@ -86,8 +117,20 @@ impl World {
 
     /// Whether a living entity has a component that `id` selects.
     pub(crate) fn holds(&self, entity: Entity, id: ComponentId) -> bool {
-        let place = self.storage.records.place(self.storage.types.aspect(id.ty), entity);
-        self.storage.archetype(place.archetype).has(id)
+        self.storage.home(entity, id.ty).has(id)
+    }
+
+    /// The components of a living entity, over all aspects and each once.
+    pub(crate) fn held(&self, entity: Entity) -> impl Iterator<Item = ComponentId> {
+        let storage = &self.storage;
+        (0..storage.records.aspects()).flat_map(move |aspect| {
+            let components = storage.archetype(storage.records.place(aspect, entity).archetype).components();
+            components.filter(move |id| storage.types.aspect(id.ty) == aspect)
+        })
+    }
+
+    pub(crate) fn check_alive(&self, entity: Entity) -> Result<()> {
+        if self.is_alive(entity) { Ok(()) } else { Err(Error::Dead(entity)) }
     }
 
     /// The checks that a call makes on an item even when its change is queued.
@@ -117,8 +160,9 @@ impl World {
         &mut self,
         aspect: Option<AspectId>,
         terms: Vec<(Clause, ComponentId)>,
+        included: u8,
     ) -> Result<QueryId> {
-        let terms = Terms::new(aspect, terms, &mut self.storage.types)?;
+        let terms = Terms::new(aspect, terms, included, &mut self.storage.types)?;
         Ok(self.queries.acquire(terms, &mut self.storage))
     }
 
@@ -126,7 +170,7 @@ impl World {
         let terms = &self.queries.get(query).terms;
         self.is_alive(entity) && {
             let archetype = self.storage.archetype(self.storage.records.place(terms.aspect, entity).archetype);
-            archetype.serial != 0 && terms.matches(archetype)
+            archetype.serial != 0 && terms.matches(archetype, &self.storage)
         }
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct Reclaim {
     keyed_after_sweep: usize,
     /// Spare memory for the list of a despawn.
     pub victims: Vec<Entity>,
+    /// Spare memory for queuing a command buffer.
+    pub encoder: crate::commands::Encoder,
 }
 
 impl Reclaim {
@@ -90,6 +92,7 @@ impl World {
     fn free(&mut self, id: ArchetypeId, reusable: bool) {
         let freed = self.storage.remove(id, reusable);
         self.queries.archetype_freed(&freed, &self.storage);
+        self.stamps.forget(id, &freed);
         self.reclaim.keyed -= usize::from(freed.has_keys);
         self.reclaim.keyed_after_sweep = self.reclaim.keyed_after_sweep.min(self.reclaim.keyed);
     }
@@ -119,7 +122,7 @@ impl World {
         }
         self.merge_overflow()?;
         self.free_empty(|_| true, false);
-        self.reclaim.victims = Vec::new();
+        (self.reclaim.victims, self.reclaim.encoder) = Default::default();
         let snug = |archetype: &Archetype| archetype.len().max(smallest_capacity(archetype));
         let loose = self.storage.live().filter(|(_, archetype)| archetype.capacity() / 2 > snug(archetype));
         for (id, capacity) in loose.map(|(id, archetype)| (id, snug(archetype))).collect::<Vec<_>>() {

@@ -3,11 +3,14 @@
 use smallvec::SmallVec;
 
 use super::World;
-use crate::commands::{Items, mode};
-use crate::components::{ComponentId, Item, Key, MAIN};
+use crate::commands::Items;
+use crate::components::{ComponentType, Item, MAIN};
 use crate::entity::Entity;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::storage::{ArchetypeId, NO_ARCHETYPE, ROOT};
+
+/// Consecutive rows of a main archetype: its id and the first row.
+type Spawned = (ArchetypeId, u32);
 
 impl World {
     /// Spawns `count` entities straight into their archetypes. In each aspect, they get consecutive rows.
@@ -16,54 +19,65 @@ impl World {
         if count == 0 {
             return Ok(&[]);
         }
-        let spawned = self.spawn_checked(count, items);
+        let has_kin = items.iter().any(|item| matches!(item.id.ty, ComponentType::PARENT | ComponentType::BASE));
+        let spawned = if has_kin { self.spawn_with_kin(count, items) } else { self.spawn_checked(count, items) };
         self.settle();
-        let (home, first) = spawned?;
-        Ok(&self.storage.archetype(home).entities()[first as usize..])
+        Ok(self.spawned(spawned?, count))
     }
 
-    pub(super) fn spawn_checked(&mut self, count: usize, items: &[Item]) -> Result<(ArchetypeId, u32)> {
+    pub(super) fn spawned(&self, (home, first): Spawned, count: usize) -> &[Entity] {
+        &self.storage.archetype(home).entities()[first as usize..][..count]
+    }
+
+    pub(super) fn spawn_checked(&mut self, count: usize, items: &[Item]) -> Result<Spawned> {
         self.storage.reserve_entities(count)?;
-        let home = self.destination(MAIN, ROOT, items);
+        let home = self.destination(MAIN, ROOT, ROOT, items);
         let home = self.make_room(home, count)?;
         let mut others = SmallVec::<[ArchetypeId; 2]>::new();
         for aspect in self.aspects_of(items).into_iter().filter(|&aspect| aspect != MAIN) {
-            let id = self.destination(aspect, NO_ARCHETYPE, items);
+            let id = self.destination(aspect, NO_ARCHETYPE, ROOT, items);
             others.push(self.make_room(id, count)?);
         }
         let first = self.storage.spawn(home, count, items);
         for id in others.into_iter().filter(|&id| id != NO_ARCHETYPE) {
             self.storage.join(home, count, id, items);
         }
+        let types = &self.storage.types;
+        let is_first = |n: usize| items[..n].iter().all(|earlier| earlier.id != items[n].id);
+        let watched = (0..items.len())
+            .filter(|&n| types.get(items[n].id.ty).watched() != 0 && items[n].value.is_some() && is_first(n));
+        let watched: Items = watched.map(|n| items[n]).collect();
+        for row in (first as usize..first as usize + count).take_while(|_| !watched.is_empty()) {
+            let entity = self.storage.archetype(home).entities()[row];
+            watched.iter().for_each(|item| self.announce_added(entity, item.id));
+        }
         Ok((home, first))
     }
 
-    /// Spawns a copy of an entity. A relation to the original becomes one to the copy.
-    pub fn duplicate(&mut self, original: Entity) -> Result<Entity> {
-        self.storage.records.find(original).ok_or(Error::Dead(original))?;
-        let copy = self.spawn_rows(1, &[])?[0];
-        let copied = self.copy_components(original, copy, |target| if target == original { copy } else { target });
-        if copied.is_err() {
-            self.storage.destroy(copy);
+    /// Spawns entities whose items name a parent, a base or both.
+    fn spawn_with_kin(&mut self, count: usize, items: &[Item]) -> Result<Spawned> {
+        let kin = |ty| items.iter().rev().find(|item| item.id.ty == ty).and_then(|item| item.id.key.target());
+        let (parent, base) = (kin(ComponentType::PARENT), kin(ComponentType::BASE));
+        parent.map_or(Ok(()), |parent| self.check_alive(parent))?;
+        base.map_or(Ok(()), |base| self.check_base(base))?;
+        let mut stored: Items = items.iter().filter(|item| item.id.ty != ComponentType::PARENT).copied().collect();
+        let inherited =
+            base.map(|base| self.heritage(base, |id| items.iter().any(|item| id.selects(item.id)))).unwrap_or_default();
+        stored.extend(inherited.iter().copied().map(Item::blank));
+        if parent.is_some() {
+            self.storage.reserve_entities(count)?;
+            self.storage.reserve_tree()?;
         }
-        self.settle();
-        copied.map(|()| copy)
-    }
-
-    fn copy_components(&mut self, original: Entity, copy: Entity, retarget: impl Fn(Entity) -> Entity) -> Result<()> {
-        let rename =
-            |id: ComponentId| ComponentId { key: id.key.target().map(&retarget).map_or(id.key, Key::relation), ..id };
-        let aspects = 0..self.storage.records.aspects();
-        let archetypes = aspects.clone().map(|aspect| self.storage.records.place(aspect, original).archetype);
-        let components = archetypes.flat_map(|id| self.storage.archetype(id).components());
-        let blanks: Items = components.map(|id| Item { id: rename(id), value: Some(&[]) }).collect();
-        self.change_entity(copy, &blanks, mode::PRESERVE)?;
-        for aspect in aspects {
-            let [from, to] = [original, copy].map(|entity| self.storage.records.place(aspect, entity));
-            if from.archetype != NO_ARCHETYPE {
-                self.storage.copy_row((from.archetype, from.row), (to.archetype, to.row), rename);
-            }
+        let spawned = self.spawn_checked(count, &stored)?;
+        let entities = self.spawned(spawned, count).to_vec();
+        for &entity in &entities {
+            parent.into_iter().for_each(|parent| self.storage.attach(entity, parent));
+            base.into_iter()
+                .for_each(|base| inherited.iter().for_each(|&id| self.storage.copy_value((base, id), (entity, id))));
         }
-        Ok(())
+        if let Some(base) = base {
+            entities.into_iter().try_for_each(|entity| self.instantiate_children(entity, base))?;
+        }
+        Ok(spawned)
     }
 }

@@ -6,6 +6,7 @@
 //! | `@if 2..4` … `@end` | The lines between, only for those arities |
 //! | `@each` … `@end` | The lines between, once for each slot. `#` is the slot from 0, and `$1` from 1 |
 //! | `@for x=a y=b`, then `@or x=c y=d` lines … `@end` | The lines between, once for each group, with `$x` and `$y` replaced. Quote values with spaces |
+//! | `@reads 2` … `@end` | The lines between, once for each way to pick that many slots. In a list, `$m` is `in` for a picked slot and `ref` for another. `$M` has a bit for each picked one |
 //! | `«C#»` | The text for each slot, joined by commas. `«a#‖ && »` joins with what follows the bars |
 
 use std::ops::RangeInclusive;
@@ -38,6 +39,17 @@ fn expand_lines(mut lines: &[&str], arity: usize, slot: Option<usize>, output: &
             "if" if range(argument)?.contains(&arity) => expand_lines(body, arity, slot, output)?,
             "if" => {}
             "each" => (0..arity).try_for_each(|slot| expand_lines(body, arity, Some(slot), output))?,
+            "reads" => {
+                let picked: u32 = argument.parse()?;
+                for mask in (0..1_u32 << arity).filter(|mask| mask.count_ones() == picked) {
+                    let mut text = String::new();
+                    let marked: Vec<_> =
+                        body.iter().map(|line| line.replace("$m", "$m#").replace("$M", &mask.to_string())).collect();
+                    expand_lines(&marked.iter().map(String::as_str).collect::<Vec<_>>(), arity, slot, &mut text)?;
+                    let modifier = |slot: usize| if mask >> slot & 1 == 1 { "in" } else { "ref" };
+                    *output += &(0..arity).fold(text, |text, slot| text.replace(&format!("$m{slot}"), modifier(slot)));
+                }
+            }
             "for" => {
                 let more = body.iter().map_while(|line| directive(line).filter(|(name, _)| *name == "or"));
                 let groups: Vec<_> = [argument].into_iter().chain(more.map(|(_, group)| group)).collect();
@@ -113,6 +125,12 @@ mod tests {
             "@arity 1..2\nf(«a$1»)\n@if 2\n@each\n@for x=\"p q\"\n@or x=r\n$x#/$N «b#‖+»\n@end\n@end\n@end\n@end";
         let expected = "f(a1)\nf(a1, a2)\np q0/2 b0+b1\nr0/2 b0+b1\np q1/2 b0+b1\nr1/2 b0+b1\n";
         assert_eq!(expand(template).unwrap(), expected);
+    }
+
+    #[test]
+    fn reads_goes_through_each_choice_of_slots() {
+        let expanded = expand("@arity 3\n@reads 2\n$M: «$m»\n@end\n@end").unwrap();
+        assert_eq!(expanded, "3: in, in, ref\n5: in, ref, in\n6: ref, in, in\n");
     }
 
     #[test]

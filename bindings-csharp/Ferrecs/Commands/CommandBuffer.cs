@@ -1,0 +1,311 @@
+using System.Diagnostics.CodeAnalysis;
+using System.Runtime.CompilerServices;
+using Ferrecs.Commands;
+using Ferrecs.Components;
+using Ferrecs.Interop;
+using Ferrecs.Storage;
+using Ferrecs.Worlds;
+
+namespace Ferrecs;
+
+/// <inheritdoc cref="ICommandBuffer"/>
+/// <remarks>One thread uses a buffer at a time. It keeps its memory from one flush to the next, and disposing it is optional.</remarks>
+public sealed class CommandBuffer : ICommandBuffer, IDisposable
+{
+    private const Mode Adding = Mode.Buffered;
+    private const Mode Setting = Mode.Buffered | Mode.Replace | Mode.Existing;
+    private const Mode Removing = Mode.Buffered | Mode.AllowAbsent;
+
+    private readonly CommandWriter _writer = new();
+    private readonly Placeholders _placeholders = new();
+    private readonly bool _pooled;
+    private Entity[] _spawned = [];
+    private State _state;
+    private int _count;
+
+    /// <summary>The placeholder of the last command, if more of its spawn's items can be written straight after it.</summary>
+    private int _open;
+    private bool _amended;
+
+    /// <summary>Makes an empty buffer.</summary>
+    public CommandBuffer()
+    {
+    }
+
+    internal CommandBuffer(bool pooled) => _pooled = pooled;
+
+    private enum State
+    {
+        Ready,
+        Flushing,
+        Disposed,
+    }
+
+    /// <inheritdoc/>
+    public int Count => _state == State.Disposed ? throw new ObjectDisposedException(nameof(CommandBuffer)) : _count;
+
+    /// <inheritdoc/>
+    public EntityCommands Spawn()
+    {
+        Begin(Op.Spawn, Adding, 0UL);
+        return new EntityCommands(this, _open = _placeholders.Issue());
+    }
+
+    /// <inheritdoc/>
+    public EntityCommands Spawn(string? name)
+    {
+        EntityCommands spawn = Spawn();
+        if (name is not null)
+        {
+            _writer.AddName(name);
+        }
+
+        return spawn;
+    }
+
+    /// <inheritdoc/>
+    public void Despawn(Entity entity) => Begin(Op.Despawn, Mode.Buffered, entity.ToRaw());
+
+    /// <inheritdoc/>
+    public void Despawn(int placeholderId) => Begin(Op.Despawn, Mode.Buffered, placeholderId);
+
+    /// <inheritdoc/>
+    public void AddComponent<T>(Entity entity, T component) where T : notnull
+    {
+        Check(component);
+        Begin(Op.Change, Adding, entity.ToRaw()).Add(component);
+    }
+
+    /// <inheritdoc/>
+    public void AddComponent<T>(int placeholderId, T component) where T : notnull => Put(Adding, placeholderId, component);
+
+    /// <inheritdoc/>
+    public void SetComponent<T>(Entity entity, T component) where T : notnull => Put(Setting, entity, component);
+
+    /// <inheritdoc/>
+    public void SetComponent<T>(int placeholderId, T component) where T : notnull => Put(Setting, placeholderId, component);
+
+    /// <inheritdoc/>
+    public void RemoveComponent<T>(Entity entity) where T : notnull => Begin(Op.Change, Removing, entity.ToRaw()).Remove(ComponentType<T>.Instance);
+
+    /// <inheritdoc/>
+    public void RemoveComponent<T>(int placeholderId) where T : notnull => Take<T>(placeholderId, default);
+
+    /// <inheritdoc/>
+    public void WriteComponent<T>(CommandTarget entity, T component) where T : notnull => Put(Mode.Buffered | Mode.Replace, entity, component);
+
+    /// <inheritdoc/>
+    public void AddRelation<T>(CommandTarget entity, T component, CommandTarget target) where T : notnull => Put(Adding, entity, component, KeyOf(target));
+
+    /// <inheritdoc/>
+    public void RemoveRelation<T>(CommandTarget entity, CommandTarget target) where T : notnull => Take<T>(entity, KeyOf(target));
+
+    /// <inheritdoc/>
+    public void AddLink<L>(CommandTarget entity, L target) where L : class => Put(Adding, entity, target, Match.Link(target));
+
+    /// <inheritdoc/>
+    public void RemoveLink<L>(CommandTarget entity, L target) where L : class =>
+        Take<L>(entity, Match.Link(target ?? throw new ArgumentNullException(nameof(target))));
+
+    /// <inheritdoc/>
+    public void AddTag(CommandTarget entity, string tag) => Put(Mode.Buffered | Mode.Preserve, entity, default(Markers.Tag), Markers.MatchOf(tag));
+
+    /// <inheritdoc/>
+    public void RemoveTag(CommandTarget entity, string tag) => Take<Markers.Tag>(entity, Markers.MatchOf(tag));
+
+    /// <inheritdoc/>
+    public Dictionary<int, Entity> Flush(World world)
+    {
+        var spawned = new Dictionary<int, Entity>(_placeholders.Ids.Length);
+        Playback(world, spawned);
+        return spawned;
+    }
+
+    /// <inheritdoc/>
+    public void Playback(World world, Dictionary<int, Entity>? spawned = null)
+    {
+        RefuseIfPooled();
+        Admit(world);
+        Apply(world.Core, spawned);
+    }
+
+    /// <inheritdoc/>
+    public void Clear()
+    {
+        RefuseUnlessReady();
+        Reset();
+    }
+
+    /// <summary>Discards the commands and ends the buffer's use. Doing so again does nothing.</summary>
+    public void Dispose()
+    {
+        RefuseIfPooled();
+        Retire();
+    }
+
+    /// <summary>The checks that come before a flush, and that leave the buffer as it is.</summary>
+    internal void Admit(World world)
+    {
+        RefuseUnlessReady();
+        ArgumentNullException.ThrowIfNull(world);
+        world.Core.RefuseIfDisposed();
+        world.Core.RefuseInJob("Flushing a command buffer");
+    }
+
+    internal unsafe void Apply(WorldCore world, Dictionary<int, Entity>? spawned)
+    {
+        _state = State.Flushing;
+        try
+        {
+            spawned?.Clear();
+            _writer.PinLinks(world);
+            var call = (Buffer: this, Wanted: spawned is null ? 0 : _placeholders.Ids.Length);
+            Arrays.Reach(ref _spawned, call.Wanted);
+            Outcome? failure;
+            using (world.Enter())
+            {
+                failure = world.SendGuarded(_writer, ref call, &Call);
+            }
+
+            for (int n = 0; failure is null && n < call.Wanted; n++)
+            {
+                spawned![_placeholders.Ids[n]] = _spawned[n];
+            }
+
+            world.Conclude(failure);
+        }
+        finally
+        {
+            Reset();
+            _state = State.Ready;
+        }
+
+        static uint Call(nint handle, nint commands, ref (CommandBuffer Buffer, int Wanted) call)
+        {
+            Entity* entities;
+            uint status = Native.ferrecs_play_back(handle, commands, call.Buffer._amended ? 1u : 0u, (nint)(&entities));
+            if (status == (uint)Status.Ok)
+            {
+                new ReadOnlySpan<Entity>(entities, call.Wanted).CopyTo(call.Buffer._spawned);
+            }
+
+            return status;
+        }
+    }
+
+    /// <summary>Moves another buffer's commands to the end of this one's.</summary>
+    internal void TakeFrom(CommandBuffer other)
+    {
+        RefuseUnlessReady();
+        _writer.Append(other._writer, _placeholders.Ids.Length);
+        _placeholders.Append(other._placeholders);
+        (_count, _open, _amended) = (_count + other._count, 0, _amended || other._amended);
+        other.Reset();
+    }
+
+    internal void Retire()
+    {
+        if (_state != State.Disposed)
+        {
+            Clear();
+            _state = State.Disposed;
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal void Amend<T>(int placeholder, T component, Match match)
+    {
+        Check(component);
+        if (placeholder != _open || _state != State.Ready)
+        {
+            Reopen(placeholder);
+        }
+
+        _writer.Add(component, match);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static void Check<T>(in T component)
+    {
+        Submission.CheckValue(component);
+        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>() && ComponentType<T>.Instance.IsLinkWrapper)
+        {
+            ThrowLink(nameof(component));
+        }
+    }
+
+    [DoesNotReturn]
+    private static void ThrowLink(string parameter) =>
+        throw new ArgumentException("A Link is a key, not a component. Pass its object to AddLink.", parameter);
+
+    private void Reopen(int placeholder)
+    {
+        RefuseUnlessReady();
+        int position = _placeholders.PositionOf(placeholder);
+        if (position < 0)
+        {
+            throw new InvalidOperationException("The buffer has been flushed or cleared since this spawn was recorded. Change the spawned entity instead.");
+        }
+
+        _writer.Begin(Op.Amend, Adding, Keys.Placeholder | (uint)position).NotePlaceholder();
+        (_open, _amended) = (placeholder, true);
+    }
+
+    private void Put<T>(Mode mode, CommandTarget entity, T component, Match match = default)
+    {
+        Check(component);
+        Begin(Op.Change, mode, entity).Add(component, match).NotePlaceholder();
+    }
+
+    private void Take<T>(CommandTarget entity, Match match) => Begin(Op.Change, Removing, entity).Remove(ComponentType<T>.Instance, match).NotePlaceholder();
+
+    private CommandWriter Begin(Op op, Mode mode, CommandTarget entity) => Begin(op, mode, BitsOf(entity)).NotePlaceholder();
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private CommandWriter Begin(Op op, Mode mode, ulong subject)
+    {
+        RefuseUnlessReady();
+        (_count, _open) = (_count + 1, 0);
+        return _writer.Begin(op, mode, subject);
+    }
+
+    /// <summary>The default entity would read as no key at all, so it becomes a handle that is dead everywhere.</summary>
+    private Match KeyOf(CommandTarget target) => new(BitsOf(target) is not 0 and var bits ? bits : ulong.MaxValue);
+
+    private ulong BitsOf(CommandTarget entity)
+    {
+        RefuseUnlessReady();
+        return entity.Placeholder is not { } id ? entity.Entity.ToRaw()
+            : _placeholders.PositionOf(id) is >= 0 and var position ? Keys.Placeholder | (uint)position
+            : throw new ArgumentException($"{id} is not a placeholder of this buffer, or the buffer has been flushed or cleared since. Use the entity that Flush mapped it to.", nameof(entity));
+    }
+
+    private void Reset()
+    {
+        _writer.Clear();
+        _placeholders.Clear();
+        (_count, _open, _amended) = (0, 0, false);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void RefuseUnlessReady()
+    {
+        if (_state != State.Ready)
+        {
+            ThrowNotReady();
+        }
+    }
+
+    [DoesNotReturn]
+    private void ThrowNotReady() => throw (_state == State.Disposed
+        ? new ObjectDisposedException(nameof(CommandBuffer))
+        : new InvalidOperationException("The command buffer is being flushed. Record in another one, or change the world directly."));
+
+    private void RefuseIfPooled()
+    {
+        if (_pooled)
+        {
+            throw new InvalidOperationException("This buffer belongs to a CommandBufferPool. Call FlushAll, PlaybackAll or Dispose on the pool.");
+        }
+    }
+}

@@ -1,0 +1,63 @@
+using Ferrecs.Commands;
+using Ferrecs.Components;
+using Ferrecs.Entities;
+using Ferrecs.Interop;
+
+namespace Ferrecs;
+
+public partial class World
+{
+    /// <summary>The same as <see cref="Entity.Ref{C}()"/>.</summary>
+    public ref T Get<T>(Entity entity) where T : notnull => ref Own(entity).Ref<T>();
+
+    /// <summary>Whether the entity lives in this world and has a plain component of the type.</summary>
+    public bool Has<T>(Entity entity) where T : notnull => Core.Owns(entity) && entity.Alive && entity.Has<T>();
+
+    /// <summary>The same as <see cref="Entity.Add{C}(C)"/>.</summary>
+    public void Add<T>(Entity entity, in T component) where T : notnull => Own(entity).With(component, default);
+
+    /// <summary>Overwrites a plain component at once. Unlike a write through a reference, observers of OnSet hear of it.</summary>
+    /// <exception cref="InvalidOperationException">The entity has no such component.</exception>
+    public void Set<T>(Entity entity, in T component) where T : notnull
+    {
+        Submission.CheckValue(component);
+        Own(entity).Ref<T>() = component;
+        if (Core.Observers is not null)
+        {
+            Core.SubmitRented(CommandWriter.Rent(Op.Emit, Mode.Existing | Mode.AllowDead, entity.ToRaw()).AddBlank(ComponentType<T>.Instance, default));
+        }
+    }
+
+    /// <summary>Removes a plain component.</summary>
+    /// <returns>False if the entity is dead or has none.</returns>
+    public bool Remove<T>(Entity entity) where T : notnull
+    {
+        bool present = Has<T>(entity);
+        if (present)
+        {
+            entity.Without<T>(default, RemoveConflict.Allow);
+        }
+
+        return present;
+    }
+
+    /// <summary>The entity that has the name, active or not, or the default entity.</summary>
+    public Entity GetEntityByName(string name) => Labels.Find(Core, name);
+
+    /// <summary>Makes instances read their base's plain <typeparamref name="T"/> instead of getting a copy.</summary>
+    /// <exception cref="InvalidOperationException">An entity has had one already.</exception>
+    public void Share<T>() where T : notnull => Core.Ownership.Share(ComponentType<T>.Instance);
+
+    /// <summary>Says what a target's death does to relations of a type, and whether adding one replaces the last.</summary>
+    /// <exception cref="InvalidOperationException">An entity has had such a relation already.</exception>
+    public void ConfigureRelation<T>(RelationCleanup cleanup, bool exclusive = false) where T : notnull
+    {
+        ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)cleanup, (uint)RelationCleanup.Despawn, nameof(cleanup));
+        Core.RefuseInJob("Configuring a relation");
+        Core.Call((ComponentType<T>.Instance.Token, cleanup, exclusive), static (handle, call) =>
+            Native.ferrecs_type_configure(handle, call.Token, (uint)call.cleanup, call.exclusive ? 1u : 0u));
+    }
+
+    /// <summary>A living entity of another world counts as dead here, as it does for <see cref="Despawn"/>.</summary>
+    private Entity Own(Entity entity) => Core.Owns(entity) || !entity.Alive ? entity : throw Errors.Dead(entity);
+}

@@ -1,0 +1,93 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using Ferrecs.Interop;
+using Ferrecs.Queries;
+using Ferrecs.Storage;
+using Ferrecs.Streams;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Hierarchy;
+
+/// <summary>The core's parents-first order for a view's rows, kept until the hierarchy or the rows change.</summary>
+internal sealed class CascadePlan
+{
+    private Stretch[] _stretches = [];
+    private Step[] _steps = [];
+    private int _count;
+    private ulong _version;
+
+    public static void Run<C0, C1>(StreamView view, ArchetypeFilter? filter, C1 root, CascadeAction<C0, C1> action)
+    {
+        ArgumentNullException.ThrowIfNull(action);
+        view.RefuseWildcards("Cascade");
+        Pass pass = view.Begin(writes: 0b10);
+        bool completed = false;
+        try
+        {
+            CascadePlan plan = Of(view);
+            int first = 0;
+            foreach (ref readonly Stretch stretch in plan._stretches.AsSpan(0, plan._count))
+            {
+                if (stretch.Locals is not null && (filter?.Accepts(view.World, stretch.Archetype) ?? true))
+                {
+                    Visit(plan._steps.AsSpan(first, stretch.Length), (C0[])stretch.Locals, (C1[])stretch.Results, (C1[]?)stretch.Parents, root, action);
+                }
+
+                first += stretch.Length;
+            }
+
+            completed = true;
+        }
+        finally
+        {
+            pass.End(completed);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void Visit<C0, C1>(ReadOnlySpan<Step> steps, C0[] locals, C1[] results, C1[]? parents, in C1 root, CascadeAction<C0, C1> action)
+    {
+        foreach (Step step in steps)
+        {
+            ref readonly C1 parent = ref parents is null ? ref root : ref Arrays.At(parents, step.ParentRow);
+            action(in parent, in Arrays.At(locals, step.Row), ref Arrays.At(results, step.Row));
+        }
+    }
+
+    private static unsafe CascadePlan Of(StreamView view)
+    {
+        (WorldCore world, Term local, Term result) = (view.World, view.Slots[0], view.Slots[1]);
+        (ulong localKey, ulong resultKey) = (world.KeyOf(local.Match), world.KeyOf(result.Match));
+        using Guard guard = world.Enter();
+        ulong version = Native.ferrecs_cascade_version(world.Handle, view.Source.Id, result.Type.Token);
+        if (view.Cascade?._version == version)
+        {
+            return view.Cascade;
+        }
+
+        CascadeListing listing;
+        Outcome.Of(Native.ferrecs_cascade_plan(world.Handle, view.Source.Id, result.Type.Token, resultKey, (nint)(&listing)))?.Throw();
+        // Another loop may be going through the old plan.
+        CascadePlan plan = world.Locks.Runners == 1 ? view.Cascade ?? new() : new();
+        Arrays.Reach(ref plan._steps, (int)listing.step_count);
+        Arrays.Reach(ref plan._stretches, (int)listing.run_count);
+        new ReadOnlySpan<Step>((void*)listing.steps, (int)listing.step_count).CopyTo(plan._steps);
+        plan._stretches.AsSpan(0, plan._count).Clear();
+        int* run = (int*)listing.runs;
+        for (plan._count = 0; plan._count < listing.run_count; run += 3)
+        {
+            Archetype own = world.Archetypes.Guarded(run[0]);
+            Array? parents = run[1] == 0 ? null : world.Archetypes.Guarded(run[1]).Find(result.Type, resultKey);
+            plan._stretches[plan._count++] = new Stretch(own.Find(local.Type, localKey), own.Find(result.Type, resultKey)!, parents, own.Id, run[2]);
+        }
+
+        plan._version = version;
+        return view.Cascade = plan;
+    }
+
+    /// <summary>Steps whose rows are in one archetype, and whose ancestors' are in one too.</summary>
+    private readonly record struct Stretch(Array? Locals, Array Results, Array? Parents, int Archetype, int Length);
+
+    [StructLayout(LayoutKind.Sequential)]
+    private readonly record struct Step(int Row, int ParentRow);
+}

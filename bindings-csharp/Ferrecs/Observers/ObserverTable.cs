@@ -1,0 +1,117 @@
+using System.Runtime.CompilerServices;
+using Ferrecs.Commands;
+using Ferrecs.Components;
+using Ferrecs.Entities;
+using Ferrecs.Interop;
+using Ferrecs.Storage;
+using Ferrecs.Systems;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Observers;
+
+/// <summary>The delegate behind one of the core's observers.</summary>
+internal abstract class Observer
+{
+    /// <summary>Takes an emitted value from the core, under the guard. Observers never nest, so one place for it is enough.</summary>
+    public virtual void TakePayload(WorldCore world, nint payload)
+    {
+    }
+
+    public abstract void Fire(WorldCore world, in Firing due);
+}
+
+internal sealed class Observer<T>(ObserverAction<T> action) : Observer
+{
+    private T? _payload;
+
+    public override unsafe void TakePayload(WorldCore world, nint payload) =>
+        _payload = RuntimeHelpers.IsReferenceOrContainsReferences<T>()
+            ? ((Shelf<T>)world.Staged.Of(ComponentType<T>.Instance))[Unsafe.ReadUnaligned<int>((void*)payload)]
+            : ComponentType<T>.Instance.IsEmpty ? default : Unsafe.ReadUnaligned<T>((void*)payload);
+
+    public override void Fire(WorldCore world, in Firing due)
+    {
+        var entity = new Entity(due.entity);
+        if (due.happening == (uint)Event.Emit)
+        {
+            (T payload, _payload) = (_payload!, default);
+            action(entity, default, in payload);
+            return;
+        }
+
+        if (due.key != Keys.Plain || ColumnCache<T>.Find(entity, out int row) is not { } column)
+        {
+            column = Reading.Find<T>(world, entity, due.key, out (int Archetype, int Row, ulong Key) place)!;
+            row = place.Row;
+        }
+
+        action(entity, Keys.IsRelation(due.key) ? new Entity(due.key) : default, in Arrays.At(column, row));
+    }
+}
+
+/// <summary>One world's observers, by the core's numbers for them.</summary>
+internal sealed class ObserverTable
+{
+    private readonly WorldCore _world;
+    private readonly Dictionary<uint, (Observer Observer, ObserverHandle Handle)> _byId = [];
+    private Behaviors? _behaviors;
+
+    private ObserverTable(WorldCore world) => _world = world;
+
+    public static ObserverTable Of(WorldCore world) => world.Observers ??= new ObserverTable(world);
+
+    public static Entity Emit<T>(Entity entity, T payload)
+    {
+        WorldCore world = WorldSlots.OfLiving(entity);
+        Submission.CheckValue(payload);
+        world.SubmitRented(CommandWriter.Rent(Op.Emit, Mode.AllowDead, entity.ToRaw()).Add(payload));
+        return entity;
+    }
+
+    /// <summary>One that is <paramref name="builtIn"/> belongs to no module.</summary>
+    public ObserverHandle Add<T>(Event happening, ObserverAction<T> action, Query? filter, Match match, bool builtIn = false)
+    {
+        ArgumentNullException.ThrowIfNull(action);
+        _world.RefuseIfDisposed();
+        _world.RefuseInJob("Adding an observer");
+        if (filter is not null && filter.Native.World != _world)
+        {
+            throw new ArgumentException("The filter is a query of another World. Compile it on this one.", nameof(filter));
+        }
+
+        (uint token, ulong key) = (ComponentType<T>.Instance.Token, match.IsLink ? _world.Links.Pin(match) : match.Key);
+        using Guard guard = _world.Enter();
+        uint id = Native.ferrecs_observer_add(_world.Handle, (uint)happening, token, key, filter?.Native.Id ?? uint.MaxValue, builtIn ? 1u : 0u);
+        return (_byId[id] = (new Observer<T>(action), new ObserverHandle(_world, id, key))).Item2;
+    }
+
+    public ObserverHandle this[uint id] => _byId[id].Handle;
+
+    public void Remove(uint id)
+    {
+        using Guard guard = _world.Enter();
+        _byId.Remove(id);
+    }
+
+    /// <summary>Needs the guard.</summary>
+    public void Clear() => _byId.Clear();
+
+    /// <summary>The observer that is due, ready to fire. Needs the guard.</summary>
+    public Observer? Prepare(in Firing due)
+    {
+        Observer? observer = _world.IsDisposed ? null : due.observer == 0 ? _behaviors ??= new Behaviors() : _byId[due.observer].Observer;
+        if (due.happening == (uint)Event.Emit)
+        {
+            observer?.TakePayload(_world, due.payload);
+        }
+
+        return observer;
+    }
+
+    /// <summary>Raises OnSet for the first rows of a column, which a loop has overwritten.</summary>
+    public void AnnounceSet(int archetype, int rows, ComponentType type, ulong key)
+    {
+        using Guard guard = _world.Enter();
+        Native.ferrecs_announce_set(_world.Handle, (uint)archetype, 0, (uint)rows, type.Token, key);
+    }
+}

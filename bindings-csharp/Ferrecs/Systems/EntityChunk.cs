@@ -1,0 +1,81 @@
+using System.Diagnostics.CodeAnalysis;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using Ferrecs.Components;
+using Ferrecs.Observers;
+using Ferrecs.Storage;
+using Ferrecs.Worlds;
+
+namespace Ferrecs;
+
+/// <summary>One archetype that has rows. Any of its columns can be reached, whether or not the query names it.</summary>
+public readonly ref struct EntityChunk
+{
+    private readonly WorldCore? _world;
+    private readonly Archetype _archetype;
+
+    internal EntityChunk(WorldCore world, Archetype archetype, int count) => (_world, _archetype, Count) = (world, archetype, count);
+
+    /// <summary>The number of rows.</summary>
+    public int Count { get; }
+
+    /// <summary>The entity of each row.</summary>
+    public ReadOnlySpan<Entity> Entities => _world is null ? [] : _archetype.Entities.AsSpan(0, Count);
+
+    private WorldCore World => _world ?? throw Errors.Default(nameof(EntityChunk), "Chunks()");
+
+    /// <summary>Whether the rows have a component of their own that the match selects.</summary>
+    public bool Has<T>(Match match = default) where T : notnull => Find<T>(World.KeyOf(match)) is not null;
+
+    /// <summary>A column for reading, which does not count as a change. It is empty if the rows have no such component.</summary>
+    /// <exception cref="InvalidOperationException">The match is a wildcard.</exception>
+    public ReadOnlySpan<T> Read<T>(Match match = default) where T : notnull => Column<T>(match, writes: false);
+
+    /// <summary>A column for writing. It is empty if the rows have no such component.</summary>
+    /// <exception cref="InvalidOperationException">The match is a wildcard.</exception>
+    public Span<T> Write<T>(Match match = default) where T : notnull => Column<T>(match, writes: true);
+
+    /// <summary>Copies the value that all the rows inherit, if the type is shared and they have none of their own.</summary>
+    public bool TryReadShared<T>([MaybeNullWhen(false)] out T value) where T : notnull
+    {
+        value = default;
+        return World.Ownership.IsShared(ComponentType<T>.Instance) && !Entities[0].Has<T>() && Entities[0].TryRead(out value);
+    }
+
+    /// <summary>Whether write access to a column was handed out, or rows arrived, after a stamp. The first such question for a type gives true.</summary>
+    /// <param name="since">A system's <c>LastRun</c>, or an earlier <see cref="Ferrecs.World.NextStamp"/>.</param>
+    /// <param name="match">The key, which may be a wildcard.</param>
+    public bool Changed<T>(ulong since, Match match = default) where T : notnull
+    {
+        World.CheckAccess(ComponentType<T>.Instance, writes: false);
+        return ChangeStamps.Changed(World, _archetype.Id, ComponentType<T>.Instance, match, since);
+    }
+
+    private T[]? Find<T>(ulong key)
+    {
+        World.Ownership.Check(ComponentType<T>.Instance);
+        return Unsafe.As<T[]?>(_archetype.Find(ComponentType<T>.Instance, key));
+    }
+
+    private Span<T> Column<T>(Match match, bool writes)
+    {
+        if (match.IsWildcard)
+        {
+            throw new InvalidOperationException($"A chunk gives one column at a time, and {typeof(T).Name} >> {match} is a wildcard. Name the key.");
+        }
+
+        World.CheckAccess(ComponentType<T>.Instance, writes);
+        ulong key = World.KeyOf(match);
+        if (Find<T>(key) is not { } column)
+        {
+            return [];
+        }
+
+        if (writes)
+        {
+            World.Stamps?.Stamp(_archetype.Id, ComponentType<T>.Instance, key);
+        }
+
+        return MemoryMarshal.CreateSpan(ref MemoryMarshal.GetArrayDataReference(column), Math.Min(Count, column.Length));
+    }
+}

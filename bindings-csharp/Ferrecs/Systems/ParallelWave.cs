@@ -1,0 +1,85 @@
+using System.Diagnostics;
+using System.Runtime.CompilerServices;
+using System.Runtime.ExceptionServices;
+using Ferrecs.Jobs;
+using Ferrecs.Storage;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Systems;
+
+/// <summary>Runs systems that do not conflict side by side. Each is a chunk of a job, so what it records keeps the run order.</summary>
+internal sealed class ParallelWave(WorldCore world) : IChunked
+{
+    private readonly List<SystemRun?> _runs = [];
+    private JobChunk?[] _chunks = [];
+    private Turn[] _turns = [];
+
+    public void Clear() => _runs.Clear();
+
+    /// <summary>Adds the system of the next turn, or null if that is no longer wanted.</summary>
+    public void Add(SystemRun? run)
+    {
+        Arrays.Reach(ref _chunks, _runs.Count) ??= new JobChunk();
+        _runs.Add(run);
+    }
+
+    public void Run(Turn[] turns)
+    {
+        _turns = turns;
+        Exception? failure = null;
+        bool completed = false;
+        world.Locks.BeginRun();
+        try
+        {
+            CheckAccess(true);
+            ThreadPoolCall.Run(this, world.ThreadCount, _runs.Count);
+            CheckAccess(false);
+            foreach (JobChunk? chunk in _chunks.AsSpan(0, _runs.Count))
+            {
+                failure ??= chunk!.Failure;
+                chunk!.HandOver(world);
+                chunk.Clear();
+            }
+
+            completed = failure is null;
+        }
+        finally
+        {
+            CheckAccess(false);
+            _runs.Clear();
+            world.Locks.EndRun(completed);
+        }
+
+        if (failure is not null)
+        {
+            ExceptionDispatchInfo.Throw(failure);
+        }
+    }
+
+    public void RunChunk(int index)
+    {
+        JobChunk chunk = _chunks[index]!;
+        ThreadContext thread = ThreadContext.Current;
+        (chunk.World, chunk.Outer, thread.Chunk) = (world, thread.Chunk, chunk);
+        long start = Stopwatch.GetTimestamp();
+        try
+        {
+            _turns[index].Entities = _runs[index]?.Run() ?? 0;
+        }
+        catch (Exception failure)
+        {
+            chunk.Failure = failure;
+        }
+
+        _turns[index].Nanoseconds = Scheduler.NanosecondsBetween(start, Stopwatch.GetTimestamp());
+        thread.Chunk = chunk.Outer;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void CheckAccess(bool checks)
+    {
+        using Guard guard = world.Enter();
+        world.ChecksAccess = checks;
+        WorldSlots.Publish(world);
+    }
+}

@@ -1,0 +1,52 @@
+using System.Runtime.CompilerServices;
+using Ferrecs.Commands;
+using Ferrecs.Components;
+using Ferrecs.Storage;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Systems;
+
+/// <summary>One world's resources. Each has a box of its own, so a reference to it survives other resources' coming and going.</summary>
+internal sealed class Resources
+{
+    private readonly WorldCore _world;
+    private object?[] _byNumber = [];
+
+    private Resources(WorldCore world) => _world = world;
+
+    public static Resources Of(WorldCore world)
+    {
+        world.RefuseIfDisposed();
+        return world.Resources ??= new Resources(world);
+    }
+
+    public bool Has<T>() => Find<T>() is not null;
+
+    public ref T Get<T>(bool writes)
+    {
+        _world.CheckAccess(ComponentType<T>.Instance, writes);
+        StrongBox<T> box = Find<T>() ?? throw new InvalidOperationException($"The world has no resource {typeof(T).Name}. Call SetResource first, or test with HasResource.");
+        return ref box.Value!;
+    }
+
+    public void Set<T>(T value)
+    {
+        Submission.CheckValue(value);
+        _world.RefuseInJob("Setting a resource");
+        using Guard guard = _world.Enter();
+        ((StrongBox<T>)(Arrays.Reach(ref _byNumber, ComponentType<T>.Instance.Number) ??= new StrongBox<T>(value))).Value = value;
+    }
+
+    public bool Remove<T>()
+    {
+        _world.RefuseInJob("Removing a resource");
+        using Guard guard = _world.Enter();
+        return Has<T>() && Interlocked.Exchange(ref _byNumber[ComponentType<T>.Instance.Number], null) is not null;
+    }
+
+    private StrongBox<T>? Find<T>()
+    {
+        (object?[] boxes, int number) = (_byNumber, ComponentType<T>.Instance.Number);
+        return number < boxes.Length ? Unsafe.As<StrongBox<T>?>(boxes[number]) : null;
+    }
+}

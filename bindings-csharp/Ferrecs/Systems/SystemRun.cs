@@ -1,0 +1,93 @@
+using System.Runtime.CompilerServices;
+using Ferrecs.Components;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Systems;
+
+/// <summary>A system's code, and the state of its current run.</summary>
+internal abstract class SystemRun(WorldCore world)
+{
+    private readonly Dictionary<ComponentType, bool> _access = [];
+
+    public WorldCore World => world;
+
+    /// <summary>Null for a built-in system.</summary>
+    public SystemHandle? Handle { get; set; }
+
+    public FrameTime Time { get; set; }
+
+    public ulong Stamp { get; set; }
+
+    public ulong LastStamp { get; set; }
+
+    /// <summary>Whether this run must keep to the declared access.</summary>
+    public bool IsParallel { get; set; }
+
+    /// <summary>The run of one of a world's systems that this thread is inside.</summary>
+    public static SystemRun? In(WorldCore world) => ThreadContext.Current.System is { } run && run.World == world ? run : null;
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void RefuseInParallel(WorldCore world, string what)
+    {
+        if (world.ChecksAccess && In(world) is { IsParallel: true } run)
+        {
+            throw new InvalidOperationException($"{what} is not possible inside the parallel system \"{run.Handle?.Name}\". Record it in a CommandBuffer, or drop Parallel().");
+        }
+    }
+
+    /// <summary>Runs before each run, on the world's thread and with the world unlocked. Returns whether the run is still wanted.</summary>
+    public virtual bool Prepare() => true;
+
+    /// <summary>Runs the system under a lock of its own, and gives the number of rows that it visited.</summary>
+    public int Run()
+    {
+        ThreadContext thread = ThreadContext.Current;
+        SystemRun? outer = thread.System;
+        bool completed = false;
+        world.Locks.BeginRun();
+        try
+        {
+            thread.System = this;
+            int rows = Execute();
+            completed = true;
+            return rows;
+        }
+        finally
+        {
+            // Observers of the queued changes are no part of the system.
+            thread.System = outer;
+            world.Locks.EndRun(completed);
+        }
+    }
+
+    public void Declare(ComponentType type, bool writes) => _access[type] = writes || _access.GetValueOrDefault(type);
+
+    public void CheckAccess(ComponentType type, bool writes)
+    {
+        if (IsParallel && !(_access.TryGetValue(type, out bool mayWrite) && (mayWrite || !writes)))
+        {
+            throw new InvalidOperationException(
+                $"The parallel system \"{Handle?.Name}\" {(writes ? "writes" : "reads")} {type} without having declared it. Call {(writes ? "Writes" : "Reads")}<{type}>() on its handle.");
+        }
+    }
+
+    /// <summary>Limits the system to archetypes in which the type has changed.</summary>
+    public virtual void RequireChange(ComponentType type) =>
+        throw new InvalidOperationException($"Changed<{type}>() needs a system that was registered with For. In a loop of your own, use chunk.Changed<{type}>(LastRun).");
+
+    /// <summary>Follows the system's removal.</summary>
+    public virtual void Release()
+    {
+    }
+
+    protected abstract int Execute();
+}
+
+internal sealed class ActionRun(WorldCore world, SystemAction action) : SystemRun(world)
+{
+    protected override int Execute()
+    {
+        action(new SystemContext(this));
+        return 0;
+    }
+}

@@ -1,0 +1,157 @@
+//! Observers, systems and modules on behalf of a host, which keeps the callbacks.
+
+use super::HostWorld;
+use crate::components::{Bytes, ComponentId, ComponentType, Event};
+use crate::error::Result;
+use crate::runtime::{Import, Phase, Start, SystemStats, Turn};
+use crate::world::Firing;
+
+/// A change to one system.
+#[derive(Clone, Copy)]
+pub enum SystemEdit {
+    /// Stops or resumes it.
+    Enable(bool),
+    /// Makes it run after this one.
+    After(u32),
+    /// Gives it an interval.
+    Every(f64),
+    /// Lets it run beside its neighbours.
+    Parallel,
+    /// Declares that it uses a type, and whether it writes it.
+    Access(ComponentType, bool),
+    /// Removes it.
+    Remove,
+}
+
+/// A world's time.
+pub struct Times {
+    /// The seconds of all frames so far.
+    pub total: f64,
+    /// The number of frames so far.
+    pub frame: u64,
+    /// The length of a fixed step.
+    pub fixed_step: f64,
+    /// How many fixed steps one frame may run.
+    pub max_fixed_steps: u32,
+    /// The seconds that no fixed step has covered yet.
+    pub leftover: f64,
+    /// Whether the last frame has been asked for.
+    pub quit: bool,
+}
+
+/// The phase with this number.
+pub fn phase(number: u32) -> Phase {
+    Phase(number)
+}
+
+impl HostWorld {
+    /// Whether `advance` has anything to do. The host asks after every call that may change the world.
+    #[inline]
+    pub fn has_work(&self) -> bool {
+        self.world.has_work()
+    }
+
+    /// Releases a lock if asked to, and works through the queue until an observer is due. The world is locked
+    /// for that call, and the host releases the lock with the next `advance`. The bytes are an emitted value's.
+    #[inline]
+    pub fn advance(&mut self, release: bool) -> Result<Option<(Firing, &Bytes)>> {
+        if release {
+            self.world.release_lock();
+        }
+        Ok(self.world.advance()?.map(|firing| (firing, &*self.world.events.payload)))
+    }
+
+    /// Registers an observer of the components that `pattern` selects. One that is `built_in` belongs to no module.
+    pub fn add_observer(&mut self, event: Event, pattern: ComponentId, filter: Option<u32>, built_in: bool) -> u32 {
+        self.world.add_observer(event, pattern, filter, self.world.runtime.modules.current().filter(|_| !built_in))
+    }
+
+    /// Resumes or stops an observer or, given nothing, removes it.
+    pub fn edit_observer(&mut self, observer: u32, enabled: Option<bool>) -> Result<()> {
+        match enabled {
+            Some(enabled) => self.world.enable_observer(observer, enabled),
+            None => self.world.drop_observer(observer),
+        }
+    }
+
+    /// Adds a phase, and gives its number.
+    pub fn add_phase(&mut self, name: &str, anchor: Option<Phase>) -> Result<u32> {
+        self.world.add_phase(name, anchor).map(|phase| phase.0)
+    }
+
+    /// Adds a system. One without a name is built in: it comes last in its phase, and belongs to no module.
+    pub fn add_system(&mut self, name: Option<&str>, phase: Phase, query: Option<u32>) -> Result<u32> {
+        let runtime = &mut self.world.runtime;
+        let id = runtime.schedule.add_system(name, phase, query, name.and(runtime.modules.current()))?;
+        query.into_iter().for_each(|query| self.world.queries.retain(query));
+        Ok(id)
+    }
+
+    /// Changes a system.
+    pub fn edit_system(&mut self, id: u32, edit: SystemEdit) -> Result<()> {
+        let schedule = &mut self.world.runtime.schedule;
+        match edit {
+            SystemEdit::Enable(enabled) => schedule.system(id).map(|system| system.enabled = enabled),
+            SystemEdit::After(first) => schedule.order(first, id),
+            SystemEdit::Every(seconds) => schedule.set_interval(id, seconds),
+            SystemEdit::Parallel => schedule.edit(id).map(|system| system.parallel = true),
+            SystemEdit::Access(ty, writes) => schedule.edit(id).map(|system| system.access.push((ty, writes))),
+            SystemEdit::Remove => self.world.drop_system(id),
+        }
+    }
+
+    /// What a system's runs have taken.
+    pub fn system_stats(&mut self, id: u32) -> Result<SystemStats> {
+        self.world.runtime.schedule.system(id).map(|system| system.stats)
+    }
+
+    /// The named systems, in the order in which they run.
+    pub fn run_order(&mut self) -> &[u32] {
+        self.listing = self.world.runtime.schedule.run_order();
+        &self.listing
+    }
+
+    /// The world's time.
+    pub fn times(&self) -> Times {
+        let (clock, quit) = (&self.world.runtime.clock, self.world.runtime.frame.quit);
+        let (fixed_step, max_fixed_steps) = (clock.fixed_step, clock.max_fixed_steps);
+        Times { total: clock.total, frame: clock.frame, fixed_step, max_fixed_steps, leftover: clock.leftover, quit }
+    }
+
+    /// Begins a run. Returns false, and begins nothing, for a frame after `quit`.
+    pub fn begin_run(&mut self, start: Start, seconds: f64) -> Result<bool> {
+        self.world.begin_run(start, seconds)
+    }
+
+    /// Records the turns that were taken, and lists the next. An empty list, or `stop`, ends the run.
+    #[inline]
+    pub fn next_turns(&mut self, taken: &[Turn], stop: bool) -> &[Turn] {
+        taken.iter().for_each(|turn| self.world.record_turn(turn));
+        self.turns.clear();
+        if !stop {
+            self.world.next_turns(&mut self.turns);
+        }
+        if self.turns.is_empty() {
+            self.world.end_run();
+        }
+        &self.turns
+    }
+
+    /// Gives the module that the host knows by `key`, and whether it is new, in which case its import has begun.
+    pub fn begin_import(&mut self, key: u64) -> Result<(u32, bool)> {
+        self.world.runtime.modules.begin(Import::Host(key))
+    }
+
+    /// Ends the innermost import. For a failed one, it lists what the host has to remove: the number of
+    /// systems, the systems, and then the observers.
+    pub fn end_import(&mut self, succeeded: bool) -> &[u32] {
+        let (systems, observers) = self.world.end_import(succeeded);
+        self.listing = [vec![systems.len() as u32], systems, observers].concat();
+        &self.listing
+    }
+
+    /// Stops or resumes a module's own systems and observers.
+    pub fn enable_module(&mut self, module: u32, enabled: bool) {
+        self.world.enable_module(module, enabled);
+    }
+}

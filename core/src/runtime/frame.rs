@@ -1,0 +1,167 @@
+//! Running a frame, as a series of turns that the owner of the callbacks asks for one after another.
+
+use std::time::Duration;
+
+use super::clock::{check_span, take_periods};
+use super::schedule::{Phase, System, SystemId};
+use crate::error::{Error, Result};
+use crate::world::World;
+
+/// What to run.
+#[derive(Clone, Copy)]
+pub enum Start {
+    /// A whole frame, which advances the clock.
+    Frame,
+    /// One phase, once, and those anchored to it.
+    Phase(Phase),
+    /// One system, whatever its interval.
+    System(u32),
+}
+
+/// One run of one system. Whoever makes it fills in the last two fields.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Turn {
+    /// The seconds that the run covers.
+    pub delta: f64,
+    /// What the run's writes are stamped with.
+    pub stamp: u64,
+    /// The stamp of the system's last run, or zero.
+    pub last_stamp: u64,
+    /// The system.
+    pub system: u32,
+    /// One if the system must keep to the access that it declared.
+    pub parallel: u32,
+    /// How long the run took.
+    pub nanoseconds: u64,
+    /// How many entities it visited.
+    pub entities: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Frame {
+    running: bool,
+    started: bool,
+    pub quit: bool,
+    /// The phases to come, the next one last: each with its delta and how often it runs.
+    agenda: Vec<(Phase, f64, u32)>,
+    /// The phase under way, its delta, and the place in its plan.
+    current: Option<(Phase, f64, usize)>,
+    lone: Option<(SystemId, f64)>,
+}
+
+impl System {
+    /// Lets time pass for an enabled system. Gives the seconds that its run covers, if one is due.
+    #[inline]
+    fn due(&mut self, delta: f64, interval: Option<f64>) -> Option<f64> {
+        if !self.enabled || self.gated {
+            return None;
+        }
+        let Some(interval) = interval else { return Some(delta) };
+        self.leftover += delta;
+        self.since_run += delta;
+        (take_periods(&mut self.leftover, interval) > 0.0).then(|| std::mem::take(&mut self.since_run))
+    }
+}
+
+impl World {
+    /// Begins a run. Returns false, and begins nothing, for a frame after `quit`.
+    pub(crate) fn begin_run(&mut self, start: Start, seconds: f64) -> Result<bool> {
+        let (seconds, locked, runtime) = (check_span(seconds)?, self.is_locked(), &mut self.runtime);
+        let frame = &mut runtime.frame;
+        if locked || frame.running {
+            return Err(if locked { Error::Locked } else { Error::Progressing });
+        }
+        runtime.schedule.phase(if let Start::Phase(phase) = start { phase } else { Phase::START })?;
+        let once = |phase: u32| (Phase(phase), seconds, 1);
+        match start {
+            Start::Frame if frame.quit => return Ok(false),
+            Start::Frame => {
+                let fixed = (Phase::FIXED_UPDATE, runtime.clock.fixed_step, runtime.clock.advance(seconds));
+                let phases = (Phase::LOAD.0..=Phase::POST_RENDER.0).rev();
+                frame.agenda.extend(phases.map(|phase| if phase == fixed.0.0 { fixed } else { once(phase) }));
+            }
+            Start::Phase(phase) if frame.started || phase.0 >= Phase::LOAD.0 => frame.agenda.push(once(phase.0)),
+            Start::Phase(_) => {}
+            Start::System(id) => frame.lone = Some((id, runtime.schedule.system(id).map(|_| seconds)?)),
+        }
+        if frame.lone.is_none() && !std::mem::replace(&mut frame.started, true) {
+            frame.agenda.extend((0..Phase::LOAD.0).rev().map(once));
+        }
+        frame.running = true;
+        Ok(true)
+    }
+
+    /// Ends the run, whether or not it is through.
+    pub(crate) fn end_run(&mut self) {
+        let frame = &mut self.runtime.frame;
+        frame.agenda.clear();
+        (frame.running, frame.current, frame.lone) = (false, None, None);
+    }
+
+    pub(crate) fn record_turn(&mut self, turn: &Turn) {
+        if let Ok(system) = self.runtime.schedule.system(turn.system) {
+            let (stats, took) = (&mut system.stats, Duration::from_nanos(turn.nanoseconds));
+            (stats.runs, stats.entities, stats.last) = (stats.runs + 1, turn.entities as u32, took);
+            (stats.max, stats.total) = (stats.max.max(took), stats.total + took);
+            system.last_stamp = turn.stamp;
+        }
+    }
+
+    /// Lists the next turns, which may run side by side. The list stays empty once the run is through.
+    pub(crate) fn next_turns(&mut self, turns: &mut Vec<Turn>) {
+        turns.clear();
+        if let Some((id, delta)) = self.runtime.frame.lone.take() {
+            let parallel = self.runtime.schedule.system(id).is_ok_and(|system| system.parallel);
+            turns.extend(self.turn_of(id, delta, None, parallel));
+        }
+        while let Some((phase, delta, place)) = self.runtime.frame.current.or_else(|| self.enter_phase()) {
+            let entry = &self.runtime.schedule.phases[phase.0 as usize];
+            match entry.plan.get(place).copied() {
+                planned if !turns.is_empty() && !planned.is_some_and(|planned| planned.joins) => return,
+                Some(planned) => {
+                    self.runtime.frame.current = Some((phase, delta, place + 1));
+                    turns.extend(self.turn_of(planned.id, delta, planned.interval, planned.parallel));
+                }
+                None => {
+                    self.runtime
+                        .frame
+                        .agenda
+                        .extend(entry.followers.iter().rev().map(|&follower| (follower, delta, 1)));
+                    self.runtime.frame.current = None;
+                }
+            }
+        }
+    }
+
+    fn enter_phase(&mut self) -> Option<(Phase, f64, usize)> {
+        let frame = &mut self.runtime.frame;
+        let (phase, delta, times) = std::iter::from_fn(|| frame.agenda.pop()).find(|&(_, _, times)| times > 0)?;
+        if times > 1 {
+            frame.agenda.push((phase, delta, times - 1));
+        }
+        self.runtime.schedule.replan(phase);
+        frame.current = Some((phase, delta, 0));
+        frame.current
+    }
+
+    /// A system's turn, if it is due. One whose query is empty has its run counted here, without a call.
+    #[inline]
+    fn turn_of(&mut self, id: SystemId, delta: f64, interval: Option<f64>, parallel: bool) -> Option<Turn> {
+        let system = self.runtime.schedule.system(id).ok()?;
+        let (delta, last_stamp) = (system.due(delta, interval)?, system.last_stamp);
+        if system.query.is_some_and(|query| self.queries.count(query, &self.storage) == 0) {
+            let stats = &mut system.stats;
+            (stats.runs, stats.entities, stats.last) = (stats.runs + 1, 0, Duration::ZERO);
+            return None;
+        }
+        Some(Turn {
+            delta,
+            stamp: self.next_stamp(),
+            last_stamp,
+            system: id,
+            parallel: parallel.into(),
+            ..Turn::default()
+        })
+    }
+}

@@ -1,0 +1,24 @@
+//! What runs when: phases, systems, time and modules. It holds no callback of a host, only their order.
+
+mod clock;
+mod frame;
+mod modules;
+mod order;
+mod schedule;
+
+pub use clock::FrameTime;
+pub use frame::{Start, Turn};
+pub(crate) use modules::{Import, ModuleId};
+pub(crate) use schedule::SystemId;
+pub use schedule::{Phase, SystemStats};
+
+use crate::typed::Callbacks;
+
+#[derive(Default)]
+pub(crate) struct Runtime {
+    pub schedule: schedule::Schedule,
+    pub clock: clock::Clock,
+    pub modules: modules::Modules,
+    pub frame: frame::Frame,
+    pub callbacks: Callbacks,
+}

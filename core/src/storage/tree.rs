@@ -1,0 +1,154 @@
+//! Parents and children, as linked lists in a side table, so that parenting moves no row.
+
+use super::memory::{Memory, NoticeKind};
+use super::shared::{Shared, SharedValue};
+use super::{Storage, flag};
+use crate::components::ComponentType;
+use crate::entity::Entity;
+use crate::error::Result;
+
+/// An entity's neighbours. Each is an index plus one, or zero for none.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct Node {
+    parent: u32,
+    first_child: u32,
+    last_child: u32,
+    previous: u32,
+    next: u32,
+}
+
+// SAFETY: five `u32`s, as the registry says.
+unsafe impl SharedValue for Node {
+    const TYPE: ComponentType = ComponentType::NODES;
+    const MOVED: NoticeKind = NoticeKind::NodesMoved;
+}
+
+pub(crate) struct Tree {
+    nodes: Shared<Node>,
+    /// Changes with every link.
+    pub version: u64,
+}
+
+fn index_of(link: u32) -> Option<usize> {
+    link.checked_sub(1).map(|index| index as usize)
+}
+
+impl Tree {
+    pub(super) fn new() -> Self {
+        Self { nodes: Shared::new(), version: 0 }
+    }
+
+    #[inline]
+    fn node(&self, index: usize) -> Node {
+        self.nodes.get(index).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        index_of(self.node(index).parent)
+    }
+
+    /// In the order of attachment.
+    pub fn children(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(index_of(self.node(index).first_child), |&child| index_of(self.node(child).next))
+    }
+
+    /// Parents first, without recursion.
+    pub fn descendants(&self, root: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.children(root).next(), move |&index| {
+            let mut line =
+                std::iter::successors(Some(index), |&index| self.parent(index)).take_while(|&index| index != root);
+            self.children(index).next().or_else(|| line.find_map(|index| index_of(self.node(index).next)))
+        })
+    }
+
+    /// Visits what is below `root`, children first and without recursion, leaving out `skipped` subtrees.
+    pub fn below_children_first(&self, root: Entity, skipped: impl Fn(usize) -> bool, mut visit: impl FnMut(usize)) {
+        let from = |link| {
+            std::iter::successors(index_of(link), |&index| index_of(self.node(index).next))
+                .find(|&index| !skipped(index))
+        };
+        let (mut index, mut descending) = (root.index(), true);
+        loop {
+            while let Some(child) = descending.then(|| from(self.node(index).first_child)).flatten() {
+                index = child;
+            }
+            if index == root.index() {
+                return;
+            }
+            visit(index);
+            let (node, sibling) = (self.node(index), from(self.node(index).next));
+            (index, descending) = (sibling.unwrap_or(node.parent as usize - 1), sibling.is_some());
+        }
+    }
+
+    /// Whether `other` is `entity` or descends from it. A leaf answers at once, which keeps building a chain linear.
+    #[inline]
+    pub fn contains(&self, entity: Entity, other: Entity) -> bool {
+        let mut line = std::iter::successors(Some(other.index()), |&index| self.parent(index));
+        entity == other || (self.node(entity.index()).first_child != 0 && line.any(|index| index == entity.index()))
+    }
+
+    #[inline]
+    pub fn covers(&self, entity: Entity) -> bool {
+        entity.index() < self.nodes.len()
+    }
+
+    #[inline]
+    pub fn detach(&mut self, index: usize) {
+        let node = self.node(index);
+        let Some(parent) = index_of(node.parent) else { return };
+        let nodes = &mut *self.nodes;
+        match index_of(node.previous) {
+            Some(previous) => nodes[previous].next = node.next,
+            None => nodes[parent].first_child = node.next,
+        }
+        match index_of(node.next) {
+            Some(next) => nodes[next].previous = node.previous,
+            None => nodes[parent].last_child = node.previous,
+        }
+        nodes[index] = Node { parent: 0, previous: 0, next: 0, ..node };
+        self.version += 1;
+    }
+
+    /// Cuts all of an entity's links.
+    pub(super) fn isolate(&mut self, entity: Entity) {
+        self.detach(entity.index());
+        while let Some(child) = index_of(self.node(entity.index()).first_child) {
+            self.detach(child);
+        }
+    }
+
+    pub(super) fn release(&mut self, memory: &mut Memory) {
+        self.nodes.release(memory);
+    }
+}
+
+impl Storage {
+    /// Makes sure that every entity, those reserved included, can be linked.
+    pub fn reserve_tree(&mut self) -> Result<()> {
+        let needed = self.records.capacity();
+        if self.tree.nodes.len() < needed { self.tree.nodes.grow(needed, 0, &mut self.memory) } else { Ok(()) }
+    }
+
+    /// Makes `child` the last child of `parent`, unless it is one already. Both live, and no cycle results.
+    #[inline]
+    pub fn attach(&mut self, child: Entity, parent: Entity) {
+        let (tree, link) = (&mut self.tree, child.index() as u32 + 1);
+        if tree.parent(child.index()) == Some(parent.index()) {
+            return;
+        }
+        tree.detach(child.index());
+        let nodes = &mut *tree.nodes;
+        let previous = std::mem::replace(&mut nodes[parent.index()].last_child, link);
+        match index_of(previous) {
+            Some(previous) => nodes[previous].next = link,
+            None => nodes[parent.index()].first_child = link,
+        }
+        (nodes[child.index()].parent, nodes[child.index()].previous) = (parent.index() as u32 + 1, previous);
+        tree.version += 1;
+        self.records.set_flag(child, flag::IN_TREE);
+        self.records.set_flag(parent, flag::IN_TREE);
+    }
+}

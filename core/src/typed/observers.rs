@@ -1,0 +1,123 @@
+//! Closures that hear of changes, and the loop that calls them.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use rustc_hash::FxHashMap;
+
+use super::changes::id_of;
+use super::queries::Query;
+use super::systems::SystemCallback;
+use crate::commands::Op;
+use crate::components::{Component, Event, Item, Key};
+use crate::entity::{Entity, WorldTag};
+use crate::error::{Error, Result};
+use crate::runtime::SystemId;
+use crate::storage::{bytes_of, value_of};
+use crate::world::{Firing, ObserverId, World};
+
+type ObserverCallback = Box<dyn FnMut(&mut World, Firing) -> Result<()> + Send + Sync>;
+
+/// The closures of a world. One that is running is taken out, and leaves `None` in its place.
+#[derive(Default)]
+pub(crate) struct Callbacks {
+    pub(super) observers: FxHashMap<ObserverId, Option<ObserverCallback>>,
+    pub(super) systems: FxHashMap<SystemId, Option<SystemCallback>>,
+}
+
+/// A registered observer.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Observer {
+    world: WorldTag,
+    id: ObserverId,
+}
+
+impl Observer {
+    fn id_in(self, world: &World) -> Result<ObserverId> {
+        world.check_handle(self.world).map(|()| self.id)
+    }
+}
+
+impl World {
+    /// Releases one lock. The last release applies every queued change, in order, and reports the first that
+    /// failed. Without a lock, it does nothing.
+    pub fn unlock(&mut self) -> Result<()> {
+        self.release_lock();
+        self.drain(Ok(()))
+    }
+
+    /// Applies what is queued and calls the observers. The call's own `outcome` comes before their failures.
+    pub(super) fn drain<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        let (mut observed, mut flushed, mut panicked) = (Ok(()), Ok(()), None);
+        while self.has_work() {
+            match self.advance() {
+                Ok(Some(firing)) => {
+                    let callback = self.runtime.callbacks.observers.get_mut(&firing.observer).and_then(Option::take);
+                    if let Some(mut callback) = callback {
+                        match catch_unwind(AssertUnwindSafe(|| callback(self, firing))) {
+                            Ok(result) => observed = observed.and(result),
+                            Err(panic) => _ = panicked.get_or_insert(panic),
+                        }
+                        self.runtime
+                            .callbacks
+                            .observers
+                            .entry(firing.observer)
+                            .and_modify(|slot| *slot = Some(callback));
+                    }
+                    self.release_lock();
+                }
+                ended => {
+                    flushed = ended.map(drop);
+                    break;
+                }
+            }
+        }
+        if let Some(panic) = panicked {
+            resume_unwind(panic);
+        }
+        outcome.and_then(|value| flushed.and(observed).map(|()| value))
+    }
+
+    /// Calls `action` with the entity, the component's key and a copy of its value, whenever `event` happens
+    /// to a `T` that `key` selects, on an entity that `filter` matches at that moment.
+    ///
+    /// Observers run in the order of registration, with the world locked. An error from one stops nothing,
+    /// and is returned by the call that caused the event.
+    pub fn observe<T: Component>(
+        &mut self,
+        event: Event,
+        key: Key,
+        filter: Option<Query>,
+        mut action: impl FnMut(&mut World, Entity, Key, T) -> Result<()> + Send + Sync + 'static,
+    ) -> Result<Observer> {
+        let filter = filter.map(|query| query.id_in(self)).transpose()?;
+        let id = self.add_observer(event, id_of::<T>(key)?, filter, self.runtime.modules.current());
+        let callback = move |world: &mut World, Firing { entity, id, event, .. }| {
+            let value = if event == Event::Emit {
+                value_of(id.ty, &world.events.payload)
+            } else {
+                *world.get_keyed(entity, id.key)?
+            };
+            action(world, entity, id.key, value)
+        };
+        self.runtime.callbacks.observers.insert(id, Some(Box::new(callback)));
+        Ok(Observer { world: self.storage.records.tag, id })
+    }
+
+    /// Stops or resumes an observer.
+    pub fn set_observer_enabled(&mut self, observer: Observer, enabled: bool) -> Result<()> {
+        self.enable_observer(observer.id_in(self)?, enabled)
+    }
+
+    /// Removes an observer and drops its closure.
+    pub fn remove_observer(&mut self, observer: Observer) -> Result<()> {
+        self.runtime.callbacks.observers.remove(&observer.id_in(self)?).ok_or(Error::Removed)?;
+        self.drop_observer(observer.id)
+    }
+
+    /// Hands a value to the observers of [`Event::Emit`] for its type.
+    pub fn emit<T: Component>(&mut self, entity: Entity, payload: T) -> Result<()> {
+        self.check_alive(entity)?;
+        let item = Item { id: id_of::<T>(Key::PLAIN)?, value: Some(bytes_of(&payload)) };
+        self.submit_one(Op::Emit, crate::commands::mode::ALLOW_DEAD, entity.to_raw(), &[item])
+    }
+}

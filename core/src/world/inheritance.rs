@@ -1,0 +1,150 @@
+//! Bases and their instances.
+//!
+//! An instance's archetype has an exclusive relation to its base. A base's set of components is fixed while
+//! it has instances, so what an instance inherits is a fact about its archetype, which queries can cache.
+
+use super::World;
+use super::archetypes::Signature;
+use crate::commands::{Items, mode};
+use crate::components::{Cleanup, ComponentId, ComponentType, Item, Key, MAIN};
+use crate::entity::Entity;
+use crate::error::{Error, Result};
+use crate::storage::{Archetype, flag};
+
+const ABSTRACT: ComponentId = ComponentId::plain(ComponentType::ABSTRACT);
+
+impl World {
+    /// The entity's base, if it lives and has one.
+    pub fn base(&self, entity: Entity) -> Option<Entity> {
+        self.storage.archetype(self.storage.records.find(entity)?.archetype).base()
+    }
+
+    /// Whether `base` is the entity's base, or that one's, and so on.
+    pub fn inherits(&self, entity: Entity, base: Entity) -> bool {
+        std::iter::successors(self.base(entity), |&other| self.base(other)).any(|other| other == base)
+    }
+
+    pub(crate) fn share_type(&mut self, ty: ComponentType) -> Result<()> {
+        let usage = self.storage.types.entry(ty);
+        if (usage.stored && !usage.shared) || ty.is_universal() {
+            return Err(Error::InUse(ty));
+        }
+        usage.shared = true;
+        Ok(())
+    }
+
+    pub(crate) fn configure_type(&mut self, ty: ComponentType, cleanup: Cleanup, exclusive: bool) -> Result<()> {
+        let usage = self.storage.types.entry(ty);
+        if usage.stored_as_relation {
+            return Err(Error::InUse(ty));
+        }
+        (usage.cleanup, usage.exclusive) = (cleanup, exclusive);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn was_base(&self, entity: Entity) -> bool {
+        self.storage.records.flags(entity) & flag::BASE != 0
+    }
+
+    fn instance_archetypes(&self, base: Entity) -> impl Iterator<Item = &Archetype> {
+        let storage = &self.storage;
+        let holders =
+            storage.index.with_key(Key::relation(base)).into_iter().flat_map(|list| list.iter(&storage.archetypes));
+        holders
+            .map(|id| storage.archetype(id))
+            .filter(move |archetype| archetype.aspect == MAIN && archetype.base() == Some(base))
+    }
+
+    pub(super) fn has_instances(&self, entity: Entity) -> bool {
+        self.was_base(entity) && self.instance_archetypes(entity).any(|archetype| archetype.len() > 0)
+    }
+
+    pub(super) fn check_base(&self, base: Entity) -> Result<()> {
+        self.check_alive(base)?;
+        if self.holds(base, ABSTRACT) { Ok(()) } else { Err(Error::NotAbstract(base)) }
+    }
+
+    /// The components that an instance gets copies of. `has` says whether it has one that a pattern selects.
+    pub(super) fn heritage(&self, base: Entity, has: impl Fn(ComponentId) -> bool) -> Signature {
+        let is_copied = |&id: &ComponentId| {
+            let usage = self.storage.types.get(id.ty);
+            let rival = if usage.exclusive && id.key.target().is_some() { Key::ANY_RELATION } else { id.key };
+            let stays = id == ABSTRACT
+                || id.ty == ComponentType::BASE
+                || usage.behavior
+                || (usage.shared && id.key == Key::PLAIN);
+            !stays && !has(ComponentId { key: rival, ..id })
+        };
+        self.held(base).filter(is_copied).collect()
+    }
+
+    /// Makes a living entity an instance of `base`, with instances of the base's abstract descendants below it.
+    pub(super) fn inherit(&mut self, entity: Entity, base: Entity) -> Result<()> {
+        self.check_base(base)?;
+        if entity == base || self.inherits(base, entity) {
+            return Err(Error::BaseCycle(entity, base));
+        }
+        if self.base(entity) == Some(base) {
+            return Ok(());
+        }
+        self.take_after(entity, base)?;
+        self.instantiate_children(entity, base)
+    }
+
+    fn take_after(&mut self, entity: Entity, base: Entity) -> Result<()> {
+        let copied = self.heritage(base, |id| self.holds(entity, id));
+        let link = ComponentId::relation(ComponentType::BASE, base);
+        self.change_entity(
+            entity,
+            &copied.iter().copied().chain([link]).map(Item::blank).collect::<Items>(),
+            mode::PRESERVE,
+        )?;
+        copied.into_iter().for_each(|id| self.storage.copy_value((base, id), (entity, id)));
+        Ok(())
+    }
+
+    pub(super) fn instantiate_children(&mut self, entity: Entity, base: Entity) -> Result<()> {
+        let mut pending = smallvec::SmallVec::<[_; 8]>::from_slice(&[(entity, base)]);
+        while let Some((parent, model)) = pending.pop() {
+            for part in
+                self.children(model).filter(|&child| child != entity && self.holds(child, ABSTRACT)).collect::<Vec<_>>()
+            {
+                let spawned = self.spawn_checked(1, &[])?;
+                let instance = self.spawned(spawned, 1)[0];
+                self.reparent(instance, Some(parent))?;
+                self.take_after(instance, part)?;
+                pending.push((instance, part));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a dying base's surviving instances their own copies of what dying bases shared with them, and
+    /// moves them to the nearest base that survives.
+    pub(super) fn release_instances(&mut self, base: Entity) -> Result<()> {
+        let is_dying = |entity: &Entity| self.storage.records.flags(*entity) & flag::DYING != 0;
+        let mut line = std::iter::successors(Some(base), |&other| self.base(other)).peekable();
+        let mut shared = Vec::<(Entity, ComponentId)>::new();
+        while let Some(dying) = line.next_if(is_dying) {
+            for id in self.held(dying).filter(|id| id.key == Key::PLAIN && self.storage.types.get(id.ty).shared) {
+                if shared.iter().all(|&(_, nearer)| nearer != id) {
+                    shared.push((dying, id));
+                }
+            }
+        }
+        let link = match line.next() {
+            Some(heir) => Item::blank(ComponentId::relation(ComponentType::BASE, heir)),
+            None => Item { id: ComponentId::relation(ComponentType::BASE, base), value: None },
+        };
+        let instances: Vec<_> =
+            self.instance_archetypes(base).flat_map(Archetype::entities).copied().filter(|e| !is_dying(e)).collect();
+        for instance in instances {
+            let lacking: Vec<_> = shared.iter().copied().filter(|&(_, id)| !self.holds(instance, id)).collect();
+            let items: Items = lacking.iter().map(|&(_, id)| Item::blank(id)).chain([link]).collect();
+            self.change_entity(instance, &items, mode::FORCE)?;
+            lacking.into_iter().for_each(|(source, id)| self.storage.copy_value((source, id), (instance, id)));
+        }
+        Ok(())
+    }
+}

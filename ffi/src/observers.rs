@@ -1,0 +1,81 @@
+//! Observers, and the flush that says when they are due.
+
+use ferrecs::host;
+use interoptopus::ffi;
+
+use crate::constants::EVENTS;
+use crate::status::{contain, contain_value};
+use crate::worlds::NativeWorld;
+
+crate::exports!(ferrecs_has_work_quick, ferrecs_advance, ferrecs_observer_add, ferrecs_observer_edit);
+
+/// One call that an observer is due.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct Firing {
+    /// The entity, or zero if no call is due.
+    pub entity: u64,
+    /// The component's key.
+    pub key: u64,
+    /// An emitted value, readable until the world's next call.
+    pub payload: *const u8,
+    /// The observer, or zero for the hook of a behavior.
+    pub observer: u32,
+    /// The component's type.
+    pub token: u32,
+    /// What happened.
+    pub happening: u32,
+}
+
+/// One if `ferrecs_advance` has anything to do.
+#[ffi]
+pub fn ferrecs_has_work_quick(world: &mut NativeWorld) -> u32 {
+    world.host.has_work().into()
+}
+
+/// Releases a lock if `release` is one, and works through the queue until an observer is due. The world is
+/// then locked for that call. The status at the end is the first failure of the whole flush.
+#[ffi]
+pub fn ferrecs_advance(world: &mut NativeWorld, release: u32, due: &mut Firing) -> u32 {
+    due.entity = 0;
+    contain(|| {
+        if let Some((firing, payload)) = world.host.advance(release != 0)? {
+            *due = Firing {
+                entity: firing.entity.to_raw(),
+                key: host::key_bits(firing.id.key()),
+                payload: payload.as_ptr().cast(),
+                observer: firing.observer,
+                token: host::type_token(firing.id.component_type()),
+                happening: firing.event as u32,
+            };
+        }
+        Ok(())
+    })
+}
+
+/// Registers an observer and gives its number. `filter` is a query, or all ones for none.
+#[ffi]
+pub fn ferrecs_observer_add(
+    world: &mut NativeWorld,
+    happening: u32,
+    token: u32,
+    key: u64,
+    filter: u32,
+    built_in: u32,
+) -> u32 {
+    let filter = crate::optional(filter);
+    contain_value(|| {
+        world.host.add_observer(
+            EVENTS[happening.trailing_zeros() as usize],
+            host::component(token, key),
+            filter,
+            built_in != 0,
+        )
+    })
+}
+
+/// Stops an observer with zero, resumes it with one, or removes it with all ones.
+#[ffi]
+pub fn ferrecs_observer_edit(world: &mut NativeWorld, observer: u32, enabled: u32) -> u32 {
+    contain(|| world.host.edit_observer(observer, crate::optional(enabled).map(|enabled| enabled != 0)))
+}

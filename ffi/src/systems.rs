@@ -1,0 +1,205 @@
+//! Phases, systems, time and modules. A number of all ones stands for none.
+
+use ferrecs::host::{self, Start, SystemEdit, Turn};
+use interoptopus::ffi;
+
+use crate::status::{contain, contain_value};
+use crate::worlds::NativeWorld;
+use crate::{component_type, optional, slice};
+
+crate::exports!(
+    ferrecs_phase_add,
+    ferrecs_system_add,
+    ferrecs_system_edit,
+    ferrecs_system_stats,
+    ferrecs_system_order,
+    ferrecs_time_get_quick,
+    ferrecs_time_set_step,
+    ferrecs_quit,
+    ferrecs_run_begin,
+    ferrecs_run_next,
+    ferrecs_import_begin,
+    ferrecs_import_end,
+    ferrecs_module_enable,
+);
+
+/// What `ferrecs_system_edit` does.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Edit {
+    Enable,
+    After,
+    Every,
+    Parallel,
+    Reads,
+    Writes,
+    Remove,
+}
+
+pub(crate) const EDITS: [Edit; 7] =
+    [Edit::Enable, Edit::After, Edit::Every, Edit::Parallel, Edit::Reads, Edit::Writes, Edit::Remove];
+
+/// What a system's runs have taken, in nanoseconds.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct NativeStats {
+    /// How often it has run.
+    pub runs: u64,
+    /// How many entities its last run visited.
+    pub entities: u64,
+    /// Its last run.
+    pub last: u64,
+    /// Its longest run.
+    pub max: u64,
+    /// All its runs.
+    pub total: u64,
+}
+
+/// A world's time.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct NativeTime {
+    /// The seconds of all frames so far.
+    pub total: f64,
+    /// The number of frames so far.
+    pub frame: u64,
+    /// The length of a fixed step.
+    pub step: f64,
+    /// The seconds that no fixed step has covered yet.
+    pub leftover: f64,
+    /// How many fixed steps one frame may run.
+    pub max_steps: u32,
+    /// One if the last frame has been asked for.
+    pub quit: u32,
+}
+
+unsafe fn text(first: *const u16, length: u32) -> String {
+    // SAFETY: the crate's contract.
+    String::from_utf16_lossy(unsafe { slice(first, length) })
+}
+
+/// Adds a phase, and writes its number.
+#[ffi]
+pub unsafe fn ferrecs_phase_add(
+    world: &mut NativeWorld,
+    name: *const u16,
+    length: u32,
+    anchor: u32,
+    phase: &mut u32,
+) -> u32 {
+    // SAFETY: the crate's contract.
+    contain(|| {
+        world
+            .host
+            .add_phase(&unsafe { text(name, length) }, optional(anchor).map(host::phase))
+            .map(|added| *phase = added)
+    })
+}
+
+/// Adds a system, and writes its number. One without a name is built in.
+#[ffi]
+pub unsafe fn ferrecs_system_add(
+    world: &mut NativeWorld,
+    name: *const u16,
+    length: u32,
+    phase: u32,
+    query: u32,
+    system: &mut u32,
+) -> u32 {
+    contain(|| {
+        // SAFETY: the crate's contract.
+        let name = optional(length).map(|length| unsafe { text(name, length) });
+        world.host.add_system(name.as_deref(), host::phase(phase), optional(query)).map(|added| *system = added)
+    })
+}
+
+/// Changes a system. `number` is a flag, a system or a type, as the edit needs.
+#[ffi]
+pub fn ferrecs_system_edit(world: &mut NativeWorld, system: u32, edit: u32, number: u32, seconds: f64) -> u32 {
+    contain(|| {
+        let edit = match EDITS[edit as usize] {
+            Edit::Enable => SystemEdit::Enable(number != 0),
+            Edit::After => SystemEdit::After(number),
+            Edit::Every => SystemEdit::Every(seconds),
+            Edit::Parallel => SystemEdit::Parallel,
+            Edit::Reads => SystemEdit::Access(component_type(number), false),
+            Edit::Writes => SystemEdit::Access(component_type(number), true),
+            Edit::Remove => SystemEdit::Remove,
+        };
+        world.host.edit_system(system, edit)
+    })
+}
+
+/// Fetches what a system's runs have taken.
+#[ffi]
+pub fn ferrecs_system_stats(world: &mut NativeWorld, system: u32, stats: &mut NativeStats) -> u32 {
+    contain(|| {
+        let taken = world.host.system_stats(system)?;
+        let [last, max, total] = [taken.last, taken.max, taken.total].map(|time| time.as_nanos() as u64);
+        *stats = NativeStats { runs: taken.runs, entities: taken.entities.into(), last, max, total };
+        Ok(())
+    })
+}
+
+/// The named systems in the order in which they run, readable until the world's next call.
+#[ffi]
+pub fn ferrecs_system_order(world: &mut NativeWorld, count: &mut u32) -> *const u32 {
+    let order = contain_value(|| world.host.run_order());
+    *count = order.len() as u32;
+    order.as_ptr()
+}
+
+/// Fetches the world's time.
+#[ffi]
+pub fn ferrecs_time_get_quick(world: &mut NativeWorld, time: &mut NativeTime) {
+    let host::Times { total, frame, fixed_step, max_fixed_steps, leftover, quit } = world.host.times();
+    *time = NativeTime { total, frame, step: fixed_step, leftover, max_steps: max_fixed_steps, quit: quit.into() };
+}
+
+/// Sets the length of a fixed step, and how many one frame may run.
+#[ffi]
+pub fn ferrecs_time_set_step(world: &mut NativeWorld, seconds: f64, max_steps: u32) -> u32 {
+    contain(|| world.host.core().set_fixed_step(seconds, max_steps))
+}
+
+/// Makes the current frame the last.
+#[ffi]
+pub fn ferrecs_quit(world: &mut NativeWorld) {
+    world.host.core().quit();
+}
+
+/// Begins a run of a system, or else of a phase, or else of a frame. `begun` is zero for a frame after the last.
+#[ffi]
+pub fn ferrecs_run_begin(world: &mut NativeWorld, system: u32, phase: u32, seconds: f64, begun: &mut u32) -> u32 {
+    let start = optional(system).map(Start::System).or(optional(phase).map(host::phase).map(Start::Phase));
+    contain(|| world.host.begin_run(start.unwrap_or(Start::Frame), seconds).map(|began| *begun = began.into()))
+}
+
+/// Records the `count` turns that were taken, and lists the next, until the world's next call. A turn has the
+/// layout of `Turn`. The run ends with an empty list, or if `stop` is one.
+#[ffi]
+pub unsafe fn ferrecs_run_next(world: &mut NativeWorld, taken: *const u64, count: &mut u32, stop: u32) -> *const u64 {
+    // SAFETY: the crate's contract.
+    let turns = contain_value(|| world.host.next_turns(unsafe { slice(taken.cast::<Turn>(), *count) }, stop != 0));
+    *count = turns.len() as u32;
+    turns.as_ptr().cast()
+}
+
+/// Writes the module that the caller knows by `key`, and one if it is new, in which case its import has begun.
+#[ffi]
+pub fn ferrecs_import_begin(world: &mut NativeWorld, key: u64, module_id: &mut u32, is_new: &mut u32) -> u32 {
+    contain(|| world.host.begin_import(key).map(|(id, new)| (*module_id, *is_new) = (id, new.into())))
+}
+
+/// Ends the innermost import. For a failed one, it lists the number of its systems, those, and its observers.
+#[ffi]
+pub fn ferrecs_import_end(world: &mut NativeWorld, succeeded: u32, count: &mut u32) -> *const u32 {
+    let members = contain_value(|| world.host.end_import(succeeded != 0));
+    *count = members.len() as u32;
+    members.as_ptr()
+}
+
+/// Stops or resumes a module's own systems and observers.
+#[ffi]
+pub fn ferrecs_module_enable(world: &mut NativeWorld, module_id: u32, enabled: u32) {
+    contain_value(|| world.host.enable_module(module_id, enabled != 0));
+}
