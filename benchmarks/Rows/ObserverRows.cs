@@ -1,0 +1,116 @@
+namespace Ferrecs.Benchmarks;
+
+/// <summary>Changes that a callback hears of. A time covers one addition, one removal and both callbacks.</summary>
+internal sealed class ObserverRows : IRowGroup
+{
+    private const string AddRemove = "observed/add-remove";
+
+    /// <inheritdoc/>
+    public Row[] Rows =>
+    [
+        new(AddRemove, "Add a component to each entity, then remove it, and count both events",
+            Row.UsualCounts, new Target(1, Contestant.Friflo)),
+    ];
+
+    [Entry(AddRemove, Contestant.Ferrecs)]
+    private static Trial FerrecsAddRemove(int count)
+    {
+        var scene = new FerrecsScene(count);
+        scene.World.OnAdd((Entity _, Entity _, in Health _) => scene.Result += 1);
+        scene.World.OnRemove((Entity _, Entity _, in Health _) => scene.Result += 2);
+        return new Trial(
+            scene,
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    entity.Add(new Health(1));
+                }
+            },
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    entity.Remove<Health>();
+                }
+            });
+    }
+
+#if PEERS
+    [Entry(AddRemove, Contestant.Friflo)]
+    private static Trial FrifloAddRemove(int count)
+    {
+        var scene = ObservedByFriflo(count);
+        return new Trial(
+            scene,
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    entity.AddComponent(new Health(1));
+                }
+            },
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    entity.RemoveComponent<Health>();
+                }
+            });
+    }
+
+    [Entry(AddRemove, Contestant.Friflo)]
+    private static Trial FrifloAddRemoveByExtension(int count)
+    {
+        var scene = ObservedByFriflo(count);
+        return new Trial(
+            scene,
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    entity.Add(new Health(1));
+                }
+            },
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    entity.Remove<Health>();
+                }
+            });
+    }
+
+    [Entry(AddRemove, Contestant.Frent)]
+    private static Trial FrentAddRemove(int count)
+    {
+        var scene = new FrentScene(count);
+        scene.World.ComponentAdded += (_, _) => scene.Result += 1;
+        scene.World.ComponentRemoved += (_, _) => scene.Result += 2;
+        return new Trial(
+            scene,
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    entity.Add(new Health(1));
+                }
+            },
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    entity.Remove<Health>();
+                }
+            });
+    }
+
+    private static FrifloScene ObservedByFriflo(int count)
+    {
+        var scene = new FrifloScene(count);
+        scene.Store.OnComponentAdded += _ => scene.Result += 1;
+        scene.Store.OnComponentRemoved += _ => scene.Result += 2;
+        return scene;
+    }
+#endif
+}
