@@ -49,6 +49,8 @@ mod pool;
 mod queries;
 mod runtime;
 #[allow(unsafe_code)]
+pub mod spatial;
+#[allow(unsafe_code)]
 mod storage;
 mod typed;
 mod world;

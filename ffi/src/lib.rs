@@ -15,6 +15,7 @@ mod jobs;
 mod kernels;
 mod observers;
 mod queries;
+mod spatial;
 mod state;
 mod status;
 mod systems;
@@ -36,6 +37,7 @@ pub fn inventory() -> RustInventory {
         state::register,
         systems::register,
         kernels::register,
+        spatial::register,
     ];
     let mut exported = parts.iter().fold(RustInventory::new(), |exported, register| register(exported));
     exported.register(interoptopus::guard!(inventory)).validate()

@@ -7,6 +7,7 @@
 mod changes;
 mod queries;
 mod runtime;
+pub mod spatial;
 mod state;
 
 pub use crate::commands::{Op, mode};

@@ -33,12 +33,6 @@ impl CellBox {
     pub(super) const EMPTY: Self = Self { min: [u32::MAX; 3], max: [0; 3] };
 
     #[inline]
-    pub(super) fn include(&mut self, cell: Cell) {
-        self.min = array::from_fn(|axis| self.min[axis].min(cell[axis]));
-        self.max = array::from_fn(|axis| self.max[axis].max(cell[axis]));
-    }
-
-    #[inline]
     pub(super) fn intersection(self, other: Self) -> Option<Self> {
         let min: Cell = array::from_fn(|axis| self.min[axis].max(other.min[axis]));
         let max: Cell = array::from_fn(|axis| self.max[axis].min(other.max[axis]));
@@ -113,14 +107,29 @@ impl Buckets {
     /// Covers each of `cells`, which must be in the occupied box, with exactly one run.
     #[inline(always)]
     pub(super) fn for_each_run(&self, cells: CellBox, mut visit: impl FnMut(Run)) {
+        if self.hashed {
+            return self.for_each_hashed_run(cells, visit);
+        }
+        let (width, line_step) = (cells.side(0), self.occupied.side(0));
+        let mut layer = self.of(cells.min);
+        for _ in 0..cells.side(2) {
+            for start in (0..cells.side(1)).map(|line| layer + line * line_step) {
+                visit(Run { buckets: start..start + width, strip: None });
+            }
+            layer += line_step * self.occupied.side(1);
+        }
+    }
+
+    #[inline(always)]
+    fn for_each_hashed_run(&self, cells: CellBox, mut visit: impl FnMut(Run)) {
         for z in u64::from(cells.min[2])..u64::from(cells.max[2]) + 1 {
             for y in u64::from(cells.min[1])..u64::from(cells.max[1]) + 1 {
                 let mut cell = [cells.min[0], y as u32, z as u32];
                 loop {
-                    let last = if self.hashed { cells.max[0].min(cell[0] | (STRIP - 1)) } else { cells.max[0] };
+                    let last = cells.max[0].min(cell[0] | (STRIP - 1));
                     let start = self.of(cell);
                     let end = start + (last - cell[0]) as usize + 1;
-                    visit(Run { buckets: start..end, strip: self.hashed.then(|| strip_of(cell)) });
+                    visit(Run { buckets: start..end, strip: Some(strip_of(cell)) });
                     if last == cells.max[0] {
                         break;
                     }

@@ -46,7 +46,8 @@ pub struct Grid<const D: usize> {
 struct Item<const D: usize> {
     id: u64,
     position: [f32; D],
-    cell: Cell,
+    /// Set once all items are known.
+    bucket: usize,
 }
 
 /// The slots that a lookup has to test.
@@ -75,7 +76,8 @@ impl<const D: usize> Grid<D> {
             axes: array::from_fn(|_| Vec::new()),
             strips: Vec::new(),
             unsorted: Vec::new(),
-            isa: Isa::best(),
+            // Lookups are short and alternate with scalar code, which 512-bit instructions slow down.
+            isa: Isa::available().take(2).last().unwrap_or_else(Isa::best),
         }
     }
 
@@ -85,14 +87,16 @@ impl<const D: usize> Grid<D> {
     ///
     /// If there are more than `u32::MAX` items. The grid then keeps the old ones, as it does if `items` panics.
     pub fn rebuild(&mut self, items: impl IntoIterator<Item = (u64, [f32; D])>) {
-        let mut occupied = CellBox::EMPTY;
+        let (mut min, mut max) = ([f32::INFINITY; D], [f32::NEG_INFINITY; D]);
         self.unsorted.clear();
         items.into_iter().filter(|(_, position)| !position.iter().any(|at| at.is_nan())).for_each(|(id, position)| {
-            let cell = self.cell_of(position);
-            occupied.include(cell);
-            self.unsorted.push(Item { id, position, cell });
+            min = array::from_fn(|axis| if position[axis] < min[axis] { position[axis] } else { min[axis] });
+            max = array::from_fn(|axis| if position[axis] > max[axis] { position[axis] } else { max[axis] });
+            self.unsorted.push(Item { id, position, bucket: 0 });
         });
         assert!(u32::try_from(self.unsorted.len()).is_ok(), "a grid holds at most {} items", u32::MAX);
+        // Without items the box is inverted, and so holds no cell.
+        let occupied = CellBox { min: cell_of(min, self.cells_per_unit), max: cell_of(max, self.cells_per_unit) };
         self.buckets = Buckets::new(occupied, self.unsorted.len());
         self.sort_into_buckets();
     }
@@ -103,13 +107,13 @@ impl<const D: usize> Grid<D> {
         self.isa.run(
             #[inline(always)]
             move || {
-                let mut found = 0;
+                let (ids, mut found) = (self.ids.as_slice(), 0);
                 self.for_each_match(
                     self.plan(region),
                     region,
                     #[inline(always)]
                     |slot| {
-                        let id = self.ids[slot];
+                        let id = ids[slot];
                         if accept(id) {
                             if let Some(result) = results.get_mut(found) {
                                 *result = id;
@@ -162,11 +166,14 @@ impl<const D: usize> Grid<D> {
 
     /// A counting sort, which keeps the given order within a bucket.
     fn sort_into_buckets(&mut self) {
-        let Self { buckets, starts, ids, axes, strips, unsorted, .. } = self;
+        let (buckets, cells_per_unit) = (self.buckets, self.cells_per_unit);
+        let Self { starts, ids, axes, strips, unsorted, .. } = self;
         starts.clear();
         starts.resize(buckets.count + 1, 0);
-        for item in unsorted.iter() {
-            starts[buckets.of(item.cell)] += 1;
+        let starts = starts.as_mut_slice();
+        for item in unsorted.iter_mut() {
+            item.bucket = buckets.of(cell_of(item.position, cells_per_unit));
+            starts[item.bucket] += 1;
         }
         let mut end = 0;
         for start in starts.iter_mut() {
@@ -177,15 +184,16 @@ impl<const D: usize> Grid<D> {
         ids.resize(unsorted.len(), 0);
         axes.iter_mut().for_each(|axis| axis.resize(unsorted.len() + GROUP, 0.0));
         strips.resize(if buckets.hashed { unsorted.len() + GROUP } else { 0 }, 0);
+        let (ids, mut axes) = (ids.as_mut_slice(), axes.each_mut().map(Vec::as_mut_slice));
         // Filling each bucket from its end leaves its entry at its start.
         for item in unsorted.iter().rev() {
-            let start = &mut starts[buckets.of(item.cell)];
+            let start = &mut starts[item.bucket];
             *start -= 1;
             let slot = *start as usize;
             ids[slot] = item.id;
             axes.iter_mut().zip(item.position).for_each(|(axis, at)| axis[slot] = at);
             if buckets.hashed {
-                strips[slot] = strip_of(item.cell);
+                strips[slot] = strip_of(cell_of(item.position, cells_per_unit));
             }
         }
     }
@@ -293,9 +301,9 @@ impl<const D: usize> Grid<D> {
     fn position(&self, slot: usize) -> [f32; D] {
         array::from_fn(|axis| self.axes[axis][slot])
     }
+}
 
-    #[inline(always)]
-    fn cell_of(&self, position: [f32; D]) -> Cell {
-        cell_at(position.map(f64::from), self.cells_per_unit)
-    }
+#[inline(always)]
+fn cell_of<const D: usize>(position: [f32; D], cells_per_unit: f64) -> Cell {
+    cell_at(position.map(f64::from), cells_per_unit)
 }

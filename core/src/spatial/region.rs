@@ -1,5 +1,7 @@
 //! The shapes that positions are tested against, and the exact rules for their edges.
 
+use std::array;
+
 /// A set of positions. One with a NaN coordinate is in none.
 pub trait Region<const D: usize>: Copy {
     /// Whether `position` is in the region. Free of branches, so that loops over it become vector code.
@@ -80,5 +82,19 @@ impl<const D: usize> Region<D> for Bounds<D> {
     #[inline]
     fn extent(&self) -> ([f64; D], [f64; D]) {
         (self.min.map(f64::from), self.max.map(f64::from))
+    }
+}
+
+/// The positions that are in both regions.
+impl<const D: usize, A: Region<D>, B: Region<D>> Region<D> for (A, B) {
+    #[inline(always)]
+    fn contains(&self, position: [f32; D]) -> bool {
+        self.0.contains(position) & self.1.contains(position)
+    }
+
+    #[inline]
+    fn extent(&self) -> ([f64; D], [f64; D]) {
+        let (a, b) = (self.0.extent(), self.1.extent());
+        (array::from_fn(|axis| a.0[axis].max(b.0[axis])), array::from_fn(|axis| a.1[axis].min(b.1[axis])))
     }
 }

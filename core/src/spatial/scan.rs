@@ -52,6 +52,12 @@ impl<'a, const D: usize> Positions<'a, D> {
         Self { first: base.wrapping_add(offset), stride, rows, isa: Isa::best(), column: PhantomData }
     }
 
+    /// Each row's position.
+    pub fn iter(self) -> impl Iterator<Item = [f32; D]> + use<'a, D> {
+        // SAFETY: the module invariant covers each row.
+        (0..self.rows).map(move |row| unsafe { self.first.add(row * self.stride).cast::<[f32; D]>().read_unaligned() })
+    }
+
     /// Counts the rows whose position is in `region`.
     pub fn count(self, region: impl Region<D>) -> usize {
         self.sum_over_blocks(
