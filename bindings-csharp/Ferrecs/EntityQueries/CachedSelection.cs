@@ -1,0 +1,108 @@
+using System.Diagnostics.CodeAnalysis;
+using Ferrecs.Interop;
+using Ferrecs.Jobs;
+using Ferrecs.Kernels;
+using Ferrecs.Spatial;
+using Ferrecs.Streams;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.EntityQueries;
+
+/// <summary>A loop body that visits only the rows that a scan found.</summary>
+internal interface IMatchedRows : IRows
+{
+    Matches Matches { set; }
+}
+
+/// <summary>What all cached queries share, whatever their arity.</summary>
+internal sealed class CachedSelection
+{
+    private readonly Selection _selection;
+    private readonly StreamView _view;
+    private Area _area;
+
+    /// <summary>The first <paramref name="arity"/> requirements of the filters are the query's types.</summary>
+    public CachedSelection(WorldCore world, Filters filters, Area area, int arity)
+    {
+        world.RefuseIfDisposed();
+        world.RefuseInJob("Building a cached query");
+        PositionSource? position = area.IsSet ? world.Facade.PositionSource : null;
+        if (position is not null)
+        {
+            area.Check(position);
+        }
+
+        _selection = new Selection(world, null, filters, Include.None, position);
+        _view = new StreamView(_selection.Query, [.. filters.Required.Take(arity).Select(required => required.Term)]);
+        _area = area;
+    }
+
+    public Evaluation Evaluate()
+    {
+        CheckRunnable();
+        return new Evaluation(_selection, _view, _area);
+    }
+
+    public void SetRadius<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V center, float radius) where V : unmanaged
+    {
+        Area area = AreaToAim(_area.HasRadius, "SetRadius", "WithinRadius");
+        area.SetRadius(center, radius);
+        Aim(area);
+    }
+
+    public void SetBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged
+    {
+        Area area = AreaToAim(_area.HasBounds, "SetBounds", "WithinBounds");
+        area.SetBounds(min, max);
+        Aim(area);
+    }
+
+    /// <summary>Fixes the matches on this thread, and then visits them here or as a job.</summary>
+    public void Run<TRows>(TRows rows, bool asJob, int line) where TRows : struct, IMatchedRows
+    {
+        CheckRunnable();
+        Matches matches = Spare<Matches>.Rent();
+        Pass pass = _view.Begin();
+        bool completed = false;
+        try
+        {
+            Matches.Sink sink = matches.Begin();
+            _view.NoteEmpties(_selection.Scan(pass, _area, ref sink));
+            rows.Matches = matches;
+            Cursor cursor = pass.All();
+            if (asJob)
+            {
+                JobRunner.Run(_view, rows, line);
+            }
+            else if (cursor.MoveNext())
+            {
+                CallSites.Run(ref rows, ref cursor, CallSites<TRows>.MarkerOf(line));
+            }
+
+            completed = true;
+        }
+        finally
+        {
+            Spare<Matches>.Return(matches);
+            pass.End(completed);
+        }
+    }
+
+    private void CheckRunnable()
+    {
+        _selection.World.RefuseIfDisposed();
+        _selection.World.RefuseInJob("Running a cached query", "Run it before the Job, or look up neighbours with a SpatialIndex.");
+    }
+
+    private Area AreaToAim(bool hasFilter, string call, string filter)
+    {
+        _selection.World.RefuseIfDisposed();
+        return hasFilter ? _area : throw new InvalidOperationException($"{call} aims a filter that this query was built without. Call {filter} on its builder.");
+    }
+
+    private void Aim(Area area)
+    {
+        area.Check(_selection.Position!);
+        _area = area;
+    }
+}
