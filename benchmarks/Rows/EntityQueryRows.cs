@@ -67,8 +67,8 @@ internal sealed class EntityQueryRows : IRowGroup
     {
         var scene = new FerrecsFlock(count);
         return new Trial(scene, () => scene.Result = scene.World.Query().With<Place>()
-            .OrderBy(static boid => boid.Ref<Place>().Value.X).Take(10).Execute()
-            .Aggregate(0L, static (sum, boid) => sum * 31 + Flock.Digest(boid.Ref<Place>().Value)));
+            .OrderBy(static boid => boid.Read<Place>().Value.X).Take(10).Execute()
+            .Aggregate(0L, static (sum, boid) => sum * 31 + Flock.Digest(boid.Read<Place>().Value)));
     }
 
     [Entry(Top, Contestant.Arrays)]
@@ -232,7 +232,7 @@ internal sealed class EntityQueryRows : IRowGroup
             Neighbours neighbours = default;
             foreach (Entity other in found[..index.WithinRadius(place, Sight, found)])
             {
-                neighbours.Add(other.Ref<Place>().Value - place, other.Ref<Heading>().Value);
+                neighbours.Add(other.Read<Place>().Value - place, other.Read<Heading>().Value);
             }
 
             return neighbours.TurnFrom(heading);

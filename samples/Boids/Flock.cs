@@ -64,7 +64,7 @@ internal sealed class Flock : IDisposable
             Entity ahead = _index.Nearest(position.Value + velocity.Value * (Sight / Speed), Sight);
             if (ahead.Alive && ahead != boid)
             {
-                sum += Vector2.Dot(velocity.Value, ahead.Ref<Velocity>().Value) / (Speed * Speed);
+                sum += Vector2.Dot(velocity.Value, ahead.Read<Velocity>().Value) / (Speed * Speed);
                 pairs++;
             }
         });
@@ -88,9 +88,9 @@ internal sealed class Flock : IDisposable
         {
             if (other != self)
             {
-                Vector2 offset = other.Ref<Position>().Value - position;
+                Vector2 offset = other.Read<Position>().Value - position;
                 towards += offset;
-                along += other.Ref<Velocity>().Value - velocity;
+                along += other.Read<Velocity>().Value - velocity;
                 away -= offset / (offset.LengthSquared() + 0.01f);
                 count++;
             }

@@ -1,4 +1,5 @@
 using Ferrecs.Components;
+using Ferrecs.Entities;
 using Ferrecs.Storage;
 using Ferrecs.Worlds;
 

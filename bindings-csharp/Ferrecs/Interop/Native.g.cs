@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xed7a310ffa6ebe2f;
+    public const ulong ApiHash = 0xdebf53748ef1115;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -106,6 +106,16 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_within")]
+    public static partial uint ferrecs_index_within(IntPtr index, IntPtr area, uint only_active, IntPtr records, IntPtr results, uint room);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_positions_scan")]
+    public static partial uint ferrecs_positions_scan(IntPtr rows, IntPtr area, IntPtr mask);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_despawn_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_despawn_quick(IntPtr world, ulong entity);
@@ -160,6 +170,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_free")]
     public static partial void ferrecs_world_free(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_free")]
+    public static partial void ferrecs_index_free(IntPtr index);
 
 
 
@@ -229,6 +244,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_new")]
     public static partial uint ferrecs_world_new(uint capacity, IntPtr allocate, nuint context, IntPtr world, IntPtr tag);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_new")]
+    public static partial uint ferrecs_index_new(uint axes, float cell_size, uint positioned, uint active, uint source, IntPtr index);
 
 
 
@@ -330,6 +350,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_rebuild")]
+    public static partial uint ferrecs_index_rebuild(IntPtr index, IntPtr rows, uint count);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_submit")]
     public static partial uint ferrecs_submit(IntPtr world, IntPtr commands);
 
@@ -411,6 +436,16 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_mark_despawning")]
     public static partial uint ferrecs_mark_despawning(IntPtr world, ulong entity);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_catch_up")]
+    public static partial void ferrecs_index_catch_up(IntPtr index, IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_nearest")]
+    public static partial ulong ferrecs_index_nearest(IntPtr index, IntPtr area, IntPtr records);
 
 
 
@@ -503,6 +538,16 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_within")]
+    public static partial uint ferrecs_index_within(IntPtr index, ref NativeArea area, uint only_active, ref LentRecords records, ref ulong results, uint room);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_positions_scan")]
+    public static partial uint ferrecs_positions_scan(ref PositionRows rows, ref NativeArea area, ref ulong mask);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_end")]
     public static partial IntPtr ferrecs_import_end(IntPtr world, uint succeeded, ref uint count);
 
@@ -570,6 +615,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_new")]
+    public static partial uint ferrecs_index_new(uint axes, float cell_size, uint positioned, uint active, uint source, ref IntPtr index);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_plan")]
     public static partial uint ferrecs_cascade_plan(IntPtr world, uint query, uint token, ulong key, ref CascadeListing listing);
 
@@ -592,6 +642,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance")]
     public static partial uint ferrecs_advance(IntPtr world, uint release, ref Firing due);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_rebuild")]
+    public static partial uint ferrecs_index_rebuild(IntPtr index, ref PositionRows rows, uint count);
 
 
 
@@ -621,6 +676,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_nearest")]
+    public static partial ulong ferrecs_index_nearest(IntPtr index, ref NativeArea area, ref LentRecords records);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_find")]
     public static partial ulong ferrecs_name_find(IntPtr world, ref ushort name, uint length);
 
@@ -646,6 +706,195 @@ internal static partial class Native {
     public static partial uint ferrecs_import_begin(IntPtr world, ulong key, ref uint module_id, ref uint is_new);
 
 }
+
+
+internal partial struct NativeArea
+{
+    public required uint ball_axes;
+    public required uint bounds_axes;
+    public required NativePoint center;
+    public required float radius;
+    public required NativePoint min;
+    public required NativePoint max;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct NativeArea
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal uint ball_axes;
+        internal uint bounds_axes;
+        internal NativePoint.Unmanaged center;
+        internal float radius;
+        internal NativePoint.Unmanaged min;
+        internal NativePoint.Unmanaged max;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal NativeArea ToManaged()
+        {
+            var _managed = default(NativeArea);
+            _managed.ball_axes = ball_axes;
+            _managed.bounds_axes = bounds_axes;
+            _managed.center = center.ToManaged();
+            _managed.radius = radius;
+            _managed.min = min.ToManaged();
+            _managed.max = max.ToManaged();
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.ball_axes = ball_axes;
+        _unmanaged.bounds_axes = bounds_axes;
+        _unmanaged.center = center.ToUnmanaged();
+        _unmanaged.radius = radius;
+        _unmanaged.min = min.ToUnmanaged();
+        _unmanaged.max = max.ToUnmanaged();
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.ball_axes = ball_axes;
+        _unmanaged.bounds_axes = bounds_axes;
+        _unmanaged.center = center.AsUnmanaged();
+        _unmanaged.radius = radius;
+        _unmanaged.min = min.AsUnmanaged();
+        _unmanaged.max = max.AsUnmanaged();
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "NativeArea { ... }";
+    }
+
+    [CustomMarshaller(typeof(NativeArea), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private NativeArea _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(NativeArea managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(NativeArea managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public NativeArea ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct NativePoint
+{
+    public required float x;
+    public required float y;
+    public required float z;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct NativePoint
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal float x;
+        internal float y;
+        internal float z;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal NativePoint ToManaged()
+        {
+            var _managed = default(NativePoint);
+            _managed.x = x;
+            _managed.y = y;
+            _managed.z = z;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.x = x;
+        _unmanaged.y = y;
+        _unmanaged.z = z;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.x = x;
+        _unmanaged.y = y;
+        _unmanaged.z = z;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "NativePoint { ... }";
+    }
+
+    [CustomMarshaller(typeof(NativePoint), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private NativePoint _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(NativePoint managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(NativePoint managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public NativePoint ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
 
 
 internal partial struct NativeTerm
@@ -727,6 +976,98 @@ internal partial struct NativeTerm
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public NativeTerm ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct LentRecords
+{
+    public required IntPtr main;
+    public required IntPtr aspect;
+    public required uint main_count;
+    public required uint aspect_count;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct LentRecords
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr main;
+        internal IntPtr aspect;
+        internal uint main_count;
+        internal uint aspect_count;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal LentRecords ToManaged()
+        {
+            var _managed = default(LentRecords);
+            _managed.main = main;
+            _managed.aspect = aspect;
+            _managed.main_count = main_count;
+            _managed.aspect_count = aspect_count;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.main = main;
+        _unmanaged.aspect = aspect;
+        _unmanaged.main_count = main_count;
+        _unmanaged.aspect_count = aspect_count;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.main = main;
+        _unmanaged.aspect = aspect;
+        _unmanaged.main_count = main_count;
+        _unmanaged.aspect_count = aspect_count;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "LentRecords { ... }";
+    }
+
+    [CustomMarshaller(typeof(LentRecords), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private LentRecords _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(LentRecords managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(LentRecords managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public LentRecords ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -921,6 +1262,103 @@ internal partial struct CascadeListing
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public CascadeListing ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct PositionRows
+{
+    public required IntPtr positions;
+    public required IntPtr entities;
+    public required uint stride;
+    public required uint count;
+    public required uint archetype;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct PositionRows
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr positions;
+        internal IntPtr entities;
+        internal uint stride;
+        internal uint count;
+        internal uint archetype;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal PositionRows ToManaged()
+        {
+            var _managed = default(PositionRows);
+            _managed.positions = positions;
+            _managed.entities = entities;
+            _managed.stride = stride;
+            _managed.count = count;
+            _managed.archetype = archetype;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.positions = positions;
+        _unmanaged.entities = entities;
+        _unmanaged.stride = stride;
+        _unmanaged.count = count;
+        _unmanaged.archetype = archetype;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.positions = positions;
+        _unmanaged.entities = entities;
+        _unmanaged.stride = stride;
+        _unmanaged.count = count;
+        _unmanaged.archetype = archetype;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "PositionRows { ... }";
+    }
+
+    [CustomMarshaller(typeof(PositionRows), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private PositionRows _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(PositionRows managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(PositionRows managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public PositionRows ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

@@ -32,7 +32,7 @@ internal sealed unsafe class NativeGrid
     public NativeGrid(WorldCore world, PositionSource position, NativeQuery? source, float cellSize)
     {
         (World, Position) = (world, position);
-        _positioned = QueryHolds.Of(world).Acquire(source?.Aspect, [position.Term], Include.Disabled);
+        _positioned = QueryHolds.Of(world).Acquire(source?.Aspect, [position.Term], Include.Disabled | Include.Abstract);
         _aspect = _positioned.Aspect.Id;
         _held = [QueryHolds.Of(world).Acquire(source?.Aspect, [position.Term], Include.None), source ?? _positioned];
         nint handle;
