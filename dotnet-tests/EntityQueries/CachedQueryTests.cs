@@ -23,6 +23,19 @@ public sealed class CachedQueryTests : WorldTest
     }
 
     [Fact]
+    public void It_follows_its_type_into_an_aspect_as_a_stored_query_does()
+    {
+        CachedEntityQuery<Health> cached = World.CreateCachedQuery<Health>().Build();
+        EntityQuery stored = World.Query().With<Health>();
+        Assert.False(cached.Any() || stored.Any());
+
+        World.AddAspect("body", typeof(Health));
+        Entity entity = World.Spawn().Add(new Health(1));
+
+        Assert.Equal((entity, entity), (cached.First(), stored.First()));
+    }
+
+    [Fact]
     public void Build_copies_the_filters()
     {
         SpawnRange(5);

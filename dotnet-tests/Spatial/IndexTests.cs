@@ -44,6 +44,17 @@ public sealed class IndexTests : WorldTest
     }
 
     [Fact]
+    public void An_abstract_entity_is_found_only_by_a_query_that_includes_it()
+    {
+        Entity prototype = At(0).Add<Abstract>();
+        using SpatialIndex index = World.CreateSpatialIndex(1);
+
+        Assert.Empty(Around(index, 0));
+        Assert.False(World.Query().UseIndex(index).WithinRadius(Vector2.Zero, 1).Any());
+        Assert.Equal(prototype, World.Query().IncludeAbstract().UseIndex(index).WithinRadius(Vector2.Zero, 1).First());
+    }
+
+    [Fact]
     public void Reused_indices_and_archetypes_do_not_revive_an_entry()
     {
         using var world = new World(initialCapacity: 0);

@@ -17,8 +17,8 @@ internal interface IMatchedRows : IRows
 /// <summary>What all cached queries share, whatever their arity.</summary>
 internal sealed class CachedSelection
 {
-    private readonly Selection _selection;
-    private readonly StreamView _view;
+    private Selection _selection;
+    private StreamView _view;
     private Area _area;
 
     /// <summary>The first <paramref name="arity"/> requirements of the filters are the query's types.</summary>
@@ -39,7 +39,7 @@ internal sealed class CachedSelection
 
     public Evaluation Evaluate()
     {
-        CheckRunnable();
+        Prepare();
         return new Evaluation(_selection, _view, _area);
     }
 
@@ -60,7 +60,7 @@ internal sealed class CachedSelection
     /// <summary>Fixes the matches on this thread, and then visits them here or as a job.</summary>
     public void Run<TRows>(TRows rows, bool asJob, int line) where TRows : struct, IMatchedRows
     {
-        CheckRunnable();
+        Prepare();
         Matches matches = Spare<Matches>.Rent();
         Pass pass = _view.Begin();
         bool completed = false;
@@ -88,10 +88,15 @@ internal sealed class CachedSelection
         }
     }
 
-    private void CheckRunnable()
+    private void Prepare()
     {
         _selection.World.RefuseIfDisposed();
         _selection.World.RefuseInJob("Running a cached query", "Run it before the Job, or look up neighbours with a SpatialIndex.");
+        if (!_selection.IsCurrent())
+        {
+            _selection = new Selection(_selection.World, null, _selection.Filters, Include.None, _selection.Position);
+            _view = new StreamView(_selection.Query, _view.Slots);
+        }
     }
 
     private Area AreaToAim(bool hasFilter, string call, string filter)

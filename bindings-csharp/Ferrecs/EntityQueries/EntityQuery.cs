@@ -179,7 +179,7 @@ public sealed partial class EntityQuery
     {
         (int builderTerms, Include included) = _builder is null ? (0, _included) : (_builder.TermsSoFar.Length, _builder.IncludedSoFar);
         if (last is { } known && ReferenceEquals(known.Filters, _filters) && known.BuilderTerms == builderTerms && known.Included == included
-            && known.Selection.Position == position && visited.SequenceEqual(known.Visited))
+            && known.Selection.Position == position && visited.SequenceEqual(known.Visited) && known.Selection.IsCurrent())
         {
             return known.Selection;
         }

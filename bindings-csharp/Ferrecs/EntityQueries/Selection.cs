@@ -15,6 +15,7 @@ namespace Ferrecs.EntityQueries;
 internal sealed class Selection
 {
     private readonly bool _mayTestRows;
+    private readonly (ComponentType Type, Aspect Aspect)[] _homes;
 
     /// <param name="world">The world.</param>
     /// <param name="aspect">The aspect, or null to let the types choose.</param>
@@ -26,6 +27,7 @@ internal sealed class Selection
         (World, Filters, Position) = (world, filters, position);
         Term[] terms = [.. filters.Required.Select(required => required.Term), .. filters.Terms, .. position is null ? [] : new[] { position.Term }];
         Query = QueryHolds.Of(world).Acquire(AspectOfBehaviors(aspect), terms, filters.Including(include));
+        _homes = [.. terms.Select(term => term.Type).Concat(filters.Behaviors.Select(filter => filter.Type)).Select(type => (type, world.Ownership.AspectOf(type)))];
         _mayTestRows = filters.OnlyEnabled || !filters.Parents.IsEmpty || !filters.Predicates.IsEmpty || filters.Required.Any(required => required.HasPredicate);
     }
 
@@ -42,6 +44,20 @@ internal sealed class Selection
 
     /// <summary>Whether <see cref="Count"/> has no entity to test but by its position.</summary>
     public bool CountsInBulk => !_mayTestRows;
+
+    /// <summary>False once an aspect has taken over one of its types, which is possible until the type is first stored.</summary>
+    public bool IsCurrent()
+    {
+        foreach ((ComponentType type, Aspect aspect) in World.Ownership.Aspects.Length > 1 ? _homes : [])
+        {
+            if (World.Ownership.AspectOf(type) != aspect)
+            {
+                return false;
+            }
+        }
+
+        return true;
+    }
 
     /// <summary>Needs <see cref="CountsInBulk"/>.</summary>
     public int Count(in Pass pass, in Area area)
