@@ -1,0 +1,66 @@
+namespace Ferrecs.Tests.Observers;
+
+public sealed class ComponentIndexTests : WorldTest
+{
+    [Fact]
+    public void An_index_covers_existing_and_new_entities_inactive_ones_included()
+    {
+        Entity[] old = SpawnNumbers(11, 12, 21);
+        old[1].IsActive = false;
+
+        using ComponentIndex<int, int> tens = World.CreateIndex((int number) => number / 10);
+        Entity fresh = World.SpawnWith(13, new Disabled());
+        World.Spawn().Add(14, fresh);
+
+        Expect.InAnyOrder(tens[1].ToArray(), old[0], old[1], fresh);
+        Expect.InOrder(tens[2].ToArray(), old[2]);
+        Assert.True(tens[3].IsEmpty);
+    }
+
+    [Fact]
+    public void An_index_follows_writes_removals_and_despawns()
+    {
+        using ComponentIndex<Team, string> teams = World.CreateIndex((Team team) => team.Name);
+        Entity[] entities = [.. Enumerable.Range(0, 5).Select(_ => World.Spawn().Add(Red))];
+
+        entities[0].Write(Blue);
+        entities[1].Remove<Team>();
+        entities[2].Despawn();
+        entities[3].Write(Red);
+
+        Expect.InAnyOrder(teams["red"].ToArray(), entities[3], entities[4]);
+        Expect.InOrder(teams["blue"].ToArray(), entities[0]);
+
+        World.Stream<Team>().Blit(Blue);
+        Assert.Equal((0, 3), (teams["red"].Length, teams["blue"].Length));
+    }
+
+    [Fact]
+    public void A_write_through_a_ref_is_not_seen_until_Rebuild()
+    {
+        using ComponentIndex<int, int> index = World.CreateIndex((int number) => number);
+        Entity[] entities = SpawnNumbers(1, 1);
+
+        Numbers.For((ref int number) => number = 2);
+        entities[1].Despawn();
+        Assert.Equal((1, 0), (index[1].Length, index[2].Length));
+
+        index.Rebuild();
+        Assert.Equal((0, entities[0]), (index[1].Length, Assert.Single(index[2].ToArray())));
+    }
+
+    [Fact]
+    public void A_disposed_index_stops_following_and_refuses_use()
+    {
+        int calls = 0;
+        ComponentIndex<int, int> index = World.CreateIndex((int _) => calls++);
+        index.Dispose();
+        index.Dispose();
+
+        SpawnNumbers(1);
+
+        Assert.Equal(0, calls);
+        Expect.EachThrows<ObjectDisposedException>(() => _ = index[1].Length, index.Rebuild);
+        Expect.Throws<ArgumentNullException>(() => World.CreateIndex<int, int>(null!));
+    }
+}
