@@ -12,17 +12,23 @@ internal static class Agreement
         foreach (Entity entity in model.Entities)
         {
             Same(model[entity], model[entity].Keys.Select(slot => Read(entity, slot)), $"values of {entity}");
-            Assert.Equal((entity, model[entity].Count), (entity, entity.Components.Count));
+            CheckTraits(model, entity);
+            CheckLineage(model, entity);
         }
+
+        Assert.Equal(
+            Dice.Names.Select(name => model.Entities.FirstOrDefault(entity => model.TraitsOf(entity).Name == name)),
+            Dice.Names.Select(world.GetEntityByName));
 
         foreach (Aspect aspect in world.Aspects)
         {
             Same(model.MembersOf(aspect.Name), aspect, $"members of {aspect.Name}");
         }
 
+        Entity[] seen = [.. model.Entities.Where(entity => model.TraitsOf(entity).IsSeenByQueries)];
         foreach (Kind kind in Kind.All)
         {
-            Same(model.Entities.SelectMany(entity => RowsOf(model, entity, kind)), kind.Rows(world), $"rows of {kind}");
+            Same(seen.SelectMany(entity => RowsOf(model, entity, kind)), kind.Rows(world), $"rows of {kind}");
         }
 
         foreach ((Selection selection, Query query) in simulation.Watched)
@@ -32,6 +38,53 @@ internal static class Agreement
             Same(expected, simulation.Handles.Where(query.Contains), selection);
             Assert.Equal(expected.Length, query.Count);
         }
+
+        if (!simulation.IsLocked)
+        {
+            CheckEvents(simulation);
+        }
+    }
+
+    private static void CheckTraits(PlainWorld model, Entity entity)
+    {
+        Traits traits = model.TraitsOf(entity);
+        int builtIn = (traits.IsActive ? 0 : 1) + (traits.IsAbstract ? 1 : 0);
+        Assert.Equal(
+            (entity, model[entity].Count + builtIn, traits.Name, traits.IsActive, traits.IsAbstract),
+            (entity, entity.Components.Count, entity.Name, entity.IsActive, entity.Has<Abstract>()));
+        Same(traits.Tags, entity.Tags, $"tags of {entity}");
+        Same(
+            traits.SwitchedOff,
+            Kind.All.Where(kind => model[entity].ContainsKey(new Slot(kind)) && !kind.IsEnabled(entity)),
+            $"disabled components of {entity}");
+    }
+
+    private static void CheckLineage(PlainWorld model, Entity entity)
+    {
+        Traits traits = model.TraitsOf(entity);
+        object? shared = model.AncestryOf(entity)
+            .Select(owner => model[owner].GetValueOrDefault(new Slot(Kind.Shared)))
+            .FirstOrDefault(value => value is not null);
+        Assert.Equal(
+            (entity, traits.Parent, traits.Base, shared),
+            (entity, entity.Parent, entity.Base, entity.TryRead(out Health health) ? health : (object?)null));
+        Assert.Equal(model.ChildrenOf(entity).ToList(), entity.Children.ToList());
+    }
+
+    /// <summary>
+    /// A spawn or <c>Blit</c> under a lock stores its values before its events fire, and a write through a ref may
+    /// come between. After a lock, therefore, only removals are compared with their values.
+    /// </summary>
+    private static void CheckEvents(Simulation simulation)
+    {
+        IEnumerable<Event> expected = simulation.Model.Events.Where(one => simulation.Observers.ContainsKey(one.Kind));
+        Same(expected.Select(Comparable), simulation.Heard.Select(Comparable), "events");
+        simulation.Model.Events.Clear();
+        simulation.Heard.Clear();
+        simulation.WasLocked = false;
+
+        Event Comparable(Event one) =>
+            simulation.WasLocked && one.Trigger != Trigger.Remove ? one with { Value = null } : one;
     }
 
     private static KeyValuePair<Slot, object> Read(Entity entity, Slot slot) =>

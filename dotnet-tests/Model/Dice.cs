@@ -3,6 +3,8 @@ namespace Ferrecs.Tests.Model;
 /// <summary>Picks the arguments of an operation, leaning towards ones that hit something.</summary>
 internal sealed class Dice(Simulation simulation, int seed)
 {
+    public static readonly string[] Names = ["", "Ann", "Bob", "Cy", "Di", "Ed"];
+
     private readonly Random _random = new(seed);
 
     public int Below(int limit) => _random.Next(limit);
@@ -30,6 +32,29 @@ internal sealed class Dice(Simulation simulation, int seed)
     public Entity Subject() =>
         !simulation.IsLocked && simulation.Handles.Count > 0 && OneIn(10) ? Pick(simulation.Handles) : Living();
 
+    /// <summary>A living entity that is not abstract, spawned if there is none.</summary>
+    public Entity Concrete()
+    {
+        IEnumerable<Entity> all = simulation.Model.Entities.Where(entity => !simulation.Model.TraitsOf(entity).IsAbstract);
+        if (!all.Any())
+        {
+            simulation.Spawned(simulation.World.Spawn(), []);
+        }
+
+        return Pick(all);
+    }
+
+    /// <summary>An abstract entity with no despawn queued, or the default if there is none.</summary>
+    public Entity Base()
+    {
+        PlainWorld future = simulation.Forecast();
+        return Pick(future.Entities.Where(entity => future.TraitsOf(entity).IsAbstract).DefaultIfEmpty());
+    }
+
+    public string? Name() => OneIn(3) ? null : Pick(Names);
+
+    public string Tag() => $"tag {Below(3)}";
+
     public Kind KindIn(string? aspect = null) => Pick(Kind.All.Where(kind => aspect is null || kind.Aspect == aspect));
 
     /// <summary>Targets are few, so that entities share them, and none has a despawn queued.</summary>
@@ -40,7 +65,7 @@ internal sealed class Dice(Simulation simulation, int seed)
             return new Slot(kind, Linked: new Team($"squad {Below(3)}"));
         }
 
-        Entity[] targets = OneIn(3) ? [.. simulation.Forecast().Entities.Take(4)] : [];
+        Entity[] targets = kind != Kind.Shared && OneIn(3) ? [.. simulation.Forecast().Entities.Take(4)] : [];
         return targets.Length > 0 ? new Slot(kind, Pick(targets)) : new Slot(kind);
     }
 

@@ -14,7 +14,18 @@ internal abstract class Kind(Type type, string aspect)
     public static readonly Kind Cargo = new Typed<Holder>("hot", seed => new Holder($"#{seed}", seed));
     public static readonly Kind Octet = new Typed<byte>("cold", seed => (byte)seed);
     public static readonly Kind Price = new Typed<decimal>("cold", seed => seed / 8m);
-    public static readonly Kind[] All = [Number, Mark, Text, Squad, Place, Chill, Cargo, Octet, Price];
+
+    /// <summary>As a relation, it takes its holder along when the target dies.</summary>
+    public static readonly Kind Leash = new Typed<Likes>("hot", seed => new Likes(seed));
+
+    /// <summary>As a relation, it is exclusive.</summary>
+    public static readonly Kind Seat = new Typed<Velocity>("main", seed => new Velocity(seed));
+
+    /// <summary>Instances read it from their base. It is only used as a plain component.</summary>
+    public static readonly Kind Shared = new Typed<Health>("cold", seed => new Health(seed));
+
+    public static readonly Kind[] All =
+        [Number, Mark, Text, Squad, Place, Chill, Cargo, Octet, Price, Leash, Seat, Shared];
 
     public Type Type => type;
 
@@ -32,6 +43,29 @@ internal abstract class Kind(Type type, string aspect)
     public abstract object Read(Entity entity, Match match);
 
     public abstract void Write(Entity entity, Match match, object value);
+
+    public abstract void AddOrOverwrite(Entity entity, Match match, object value);
+
+    public abstract bool IsEnabled(Entity entity);
+
+    public abstract void SetEnabled(Entity entity, bool enabled);
+
+    /// <summary>Reports all three events under every key.</summary>
+    public abstract ObserverHandle[] Observe(World world, Action<Event> report);
+
+    public abstract void With(EntityCommands spawn, object value);
+
+    public abstract void RecordAdd(CommandBuffer buffer, Subject subject, object value);
+
+    public abstract void RecordSet(CommandBuffer buffer, Subject subject, object value);
+
+    public abstract void RecordWrite(CommandBuffer buffer, Subject subject, object value);
+
+    public abstract void RecordRemove(CommandBuffer buffer, Subject subject);
+
+    public abstract void RecordRelate(CommandBuffer buffer, Subject subject, object value, Subject target);
+
+    public abstract void RecordUnrelate(CommandBuffer buffer, Subject subject, Subject target);
 
     public abstract void AddTerm(QueryBuilder builder, Clause clause, Match match);
 
@@ -64,6 +98,45 @@ internal abstract class Kind(Type type, string aspect)
         public override object Read(Entity entity, Match match) => entity.Ref<T>(match);
 
         public override void Write(Entity entity, Match match, object value) => entity.Ref<T>(match) = (T)value;
+
+        public override void AddOrOverwrite(Entity entity, Match match, object value) => entity.Write((T)value, match);
+
+        public override bool IsEnabled(Entity entity) => entity.IsEnabled<T>();
+
+        public override void SetEnabled(Entity entity, bool enabled) => entity.SetEnabled<T>(enabled);
+
+        public override ObserverHandle[] Observe(World world, Action<Event> report)
+        {
+            return
+            [
+                world.OnAdd(Reporting(Trigger.Add), match: Match.Any),
+                world.OnSet(Reporting(Trigger.Set), match: Match.Any),
+                world.OnRemove(Reporting(Trigger.Remove), match: Match.Any),
+            ];
+
+            ObserverAction<T> Reporting(Trigger trigger) =>
+                (Entity entity, Entity target, in T value) => report(new Event(trigger, entity, this, target, value));
+        }
+
+        public override void With(EntityCommands spawn, object value) => spawn.With((T)value);
+
+        public override void RecordAdd(CommandBuffer buffer, Subject subject, object value) =>
+            subject.Either(entity => buffer.AddComponent(entity, (T)value), id => buffer.AddComponent(id, (T)value));
+
+        public override void RecordSet(CommandBuffer buffer, Subject subject, object value) =>
+            subject.Either(entity => buffer.SetComponent(entity, (T)value), id => buffer.SetComponent(id, (T)value));
+
+        public override void RecordWrite(CommandBuffer buffer, Subject subject, object value) =>
+            buffer.WriteComponent(subject.Target, (T)value);
+
+        public override void RecordRemove(CommandBuffer buffer, Subject subject) =>
+            subject.Either(buffer.RemoveComponent<T>, buffer.RemoveComponent<T>);
+
+        public override void RecordRelate(CommandBuffer buffer, Subject subject, object value, Subject target) =>
+            buffer.AddRelation(subject.Target, (T)value, target.Target);
+
+        public override void RecordUnrelate(CommandBuffer buffer, Subject subject, Subject target) =>
+            buffer.RemoveRelation<T>(subject.Target, target.Target);
 
         public override void AddTerm(QueryBuilder builder, Clause clause, Match match) => _ = clause switch
         {

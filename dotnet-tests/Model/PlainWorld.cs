@@ -1,75 +1,134 @@
 namespace Ferrecs.Tests.Model;
 
-/// <summary>How a change ends: applied, or refused with one of the two exception types.</summary>
+/// <summary>How a change ends: applied, or refused with one of the three exception types.</summary>
 internal enum Outcome
 {
     Applied,
     Invalid,
     Dead,
+    NameTaken,
 }
 
 /// <summary>The model: a dictionary of components per entity, with no archetypes and no queue.</summary>
 internal sealed class PlainWorld
 {
     private readonly Dictionary<Entity, Dictionary<Slot, object>> _entities = [];
+    private readonly Dictionary<Entity, Traits> _traits = [];
 
     public IReadOnlyCollection<Entity> Entities => _entities.Keys;
+
+    /// <summary>The events of every type since the list was last cleared.</summary>
+    public List<Event> Events { get; } = [];
+
+    /// <summary>Entities that a cascade has killed in the current flush, which skips further changes to them.</summary>
+    public HashSet<Entity> Collateral { get; } = [];
 
     public Dictionary<Slot, object> this[Entity entity] => _entities[entity];
 
     public bool IsAlive(Entity entity) => _entities.ContainsKey(entity);
 
+    public Traits TraitsOf(Entity entity) => _traits[entity];
+
     public IEnumerable<Entity> MembersOf(string aspect) =>
         Entities.Where(entity => aspect == "main" || this[entity].Keys.Any(slot => slot.Kind.Aspect == aspect));
 
-    public void Spawn(Entity entity, IEnumerable<KeyValuePair<Slot, object>> components) =>
-        _entities.Add(entity, new Dictionary<Slot, object>(components));
-
-    public Outcome Add(Entity entity, params (Slot Slot, object Value)[] components)
+    public void Spawn(Entity entity, IEnumerable<KeyValuePair<Slot, object>> components, Traits? traits = null)
     {
-        if (!IsAlive(entity))
+        _entities.Add(entity, []);
+        _traits.Add(entity, traits ?? new Traits());
+        foreach ((Slot slot, object value) in components)
         {
-            return Outcome.Dead;
+            Store(entity, slot, value);
         }
+    }
 
-        if (components.Any(component => this[entity].ContainsKey(component.Slot)))
+    /// <summary>Runs <paramref name="change"/> if the entity is alive.</summary>
+    public Outcome IfAlive(Entity entity, Func<Outcome> change) =>
+        IsAlive(entity) ? change() : Collateral.Contains(entity) ? Outcome.Applied : Outcome.Dead;
+
+    public Outcome Edit(Entity entity, Func<Traits, Traits> edit) => IfAlive(entity, () =>
+    {
+        _traits[entity] = edit(_traits[entity]);
+        return Outcome.Applied;
+    });
+
+    public Outcome Rename(Entity entity, string? name) => IfAlive(entity, () =>
+        name is not null && Entities.Any(other => other != entity && TraitsOf(other).Name == name)
+            ? Outcome.NameTaken
+            : Edit(entity, traits => traits with { Name = name }));
+
+    public Outcome Add(Entity entity, params (Slot Slot, object Value)[] components) => IfAlive(entity, () =>
+    {
+        if (this.InstancesOf(entity).Any() || components.Any(component => this[entity].ContainsKey(component.Slot)))
         {
             return Outcome.Invalid;
         }
 
-        Array.ForEach(components, component => this[entity].Add(component.Slot, component.Value));
+        Array.ForEach(components, component => Store(entity, component.Slot, component.Value));
+        return Outcome.Applied;
+    });
+
+    public Outcome Write(Entity entity, Slot slot, object value)
+    {
+        if (!IsAlive(entity) || !this[entity].ContainsKey(slot))
+        {
+            return Add(entity, (slot, value));
+        }
+
+        Store(entity, slot, value);
         return Outcome.Applied;
     }
 
-    public Outcome Remove(Entity entity, RemoveConflict mode, params Pattern[] patterns)
+    public Outcome Remove(Entity entity, RemoveConflict mode, params Pattern[] patterns) => IfAlive(entity, () =>
     {
-        if (!IsAlive(entity))
-        {
-            return Outcome.Dead;
-        }
-
-        if (mode == RemoveConflict.Strict && !patterns.All(pattern => this[entity].Keys.Any(pattern.Selects)))
+        bool[] found = Array.ConvertAll(patterns, pattern => this[entity].Keys.Any(pattern.Selects));
+        if ((mode == RemoveConflict.Strict && found.Contains(false))
+            || (found.Contains(true) && this.InstancesOf(entity).Any()))
         {
             return Outcome.Invalid;
         }
 
         Drop(entity, slot => patterns.Any(pattern => pattern.Selects(slot)));
         return Outcome.Applied;
-    }
+    });
 
-    public Outcome Despawn(params Entity[] doomed)
+    public Outcome Despawn(params Entity[] chosen)
     {
-        if (!doomed.All(_entities.Remove))
+        if (chosen.Any(entity => !IsAlive(entity) && !Collateral.Contains(entity)))
         {
             return Outcome.Dead;
         }
 
-        foreach (Entity survivor in Entities)
+        HashSet<Entity> doomed = this.DyingWith(chosen.Where(IsAlive));
+        Collateral.UnionWith(doomed.Except(chosen));
+        foreach (Entity survivor in Entities.Except(doomed))
         {
-            Drop(survivor, slot => slot.Target is Entity target && !IsAlive(target));
+            Drop(survivor, slot => slot.Target is Entity target && doomed.Contains(target));
+            while (doomed.Contains(TraitsOf(survivor).Base))
+            {
+                Entity dying = TraitsOf(survivor).Base;
+                Copy(dying, survivor, slot => slot.Kind == Kind.Shared);
+                Edit(survivor, traits => traits with { Base = TraitsOf(dying).Base });
+            }
+        }
+
+        foreach (Entity entity in doomed)
+        {
+            Drop(entity, _ => true);
+            _entities.Remove(entity);
+            _traits.Remove(entity);
         }
 
         return Outcome.Applied;
+    }
+
+    /// <summary>Copies the selected components that <paramref name="to"/> lacks.</summary>
+    public void Copy(Entity from, Entity to, Func<Slot, bool> selected)
+    {
+        foreach (Slot slot in this[from].Keys.Where(selected).Except(this[to].Keys).ToList())
+        {
+            Store(to, slot, this[from][slot]);
+        }
     }
 
     public PlainWorld Clone()
@@ -77,12 +136,38 @@ internal sealed class PlainWorld
         var clone = new PlainWorld();
         foreach (Entity entity in Entities)
         {
-            clone.Spawn(entity, this[entity]);
+            clone._entities.Add(entity, new Dictionary<Slot, object>(this[entity]));
+            clone._traits.Add(entity, TraitsOf(entity));
         }
 
         return clone;
     }
 
-    private void Drop(Entity entity, Func<Slot, bool> doomed) =>
-        this[entity].Keys.Where(doomed).ToList().ForEach(slot => this[entity].Remove(slot));
+    private void Store(Entity entity, Slot slot, object value)
+    {
+        if (!this[entity].ContainsKey(slot))
+        {
+            Drop(entity, slot.Excludes);
+            Fire(Trigger.Add, entity, slot, value);
+        }
+
+        this[entity][slot] = value;
+        Fire(Trigger.Set, entity, slot, value);
+    }
+
+    private void Drop(Entity entity, Func<Slot, bool> doomed)
+    {
+        foreach (Slot slot in this[entity].Keys.Where(doomed).ToList())
+        {
+            Fire(Trigger.Remove, entity, slot, this[entity][slot]);
+            this[entity].Remove(slot);
+            if (slot.IsPlain)
+            {
+                Edit(entity, traits => traits with { SwitchedOff = traits.SwitchedOff.Remove(slot.Kind) });
+            }
+        }
+    }
+
+    private void Fire(Trigger trigger, Entity entity, Slot slot, object value) =>
+        Events.Add(new Event(trigger, entity, slot.Kind, slot.Target ?? default, value));
 }

@@ -21,7 +21,8 @@ internal sealed record Selection(string Aspect, (Clause Clause, Pattern Pattern)
         return builder.Compile();
     }
 
-    public Entity[] In(PlainWorld model) => [.. model.MembersOf(Aspect).Where(entity => Accepts(model[entity].Keys))];
+    public Entity[] In(PlainWorld model) =>
+        [.. model.MembersOf(Aspect).Where(e => model.TraitsOf(e).IsSeenByQueries && Accepts(model[e].Keys))];
 
     public override string ToString() => string.Join(' ', Terms);
 

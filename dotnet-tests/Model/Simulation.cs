@@ -12,6 +12,10 @@ internal sealed class Simulation : IDisposable
         {
             (owned.Key == "main" ? World.Main : World.AddAspect(owned.Key)).Owns([.. owned.Select(kind => kind.Type)]);
         }
+
+        World.ConfigureRelation<Likes>(RelationCleanup.Despawn);
+        World.ConfigureRelation<Velocity>(RelationCleanup.Remove, exclusive: true);
+        World.Share<Health>();
     }
 
     /// <summary>Has no spare capacity, so that indices are reused at once.</summary>
@@ -28,6 +32,16 @@ internal sealed class Simulation : IDisposable
 
     /// <summary>Queries compiled earlier, which must stay correct.</summary>
     public Queue<(Selection Selection, Query Query)> Watched { get; } = [];
+
+    public Dictionary<Kind, ObserverHandle[]> Observers { get; } = [];
+
+    /// <summary>What the observers have reported since the last comparison with the model.</summary>
+    public List<Event> Heard { get; } = [];
+
+    /// <summary>Whether the world has been locked since the last comparison of events.</summary>
+    public bool WasLocked { get; set; }
+
+    public bool HasQueuedBatch { get; set; }
 
     public int LockDepth { get; private set; }
 
@@ -48,26 +62,34 @@ internal sealed class Simulation : IDisposable
     }
 
     /// <summary>Records a spawn, which is immediate even under a lock.</summary>
-    public void Spawned(Entity entity, IEnumerable<KeyValuePair<Slot, object>> components)
+    public void Spawned(Entity entity, IEnumerable<KeyValuePair<Slot, object>> components, Traits? traits = null)
     {
         Log($"spawned {entity} {string.Join(' ', components)}");
         Assert.DoesNotContain(entity, Handles);
         Handles.Add(entity);
-        Model.Spawn(entity, components);
+        Model.Spawn(entity, components, traits);
+    }
+
+    /// <summary>Makes a change that is immediate even under a lock.</summary>
+    public void ChangeNow(string description, Action real, Func<PlainWorld, Outcome> modelled)
+    {
+        Log(description);
+        Expects(modelled(Model), Record.Exception(real));
+        Model.Collateral.Clear();
     }
 
     /// <summary>Makes a change that a lock defers.</summary>
     public void Change(string description, Action real, Func<PlainWorld, Outcome> modelled)
     {
-        Log(description);
         if (IsLocked)
         {
+            Log(description);
             real();
             _queue.Add(modelled);
         }
         else
         {
-            Expects(modelled(Model), Record.Exception(real));
+            ChangeNow(description, real, modelled);
         }
     }
 
@@ -79,6 +101,7 @@ internal sealed class Simulation : IDisposable
     public void Locked(string description, Action locking)
     {
         Log(description);
+        WasLocked = true;
         LockDepth++;
         Exception? thrown = Record.Exception(locking);
         LockDepth--;
@@ -89,6 +112,8 @@ internal sealed class Simulation : IDisposable
             outcomes.AddRange(_queue.Select(change => change(Model)));
             _queue.Clear();
             Forgiven.Clear();
+            Model.Collateral.Clear();
+            HasQueuedBatch = false;
         }
 
         Expects(outcomes.Find(outcome => outcome != Outcome.Applied), thrown);
@@ -100,6 +125,7 @@ internal sealed class Simulation : IDisposable
         {
             Outcome.Invalid => typeof(InvalidOperationException),
             Outcome.Dead => typeof(ObjectDisposedException),
+            Outcome.NameTaken => typeof(ArgumentException),
             _ => null,
         };
         Assert.True(

@@ -5,5 +5,11 @@ internal readonly record struct Slot(Kind Kind, Entity? Target = null, Team? Lin
 {
     public Match Match => Linked is not null ? Match.Link(Linked) : Target ?? Match.Plain;
 
+    public bool IsPlain => Target is null && Linked is null;
+
+    /// <summary>Whether both are relations of the exclusive type, of which an entity has at most one.</summary>
+    public bool Excludes(Slot other) =>
+        Kind == Kind.Seat && other.Kind == Kind.Seat && Target is not null && other.Target is not null;
+
     public override string ToString() => $"{Kind}({Target}{Linked?.Name})";
 }

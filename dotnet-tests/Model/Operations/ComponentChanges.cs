@@ -102,6 +102,7 @@ internal sealed class SubmitBatch : Operation
         string description = $"batch on {selection}:"
             + (adds ? $" {mode} {added} = {value}" : "")
             + (removes ? $" remove {removed}" : "");
+        simulation.HasQueuedBatch = simulation.IsLocked;
         simulation.Change(description, batch.Submit, model =>
         {
             foreach (Entity entity in selection.In(model))
@@ -109,7 +110,7 @@ internal sealed class SubmitBatch : Operation
                 model.Remove(entity, RemoveConflict.Allow, removes ? [removed] : []);
                 if (adds && (mode == AddConflict.Replace || !model[entity].ContainsKey(added)))
                 {
-                    model[entity][added] = value;
+                    model.Write(entity, added, value);
                 }
             }
 

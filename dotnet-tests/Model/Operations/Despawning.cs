@@ -74,7 +74,7 @@ internal sealed class DespawnAllButSome : Operation
         simulation.Change(
             $"despawn all of {string.Join(' ', doomed)}",
             () => simulation.World.DespawnAll(keep: entity => !doomed.Contains(entity)),
-            model => model.Despawn(doomed));
+            model => model.Despawn([.. doomed.Where(entity => !model.TraitsOf(entity).IsAbstract)]));
     }
 }
 
@@ -102,6 +102,7 @@ internal sealed class DespawnQuery : Operation
 
 /// <summary>
 /// The model has no row order, so it checks how many went from each archetype and takes the world's word for which.
+/// It leaves alone a query whose entities would take each other along.
 /// </summary>
 internal sealed class Truncate : Operation
 {
@@ -113,6 +114,11 @@ internal sealed class Truncate : Operation
         Kind kind = dice.KindIn();
         var selection = new Selection(kind.Aspect, [(Clause.Has, Pattern.Exactly(new Slot(kind)))]);
         Entity[] matched = selection.In(model);
+        if (matched.Any(entity => model.DyingWith([entity]).Intersect(matched).Count() > 1))
+        {
+            return;
+        }
+
         int limit = dice.Below(matched.Length + 2);
         Query.TruncateMode mode = dice.Pick(Enum.GetValues<Query.TruncateMode>());
         simulation.Log($"truncate {selection} to {limit} {mode}");
@@ -126,13 +132,18 @@ internal sealed class Truncate : Operation
         else
         {
             Assert.All(
-                matched.GroupBy(
-                    entity => model[entity].Keys.Where(slot => slot.Kind.Aspect == kind.Aspect).ToHashSet(),
-                    HashSet<Slot>.CreateSetComparer()),
+                matched.GroupBy(ArchetypeOf, HashSet<object>.CreateSetComparer()),
                 rows => Assert.Equal(Kept(rows.Count()), rows.Count(entity => entity.Alive)));
         }
 
         model.Despawn([.. matched.Where(entity => !entity.Alive)]);
+
+        HashSet<object> ArchetypeOf(Entity entity) =>
+        [
+            .. model[entity].Keys.Where(slot => slot.Kind.Aspect == kind.Aspect),
+            .. model.TraitsOf(entity).Tags,
+            model.TraitsOf(entity).Base,
+        ];
 
         int Kept(int rows) => mode == Query.TruncateMode.PerArchetype
             ? Math.Min(rows, limit)

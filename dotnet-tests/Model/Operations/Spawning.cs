@@ -33,7 +33,10 @@ internal sealed class SpawnFromTemplate : Operation
         for (int left = dice.Below(5); left > 0; left--)
         {
             Slot slot = dice.SlotOf(dice.KindIn());
-            slot.Kind.Add(template, slot, components[slot] = dice.ValueFor(slot));
+            if (!components.Keys.Any(slot.Excludes))
+            {
+                slot.Kind.Add(template, slot, components[slot] = dice.ValueFor(slot));
+            }
         }
 
         var entities = new Entity[dice.OneIn(15) ? 40 : dice.Below(4)];
@@ -62,12 +65,27 @@ internal sealed class Duplicate : Operation
     protected override void Run(Simulation simulation, Dice dice)
     {
         Entity original = dice.Living();
-        simulation.Log($"{original} duplicate");
+        PlainWorld model = simulation.Model;
+        bool descendants = !dice.OneIn(3);
+        simulation.Log($"{original} duplicate{(descendants ? " with descendants" : "")}");
 
-        Entity copy = original.Duplicate();
+        Entity root = original.Duplicate(descendants);
 
-        simulation.Spawned(copy, simulation.Model[original].ToDictionary(
-            held => held.Key.Target == original ? held.Key with { Target = copy } : held.Key,
-            held => held.Value));
+        Entity[] originals = descendants ? [.. model.SubtreeOf(original)] : [original];
+        Entity[] made = [root, .. root.Descendants];
+        Assert.Equal(originals.Length, made.Length);
+        Dictionary<Entity, Entity> copies = originals.Zip(made).ToDictionary();
+        foreach ((Entity source, Entity copy) in originals.Zip(made))
+        {
+            Traits traits = model.TraitsOf(source);
+            simulation.Spawned(
+                copy,
+                model[source].ToDictionary(held => Retarget(held.Key), held => held.Value),
+                traits with { Name = null });
+            model.Attach(copy, copies.GetValueOrDefault(traits.Parent, traits.Parent));
+        }
+
+        Slot Retarget(Slot slot) =>
+            slot.Target is Entity target ? slot with { Target = copies.GetValueOrDefault(target, target) } : slot;
     }
 }

@@ -15,6 +15,24 @@ internal sealed class WriteThroughRef : Operation
     }
 }
 
+internal sealed class WriteOne : Operation
+{
+    protected override int Weight => 5;
+
+    public static void To(Simulation simulation, Entity entity, Slot slot, object value) => simulation.Change(
+        entity,
+        $"add or overwrite {slot} = {value}",
+        () => slot.Kind.AddOrOverwrite(entity, slot.Match, value),
+        model => model.Write(entity, slot, value));
+
+    protected override void Run(Simulation simulation, Dice dice)
+    {
+        Entity entity = dice.Subject();
+        Slot slot = dice.SlotOf(dice.HeldBy(entity)?.Kind is { } held && dice.OneIn(2) ? held : dice.KindIn());
+        To(simulation, entity, slot, dice.ValueFor(slot));
+    }
+}
+
 internal sealed class Blit : Operation
 {
     protected override int Weight => 1;
@@ -27,9 +45,9 @@ internal sealed class Blit : Operation
 
         slot.Kind.Blit(simulation.World, slot.Match, value);
 
-        foreach (Entity entity in simulation.Model.Entities.Where(entity => simulation.Model[entity].ContainsKey(slot)))
+        foreach (Entity entity in new Selection("main", [(Clause.Has, Pattern.Exactly(slot))]).In(simulation.Model))
         {
-            simulation.Model[entity][slot] = value;
+            simulation.Model.Write(entity, slot, value);
         }
     }
 }
