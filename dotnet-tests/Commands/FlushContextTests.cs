@@ -40,8 +40,8 @@ public sealed class FlushContextTests : WorldTest
         using (World.Lock())
         {
             spawned = Buffer.Flush(World)[id];
-            Assert.Equal((true, 0, null, 1), (spawned.Alive, spawned.Components.Count, spawned.Name, entity.Ref<int>()));
-            Assert.Equal(0, Buffer.Count);
+            Assert.Equal((true, 0, null), (spawned.Alive, spawned.Components.Count, spawned.Name));
+            Assert.Equal((1, 0), (entity.Ref<int>(), Buffer.Count));
             Buffer.Spawn().With("recorded over the first");
         }
 

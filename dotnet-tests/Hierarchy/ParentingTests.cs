@@ -158,7 +158,7 @@ public sealed class ParentingTests : WorldTest
         Assert.Equal("34678152", Tree());
     }
 
-    private static string Text(IEnumerable<Entity> entities) => string.Concat(entities.Select(node => node.Read<int>()));
+    private static string Text(IEnumerable<Entity> nodes) => string.Concat(nodes.Select(node => node.Read<int>()));
 
     private string Tree() => Text(_nodes[0].Descendants);
 }

@@ -123,9 +123,9 @@ public sealed class InstanceTests : WorldTest
         }
 
         Assert.Equal(wave, fleet.Children);
-        Assert.All(wave, (entity, index) => Assert.Equal(
+        Assert.All(wave, (one, index) => Assert.Equal(
             (ship, 10 + index, 5f, "ship", turret),
-            (entity.Base, entity.Ref<int>(), entity.Ref<float>(), entity.Ref<string>(), entity.Children.Single().Base)));
+            (one.Base, one.Ref<int>(), one.Ref<float>(), one.Ref<string>(), one.Children.Single().Base)));
     }
 
     [Fact]

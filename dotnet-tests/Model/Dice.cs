@@ -35,7 +35,8 @@ internal sealed class Dice(Simulation simulation, int seed)
     /// <summary>A living entity that is not abstract, spawned if there is none.</summary>
     public Entity Concrete()
     {
-        IEnumerable<Entity> all = simulation.Model.Entities.Where(entity => !simulation.Model.TraitsOf(entity).IsAbstract);
+        PlainWorld model = simulation.Model;
+        IEnumerable<Entity> all = model.Entities.Where(entity => !model.TraitsOf(entity).IsAbstract);
         if (!all.Any())
         {
             simulation.Spawned(simulation.World.Spawn(), []);

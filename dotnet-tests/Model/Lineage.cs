@@ -46,6 +46,6 @@ internal static class Lineage
     {
         model.Copy(prototype, entity, slot => slot.Kind != Kind.Shared && !model[entity].Keys.Any(slot.Excludes));
         return model.Edit(
-            entity, traits => traits with { Base = prototype, Tags = traits.Tags.Union(model.TraitsOf(prototype).Tags) });
+            entity, old => old with { Base = prototype, Tags = old.Tags.Union(model.TraitsOf(prototype).Tags) });
     });
 }

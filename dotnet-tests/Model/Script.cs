@@ -24,6 +24,7 @@ internal sealed class Script(Simulation simulation, Dice dice, bool mayFail) : I
             slot.Kind.With(spawn, values[slot] = dice.ValueFor(slot));
         }
 
+        simulation.HasQueuedName |= simulation.IsLocked && name is not null;
         _placeholders.Add(spawn.PlaceholderId);
         var subject = new Subject(default, spawn.PlaceholderId);
         Record(subject, $"spawn {name} {tag} {string.Join(' ', values)}", isSpawn: true, change: (model, entity) =>
@@ -47,12 +48,14 @@ internal sealed class Script(Simulation simulation, Dice dice, bool mayFail) : I
         {
             case 0:
                 _buffer.AddTag(subject.Target, tag);
-                Record(subject, $"tag {tag}", (model, e) => model.Edit(e, old => old with { Tags = old.Tags.Add(tag) }));
+                Record(subject, $"tag {tag}", (model, e) => model.Edit(e, t => t with { Tags = t.Tags.Add(tag) }));
                 break;
             case 1:
                 kind.RecordRemove(_buffer, subject);
                 Record(
-                    subject, $"remove {slot}", (model, e) => model.Remove(e, RemoveConflict.Allow, Pattern.Exactly(slot)));
+                    subject,
+                    $"remove {slot}",
+                    (model, e) => model.Remove(e, RemoveConflict.Allow, Pattern.Exactly(slot)));
                 break;
             case 2:
                 subject.Either(_buffer.Despawn, _buffer.Despawn);
@@ -96,7 +99,7 @@ internal sealed class Script(Simulation simulation, Dice dice, bool mayFail) : I
         Assert.Equal(0, _buffer.Count);
     }
 
-    /// <summary>Removes the relation and, unless that is all, adds it. Without the removal the addition may fail.</summary>
+    /// <summary>Removes a relation, adds it, or both. An addition on its own may fail.</summary>
     private void RecordRelation(Subject subject, Kind kind)
     {
         (Subject target, object value) = (PickSubject(), kind.Value(dice.Below(1000)));

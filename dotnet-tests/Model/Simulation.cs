@@ -43,6 +43,8 @@ internal sealed class Simulation : IDisposable
 
     public bool HasQueuedBatch { get; set; }
 
+    public bool HasQueuedName { get; set; }
+
     public int LockDepth { get; private set; }
 
     public bool IsLocked => LockDepth > 0;
@@ -113,7 +115,7 @@ internal sealed class Simulation : IDisposable
             _queue.Clear();
             Forgiven.Clear();
             Model.Collateral.Clear();
-            HasQueuedBatch = false;
+            (HasQueuedBatch, HasQueuedName) = (false, false);
         }
 
         Expects(outcomes.Find(outcome => outcome != Outcome.Applied), thrown);

@@ -131,7 +131,8 @@ public sealed class ShapeTests : WorldTest
         "rrrii" => Five.For((in Context _, ref A a, ref B b, ref C c, in D d, in E e) => See(a++, b++, c++, d, e)),
         "rrrir" => Five.For((in Context _, ref A a, ref B b, ref C c, in D d, ref E e) => See(a++, b++, c++, d, e++)),
         "rrrri" => Five.For((in Context _, ref A a, ref B b, ref C c, ref D d, in E e) => See(a++, b++, c++, d++, e)),
-        "rrrrr" => Five.For((in Context _, ref A a, ref B b, ref C c, ref D d, ref E e) => See(a++, b++, c++, d++, e++)),
+        "rrrrr" => Five.For(
+            (in Context _, ref A a, ref B b, ref C c, ref D d, ref E e) => See(a++, b++, c++, d++, e++)),
         _ => throw new ArgumentOutOfRangeException(nameof(shape)),
     };
 }

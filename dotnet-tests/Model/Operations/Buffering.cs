@@ -1,6 +1,6 @@
 namespace Ferrecs.Tests.Model;
 
-/// <summary>Records random commands, on entities and on the placeholders of the same buffer, and flushes them.</summary>
+/// <summary>Records random commands, on entities and on the buffer's placeholders, and flushes them.</summary>
 internal sealed class FlushBuffer : Operation
 {
     protected override int Weight => 8;
