@@ -149,11 +149,11 @@ public abstract class FlushTests(bool locked) : WorldTest
     }
 
     [Theory]
-    [InlineData("AddComponent", nameof(Health))]
-    [InlineData("AddRelation", nameof(Likes))]
-    [InlineData("AddLink", nameof(Team))]
-    [InlineData("SetComponent", nameof(Position))]
-    [InlineData("AddRelation", nameof(Velocity))]
+    [InlineData("add", nameof(Health))]
+    [InlineData("add", nameof(Likes))]
+    [InlineData("add", nameof(Team))]
+    [InlineData("set", nameof(Position))]
+    [InlineData("add", nameof(Velocity))]
     public void A_failing_command_is_named_and_drops_the_later_ones(string kind, string type)
     {
         using var other = new World();
@@ -175,7 +175,7 @@ public abstract class FlushTests(bool locked) : WorldTest
         record();
         Buffer.SetComponent(entity, 2);
 
-        Expect.Invalid(() => Flush(), "37", kind, type);
+        Expect.Invalid(() => Flush(), $"37 ({kind})", type);
 
         Assert.Equal((1, 1, 1), (entity.Ref<int>(), entity.Ref<Health>().Value, entity.Ref<Likes>(entity).Value));
         Assert.Equal((4, 0), (entity.Components.Count, Buffer.Count));
@@ -188,7 +188,7 @@ public abstract class FlushTests(bool locked) : WorldTest
         string[] names = ["a", "b", "a", "d", "e"];
         Array.ForEach(names, name => Buffer.Spawn(name).With(1));
 
-        Expect.Throws<ArgumentException>(() => Flush(), "Spawn");
+        Expect.Throws<ArgumentException>(() => Flush(), "2 (spawn)");
 
         Expect.InAnyOrder(World.Select(entity => entity.Name), "a", "b");
         Assert.Equal((2, 0), (Numbers.Count, Buffer.Count));

@@ -54,9 +54,10 @@ public sealed class NameTests : WorldTest
     public void Naming_inside_a_runner_is_immediate_and_moves_nothing()
     {
         SpawnNumbers(1, 2, 3);
+        Stream<int> numbers = Numbers;
         string before = World.DebugString();
 
-        Numbers.For((in EntityRef self, ref int number) =>
+        numbers.For((in EntityRef self, ref int number) =>
         {
             self.Name = $"#{number}";
             Assert.Equal((self.Entity, $"#{number}"), (World.GetEntityByName($"#{number}"), self.Name));

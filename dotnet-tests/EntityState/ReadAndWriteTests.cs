@@ -41,7 +41,7 @@ public sealed class ReadAndWriteTests : WorldTest
         Numbers.For((in EntityRef self, ref int _) =>
         {
             self.Write(2).Write("a").Write("b");
-            Assert.Equal((1, false), (self.Read<int>(), self.TryRead(out string? _)));
+            Assert.Equal((1, false), (self.Read<int>(), self.Has<string>()));
         });
 
         Assert.Equal((2, "b"), (entity.Read<int>(), entity.Read<string>()));

@@ -81,6 +81,17 @@ public sealed class InstanceTests : WorldTest
     }
 
     [Fact]
+    public void Naming_the_present_base_again_copies_nothing()
+    {
+        Entity ship = Base().Add(1);
+        Base().ChildOf(ship);
+
+        Entity entity = World.Spawn().IsA(ship).Remove<int>().IsA(ship);
+
+        Assert.Equal((false, 1), (entity.Has<int>(), entity.Children.Count()));
+    }
+
+    [Fact]
     public void Abstract_children_become_unnamed_instances_at_any_depth()
     {
         Entity ship = Base(), turret = Base().Add(1).ChildOf(ship), barrel = Base().Add(2).ChildOf(turret);

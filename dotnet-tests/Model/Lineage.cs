@@ -44,6 +44,11 @@ internal static class Lineage
 
     public static Outcome Inherit(this PlainWorld model, Entity entity, Entity prototype) => model.IfAlive(entity, () =>
     {
+        if (model.TraitsOf(entity).Base == prototype)
+        {
+            return Outcome.Applied;
+        }
+
         model.Copy(prototype, entity, slot => slot.Kind != Kind.Shared && !model[entity].Keys.Any(slot.Excludes));
         return model.Edit(
             entity, old => old with { Base = prototype, Tags = old.Tags.Union(model.TraitsOf(prototype).Tags) });

@@ -56,11 +56,11 @@ public sealed class ModuleTests : ScheduleTest
     }
 
     [Fact]
-    public void An_import_cycle_is_refused_with_its_types()
+    public void An_import_cycle_is_refused_and_names_the_module()
     {
         var cyclic = new Outer(world => world.Import(new Inner(_ => world.Import(new Outer(_ => { })))));
 
-        Expect.Invalid(() => World.Import(cyclic), nameof(Outer), nameof(Inner));
+        Expect.Invalid(() => World.Import(cyclic), nameof(Outer));
     }
 
     [Fact]

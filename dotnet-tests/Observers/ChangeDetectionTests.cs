@@ -58,7 +58,8 @@ public sealed class ChangeDetectionTests : WorldTest
 
         Touches[touch].Touch(World, _one);
 
-        Assert.Equal((Touches[touch].Stamps ? "1 2" : "", ""), (Seen(), Seen()));
+        string tagged = string.Join(' ', Tagged(World).Query.Select(entity => entity.Read<int>()));
+        Assert.Equal((Touches[touch].Stamps ? tagged : "", ""), (Seen(), Seen()));
     }
 
     [Fact]

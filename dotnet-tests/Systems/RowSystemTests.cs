@@ -12,7 +12,7 @@ public sealed class RowSystemTests : WorldTest
         World.AddSystem("move", Phase.Update, movers).For((in SystemContext c, ref Position p, in Velocity v) =>
         {
             p.Value += v.Value * (int)c.Time.Delta;
-            visits.Add((c.World, c.Entity));
+            visits.Add((c.World, c.Entity.Entity));
         });
         Entity mover = World.SpawnWith(new Position(1), new Velocity(2));
         Entity frozen = World.SpawnWith(new Position(1), new Velocity(2), new Frozen());
