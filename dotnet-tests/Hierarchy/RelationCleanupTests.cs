@@ -53,6 +53,19 @@ public sealed class RelationCleanupTests : WorldTest
     }
 
     [Fact]
+    public void A_source_of_itself_that_is_despawned_directly_is_not_a_cascades_victim()
+    {
+        World.ConfigureRelation<Likes>(RelationCleanup.Despawn);
+        Entity entity = World.Spawn();
+        entity.Add<Likes>(entity);
+        World.WorldLock held = World.Lock();
+        entity.Despawn();
+        entity.Add(1);
+
+        Expect.Disposed(held.Dispose);
+    }
+
+    [Fact]
     public void An_exclusive_relation_replaces_the_previous_target_by_any_route()
     {
         World.ConfigureRelation<Likes>(RelationCleanup.Remove, exclusive: true);
