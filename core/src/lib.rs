@@ -35,6 +35,10 @@ macro_rules! for_each_tuple {
 }
 use for_each_tuple;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct Guide;
+
 mod commands;
 mod components;
 mod entity;

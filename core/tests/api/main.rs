@@ -1,0 +1,14 @@
+//! The behaviour of the public API, a module for each concept.
+
+mod aspects;
+mod buffers;
+mod entities;
+mod hierarchy;
+mod inheritance;
+mod locks;
+mod modules;
+mod observers;
+mod queries;
+mod relations;
+mod support;
+mod systems;
