@@ -24,7 +24,6 @@ internal sealed class Script(Simulation simulation, Dice dice, bool mayFail) : I
             slot.Kind.With(spawn, values[slot] = dice.ValueFor(slot));
         }
 
-        simulation.HasQueuedName |= simulation.IsLocked && name is not null;
         _placeholders.Add(spawn.PlaceholderId);
         var subject = new Subject(default, spawn.PlaceholderId);
         Record(subject, $"spawn {name} {tag} {string.Join(' ', values)}", isSpawn: true, change: (model, entity) =>
@@ -85,6 +84,7 @@ internal sealed class Script(Simulation simulation, Dice dice, bool mayFail) : I
     public void Flush()
     {
         Assert.Equal(_commands.Count, _buffer.Count);
+        simulation.HasQueuedBuffer = simulation.IsLocked;
         if (_placeholders.Count == 0)
         {
             simulation.Change("flush", () => _buffer.Playback(simulation.World), Apply);

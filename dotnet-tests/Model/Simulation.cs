@@ -43,7 +43,7 @@ internal sealed class Simulation : IDisposable
 
     public bool HasQueuedBatch { get; set; }
 
-    public bool HasQueuedName { get; set; }
+    public bool HasQueuedBuffer { get; set; }
 
     public int LockDepth { get; private set; }
 
@@ -115,7 +115,7 @@ internal sealed class Simulation : IDisposable
             _queue.Clear();
             Forgiven.Clear();
             Model.Collateral.Clear();
-            (HasQueuedBatch, HasQueuedName) = (false, false);
+            (HasQueuedBatch, HasQueuedBuffer) = (false, false);
         }
 
         Expects(outcomes.Find(outcome => outcome != Outcome.Applied), thrown);

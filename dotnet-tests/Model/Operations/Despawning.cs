@@ -15,6 +15,12 @@ internal sealed class TryDespawn : Operation
 {
     protected override void Run(Simulation simulation, Dice dice)
     {
+        // A queued buffer may hold a despawn that makes the answer false, and then drop it after a failed command.
+        if (simulation.HasQueuedBuffer)
+        {
+            return;
+        }
+
         Entity entity = dice.Subject();
         bool first = simulation.Forecast().IsAlive(entity);
         if (!first && simulation.IsLocked && !simulation.Forgiven.Contains(entity))

@@ -81,7 +81,7 @@ internal sealed class Duplicate : Operation
             simulation.Spawned(
                 copy,
                 model[source].ToDictionary(held => Retarget(held.Key), held => held.Value),
-                traits with { Name = null });
+                traits with { Name = null, Base = copies.GetValueOrDefault(traits.Base, traits.Base) });
             model.Attach(copy, copies.GetValueOrDefault(traits.Parent, traits.Parent));
         }
 

@@ -5,7 +5,7 @@ internal sealed class Rename : Operation
     protected override void Run(Simulation simulation, Dice dice)
     {
         // It could decide whether a queued spawn fails, and so overturn the forecasts of later queued changes.
-        if (simulation.HasQueuedName)
+        if (simulation.HasQueuedBuffer)
         {
             return;
         }
