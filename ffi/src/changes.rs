@@ -1,9 +1,10 @@
 //! Spawning, changing and despawning entities, and locking a world.
 //!
-//! A quick change gives 0 if it declined, 1 if it is done, and 2 if it is done and left notices.
+//! A quick change gives 0 if it declined, 1 if it is done, 2 if it is done and left notices, and 3 if it may have left
+//! notices and needs `ferrecs_advance` too.
 
 use ferrecs::Entity;
-use ferrecs::host::{self, Encoded, Label};
+use ferrecs::host::{self, Crossing, Encoded, Label};
 use interoptopus::ffi;
 
 use crate::slice;
@@ -52,8 +53,13 @@ impl Commands {
 }
 
 #[inline(always)]
-fn outcome(world: &mut NativeWorld, change: impl FnOnce(&mut host::HostWorld) -> bool) -> u32 {
-    contain_value(|| if change(&mut world.host) { 1 + u32::from(!world.host.journal().is_empty()) } else { 0 })
+fn outcome(world: &mut NativeWorld, change: impl FnOnce(&mut host::HostWorld) -> Crossing) -> u32 {
+    contain_value(|| match change(&mut world.host) {
+        Crossing::Declined => 0,
+        Crossing::Done if world.host.journal().is_empty() => 1,
+        Crossing::Done => 2,
+        Crossing::Watched => 3,
+    })
 }
 
 /// Spawns an entity without components. Gives zero if it declines.

@@ -7,7 +7,13 @@ use crate::constants::EVENTS;
 use crate::status::{contain, contain_value};
 use crate::worlds::NativeWorld;
 
-crate::exports!(ferrecs_has_work_quick, ferrecs_advance, ferrecs_observer_add, ferrecs_observer_edit);
+crate::exports!(
+    ferrecs_has_work_quick,
+    ferrecs_advance,
+    ferrecs_advance_quick,
+    ferrecs_observer_add,
+    ferrecs_observer_edit
+);
 
 /// One call that an observer is due.
 #[ffi]
@@ -27,6 +33,34 @@ pub struct Firing {
     pub happening: u32,
 }
 
+impl Firing {
+    fn new(firing: host::Firing, payload: *const u8) -> Self {
+        let (key, token) = (host::key_bits(firing.id.key()), host::type_token(firing.id.component_type()));
+        Self {
+            entity: firing.entity.to_raw(),
+            key,
+            payload,
+            observer: firing.observer,
+            token,
+            happening: firing.event as u32,
+        }
+    }
+}
+
+/// Like `ferrecs_advance`, as far as that needs no column and leaves no notice to apply. Gives one if it got
+/// to an observer or to the end, and zero if `ferrecs_advance` has to go on.
+#[ffi]
+pub fn ferrecs_advance_quick(world: &mut NativeWorld, release: u32, due: &mut Firing) -> u32 {
+    due.entity = 0;
+    contain_value(|| match world.host.advance_quick(release != 0) {
+        Some(firing) => {
+            *due = Firing::new(firing, std::ptr::null());
+            1
+        }
+        None => u32::from(!world.host.has_work() && world.host.journal().is_empty()),
+    })
+}
+
 /// One if `ferrecs_advance` has anything to do.
 #[ffi]
 pub fn ferrecs_has_work_quick(world: &mut NativeWorld) -> u32 {
@@ -40,14 +74,7 @@ pub fn ferrecs_advance(world: &mut NativeWorld, release: u32, due: &mut Firing) 
     due.entity = 0;
     contain(|| {
         if let Some((firing, payload)) = world.host.advance(release != 0)? {
-            *due = Firing {
-                entity: firing.entity.to_raw(),
-                key: host::key_bits(firing.id.key()),
-                payload: payload.as_ptr().cast(),
-                observer: firing.observer,
-                token: host::type_token(firing.id.component_type()),
-                happening: firing.event as u32,
-            };
+            *due = Firing::new(firing, payload.as_ptr().cast());
         }
         Ok(())
     })

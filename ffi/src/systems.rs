@@ -17,7 +17,7 @@ crate::exports!(
     ferrecs_time_set_step,
     ferrecs_quit,
     ferrecs_run_begin,
-    ferrecs_run_next,
+    ferrecs_run_next_quick,
     ferrecs_import_begin,
     ferrecs_import_end,
     ferrecs_module_enable,
@@ -177,7 +177,12 @@ pub fn ferrecs_run_begin(world: &mut NativeWorld, system: u32, phase: u32, secon
 /// Records the `count` turns that were taken, and lists the next, until the world's next call. A turn has the
 /// layout of `Turn`. The run ends with an empty list, or if `stop` is one.
 #[ffi]
-pub unsafe fn ferrecs_run_next(world: &mut NativeWorld, taken: *const u64, count: &mut u32, stop: u32) -> *const u64 {
+pub unsafe fn ferrecs_run_next_quick(
+    world: &mut NativeWorld,
+    taken: *const u64,
+    count: &mut u32,
+    stop: u32,
+) -> *const u64 {
     // SAFETY: the crate's contract.
     let turns = contain_value(|| world.host.next_turns(unsafe { slice(taken.cast::<Turn>(), *count) }, stop != 0));
     *count = turns.len() as u32;

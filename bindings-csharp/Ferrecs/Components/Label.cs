@@ -1,6 +1,6 @@
 namespace Ferrecs.Components;
 
-/// <summary>The tokens of up to eight types, 16 bits each.</summary>
+/// <summary>The tokens of up to eight types, 16 bits each. A label of one type has its key in the high half.</summary>
 internal readonly record struct Label(ulong Low, ulong High)
 {
     /// <summary>The token of the core's own records, which no archetype has.</summary>

@@ -29,6 +29,9 @@ public readonly record struct Match
 
     internal bool IsPlain => Key == Keys.Plain;
 
+    /// <summary>Whether the key names one component, the same in the core as here.</summary>
+    internal bool IsDirect => IsPlain || Keys.IsRelation(Key);
+
     internal bool IsWildcard => Keys.IsWildcard(Key);
 
     internal bool IsLink => Keys.IsLink(Key);

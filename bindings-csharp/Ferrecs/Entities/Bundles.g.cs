@@ -14,10 +14,10 @@ namespace Ferrecs.Entities
     internal static unsafe partial class QuickChange
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool Add<C0>(Entity entity, in C0 c0)
+        public static bool Add<C0>(Entity entity, in C0 c0, ulong key = Keys.Plain)
         {
             ThreadContext thread = ThreadContext.Current;
-            if (IsNull(c0) || WorldSlots.Occupant(entity) is not { } world)
+            if (IsSuspect(c0) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
             }
@@ -29,7 +29,7 @@ namespace Ferrecs.Entities
                 return false;
             }
 
-            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High, (nint)(&places));
+            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High | key, (nint)(&places));
             if (outcome != 0)
             {
                 Store(world, places.At0, c0);
@@ -43,7 +43,7 @@ namespace Ferrecs.Entities
         {
             ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0>.Value;
-            if (IsNull(c0) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || thread.Chunk is not null || !world.TryEnter(thread))
             {
                 return default;
             }
@@ -65,10 +65,10 @@ namespace Ferrecs.Entities
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool Add<C0, C1>(Entity entity, in C0 c0, in C1 c1)
+        public static bool Add<C0, C1>(Entity entity, in C0 c0, in C1 c1, ulong key = Keys.Plain)
         {
             ThreadContext thread = ThreadContext.Current;
-            if (IsNull(c0) || IsNull(c1) || WorldSlots.Occupant(entity) is not { } world)
+            if (IsSuspect(c0) || IsSuspect(c1) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
             }
@@ -80,7 +80,7 @@ namespace Ferrecs.Entities
                 return false;
             }
 
-            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High, (nint)(&places));
+            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High | key, (nint)(&places));
             if (outcome != 0)
             {
                 Store(world, places.At0, c0);
@@ -95,7 +95,7 @@ namespace Ferrecs.Entities
         {
             ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1>.Value;
-            if (IsNull(c0) || IsNull(c1) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || thread.Chunk is not null || !world.TryEnter(thread))
             {
                 return default;
             }
@@ -118,10 +118,10 @@ namespace Ferrecs.Entities
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool Add<C0, C1, C2>(Entity entity, in C0 c0, in C1 c1, in C2 c2)
+        public static bool Add<C0, C1, C2>(Entity entity, in C0 c0, in C1 c1, in C2 c2, ulong key = Keys.Plain)
         {
             ThreadContext thread = ThreadContext.Current;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || WorldSlots.Occupant(entity) is not { } world)
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
             }
@@ -133,7 +133,7 @@ namespace Ferrecs.Entities
                 return false;
             }
 
-            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High, (nint)(&places));
+            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High | key, (nint)(&places));
             if (outcome != 0)
             {
                 Store(world, places.At0, c0);
@@ -149,7 +149,7 @@ namespace Ferrecs.Entities
         {
             ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2>.Value;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || thread.Chunk is not null || !world.TryEnter(thread))
             {
                 return default;
             }
@@ -173,10 +173,10 @@ namespace Ferrecs.Entities
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool Add<C0, C1, C2, C3>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3)
+        public static bool Add<C0, C1, C2, C3>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, ulong key = Keys.Plain)
         {
             ThreadContext thread = ThreadContext.Current;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || IsNull(c3) || WorldSlots.Occupant(entity) is not { } world)
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
             }
@@ -188,7 +188,7 @@ namespace Ferrecs.Entities
                 return false;
             }
 
-            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High, (nint)(&places));
+            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High | key, (nint)(&places));
             if (outcome != 0)
             {
                 Store(world, places.At0, c0);
@@ -205,7 +205,7 @@ namespace Ferrecs.Entities
         {
             ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2, C3>.Value;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || IsNull(c3) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || thread.Chunk is not null || !world.TryEnter(thread))
             {
                 return default;
             }
@@ -230,10 +230,10 @@ namespace Ferrecs.Entities
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool Add<C0, C1, C2, C3, C4>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4)
+        public static bool Add<C0, C1, C2, C3, C4>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, ulong key = Keys.Plain)
         {
             ThreadContext thread = ThreadContext.Current;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || IsNull(c3) || IsNull(c4) || WorldSlots.Occupant(entity) is not { } world)
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
             }
@@ -245,7 +245,7 @@ namespace Ferrecs.Entities
                 return false;
             }
 
-            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High, (nint)(&places));
+            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High | key, (nint)(&places));
             if (outcome != 0)
             {
                 Store(world, places.At0, c0);
@@ -263,7 +263,7 @@ namespace Ferrecs.Entities
         {
             ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2, C3, C4>.Value;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || IsNull(c3) || IsNull(c4) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || thread.Chunk is not null || !world.TryEnter(thread))
             {
                 return default;
             }
@@ -289,10 +289,10 @@ namespace Ferrecs.Entities
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool Add<C0, C1, C2, C3, C4, C5>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5)
+        public static bool Add<C0, C1, C2, C3, C4, C5>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, ulong key = Keys.Plain)
         {
             ThreadContext thread = ThreadContext.Current;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || IsNull(c3) || IsNull(c4) || IsNull(c5) || WorldSlots.Occupant(entity) is not { } world)
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
             }
@@ -304,7 +304,7 @@ namespace Ferrecs.Entities
                 return false;
             }
 
-            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High, (nint)(&places));
+            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High | key, (nint)(&places));
             if (outcome != 0)
             {
                 Store(world, places.At0, c0);
@@ -323,7 +323,7 @@ namespace Ferrecs.Entities
         {
             ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2, C3, C4, C5>.Value;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || IsNull(c3) || IsNull(c4) || IsNull(c5) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || thread.Chunk is not null || !world.TryEnter(thread))
             {
                 return default;
             }
@@ -350,10 +350,10 @@ namespace Ferrecs.Entities
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool Add<C0, C1, C2, C3, C4, C5, C6>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6)
+        public static bool Add<C0, C1, C2, C3, C4, C5, C6>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6, ulong key = Keys.Plain)
         {
             ThreadContext thread = ThreadContext.Current;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || IsNull(c3) || IsNull(c4) || IsNull(c5) || IsNull(c6) || WorldSlots.Occupant(entity) is not { } world)
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
             }
@@ -365,7 +365,7 @@ namespace Ferrecs.Entities
                 return false;
             }
 
-            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High, (nint)(&places));
+            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High | key, (nint)(&places));
             if (outcome != 0)
             {
                 Store(world, places.At0, c0);
@@ -385,7 +385,7 @@ namespace Ferrecs.Entities
         {
             ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2, C3, C4, C5, C6>.Value;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || IsNull(c3) || IsNull(c4) || IsNull(c5) || IsNull(c6) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || thread.Chunk is not null || !world.TryEnter(thread))
             {
                 return default;
             }
@@ -413,10 +413,10 @@ namespace Ferrecs.Entities
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public static bool Add<C0, C1, C2, C3, C4, C5, C6, C7>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6, in C7 c7)
+        public static bool Add<C0, C1, C2, C3, C4, C5, C6, C7>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6, in C7 c7, ulong key = Keys.Plain)
         {
             ThreadContext thread = ThreadContext.Current;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || IsNull(c3) || IsNull(c4) || IsNull(c5) || IsNull(c6) || IsNull(c7) || WorldSlots.Occupant(entity) is not { } world)
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || IsSuspect(c7) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
             }
@@ -428,7 +428,7 @@ namespace Ferrecs.Entities
                 return false;
             }
 
-            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High, (nint)(&places));
+            uint outcome = Native.ferrecs_add_quick(world.Handle, entity.ToRaw(), label.Low, label.High | key, (nint)(&places));
             if (outcome != 0)
             {
                 Store(world, places.At0, c0);
@@ -449,7 +449,7 @@ namespace Ferrecs.Entities
         {
             ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2, C3, C4, C5, C6, C7>.Value;
-            if (IsNull(c0) || IsNull(c1) || IsNull(c2) || IsNull(c3) || IsNull(c4) || IsNull(c5) || IsNull(c6) || IsNull(c7) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || IsSuspect(c7) || thread.Chunk is not null || !world.TryEnter(thread))
             {
                 return default;
             }

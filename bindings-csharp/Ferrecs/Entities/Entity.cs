@@ -176,11 +176,11 @@ public readonly partial record struct Entity : IAddRemove<Entity>, IHasTyped, IA
     public override string ToString() => _raw == 0 ? "[None]" : $"E-{Index + 1:x8}:{Generation:D5}";
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal Entity With<T>(T value, Match match) => match.IsPlain && QuickChange.Add(this, value) ? this : Changing.Add(this, value, match);
+    internal Entity With<T>(T value, Match match) => match.IsDirect && QuickChange.Add(this, value, key: match.Key) ? this : Changing.Add(this, value, match);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal Entity Without<T>(Match match, RemoveConflict mode = default) =>
-        match.IsPlain && QuickChange.Remove(this, Label<T>.Value) ? this : Changing.Remove(this, ComponentType<T>.Instance, match, mode);
+        match.IsDirect && QuickChange.Remove(this, Label<T>.Value with { High = match.Key }) ? this : Changing.Remove(this, ComponentType<T>.Instance, match, mode);
 
     /// <summary>Lets <see cref="Entity"/> and <see cref="EntityRef"/> share the text of their fluent members.</summary>
     private static Entity After(Entity changed) => changed;

@@ -96,7 +96,7 @@ public readonly partial record struct Entity
     }
 
     /// <summary>Copies the component that <see cref="Read"/> would give, if there is one.</summary>
-    public bool TryRead<T>([MaybeNullWhen(false)] out T value, Match match = default) where T : notnull
+    public bool TryRead<T>([MaybeNullWhen(false)] out T value, Match match = default)
     {
         ref T found = ref Reading.Read<T>(this, match);
         value = Unsafe.IsNullRef(ref found) ? default : found;
@@ -217,7 +217,7 @@ public readonly ref partial struct EntityRef
     }
 
     /// <summary>Copies the component that <see cref="Read"/> would give, if there is one.</summary>
-    public bool TryRead<T>([MaybeNullWhen(false)] out T value, Match match = default) where T : notnull
+    public bool TryRead<T>([MaybeNullWhen(false)] out T value, Match match = default)
     {
         ref T found = ref Reading.Read<T>(Entity, match);
         value = Unsafe.IsNullRef(ref found) ? default : found;

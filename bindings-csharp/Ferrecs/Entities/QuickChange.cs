@@ -13,7 +13,8 @@ namespace Ferrecs.Entities;
 /// </remarks>
 internal static unsafe partial class QuickChange
 {
-    private const uint LeftNotices = 2;
+    private const uint Done = 1;
+    private const uint Watched = 3;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Remove(Entity entity, Label label)
@@ -48,17 +49,30 @@ internal static unsafe partial class QuickChange
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool Leave(WorldCore world, ThreadContext thread, uint outcome)
     {
-        if (outcome == LeftNotices)
+        if (outcome > Done)
         {
-            Notices.Apply(world);
+            return LeaveSlowly(world, thread, outcome);
         }
 
         thread.Busy = 0;
-        return outcome != 0;
+        return outcome == Done;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static bool LeaveSlowly(WorldCore world, ThreadContext thread, uint outcome)
+    {
+        Notices.Apply(world);
+        thread.Busy = 0;
+        if (outcome == Watched)
+        {
+            world.Locks.Drain(null);
+        }
+
+        return true;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static bool IsNull<T>(in T value) => !typeof(T).IsValueType && value is null;
+    private static bool IsSuspect<T>(in T value) => !typeof(T).IsValueType && value is (null or Behavior { Entity.Alive: true });
 
     /// <summary>Writes a value where the core said. An empty type's place is zero.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xdebf53748ef1115;
+    public const ulong ApiHash = 0x88f452b99b0b5ce6;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -226,6 +226,12 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_advance_quick(IntPtr world, uint release, IntPtr due);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_clamp")]
     public static partial uint ferrecs_kernel_clamp(IntPtr columns, IntPtr min, IntPtr max);
 
@@ -318,8 +324,9 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next")]
-    public static partial IntPtr ferrecs_run_next(IntPtr world, IntPtr taken, IntPtr count, uint stop);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_quick")]
+    [SuppressGCTransition]
+    public static partial IntPtr ferrecs_run_next_quick(IntPtr world, IntPtr taken, IntPtr count, uint stop);
 
 
 
@@ -600,6 +607,12 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_advance_quick(IntPtr world, uint release, ref Firing due);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_clamp")]
     public static partial uint ferrecs_kernel_clamp(ref KernelColumns columns, ref byte min, ref byte max);
 
@@ -630,8 +643,9 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next")]
-    public static partial IntPtr ferrecs_run_next(IntPtr world, ref ulong taken, ref uint count, uint stop);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_quick")]
+    [SuppressGCTransition]
+    public static partial IntPtr ferrecs_run_next_quick(IntPtr world, ref ulong taken, ref uint count, uint stop);
 
 
 

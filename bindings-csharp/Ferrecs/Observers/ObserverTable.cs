@@ -55,6 +55,7 @@ internal sealed class ObserverTable
     private readonly WorldCore _world;
     private readonly Dictionary<uint, (Observer Observer, ObserverHandle Handle)> _byId = [];
     private Behaviors? _behaviors;
+    private (uint Id, Observer? Observer) _latest;
 
     private ObserverTable(WorldCore world) => _world = world;
 
@@ -91,15 +92,20 @@ internal sealed class ObserverTable
     {
         using Guard guard = _world.Enter();
         _byId.Remove(id);
+        _latest = default;
     }
 
     /// <summary>Needs the guard.</summary>
-    public void Clear() => _byId.Clear();
+    public void Clear()
+    {
+        _byId.Clear();
+        _latest = default;
+    }
 
     /// <summary>The observer that is due, ready to fire. Needs the guard.</summary>
     public Observer? Prepare(in Firing due)
     {
-        Observer? observer = _world.IsDisposed ? null : due.observer == 0 ? _behaviors ??= new Behaviors() : _byId[due.observer].Observer;
+        Observer? observer = _world.IsDisposed ? null : due.observer == 0 ? _behaviors ??= new Behaviors() : due.observer == _latest.Id ? _latest.Observer : (_latest = (due.observer, _byId[due.observer].Observer)).Observer;
         if (due.happening == (uint)Event.Emit)
         {
             observer?.TakePayload(_world, due.payload);

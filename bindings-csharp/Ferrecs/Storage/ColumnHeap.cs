@@ -9,13 +9,12 @@ namespace Ferrecs.Storage;
 /// <summary>Owns the arrays that one world's core uses as columns, by the handles that it knows them by.</summary>
 /// <remarks>
 /// A reference into a column keeps its array alive, so it can go stale but never dangle. Pinned arrays are
-/// dear, so small ones of freed archetypes serve again. All but the arrays that are read directly need the guard.
+/// dear, so small ones of freed archetypes serve again until World.GC. All but the arrays that are read directly need the guard.
 /// </remarks>
 internal sealed class ColumnHeap
 {
     private const int MaxSpareCapacity = 256;
-    private const int MaxSparesPerKind = 4096;
-
+    
     private Slot[] _slots = [];
     private int _used = 1;
     private Stack<int>? _freeHandles;
@@ -98,11 +97,7 @@ internal sealed class ColumnHeap
         (_freeHandles ??= new()).Push((int)handle);
         if (reusable && !type.IsManaged && values.Length <= MaxSpareCapacity)
         {
-            Stack<Array> spares = CollectionsMarshal.GetValueRefOrAddDefault(_spares ??= [], (type, values.Length), out _) ??= new();
-            if (spares.Count < MaxSparesPerKind)
-            {
-                spares.Push(values);
-            }
+            (CollectionsMarshal.GetValueRefOrAddDefault(_spares ??= [], (type, values.Length), out _) ??= new()).Push(values);
         }
     }
 

@@ -36,10 +36,10 @@ public readonly ref struct EntityChunk
     public Span<T> Write<T>(Match match = default) where T : notnull => Column<T>(match, writes: true);
 
     /// <summary>Copies the value that all the rows inherit, if the type is shared and they have none of their own.</summary>
-    public bool TryReadShared<T>([MaybeNullWhen(false)] out T value) where T : notnull
+    public bool TryReadShared<T>([MaybeNullWhen(false)] out T value)
     {
         value = default;
-        return World.Ownership.IsShared(ComponentType<T>.Instance) && !Entities[0].Has<T>() && Entities[0].TryRead(out value);
+        return World.Ownership.IsShared(ComponentType<T>.Instance) && !Entities[0].Has<T>(Match.Plain) && Entities[0].TryRead(out value);
     }
 
     /// <summary>Whether write access to a column was handed out, or rows arrived, after a stamp. The first such question for a type gives true.</summary>

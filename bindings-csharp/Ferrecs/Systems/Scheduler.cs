@@ -146,7 +146,7 @@ internal sealed unsafe class Scheduler
         Turn* next;
         fixed (Turn* taken = _turns)
         {
-            next = (Turn*)Native.ferrecs_run_next(_world.Handle, (nint)taken, (nint)(&count), stop ? 1u : 0u);
+            next = (Turn*)Native.ferrecs_run_next_quick(_world.Handle, (nint)taken, (nint)(&count), stop ? 1u : 0u);
         }
 
         Arrays.Reach(ref _turns, count);

@@ -107,15 +107,16 @@ internal sealed class Locks(WorldCore world)
         for (; ; release = true)
         {
             Firing due;
-            Outcome? outcome;
-            Observer? observer = null;
-            using (world.Enter())
+            Outcome? outcome = null;
+            Guard guard = world.Enter();
+            if (Native.ferrecs_advance_quick(world.Handle, release ? 1u : 0u, (nint)(&due)) == 0 || (due.entity == 0 && world.IsUntidy))
             {
-                outcome = world.Finish(Native.ferrecs_advance(world.Handle, release ? 1u : 0u, (nint)(&due)));
-                Runners += (due.entity != 0 ? 1 : 0) - (release ? 1 : 0);
-                observer = due.entity == 0 ? null : ObserverTable.Of(world).Prepare(due);
+                outcome = world.Finish(Native.ferrecs_advance(world.Handle, 0, (nint)(&due)));
             }
 
+            Runners += (due.entity != 0 ? 1 : 0) - (release ? 1 : 0);
+            Observer? observer = due.entity == 0 ? null : ObserverTable.Of(world).Prepare(due);
+            guard.Dispose();
             if (due.entity == 0)
             {
                 failure ??= outcome?.ToException(world);

@@ -8,7 +8,7 @@ use crate::commands::{Command, Items, Reader};
 use crate::components::Bytes;
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::storage::Label;
+use crate::storage::{Crossing, Label};
 
 /// Commands in the encoding that `commands::encoding` describes.
 #[derive(Clone, Copy)]
@@ -38,21 +38,39 @@ impl HostWorld {
 
     /// Adds the label's types. `place` learns where the host must write each value.
     #[inline(always)]
-    pub fn add_quick(&mut self, entity: Entity, label: Label, mut place: impl FnMut(usize, u64)) -> bool {
-        !self.world.is_locked()
-            && self.world.storage.change_quick::<true>(entity, label, false, |n, slot| place(n, slot.address()))
+    pub fn add_quick(&mut self, entity: Entity, label: Label, mut place: impl FnMut(usize, u64)) -> Crossing {
+        if self.world.is_locked() {
+            return Crossing::Declined;
+        }
+        let crossing =
+            self.world.storage.change_quick::<true>(entity, label, false, |n, slot| place(n, slot.address()));
+        if crossing == Crossing::Watched {
+            self.world.announce_label(entity, label);
+        }
+        crossing
     }
 
-    /// Removes the label's types.
+    /// Removes the label's types, or, if that is watched, leaves it to `advance`.
     #[inline(always)]
-    pub fn remove_quick(&mut self, entity: Entity, label: Label) -> bool {
-        !self.world.is_locked() && self.world.storage.change_quick::<false>(entity, label, false, |_, _| {})
+    pub fn remove_quick(&mut self, entity: Entity, label: Label) -> Crossing {
+        if self.world.is_locked() {
+            return Crossing::Declined;
+        }
+        let crossing = self.world.storage.change_quick::<false>(entity, label, false, |_, _| {});
+        if crossing == Crossing::Watched {
+            self.world.stage_removal(entity, label);
+        }
+        crossing
     }
 
     /// Despawns an entity.
     #[inline(always)]
-    pub fn despawn_quick(&mut self, entity: Entity) -> bool {
-        !self.world.is_locked() && self.world.storage.despawn_quick(entity)
+    pub fn despawn_quick(&mut self, entity: Entity) -> Crossing {
+        if !self.world.is_locked() && self.world.storage.despawn_quick(entity) {
+            Crossing::Done
+        } else {
+            Crossing::Declined
+        }
     }
 
     /// Releases a lock, unless that would apply changes or free something.

@@ -61,6 +61,16 @@ impl HostWorld {
         Ok(self.world.advance()?.map(|firing| (firing, &*self.world.events.payload)))
     }
 
+    /// Releases a lock if asked to, and does as much of `advance` as needs no column.  It fires no emitted value,
+    /// since only a flush emits.
+    #[inline]
+    pub fn advance_quick(&mut self, release: bool) -> Option<Firing> {
+        if release {
+            self.world.release_lock();
+        }
+        self.world.advance_quick()
+    }
+
     /// Registers an observer of the components that `pattern` selects. One that is `built_in` belongs to no module.
     pub fn add_observer(&mut self, event: Event, pattern: ComponentId, filter: Option<u32>, built_in: bool) -> u32 {
         self.world.add_observer(event, pattern, filter, self.world.runtime.modules.current().filter(|_| !built_in))

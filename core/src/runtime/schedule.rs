@@ -167,7 +167,10 @@ impl Schedule {
     }
 
     pub fn system(&mut self, id: SystemId) -> Result<&mut System> {
-        self.systems.get_mut(id as usize).and_then(Option::as_deref_mut).ok_or(Error::Removed)
+        match self.systems.get_mut(id as usize) {
+            Some(Some(system)) => Ok(system),
+            _ => Err(Error::Removed),
+        }
     }
 
     /// A system, to be changed in a way that its phase follows from its next start on.

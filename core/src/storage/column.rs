@@ -116,14 +116,15 @@ impl Column {
 /// # Safety
 /// Each pointer is valid for `size` bytes. `hole` and `filler` may be equal; nothing else overlaps.
 #[inline(always)]
-unsafe fn shift(target: Option<*mut u8>, hole: *mut u8, filler: *const u8, size: usize) {
+pub(super) unsafe fn shift(target: Option<*mut u8>, hole: *mut u8, filler: *const u8, size: usize) {
     /// Covers `N..=2 * N` bytes with two copies of `N`.
     #[inline(always)]
     unsafe fn in_two<const N: usize>(target: Option<*mut u8>, hole: *mut u8, filler: *const u8, size: usize) {
-        // SAFETY: both halves lie within `size` bytes.
+        // SAFETY: both halves lie within `size` bytes. Reading both before writing spares a store-forwarding stall.
         let copy = |to: *mut u8, from: *const u8| unsafe {
-            to.copy_from(from, N);
-            to.add(size - N).copy_from(from.add(size - N), N);
+            let halves = [from, from.add(size - N)].map(|half| half.cast::<[std::mem::MaybeUninit<u8>; N]>().read());
+            to.cast::<[_; N]>().write(halves[0]);
+            to.add(size - N).cast::<[_; N]>().write(halves[1]);
         };
         if let Some(target) = target {
             copy(target, hole);

@@ -108,7 +108,7 @@ impl Memory {
         Self { host, journal: Vec::new() }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn note(&mut self, kind: NoticeKind, source: Cell, target: Cell, count: u32) {
         if self.host.is_some() {
             let ((source, source_row), (target, target_row)) = (source, target);

@@ -20,7 +20,7 @@ pub(crate) use archetype::{Archetype, ArchetypeId, NO_ARCHETYPE, ROOT};
 pub(crate) use arena::Arena;
 pub use borrow::Fetch;
 pub(crate) use borrow::{bytes_of, bytes_of_text, text_of, value_of};
-pub use edges::Label;
+pub use edges::{Crossing, Label};
 pub(crate) use index::{ArchetypeList, ArchetypeRef, keys_of};
 
 pub use memory::ColumnAllocator;
@@ -218,6 +218,9 @@ impl Storage {
             self.states[0].version = self.created;
         }
         self.archetypes[id as usize].reallocate(capacity, &mut self.memory)?;
+        if std::mem::take(&mut self.archetype_mut(id).has_edges) {
+            self.edges.clear();
+        }
         self.memory.note(Kind::ArchetypeChanged, (id, 0), (0, 0), 0);
         Ok(())
     }

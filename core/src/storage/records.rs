@@ -130,7 +130,7 @@ impl Records {
         }
     }
 
-    /// Makes sure that `count` calls of `create` succeed.
+    /// Makes sure that `count` entities can be created.
     pub(super) fn reserve(&mut self, count: usize, memory: &mut Memory) -> Result<()> {
         let needed = self.used.saturating_add(self.new_indices_among(count));
         if needed > MAX_ENTITIES {
@@ -149,9 +149,12 @@ impl Records {
         count.min(self.initial.saturating_sub(self.used)).max(count.saturating_sub(self.free))
     }
 
-    #[inline]
-    pub(super) fn has_room(&self) -> bool {
-        self.used < self.main.len() || self.reuses()
+    /// # Safety
+    /// The entity has a record, as every one in a row does.
+    #[inline(always)]
+    pub(super) unsafe fn record_of(&mut self, entity: Entity) -> &mut Record {
+        // SAFETY: the caller's promise.
+        unsafe { self.main.get_unchecked_mut(entity.index()) }
     }
 
     #[inline]
@@ -159,20 +162,21 @@ impl Records {
         self.free > 0 && self.used >= self.initial
     }
 
-    #[inline]
-    pub(super) fn create(&mut self, archetype: ArchetypeId, row: u32) -> Entity {
-        let (index, generation) = if self.reuses() {
-            let index = self.head as usize;
-            let record = self.main[index];
+    /// Creates an entity, unless that needs more records.
+    #[inline(always)]
+    pub(super) fn try_create(&mut self, archetype: ArchetypeId, row: u32) -> Option<Entity> {
+        let reuses = self.reuses();
+        let index = if reuses { self.head as usize } else { self.used };
+        let record = self.main.get_mut(index)?;
+        let entity = if reuses {
             (self.head, self.free) = (record.row, self.free - 1);
-            (index, (record.check >> 16) as u16)
+            self.tag.entity(index, (record.check >> 16) as u16)
         } else {
             self.used += 1;
-            (self.used - 1, 1)
+            self.tag.entity(index, 1)
         };
-        let entity = self.tag.entity(index, generation);
-        self.main[index] = Record { check: entity.check(), archetype, row };
-        entity
+        *record = Record { check: entity.check(), archetype, row };
+        Some(entity)
     }
 
     /// Creates an entity for each of `handles`, in consecutive rows.
@@ -181,7 +185,7 @@ impl Records {
             let count = if self.reuses() {
                 let count = handles.len().min(self.free);
                 for (handle, row) in handles[..count].iter_mut().zip(row..) {
-                    *handle = self.create(archetype, row);
+                    *handle = self.try_create(archetype, row).expect("a free index has a record");
                 }
                 count
             } else {

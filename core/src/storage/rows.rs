@@ -11,7 +11,11 @@ use crate::entity::Entity;
 type Pair<'a> = (Option<&'a Column>, Option<&'a Column>);
 
 /// Lines up the columns of two archetypes, which are sorted alike.
-fn pair_up<'a>(from: &'a Archetype, to: &'a Archetype, types: &'a TypeUsage) -> impl Iterator<Item = Pair<'a>> {
+pub(super) fn pair_up<'a>(
+    from: &'a Archetype,
+    to: &'a Archetype,
+    types: &'a TypeUsage,
+) -> impl Iterator<Item = Pair<'a>> {
     let (mut from, mut to) = (from.columns.iter().peekable(), to.columns.iter().peekable());
     std::iter::from_fn(move || match (from.peek(), to.peek()) {
         (None, None) => None,

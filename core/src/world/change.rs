@@ -10,13 +10,16 @@ use crate::commands::{Command, Items, mode};
 use crate::components::{AspectId, Bytes, ComponentId, ComponentType, Event, Item, MAIN};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
-use crate::storage::{ArchetypeId, Label, NO_ARCHETYPE, flag};
+use crate::storage::{ArchetypeId, Crossing, Label, NO_ARCHETYPE, flag};
 
 /// The label of a command's items, if they are all plain and either all added or all removed.
 #[inline]
 pub(super) fn label_of(command: Command) -> Option<(Label, bool)> {
     let words = command.item_words();
     let adds = |&[head, _]: &[u64; 2]| head >> 32 != u64::from(u32::MAX);
+    if let [only] = words {
+        return (only[1] == 0).then_some((Label(only[0] & 0xffff, 0), adds(only)));
+    }
     let first = words.first().is_none_or(adds);
     let alike = words.len() <= Label::MAX_TYPES && words.iter().all(|item| item[1] == 0 && adds(item) == first);
     alike.then(|| (Label::of(words.iter().map(|&[head, _]| ComponentType(head as u16))), first))
@@ -31,23 +34,45 @@ impl World {
         aspects
     }
 
-    /// Runs a `Change` command along a cached edge, if it has one.
-    #[inline]
+    /// Runs a `Change` command along a cached edge, or in place, if it is one of those.
+    #[inline(always)]
     pub(super) fn change_along_edge(&mut self, entity: Entity, command: Command) -> bool {
         match label_of(command) {
             Some((label, true)) if command.mode() & mode::EXISTING == 0 => {
                 let mut values = command.items().filter_map(|item| item.value);
-                let added = self
+                let crossing = self
                     .storage
                     .change_quick::<true>(entity, label, true, |_, slot| slot.write(values.next().unwrap_or(&[])));
-                if added && self.storage.types.any_watched() {
-                    label.types().for_each(|ty| self.announce_added(entity, ComponentId::plain(ty)));
+                if crossing == Crossing::Watched {
+                    self.announce_label(entity, label);
                 }
-                added
+                crossing != Crossing::Declined
             }
-            Some((label, false)) => self.storage.change_quick::<false>(entity, label, true, |_, _| {}),
+            Some((label, false)) => {
+                self.storage.change_quick::<false>(entity, label, true, |_, _| {}) == Crossing::Done
+            }
+            Some((_, true)) => self.overwrite_existing(entity, command),
             _ => false,
         }
+    }
+
+    #[inline(never)]
+    pub(crate) fn announce_label(&mut self, entity: Entity, label: Label) {
+        label.components().for_each(|id| self.announce_added(entity, id));
+    }
+
+    /// Runs a command that overwrites one plain component, if the entity has it.
+    fn overwrite_existing(&mut self, entity: Entity, command: Command) -> bool {
+        let Item { id, value } = command.first_item();
+        let place = self.storage.records.place(self.storage.types.aspect(id.ty), entity);
+        let present = command.item_words().len() == 1
+            && self.is_alive(entity)
+            && self.storage.archetype(place.archetype).position(id).is_some();
+        if present {
+            self.overwrite(place.archetype, place.row..place.row + 1, id, value.unwrap_or_default());
+            self.announce(Event::Set, entity, id);
+        }
+        present
     }
 
     /// Whether a living entity can take the change.

@@ -44,8 +44,9 @@ impl World {
         let idle = deferred.queue.is_empty()
             && deferred.released.is_empty()
             && !deferred.flush.running
+            && deferred.flush.removal.is_none()
             && self.events.is_empty();
-        !self.is_locked() && !(idle && self.is_settled())
+        !(self.is_locked() || (idle && self.is_settled()))
     }
 
     pub(crate) fn release_query(&mut self, query: QueryId) {

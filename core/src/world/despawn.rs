@@ -38,7 +38,9 @@ impl World {
             next += 1;
             if self.storage.records.flags(victim) & flag::TARGET != 0 {
                 for source in self.doomed_sources(victim) {
-                    self.forgive(source);
+                    if self.storage.records.flags(source) & flag::DYING == 0 {
+                        self.forgive(source);
+                    }
                     self.gather_subtree(source, &mut victims);
                 }
             }

@@ -16,7 +16,7 @@ use crate::components::{Event, Item, Key};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::queries::QueryId;
-use crate::storage::{Arena, flag};
+use crate::storage::{Arena, Label, flag};
 
 /// How often observers may feed one another before a flush gives up.
 const MAX_ROUNDS: u32 = 100_000;
@@ -47,6 +47,8 @@ pub(super) struct Flush {
     current: Arena,
     position: Position,
     staged: Staged,
+    /// A removal that came by the quick path. Its events are raised, and it goes before the queue.
+    pub removal: Option<(Entity, Label)>,
     command_rounds: u32,
     event_rounds: u32,
     failure: Option<Error>,
@@ -77,10 +79,41 @@ impl World {
             } else if firing.is_some() {
                 self.lock();
                 return Ok(firing);
+            } else if let Some((entity, label)) = self.deferred.flush.removal.take() {
+                let items: Items = label.components().map(|id| Item { id, value: None }).collect();
+                self.change_entity(entity, &items, 0).unwrap_or_else(|error| self.fail(error));
             } else if !self.run_queued() {
                 return self.end_flush().map(|()| None);
             }
         }
+    }
+
+    /// Raises the events of a removal by the quick path, which `advance` then applies.
+    #[cfg(feature = "host")]
+    #[inline(never)]
+    pub(crate) fn stage_removal(&mut self, entity: Entity, label: Label) {
+        label.components().for_each(|id| self.announce(Event::Remove, entity, id));
+        self.deferred.flush.removal = Some((entity, label));
+    }
+
+    /// The part of `advance` that allocates no column: it fires events, and finishes a quick removal.
+    #[cfg(feature = "host")]
+    #[inline]
+    pub(crate) fn advance_quick(&mut self) -> Option<Firing> {
+        let mut rounds = self.deferred.flush.event_rounds;
+        if self.is_locked() || self.is_flushing() || rounds >= MAX_ROUNDS {
+            return None;
+        }
+        let firing = self.next_firing(&mut rounds);
+        self.deferred.flush.event_rounds = if firing.is_some() { rounds } else { 0 };
+        if firing.is_some() {
+            self.lock();
+        } else if let Some((entity, label)) = self.deferred.flush.removal
+            && self.storage.change_quick::<false>(entity, label, true, |_, _| {}) == crate::storage::Crossing::Done
+        {
+            self.deferred.flush.removal = None;
+        }
+        firing
     }
 
     fn fail(&mut self, error: Error) {

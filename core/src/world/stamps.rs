@@ -29,8 +29,12 @@ impl World {
     }
 
     /// Takes note that write access to a column was handed out.
+    #[inline]
     pub(crate) fn stamp(&mut self, archetype: ArchetypeId, id: ComponentId, stamp: u64) {
-        if self.stamps.tracked.contains_key(&id.ty) && self.storage.archetype(archetype).position(id).is_some() {
+        if !self.stamps.tracked.is_empty()
+            && self.stamps.tracked.contains_key(&id.ty)
+            && self.storage.archetype(archetype).position(id).is_some()
+        {
             let written = self.stamps.written.entry((archetype, id)).or_default();
             *written = stamp.max(*written);
         }
