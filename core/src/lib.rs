@@ -23,6 +23,7 @@
 //! ```
 
 #![deny(unsafe_code)]
+#![cfg_attr(not(feature = "host"), allow(dead_code, reason = "some of the core serves only hosts"))]
 
 /// Applies a macro to the type and value names of each tuple from one to eight.
 macro_rules! for_each_tuple {

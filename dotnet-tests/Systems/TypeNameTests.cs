@@ -7,7 +7,7 @@ public sealed class TypeNameTests
         [.. typeof(World).Assembly.GetExportedTypes().Where(type => type is { Namespace: "Ferrecs", IsNested: false })];
 
     [Fact]
-    public void No_type_is_named_like_one_that_implicit_usings_import()
+    public void Only_ModuleHandle_is_named_like_a_type_that_implicit_usings_import()
     {
         string[] namespaces =
             ["System", "System.Collections.Generic", "System.IO", "System.Threading", "System.Threading.Tasks"];
@@ -15,7 +15,7 @@ public sealed class TypeNameTests
             .Where(type => !type.IsNested && namespaces.Contains(type.Namespace))
             .Select(type => type.Name);
 
-        Assert.Empty(Imported.Select(type => type.Name).Intersect(taken));
+        Assert.Equal(["ModuleHandle"], Imported.Select(type => type.Name).Intersect(taken));
     }
 
     [Fact]

@@ -1,5 +1,7 @@
 //! Changes that are recorded now and applied to a world later.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::changes::{Bundle, id_of, items_of};
 use crate::commands::{Encoder, Op, mode};
 use crate::components::{Component, ComponentId, ComponentType, Item, Key, PLACEHOLDER};
@@ -10,11 +12,17 @@ use crate::world::World;
 
 /// An entity, or one that a buffer will spawn. The latter is good in that buffer until it is played back.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Target(u64);
+pub struct Target {
+bits: u64,
+/// The recording that a placeholder belongs to. Zero for an entity.
+recording: u64,
+}
+
+static RECORDINGS: AtomicU64 = AtomicU64::new(1);
 
 impl From<Entity> for Target {
     fn from(entity: Entity) -> Self {
-        Self(entity.to_raw())
+        Self { bits: entity.to_raw(), recording: 0 }
     }
 }
 
@@ -26,6 +34,8 @@ impl From<Entity> for Target {
 pub struct CommandBuffer {
     commands: Encoder,
     spawns: u64,
+/// Unique in the process from the first spawn on, and zero before it.
+recording: u64,
 }
 
 impl CommandBuffer {
@@ -43,8 +53,9 @@ impl CommandBuffer {
         self.commands.begin(Op::Spawn, mode::BUFFERED, 0);
         items.into_iter().for_each(|item| _ = self.commands.item(item));
         name.into_iter().for_each(|item| _ = self.commands.item(item));
-        self.spawns += 1;
-        Ok(Target(PLACEHOLDER | (self.spawns - 1)))
+        if self.spawns == 0 { self.recording = RECORDINGS.fetch_add(1, Ordering::Relaxed); }
+self.spawns += 1;
+        Ok(Target { bits: PLACEHOLDER | (self.spawns - 1), recording: self.recording })
     }
 
     /// Records a despawn.
@@ -73,12 +84,11 @@ impl CommandBuffer {
         self.record::<T>(entity.into(), key, None)
     }
 
-    fn check(&self, Target(bits): Target) -> Result<u64> {
-        let unknown = Key(bits).placeholder().is_some_and(|number| number as u64 >= self.spawns);
-        if unknown { Err(crate::Error::ForeignHandle) } else { Ok(bits) }
-    }
+    fn check(&self, Target { bits, recording }: Target) -> Result<u64> {
+if recording == 0 || recording == self.recording { Ok(bits) } else { Err(crate::Error::ForeignHandle) }
+}
 
-    fn record<T: Component>(&mut self, entity: Target, key: Key, value: Option<&T>) -> Result<()> {
+fn record<T: Component>(&mut self, entity: Target, key: Key, value: Option<&T>) -> Result<()> {
         let (subject, item) = (self.check(entity)?, Item { id: id_of::<T>(key)?, value: value.map(bytes_of) });
         self.commands.begin(Op::Change, mode::BUFFERED | mode::ALLOW_ABSENT, subject).item(item);
         Ok(())
@@ -92,7 +102,7 @@ impl World {
         let mut spawned = Vec::new();
         let outcome = self.play_back(buffer.commands.reader(), false, &mut spawned);
         buffer.commands.clear();
-        buffer.spawns = 0;
+        (buffer.spawns, buffer.recording) = (0, 0);
         self.drain(outcome.map(|()| spawned))
     }
 }
