@@ -87,8 +87,8 @@ pub unsafe fn ferrecs_phase_add(
     phase: &mut u32,
 ) -> u32 {
     // SAFETY: the crate's contract.
-let name = unsafe { text(name, length) };
-contain(|| world.host.add_phase(&name, optional(anchor).map(host::phase)).map(|added| *phase = added))
+    let name = unsafe { text(name, length) };
+    contain(|| world.host.add_phase(&name, optional(anchor).map(host::phase)).map(|added| *phase = added))
 }
 
 /// Adds a system, and writes its number. One without a name is built in.

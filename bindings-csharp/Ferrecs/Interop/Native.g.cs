@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x88f452b99b0b5ce6;
+    public const ulong ApiHash = 0x87b827aac93c3f46;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]

@@ -46,7 +46,7 @@ internal sealed class JobChunk
             pool.TakeBack(buffer);
         }
 
-        
+
         if (_commands is { IsEmpty: false })
         {
             world.Submit(_commands);

@@ -14,7 +14,7 @@ namespace Ferrecs.Storage;
 internal sealed class ColumnHeap
 {
     private const int MaxSpareCapacity = 256;
-    
+
     private Slot[] _slots = [];
     private int _used = 1;
     private Stack<int>? _freeHandles;

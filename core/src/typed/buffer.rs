@@ -13,9 +13,9 @@ use crate::world::World;
 /// An entity, or one that a buffer will spawn. The latter is good in that buffer until it is played back.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Target {
-bits: u64,
-/// The recording that a placeholder belongs to. Zero for an entity.
-recording: u64,
+    bits: u64,
+    /// The recording that a placeholder belongs to. Zero for an entity.
+    recording: u64,
 }
 
 static RECORDINGS: AtomicU64 = AtomicU64::new(1);
@@ -34,8 +34,8 @@ impl From<Entity> for Target {
 pub struct CommandBuffer {
     commands: Encoder,
     spawns: u64,
-/// Unique in the process from the first spawn on, and zero before it.
-recording: u64,
+    /// Unique in the process from the first spawn on, and zero before it.
+    recording: u64,
 }
 
 impl CommandBuffer {
@@ -53,8 +53,10 @@ impl CommandBuffer {
         self.commands.begin(Op::Spawn, mode::BUFFERED, 0);
         items.into_iter().for_each(|item| _ = self.commands.item(item));
         name.into_iter().for_each(|item| _ = self.commands.item(item));
-        if self.spawns == 0 { self.recording = RECORDINGS.fetch_add(1, Ordering::Relaxed); }
-self.spawns += 1;
+        if self.spawns == 0 {
+            self.recording = RECORDINGS.fetch_add(1, Ordering::Relaxed);
+        }
+        self.spawns += 1;
         Ok(Target { bits: PLACEHOLDER | (self.spawns - 1), recording: self.recording })
     }
 
@@ -85,10 +87,10 @@ self.spawns += 1;
     }
 
     fn check(&self, Target { bits, recording }: Target) -> Result<u64> {
-if recording == 0 || recording == self.recording { Ok(bits) } else { Err(crate::Error::ForeignHandle) }
-}
+        if recording == 0 || recording == self.recording { Ok(bits) } else { Err(crate::Error::ForeignHandle) }
+    }
 
-fn record<T: Component>(&mut self, entity: Target, key: Key, value: Option<&T>) -> Result<()> {
+    fn record<T: Component>(&mut self, entity: Target, key: Key, value: Option<&T>) -> Result<()> {
         let (subject, item) = (self.check(entity)?, Item { id: id_of::<T>(key)?, value: value.map(bytes_of) });
         self.commands.begin(Op::Change, mode::BUFFERED | mode::ALLOW_ABSENT, subject).item(item);
         Ok(())
