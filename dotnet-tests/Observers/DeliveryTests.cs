@@ -1,5 +1,3 @@
-using Ferrecs.Tests.Commands;
-
 namespace Ferrecs.Tests.Observers;
 
 public sealed class DeliveryTests : WorldTest

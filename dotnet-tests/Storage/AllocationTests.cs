@@ -15,7 +15,7 @@ public sealed class AllocationTests : WorldTest
     }
 
     [Fact]
-    public void For_allocates_nothing() => AllocatesNothing(() =>
+    public void For_allocates_nothing() => Allocations.None(() =>
     {
         var action = default(Advance);
         _stream.For(static (ref int a, ref float b) => b += a);
@@ -28,7 +28,7 @@ public sealed class AllocationTests : WorldTest
     {
         Stream<int, Likes> joined = World.Stream<int, Likes>(Match.Any);
 
-        AllocatesNothing(() => joined.For(static (ref int a, ref Likes b) => b.Value += a));
+        Allocations.None(() => joined.For(static (ref int a, ref Likes b) => b.Value += a));
     }
 
     [Theory]
@@ -38,7 +38,7 @@ public sealed class AllocationTests : WorldTest
     {
         World.Template().Add(1).Add(2f).Spawn(extraRows);
 
-        AllocatesNothing(() =>
+        Allocations.None(() =>
         {
             _stream.Job(static (ref int a, ref float b) => b += a);
             _stream.Job(2, static (int scale, ref int a, ref float b) => b += scale * a);
@@ -51,7 +51,7 @@ public sealed class AllocationTests : WorldTest
     {
         Stream<string> texts = World.Stream<string>();
 
-        AllocatesNothing(() =>
+        Allocations.None(() =>
         {
             _stream.Raw(static (a, _) => a.Span[0]++);
             texts.Raw("raw", static (text, column) => column.Span[0] = text);
@@ -60,7 +60,7 @@ public sealed class AllocationTests : WorldTest
     }
 
     [Fact]
-    public void Foreach_allocates_nothing() => AllocatesNothing(() =>
+    public void Foreach_allocates_nothing() => Allocations.None(() =>
     {
         foreach ((Entity entity, int a, float b) in _stream)
         {
@@ -74,7 +74,7 @@ public sealed class AllocationTests : WorldTest
     });
 
     [Fact]
-    public void Ref_and_Has_allocate_nothing() => AllocatesNothing(() =>
+    public void Ref_and_Has_allocate_nothing() => Allocations.None(() =>
     {
         foreach (Entity entity in _entities)
         {
@@ -86,7 +86,7 @@ public sealed class AllocationTests : WorldTest
     });
 
     [Fact]
-    public void Queued_adds_and_removes_allocate_nothing() => AllocatesNothing(() =>
+    public void Queued_adds_and_removes_allocate_nothing() => Allocations.None(() =>
     {
         _stream.For(static (in EntityRef self, ref int a, ref float _) => self.Add(new Health(a)));
         using (World.Lock())
@@ -96,7 +96,7 @@ public sealed class AllocationTests : WorldTest
     });
 
     [Fact]
-    public void Immediate_changes_allocate_nothing() => AllocatesNothing(() =>
+    public void Immediate_changes_allocate_nothing() => Allocations.None(() =>
     {
         World.Spawn().Add(1).Add("text").Remove<int>().Despawn();
         World.SpawnWith(1, 2f).AddAll(3L, "text").Despawn();
@@ -108,7 +108,7 @@ public sealed class AllocationTests : WorldTest
         FilteredStream<int, float> filtered = _stream.Has(Comp<Likes>.Matching(Match.Any))
             .Where(static (in int a) => a > 0);
 
-        AllocatesNothing(() =>
+        Allocations.None(() =>
         {
             filtered.For(static (ref int a, ref float b) => b += a);
             filtered.For(static (ref int _, ref float b) => b++, static (ref int _, ref float b) => b--);
@@ -117,24 +117,29 @@ public sealed class AllocationTests : WorldTest
         });
     }
 
-    /// <summary>
-    /// Takes the best of several windows, since the runtime itself allocates now and then while it recompiles.
-    /// </summary>
-    private static void AllocatesNothing(Action frame)
+    [Fact]
+    public void Reading_what_may_be_absent_or_inherited_allocates_nothing_however_often()
     {
-        long least = long.MaxValue;
-        for (int window = 0; window < 5 && least > 0; window++)
+        using var world = new World();
+        world.Share<float>();
+        Entity instance = world.Spawn().Add(1).IsA(world.Spawn().Add<Abstract>().Add(2f));
+        float sum = 0;
+
+        ReadAll(times: 1);
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        ReadAll(times: 100_000);
+
+        Assert.InRange(GC.GetAllocatedBytesForCurrentThread() - before, 0, 10_000);
+        Assert.Equal(3 * 100_001, sum);
+
+        void ReadAll(int times)
         {
-            long before = GC.GetAllocatedBytesForCurrentThread();
-            for (int round = 0; round < 10; round++)
+            for (int round = 0; round < times; round++)
             {
-                frame();
+                sum += instance.Read<float>() + (instance.TryRead(out int own) ? own : 0);
+                sum += instance.TryRead(out long absent) ? absent + 1 : 0;
             }
-
-            least = Math.Min(least, GC.GetAllocatedBytesForCurrentThread() - before);
         }
-
-        Assert.Equal(0, least);
     }
 
     private readonly struct Advance : IAction<int, float>

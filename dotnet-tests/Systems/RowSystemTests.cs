@@ -1,5 +1,3 @@
-using Ferrecs.Tests.Commands;
-
 namespace Ferrecs.Tests.Systems;
 
 public sealed class RowSystemTests : WorldTest

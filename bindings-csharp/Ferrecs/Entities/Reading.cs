@@ -160,7 +160,8 @@ internal static class Reading
         ComponentType type = ComponentType<T>.Instance;
         Archetype? archetype = Locate(world, entity, type, out int row);
         place = (archetype?.Id ?? 0, row, key);
-        if (key == Keys.Plain && archetype is { Id: < ColumnCache<T>.MaxArchetypes } && !world.ChecksAccess && world.MayCache(type))
+        if (key == Keys.Plain && archetype is { Id: < ColumnCache<T>.MaxArchetypes } && !world.ChecksAccess &&
+            ColumnCache<T>.Find(entity, out _) is null && world.MayCache(type))
         {
             world.Archetypes.Cache<T>(archetype.Id);
         }

@@ -1,8 +1,9 @@
-namespace Ferrecs.Tests.Commands;
+namespace Ferrecs.Tests;
 
 internal static class Allocations
 {
     /// <summary>Asserts that <paramref name="frame"/> stops allocating on this thread once it is warm.</summary>
+    /// <remarks>It takes the best of several windows, since the runtime allocates now and then as it recompiles.</remarks>
     public static void None(Action frame)
     {
         long least = long.MaxValue;
