@@ -70,17 +70,13 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     public void Despawn(int placeholderId) => Begin(Op.Despawn, Mode.Buffered, placeholderId);
 
     /// <inheritdoc/>
-    public void AddComponent<T>(Entity entity, T component) where T : notnull
-    {
-        Check(component);
-        Begin(Op.Change, Adding, entity.ToRaw()).Add(component);
-    }
+    public void AddComponent<T>(Entity entity, T component) where T : notnull => Put(Adding, entity.ToRaw(), component);
 
     /// <inheritdoc/>
     public void AddComponent<T>(int placeholderId, T component) where T : notnull => Put(Adding, placeholderId, component);
 
     /// <inheritdoc/>
-    public void SetComponent<T>(Entity entity, T component) where T : notnull => Put(Setting, entity, component);
+    public void SetComponent<T>(Entity entity, T component) where T : notnull => Put(Setting, entity.ToRaw(), component);
 
     /// <inheritdoc/>
     public void SetComponent<T>(int placeholderId, T component) where T : notnull => Put(Setting, placeholderId, component);
@@ -249,6 +245,13 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
 
         _writer.Begin(Op.Amend, Adding, Keys.Placeholder | (uint)position).NotePlaceholder();
         (_open, _amended) = (placeholder, true);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void Put<T>(Mode mode, ulong entity, in T component)
+    {
+        Check(component);
+        Begin(Op.Change, mode, entity).Add(component);
     }
 
     private void Put<T>(Mode mode, CommandTarget entity, T component, Match match = default)

@@ -86,6 +86,9 @@ internal abstract class ComponentType
         }
     }
 
+    /// <summary>How many whole values fit in so many bytes.</summary>
+    public int RowsIn(int bytes) => bytes / Math.Max(_size, 1);
+
     /// <summary>Makes a column. Those that the core moves as bytes are pinned.</summary>
     public abstract Array Allocate(int capacity);
 

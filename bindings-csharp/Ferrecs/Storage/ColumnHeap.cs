@@ -15,6 +15,12 @@ internal sealed class ColumnHeap
 {
     private const int MaxSpareCapacity = 256;
 
+    /// <summary>
+    /// Capacities are mostly powers of two, so columns made one after another would start a whole number of pages
+    /// apart. A processor then mistakes loads from one for dependent on recent stores to the next, and stalls.
+    /// </summary>
+    private const int StaggerBytes = 832;
+
     private Slot[] _slots = [];
     private int _used = 1;
     private Stack<int>? _freeHandles;
@@ -73,7 +79,8 @@ internal sealed class ColumnHeap
             };
             if (_spares is null || !_spares.TryGetValue((type, capacity), out Stack<Array>? spares) || !spares.TryPop(out Array? values))
             {
-                values = type.Allocate(capacity);
+                bool staggered = token > (uint)BuiltIn.Base && capacity > MaxSpareCapacity;
+                values = type.Allocate(staggered ? capacity + type.RowsIn(StaggerBytes) : capacity);
             }
 
             Arrays.Reach(ref _slots, _used);

@@ -35,7 +35,8 @@ internal readonly struct ComponentRows<C0>(ComponentAction<C0> action) : IRows<C
             ref C0 c0 = ref cursor.Values<C0>(0);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(ref Unsafe.Add(ref c0, row));
+                action(ref c0);
+                c0 = ref Unsafe.Add(ref c0, 1);
             }
         }
         while (cursor.MoveNext());
@@ -58,7 +59,8 @@ internal readonly struct EntityRows<C0>(EntityComponentAction<C0> action) : IRow
             ref C0 c0 = ref cursor.Values<C0>(0);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref Unsafe.Add(ref c0, row));
+                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0);
+                c0 = ref Unsafe.Add(ref c0, 1);
             }
         }
         while (cursor.MoveNext());
@@ -81,7 +83,8 @@ internal readonly struct UniformRows<U, C0>(U uniform, UniformComponentAction<U,
             ref C0 c0 = ref cursor.Values<C0>(0);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(shared, ref Unsafe.Add(ref c0, row));
+                action(shared, ref c0);
+                c0 = ref Unsafe.Add(ref c0, 1);
             }
         }
         while (cursor.MoveNext());
@@ -104,7 +107,8 @@ internal readonly struct UniformEntityRows<U, C0>(U uniform, UniformEntityCompon
             ref C0 c0 = ref cursor.Values<C0>(0);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref Unsafe.Add(ref c0, row));
+                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0);
+                c0 = ref Unsafe.Add(ref c0, 1);
             }
         }
         while (cursor.MoveNext());
@@ -259,7 +263,8 @@ internal readonly struct ComponentRows<C0, C1>(ComponentAction<C0, C1> action) :
             ref C1 c1 = ref cursor.Values<C1>(1);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row));
+                action(ref c0, ref c1);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1);
             }
         }
         while (cursor.MoveNext());
@@ -283,7 +288,8 @@ internal readonly struct EntityRows<C0, C1>(EntityComponentAction<C0, C1> action
             ref C1 c1 = ref cursor.Values<C1>(1);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row));
+                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1);
             }
         }
         while (cursor.MoveNext());
@@ -307,7 +313,8 @@ internal readonly struct UniformRows<U, C0, C1>(U uniform, UniformComponentActio
             ref C1 c1 = ref cursor.Values<C1>(1);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(shared, ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row));
+                action(shared, ref c0, ref c1);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1);
             }
         }
         while (cursor.MoveNext());
@@ -331,7 +338,8 @@ internal readonly struct UniformEntityRows<U, C0, C1>(U uniform, UniformEntityCo
             ref C1 c1 = ref cursor.Values<C1>(1);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row));
+                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1);
             }
         }
         while (cursor.MoveNext());
@@ -489,7 +497,8 @@ internal readonly struct ComponentRows<C0, C1, C2>(ComponentAction<C0, C1, C2> a
             ref C2 c2 = ref cursor.Values<C2>(2);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row));
+                action(ref c0, ref c1, ref c2);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1);
             }
         }
         while (cursor.MoveNext());
@@ -514,7 +523,8 @@ internal readonly struct EntityRows<C0, C1, C2>(EntityComponentAction<C0, C1, C2
             ref C2 c2 = ref cursor.Values<C2>(2);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row));
+                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1);
             }
         }
         while (cursor.MoveNext());
@@ -539,7 +549,8 @@ internal readonly struct UniformRows<U, C0, C1, C2>(U uniform, UniformComponentA
             ref C2 c2 = ref cursor.Values<C2>(2);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(shared, ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row));
+                action(shared, ref c0, ref c1, ref c2);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1);
             }
         }
         while (cursor.MoveNext());
@@ -564,7 +575,8 @@ internal readonly struct UniformEntityRows<U, C0, C1, C2>(U uniform, UniformEnti
             ref C2 c2 = ref cursor.Values<C2>(2);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row));
+                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1);
             }
         }
         while (cursor.MoveNext());
@@ -725,7 +737,8 @@ internal readonly struct ComponentRows<C0, C1, C2, C3>(ComponentAction<C0, C1, C
             ref C3 c3 = ref cursor.Values<C3>(3);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row));
+                action(ref c0, ref c1, ref c2, ref c3);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1);
             }
         }
         while (cursor.MoveNext());
@@ -751,7 +764,8 @@ internal readonly struct EntityRows<C0, C1, C2, C3>(EntityComponentAction<C0, C1
             ref C3 c3 = ref cursor.Values<C3>(3);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row));
+                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2, ref c3);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1);
             }
         }
         while (cursor.MoveNext());
@@ -777,7 +791,8 @@ internal readonly struct UniformRows<U, C0, C1, C2, C3>(U uniform, UniformCompon
             ref C3 c3 = ref cursor.Values<C3>(3);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(shared, ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row));
+                action(shared, ref c0, ref c1, ref c2, ref c3);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1);
             }
         }
         while (cursor.MoveNext());
@@ -803,7 +818,8 @@ internal readonly struct UniformEntityRows<U, C0, C1, C2, C3>(U uniform, Uniform
             ref C3 c3 = ref cursor.Values<C3>(3);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row));
+                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2, ref c3);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1);
             }
         }
         while (cursor.MoveNext());
@@ -967,7 +983,8 @@ internal readonly struct ComponentRows<C0, C1, C2, C3, C4>(ComponentAction<C0, C
             ref C4 c4 = ref cursor.Values<C4>(4);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row));
+                action(ref c0, ref c1, ref c2, ref c3, ref c4);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1);
             }
         }
         while (cursor.MoveNext());
@@ -994,7 +1011,8 @@ internal readonly struct EntityRows<C0, C1, C2, C3, C4>(EntityComponentAction<C0
             ref C4 c4 = ref cursor.Values<C4>(4);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row));
+                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2, ref c3, ref c4);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1);
             }
         }
         while (cursor.MoveNext());
@@ -1021,7 +1039,8 @@ internal readonly struct UniformRows<U, C0, C1, C2, C3, C4>(U uniform, UniformCo
             ref C4 c4 = ref cursor.Values<C4>(4);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(shared, ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row));
+                action(shared, ref c0, ref c1, ref c2, ref c3, ref c4);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1);
             }
         }
         while (cursor.MoveNext());
@@ -1048,7 +1067,8 @@ internal readonly struct UniformEntityRows<U, C0, C1, C2, C3, C4>(U uniform, Uni
             ref C4 c4 = ref cursor.Values<C4>(4);
             for (nint row = 0, count = cursor.Count; row < count; row++)
             {
-                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row));
+                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2, ref c3, ref c4);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1);
             }
         }
         while (cursor.MoveNext());

@@ -90,7 +90,8 @@ namespace Ferrecs.Systems
                     for (nint row = 0, count = cursor.Count; row < count; row++)
                     {
                         Unsafe.AsRef(in context.Row) = row;
-                        action(in context, ref Unsafe.Add(ref c0, row));
+                        action(in context, ref c0);
+                        c0 = ref Unsafe.Add(ref c0, 1);
                     }
                 }
                 while (cursor.MoveNext());
@@ -199,7 +200,8 @@ namespace Ferrecs.Systems
                     for (nint row = 0, count = cursor.Count; row < count; row++)
                     {
                         Unsafe.AsRef(in context.Row) = row;
-                        action(in context, ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row));
+                        action(in context, ref c0, ref c1);
+                        c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1);
                     }
                 }
                 while (cursor.MoveNext());
@@ -340,7 +342,8 @@ namespace Ferrecs.Systems
                     for (nint row = 0, count = cursor.Count; row < count; row++)
                     {
                         Unsafe.AsRef(in context.Row) = row;
-                        action(in context, ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row));
+                        action(in context, ref c0, ref c1, ref c2);
+                        c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1);
                     }
                 }
                 while (cursor.MoveNext());
@@ -537,7 +540,8 @@ namespace Ferrecs.Systems
                     for (nint row = 0, count = cursor.Count; row < count; row++)
                     {
                         Unsafe.AsRef(in context.Row) = row;
-                        action(in context, ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row));
+                        action(in context, ref c0, ref c1, ref c2, ref c3);
+                        c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1);
                     }
                 }
                 while (cursor.MoveNext());
@@ -838,7 +842,8 @@ namespace Ferrecs.Systems
                     for (nint row = 0, count = cursor.Count; row < count; row++)
                     {
                         Unsafe.AsRef(in context.Row) = row;
-                        action(in context, ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row));
+                        action(in context, ref c0, ref c1, ref c2, ref c3, ref c4);
+                        c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1);
                     }
                 }
                 while (cursor.MoveNext());

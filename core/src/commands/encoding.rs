@@ -159,9 +159,13 @@ pub(crate) struct Reader<'a> {
 impl<'a> Iterator for Reader<'a> {
     type Item = Command<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Command<'a>> {
         let header = *self.words.first()?;
+        if header >> 12 == 1 {
+            let words = self.words.split_off(..4)?;
+            return Some(Command { words, values: self.values.split_off(..value_len(words[2]).unwrap_or(0))? });
+        }
         let (words, rest) = self.words.split_at(2 + 2 * item_count(header) + (header >> 32) as usize);
         let items = Command { words, values: &[] }.item_words();
         let (values, later) = self.values.split_at(items.iter().filter_map(|item| value_len(item[0])).sum());

@@ -44,9 +44,7 @@ impl HostWorld {
         }
         let crossing =
             self.world.storage.change_quick::<true>(entity, label, false, |n, slot| place(n, slot.address()));
-        if crossing == Crossing::Watched {
-            self.world.announce_label(entity, label);
-        }
+        self.world.announce_crossing(entity, label, crossing);
         crossing
     }
 

@@ -91,19 +91,28 @@ impl Column {
     ///
     /// # Safety
     /// The rows are within the capacity, and `value` lies outside the column.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn write(&self, row: u32, count: u32, value: &Bytes, memory: &mut Memory) {
+        // SAFETY: the caller's promise, and one value has the column's size.
+        unsafe {
+            if count == 1 && self.size > 0 && value.len() == self.size as usize {
+                shift(None, self.at(row), value.as_ptr().cast(), value.len());
+            } else if !value.is_empty() && count > 0 {
+                self.write_staged_or_many(row, count, value, memory);
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for `write`.
+    #[inline(never)]
+    unsafe fn write_staged_or_many(&self, row: u32, count: u32, value: &Bytes, memory: &mut Memory) {
         let (size, from) = (self.size as usize, value.as_ptr().cast::<u8>());
-        if value.is_empty() || count == 0 {
-        } else if self.managed {
+        if self.managed {
             assert_eq!(value.len(), size_of::<u32>());
             // SAFETY: the length was checked, and a staged number has no padding.
             let staged = unsafe { from.cast::<u32>().read_unaligned() };
             memory.note(NoticeKind::Put, (0, staged), (self.handle, row), count);
-        } else if count == 1 {
-            assert_eq!(value.len(), size);
-            // SAFETY: the caller's promise, and the length was checked.
-            unsafe { shift(None, self.at(row), from, size) }
         } else {
             // SAFETY: the caller's promise.
             unsafe { repeat(self.at(row), count as usize * size, value) }

@@ -98,14 +98,15 @@ impl Storage {
         self.set_len(id, archetype.len + count);
     }
 
-    /// Overwrites a component in `count` rows.
-    pub fn overwrite(&mut self, id: ArchetypeId, row: u32, count: u32, component: ComponentId, value: &Bytes) {
+    /// Overwrites a component in `count` rows. Returns whether the archetype has it.
+    #[inline(always)]
+    pub fn overwrite(&mut self, id: ArchetypeId, row: u32, count: u32, component: ComponentId, value: &Bytes) -> bool {
         let archetype = &self.archetypes[id as usize];
-        if let Some(position) = archetype.position(component) {
-            assert!(row + count <= archetype.len);
-            // SAFETY: the rows were checked, and `&mut self` keeps `value` from being borrowed from a column.
-            unsafe { archetype.columns[position].write(row, count, value, &mut self.memory) }
-        }
+        let Some(column) = archetype.columns.iter().find(|column| column.id() == component) else { return false };
+        assert!(row + count <= archetype.len);
+        // SAFETY: the rows were checked, and `&mut self` keeps `value` from being borrowed from a column.
+        unsafe { column.write(row, count, value, &mut self.memory) };
+        true
     }
 
     /// Copies a component of one living entity to one of the same type on another.

@@ -68,7 +68,7 @@ impl World {
         self.reserve_migrations(&mut migrations)?;
         if mode & mode::REPLACE != 0 {
             for (id, value) in items.iter().filter_map(|item| Some((item.id, item.value?))) {
-                sources.iter().for_each(|&(from, rows)| self.overwrite(from, 0..rows, id, value));
+                sources.iter().for_each(|&(from, rows)| _ = self.overwrite(from, 0..rows, id, value));
             }
         }
         migrations.iter().for_each(|migration| self.storage.move_all(migration.from, migration.to, items));
