@@ -24,13 +24,14 @@ internal struct MatchedRows<T1>(EntityAction<T1> action) : IMatchedRows
             ref T1 c1 = ref cursor.Values<T1>(0);
             for (nint row = 0; row < leading; row++)
             {
-                action(Unsafe.Add(ref entities, row), ref Unsafe.Add(ref c1, row));
+                action(Unsafe.Add(ref entities, row), ref c1);
+                c1 = ref Unsafe.Add(ref c1, 1);
             }
 
             foreach (int match in listed)
             {
-                nint row = match - cursor.Start;
-                action(Unsafe.Add(ref entities, row), ref Unsafe.Add(ref c1, row));
+                int row = match - cursor.Start;
+                action(Unsafe.Add(ref cursor.Entities, row), ref Unsafe.Add(ref cursor.Values<T1>(0), row));
             }
         }
         while (cursor.MoveNext());
@@ -54,13 +55,14 @@ internal struct MatchedObjectRows<T1>(Action<Entity, T1> action) : IMatchedRows
             ref T1 c1 = ref cursor.Values<T1>(0);
             for (nint row = 0; row < leading; row++)
             {
-                action(Unsafe.Add(ref entities, row), Unsafe.Add(ref c1, row));
+                action(Unsafe.Add(ref entities, row), c1);
+                c1 = ref Unsafe.Add(ref c1, 1);
             }
 
             foreach (int match in listed)
             {
-                nint row = match - cursor.Start;
-                action(Unsafe.Add(ref entities, row), Unsafe.Add(ref c1, row));
+                int row = match - cursor.Start;
+                action(Unsafe.Add(ref cursor.Entities, row), Unsafe.Add(ref cursor.Values<T1>(0), row));
             }
         }
         while (cursor.MoveNext());
@@ -85,13 +87,14 @@ internal struct MatchedRows<T1, T2>(EntityAction<T1, T2> action) : IMatchedRows
             ref T2 c2 = ref cursor.Values<T2>(1);
             for (nint row = 0; row < leading; row++)
             {
-                action(Unsafe.Add(ref entities, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row));
+                action(Unsafe.Add(ref entities, row), ref c1, ref c2);
+                c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1);
             }
 
             foreach (int match in listed)
             {
-                nint row = match - cursor.Start;
-                action(Unsafe.Add(ref entities, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row));
+                int row = match - cursor.Start;
+                action(Unsafe.Add(ref cursor.Entities, row), ref Unsafe.Add(ref cursor.Values<T1>(0), row), ref Unsafe.Add(ref cursor.Values<T2>(1), row));
             }
         }
         while (cursor.MoveNext());
@@ -116,13 +119,14 @@ internal struct MatchedObjectRows<T1, T2>(Action<Entity, T1, T2> action) : IMatc
             ref T2 c2 = ref cursor.Values<T2>(1);
             for (nint row = 0; row < leading; row++)
             {
-                action(Unsafe.Add(ref entities, row), Unsafe.Add(ref c1, row), Unsafe.Add(ref c2, row));
+                action(Unsafe.Add(ref entities, row), c1, c2);
+                c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1);
             }
 
             foreach (int match in listed)
             {
-                nint row = match - cursor.Start;
-                action(Unsafe.Add(ref entities, row), Unsafe.Add(ref c1, row), Unsafe.Add(ref c2, row));
+                int row = match - cursor.Start;
+                action(Unsafe.Add(ref cursor.Entities, row), Unsafe.Add(ref cursor.Values<T1>(0), row), Unsafe.Add(ref cursor.Values<T2>(1), row));
             }
         }
         while (cursor.MoveNext());
@@ -148,13 +152,14 @@ internal struct MatchedRows<T1, T2, T3>(EntityAction<T1, T2, T3> action) : IMatc
             ref T3 c3 = ref cursor.Values<T3>(2);
             for (nint row = 0; row < leading; row++)
             {
-                action(Unsafe.Add(ref entities, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row));
+                action(Unsafe.Add(ref entities, row), ref c1, ref c2, ref c3);
+                c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1);
             }
 
             foreach (int match in listed)
             {
-                nint row = match - cursor.Start;
-                action(Unsafe.Add(ref entities, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row));
+                int row = match - cursor.Start;
+                action(Unsafe.Add(ref cursor.Entities, row), ref Unsafe.Add(ref cursor.Values<T1>(0), row), ref Unsafe.Add(ref cursor.Values<T2>(1), row), ref Unsafe.Add(ref cursor.Values<T3>(2), row));
             }
         }
         while (cursor.MoveNext());
@@ -180,13 +185,14 @@ internal struct MatchedObjectRows<T1, T2, T3>(Action<Entity, T1, T2, T3> action)
             ref T3 c3 = ref cursor.Values<T3>(2);
             for (nint row = 0; row < leading; row++)
             {
-                action(Unsafe.Add(ref entities, row), Unsafe.Add(ref c1, row), Unsafe.Add(ref c2, row), Unsafe.Add(ref c3, row));
+                action(Unsafe.Add(ref entities, row), c1, c2, c3);
+                c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1);
             }
 
             foreach (int match in listed)
             {
-                nint row = match - cursor.Start;
-                action(Unsafe.Add(ref entities, row), Unsafe.Add(ref c1, row), Unsafe.Add(ref c2, row), Unsafe.Add(ref c3, row));
+                int row = match - cursor.Start;
+                action(Unsafe.Add(ref cursor.Entities, row), Unsafe.Add(ref cursor.Values<T1>(0), row), Unsafe.Add(ref cursor.Values<T2>(1), row), Unsafe.Add(ref cursor.Values<T3>(2), row));
             }
         }
         while (cursor.MoveNext());
@@ -213,13 +219,14 @@ internal struct MatchedRows<T1, T2, T3, T4>(EntityAction<T1, T2, T3, T4> action)
             ref T4 c4 = ref cursor.Values<T4>(3);
             for (nint row = 0; row < leading; row++)
             {
-                action(Unsafe.Add(ref entities, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row));
+                action(Unsafe.Add(ref entities, row), ref c1, ref c2, ref c3, ref c4);
+                c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1);
             }
 
             foreach (int match in listed)
             {
-                nint row = match - cursor.Start;
-                action(Unsafe.Add(ref entities, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row));
+                int row = match - cursor.Start;
+                action(Unsafe.Add(ref cursor.Entities, row), ref Unsafe.Add(ref cursor.Values<T1>(0), row), ref Unsafe.Add(ref cursor.Values<T2>(1), row), ref Unsafe.Add(ref cursor.Values<T3>(2), row), ref Unsafe.Add(ref cursor.Values<T4>(3), row));
             }
         }
         while (cursor.MoveNext());
@@ -246,13 +253,14 @@ internal struct MatchedObjectRows<T1, T2, T3, T4>(Action<Entity, T1, T2, T3, T4>
             ref T4 c4 = ref cursor.Values<T4>(3);
             for (nint row = 0; row < leading; row++)
             {
-                action(Unsafe.Add(ref entities, row), Unsafe.Add(ref c1, row), Unsafe.Add(ref c2, row), Unsafe.Add(ref c3, row), Unsafe.Add(ref c4, row));
+                action(Unsafe.Add(ref entities, row), c1, c2, c3, c4);
+                c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1);
             }
 
             foreach (int match in listed)
             {
-                nint row = match - cursor.Start;
-                action(Unsafe.Add(ref entities, row), Unsafe.Add(ref c1, row), Unsafe.Add(ref c2, row), Unsafe.Add(ref c3, row), Unsafe.Add(ref c4, row));
+                int row = match - cursor.Start;
+                action(Unsafe.Add(ref cursor.Entities, row), Unsafe.Add(ref cursor.Values<T1>(0), row), Unsafe.Add(ref cursor.Values<T2>(1), row), Unsafe.Add(ref cursor.Values<T3>(2), row), Unsafe.Add(ref cursor.Values<T4>(3), row));
             }
         }
         while (cursor.MoveNext());
@@ -280,13 +288,14 @@ internal struct MatchedRows<T1, T2, T3, T4, T5>(EntityAction<T1, T2, T3, T4, T5>
             ref T5 c5 = ref cursor.Values<T5>(4);
             for (nint row = 0; row < leading; row++)
             {
-                action(Unsafe.Add(ref entities, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row), ref Unsafe.Add(ref c5, row));
+                action(Unsafe.Add(ref entities, row), ref c1, ref c2, ref c3, ref c4, ref c5);
+                c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1);
             }
 
             foreach (int match in listed)
             {
-                nint row = match - cursor.Start;
-                action(Unsafe.Add(ref entities, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row), ref Unsafe.Add(ref c5, row));
+                int row = match - cursor.Start;
+                action(Unsafe.Add(ref cursor.Entities, row), ref Unsafe.Add(ref cursor.Values<T1>(0), row), ref Unsafe.Add(ref cursor.Values<T2>(1), row), ref Unsafe.Add(ref cursor.Values<T3>(2), row), ref Unsafe.Add(ref cursor.Values<T4>(3), row), ref Unsafe.Add(ref cursor.Values<T5>(4), row));
             }
         }
         while (cursor.MoveNext());
@@ -314,13 +323,14 @@ internal struct MatchedObjectRows<T1, T2, T3, T4, T5>(Action<Entity, T1, T2, T3,
             ref T5 c5 = ref cursor.Values<T5>(4);
             for (nint row = 0; row < leading; row++)
             {
-                action(Unsafe.Add(ref entities, row), Unsafe.Add(ref c1, row), Unsafe.Add(ref c2, row), Unsafe.Add(ref c3, row), Unsafe.Add(ref c4, row), Unsafe.Add(ref c5, row));
+                action(Unsafe.Add(ref entities, row), c1, c2, c3, c4, c5);
+                c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1);
             }
 
             foreach (int match in listed)
             {
-                nint row = match - cursor.Start;
-                action(Unsafe.Add(ref entities, row), Unsafe.Add(ref c1, row), Unsafe.Add(ref c2, row), Unsafe.Add(ref c3, row), Unsafe.Add(ref c4, row), Unsafe.Add(ref c5, row));
+                int row = match - cursor.Start;
+                action(Unsafe.Add(ref cursor.Entities, row), Unsafe.Add(ref cursor.Values<T1>(0), row), Unsafe.Add(ref cursor.Values<T2>(1), row), Unsafe.Add(ref cursor.Values<T3>(2), row), Unsafe.Add(ref cursor.Values<T4>(3), row), Unsafe.Add(ref cursor.Values<T5>(4), row));
             }
         }
         while (cursor.MoveNext());
