@@ -57,6 +57,9 @@ mod runtime;
 pub mod spatial;
 #[allow(unsafe_code)]
 mod storage;
+#[cfg(feature = "tooling")]
+#[doc(hidden)]
+pub mod tooling;
 mod typed;
 mod world;
 

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use ferrecs::tooling::Fault;
 use ferrecs::{ComponentId, ComponentType, Entity, Error, host};
 use interoptopus::ffi;
 
@@ -10,7 +11,7 @@ crate::exports!(ferrecs_failure, ferrecs_version);
 
 macro_rules! statuses {
     ($($name:ident),+ $(,)?) => {
-        /// How a call ended. All but the first two stand for the `Error` of the same name.
+        /// How a call ended. All but the first two stand for the `Error` or `Fault` of the same name.
         #[derive(Clone, Copy, Debug)]
         pub(crate) enum Status { $($name),+ }
 
@@ -51,6 +52,10 @@ statuses!(
     InvalidTime,
     ImportCycle,
     Removed,
+    Format,
+    Unsupported,
+    Io,
+    Host,
 );
 
 /// What the last failed call was about. Fields that do not apply are zero.
@@ -69,10 +74,14 @@ pub struct Failure {
     pub text: *const u8,
     /// The second entity.
     pub other: u64,
-    /// For a command of a buffer, its position and what it does, in UTF-8.
-    pub command: *const u8,
+    /// For a command of a buffer, its position and what it does; for bad input, the path to the value. In UTF-8.
+    pub place: *const u8,
     /// The length of that text in bytes.
-    pub command_length: u64,
+    pub place_length: u64,
+    /// The line of bad input.
+    pub line: u32,
+    /// The column of bad input.
+    pub column: u32,
 }
 
 #[derive(Default)]
@@ -81,7 +90,8 @@ struct Details {
     component: Option<ComponentId>,
     text: String,
     other: Option<Entity>,
-    command: String,
+    place: String,
+    position: (u32, u32),
 }
 
 thread_local!(static LAST: RefCell<Details> = RefCell::default());
@@ -114,7 +124,7 @@ fn report(error: Error) -> Status {
         Error::OutOfMemory => (Status::OutOfMemory, None, None),
         Error::Command { index, kind, cause } => {
             let status = report(*cause);
-            LAST.with_borrow_mut(|last| last.command = format!("{index} ({kind})"));
+            LAST.with_borrow_mut(|last| last.place = format!("{index} ({kind})"));
             return status;
         }
         Error::ParentCycle(entity, second) | Error::BaseCycle(entity, second) => {
@@ -138,13 +148,37 @@ fn report(error: Error) -> Status {
         Error::OtherPhase(names) => with_text(Status::OtherPhase, &names),
         unexpected => with_text(Status::Panic, &unexpected.to_string()),
     };
-    LAST.set(Details { entity, component, text, other, command: String::new() });
+    LAST.set(Details { entity, component, text, other, ..Details::default() });
+    status
+}
+
+#[cold]
+fn report_fault(fault: Fault) -> Status {
+    let text = fault.to_string();
+    let (status, place, position) = match fault {
+        Fault::World(error) => return report(error),
+        Fault::Format(bad) => (Status::Format, bad.path, (bad.line, bad.column)),
+        Fault::Unsupported(_) => (Status::Unsupported, String::new(), (0, 0)),
+        Fault::Io(_) => (Status::Io, String::new(), (0, 0)),
+        Fault::Host => (Status::Host, String::new(), (0, 0)),
+    };
+    LAST.set(Details { text, place, position, ..Details::default() });
     status
 }
 
 /// Runs a call and gives its status.
 #[inline(always)]
 pub(crate) fn contain(call: impl FnOnce() -> Result<(), Error>) -> u32 {
+    run_reporting(call, report)
+}
+
+/// Runs a tool and gives its status.
+pub(crate) fn contain_tool(call: impl FnOnce() -> Result<(), Fault>) -> u32 {
+    run_reporting(call, report_fault)
+}
+
+#[inline(always)]
+fn run_reporting<E>(call: impl FnOnce() -> Result<(), E>, report: fn(E) -> Status) -> u32 {
     let status = match catch_unwind(AssertUnwindSafe(call)) {
         Ok(Ok(())) => Status::Ok,
         Ok(Err(error)) => report(error),
@@ -175,8 +209,10 @@ pub fn ferrecs_failure(failure: &mut Failure) {
             text_length: last.text.len() as u32,
             text: last.text.as_ptr(),
             other: last.other.map_or(0, Entity::to_raw),
-            command: last.command.as_ptr(),
-            command_length: last.command.len() as u64,
+            place: last.place.as_ptr(),
+            place_length: last.place.len() as u64,
+            line: last.position.0,
+            column: last.position.1,
         });
     });
 }

@@ -42,6 +42,10 @@ internal enum Status : uint
     InvalidTime = 29,
     ImportCycle = 30,
     Removed = 31,
+    Format = 32,
+    Unsupported = 33,
+    Io = 34,
+    Host = 35,
 }
 
 internal enum Clause : uint

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x87b827aac93c3f46;
+    public const ulong ApiHash = 0xdbd8870e2e520e53;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -1951,8 +1951,10 @@ internal partial struct Failure
     public required uint text_length;
     public required IntPtr text;
     public required ulong other;
-    public required IntPtr command;
-    public required ulong command_length;
+    public required IntPtr place;
+    public required ulong place_length;
+    public required uint line;
+    public required uint column;
 }
 
 
@@ -1969,8 +1971,10 @@ internal partial struct Failure
         internal uint text_length;
         internal IntPtr text;
         internal ulong other;
-        internal IntPtr command;
-        internal ulong command_length;
+        internal IntPtr place;
+        internal ulong place_length;
+        internal uint line;
+        internal uint column;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
@@ -1983,8 +1987,10 @@ internal partial struct Failure
             _managed.text_length = text_length;
             _managed.text = text;
             _managed.other = other;
-            _managed.command = command;
-            _managed.command_length = command_length;
+            _managed.place = place;
+            _managed.place_length = place_length;
+            _managed.line = line;
+            _managed.column = column;
             return _managed;
         }
     }
@@ -2001,8 +2007,10 @@ internal partial struct Failure
         _unmanaged.text_length = text_length;
         _unmanaged.text = text;
         _unmanaged.other = other;
-        _unmanaged.command = command;
-        _unmanaged.command_length = command_length;
+        _unmanaged.place = place;
+        _unmanaged.place_length = place_length;
+        _unmanaged.line = line;
+        _unmanaged.column = column;
         return _unmanaged;
     }
 
@@ -2018,8 +2026,10 @@ internal partial struct Failure
         _unmanaged.text_length = text_length;
         _unmanaged.text = text;
         _unmanaged.other = other;
-        _unmanaged.command = command;
-        _unmanaged.command_length = command_length;
+        _unmanaged.place = place;
+        _unmanaged.place_length = place_length;
+        _unmanaged.line = line;
+        _unmanaged.column = column;
         return _unmanaged;
     }
 

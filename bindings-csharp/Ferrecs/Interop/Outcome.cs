@@ -17,8 +17,10 @@ internal sealed class Outcome
 
     private Entity Other { get; init; }
 
-    /// <summary>The position and kind of the buffered command that failed, or nothing.</summary>
-    private string Command { get; init; } = "";
+    /// <summary>The position and kind of the buffered command that failed, the path to a bad value, or nothing.</summary>
+    private string Place { get; init; } = "";
+
+    private (int Line, int Column) Position { get; init; }
 
     private Match Match { get; init; }
 
@@ -37,7 +39,8 @@ internal sealed class Outcome
         {
             Entity = new Entity(failure.entity),
             Other = new Entity(failure.other),
-            Command = Encoding.UTF8.GetString((byte*)failure.command, (int)failure.command_length),
+            Place = Encoding.UTF8.GetString((byte*)failure.place, (int)failure.place_length),
+            Position = ((int)failure.line, (int)failure.column),
             Type = ComponentType.FromToken(failure.token),
             Match = world?.MatchOf(failure.key) ?? default,
             Text = Encoding.UTF8.GetString((byte*)failure.text, (int)failure.text_length),
@@ -50,8 +53,8 @@ internal sealed class Outcome
     public Exception ToException(WorldCore? world)
     {
         Exception cause = Translate(world);
-        string message = $"Command {Command}{(Type is null ? "" : $" of {Type}")} in the buffer failed, and those after it were dropped. {cause.Message}";
-        return Command.Length == 0 ? cause
+        string message = $"Command {Place}{(Type is null ? "" : $" of {Type}")} in the buffer failed, and those after it were dropped. {cause.Message}";
+        return Place.Length == 0 ? cause
             : cause is ArgumentException ? new ArgumentException(message)
             : cause.GetType() == typeof(InvalidOperationException) ? new InvalidOperationException(message)
             : cause;
@@ -68,6 +71,9 @@ internal sealed class Outcome
         Status.NameTaken => new ArgumentException($"The name \"{Text}\" is taken in this world. Choose another."),
         Status.InvalidTime => Errors.InvalidTime("seconds"),
         Status.Removed => new ObjectDisposedException(null, "The system or observer is disposed. Register it again."),
+        Status.Format => new WorldFormatException(Text!, Place, Position.Line, Position.Column),
+        Status.Unsupported => new NotSupportedException(Text),
+        Status.Io => new IOException(Text),
         Status.TooManyEntities => Errors.TooManyEntities(),
         Status.OutOfMemory => new InsufficientMemoryException(
             "No memory could be had for a column, so the operation changed nothing. Spawn fewer entities, or call World.GC().", Cause),

@@ -1,0 +1,14 @@
+//! What looks at a world from outside: schemas, scenes in JSON, snapshots and the explorer.
+//!
+//! These work on a [`World`](crate::World) together with its [`Host`], which keeps what the core cannot see.
+//! Values cross between the two in the form that [`wire`] describes. Like `host`, this is not stable API.
+
+mod fault;
+pub mod files;
+mod keeper;
+mod schema;
+pub mod wire;
+
+pub use fault::{Fault, Malformed};
+pub use keeper::Host;
+pub use schema::{Binding, Field, Kind, Scalar, Schemas, Type, TypeId};
