@@ -61,6 +61,24 @@ internal sealed class LinkTable
         }
     }
 
+    /// <summary>The linked object, or null if that would mean waiting for the table.</summary>
+    public object? Peek(ulong key)
+    {
+        if (Monitor.IsEntered(_byKey) || !Monitor.TryEnter(_byKey))
+        {
+            return null;
+        }
+
+        try
+        {
+            return _byKey.GetValueOrDefault(key)?.Link.Linked;
+        }
+        finally
+        {
+            Monitor.Exit(_byKey);
+        }
+    }
+
     /// <summary>Takes note that the core may have stopped mentioning a key.</summary>
     public void Suspect(ulong key)
     {

@@ -17,6 +17,12 @@ internal static unsafe class Labels
         }
 
         using Guard guard = world.Enter();
+        return GuardedNameOf(world, entity);
+    }
+
+    /// <summary>For callers that hold the guard.</summary>
+    public static string? GuardedNameOf(WorldCore world, Entity entity)
+    {
         uint length;
         var name = (char*)Native.ferrecs_name_get_quick(world.Handle, entity.ToRaw(), (nint)(&length));
         return name is null ? null : new string(name, 0, (int)length);

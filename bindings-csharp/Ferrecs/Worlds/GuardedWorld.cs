@@ -63,6 +63,34 @@ internal abstract class GuardedWorld
         return new Guard(thread, TryEnter(thread) ? null : TakeTurn(thread));
     }
 
+    /// <summary>Enters unless somebody, this thread included, is inside. A debugger must not wait: it has frozen the others.</summary>
+    public bool TryEnterWithoutWaiting(out Guard guard)
+    {
+        ThreadContext thread = ThreadContext.Current;
+        guard = default;
+        if (thread.Busy != 0 || Monitor.IsEntered(this) || !Monitor.TryEnter(this))
+        {
+            return false;
+        }
+
+        ThreadContext? favoured = _favoured;
+        if (favoured is not null && favoured != thread)
+        {
+            _favoured = null;
+            Interlocked.MemoryBarrierProcessWide();
+        }
+
+        if (Handle == 0 || favoured?.Busy == Handle)
+        {
+            _favoured = favoured;
+            Monitor.Exit(this);
+            return false;
+        }
+
+        guard = new Guard(thread, this);
+        return true;
+    }
+
     public void EndTurn(ThreadContext thread)
     {
         if (_turns >= TurnsBeforeFavour && !IsDisposed)
