@@ -151,7 +151,7 @@ pub unsafe fn ferrecs_despawn_now(world: &mut NativeWorld, commands: &Commands) 
 }
 
 /// Spawns `count` entities with the items of one command, and writes the handle of the first.
-#[ffi]
+#[ffi(export = "ferrecs_internal_spawn")]
 pub unsafe fn ferrecs_spawn(world: &mut NativeWorld, template: &Commands, count: u32, first: &mut u64) -> u32 {
     contain(|| {
         // SAFETY: the crate's contract.
@@ -162,7 +162,7 @@ pub unsafe fn ferrecs_spawn(world: &mut NativeWorld, template: &Commands, count:
 }
 
 /// Spawns a copy of an entity.
-#[ffi]
+#[ffi(export = "ferrecs_internal_duplicate")]
 pub fn ferrecs_duplicate(world: &mut NativeWorld, entity: u64, descendants: u32, copy: &mut u64) -> u32 {
     contain(|| world.host.duplicate(host::entity(entity), descendants != 0).map(|made| *copy = made.to_raw()))
 }

@@ -109,7 +109,7 @@ pub fn ferrecs_query_contains_quick(world: &mut NativeWorld, query: u32, entity:
 }
 
 /// The number of entities that the query matches.
-#[ffi]
+#[ffi(export = "ferrecs_internal_query_count")]
 pub fn ferrecs_query_count(world: &mut NativeWorld, query: u32) -> u32 {
     contain_value(|| world.host.query_count(query) as u32)
 }

@@ -218,7 +218,7 @@ pub fn ferrecs_failure(failure: &mut Failure) {
 }
 
 /// The library's version, as a C string.
-#[ffi]
+#[ffi(export = "ferrecs_internal_version")]
 pub fn ferrecs_version() -> *const u8 {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr()
 }

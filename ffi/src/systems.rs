@@ -126,7 +126,7 @@ pub fn ferrecs_system_edit(world: &mut NativeWorld, system: u32, edit: u32, numb
 }
 
 /// Fetches what a system's runs have taken.
-#[ffi]
+#[ffi(export = "ferrecs_internal_system_stats")]
 pub fn ferrecs_system_stats(world: &mut NativeWorld, system: u32, stats: &mut NativeStats) -> u32 {
     contain(|| {
         let taken = world.host.system_stats(system)?;
@@ -137,7 +137,7 @@ pub fn ferrecs_system_stats(world: &mut NativeWorld, system: u32, stats: &mut Na
 }
 
 /// The named systems in the order in which they run, readable until the world's next call.
-#[ffi]
+#[ffi(export = "ferrecs_internal_system_order")]
 pub fn ferrecs_system_order(world: &mut NativeWorld, count: &mut u32) -> *const u32 {
     let order = contain_value(|| world.host.run_order());
     *count = order.len() as u32;
@@ -158,7 +158,7 @@ pub fn ferrecs_time_set_step(world: &mut NativeWorld, seconds: f64, max_steps: u
 }
 
 /// Makes the current frame the last.
-#[ffi]
+#[ffi(export = "ferrecs_internal_quit")]
 pub fn ferrecs_quit(world: &mut NativeWorld) {
     world.host.core().quit();
 }
@@ -200,7 +200,7 @@ pub fn ferrecs_import_end(world: &mut NativeWorld, succeeded: u32, count: &mut u
 }
 
 /// Stops or resumes a module's own systems and observers.
-#[ffi]
+#[ffi(export = "ferrecs_internal_module_enable")]
 pub fn ferrecs_module_enable(world: &mut NativeWorld, module_id: u32, enabled: u32) {
     contain_value(|| world.host.enable_module(module_id, enabled != 0));
 }

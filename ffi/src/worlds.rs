@@ -74,7 +74,7 @@ pub fn ferrecs_type_register(number: u32, size: u32, has_references: u32, token:
 }
 
 /// Makes a world. `allocate` is an `Allocate` function that keeps the promises of a `ColumnAllocator`.
-#[ffi]
+#[ffi(export = "ferrecs_internal_world_new")]
 pub unsafe fn ferrecs_world_new(
     capacity: u32,
     allocate: *const c_void,
@@ -93,7 +93,7 @@ pub unsafe fn ferrecs_world_new(
 }
 
 /// Frees a world without calling its allocator.
-#[ffi]
+#[ffi(export = "ferrecs_internal_world_free")]
 pub unsafe fn ferrecs_world_free(world: *mut NativeWorld) {
     // SAFETY: the crate's contract.
     contain_value(|| drop(unsafe { Box::from_raw(world) }));
@@ -120,7 +120,7 @@ pub unsafe fn ferrecs_world_own(world: &mut NativeWorld, aspect: u32, tokens: *c
 }
 
 /// Frees empty archetypes and shrinks columns.
-#[ffi]
+#[ffi(export = "ferrecs_internal_world_collect")]
 pub fn ferrecs_world_collect(world: &mut NativeWorld) -> u32 {
     contain(|| world.host.core().collect())
 }

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xdbd8870e2e520e53;
+    public const ulong ApiHash = 0xd60a1fc4a07f5bf8;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -148,7 +148,7 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_stats")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_system_stats")]
     public static partial uint ferrecs_system_stats(IntPtr world, uint system, IntPtr stats);
 
 
@@ -168,7 +168,7 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_free")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_world_free")]
     public static partial void ferrecs_world_free(IntPtr world);
 
 
@@ -178,7 +178,7 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_collect")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_world_collect")]
     public static partial uint ferrecs_world_collect(IntPtr world);
 
 
@@ -248,7 +248,7 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_new")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_world_new")]
     public static partial uint ferrecs_world_new(uint capacity, IntPtr allocate, nuint context, IntPtr world, IntPtr tag);
 
 
@@ -263,7 +263,7 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quit")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_quit")]
     public static partial void ferrecs_quit(IntPtr world);
 
 
@@ -387,12 +387,12 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_spawn")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_spawn")]
     public static partial uint ferrecs_spawn(IntPtr world, IntPtr template, uint count, IntPtr first);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_duplicate")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_duplicate")]
     public static partial uint ferrecs_duplicate(IntPtr world, ulong entity, uint descendants, IntPtr copy);
 
 
@@ -425,7 +425,7 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_module_enable")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_module_enable")]
     public static partial void ferrecs_module_enable(IntPtr world, uint module_id, uint enabled);
 
 
@@ -467,12 +467,12 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_version")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_version")]
     public static partial IntPtr ferrecs_version();
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_order")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_system_order")]
     public static partial IntPtr ferrecs_system_order(IntPtr world, IntPtr count);
 
 
@@ -482,7 +482,7 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_count")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_query_count")]
     public static partial uint ferrecs_query_count(IntPtr world, uint query);
 
 
@@ -571,7 +571,7 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_stats")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_system_stats")]
     public static partial uint ferrecs_system_stats(IntPtr world, uint system, ref NativeStats stats);
 
 
@@ -623,7 +623,7 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_new")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_world_new")]
     public static partial uint ferrecs_world_new(uint capacity, IntPtr allocate, nuint context, ref nuint world, ref ulong tag);
 
 
@@ -674,12 +674,12 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_spawn")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_spawn")]
     public static partial uint ferrecs_spawn(IntPtr world, ref Commands template, uint count, ref ulong first);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_duplicate")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_duplicate")]
     public static partial uint ferrecs_duplicate(IntPtr world, ulong entity, uint descendants, ref ulong copy);
 
 
@@ -706,7 +706,7 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_order")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_system_order")]
     public static partial IntPtr ferrecs_system_order(IntPtr world, ref uint count);
 
 

@@ -32,10 +32,12 @@ fn adapt_line(line: &str) -> Option<String> {
     if line.contains("MethodImplOptions.AggressiveOptimization") || line.trim_start().starts_with("///") {
         return None;
     }
+    // An export whose name the C API has taken has a longer symbol, and keeps its Rust name in C#.
+    let line = line.replace(" ferrecs_internal_", " ferrecs_");
     Some(match line.strip_prefix("public ") {
         Some(declaration) => format!("internal {}", declaration.replace("class Interop {", "class Native {")),
         None if line.ends_with("_quick\")]") => format!("{line}\n    [SuppressGCTransition]"),
-        None => line.to_owned(),
+        None => line,
     })
 }
 
