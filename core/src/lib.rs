@@ -40,6 +40,8 @@ use for_each_tuple;
 #[doc = include_str!("../../docs/rust.md")]
 struct Guide;
 
+#[cfg(feature = "host")]
+mod audit;
 mod commands;
 mod components;
 mod entity;

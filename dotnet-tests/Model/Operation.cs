@@ -25,6 +25,7 @@ internal abstract class Operation
     {
         Operation next = dice.Pick(Weighted.Value.Where(operation => simulation.LockDepth <= operation.MaxLockDepth));
         next.Run(simulation, dice);
+        Invariants.Check(simulation.World);
         Agreement.Check(simulation);
     }
 

@@ -5,6 +5,7 @@ use xshell::{Cmd, Shell, cmd};
 
 use crate::dotnet::Dotnet;
 
+const FUZZ: &str = "fuzz/Cargo.toml";
 const SOLUTION: &str = "Ferrecs.slnx";
 
 /// Runs every check, even after one has failed, so that one run shows all that there is to mend.
@@ -15,6 +16,11 @@ pub fn run(sh: &Shell) -> Result<()> {
     let checks = [
         ("rustfmt", cmd!(sh, "cargo fmt --all --check")),
         ("Clippy", cmd!(sh, "cargo clippy --workspace --all-targets --all-features -- -D warnings")),
+        ("rustfmt on the fuzz targets", cmd!(sh, "cargo fmt --manifest-path {FUZZ} --check")),
+        (
+            "Clippy on the fuzz targets",
+            cmd!(sh, "cargo clippy --manifest-path {FUZZ} --target-dir target -- -D warnings"),
+        ),
         ("rustdoc", rustdoc),
         ("the .NET analyzers", dotnet.command("build").args([SOLUTION, "--configuration", "Release"])),
         ("C# whitespace", whitespace),
@@ -28,6 +34,7 @@ pub fn run(sh: &Shell) -> Result<()> {
 /// Formats the Rust and the C# in place.
 pub fn format(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo fmt --all").run()?;
+    cmd!(sh, "cargo fmt --manifest-path {FUZZ}").run()?;
     for formatter in csharp_formatters(&Dotnet::find_or_install(sh)?) {
         formatter.run()?;
     }

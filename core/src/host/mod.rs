@@ -50,6 +50,16 @@ pub fn type_token(ty: ComponentType) -> u32 {
     ty.0.into()
 }
 
+/// How a type's values are stored.
+pub fn layout_of(ty: ComponentType) -> Layout {
+    ty.layout()
+}
+
+/// Checks every invariant of a world, and describes the first that is broken. It is slow, and meant for tests.
+pub fn audit(world: &World) -> Result<(), String> {
+    world.audit()
+}
+
 /// A component from a type's number and a key's bits.
 pub fn component(token: u32, key: u64) -> ComponentId {
     ComponentId { ty: ComponentType(token as u16), key: Key(key) }

@@ -17,11 +17,11 @@ const UNANCHORED: ComponentId = ComponentId::plain(ComponentType::ENTITIES);
 
 pub(crate) struct CachedQuery {
     pub terms: Terms,
-    matched: ArchetypeList,
+    pub(super) matched: ArchetypeList,
     sorted: bool,
     /// The matched archetypes that runners have to look at, in order, as of `listed`.
-    active: Vec<ArchetypeId>,
-    listed: u64,
+    pub(super) active: Vec<ArchetypeId>,
+    pub(super) listed: u64,
     /// Changes whenever a list of this query's columns has to be made anew.
     pub version: u64,
     /// How many archetypes have ever joined.
@@ -31,15 +31,15 @@ pub(crate) struct CachedQuery {
 
 #[derive(Default)]
 pub(crate) struct Queries {
-    slots: Vec<Option<CachedQuery>>,
-    free: Vec<QueryId>,
-    by_terms: FxHashMap<Terms, QueryId>,
-    by_anchor: FxHashMap<ComponentId, SmallVec<[QueryId; 4]>>,
+    pub(super) slots: Vec<Option<CachedQuery>>,
+    pub(super) free: Vec<QueryId>,
+    pub(super) by_terms: FxHashMap<Terms, QueryId>,
+    pub(super) by_anchor: FxHashMap<ComponentId, SmallVec<[QueryId; 4]>>,
     /// How many terms name each link.
-    links: FxHashMap<Key, u32>,
+    pub(super) links: FxHashMap<Key, u32>,
 }
 
-fn anchor_of(terms: &Terms) -> ComponentId {
+pub(super) fn anchor_of(terms: &Terms) -> ComponentId {
     let mut required = terms.required();
     let specific = required.clone().find(|id| id.key.is_specific());
     specific.or(required.next().map(|id| ComponentId::plain(id.ty))).unwrap_or(UNANCHORED)

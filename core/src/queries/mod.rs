@@ -1,5 +1,7 @@
 //! Which archetypes a query matches, kept current as archetypes come and go.
 
+#[cfg(feature = "host")]
+mod audit;
 mod cache;
 mod terms;
 

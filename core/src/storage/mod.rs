@@ -5,6 +5,8 @@
 
 mod archetype;
 mod arena;
+#[cfg(feature = "host")]
+mod audit;
 mod borrow;
 mod column;
 mod edges;

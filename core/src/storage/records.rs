@@ -54,11 +54,11 @@ pub(crate) struct Records {
     /// Reaches only as far as the last entity that has had a flag.
     flags: Vec<u8>,
     initial: usize,
-    used: usize,
-    free: usize,
-    head: u32,
-    tail: u32,
-    retired: usize,
+    pub(super) used: usize,
+    pub(super) free: usize,
+    pub(super) head: u32,
+    pub(super) tail: u32,
+    pub(super) retired: usize,
 }
 
 impl Records {

@@ -10,12 +10,12 @@ use crate::error::Result;
 /// An entity's neighbours. Each is an index plus one, or zero for none.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-struct Node {
-    parent: u32,
-    first_child: u32,
-    last_child: u32,
-    previous: u32,
-    next: u32,
+pub(super) struct Node {
+    pub(super) parent: u32,
+    pub(super) first_child: u32,
+    pub(super) last_child: u32,
+    pub(super) previous: u32,
+    pub(super) next: u32,
 }
 
 // SAFETY: five `u32`s, as the registry says.
@@ -40,7 +40,7 @@ impl Tree {
     }
 
     #[inline]
-    fn node(&self, index: usize) -> Node {
+    pub(super) fn node(&self, index: usize) -> Node {
         self.nodes.get(index).copied().unwrap_or_default()
     }
 

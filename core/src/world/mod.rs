@@ -4,6 +4,8 @@
 //! in between. The functions here know no types; `typed` and `host` put faces on them.
 
 mod archetypes;
+#[cfg(feature = "host")]
+mod audit;
 mod bulk;
 mod change;
 mod copies;

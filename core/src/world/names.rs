@@ -12,8 +12,8 @@ use crate::storage::flag;
 
 #[derive(Default)]
 pub(crate) struct Names {
-    by_name: HashMap<Arc<[u16]>, Entity>,
-    by_entity: FxHashMap<Entity, Arc<[u16]>>,
+    pub(super) by_name: HashMap<Arc<[u16]>, Entity>,
+    pub(super) by_entity: FxHashMap<Entity, Arc<[u16]>>,
 }
 
 impl Names {

@@ -329,6 +329,7 @@ impl Pair {
     }
 
     pub fn compare(&mut self) {
+        assert_eq!(ferrecs::host::audit(&self.world), Ok(()));
         assert_eq!((self.world.len(), self.world.is_locked()), (self.model.rows.len(), self.locks > 0));
         for &entity in &self.known {
             assert_eq!(self.world.is_alive(entity), self.model.rows.contains_key(&entity), "{entity}");
