@@ -108,6 +108,14 @@ impl Records {
         self.tag.entity(index, (self.main[index].check >> 16) as u16)
     }
 
+    /// Whether a handle of this world names an entity that lives or has lived, as opposed to one that is to come.
+    pub fn has_issued(&self, entity: Entity) -> bool {
+        entity.index() < self.used && {
+            let next = self.entity_at(entity.index()).generation();
+            entity.generation() < next || next == 0 || self.find(entity).is_some()
+        }
+    }
+
     /// One more than any index in use.
     pub fn capacity(&self) -> usize {
         self.main.len()

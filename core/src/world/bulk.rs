@@ -2,6 +2,7 @@
 
 use super::World;
 use super::archetypes::Migration;
+use super::needs::Needs;
 use crate::commands::{Command, Encoder, Op, Reader, mode};
 use crate::components::{ComponentId, ComponentType, Item};
 use crate::entity::Entity;
@@ -56,15 +57,16 @@ impl World {
         if self.needs_each_entity(items, &sources) {
             let (entities, mode) = (self.entities_of(query), mode | mode::PRESERVE | mode::ALLOW_ABSENT);
             entities.iter().try_for_each(|&entity| self.check_change(entity, items, mode))?;
+            let mut needs = Needs::default();
+            if self.storage.records.aspects() > 1 && items.iter().any(|item| item.id.ty.is_universal()) {
+                entities.iter().for_each(|&entity| self.plan_change(entity, items, &mut needs));
+            } else {
+                self.migrations_of(&sources, items).iter().for_each(|moved| needs.add(moved.to, moved.rows as usize));
+            }
+            self.reserve(&needs)?;
             return entities.into_iter().try_for_each(|entity| self.change_entity(entity, items, mode));
         }
-        let mut migrations = Vec::with_capacity(sources.len());
-        for &(from, rows) in &sources {
-            let to = self.destination(aspect, from, from, items);
-            if to != from {
-                migrations.push(Migration { from, to, rows });
-            }
-        }
+        let mut migrations = self.migrations_of(&sources, items);
         self.reserve_migrations(&mut migrations)?;
         if mode & mode::REPLACE != 0 {
             for (id, value) in items.iter().filter_map(|item| Some((item.id, item.value?))) {
@@ -74,6 +76,17 @@ impl World {
         migrations.iter().for_each(|migration| self.storage.move_all(migration.from, migration.to, items));
         self.note_dead_targets(items);
         Ok(())
+    }
+
+    fn migrations_of(&mut self, sources: &[(ArchetypeId, u32)], items: &[Item]) -> Vec<Migration> {
+        let mut migrations = Vec::with_capacity(sources.len());
+        for &(from, rows) in sources {
+            let to = self.destination(self.storage.archetype(from).aspect, from, from, items);
+            if to != from {
+                migrations.push(Migration { from, to, rows });
+            }
+        }
+        migrations
     }
 
     /// Whether a batch touches something that is kept per entity, so that moving whole columns is not enough.

@@ -131,6 +131,24 @@ impl World {
         }
     }
 
+    /// The archetypes that `items` take a living entity from and to, in each aspect where those differ.
+    #[inline]
+    pub(super) fn moves_of(&mut self, entity: Entity, items: &[Item]) -> SmallVec<[(ArchetypeId, ArchetypeId); 2]> {
+        let records = &self.storage.records;
+        let universal =
+            records.flags(entity) & flag::IN_ASPECT != 0 && items.iter().any(|item| item.id.ty.is_universal());
+        let aspects = if universal { (0..records.aspects()).collect() } else { self.aspects_of(items) };
+        let mut moves = SmallVec::new();
+        for aspect in aspects {
+            let [from, main] = [aspect, MAIN].map(|aspect| self.storage.records.place(aspect, entity).archetype);
+            let to = self.destination(aspect, from, main, items);
+            if to != from {
+                moves.push((from, to));
+            }
+        }
+        moves
+    }
+
     /// Applies all of `items` in one step, or none.
     pub(super) fn change_entity(&mut self, entity: Entity, items: &[Item], mode: u8) -> Result<()> {
         if !self.is_alive(entity) {
@@ -139,17 +157,9 @@ impl World {
         self.check_change(entity, items, mode)?;
         let additions = items.iter().filter(|item| item.value.is_some());
         let (present, added): (Items, Items) = additions.copied().partition(|item| self.holds(entity, item.id));
-        let records = &self.storage.records;
-        let universal =
-            records.flags(entity) & flag::IN_ASPECT != 0 && items.iter().any(|item| item.id.ty.is_universal());
-        let aspects = if universal { (0..records.aspects()).collect() } else { self.aspects_of(items) };
-        let mut moves = SmallVec::<[(ArchetypeId, ArchetypeId); 2]>::new();
-        for aspect in aspects {
-            let [from, main] = [aspect, MAIN].map(|aspect| self.storage.records.place(aspect, entity).archetype);
-            let to = self.destination(aspect, from, main, items);
-            if to != from {
-                moves.push((from, self.make_room(to, 1)?));
-            }
+        let mut moves = self.moves_of(entity, items);
+        for (_, to) in &mut moves {
+            *to = self.make_room(*to, 1)?;
         }
         moves.iter().for_each(|&(from, to)| self.storage.move_entity(entity, from, to, items));
         added.iter().for_each(|item| self.announce_added(entity, item.id));

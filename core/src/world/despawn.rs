@@ -2,6 +2,7 @@
 
 use super::World;
 use super::archetypes::{Migration, Signature};
+use super::needs::Needs;
 use crate::components::{Cleanup, ComponentId, Event, Key, MAIN};
 use crate::entity::Entity;
 use crate::error::Result;
@@ -103,7 +104,7 @@ impl World {
         let keys = self.keys_of_targets(&victims);
         let bases: Vec<_> =
             keys.iter().filter_map(|key| key.target()).filter(|&target| self.was_base(target)).collect();
-        let released = bases.iter().try_for_each(|&base| self.release_instances(base));
+        let released = if bases.is_empty() { Ok(()) } else { self.release_all_instances(&bases, &keys) };
         let planned = released.and_then(|()| self.plan_stripping(&keys));
         match &planned {
             Ok(migrations) => {
@@ -157,16 +158,42 @@ impl World {
         let mut migrations = Vec::new();
         for from in self.archetypes_with_any(keys) {
             self.reclaim.doomed.push(ArchetypeRef::new(from, &self.storage.archetypes));
-            let (storage, source) = (&self.storage, self.storage.archetype(from));
-            let survivors = source.entities().iter().filter(|&&e| storage.records.flags(e) & flag::DYING == 0);
-            let rows = survivors.count() as u32;
-            if rows > 0 {
-                let signature: Signature = source.components().filter(|id| !targets_dying(storage, id.key)).collect();
-                migrations.push(Migration { from, to: self.archetype_with(source.aspect, &signature), rows });
-            }
+            migrations.extend(self.stripping_of(from));
         }
         self.reserve_migrations(&mut migrations)?;
         Ok(migrations)
+    }
+
+    fn stripping_of(&mut self, from: ArchetypeId) -> Option<Migration> {
+        let (records, entities) = (&self.storage.records, self.storage.archetype(from).entities());
+        let rows = entities.iter().filter(|&&entity| records.flags(entity) & flag::DYING == 0).count() as u32;
+        (rows > 0).then(|| Migration { from, to: self.without_dying_targets(from), rows })
+    }
+
+    fn without_dying_targets(&mut self, from: ArchetypeId) -> ArchetypeId {
+        let (storage, source) = (&self.storage, self.storage.archetype(from));
+        let signature: Signature = source.components().filter(|id| !targets_dying(storage, id.key)).collect();
+        self.archetype_with(source.aspect, &signature)
+    }
+
+    /// Releases the instances of all of `bases`, once there is room for that and for the stripping after it.
+    fn release_all_instances(&mut self, bases: &[Entity], keys: &[Key]) -> Result<()> {
+        let mut needs = Needs::default();
+        bases.iter().try_for_each(|&base| self.release_instances(base, Some(&mut needs)))?;
+        for (halfway, rows) in needs.arrivals() {
+            let end = self.without_dying_targets(halfway);
+            if end != halfway {
+                needs.add(end, rows);
+            }
+        }
+        for from in self.archetypes_with_any(keys) {
+            let base = self.storage.archetype(from).base();
+            if !base.is_some_and(|base| targets_dying(&self.storage, Key::relation(base))) {
+                self.stripping_of(from).into_iter().for_each(|moved| needs.add(moved.to, moved.rows as usize));
+            }
+        }
+        self.reserve(&needs)?;
+        bases.iter().try_for_each(|&base| self.release_instances(base, None))
     }
 
     fn migrate(&mut self, migrations: &[Migration]) {

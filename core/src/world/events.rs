@@ -78,6 +78,11 @@ impl Events {
         }
     }
 
+    /// Makes sure that `count` events can be raised.
+    pub(super) fn reserve(&mut self, count: usize) -> Result<()> {
+        self.raised.try_reserve(count).map_err(|_| Error::OutOfMemory)
+    }
+
     pub(super) fn drop_raised(&mut self) {
         self.raised.clear();
         self.left_in_round = 0;

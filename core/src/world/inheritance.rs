@@ -3,15 +3,25 @@
 //! An instance's archetype has an exclusive relation to its base. A base's set of components is fixed while
 //! it has instances, so what an instance inherits is a fact about its archetype, which queries can cache.
 
+use smallvec::SmallVec;
+
 use super::World;
 use super::archetypes::Signature;
+use super::needs::Needs;
 use crate::commands::{Items, mode};
 use crate::components::{Cleanup, ComponentId, ComponentType, Item, Key, MAIN};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
-use crate::storage::{Archetype, flag};
+use crate::storage::{Archetype, ROOT, flag};
 
 const ABSTRACT: ComponentId = ComponentId::plain(ComponentType::ABSTRACT);
+
+/// An abstract descendant of a base.
+pub(super) struct Part {
+    model: Entity,
+    /// The position of its parent among the parts, unless that is the base.
+    parent: Option<usize>,
+}
 
 impl World {
     /// The entity's base, if it lives and has one.
@@ -88,41 +98,74 @@ impl World {
         if self.base(entity) == Some(base) {
             return Ok(());
         }
+        let parts = self.parts_of(base, Some(entity));
+        if !parts.is_empty() {
+            let (items, mut needs) = (self.bequest(base, |id| self.holds(entity, id)), Needs::default());
+            self.check_change(entity, &items, mode::PRESERVE)?;
+            self.plan_change(entity, &items, &mut needs);
+            self.reserve_with_parts(needs, 0, &parts, 1)?;
+        }
         self.take_after(entity, base)?;
-        self.instantiate_children(entity, base)
+        self.instantiate_parts(entity, &parts)
+    }
+
+    /// The items of the heritage, and last the relation to the base.
+    fn bequest(&self, base: Entity, has: impl Fn(ComponentId) -> bool) -> Items<'static> {
+        let link = ComponentId::relation(ComponentType::BASE, base);
+        self.heritage(base, has).into_iter().chain([link]).map(Item::blank).collect()
     }
 
     fn take_after(&mut self, entity: Entity, base: Entity) -> Result<()> {
-        let copied = self.heritage(base, |id| self.holds(entity, id));
-        let link = ComponentId::relation(ComponentType::BASE, base);
-        self.change_entity(
-            entity,
-            &copied.iter().copied().chain([link]).map(Item::blank).collect::<Items>(),
-            mode::PRESERVE,
-        )?;
-        copied.into_iter().for_each(|id| self.storage.copy_value((base, id), (entity, id)));
+        let items = self.bequest(base, |id| self.holds(entity, id));
+        self.change_entity(entity, &items, mode::PRESERVE)?;
+        items[..items.len() - 1].iter().for_each(|item| self.storage.copy_value((base, item.id), (entity, item.id)));
         Ok(())
     }
 
-    pub(super) fn instantiate_children(&mut self, entity: Entity, base: Entity) -> Result<()> {
-        let mut pending = smallvec::SmallVec::<[_; 8]>::from_slice(&[(entity, base)]);
-        while let Some((parent, model)) = pending.pop() {
-            for part in
-                self.children(model).filter(|&child| child != entity && self.holds(child, ABSTRACT)).collect::<Vec<_>>()
-            {
-                let spawned = self.spawn_checked(1, &[])?;
-                let instance = self.spawned(spawned, 1)[0];
-                self.reparent(instance, Some(parent))?;
-                self.take_after(instance, part)?;
-                pending.push((instance, part));
+    /// The abstract descendants of which each instance of `base` gets an instance, each after its parent.
+    pub(super) fn parts_of(&self, base: Entity, except: Option<Entity>) -> Vec<Part> {
+        let (mut parts, mut pending) = (Vec::new(), SmallVec::<[_; 8]>::from_slice(&[(base, None)]));
+        while let Some((above, parent)) = pending.pop() {
+            for model in self.children(above).filter(|&child| Some(child) != except && self.holds(child, ABSTRACT)) {
+                pending.push((model, Some(parts.len())));
+                parts.push(Part { model, parent });
             }
+        }
+        parts
+    }
+
+    /// Reserves `needs`, which are those of `spawns` new entities or of a change, and `sets` instances of each part.
+    pub(super) fn reserve_with_parts(
+        &mut self,
+        mut needs: Needs,
+        spawns: usize,
+        parts: &[Part],
+        sets: usize,
+    ) -> Result<()> {
+        self.storage.reserve_entities(parts.len().saturating_mul(sets).saturating_add(spawns))?;
+        self.storage.reserve_tree()?;
+        needs.add(ROOT, 1);
+        for part in parts {
+            self.plan_spawn(sets, &self.bequest(part.model, |_| false), &mut needs);
+        }
+        self.reserve(&needs)
+    }
+
+    pub(super) fn instantiate_parts(&mut self, entity: Entity, parts: &[Part]) -> Result<()> {
+        let mut instances = SmallVec::<[Entity; 8]>::new();
+        for part in parts {
+            let spawned = self.spawn_checked(1, &[])?;
+            let instance = self.spawned(spawned, 1)[0];
+            self.reparent(instance, Some(part.parent.map_or(entity, |position| instances[position])))?;
+            self.take_after(instance, part.model)?;
+            instances.push(instance);
         }
         Ok(())
     }
 
     /// Gives a dying base's surviving instances their own copies of what dying bases shared with them, and
-    /// moves them to the nearest base that survives.
-    pub(super) fn release_instances(&mut self, base: Entity) -> Result<()> {
+    /// moves them to the nearest base that survives. Given a `plan`, it only counts the rows which that takes.
+    pub(super) fn release_instances(&mut self, base: Entity, mut plan: Option<&mut Needs>) -> Result<()> {
         let is_dying = |entity: &Entity| self.storage.records.flags(*entity) & flag::DYING != 0;
         let mut line = std::iter::successors(Some(base), |&other| self.base(other)).peekable();
         let mut shared = Vec::<(Entity, ComponentId)>::new();
@@ -142,6 +185,10 @@ impl World {
         for instance in instances {
             let lacking: Vec<_> = shared.iter().copied().filter(|&(_, id)| !self.holds(instance, id)).collect();
             let items: Items = lacking.iter().map(|&(_, id)| Item::blank(id)).chain([link]).collect();
+            if let Some(needs) = &mut plan {
+                self.plan_change(instance, &items, needs);
+                continue;
+            }
             self.change_entity(instance, &items, mode::FORCE)?;
             lacking.into_iter().for_each(|(source, id)| self.storage.copy_value((source, id), (instance, id)));
         }

@@ -16,6 +16,7 @@ mod flush;
 mod hierarchy;
 mod inheritance;
 mod names;
+mod needs;
 mod playback;
 mod reclaim;
 mod spawn;
@@ -141,7 +142,7 @@ impl World {
         self.storage.types.check_owned(id.ty)?;
         match item.value {
             Some(_) if id.key.is_wildcard() => Err(Error::Wildcard(id)),
-            Some(_) => self.check_target(id),
+            Some(_) => self.check_target(id).and_then(|()| self.check_issued(id)),
             None => Ok(()),
         }
     }
@@ -149,6 +150,12 @@ impl World {
     fn check_target(&self, id: ComponentId) -> Result<()> {
         let foreign = id.key.target().is_some_and(|target| !self.storage.records.tag.owns(target));
         if foreign { Err(Error::ForeignTarget(id)) } else { Ok(()) }
+    }
+
+    /// Refuses a target that has yet to be spawned, whose despawn would know nothing of the relation.
+    fn check_issued(&self, id: ComponentId) -> Result<()> {
+        let unborn = id.key.target().filter(|&target| !self.storage.records.has_issued(target));
+        unborn.map_or(Ok(()), |target| Err(Error::Dead(target)))
     }
 
     /// Gives all of `types` to the aspect, or none.

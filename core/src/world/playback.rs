@@ -79,7 +79,10 @@ impl World {
     pub(super) fn admits_buffered(&self, items: &[Item]) -> Result<bool> {
         for item in items {
             let target = item.id.key.target();
-            if target == Some(Entity::from_raw(0)) {
+            let records = &self.storage.records;
+            if target.is_some_and(|target| {
+                target == Entity::from_raw(0) || records.tag.owns(target) && !records.has_issued(target)
+            }) {
                 return Ok(false);
             }
             self.check_item(item)?;

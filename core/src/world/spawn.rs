@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::World;
+use super::needs::Needs;
 use crate::commands::Items;
 use crate::components::{ComponentType, Item, MAIN};
 use crate::entity::Entity;
@@ -38,15 +39,16 @@ impl World {
             let id = self.destination(aspect, NO_ARCHETYPE, ROOT, items);
             others.push(self.make_room(id, count)?);
         }
-        let first = self.storage.spawn(home, count, items);
-        for id in others.into_iter().filter(|&id| id != NO_ARCHETYPE) {
-            self.storage.join(home, count, id, items);
-        }
         let types = &self.storage.types;
         let is_first = |n: usize| items[..n].iter().all(|earlier| earlier.id != items[n].id);
         let watched = (0..items.len())
             .filter(|&n| types.get(items[n].id.ty).watched() != 0 && items[n].value.is_some() && is_first(n));
         let watched: Items = watched.map(|n| items[n]).collect();
+        self.events.reserve(count.saturating_mul(2 * watched.len()))?;
+        let first = self.storage.spawn(home, count, items);
+        for id in others.into_iter().filter(|&id| id != NO_ARCHETYPE) {
+            self.storage.join(home, count, id, items);
+        }
         for row in (first as usize..first as usize + count).take_while(|_| !watched.is_empty()) {
             let entity = self.storage.archetype(home).entities()[row];
             watched.iter().for_each(|item| self.announce_added(entity, item.id));
@@ -64,19 +66,24 @@ impl World {
         let inherited =
             base.map(|base| self.heritage(base, |id| items.iter().any(|item| id.selects(item.id)))).unwrap_or_default();
         stored.extend(inherited.iter().copied().map(Item::blank));
-        if parent.is_some() {
+        let parts = base.map(|base| self.parts_of(base, None)).unwrap_or_default();
+        if !parts.is_empty() {
+            let mut needs = Needs::default();
+            self.plan_spawn(count, &stored, &mut needs);
+            self.reserve_with_parts(needs, count, &parts, count)?;
+        } else if parent.is_some() {
             self.storage.reserve_entities(count)?;
             self.storage.reserve_tree()?;
         }
         let spawned = self.spawn_checked(count, &stored)?;
-        let entities = self.spawned(spawned, count).to_vec();
-        for &entity in &entities {
+        for position in 0..count {
+            let entity = self.spawned(spawned, count)[position];
             parent.into_iter().for_each(|parent| self.storage.attach(entity, parent));
             base.into_iter()
                 .for_each(|base| inherited.iter().for_each(|&id| self.storage.copy_value((base, id), (entity, id))));
         }
-        if let Some(base) = base {
-            entities.into_iter().try_for_each(|entity| self.instantiate_children(entity, base))?;
+        for position in (0..count).take_while(|_| !parts.is_empty()) {
+            self.instantiate_parts(self.spawned(spawned, count)[position], &parts)?;
         }
         Ok(spawned)
     }
