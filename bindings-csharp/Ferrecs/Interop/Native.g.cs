@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xd60a1fc4a07f5bf8;
+    public const ulong ApiHash = 0xcfe11fd957df4437;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -98,6 +98,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_edit")]
     public static partial uint ferrecs_system_edit(IntPtr world, uint system, uint edit, uint number, double seconds);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_audit")]
+    public static partial uint ferrecs_world_audit(IntPtr world, IntPtr text, uint capacity);
 
 
 
@@ -537,6 +542,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_begin")]
     public static partial uint ferrecs_run_begin(IntPtr world, uint system, uint phase, double seconds, ref uint begun);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_audit")]
+    public static partial uint ferrecs_world_audit(IntPtr world, ref byte text, uint capacity);
 
 
 
