@@ -15,6 +15,7 @@ mod jobs;
 mod kernels;
 mod observers;
 mod queries;
+mod schemas;
 mod spatial;
 mod state;
 mod status;
@@ -38,6 +39,7 @@ pub fn inventory() -> RustInventory {
         systems::register,
         kernels::register,
         spatial::register,
+        schemas::register,
     ];
     let mut exported = parts.iter().fold(RustInventory::new(), |exported, register| register(exported));
     exported.register(interoptopus::guard!(inventory)).validate()

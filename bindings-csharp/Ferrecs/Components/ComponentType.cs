@@ -3,6 +3,7 @@ using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using Ferrecs.Commands;
 using Ferrecs.Interop;
+using Ferrecs.Reflection;
 using Ferrecs.Storage;
 
 namespace Ferrecs.Components;
@@ -30,7 +31,13 @@ internal abstract class ComponentType
         s_byType[type] = this;
     }
 
+    /// <summary>The highest <see cref="Number"/> so far.</summary>
+    public static int Count => Volatile.Read(ref s_count);
+
     public Type Type { get; }
+
+    /// <summary>The codec that <see cref="SchemaTable.Sync"/> found, which is an opaque one if the type has no schema.</summary>
+    public ValueCodec? Codec { get; set; }
 
     /// <summary>A small number that needs no native library, for indexing tables.</summary>
     public int Number { get; }
@@ -57,7 +64,18 @@ internal abstract class ComponentType
         return (token < types.Length ? types[token] : null) ?? Markers.TypeOf((BuiltIn)token);
     }
 
-    public static ComponentType FromNumber(int number) => s_byNumber[number];
+    /// <summary>The type with a number up to <see cref="Count"/>, which another thread may be about to publish.</summary>
+    public static ComponentType FromNumber(int number)
+    {
+        ComponentType? type;
+        while (!s_byNumber.TryGetValue(number, out type))
+        {
+            ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)number - 1, (uint)Count - 1, nameof(number));
+            Thread.Yield();
+        }
+
+        return type;
+    }
 
     /// <summary>The type, if anything has ever named it. Otherwise no entity can have it.</summary>
     public static ComponentType? Find(Type type) => s_byType.GetValueOrDefault(type);
@@ -103,6 +121,9 @@ internal abstract class ComponentType
 
     /// <summary>Drops an archetype, or with -1 all of them, from the type's <see cref="ColumnCache{T}"/>.</summary>
     public abstract void Forget(int slot, int archetype);
+
+    /// <summary>See <see cref="SchemaTable.Describe{T}"/>.</summary>
+    public abstract ValueCodec Describe();
 
     public override string ToString() => Type.Name;
 

@@ -2,6 +2,7 @@ using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 using Ferrecs.Commands;
+using Ferrecs.Reflection;
 using Ferrecs.Storage;
 
 namespace Ferrecs.Components;
@@ -38,6 +39,8 @@ internal sealed class ComponentType<T> : ComponentType
     public override void AddBoxed(Entity entity, object value, Match match) => entity.With((T)value, match);
 
     public override void Forget(int slot, int archetype) => ColumnCache<T>.Forget(slot, archetype);
+
+    public override ValueCodec Describe() => SchemaTable.Describe<T>();
 
     /// <summary>A size of one byte proves nothing, and an ahead-of-time build may not list fields that exist.</summary>
     [UnconditionalSuppressMessage("Trimming", "IL2090", Justification = "The trimmer keeps every field that holds data.")]

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xcfe11fd957df4437;
+    public const ulong ApiHash = 0x6fb5fe0cf40db9fa;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -72,6 +72,16 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_add")]
     public static partial uint ferrecs_system_add(IntPtr world, IntPtr name, uint length, uint phase, uint query, IntPtr system);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_define")]
+    public static partial uint ferrecs_schemas_define(IntPtr schemas, IntPtr types, uint length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_answer_append")]
+    public static partial uint ferrecs_answer_append(IntPtr _calls, IntPtr answer, IntPtr bytes, uint length);
 
 
 
@@ -173,6 +183,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_free")]
+    public static partial void ferrecs_schemas_free(IntPtr schemas);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_world_free")]
     public static partial void ferrecs_world_free(IntPtr world);
 
@@ -250,6 +265,11 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_lock_quick")]
     [SuppressGCTransition]
     public static partial ulong ferrecs_query_lock_quick(IntPtr world, uint query);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_new")]
+    public static partial IntPtr ferrecs_schemas_new(IntPtr next);
 
 
 
@@ -384,6 +404,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_set_strict")]
     public static partial void ferrecs_world_set_strict(IntPtr world, uint strict);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_bind")]
+    public static partial uint ferrecs_schemas_bind(IntPtr schemas, uint token, uint id, IntPtr texts, uint length);
 
 
 
@@ -529,6 +554,16 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_define")]
+    public static partial uint ferrecs_schemas_define(IntPtr schemas, ref byte types, uint length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_answer_append")]
+    public static partial uint ferrecs_answer_append(ref HostCalls _calls, IntPtr answer, ref byte bytes, uint length);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_apply_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_kernel_apply_quick(ref KernelColumns columns, uint arithmetic, double factor);
@@ -633,6 +668,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_new")]
+    public static partial IntPtr ferrecs_schemas_new(ref uint next);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_world_new")]
     public static partial uint ferrecs_world_new(uint capacity, IntPtr allocate, nuint context, ref nuint world, ref ulong tag);
 
@@ -681,6 +721,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_despawn_now")]
     public static partial uint ferrecs_despawn_now(IntPtr world, ref Commands commands);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_bind")]
+    public static partial uint ferrecs_schemas_bind(IntPtr schemas, uint token, uint id, ref byte texts, uint length);
 
 
 
@@ -1664,6 +1709,103 @@ internal partial struct ColumnInfo
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public ColumnInfo ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct HostCalls
+{
+    public required nuint context;
+    public required IntPtr cells;
+    public required IntPtr tag;
+    public required IntPtr resources;
+    public required IntPtr resource;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct HostCalls
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal nuint context;
+        internal IntPtr cells;
+        internal IntPtr tag;
+        internal IntPtr resources;
+        internal IntPtr resource;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal HostCalls ToManaged()
+        {
+            var _managed = default(HostCalls);
+            _managed.context = context;
+            _managed.cells = cells;
+            _managed.tag = tag;
+            _managed.resources = resources;
+            _managed.resource = resource;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.context = context;
+        _unmanaged.cells = cells;
+        _unmanaged.tag = tag;
+        _unmanaged.resources = resources;
+        _unmanaged.resource = resource;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.context = context;
+        _unmanaged.cells = cells;
+        _unmanaged.tag = tag;
+        _unmanaged.resources = resources;
+        _unmanaged.resource = resource;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "HostCalls { ... }";
+    }
+
+    [CustomMarshaller(typeof(HostCalls), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private HostCalls _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(HostCalls managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(HostCalls managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public HostCalls ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

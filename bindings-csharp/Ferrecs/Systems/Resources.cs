@@ -44,6 +44,37 @@ internal sealed class Resources
         return Has<T>() && Interlocked.Exchange(ref _byNumber[ComponentType<T>.Instance.Number], null) is not null;
     }
 
+    /// <summary>One more than the highest <see cref="ComponentType.Number"/> that a resource may have.</summary>
+    public int NumberLimit => _byNumber.Length;
+
+    /// <summary>The types of the resources, by number.</summary>
+    public IEnumerable<ComponentType> Types => Enumerable.Range(0, NumberLimit).Where(number => BoxAt(number) is not null).Select(ComponentType.FromNumber);
+
+    /// <summary>The <see cref="StrongBox{T}"/> of the resource whose type has this number, if there is one.</summary>
+    public IStrongBox? BoxAt(int number) => _byNumber is var boxes && number < boxes.Length ? (IStrongBox?)boxes[number] : null;
+
+    /// <summary>Sets a resource to a cell of an array of its type, which is not null. It needs the guard, and a type that has been synced.</summary>
+    public void Put(ComponentType type, Array values, int row)
+    {
+        if (BoxAt(type.Number) is { } box)
+        {
+            type.Codec!.Assign(box, values, row);
+        }
+        else
+        {
+            Arrays.Reach(ref _byNumber, type.Number) = type.Box(values, row);
+        }
+    }
+
+    /// <summary>Removes a resource, if the world has it. It needs the guard.</summary>
+    public void Drop(ComponentType type)
+    {
+        if (type.Number < _byNumber.Length)
+        {
+            _byNumber[type.Number] = null;
+        }
+    }
+
     private StrongBox<T>? Find<T>()
     {
         (object?[] boxes, int number) = (_byNumber, ComponentType<T>.Instance.Number);

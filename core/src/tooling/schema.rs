@@ -45,6 +45,12 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    /// Every scalar.
+    pub const ALL: [Self; 17] = {
+        use Scalar::*;
+        [Bool, Char, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, Entity, Guid, Decimal, TimeSpan, DateTime]
+    };
+
     /// Its bytes in memory.
     pub const fn size(self) -> u32 {
         match self {

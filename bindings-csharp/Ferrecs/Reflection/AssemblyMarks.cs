@@ -1,0 +1,35 @@
+using System.Diagnostics.CodeAnalysis;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Runtime.Loader;
+
+namespace Ferrecs.Reflection;
+
+/// <summary>Finds <c>[assembly: Reflect(typeof(T))]</c> in assemblies that were built without the generator.</summary>
+internal static class AssemblyMarks
+{
+    private static readonly ConditionalWeakTable<Assembly, ReflectAttribute[]> s_byAssembly = [];
+
+    public static ReflectAttribute? Find(Type type) =>
+        ((Assembly[])[typeof(World).Assembly, type.Assembly])
+            .Select(AssemblyLoadContext.GetLoadContext)
+            .Distinct()
+            .SelectMany(context => context?.Assemblies ?? [])
+            .SelectMany(assembly => s_byAssembly.GetValue(assembly, Read))
+            .FirstOrDefault(mark => mark.Type == type);
+
+    [UnconditionalSuppressMessage("Trimming", "IL2026", Justification = "Only the fallback comes here, and trimming turns that off.")]
+    private static ReflectAttribute[] Read(Assembly assembly)
+    {
+        try
+        {
+            string? own = typeof(World).Assembly.GetName().Name;
+            return !assembly.IsDynamic && assembly.GetReferencedAssemblies().Any(name => name.Name == own) ? [.. assembly.GetCustomAttributes<ReflectAttribute>()] : [];
+        }
+        catch (Exception failure) when (failure is IOException or TypeLoadException)
+        {
+            // One of its attributes needs an assembly that is not there.
+            return [];
+        }
+    }
+}

@@ -1,0 +1,104 @@
+using System.ComponentModel;
+using System.Runtime.CompilerServices;
+using Ferrecs.Components;
+using Ferrecs.Reflection.Codecs;
+
+namespace Ferrecs.Reflection.Generated;
+
+/// <summary>What the source generator's code calls. Put <see cref="ReflectAttribute"/> on a type instead of calling it yourself.</summary>
+[EditorBrowsable(EditorBrowsableState.Never)]
+public sealed class SchemaBuilder
+{
+    private readonly Action<ValueCodec> _declare;
+
+    internal SchemaBuilder(Action<ValueCodec> declare) => _declare = declare;
+
+    /// <summary>Has <paramref name="describe"/> called before the next schema is needed.</summary>
+    public static void Register(Action<SchemaBuilder> describe)
+    {
+        ArgumentNullException.ThrowIfNull(describe);
+        Catalog.Enqueue(describe);
+    }
+
+    /// <summary>Lets files name a type, as its attribute says if it has one.</summary>
+    public void Name<T>(ReflectAttribute? mark = null)
+    {
+        Marks.Declare(typeof(T), mark);
+        GC.KeepAlive(ComponentType<T>.Instance);
+    }
+
+    /// <summary>Describes a class.</summary>
+    /// <param name="create">Makes an instance, whose class is exactly <typeparamref name="T"/>.</param>
+    /// <param name="fields">Lists its fields.</param>
+    public void Class<T>(Func<T> create, Action<FieldList<T>> fields)
+        where T : class
+    {
+        ArgumentNullException.ThrowIfNull(create);
+        _declare(new CompositeCodec<T>(create, () => FieldList<T>.Of(fields)));
+    }
+
+    /// <summary>Describes a struct.</summary>
+    /// <param name="create">Its constructor without parameters, or null if it has none.</param>
+    /// <param name="fields">Lists its fields.</param>
+    public void Struct<T>(Func<T>? create, Action<FieldList<T>> fields)
+        where T : struct => _declare(new CompositeCodec<T>(create, () => FieldList<T>.Of(fields)));
+
+    /// <summary>Describes an inline array.</summary>
+    /// <param name="create">Its constructor without parameters, or null if it has none.</param>
+    public void InlineArray<T, TElement>(Func<T>? create)
+        where T : struct => _declare(new InlineArrayCodec<T, TElement>(Unsafe.SizeOf<T>() / Unsafe.SizeOf<TElement>(), create));
+
+    /// <summary>Describes <c>T?</c>.</summary>
+    public void Nullable<T>()
+        where T : struct => _declare(new NullableCodec<T>());
+
+    /// <summary>Describes <c>T[]</c>.</summary>
+    public void Array<T>() => _declare(new ArrayCodec<T>());
+
+    /// <summary>Describes <c>List&lt;T&gt;</c>.</summary>
+    public void List<T>() => _declare(new ListCodec<T>());
+
+    /// <summary>Describes <c>HashSet&lt;T&gt;</c>.</summary>
+    public void Set<T>() => _declare(new SetCodec<T>());
+
+    /// <summary>Describes <c>Dictionary&lt;TKey, TValue&gt;</c>.</summary>
+    public void Map<TKey, TValue>()
+        where TKey : notnull => _declare(new MapCodec<TKey, TValue>());
+}
+
+/// <summary>Gives a reference to one field of its argument, and does nothing else.</summary>
+[EditorBrowsable(EditorBrowsableState.Never)]
+public delegate ref TField FieldRef<TOwner, TField>(ref TOwner owner);
+
+/// <summary>Takes the fields of <typeparamref name="T"/> from the source generator's code.</summary>
+[EditorBrowsable(EditorBrowsableState.Never)]
+public sealed class FieldList<T>
+{
+    private readonly List<Member> _members = [];
+
+    private FieldList()
+    {
+    }
+
+    /// <summary>Adds a field.</summary>
+    /// <param name="name">Its name in files.</param>
+    /// <param name="field">Finds the field, or the first element of a <c>fixed</c> buffer.</param>
+    /// <param name="formerly">Names that it had before.</param>
+    /// <param name="length">The length of a <c>fixed</c> buffer, or 0 for any other field.</param>
+    public void Add<TField>(string name, FieldRef<T, TField> field, string[]? formerly = null, int length = 0)
+    {
+        ValueCodec codec = Catalog.Find<TField>();
+        _members.Add(new Member(
+            name,
+            formerly ?? [],
+            length > 0 ? new BufferCodec(codec, length) : codec,
+            (ref owner) => ref Unsafe.As<TField, byte>(ref field(ref Unsafe.As<byte, T>(ref owner)))));
+    }
+
+    internal static List<Member> Of(Action<FieldList<T>> describe)
+    {
+        var list = new FieldList<T>();
+        describe(list);
+        return list._members;
+    }
+}

@@ -1,0 +1,77 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Ferrecs.Reflection;
+
+/// <summary>Collects values in the form that <c>core/src/tooling/wire.rs</c> describes.</summary>
+internal sealed class WireWriter
+{
+    /// <summary>The count of a null string, list or map.</summary>
+    public const int Null = -1;
+
+    /// <summary>The most levels of one value.</summary>
+    public const int MaxDepth = 256;
+
+    private byte[] _bytes = [];
+    private int _depth;
+
+    public int Length { get; private set; }
+
+    public ReadOnlySpan<byte> Written => _bytes.AsSpan(0, Length);
+
+    /// <summary>Starts again, also after an exception.</summary>
+    public void Clear() => (Length, _depth) = (0, 0);
+
+    public void Flag(bool flag) => Take(1)[0] = flag ? (byte)1 : (byte)0;
+
+    public void Count(int count) => MemoryMarshal.Write(Take(sizeof(int)), in count);
+
+    public void Bytes(ReadOnlySpan<byte> bytes) => bytes.CopyTo(Take(bytes.Length));
+
+    public void Text(string? text)
+    {
+        Count(text?.Length ?? Null);
+        Bytes(MemoryMarshal.AsBytes(text.AsSpan()));
+    }
+
+    /// <summary>Appends so many bytes, for the caller to fill.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Span<byte> Take(long count)
+    {
+        if (count > _bytes.Length - Length)
+        {
+            Grow(count);
+        }
+
+        Span<byte> taken = _bytes.AsSpan(Length, (int)count);
+        Length += (int)count;
+        return taken;
+    }
+
+    /// <summary>Goes one level down, into a value of this type.</summary>
+    public void Descend(ValueCodec codec)
+    {
+        if (IsTooDeep(++_depth))
+        {
+            throw new InvalidOperationException(
+                $"A {codec.Name} contains itself, or is nested more than {MaxDepth} deep, and values are saved as trees. " +
+                "Mark the field that leads back [NonSerialized], or refer to an Entity instead.");
+        }
+    }
+
+    public void Ascend() => _depth--;
+
+    /// <summary>Frames that hold large structs can use up a small stack before the limit.</summary>
+    public static bool IsTooDeep(int depth) => depth > 8 && (depth > MaxDepth || !RuntimeHelpers.TryEnsureSufficientExecutionStack());
+
+    private void Grow(long count)
+    {
+        if (Length + count > Array.MaxLength)
+        {
+            throw new InvalidOperationException(
+                "A value takes more than 2 GB, which is the limit. An object is written once for each reference to it, so look for shared ones.");
+        }
+
+        Array.Resize(ref _bytes, (int)Math.Clamp(Math.Max(256, 2L * _bytes.Length), Length + count, Array.MaxLength));
+    }
+}
