@@ -53,6 +53,11 @@ impl<'a> Dotnet<'a> {
         list.is_ok_and(|list| list.lines().any(|line| line.starts_with(prefix)))
     }
 
+    /// The path of `dotnet`, for another program to start.
+    pub fn executable(&self) -> PathBuf {
+        executable_in(&self.root)
+    }
+
     /// Starts a `dotnet` command line whose first argument is `verb`.
     pub fn command(&self, verb: impl AsRef<Path>) -> Cmd<'a> {
         let (executable, verb) = (executable_in(&self.root), verb.as_ref());

@@ -5,6 +5,7 @@ mod bench;
 mod codegen;
 mod demo;
 mod dotnet;
+mod engines;
 mod lint;
 mod markdown;
 mod pack;
@@ -26,6 +27,7 @@ Usage: cargo xtask <command>
   codegen [--check]   Write the generated C#; --check fails if it is stale
   api                 Rewrite the record of the public C# API
   pack [--check]      Write artifacts/Ferrecs.<version>.nupkg; --check tries it in a new project
+  engines             Build the Godot, MonoGame and Stride samples from the package, and try them
   bench [--peers] [--no-tiering] [--markdown] [--list] [FILTER...]
                       Run the benchmark rows whose names contain a filter, or all of them";
 
@@ -54,6 +56,7 @@ fn run(arguments: &[&str]) -> Result<ExitCode> {
         ["api"] => api::run(sh)?,
         ["pack"] => pack::run(sh)?,
         ["pack", "--check"] => pack::run(sh).and_then(|()| pack::check(sh))?,
+        ["engines"] => engines::run(sh)?,
         ["bench", options @ ..] => bench::run(sh, options)?,
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => bail!("`{}` is not a command\n\n{USAGE}", arguments.join(" ")),

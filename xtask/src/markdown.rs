@@ -1,6 +1,6 @@
 //! Finds the C# examples in a Markdown page.
 
-/// The contents of one fenced `csharp` block.
+/// The contents of one fenced block.
 #[derive(Debug, PartialEq)]
 pub struct Block<'a> {
     /// The number, from 1, of the page's line that holds the first line of code.
@@ -9,19 +9,22 @@ pub struct Block<'a> {
     pub lines: Vec<&'a str>,
 }
 
-/// The `csharp` blocks of `page`, in order.
+/// The `csharp` blocks of `page`, in order. One whose fence also names a file is an excerpt of that, and is left out.
 pub fn csharp_blocks(page: &str) -> Vec<Block<'_>> {
+    fenced_blocks(page).into_iter().filter_map(|(label, block)| (label == "csharp").then_some(block)).collect()
+}
+
+/// Every block of `page`, with what follows its opening fence.
+pub fn fenced_blocks(page: &str) -> Vec<(&str, Block<'_>)> {
     let mut blocks = Vec::new();
     let mut lines = page.lines().enumerate();
     while let Some((index, line)) = lines.next() {
-        let Some((indent, language)) = line.split_once("```").filter(|(indent, _)| indent.trim().is_empty()) else {
+        let Some((indent, label)) = line.split_once("```").filter(|(indent, _)| indent.trim().is_empty()) else {
             continue;
         };
         let code = lines.by_ref().map(|(_, line)| line).take_while(|line| line.trim() != "```");
         let code = code.map(|line| line.strip_prefix(indent).unwrap_or(line)).collect();
-        if language.trim() == "csharp" {
-            blocks.push(Block { first_line: index + 2, lines: code });
-        }
+        blocks.push((label.trim(), Block { first_line: index + 2, lines: code }));
     }
     blocks
 }
