@@ -16,7 +16,7 @@ internal sealed class Fountain : IDisposable
     private readonly World _world;
     private readonly Stream<Position, Velocity> _moving;
     private readonly Stream<Lifetime> _ageing;
-    private readonly Random _random = new(Seed: 1);
+    private uint _random = 1;
 
     /// <summary>Spawns <paramref name="size"/> particles in a world with that many threads.</summary>
     public Fountain(int size, int threads)
@@ -85,5 +85,10 @@ internal sealed class Fountain : IDisposable
     /// <inheritdoc/>
     public void Dispose() => _world.Dispose();
 
-    private float Between(float low, float high) => low + (high - low) * _random.NextSingle();
+    /// <summary>A linear congruential generator, so that the Rust sample can draw the same numbers.</summary>
+    private float Between(float low, float high)
+    {
+        _random = _random * 1_664_525 + 1_013_904_223;
+        return low + (high - low) * ((float)(_random >> 8) / (1 << 24));
+    }
 }
