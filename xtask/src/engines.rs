@@ -4,14 +4,11 @@
 mod excerpts;
 mod screenshot;
 
-use std::env;
-use std::path::{Path, PathBuf};
-
 use anyhow::Result;
 use xshell::Shell;
 
 use crate::dotnet::Dotnet;
-use crate::{pack, workspace};
+use crate::{pack, project, workspace};
 
 const SAMPLES: &str = "samples/Engines";
 const SOLUTION: &str = "Engines.slnx";
@@ -27,7 +24,7 @@ pub fn run(sh: &Shell) -> Result<()> {
     let cache = scratch.join("packages");
     let _cache = sh.push_env("NUGET_PACKAGES", &cache);
     sh.remove_path(cache.join("ferrecs"))?;
-    sh.write_file("nuget.config", nuget_config(&cache, offline_feed().as_deref()))?;
+    sh.write_file("nuget.config", project::nuget_config(&cache))?;
 
     // Debug is the one configuration that Godot's projects share with the others.
     dotnet.command("build").args([SOLUTION, "--force", "-p:RunAnalyzers=true"]).run()?;
@@ -37,36 +34,4 @@ pub fn run(sh: &Shell) -> Result<()> {
         .run()?;
     dotnet.command("test").args(["Tests", "--no-build"]).run()?;
     screenshot::take_and_check(sh, &dotnet, &scratch.join("monogame.png"))
-}
-
-/// The folder that `Directory.Build.props` restores the other projects from, if there is one.
-fn offline_feed() -> Option<PathBuf> {
-    let beside = || Some(workspace::root().parent()?.join("shared").join("nuget")).filter(|feed| feed.is_dir());
-    env::var_os("FERRECS_NUGET_FEED").filter(|feed| !feed.is_empty()).map(PathBuf::from).or_else(beside)
-}
-
-/// A file and not a property, because Godot's SDK is itself a package, which is fetched before any project is read.
-fn nuget_config(cache: &Path, feed: Option<&Path>) -> String {
-    let attribute =
-        |path: &Path| path.display().to_string().replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
-    let (cache, others) = (attribute(cache), feed.map_or("https://api.nuget.org/v3/index.json".to_owned(), attribute));
-    format!(
-        r#"<!-- Written by `cargo xtask engines`. -->
-<configuration>
-  <config>
-    <add key="globalPackagesFolder" value="{cache}" />
-  </config>
-  <packageSources>
-    <clear />
-    <add key="packed" value="../../artifacts" />
-    <add key="others" value="{others}" />
-  </packageSources>
-  <packageSourceMapping>
-    <clear />
-    <packageSource key="packed"><package pattern="Ferrecs" /></packageSource>
-    <packageSource key="others"><package pattern="*" /></packageSource>
-  </packageSourceMapping>
-</configuration>
-"#
-    )
 }

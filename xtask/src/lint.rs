@@ -4,7 +4,10 @@ use anyhow::{Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
 use crate::dotnet::Dotnet;
+use crate::tools;
 
+const ACTIONLINT: &str = "1.7.12";
+const WORKFLOW: &str = ".github/workflows/ci.yml";
 const FUZZ: &str = "fuzz/Cargo.toml";
 const SOLUTION: &str = "Ferrecs.slnx";
 
@@ -26,7 +29,11 @@ pub fn run(sh: &Shell) -> Result<()> {
         ("C# whitespace", whitespace),
         ("C# style", style),
     ];
-    let failed: Vec<_> = checks.iter().filter(|(_, check)| check.run().is_err()).map(|(name, _)| *name).collect();
+    let mut failed: Vec<_> = checks.iter().filter(|(_, check)| check.run().is_err()).map(|(name, _)| *name).collect();
+    if let Err(error) = check_workflow(sh) {
+        eprintln!("error: {error:#}");
+        failed.push("actionlint");
+    }
     ensure!(failed.is_empty(), "these checks failed: {}", failed.join(", "));
     Ok(())
 }
@@ -39,6 +46,19 @@ pub fn format(sh: &Shell) -> Result<()> {
         formatter.run()?;
     }
     Ok(())
+}
+
+/// Checks the workflow with the actionlint on `PATH`, or else with conda-forge's.
+fn check_workflow(sh: &Shell) -> Result<()> {
+    if tools::is_on_path("actionlint") {
+        return Ok(cmd!(sh, "actionlint {WORKFLOW}").run()?);
+    }
+    if !tools::has_micromamba() && !sh.var("CI").is_ok_and(|value| value == "true") {
+        eprintln!("{WORKFLOW} was not checked: that takes actionlint or micromamba on PATH.");
+        return Ok(());
+    }
+    let prefix = tools::conda(sh, &format!("actionlint-{ACTIONLINT}"), &[&format!("actionlint={ACTIONLINT}")])?;
+    Ok(cmd!(sh, "micromamba run --prefix {prefix} actionlint {WORKFLOW}").run()?)
 }
 
 /// Two of the three passes of `dotnet format`. The third runs the analyzers, which the build does already.

@@ -3,13 +3,18 @@
 mod api;
 mod bench;
 mod codegen;
+mod cross;
 mod demo;
 mod dotnet;
 mod engines;
 mod lint;
 mod markdown;
 mod pack;
+mod platform;
+mod project;
 mod test;
+mod tools;
+mod trial;
 mod workspace;
 
 use std::process::ExitCode;
@@ -26,7 +31,10 @@ Usage: cargo xtask <command>
   lint [--fix]        Check formatting and run the linters; --fix formats the code first
   codegen [--check]   Write the generated C#; --check fails if it is stale
   api                 Rewrite the record of the public C# API
-  pack [--check]      Write artifacts/Ferrecs.<version>.nupkg; --check tries it in a new project
+  pack [--all-platforms] [--platform RID]... [--check]
+                      Write artifacts/Ferrecs.<version>.nupkg, for this machine unless told otherwise;
+                      --check then runs the quick trials
+  trial [FILTER...]   Try that package as a new user would, in the trials whose names contain a filter, or in all
   engines             Build the Godot, MonoGame and Stride samples from the package, and try them
   bench [--peers] [--no-tiering] [--markdown] [--list] [FILTER...]
                       Run the benchmark rows whose names contain a filter, or all of them";
@@ -54,8 +62,8 @@ fn run(arguments: &[&str]) -> Result<ExitCode> {
         ["lint", "--fix"] => lint::format(sh).and_then(|()| lint::run(sh))?,
         ["codegen", options @ ..] => codegen::run(sh, options)?,
         ["api"] => api::run(sh)?,
-        ["pack"] => pack::run(sh)?,
-        ["pack", "--check"] => pack::run(sh).and_then(|()| pack::check(sh))?,
+        ["pack", options @ ..] => pack::run_with(sh, options)?,
+        ["trial", filters @ ..] => trial::run(sh, filters)?,
         ["engines"] => engines::run(sh)?,
         ["bench", options @ ..] => bench::run(sh, options)?,
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use self::tally::Tally;
+pub use self::tally::Tally;
 use crate::dotnet::Dotnet;
 use crate::{demo, workspace};
 

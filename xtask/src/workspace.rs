@@ -1,5 +1,6 @@
 //! Where things are in the checkout, and the native build that every .NET step needs first.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -7,6 +8,9 @@ use xshell::{Shell, cmd};
 
 /// The project of the NuGet package, relative to the root.
 pub const PACKAGE_PROJECT: &str = "bindings-csharp/Ferrecs/Ferrecs.csproj";
+
+/// The workspace's version, which `Directory.Build.props` reads too.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The root of the checkout.
 pub fn root() -> &'static Path {
@@ -16,6 +20,12 @@ pub fn root() -> &'static Path {
 /// The folder in which a step keeps the files that it generates. Git ignores it.
 pub fn scratch(step: &str) -> PathBuf {
     root().join("target").join("xtask").join(step)
+}
+
+/// The folder of packages that `Directory.Build.props` restores from in place of nuget.org, if there is one.
+pub fn nuget_feed() -> Option<PathBuf> {
+    let named = env::var_os("FERRECS_NUGET_FEED").filter(|feed| !feed.is_empty()).map(|feed| root().join(feed));
+    named.or_else(|| Some(root().parent()?.join("shared").join("nuget")).filter(|feed| feed.is_dir()))
 }
 
 /// Builds the native library where the package's project looks for it.

@@ -1,11 +1,13 @@
 //! Installs .NET under the user's cache folder: from conda-forge where micromamba exists, otherwise with
 //! Microsoft's script.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
+
+use crate::tools::{cache, create_environment, has_micromamba};
 
 /// An SDK picks the versions of its reference packs, and an offline feed holds those of this one.
 const SDK_VERSION: &str = "10.0.401";
@@ -22,8 +24,8 @@ pub fn sdk_root() -> Result<PathBuf> {
 pub fn sdk(sh: &Shell) -> Result<PathBuf> {
     let prefix = sdk_prefix()?;
     eprintln!("No .NET 10 SDK is on PATH or in DOTNET_ROOT. Installing {SDK_VERSION} in {}.", prefix.display());
-    if has_micromamba(sh) {
-        create_environment(sh, &prefix, &format!("dotnet-sdk={SDK_VERSION}"))
+    if has_micromamba() {
+        create_environment(sh, &prefix, &[&format!("dotnet-sdk={SDK_VERSION}")])
     } else {
         run_script(sh, &["-Version", SDK_VERSION])
     }
@@ -36,14 +38,14 @@ pub fn runtime_8(sh: &Shell) -> Result<()> {
     const RUNTIMES: &str = "shared/Microsoft.NETCore.App";
     let root = sdk_root()?;
     eprintln!("Installing the .NET 8 runtime in {}.", root.display());
-    if !has_micromamba(sh) {
+    if !has_micromamba() {
         return run_script(sh, &["-Channel", "8.0", "-Runtime", "dotnet", "-SkipNonVersionedFiles"]);
     }
 
     // The two conda packages own the same files, so the runtime gets an environment to itself and is moved over.
     let prefix = cache()?.join("dotnet-runtime-8");
     sh.remove_path(&prefix)?;
-    create_environment(sh, &prefix, "dotnet-runtime=8")?;
+    create_environment(sh, &prefix, &["dotnet-runtime=8"])?;
     for runtime in fs::read_dir(prefix.join(ROOT_IN_PREFIX).join(RUNTIMES))? {
         let runtime = runtime?;
         fs::rename(runtime.path(), root.join(RUNTIMES).join(runtime.file_name()))?;
@@ -53,21 +55,6 @@ pub fn runtime_8(sh: &Shell) -> Result<()> {
 
 fn sdk_prefix() -> Result<PathBuf> {
     Ok(cache()?.join(format!("dotnet-{SDK_VERSION}")))
-}
-
-fn cache() -> Result<PathBuf> {
-    let variable = if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_CACHE_HOME" };
-    let base = env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let base = base.or_else(|| Some(env::home_dir()?.join(".cache")));
-    Ok(base.with_context(|| format!("there is no cache folder to install .NET in; set {variable}"))?.join("ferrecs"))
-}
-
-fn has_micromamba(sh: &Shell) -> bool {
-    cmd!(sh, "micromamba --version").quiet().ignore_stderr().read().is_ok()
-}
-
-fn create_environment(sh: &Shell, prefix: &Path, package: &str) -> Result<()> {
-    Ok(cmd!(sh, "micromamba create --yes --quiet --prefix {prefix} --channel conda-forge {package}").run()?)
 }
 
 /// Both forms of the script accept PowerShell's spelling of the options.

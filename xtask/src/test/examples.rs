@@ -11,7 +11,8 @@ use xshell::Shell;
 use super::tally::Tally;
 use crate::dotnet::Dotnet;
 use crate::markdown::{self, Block};
-use crate::workspace::{self, PACKAGE_PROJECT};
+use crate::project::{Project, Reference};
+use crate::workspace;
 
 const ENTRY_POINT: &str = r#"var run = Type.GetType($"{args[0]}.Program", throwOnError: true)!.GetMethod("Run")!;
 await run.CreateDelegate<Func<string[], Task>>()([]);
@@ -50,19 +51,7 @@ fn pages(sh: &Shell) -> Result<Vec<PathBuf>> {
 
 /// The compiler's warnings are errors here. The analyzers' rules for libraries do not apply to examples.
 fn project() -> String {
-    format!(
-        r#"<Project Sdk="Microsoft.NET.Sdk">
-  <PropertyGroup>
-    <OutputType>Exe</OutputType>
-    <TargetFramework>net10.0</TargetFramework>
-    <RunAnalyzers>false</RunAnalyzers>
-  </PropertyGroup>
-  <ItemGroup>
-    <ProjectReference Include="$(FerrecsRoot){PACKAGE_PROJECT}" />
-  </ItemGroup>
-</Project>
-"#
-    )
+    Project::new("net10.0", Reference::Checkout).with("RunAnalyzers", "false").to_string()
 }
 
 /// C# fixes the order of a top-level program: `using` directives, then statements, then types.
