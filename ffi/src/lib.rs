@@ -9,12 +9,14 @@
 
 #![allow(clippy::missing_safety_doc, reason = "the crate's documentation has the one contract that all share")]
 
+mod buffers;
 mod changes;
 mod constants;
 mod jobs;
 mod kernels;
 mod observers;
 mod queries;
+mod scenes;
 mod schemas;
 mod spatial;
 mod state;
@@ -40,6 +42,8 @@ pub fn inventory() -> RustInventory {
         kernels::register,
         spatial::register,
         schemas::register,
+        buffers::register,
+        scenes::register,
     ];
     let mut exported = parts.iter().fold(RustInventory::new(), |exported, register| register(exported));
     exported.register(interoptopus::guard!(inventory)).validate()

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x6fb5fe0cf40db9fa;
+    public const ulong ApiHash = 0x6286904dcc2899e7;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -142,6 +142,16 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_clear")]
+    public static partial uint ferrecs_scene_clear(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_abandon")]
+    public static partial uint ferrecs_scene_abandon(IntPtr world, IntPtr scene);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_end")]
     public static partial IntPtr ferrecs_import_end(IntPtr world, uint succeeded, IntPtr count);
 
@@ -183,6 +193,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_drop")]
+    public static partial void ferrecs_scene_drop(IntPtr scene);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_free")]
     public static partial void ferrecs_schemas_free(IntPtr schemas);
 
@@ -195,6 +210,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_free")]
     public static partial void ferrecs_index_free(IntPtr index);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_buffer_free")]
+    public static partial void ferrecs_buffer_free(IntPtr bytes);
 
 
 
@@ -211,6 +231,16 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_set")]
     public static partial uint ferrecs_name_set(IntPtr world, ulong entity, IntPtr name, uint length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_fill")]
+    public static partial uint ferrecs_scene_fill(IntPtr world, IntPtr scene, IntPtr tags);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_texts")]
+    public static partial void ferrecs_scene_texts(IntPtr scene, uint warnings, IntPtr texts);
 
 
 
@@ -259,6 +289,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_blocks")]
     public static partial IntPtr ferrecs_query_blocks(IntPtr world, uint query, IntPtr slots, uint count, uint by_age, IntPtr length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_hosted")]
+    public static partial IntPtr ferrecs_scene_hosted(IntPtr scene, IntPtr count);
 
 
 
@@ -349,6 +384,21 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_file_read")]
+    public static partial uint ferrecs_file_read(IntPtr path, uint length, ulong limit, IntPtr bytes);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_read")]
+    public static partial uint ferrecs_value_read(IntPtr world, IntPtr schemas, uint schema, IntPtr text, uint length, IntPtr wire);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_decode")]
+    public static partial uint ferrecs_scene_decode(IntPtr world, IntPtr schemas, IntPtr text, uint length, IntPtr settings, IntPtr scene);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_quick")]
     [SuppressGCTransition]
     public static partial IntPtr ferrecs_run_next_quick(IntPtr world, IntPtr taken, IntPtr count, uint stop);
@@ -379,6 +429,11 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_remove_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_remove_quick(IntPtr world, ulong entity, ulong low, ulong high);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_file_replace")]
+    public static partial uint ferrecs_file_replace(IntPtr path, uint length, IntPtr bytes);
 
 
 
@@ -436,6 +491,11 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_spawn_bare_quick")]
     [SuppressGCTransition]
     public static partial ulong ferrecs_spawn_bare_quick(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_claim")]
+    public static partial uint ferrecs_scene_claim(IntPtr world, IntPtr scene, IntPtr first, IntPtr count);
 
 
 
@@ -520,6 +580,16 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_count_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_world_count_quick(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_write")]
+    public static partial uint ferrecs_scene_write(IntPtr world, IntPtr schemas, IntPtr calls, IntPtr roots, uint count, IntPtr text);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_write")]
+    public static partial uint ferrecs_value_write(IntPtr schemas, uint schema, IntPtr wire, uint length, IntPtr text);
 
 
 
@@ -636,8 +706,23 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_buffer_free")]
+    public static partial void ferrecs_buffer_free(ref OwnedBytes bytes);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_set")]
     public static partial uint ferrecs_name_set(IntPtr world, ulong entity, ref ushort name, uint length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_fill")]
+    public static partial uint ferrecs_scene_fill(IntPtr world, IntPtr scene, ref ulong tags);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_texts")]
+    public static partial void ferrecs_scene_texts(IntPtr scene, uint warnings, ref OwnedBytes texts);
 
 
 
@@ -668,6 +753,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_hosted")]
+    public static partial IntPtr ferrecs_scene_hosted(IntPtr scene, ref uint count);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_new")]
     public static partial IntPtr ferrecs_schemas_new(ref uint next);
 
@@ -693,6 +783,21 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_file_read")]
+    public static partial uint ferrecs_file_read(ref ushort path, uint length, ulong limit, ref OwnedBytes bytes);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_read")]
+    public static partial uint ferrecs_value_read(IntPtr world, IntPtr schemas, uint schema, ref byte text, uint length, ref OwnedBytes wire);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_decode")]
+    public static partial uint ferrecs_scene_decode(IntPtr world, IntPtr schemas, ref byte text, uint length, ref LoadSettings settings, ref nuint scene);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_quick")]
     [SuppressGCTransition]
     public static partial IntPtr ferrecs_run_next_quick(IntPtr world, ref ulong taken, ref uint count, uint stop);
@@ -706,6 +811,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance")]
     public static partial uint ferrecs_advance(IntPtr world, uint release, ref Firing due);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_file_replace")]
+    public static partial uint ferrecs_file_replace(ref ushort path, uint length, ref OwnedBytes bytes);
 
 
 
@@ -745,6 +855,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_claim")]
+    public static partial uint ferrecs_scene_claim(IntPtr world, IntPtr scene, ref nuint first, ref uint count);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_nearest")]
     public static partial ulong ferrecs_index_nearest(IntPtr index, ref NativeArea area, ref LentRecords records);
 
@@ -763,6 +878,16 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_system_order")]
     public static partial IntPtr ferrecs_system_order(IntPtr world, ref uint count);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_write")]
+    public static partial uint ferrecs_scene_write(IntPtr world, IntPtr schemas, ref HostCalls calls, ref ulong roots, uint count, ref OwnedBytes text);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_write")]
+    public static partial uint ferrecs_value_write(IntPtr schemas, uint schema, ref byte wire, uint length, ref OwnedBytes text);
 
 
 
@@ -958,6 +1083,108 @@ internal partial struct NativePoint
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public NativePoint ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct HostedValue
+{
+    public required IntPtr wire;
+    public required uint length;
+    public required uint token;
+    public required int owner;
+    public required int target;
+    public required uint names_entities;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct HostedValue
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr wire;
+        internal uint length;
+        internal uint token;
+        internal int owner;
+        internal int target;
+        internal uint names_entities;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal HostedValue ToManaged()
+        {
+            var _managed = default(HostedValue);
+            _managed.wire = wire;
+            _managed.length = length;
+            _managed.token = token;
+            _managed.owner = owner;
+            _managed.target = target;
+            _managed.names_entities = names_entities;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.wire = wire;
+        _unmanaged.length = length;
+        _unmanaged.token = token;
+        _unmanaged.owner = owner;
+        _unmanaged.target = target;
+        _unmanaged.names_entities = names_entities;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.wire = wire;
+        _unmanaged.length = length;
+        _unmanaged.token = token;
+        _unmanaged.owner = owner;
+        _unmanaged.target = target;
+        _unmanaged.names_entities = names_entities;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "HostedValue { ... }";
+    }
+
+    [CustomMarshaller(typeof(HostedValue), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private HostedValue _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(HostedValue managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(HostedValue managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public HostedValue ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -1331,6 +1558,93 @@ internal partial struct CascadeListing
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public CascadeListing ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct OwnedBytes
+{
+    public required IntPtr data;
+    public required nuint length;
+    public required nuint capacity;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct OwnedBytes
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr data;
+        internal nuint length;
+        internal nuint capacity;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal OwnedBytes ToManaged()
+        {
+            var _managed = default(OwnedBytes);
+            _managed.data = data;
+            _managed.length = length;
+            _managed.capacity = capacity;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.data = data;
+        _unmanaged.length = length;
+        _unmanaged.capacity = capacity;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.data = data;
+        _unmanaged.length = length;
+        _unmanaged.capacity = capacity;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "OwnedBytes { ... }";
+    }
+
+    [CustomMarshaller(typeof(OwnedBytes), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private OwnedBytes _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(OwnedBytes managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(OwnedBytes managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public OwnedBytes ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -1806,6 +2120,103 @@ internal partial struct HostCalls
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public HostCalls ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct LoadSettings
+{
+    public required ulong max_bytes;
+    public required uint max_depth;
+    public required uint max_entities;
+    public required uint replace;
+    public required uint strict;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct LoadSettings
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal ulong max_bytes;
+        internal uint max_depth;
+        internal uint max_entities;
+        internal uint replace;
+        internal uint strict;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal LoadSettings ToManaged()
+        {
+            var _managed = default(LoadSettings);
+            _managed.max_bytes = max_bytes;
+            _managed.max_depth = max_depth;
+            _managed.max_entities = max_entities;
+            _managed.replace = replace;
+            _managed.strict = strict;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.max_bytes = max_bytes;
+        _unmanaged.max_depth = max_depth;
+        _unmanaged.max_entities = max_entities;
+        _unmanaged.replace = replace;
+        _unmanaged.strict = strict;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.max_bytes = max_bytes;
+        _unmanaged.max_depth = max_depth;
+        _unmanaged.max_entities = max_entities;
+        _unmanaged.replace = replace;
+        _unmanaged.strict = strict;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "LoadSettings { ... }";
+    }
+
+    [CustomMarshaller(typeof(LoadSettings), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private LoadSettings _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(LoadSettings managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(LoadSettings managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public LoadSettings ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

@@ -205,6 +205,13 @@ impl Encoder {
         self
     }
 
+    /// Appends entities to the list of the last command, after all its items.
+    pub fn list(&mut self, entities: impl Iterator<Item = Entity>) {
+        let before = self.words.len();
+        self.words.extend(entities.map(Entity::to_raw));
+        self.words[self.open] += ((self.words.len() - before) as u64) << 32;
+    }
+
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }

@@ -8,6 +8,8 @@ mod arena;
 #[cfg(feature = "host")]
 mod audit;
 mod borrow;
+#[cfg(feature = "tooling")]
+mod cells;
 mod column;
 mod edges;
 mod index;
@@ -22,6 +24,8 @@ pub(crate) use archetype::{Archetype, ArchetypeId, NO_ARCHETYPE, ROOT};
 pub(crate) use arena::Arena;
 pub use borrow::Fetch;
 pub(crate) use borrow::{bytes_of, bytes_of_text, text_of, value_of};
+#[cfg(feature = "tooling")]
+pub(crate) use cells::{Stored, as_bytes};
 pub use edges::{Crossing, Label};
 pub(crate) use index::{ArchetypeList, ArchetypeRef, keys_of};
 

@@ -116,6 +116,11 @@ impl Records {
         }
     }
 
+    /// The living entities, by index.
+    pub fn living(&self) -> impl Iterator<Item = Entity> {
+        (0..self.used).filter(|&index| self.main[index].archetype != NO_ARCHETYPE).map(|index| self.entity_at(index))
+    }
+
     /// One more than any index in use.
     pub fn capacity(&self) -> usize {
         self.main.len()

@@ -5,10 +5,13 @@
 
 mod fault;
 pub mod files;
+pub mod json;
 mod keeper;
 mod schema;
+mod values;
 pub mod wire;
 
 pub use fault::{Fault, Malformed};
 pub use keeper::Host;
 pub use schema::{Binding, Field, Kind, Scalar, Schemas, Type, TypeId};
+pub use values::write_component;

@@ -162,6 +162,11 @@ impl Type {
         if let Kind::Struct(fields) | Kind::Object(fields) = &self.kind { fields } else { &[] }
     }
 
+    /// The named values of an enum.
+    pub fn enum_values(&self) -> &[(String, i64)] {
+        if let Kind::Enum(_, values) = &self.kind { values } else { &[] }
+    }
+
     /// The types that it is made of.
     pub fn parts(&self) -> impl Iterator<Item = TypeId> {
         let others = match self.kind {

@@ -13,6 +13,8 @@ mod deferred;
 mod despawn;
 mod events;
 mod flush;
+#[cfg(feature = "tooling")]
+mod furnish;
 mod hierarchy;
 mod inheritance;
 mod names;

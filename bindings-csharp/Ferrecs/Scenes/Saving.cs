@@ -1,0 +1,36 @@
+using Ferrecs.Interop;
+using Ferrecs.Reflection;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Scenes;
+
+/// <summary>Has the core write a scene.</summary>
+internal static class Saving
+{
+    public static string ToText(WorldCore world, Entity[]? roots)
+    {
+        using OwnedBytes text = ToBytes(world, roots);
+        return text.ToText();
+    }
+
+    /// <summary>A scene of some entities or, given none, of the world.</summary>
+    public static unsafe OwnedBytes ToBytes(WorldCore world, Entity[]? roots)
+    {
+        world.RefuseIfDisposed();
+        nint schemas = SchemaTable.Sync();
+        using var host = new WorldHost(world);
+        OwnedBytes text = default;
+        Outcome? failure;
+        using (world.Enter())
+        {
+            fixed (Entity* first = roots)
+            {
+                uint count = (uint)(roots?.Length ?? -1);
+                failure = Outcome.Of(Native.ferrecs_scene_write(world.Handle, schemas, host.Calls, (nint)first, count, (nint)(&text)), world);
+            }
+        }
+
+        host.Throw(failure);
+        return text;
+    }
+}

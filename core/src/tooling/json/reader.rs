@@ -1,0 +1,221 @@
+//! Values from JSON to their wire form.
+
+use serde::Deserializer;
+
+use super::lookup;
+use super::parser::{Checked, Parser, Step, Token};
+use super::shapes::{Collection, Loose, Packed};
+use super::text::{excerpt, str_of, units_of};
+use super::{MAX_LEVELS, scalars, source};
+use crate::entity::MAX_ENTITIES;
+use crate::tooling::wire::NULL;
+use crate::tooling::{Fault, Kind, Scalar, Schemas, Type, TypeId};
+use crate::world::World;
+
+/// The most bytes that the parts of a lone value may take.
+const MAX_LONE_BYTES: usize = 1 << 30;
+
+/// The wire form of a lone value. Its entities are resolved in `world`, and unknown fields are skipped.
+pub fn read_value(schemas: &Schemas, ty: TypeId, text: &[u8], world: Option<&World>) -> Result<Vec<u8>, Fault> {
+    schemas.check_whole(ty)?;
+    let read = source::parse(text, (MAX_LEVELS, false), |parser, input| {
+        let mut values = Values::new(schemas, MAX_LONE_BYTES);
+        values.append(parser, ty, input)?;
+        for (at, token) in values.references {
+            values.wire[at..at + 8].copy_from_slice(&handle_of(token, world)?.to_le_bytes());
+        }
+        Ok(values.wire)
+    });
+    read.map(|(wire, _)| wire)
+}
+
+fn handle_of(token: Token, world: Option<&World>) -> Checked<u64> {
+    let parts = str_of(token.raw).and_then(|text| {
+        let (index, generation) = text.split_once(':')?;
+        let index = index.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < MAX_ENTITIES)?;
+        Some((index, generation.parse::<u16>().ok().filter(|&generation| generation > 0)?))
+    });
+    let (index, generation) = parts.ok_or_else(|| token.mismatch(&scalars::expected(Scalar::Entity)))?;
+    let world = world.ok_or_else(|| token.place().problem("This value is an entity. Pass the world that it is of."))?;
+    Ok(world.storage.records.tag.entity(index, generation).to_raw())
+}
+
+/// Values that have been read, one after another.
+pub(super) struct Values<'s, 't> {
+    pub schemas: &'s Schemas,
+    pub wire: Vec<u8>,
+    /// Where each entity belongs in `wire`, which has zeros there, and how it was written.
+    pub references: Vec<(usize, Token<'t>)>,
+    /// A short text can stand for large values.
+    limit: usize,
+}
+
+impl<'s, 't> Values<'s, 't> {
+    pub fn new(schemas: &'s Schemas, limit: usize) -> Self {
+        Self { schemas, wire: Vec::new(), references: Vec::new(), limit }
+    }
+
+    /// Appends a new value of a type that has a size.
+    #[inline]
+    pub fn append_initial(&mut self, parser: &Parser, ty: &Type) -> Checked<usize> {
+        let (at, size) = (self.wire.len(), ty.size.unwrap_or(0) as usize);
+        if at + size > self.limit || self.wire.try_reserve(size).is_err() {
+            let message =
+                format!("The values take more than {at} bytes of memory. Split the scene, or raise MaxBytes.");
+            return Err(parser.next_place().problem(message));
+        }
+        self.wire.extend_from_slice(&ty.initial);
+        self.wire.resize(at + size, 0);
+        Ok(at)
+    }
+
+    pub fn append<D: Deserializer<'t>>(&mut self, parser: &mut Parser<'t>, id: TypeId, value: D) -> Step<'t, D> {
+        let ty = self.schemas.get(id);
+        if ty.size.is_some() {
+            let at = self.append_initial(parser, ty)?;
+            return self.fill(parser, ty, at, false, value).map(drop);
+        }
+        let (ty, optional) = match ty.kind {
+            Kind::Nullable(inner, _) => (self.schemas.get(inner), true),
+            _ => (ty, matches!(ty.kind, Kind::Object(_))),
+        };
+        let start = self.wire.len();
+        self.wire.extend(optional.then_some(1));
+        let present = match ty.kind {
+            Kind::String => self.append_text(parser.token(value)?)?,
+            Kind::Struct(_) | Kind::Object(_) => {
+                let first = self.wire.len();
+                let mut shape = Loose::new(self, ty, optional);
+                let present = parser.read(&mut shape, value)?;
+                shape.arrange(first);
+                present
+            }
+            _ => self.append_collection(parser, ty, optional, value)?,
+        };
+        if !present {
+            self.wire.truncate(start);
+            self.wire.extend_from_slice(if optional { &[0] } else { &const { NULL.to_le_bytes() } });
+        }
+        Ok(())
+    }
+
+    pub fn append_text(&mut self, token: Token) -> Checked<bool> {
+        if !token.is_null() {
+            let units = units_of(token.raw).ok_or_else(|| token.mismatch("a string or null"))?;
+            self.wire.extend((units.len() as u32).to_le_bytes());
+            self.wire.extend(units.into_iter().flat_map(u16::to_le_bytes));
+        }
+        Ok(!token.is_null())
+    }
+
+    fn append_collection<D: Deserializer<'t>>(
+        &mut self,
+        parser: &mut Parser<'t>,
+        ty: &'s Type,
+        optional: bool,
+        value: D,
+    ) -> Step<'t, D, bool> {
+        let (counted, at) = (!matches!(ty.kind, Kind::FixedArray(..)), self.wire.len());
+        self.wire.resize(at + if counted { 4 } else { 0 }, 0);
+        let count = Collection::new(self, ty, optional || counted, None).read(parser, value)?;
+        if let Some(count) = count.filter(|_| counted) {
+            self.wire[at..at + 4].copy_from_slice(&count.to_le_bytes());
+        }
+        Ok(count.is_some())
+    }
+
+    /// Reads a value that has a size into its bytes. Returns false for a null, if that is `optional`.
+    #[inline]
+    fn fill<D: Deserializer<'t>>(
+        &mut self,
+        parser: &mut Parser<'t>,
+        ty: &'s Type,
+        at: usize,
+        optional: bool,
+        value: D,
+    ) -> Step<'t, D, bool> {
+        match ty.kind {
+            Kind::Struct(_) => parser.read(&mut Packed::new(self, ty, optional, at), value),
+            Kind::FixedArray(..) => Ok(Collection::new(self, ty, optional, Some(at)).read(parser, value)?.is_some()),
+            Kind::Nullable(inner, offset) => self.fill_nullable(parser, ty, (inner, offset), at, value).map(|()| true),
+            _ => {
+                let token = parser.token(value)?;
+                let present = !(optional && token.is_null());
+                if present {
+                    self.put(ty, token, at)?;
+                }
+                Ok(present)
+            }
+        }
+    }
+
+    fn fill_nullable<D: Deserializer<'t>>(
+        &mut self,
+        parser: &mut Parser<'t>,
+        ty: &Type,
+        (inner, offset): (TypeId, u32),
+        at: usize,
+        value: D,
+    ) -> Step<'t, D> {
+        if self.renew(parser, inner, at + offset as usize, true, value)? {
+            self.wire[at] = 1;
+        } else {
+            self.bytes(ty, at).fill(0);
+        }
+        Ok(())
+    }
+
+    /// Like `fill`, for a part of a value. A struct starts over as a new one.
+    #[inline]
+    pub fn renew<D: Deserializer<'t>>(
+        &mut self,
+        parser: &mut Parser<'t>,
+        id: TypeId,
+        at: usize,
+        optional: bool,
+        value: D,
+    ) -> Step<'t, D, bool> {
+        let ty = self.schemas.get(id);
+        match ty.kind {
+            Kind::Struct(_) if ty.initial.is_empty() => self.bytes(ty, at).fill(0),
+            Kind::Struct(_) => self.bytes(ty, at).copy_from_slice(&ty.initial),
+            _ => {}
+        }
+        self.fill(parser, ty, at, optional, value)
+    }
+
+    #[inline]
+    fn bytes(&mut self, ty: &Type, at: usize) -> &mut [u8] {
+        &mut self.wire[at..at + ty.size.unwrap_or(0) as usize]
+    }
+
+    /// Reads a scalar or an enum.
+    #[inline]
+    pub fn put(&mut self, ty: &Type, token: Token<'t>, at: usize) -> Checked {
+        let target = self.bytes(ty, at);
+        match &ty.kind {
+            Kind::Scalar(Scalar::Entity) => {
+                target.fill(0);
+                self.references.extend((!token.is_null()).then_some((at, token)));
+                Ok(())
+            }
+            &Kind::Scalar(scalar) => {
+                scalars::read(scalar, token.raw, target).ok_or_else(|| token.mismatch(&scalars::expected(scalar)))
+            }
+            &Kind::Enum(scalar, ref names) => put_enum(ty, scalar, names, token, target),
+            _ => Err(token.mismatch("nothing, as this cannot be loaded")),
+        }
+    }
+}
+
+fn put_enum(ty: &Type, scalar: Scalar, names: &[(String, i64)], token: Token, target: &mut [u8]) -> Checked {
+    let named = if token.raw.starts_with('"') { lookup::find(token, names, |(name, _)| (name, &[]))? } else { None };
+    if let Some(position) = named {
+        target.copy_from_slice(&names[position].1.to_le_bytes()[..target.len()]);
+        return Ok(());
+    }
+    scalars::integer_of(token.raw).and_then(|value| scalars::put_integer(scalar, value, target)).ok_or_else(|| {
+        let names = excerpt(&names.iter().map(|(name, _)| &**name).collect::<Vec<_>>().join(", "));
+        token.mismatch(&format!("a name in {} ({names}) or {}", ty.name, scalars::expected(scalar)))
+    })
+}

@@ -1,0 +1,27 @@
+//! One stored value in its wire form.
+
+use super::{Fault, Host};
+use crate::components::ComponentId;
+use crate::entity::Entity;
+use crate::error::Error;
+use crate::storage::Stored;
+use crate::world::World;
+
+/// Appends the wire form of a component that the entity itself holds. A type without a column gives the byte 0.
+pub fn write_component(
+    world: &World,
+    host: &mut dyn Host,
+    entity: Entity,
+    id: ComponentId,
+    wire: &mut Vec<u8>,
+) -> Result<(), Fault> {
+    world.check_alive(entity)?;
+    let place = world.storage.records.place(world.storage.types.aspect(id.ty), entity);
+    let archetype = world.storage.archetype(place.archetype);
+    match archetype.stored_at(archetype.position(id).ok_or(Error::Missing(entity, id))?, place.row) {
+        Stored::Bytes([]) => wire.push(0),
+        Stored::Bytes(bytes) => wire.extend_from_slice(bytes),
+        Stored::Hosted(block) => host.write_cells(block, place.row, 1, wire)?,
+    }
+    Ok(())
+}
