@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 use crate::dotnet::Dotnet;
+use crate::tools;
 
 const GAME: &str = "MonoGame/bin/Debug/net10.0/Galaxy.dll";
 
@@ -15,8 +16,8 @@ const GAME: &str = "MonoGame/bin/Debug/net10.0/Galaxy.dll";
 pub fn take_and_check(sh: &Shell, dotnet: &Dotnet, file: &Path) -> Result<()> {
     sh.remove_path(file)?;
     let game = if cfg!(target_os = "linux") {
-        let found = cmd!(sh, "xvfb-run --help").quiet().ignore_stdout().run();
-        found.context("install Xvfb and Mesa; on Debian they are xvfb, xauth, libgl1 and libgl1-mesa-dri")?;
+        tools::require_program(sh, "xvfb-run", &["xvfb", "xauth", "libgl1", "libgl1-mesa-dri"])?;
+        tools::require_program(sh, "xauth", &["xauth"])?;
         let display = ["--auto-servernum", "--server-args=-screen 0 1280x720x24"];
         let executable = dotnet.executable();
         cmd!(sh, "xvfb-run {display...} timeout 300 {executable} {GAME}").env("SDL_VIDEODRIVER", "x11")
