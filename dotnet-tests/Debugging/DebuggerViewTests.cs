@@ -1,5 +1,4 @@
 using System.Diagnostics;
-using System.Reflection;
 
 namespace Ferrecs.Tests.Debugging;
 
@@ -222,11 +221,9 @@ public sealed class DebuggerViewTests : WorldTest
             return new Leaving(() => Monitor.Exit(core));
         }
 
-        MethodInfo enter = core.GetType().GetMethod("TryEnter")!;
-        Type context = enter.GetParameters()[0].ParameterType;
-        object thread = context.GetProperty("Current")!.GetValue(null)!;
-        Assert.True((bool)enter.Invoke(core, [thread])!);
-        return new Leaving(() => context.GetProperty("Busy")!.SetValue(thread, (nint)0));
+        object?[] thread = [null];
+        Assert.True((bool)core.GetType().GetMethod("TryEnter")!.Invoke(core, thread)!);
+        return new Leaving(() => thread[0]!.GetType().GetProperty("Busy")!.SetValue(thread[0], (nint)0));
     }
 
     private static string? OnAnotherThread(Func<string> look)

@@ -1,10 +1,11 @@
 //! Spawning, changing and despawning entities, and locking a world.
 //!
 //! A quick change gives 0 if it declined, 1 if it is done, 2 if it is done and left notices, and 3 if it may have left
-//! notices and needs `ferrecs_advance` too.
+//! notices and needs `ferrecs_advance` too. More than that is 1 or 2 plus four times an observer, which the caller
+//! must call before `ferrecs_resume_quick`.
 
 use ferrecs::Entity;
-use ferrecs::host::{self, Crossing, Encoded, Label};
+use ferrecs::host::{self, Encoded, Label, Step};
 use interoptopus::ffi;
 
 use crate::slice;
@@ -17,6 +18,8 @@ crate::exports!(
     ferrecs_add_quick,
     ferrecs_remove_quick,
     ferrecs_despawn_quick,
+    ferrecs_resume_quick,
+    ferrecs_queue_quick,
     ferrecs_mark_despawning,
     ferrecs_is_despawning_quick,
     ferrecs_lock_quick,
@@ -53,12 +56,13 @@ impl Commands {
 }
 
 #[inline(always)]
-fn outcome(world: &mut NativeWorld, change: impl FnOnce(&mut host::HostWorld) -> Crossing) -> u32 {
+fn outcome(world: &mut NativeWorld, change: impl FnOnce(&mut host::HostWorld) -> Step) -> u32 {
+    let done = |world: &mut NativeWorld| if world.host.journal().is_empty() { 1 } else { 2 };
     contain_value(|| match change(&mut world.host) {
-        Crossing::Declined => 0,
-        Crossing::Done if world.host.journal().is_empty() => 1,
-        Crossing::Done => 2,
-        Crossing::Watched => 3,
+        Step::Declined => 0,
+        Step::Done => done(world),
+        Step::Pending => 3,
+        Step::Call(observer) => observer << 2 | done(world),
     })
 }
 
@@ -94,6 +98,19 @@ pub fn ferrecs_remove_quick(world: &mut NativeWorld, entity: u64, low: u64, high
 #[ffi]
 pub fn ferrecs_despawn_quick(world: &mut NativeWorld, entity: u64) -> u32 {
     outcome(world, |host| host.despawn_quick(host::entity(entity)))
+}
+
+/// Follows the call to an observer that a quick change asked for.
+#[ffi]
+pub fn ferrecs_resume_quick(world: &mut NativeWorld) -> u32 {
+    outcome(world, host::HostWorld::resume_quick)
+}
+
+/// Queues commands and gives one, or gives zero if the world is unlocked or one of them is a mistake.
+#[ffi]
+pub unsafe fn ferrecs_queue_quick(world: &mut NativeWorld, commands: &Commands) -> u32 {
+    // SAFETY: the crate's contract.
+    contain_value(|| world.host.queue_quick(unsafe { commands.encoded() }).into())
 }
 
 /// Takes note that a despawn will follow. One if the entity lives and had none yet.

@@ -47,8 +47,8 @@ impl Firing {
     }
 }
 
-/// Like `ferrecs_advance`, as far as that needs no column and leaves no notice to apply. Gives one if it got
-/// to an observer or to the end, and zero if `ferrecs_advance` has to go on.
+/// Releases a lock if `release` is one, and does as much of `ferrecs_advance` as needs no column and leaves no
+/// notice. Gives one if it got to an observer or to the end, and zero if `ferrecs_advance` has to go on.
 #[ffi]
 pub fn ferrecs_advance_quick(world: &mut NativeWorld, release: u32, due: &mut Firing) -> u32 {
     due.entity = 0;
@@ -67,13 +67,13 @@ pub fn ferrecs_has_work_quick(world: &mut NativeWorld) -> u32 {
     world.host.has_work().into()
 }
 
-/// Releases a lock if `release` is one, and works through the queue until an observer is due. The world is
-/// then locked for that call. The status at the end is the first failure of the whole flush.
+/// Works through the queue until an observer is due. The world is then locked for that call. The status at the
+/// end is the first failure of the whole flush.
 #[ffi]
-pub fn ferrecs_advance(world: &mut NativeWorld, release: u32, due: &mut Firing) -> u32 {
+pub fn ferrecs_advance(world: &mut NativeWorld, due: &mut Firing) -> u32 {
     due.entity = 0;
     contain(|| {
-        if let Some((firing, payload)) = world.host.advance(release != 0)? {
+        if let Some((firing, payload)) = world.host.advance()? {
             *due = Firing::new(firing, payload.as_ptr().cast());
         }
         Ok(())

@@ -82,7 +82,8 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     public void SetComponent<T>(int placeholderId, T component) where T : notnull => Put(Setting, placeholderId, component);
 
     /// <inheritdoc/>
-    public void RemoveComponent<T>(Entity entity) where T : notnull => Begin(Op.Change, Removing, entity.ToRaw()).Remove(ComponentType<T>.Instance);
+    public void RemoveComponent<T>(Entity entity) where T : notnull =>
+        Next().ChangeOne(Removing, entity.ToRaw(), ComponentType<T>.Instance.Token | CommandWriter.Removal);
 
     /// <inheritdoc/>
     public void RemoveComponent<T>(int placeholderId) where T : notnull => Take<T>(placeholderId, default);
@@ -112,7 +113,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     /// <inheritdoc/>
     public Dictionary<int, Entity> Flush(World world)
     {
-        var spawned = new Dictionary<int, Entity>(_placeholders.Ids.Length);
+        var spawned = new Dictionary<int, Entity>(_placeholders.Count);
         Playback(world, spawned);
         return spawned;
     }
@@ -155,7 +156,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
         {
             spawned?.Clear();
             _writer.PinLinks(world);
-            var call = (Buffer: this, Wanted: spawned is null ? 0 : _placeholders.Ids.Length);
+            var call = (Buffer: this, Wanted: spawned is null ? 0 : _placeholders.Count);
             Arrays.Reach(ref _spawned, call.Wanted);
             Outcome? failure;
             using (world.Enter())
@@ -163,9 +164,9 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
                 failure = world.SendGuarded(_writer, ref call, &Call);
             }
 
-            for (int n = 0; failure is null && n < call.Wanted; n++)
+            if (failure is null && spawned is not null)
             {
-                spawned![_placeholders.Ids[n]] = _spawned[n];
+                _placeholders.Map(_spawned.AsSpan(0, call.Wanted), spawned);
             }
 
             world.Conclude(failure);
@@ -193,7 +194,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     internal void TakeFrom(CommandBuffer other)
     {
         RefuseUnlessReady();
-        _writer.Append(other._writer, _placeholders.Ids.Length);
+        _writer.Append(other._writer, _placeholders.Count);
         _placeholders.Append(other._placeholders);
         (_count, _open, _amended) = (_count + other._count, 0, _amended || other._amended);
         other.Reset();
@@ -251,7 +252,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     private void Put<T>(Mode mode, ulong entity, in T component)
     {
         Check(component);
-        Begin(Op.Change, mode, entity).Add(component);
+        Next().AddOne(mode, entity, component);
     }
 
     private void Put<T>(Mode mode, CommandTarget entity, T component, Match match = default)
@@ -265,11 +266,15 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     private CommandWriter Begin(Op op, Mode mode, CommandTarget entity) => Begin(op, mode, BitsOf(entity)).NotePlaceholder();
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private CommandWriter Begin(Op op, Mode mode, ulong subject)
+    private CommandWriter Begin(Op op, Mode mode, ulong subject) => Next().Begin(op, mode, subject);
+
+    /// <summary>Counts a command that the caller is about to write.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private CommandWriter Next()
     {
         RefuseUnlessReady();
         (_count, _open) = (_count + 1, 0);
-        return _writer.Begin(op, mode, subject);
+        return _writer;
     }
 
     /// <summary>The default entity would read as no key at all, so it becomes a handle that is dead everywhere.</summary>

@@ -11,8 +11,8 @@ namespace Ferrecs.Commands;
 /// <remarks>Links and managed values have numbers only within a world, so their places are noted here and filled in when the commands are sent.</remarks>
 internal sealed class CommandWriter
 {
-    private const ulong OneItem = 1 << 12;
-    private const ulong Removal = (ulong)uint.MaxValue << 32;
+    public const ulong OneItem = 1 << 12;
+    public const ulong Removal = (ulong)uint.MaxValue << 32;
 
     private ulong[] _words = new ulong[8];
     private byte[] _values = new byte[32];
@@ -38,6 +38,8 @@ internal sealed class CommandWriter
         return writer.Begin(op, mode, subject);
     }
 
+    public static ulong Header(Op op, Mode mode) => (ulong)op | (ulong)mode << 4;
+
     public void Return()
     {
         Clear();
@@ -48,7 +50,7 @@ internal sealed class CommandWriter
     public CommandWriter Begin(Op op, Mode mode, ulong subject)
     {
         _open = _wordCount;
-        Write((ulong)op | (ulong)mode << 4, subject);
+        Write(Header(op, mode), subject);
         return this;
     }
 
@@ -74,6 +76,30 @@ internal sealed class CommandWriter
         }
 
         return this;
+    }
+
+    /// <summary>Writes a whole command that adds one plain component.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void AddOne<T>(Mode mode, ulong subject, in T value)
+    {
+        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>() || Unsafe.SizeOf<T>() == 1)
+        {
+            Begin(Op.Change, mode, subject).Add(value);
+        }
+        else
+        {
+            ChangeOne(mode, subject, ComponentType<T>.Instance.Token | (ulong)Unsafe.SizeOf<T>() << 32);
+            Unsafe.WriteUnaligned(ref Extend(Unsafe.SizeOf<T>()), value);
+        }
+    }
+
+    /// <summary>Writes a whole command that has one plain item.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void ChangeOne(Mode mode, ulong subject, ulong item)
+    {
+        ref ulong words = ref Append(ref _words, ref _wordCount, 4);
+        words = Header(Op.Change, mode) + OneItem;
+        (Unsafe.Add(ref words, 1), Unsafe.Add(ref words, 2), Unsafe.Add(ref words, 3)) = (subject, item, Keys.Plain);
     }
 
     /// <summary>Gives the last command, a spawn, a name.</summary>
@@ -222,19 +248,34 @@ internal sealed class CommandWriter
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void Write(ulong first, ulong second)
     {
-        int count = _wordCount;
-        ref ulong last = ref Arrays.Reach(ref _words, count + 1);
-        Unsafe.Subtract(ref last, 1) = first;
-        last = second;
-        _wordCount = count + 2;
+        ref ulong words = ref Append(ref _words, ref _wordCount, 2);
+        (words, Unsafe.Add(ref words, 1)) = (first, second);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private ref byte Extend(int length)
+    private ref byte Extend(int length) => ref Append(ref _values, ref _valueCount, length);
+
+    /// <summary>The first of <paramref name="length"/> more elements. It reads each field once, so they fit even if threads race.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static ref T Append<T>(ref T[] field, ref int count, int length)
     {
-        int end = checked(_valueCount + length);
-        _valueCount = end;
-        return ref Unsafe.Subtract(ref Arrays.Reach(ref _values, end), length);
+        (T[] elements, uint start) = (field, (uint)count);
+        uint end = start + (uint)length;
+        if (end >= (uint)elements.Length)
+        {
+            elements = Grow(ref field, end);
+        }
+
+        count = (int)end;
+        return ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(elements), start);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static T[] Grow<T>(ref T[] field, uint end)
+    {
+        T[] elements = field;
+        Arrays.Reach(ref elements, checked((int)end));
+        return field = elements;
     }
 
     public readonly record struct Mark(ulong Header, int Words, int Values, int Links, int Managed);

@@ -16,7 +16,6 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool Add<C0>(Entity entity, in C0 c0, ulong key = Keys.Plain)
         {
-            ThreadContext thread = ThreadContext.Current;
             if (IsSuspect(c0) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
@@ -24,7 +23,7 @@ namespace Ferrecs.Entities
 
             Label label = Label<C0>.Value;
             Places1 places;
-            if (!world.TryEnter(thread))
+            if (!world.TryEnter(out ThreadContext? thread))
             {
                 return false;
             }
@@ -35,15 +34,14 @@ namespace Ferrecs.Entities
                 Store(world, places.At0, c0);
             }
 
-            return Leave(world, thread, outcome);
+            return Leave(world, thread, entity, outcome);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Entity Spawn<C0>(WorldCore world, in C0 c0)
         {
-            ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0>.Value;
-            if (IsSuspect(c0) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
             {
                 return default;
             }
@@ -67,7 +65,6 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool Add<C0, C1>(Entity entity, in C0 c0, in C1 c1, ulong key = Keys.Plain)
         {
-            ThreadContext thread = ThreadContext.Current;
             if (IsSuspect(c0) || IsSuspect(c1) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
@@ -75,7 +72,7 @@ namespace Ferrecs.Entities
 
             Label label = Label<C0, C1>.Value;
             Places2 places;
-            if (!world.TryEnter(thread))
+            if (!world.TryEnter(out ThreadContext? thread))
             {
                 return false;
             }
@@ -87,15 +84,14 @@ namespace Ferrecs.Entities
                 Store(world, places.At1, c1);
             }
 
-            return Leave(world, thread, outcome);
+            return Leave(world, thread, entity, outcome);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Entity Spawn<C0, C1>(WorldCore world, in C0 c0, in C1 c1)
         {
-            ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
             {
                 return default;
             }
@@ -120,7 +116,6 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool Add<C0, C1, C2>(Entity entity, in C0 c0, in C1 c1, in C2 c2, ulong key = Keys.Plain)
         {
-            ThreadContext thread = ThreadContext.Current;
             if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
@@ -128,7 +123,7 @@ namespace Ferrecs.Entities
 
             Label label = Label<C0, C1, C2>.Value;
             Places3 places;
-            if (!world.TryEnter(thread))
+            if (!world.TryEnter(out ThreadContext? thread))
             {
                 return false;
             }
@@ -141,15 +136,14 @@ namespace Ferrecs.Entities
                 Store(world, places.At2, c2);
             }
 
-            return Leave(world, thread, outcome);
+            return Leave(world, thread, entity, outcome);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Entity Spawn<C0, C1, C2>(WorldCore world, in C0 c0, in C1 c1, in C2 c2)
         {
-            ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
             {
                 return default;
             }
@@ -175,7 +169,6 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool Add<C0, C1, C2, C3>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, ulong key = Keys.Plain)
         {
-            ThreadContext thread = ThreadContext.Current;
             if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
@@ -183,7 +176,7 @@ namespace Ferrecs.Entities
 
             Label label = Label<C0, C1, C2, C3>.Value;
             Places4 places;
-            if (!world.TryEnter(thread))
+            if (!world.TryEnter(out ThreadContext? thread))
             {
                 return false;
             }
@@ -197,15 +190,14 @@ namespace Ferrecs.Entities
                 Store(world, places.At3, c3);
             }
 
-            return Leave(world, thread, outcome);
+            return Leave(world, thread, entity, outcome);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Entity Spawn<C0, C1, C2, C3>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3)
         {
-            ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2, C3>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
             {
                 return default;
             }
@@ -232,7 +224,6 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool Add<C0, C1, C2, C3, C4>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, ulong key = Keys.Plain)
         {
-            ThreadContext thread = ThreadContext.Current;
             if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
@@ -240,7 +231,7 @@ namespace Ferrecs.Entities
 
             Label label = Label<C0, C1, C2, C3, C4>.Value;
             Places5 places;
-            if (!world.TryEnter(thread))
+            if (!world.TryEnter(out ThreadContext? thread))
             {
                 return false;
             }
@@ -255,15 +246,14 @@ namespace Ferrecs.Entities
                 Store(world, places.At4, c4);
             }
 
-            return Leave(world, thread, outcome);
+            return Leave(world, thread, entity, outcome);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Entity Spawn<C0, C1, C2, C3, C4>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4)
         {
-            ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2, C3, C4>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
             {
                 return default;
             }
@@ -291,7 +281,6 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool Add<C0, C1, C2, C3, C4, C5>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, ulong key = Keys.Plain)
         {
-            ThreadContext thread = ThreadContext.Current;
             if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
@@ -299,7 +288,7 @@ namespace Ferrecs.Entities
 
             Label label = Label<C0, C1, C2, C3, C4, C5>.Value;
             Places6 places;
-            if (!world.TryEnter(thread))
+            if (!world.TryEnter(out ThreadContext? thread))
             {
                 return false;
             }
@@ -315,15 +304,14 @@ namespace Ferrecs.Entities
                 Store(world, places.At5, c5);
             }
 
-            return Leave(world, thread, outcome);
+            return Leave(world, thread, entity, outcome);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Entity Spawn<C0, C1, C2, C3, C4, C5>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5)
         {
-            ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2, C3, C4, C5>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
             {
                 return default;
             }
@@ -352,7 +340,6 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool Add<C0, C1, C2, C3, C4, C5, C6>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6, ulong key = Keys.Plain)
         {
-            ThreadContext thread = ThreadContext.Current;
             if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
@@ -360,7 +347,7 @@ namespace Ferrecs.Entities
 
             Label label = Label<C0, C1, C2, C3, C4, C5, C6>.Value;
             Places7 places;
-            if (!world.TryEnter(thread))
+            if (!world.TryEnter(out ThreadContext? thread))
             {
                 return false;
             }
@@ -377,15 +364,14 @@ namespace Ferrecs.Entities
                 Store(world, places.At6, c6);
             }
 
-            return Leave(world, thread, outcome);
+            return Leave(world, thread, entity, outcome);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Entity Spawn<C0, C1, C2, C3, C4, C5, C6>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6)
         {
-            ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2, C3, C4, C5, C6>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
             {
                 return default;
             }
@@ -415,7 +401,6 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool Add<C0, C1, C2, C3, C4, C5, C6, C7>(Entity entity, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6, in C7 c7, ulong key = Keys.Plain)
         {
-            ThreadContext thread = ThreadContext.Current;
             if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || IsSuspect(c7) || WorldSlots.Occupant(entity) is not { } world)
             {
                 return false;
@@ -423,7 +408,7 @@ namespace Ferrecs.Entities
 
             Label label = Label<C0, C1, C2, C3, C4, C5, C6, C7>.Value;
             Places8 places;
-            if (!world.TryEnter(thread))
+            if (!world.TryEnter(out ThreadContext? thread))
             {
                 return false;
             }
@@ -441,15 +426,14 @@ namespace Ferrecs.Entities
                 Store(world, places.At7, c7);
             }
 
-            return Leave(world, thread, outcome);
+            return Leave(world, thread, entity, outcome);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Entity Spawn<C0, C1, C2, C3, C4, C5, C6, C7>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6, in C7 c7)
         {
-            ThreadContext thread = ThreadContext.Current;
             Label label = Label<C0, C1, C2, C3, C4, C5, C6, C7>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || IsSuspect(c7) || thread.Chunk is not null || !world.TryEnter(thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || IsSuspect(c7) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
             {
                 return default;
             }

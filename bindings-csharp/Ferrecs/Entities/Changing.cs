@@ -10,17 +10,23 @@ namespace Ferrecs.Entities;
 internal static class Changing
 {
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static Entity Add<T>(Entity entity, T value, Match match, Mode mode = Mode.Strict)
+    public static unsafe Entity Add<T>(Entity entity, T value, Match match, Mode mode = Mode.Strict)
     {
         WorldCore world = WorldSlots.Of(entity);
         world.CheckAddition(value, match);
-        world.SubmitRented(CommandWriter.Rent(Op.Change, mode, entity.ToRaw()).Add(value, match));
+        ComponentType type = ComponentType<T>.Instance;
+        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>() || match.IsLink ||
+            !QuickChange.Queue(world, mode, entity, type, match.Key, Unsafe.AsPointer(ref value), type.IsEmpty ? 0 : (uint)Unsafe.SizeOf<T>()))
+        {
+            world.SubmitRented(CommandWriter.Rent(Op.Change, mode, entity.ToRaw()).Add(value, match));
+        }
+
         return entity;
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static Entity Remove(Entity entity, ComponentType type, Match match, RemoveConflict conflict) =>
-        Remove(entity, new ReadOnlySpan<ComponentType>(in type), match, conflict);
+    public static unsafe Entity Remove(Entity entity, ComponentType type, Match match, RemoveConflict conflict) =>
+        !match.IsLink && QuickChange.Queue(WorldSlots.Of(entity), conflict.ToMode(), entity, type, match.Key) ? entity : Remove(entity, new ReadOnlySpan<ComponentType>(in type), match, conflict);
 
     public static Entity Remove(Entity entity, ReadOnlySpan<ComponentType> types, Match match, RemoveConflict conflict)
     {

@@ -16,6 +16,11 @@ internal static class Despawning
             throw Errors.Dead(entity);
         }
 
+        if (QuickChange.Queue(world, Op.Despawn, Mode.Strict, entity))
+        {
+            return;
+        }
+
         if (ThreadContext.Current.ChunkIn(world) is not null)
         {
             Mark(world, entity);

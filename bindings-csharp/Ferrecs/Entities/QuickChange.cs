@@ -1,6 +1,8 @@
 using System.Runtime.CompilerServices;
+using Ferrecs.Commands;
 using Ferrecs.Components;
 using Ferrecs.Interop;
+using Ferrecs.Observers;
 using Ferrecs.Storage;
 using Ferrecs.Worlds;
 
@@ -14,29 +16,23 @@ namespace Ferrecs.Entities;
 internal static unsafe partial class QuickChange
 {
     private const uint Done = 1;
-    private const uint Watched = 3;
+    private const uint Pending = 3;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool Remove(Entity entity, Label label)
-    {
-        ThreadContext thread = ThreadContext.Current;
-        return WorldSlots.Occupant(entity) is { } world && world.TryEnter(thread) &&
-            Leave(world, thread, Native.ferrecs_remove_quick(world.Handle, entity.ToRaw(), label.Low, label.High));
-    }
+    public static bool Remove(Entity entity, Label label) =>
+        WorldSlots.Occupant(entity) is { } world && world.TryEnter(out ThreadContext? thread) &&
+        Leave(world, thread, entity, Native.ferrecs_remove_quick(world.Handle, entity.ToRaw(), label.Low, label.High));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool Despawn(WorldCore? world, Entity entity)
-    {
-        ThreadContext thread = ThreadContext.Current;
-        return world is not null && world.TryEnter(thread) && Leave(world, thread, Native.ferrecs_despawn_quick(world.Handle, entity.ToRaw()));
-    }
+    public static bool Despawn(WorldCore? world, Entity entity) =>
+        world is not null && world.TryEnter(out ThreadContext? thread) &&
+        Leave(world, thread, entity, Native.ferrecs_despawn_quick(world.Handle, entity.ToRaw()));
 
     /// <summary>The new entity, or the default one.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Entity Spawn(WorldCore world)
     {
-        ThreadContext thread = ThreadContext.Current;
-        if (thread.Chunk is not null || !world.TryEnter(thread))
+        if (world.HasJobs || !world.TryEnter(out ThreadContext? thread))
         {
             return default;
         }
@@ -46,29 +42,99 @@ internal static unsafe partial class QuickChange
         return entity;
     }
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static bool Leave(WorldCore world, ThreadContext thread, uint outcome)
+    /// <summary>Queues a command without items in a locked world.</summary>
+    public static bool Queue(WorldCore world, Op op, Mode mode, Entity entity)
     {
-        if (outcome > Done)
+        ulong* words = stackalloc ulong[] { CommandWriter.Header(op, mode), entity.ToRaw() };
+        return Queue(world, new Interop.Commands { words = (nint)words, word_count = 2, values = 0, value_count = 0 });
+    }
+
+    /// <summary>Queues the addition of an unmanaged value or, given none, a removal. The key is no link.</summary>
+    public static bool Queue(WorldCore world, Mode mode, Entity entity, ComponentType type, ulong key, void* value = null, uint size = 0)
+    {
+        ulong item = type.Token | (value is null ? CommandWriter.Removal : (ulong)size << 32);
+        ulong* words = stackalloc ulong[] { CommandWriter.Header(Op.Change, mode) + CommandWriter.OneItem, entity.ToRaw(), item, key };
+        return Queue(world, new Interop.Commands { words = (nint)words, word_count = 4, values = (nint)value, value_count = size });
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static bool Queue(WorldCore world, Interop.Commands commands)
+    {
+        if (world.HasJobs || !world.TryEnter(out ThreadContext? thread))
         {
-            return LeaveSlowly(world, thread, outcome);
+            return false;
         }
 
+        uint queued = Native.ferrecs_queue_quick(world.Handle, (nint)(&commands));
         thread.Busy = 0;
-        return outcome == Done;
+        return queued != 0;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static bool Leave(WorldCore world, ThreadContext thread, Entity entity, uint outcome)
+    {
+        if (outcome == Done)
+        {
+            thread.Busy = 0;
+            return true;
+        }
+
+        return LeaveSlowly(world, thread, entity, outcome);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static bool LeaveSlowly(WorldCore world, ThreadContext thread, uint outcome)
+    private static bool LeaveSlowly(WorldCore world, ThreadContext thread, Entity entity, uint outcome)
     {
-        Notices.Apply(world);
+        if ((outcome & Pending) > Done)
+        {
+            Notices.Apply(world);
+        }
+
+        if (outcome > Pending)
+        {
+            CallObserver(world, thread, entity, outcome >> 2);
+            return true;
+        }
+
         thread.Busy = 0;
-        if (outcome == Watched)
+        if (outcome == Pending)
         {
             world.Locks.Drain(null);
         }
 
-        return true;
+        return outcome != 0;
+    }
+
+    /// <summary>Leaves the guard, calls the observer that the core has locked the world for, and finishes the change.</summary>
+    private static void CallObserver(WorldCore world, ThreadContext thread, Entity entity, uint id)
+    {
+        Locks locks = world.Locks;
+        Observer observer = world.Observers!.Find(id);
+        locks.Runners++;
+        thread.Busy = 0;
+        try
+        {
+            observer.FirePlain(world, entity);
+        }
+        catch (Exception thrown)
+        {
+            locks.Drain(null, release: true, observed: [thrown]);
+        }
+
+        Guard guard = world.Enter();
+        locks.Runners--;
+        uint outcome = Native.ferrecs_resume_quick(world.Handle);
+        if (outcome != Done)
+        {
+            Notices.Apply(world);
+        }
+
+        bool pending = outcome == Pending || locks.HasChores;
+        guard.Dispose();
+        if (pending)
+        {
+            locks.Drain(null);
+        }
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

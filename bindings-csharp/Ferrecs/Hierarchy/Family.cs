@@ -33,8 +33,7 @@ internal static class Family
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Entity Attach(Entity child, Match parent)
     {
-        ThreadContext thread = ThreadContext.Current;
-        if (WorldSlots.Occupant(child) is { } world && world.TryEnter(thread))
+        if (WorldSlots.Occupant(child) is { } world && world.TryEnter(out ThreadContext? thread))
         {
             uint done = Native.ferrecs_attach_quick(world.Handle, child.ToRaw(), parent.Key);
             thread.Busy = 0;

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x6286904dcc2899e7;
+    public const ulong ApiHash = 0x402807a4fdf3a16b;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -193,6 +193,12 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_resume_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_resume_quick(IntPtr world);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_drop")]
     public static partial void ferrecs_scene_drop(IntPtr scene);
 
@@ -273,12 +279,6 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_release")]
     public static partial void ferrecs_query_release(IntPtr world, uint query);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_advance_quick(IntPtr world, uint release, IntPtr due);
 
 
 
@@ -379,6 +379,12 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_queue_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_queue_quick(IntPtr world, IntPtr commands);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_announce_set")]
     public static partial void ferrecs_announce_set(IntPtr world, uint archetype, uint row, uint count, uint token, ulong key);
 
@@ -421,8 +427,9 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance")]
-    public static partial uint ferrecs_advance(IntPtr world, uint release, IntPtr due);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_advance_quick(IntPtr world, uint release, IntPtr due);
 
 
 
@@ -583,6 +590,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance")]
+    public static partial uint ferrecs_advance(IntPtr world, IntPtr due);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_write")]
     public static partial uint ferrecs_scene_write(IntPtr world, IntPtr schemas, IntPtr calls, IntPtr roots, uint count, IntPtr text);
 
@@ -737,12 +749,6 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_advance_quick(IntPtr world, uint release, ref Firing due);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_clamp")]
     public static partial uint ferrecs_kernel_clamp(ref KernelColumns columns, ref byte min, ref byte max);
 
@@ -783,6 +789,12 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_queue_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_queue_quick(IntPtr world, ref Commands commands);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_file_read")]
     public static partial uint ferrecs_file_read(ref ushort path, uint length, ulong limit, ref OwnedBytes bytes);
 
@@ -809,8 +821,9 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance")]
-    public static partial uint ferrecs_advance(IntPtr world, uint release, ref Firing due);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_advance_quick(IntPtr world, uint release, ref Firing due);
 
 
 
@@ -878,6 +891,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_system_order")]
     public static partial IntPtr ferrecs_system_order(IntPtr world, ref uint count);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance")]
+    public static partial uint ferrecs_advance(IntPtr world, ref Firing due);
 
 
 

@@ -32,6 +32,7 @@ internal abstract class JobRunner : IChunked
         Typed<TRows> job = Typed<TRows>.Rent(rows, line);
         Pass pass = view.Begin();
         bool completed = false;
+        view.World.CountJob(1);
         try
         {
             job.Execute(pass);
@@ -39,6 +40,7 @@ internal abstract class JobRunner : IChunked
         }
         finally
         {
+            view.World.CountJob(-1);
             job.Return();
             pass.End(completed);
         }

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using Ferrecs.Commands;
 using Ferrecs.Components;
@@ -18,6 +19,9 @@ internal abstract class Observer
     }
 
     public abstract void Fire(WorldCore world, in Firing due);
+
+    /// <summary>Fires for an entity's plain component, which is coming or going.</summary>
+    public virtual void FirePlain(WorldCore world, Entity entity) => throw new UnreachableException("The core names no behavior's hook for this.");
 }
 
 internal sealed class Observer<T>(ObserverAction<T> action) : Observer
@@ -39,14 +43,22 @@ internal sealed class Observer<T>(ObserverAction<T> action) : Observer
             return;
         }
 
-        if (due.key != Keys.Plain || ColumnCache<T>.Find(entity, out int row) is not { } column)
+        if (due.key == Keys.Plain)
         {
-            column = Reading.Find<T>(world, entity, due.key, out (int Archetype, int Row, ulong Key) place)!;
-            row = place.Row;
+            FirePlain(world, entity);
         }
-
-        action(entity, Keys.IsRelation(due.key) ? new Entity(due.key) : default, in Arrays.At(column, row));
+        else
+        {
+            action(entity, Keys.IsRelation(due.key) ? new Entity(due.key) : default, in Search(world, entity, due.key));
+        }
     }
+
+    public override void FirePlain(WorldCore world, Entity entity) =>
+        action(entity, default, in ColumnCache<T>.Find(entity, out int row) is { } column ? ref Arrays.At(column, row) : ref Search(world, entity, Keys.Plain));
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static ref T Search(WorldCore world, Entity entity, ulong key) =>
+        ref Arrays.At(Reading.Find<T>(world, entity, key, out (int Archetype, int Row, ulong Key) place)!, place.Row);
 }
 
 /// <summary>One world's observers, by the core's numbers for them.</summary>
@@ -54,8 +66,10 @@ internal sealed class ObserverTable
 {
     private readonly WorldCore _world;
     private readonly Dictionary<uint, (Observer Observer, ObserverHandle Handle)> _byId = [];
+
+    /// <summary>Recent answers of <see cref="_byId"/>, by the low bits of the number.</summary>
+    private readonly (uint Id, Observer Observer)[] _recent = new (uint, Observer)[32];
     private Behaviors? _behaviors;
-    private (uint Id, Observer? Observer) _latest;
 
     private ObserverTable(WorldCore world) => _world = world;
 
@@ -92,20 +106,28 @@ internal sealed class ObserverTable
     {
         using Guard guard = _world.Enter();
         _byId.Remove(id);
-        _latest = default;
+        Array.Clear(_recent);
     }
 
     /// <summary>Needs the guard.</summary>
     public void Clear()
     {
         _byId.Clear();
-        _latest = default;
+        Array.Clear(_recent);
+    }
+
+    /// <summary>Needs the guard.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Observer Find(uint id)
+    {
+        ref (uint Id, Observer Observer) recent = ref _recent[id % 32];
+        return recent.Id == id ? recent.Observer : (recent = (id, _byId[id].Observer)).Observer;
     }
 
     /// <summary>The observer that is due, ready to fire. Needs the guard.</summary>
     public Observer? Prepare(in Firing due)
     {
-        Observer? observer = _world.IsDisposed ? null : due.observer == 0 ? _behaviors ??= new Behaviors() : due.observer == _latest.Id ? _latest.Observer : (_latest = (due.observer, _byId[due.observer].Observer)).Observer;
+        Observer? observer = _world.IsDisposed ? null : due.observer == 0 ? _behaviors ??= new Behaviors() : Find(due.observer);
         if (due.happening == (uint)Event.Emit)
         {
             observer?.TakePayload(_world, due.payload);

@@ -29,6 +29,7 @@ internal sealed class ParallelWave(WorldCore world) : IChunked
         Exception? failure = null;
         bool completed = false;
         world.Locks.BeginRun();
+        world.CountJob(1);
         try
         {
             CheckAccess(true);
@@ -45,6 +46,7 @@ internal sealed class ParallelWave(WorldCore world) : IChunked
         }
         finally
         {
+            world.CountJob(-1);
             CheckAccess(false);
             _runs.Clear();
             world.Locks.EndRun(completed);

@@ -1,3 +1,4 @@
+using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using Ferrecs.Interop;
 
@@ -10,6 +11,9 @@ namespace Ferrecs.Worlds;
 /// <see cref="ThreadContext.Busy"/> and then reads <see cref="_favoured"/>. Any other takes a monitor, clears
 /// <see cref="_favoured"/>, fences every processor, and waits for the favoured one to leave. After that all take
 /// turns at the monitor, until one thread has been alone for long enough to be favoured again.
+/// </para>
+/// <para>
+/// A thread-local lookup would cost as much again, so the favoured thread is recognised by the address of its stack.
 /// </para>
 /// <para>
 /// No user code runs under the guard, and it is not re-entrant. The finalizer takes it too, which a
@@ -42,10 +46,16 @@ internal abstract class GuardedWorld
     /// <summary>A disposed world favours nobody, so no quick path has to test this.</summary>
     public bool IsDisposed { get; private set; }
 
-    /// <summary>Enters if this thread is the favoured one. It leaves by clearing <see cref="ThreadContext.Busy"/>.</summary>
+    /// <summary>Enters if this thread is the favoured one. It leaves by clearing <see cref="ThreadContext.Busy"/> of <paramref name="thread"/>.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool TryEnter(ThreadContext thread)
+    public bool TryEnter([NotNullWhen(true)] out ThreadContext? thread)
     {
+        thread = _favoured;
+        if (thread is null || !thread.IsCurrent)
+        {
+            return false;
+        }
+
         thread.Busy = Handle;
         if (_favoured == thread)
         {
@@ -57,11 +67,7 @@ internal abstract class GuardedWorld
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Guard Enter()
-    {
-        ThreadContext thread = ThreadContext.Current;
-        return new Guard(thread, TryEnter(thread) ? null : TakeTurn(thread));
-    }
+    public Guard Enter() => TryEnter(out ThreadContext? thread) ? new Guard(thread, null) : new Guard(TakeTurn(), this);
 
     /// <summary>Enters unless somebody, this thread included, is inside. A debugger must not wait: it has frozen the others.</summary>
     public bool TryEnterWithoutWaiting(out Guard guard)
@@ -105,12 +111,14 @@ internal abstract class GuardedWorld
     protected void MarkDisposed() => IsDisposed = true;
 
     /// <summary>Enters by the monitor even on the favoured thread, which ends its favour.</summary>
-    protected Guard EnterForGood() => new(ThreadContext.Current, TakeTurn(ThreadContext.Current));
+    protected Guard EnterForGood() => new(TakeTurn(), this);
 
     protected abstract void OnFreed();
 
-    private GuardedWorld TakeTurn(ThreadContext thread)
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private ThreadContext TakeTurn()
     {
+        ThreadContext thread = ThreadContext.Current;
         Monitor.Enter(this);
         if (Handle == 0)
         {
@@ -132,8 +140,7 @@ internal abstract class GuardedWorld
         }
 
         _turns = _lastVisitor == thread ? _turns + 1 : 0;
-        _lastVisitor = thread;
-        return this;
+        return _lastVisitor = thread;
     }
 }
 

@@ -8,6 +8,8 @@ namespace Ferrecs.Worlds;
 /// <summary>Who holds one world's locks, and what waits for the last of them to be released.</summary>
 internal sealed class Locks(WorldCore world)
 {
+    /// <summary>The first ticket that is out, which spares a lock that is not nested the dictionary.</summary>
+    private (long Ticket, bool Runner) _outermost;
     private Dictionary<long, bool>? _open;
     private long _issued;
     private Queue<Action<World>>? _waiting;
@@ -19,28 +21,35 @@ internal sealed class Locks(WorldCore world)
     /// <summary>Needs the guard.</summary>
     public bool IsLocked => Native.ferrecs_world_is_locked_quick(world.Handle) != 0;
 
+    /// <summary>Whether the last unlock has more to do than the core knows of. Needs the guard.</summary>
+    public bool HasChores => _waiting is { Count: > 0 } || _closeWaits || world.IsUntidy;
+
     /// <summary>Takes a lock that a copyable struct holds. Its ticket makes a second release harmless.</summary>
     public long Open()
     {
         using Guard guard = world.Enter();
-        (_open ??= []).Add(++_issued, false);
+        long ticket = Issue(runner: false);
         Native.ferrecs_lock_quick(world.Handle);
-        return _issued;
+        return ticket;
     }
 
     /// <summary>Gives a ticket for a loop's lock that the caller holds, to be released with <see cref="Close"/> instead.</summary>
     public long Adopt()
     {
         using Guard guard = world.Enter();
-        (_open ??= []).Add(++_issued, true);
-        return _issued;
+        return Issue(runner: true);
     }
 
     public void Close(long ticket)
     {
         using (world.Enter())
         {
-            if (!_open!.Remove(ticket, out bool runner))
+            bool runner = _outermost.Runner;
+            if (ticket == _outermost.Ticket)
+            {
+                _outermost = default;
+            }
+            else if (_open?.Remove(ticket, out runner) != true)
             {
                 return;
             }
@@ -65,7 +74,7 @@ internal sealed class Locks(WorldCore world)
     public void EndRun(bool report)
     {
         Guard guard = world.Enter();
-        bool done = _waiting is not { Count: > 0 } && !_closeWaits && !world.IsUntidy && Native.ferrecs_unlock_quick(world.Handle) != 0;
+        bool done = !HasChores && Native.ferrecs_unlock_quick(world.Handle) != 0;
         Runners -= done ? 1 : 0;
         guard.Dispose();
         if (!done)
@@ -101,9 +110,9 @@ internal sealed class Locks(WorldCore world)
     /// <param name="failure">The failure of the call that led here, which comes before all others.</param>
     /// <param name="release">Whether to release a loop's lock first.</param>
     /// <param name="report">Whether to throw at all.</param>
-    public unsafe void Drain(Exception? failure, bool release = false, bool report = true)
+    /// <param name="observed">What observers have thrown so far.</param>
+    public unsafe void Drain(Exception? failure, bool release = false, bool report = true, List<Exception>? observed = null)
     {
-        List<Exception>? observed = null;
         for (; ; release = true)
         {
             Firing due;
@@ -111,7 +120,7 @@ internal sealed class Locks(WorldCore world)
             Guard guard = world.Enter();
             if (Native.ferrecs_advance_quick(world.Handle, release ? 1u : 0u, (nint)(&due)) == 0 || (due.entity == 0 && world.IsUntidy))
             {
-                outcome = world.Finish(Native.ferrecs_advance(world.Handle, 0, (nint)(&due)));
+                outcome = world.Finish(Native.ferrecs_advance(world.Handle, (nint)(&due)));
             }
 
             Runners += (due.entity != 0 ? 1 : 0) - (release ? 1 : 0);
@@ -155,6 +164,20 @@ internal sealed class Locks(WorldCore world)
         {
             ExceptionDispatchInfo.Throw(failure);
         }
+    }
+
+    private long Issue(bool runner)
+    {
+        if (_outermost.Ticket == 0)
+        {
+            _outermost = (++_issued, runner);
+        }
+        else
+        {
+            (_open ??= []).Add(++_issued, runner);
+        }
+
+        return _issued;
     }
 
     private Action<World>? NextWaiting()

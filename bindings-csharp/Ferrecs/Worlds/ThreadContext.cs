@@ -7,15 +7,36 @@ namespace Ferrecs.Worlds;
 /// <summary>What Ferrecs keeps for each thread that has used it.</summary>
 internal sealed class ThreadContext
 {
+    /// <summary>No system has smaller pages, and no two stacks share a page.</summary>
+    private const int PageBits = 12;
+
     [ThreadStatic]
     private static ThreadContext? t_current;
 
     private volatile nint _busy;
 
+    /// <summary>A page of the thread's stack. Only the thread itself writes it.</summary>
+    private nuint _page;
+
     public static ThreadContext Current
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         get => t_current ?? Create();
+    }
+
+    /// <summary>Whether this thread may use <see cref="Busy"/>, which is true of one living thread at most.</summary>
+    /// <remarks>
+    /// That is the context's own thread or, once it has ended, one that was given the same memory for a stack.
+    /// So this says nothing about the other members.
+    /// </remarks>
+    public unsafe bool IsCurrent
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get
+        {
+            byte onStack;
+            return (nuint)(&onStack) >> PageBits == _page || Recognises((nuint)(&onStack) >> PageBits);
+        }
     }
 
     /// <summary>The world whose guard this thread holds, or is about to, without its monitor.</summary>
@@ -43,6 +64,18 @@ internal sealed class ThreadContext
         }
 
         return chunk;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private bool Recognises(nuint page)
+    {
+        if (t_current != this)
+        {
+            return false;
+        }
+
+        _page = page;
+        return true;
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]

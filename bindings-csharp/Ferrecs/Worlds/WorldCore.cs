@@ -21,6 +21,7 @@ internal sealed class WorldCore : GuardedWorld
     private Shelves? _staged;
     private bool _hasWork;
     private bool _closing;
+    private int _jobs;
 
     public unsafe WorldCore(World facade, int initialCapacity)
     {
@@ -75,12 +76,18 @@ internal sealed class WorldCore : GuardedWorld
     /// <summary>Whether handing out a column takes more than finding it.</summary>
     public bool IsWatchful => ChecksAccess || Stamps is not null;
 
+    /// <summary>Whether any thread may be inside a piece of a job. Only the general path finds out if this one is.</summary>
+    public bool HasJobs => _jobs != 0;
+
     public int ThreadCount { get; set; } = Environment.ProcessorCount;
 
     public int Slot => new Entity(_tag).Slot;
 
     /// <summary>Whether <see cref="Finish"/> has something to let go of once the world is unlocked.</summary>
     public bool IsUntidy => _staged is { IsEmpty: false } || _links is { HasSuspects: true };
+
+    /// <summary>Takes note that a job begins or, given -1, that it has ended.</summary>
+    public void CountJob(int change) => Interlocked.Add(ref _jobs, change);
 
     public bool Owns(Entity entity) => (entity.ToRaw() & Entity.WorldBits) == _tag;
 

@@ -4,9 +4,11 @@
 
 use std::any::{TypeId, type_name};
 use std::fmt;
-use std::sync::{LazyLock, PoisonError, RwLock};
+use std::hash::BuildHasher;
+use std::sync::{LazyLock, OnceLock, PoisonError, RwLock};
 
 use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::error::{Error, Result};
 
@@ -57,6 +59,12 @@ static BY_IDENTITY: LazyLock<DashMap<Identity, ComponentType>> = LazyLock::new(|
     known.into_iter().map(|(id, ty)| (Identity::Rust(id), ty)).collect()
 });
 
+const SHORTCUT_BUCKETS: usize = 256;
+
+/// The first few Rust types of each hash, which are found without a lock.
+static SHORTCUTS: [[OnceLock<(TypeId, ComponentType)>; 4]; SHORTCUT_BUCKETS] =
+    [const { [const { OnceLock::new() }; 4] }; SHORTCUT_BUCKETS];
+
 static TYPES: LazyLock<RwLock<Vec<(&str, Layout)>>> = LazyLock::new(|| {
     RwLock::new(vec![
         ("entities", Layout::Bytes { size: 8, align: 8 }),
@@ -97,12 +105,25 @@ impl ComponentType {
     }
 
     /// The type of `T`, registered on first use.
+    #[inline]
     pub fn of<T: super::Component>() -> Result<Self> {
+        let id = TypeId::of::<T>();
+        let bucket = &SHORTCUTS[FxBuildHasher.hash_one(id) as usize % SHORTCUT_BUCKETS];
+        match bucket.iter().map_while(OnceLock::get).find(|known| known.0 == id) {
+            Some(&(_, ty)) => Ok(ty),
+            None => Self::register::<T>(bucket),
+        }
+    }
+
+    #[cold]
+    fn register<T: super::Component>(bucket: &[OnceLock<(TypeId, Self)>]) -> Result<Self> {
         let layout = match u32::try_from(size_of::<T>()).map_err(|_| Error::OutOfMemory)? {
             0 => Layout::Empty,
             size => Layout::Bytes { size, align: align_of::<T>() as u32 },
         };
-        Self::intern(Identity::Rust(TypeId::of::<T>()), type_name::<T>(), layout)
+        let known = (TypeId::of::<T>(), Self::intern(Identity::Rust(TypeId::of::<T>()), type_name::<T>(), layout)?);
+        _ = bucket.iter().find(|entry| *entry.get_or_init(|| known) == known);
+        Ok(known.1)
     }
 
     /// The type that a host calls `number`. A reloaded host counts from the start and gets the same types.

@@ -29,46 +29,88 @@ impl<'a> Encoded<'a> {
     }
 }
 
+/// How far a quick change got, and what the host has to do next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    /// Nothing has changed.
+    Declined,
+    /// The change is made.
+    Done,
+    /// `advance` has the rest to do.
+    Pending,
+    /// The world is locked for a call to this observer, the only one. `resume_quick` follows that call. An
+    /// addition is made by now, and a removal is not.
+    Call(u32),
+}
+
 impl HostWorld {
     /// Spawns an entity with the label's types. `place` learns where the host must write each value.
     #[inline(always)]
-    pub fn spawn_quick(&mut self, label: Label, mut place: impl FnMut(usize, u64)) -> Option<Entity> {
-        self.world.storage.spawn_quick(label, |n, slot| place(n, slot.address()))
+    pub fn spawn_quick(&mut self, label: Label, place: impl FnMut(usize, u64)) -> Option<Entity> {
+        self.world.storage.spawn_quick(label, |slots| slots.hand_out(place))
     }
 
     /// Adds the label's types. `place` learns where the host must write each value.
     #[inline(always)]
-    pub fn add_quick(&mut self, entity: Entity, label: Label, mut place: impl FnMut(usize, u64)) -> Crossing {
+    pub fn add_quick(&mut self, entity: Entity, label: Label, place: impl FnMut(usize, u64)) -> Step {
         if self.world.is_locked() {
-            return Crossing::Declined;
+            return Step::Declined;
         }
-        let crossing =
-            self.world.storage.change_quick::<true>(entity, label, false, |n, slot| place(n, slot.address()));
-        self.world.announce_crossing(entity, label, crossing);
-        crossing
+        let crossing = self.world.storage.change_quick::<true>(entity, label, false, |slots| slots.hand_out(place));
+        self.follow::<true>(crossing, entity, label)
     }
 
-    /// Removes the label's types, or, if that is watched, leaves it to `advance`.
+    /// Removes the label's types, unless an observer has to hear of that first.
     #[inline(always)]
-    pub fn remove_quick(&mut self, entity: Entity, label: Label) -> Crossing {
+    pub fn remove_quick(&mut self, entity: Entity, label: Label) -> Step {
         if self.world.is_locked() {
-            return Crossing::Declined;
+            return Step::Declined;
         }
-        let crossing = self.world.storage.change_quick::<false>(entity, label, false, |_, _| {});
-        if crossing == Crossing::Watched {
-            self.world.stage_removal(entity, label);
+        let crossing = self.world.storage.change_quick::<false>(entity, label, false, |_| {});
+        self.follow::<false>(crossing, entity, label)
+    }
+
+    #[inline(always)]
+    fn follow<const ADDS: bool>(&mut self, crossing: Crossing, entity: Entity, label: Label) -> Step {
+        match crossing {
+            Crossing::Declined => Step::Declined,
+            Crossing::Done => Step::Done,
+            Crossing::Watched => self.tell_observers::<ADDS>(entity, label),
         }
-        crossing
+    }
+
+    #[inline(never)]
+    fn tell_observers<const ADDS: bool>(&mut self, entity: Entity, label: Label) -> Step {
+        let sole = self.world.sole_observer(label, ADDS).filter(|&observer| observer <= Self::LAST_CALLED);
+        if !ADDS {
+            self.world.stage_removal(entity, label, sole.is_some());
+        } else if sole.is_none() {
+            self.world.announce_label(entity, label);
+        }
+        sole.inspect(|_| self.world.lock()).map_or(Step::Pending, Step::Call)
+    }
+
+    /// No later observer is named in a `Step::Call`, so that a host can pack one into 32 bits.
+    pub const LAST_CALLED: u32 = u32::MAX >> 2;
+
+    /// Releases the lock of a `Step::Call`, and finishes its change.
+    #[inline(always)]
+    pub fn resume_quick(&mut self) -> Step {
+        self.world.release_lock();
+        self.world.finish_removal();
+        if self.world.has_work() { Step::Pending } else { Step::Done }
     }
 
     /// Despawns an entity.
     #[inline(always)]
-    pub fn despawn_quick(&mut self, entity: Entity) -> Crossing {
-        if !self.world.is_locked() && self.world.storage.despawn_quick(entity) {
-            Crossing::Done
-        } else {
-            Crossing::Declined
-        }
+    pub fn despawn_quick(&mut self, entity: Entity) -> Step {
+        if !self.world.is_locked() && self.world.storage.despawn_quick(entity) { Step::Done } else { Step::Declined }
+    }
+
+    /// Queues commands, if the world is locked and they pass the checks that come before queuing.
+    #[inline]
+    pub fn queue_quick(&mut self, commands: Encoded) -> bool {
+        self.world.is_locked() && self.world.submit(commands.reader()).is_ok()
     }
 
     /// Releases a lock, unless that would apply changes or free something.

@@ -15,9 +15,9 @@ pub use crate::components::{Bytes, Layout};
 pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
 pub use crate::queries::include;
 pub use crate::runtime::{Start, Turn};
-pub use crate::storage::{Block, ColumnAllocator, Crossing, Label, Notice, NoticeKind};
+pub use crate::storage::{Block, ColumnAllocator, Label, Notice, NoticeKind};
 pub use crate::world::{Cascade, Firing};
-pub use changes::Encoded;
+pub use changes::{Encoded, Step};
 pub use runtime::{SystemEdit, Times, phase};
 
 use crate::components::{ComponentId, ComponentType, Key};

@@ -51,13 +51,10 @@ impl HostWorld {
         self.world.has_work()
     }
 
-    /// Releases a lock if asked to, and works through the queue until an observer is due. The world is locked
-    /// for that call, and the host releases the lock with the next `advance`. The bytes are an emitted value's.
+    /// Works through the queue until an observer is due. The world is locked for that call, and the host releases
+    /// the lock with `advance_quick`. The bytes are an emitted value's.
     #[inline]
-    pub fn advance(&mut self, release: bool) -> Result<Option<(Firing, &Bytes)>> {
-        if release {
-            self.world.release_lock();
-        }
+    pub fn advance(&mut self) -> Result<Option<(Firing, &Bytes)>> {
         Ok(self.world.advance()?.map(|firing| (firing, &*self.world.events.payload)))
     }
 

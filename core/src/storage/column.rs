@@ -4,6 +4,8 @@
 //! Values with `size > 0` are moved here, as bytes. Those of a managed type are moved by the host, which
 //! the journal tells how. An empty type has no block, and every operation on it does nothing.
 
+use std::mem::MaybeUninit;
+
 use super::memory::{Block, Memory, NoticeKind};
 use crate::components::{Bytes, ComponentId, ComponentType, Key, Layout};
 
@@ -120,20 +122,42 @@ impl Column {
     }
 }
 
-/// Copies `hole` to `target`, if there is one, and then `filler` to `hole`. Common sizes avoid `memcpy`.
+/// The most bytes that `shift_small` moves.
+pub(super) const SMALL: usize = 64;
+
+/// Copies `hole` to `target`, if there is one, and then `filler` to `hole`.
 ///
 /// # Safety
-/// Each pointer is valid for `size` bytes. `hole` and `filler` may be equal; nothing else overlaps.
+/// Each pointer is valid for `size` bytes, which is not zero. `hole` and `filler` may be equal; nothing else overlaps.
 #[inline(always)]
 pub(super) unsafe fn shift(target: Option<*mut u8>, hole: *mut u8, filler: *const u8, size: usize) {
-    /// Covers `N..=2 * N` bytes with two copies of `N`.
+    // SAFETY: the caller's promise.
+    unsafe {
+        if size <= SMALL {
+            return shift_small(target, hole, filler, size);
+        }
+        if let Some(target) = target {
+            target.copy_from_nonoverlapping(hole, size);
+        }
+        hole.copy_from(filler, size);
+    }
+}
+
+/// `shift` without a call to `memcpy`.
+///
+/// # Safety
+/// As for `shift`, and `size` is at most `SMALL`.
+#[inline(always)]
+pub(super) unsafe fn shift_small(target: Option<*mut u8>, hole: *mut u8, filler: *const u8, size: usize) {
+    /// Covers one to two `W`s with two copies of one.
     #[inline(always)]
-    unsafe fn in_two<const N: usize>(target: Option<*mut u8>, hole: *mut u8, filler: *const u8, size: usize) {
+    unsafe fn in_two<W>(target: Option<*mut u8>, hole: *mut u8, filler: *const u8, size: usize) {
         // SAFETY: both halves lie within `size` bytes. Reading both before writing spares a store-forwarding stall.
         let copy = |to: *mut u8, from: *const u8| unsafe {
-            let halves = [from, from.add(size - N)].map(|half| half.cast::<[std::mem::MaybeUninit<u8>; N]>().read());
-            to.cast::<[_; N]>().write(halves[0]);
-            to.add(size - N).cast::<[_; N]>().write(halves[1]);
+            let read = |offset| from.add(offset).cast::<MaybeUninit<W>>().read_unaligned();
+            let (first, second) = (read(0), read(size - size_of::<W>()));
+            to.cast::<MaybeUninit<W>>().write_unaligned(first);
+            to.add(size - size_of::<W>()).cast::<MaybeUninit<W>>().write_unaligned(second);
         };
         if let Some(target) = target {
             copy(target, hole);
@@ -141,18 +165,15 @@ pub(super) unsafe fn shift(target: Option<*mut u8>, hole: *mut u8, filler: *cons
         copy(hole, filler);
     }
 
-    // SAFETY: the caller's promise, and each arm's `N` fits its sizes.
+    // SAFETY: the caller's promise, and each arm's type fits its sizes.
     unsafe {
         match size {
-            8..=16 => in_two::<8>(target, hole, filler, size),
-            4..=7 => in_two::<4>(target, hole, filler, size),
-            17..=32 => in_two::<16>(target, hole, filler, size),
-            _ => {
-                if let Some(target) = target {
-                    target.copy_from_nonoverlapping(hole, size);
-                }
-                hole.copy_from(filler, size);
-            }
+            8..=16 => in_two::<u64>(target, hole, filler, size),
+            4..=7 => in_two::<u32>(target, hole, filler, size),
+            17..=32 => in_two::<[u64; 2]>(target, hole, filler, size),
+            33.. => in_two::<[u64; 4]>(target, hole, filler, size),
+            2..=3 => in_two::<u16>(target, hole, filler, size),
+            _ => in_two::<u8>(target, hole, filler, size),
         }
     }
 }

@@ -3,8 +3,9 @@
 use crate::commands::{Command, Encoder, Items, Op, mode};
 use crate::components::{Component, ComponentId, ComponentType, Item, Key};
 use crate::error::{Error, Result};
-use crate::storage::bytes_of;
+use crate::storage::{Label, bytes_of};
 
+#[inline]
 pub(super) fn id_of<T: Component>(key: Key) -> Result<ComponentId> {
     Ok(ComponentId { ty: ComponentType::of::<T>()?, key })
 }
@@ -19,28 +20,46 @@ mod sealed {
 
     pub trait Values {
         fn each<'a>(&'a self, visit: impl FnMut(ComponentId, &'a Bytes)) -> crate::Result<()>;
+
+        fn values(&self, visit: impl FnMut(&Bytes));
     }
 
     impl Values for () {
         fn each<'a>(&'a self, _: impl FnMut(ComponentId, &'a Bytes)) -> crate::Result<()> {
             Ok(())
         }
+
+        fn values(&self, _: impl FnMut(&Bytes)) {}
     }
 }
 
 macro_rules! bundle {
     ($($part:ident $value:ident)+) => {
         impl<$($part: Component),+> sealed::Values for ($($part,)+) {
+            #[inline]
             fn each<'a>(&'a self, mut visit: impl FnMut(ComponentId, &'a crate::components::Bytes)) -> Result<()> {
                 let ($($value,)+) = self;
                 $(visit(id_of::<$part>(Key::PLAIN)?, bytes_of($value));)+
                 Ok(())
+            }
+
+            #[inline]
+            fn values(&self, mut visit: impl FnMut(&crate::components::Bytes)) {
+                let ($($value,)+) = self;
+                $(visit(bytes_of($value));)+
             }
         }
     };
 }
 
 crate::for_each_tuple!(bundle);
+
+#[inline]
+pub(super) fn label_of(bundle: &impl Bundle) -> Result<Label> {
+    let (mut types, mut count) = ([ComponentType::ENTITIES; Label::MAX_TYPES], 0);
+    bundle.each(|id, _| (types[count], count) = (id.ty, count + 1))?;
+    Ok(Label::of(types[..count].iter().copied()))
+}
 
 pub(super) fn items_of(bundle: &impl Bundle) -> Result<Items<'_>> {
     let mut items = Items::new();

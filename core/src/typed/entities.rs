@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 
-use super::changes::{Bundle, Changes, id_of, items_of};
+use super::changes::{Bundle, Changes, id_of, items_of, label_of};
 use crate::commands::{Encoder, Op, mode};
 use crate::components::{Component, ComponentId, ComponentType, Item, Key};
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::storage::{Label, bytes_of};
+use crate::storage::{Crossing, Label, bytes_of};
 use crate::world::World;
 
 impl World {
@@ -22,18 +22,23 @@ impl World {
         self.drain(outcome)
     }
 
+    /// Whether a change needs nothing but the storage: it is neither queued nor heard of.
+    #[inline]
+    fn is_direct(&self) -> bool {
+        !self.is_locked() && !self.storage.types.any_watched()
+    }
+
     /// Spawns an entity straight into the archetype of `components`, a tuple.
+    #[inline]
     pub fn spawn(&mut self, components: impl Bundle) -> Result<Entity> {
-        let items = items_of(&components)?;
-        let label = Label::of(items.iter().map(|item| item.id.ty));
-        let spawned = self.storage.spawn_quick(label, |n, slot| slot.write(items[n].value.unwrap_or_default()));
-        spawned.map_or_else(
-            || {
-                let spawned = self.spawn_rows(1, &items).map(|entities| entities[0]);
-                self.drain(spawned)
-            },
-            Ok,
-        )
+        let label = label_of(&components)?;
+        let spawned = self.storage.spawn_quick(label, |mut slots| components.values(|value| slots.write(value)));
+        spawned.map_or_else(|| self.spawn_slowly(&items_of(&components)?), Ok)
+    }
+
+    fn spawn_slowly(&mut self, items: &[Item]) -> Result<Entity> {
+        let spawned = self.spawn_rows(1, items).map(|entities| entities[0]);
+        self.drain(spawned)
     }
 
     /// Spawns `count` entities that all have the components which `template` adds.
@@ -44,6 +49,9 @@ impl World {
 
     /// Despawns an entity and removes every relation to it.
     pub fn despawn(&mut self, entity: Entity) -> Result<()> {
+        if self.is_direct() && self.storage.despawn_quick(entity) {
+            return Ok(());
+        }
         self.submit_one(Op::Despawn, 0, entity.to_raw(), &[])
     }
 
@@ -66,7 +74,14 @@ impl World {
 
     /// Adds a relation or a link that the entity lacks.
     pub fn add_keyed<T: Component>(&mut self, entity: Entity, key: Key, value: T) -> Result<()> {
-        self.submit_one(Op::Change, 0, entity.to_raw(), &[Item { id: id_of::<T>(key)?, value: Some(bytes_of(&value)) }])
+        let (id, value) = (id_of::<T>(key)?, bytes_of(&value));
+        if self.is_direct()
+            && self.storage.change_quick::<true>(entity, Label::one(id), true, |mut slots| slots.write(value))
+                == Crossing::Done
+        {
+            return Ok(());
+        }
+        self.submit_one(Op::Change, 0, entity.to_raw(), &[Item { id, value: Some(value) }])
     }
 
     /// Removes a plain component that the entity has.
@@ -76,7 +91,13 @@ impl World {
 
     /// Removes the components, one at least, that `key` selects.
     pub fn remove_keyed<T: Component>(&mut self, entity: Entity, key: Key) -> Result<()> {
-        self.submit_one(Op::Change, 0, entity.to_raw(), &[Item { id: id_of::<T>(key)?, value: None }])
+        let id = id_of::<T>(key)?;
+        if self.is_direct()
+            && self.storage.change_quick::<false>(entity, Label::one(id), true, |_| {}) == Crossing::Done
+        {
+            return Ok(());
+        }
+        self.submit_one(Op::Change, 0, entity.to_raw(), &[Item { id, value: None }])
     }
 
     /// Makes all of `changes` in one move, or none.

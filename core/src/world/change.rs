@@ -44,12 +44,12 @@ impl World {
     #[inline(always)]
     fn change_one(&mut self, entity: Entity, label: Label, adds: bool, command: Command) -> bool {
         if !adds {
-            return self.storage.change_quick::<false>(entity, label, true, |_, _| {}) == Crossing::Done;
+            return self.storage.change_quick::<false>(entity, label, true, |_| {}) == Crossing::Done;
         }
         if command.mode() & mode::EXISTING != 0 {
             return self.overwrite_existing(entity, ComponentId::plain(ComponentType(label.0 as u16)), command.values);
         }
-        let crossing = self.storage.change_quick::<true>(entity, label, true, |_, slot| slot.write(command.values));
+        let crossing = self.storage.change_quick::<true>(entity, label, true, |mut slots| slots.write(command.values));
         self.announce_crossing(entity, label, crossing)
     }
 
@@ -57,15 +57,12 @@ impl World {
     fn change_several(&mut self, entity: Entity, command: Command) -> bool {
         match label_of(command) {
             Some((label, true)) if command.mode() & mode::EXISTING == 0 => {
-                let mut values = command.items().filter_map(|item| item.value);
-                let crossing = self
-                    .storage
-                    .change_quick::<true>(entity, label, true, |_, slot| slot.write(values.next().unwrap_or(&[])));
+                let crossing = self.storage.change_quick::<true>(entity, label, true, |mut slots| {
+                    command.items().filter_map(|item| item.value).for_each(|value| slots.write(value));
+                });
                 self.announce_crossing(entity, label, crossing)
             }
-            Some((label, false)) => {
-                self.storage.change_quick::<false>(entity, label, true, |_, _| {}) == Crossing::Done
-            }
+            Some((label, false)) => self.storage.change_quick::<false>(entity, label, true, |_| {}) == Crossing::Done,
 
             _ => false,
         }
@@ -73,7 +70,7 @@ impl World {
 
     /// Raises the events of an addition along an edge. Returns whether it was made.
     #[inline(always)]
-    pub(crate) fn announce_crossing(&mut self, entity: Entity, label: Label, crossing: Crossing) -> bool {
+    fn announce_crossing(&mut self, entity: Entity, label: Label, crossing: Crossing) -> bool {
         if crossing == Crossing::Watched {
             self.announce_label(entity, label);
         }
@@ -81,7 +78,7 @@ impl World {
     }
 
     #[inline(never)]
-    fn announce_label(&mut self, entity: Entity, label: Label) {
+    pub(crate) fn announce_label(&mut self, entity: Entity, label: Label) {
         label.components().for_each(|id| self.announce_added(entity, id));
     }
 
@@ -164,9 +161,7 @@ impl World {
         moves.iter().for_each(|&(from, to)| self.storage.move_entity(entity, from, to, items));
         added.iter().for_each(|item| self.announce_added(entity, item.id));
         for item in present.iter().filter(|_| mode & mode::REPLACE != 0) {
-            let place = self.storage.records.place(self.storage.types.aspect(item.id.ty), entity);
-            self.overwrite(place.archetype, place.row..place.row + 1, item.id, item.value.unwrap_or_default());
-            self.announce(Event::Set, entity, item.id);
+            self.overwrite_existing(entity, item.id, item.value.unwrap_or_default());
         }
         if self.storage.records.flags(entity) & flag::SWITCHED != 0 {
             let off = self.storage.switches.off(entity).map(ComponentId::plain);

@@ -9,7 +9,7 @@ use std::mem::MaybeUninit;
 use rustc_hash::FxHashMap;
 
 use super::World;
-use crate::components::{Bytes, ComponentId, ComponentType, Event, Key, TypeUsage};
+use crate::components::{Bytes, ComponentId, ComponentType, Event, Key, Layout, TypeUsage};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::queries::QueryId;
@@ -54,6 +54,8 @@ pub struct Firing {
 #[derive(Default)]
 pub(crate) struct Events {
     by_type: Vec<Vec<Observer>>,
+    /// For each type, its only observer of removals and its only one of additions, or zeros.
+    sole: Vec<[ObserverId; 2]>,
     types: FxHashMap<ObserverId, ComponentType>,
     newest: ObserverId,
     raised: VecDeque<Raised>,
@@ -175,8 +177,25 @@ impl World {
     }
 
     fn review_observers(&mut self, ty: ComponentType) {
+        let only = |events: u8| {
+            let mut observers = self.events.by_type[ty.index()].iter().filter(|other| other.event as u8 & events != 0);
+            let only = observers.next().filter(|_| observers.next().is_none() && ty.layout() != Layout::Behavior);
+            only.filter(|only| only.filter.is_none() && only.key.selects(Key::PLAIN)).map_or(0, |only| only.id)
+        };
+        let sole = [only(Event::Remove as u8), only(Event::Add as u8 | Event::Set as u8)];
+        self.events.sole.resize(self.events.by_type.len(), [0; 2]);
+        self.events.sole[ty.index()] = sole;
         let listening = self.events.by_type[ty.index()].iter().filter(|observer| observer.enabled && !observer.gated);
         self.storage.set_observed(ty, listening.fold(0, |events, observer| events | observer.event as u8));
+    }
+
+    /// The observer that can be called at once for a crossing of a watched edge, without raising events: the
+    /// label has one plain type, and just one observer, which has no filter, could hear of the crossing.
+    #[cfg(feature = "host")]
+    #[inline(always)]
+    pub(crate) fn sole_observer(&self, label: crate::storage::Label, adds: bool) -> Option<ObserverId> {
+        let sole = self.events.sole.get(label.0 as usize)?[usize::from(adds)];
+        (sole != 0 && label.1 == 0 && self.events.is_empty()).then_some(sole)
     }
 
     /// The next call that is due. `rounds` counts each time that the events raised meanwhile are begun on.

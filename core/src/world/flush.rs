@@ -87,11 +87,12 @@ impl World {
         }
     }
 
-    /// Raises the events of a removal by the quick path, which `advance` then applies.
+    /// Has `advance` apply a removal by the quick path. Unless its one observer is `called` directly, this raises
+    /// its events.
     #[cfg(feature = "host")]
-    #[inline(never)]
-    pub(crate) fn stage_removal(&mut self, entity: Entity, label: Label) {
-        label.components().for_each(|id| self.announce(Event::Remove, entity, id));
+    #[inline]
+    pub(crate) fn stage_removal(&mut self, entity: Entity, label: Label, called: bool) {
+        label.components().take_while(|_| !called).for_each(|id| self.announce(Event::Remove, entity, id));
         self.deferred.flush.removal = Some((entity, label));
     }
 
@@ -107,12 +108,23 @@ impl World {
         self.deferred.flush.event_rounds = if firing.is_some() { rounds } else { 0 };
         if firing.is_some() {
             self.lock();
-        } else if let Some((entity, label)) = self.deferred.flush.removal
-            && self.storage.change_quick::<false>(entity, label, true, |_, _| {}) == crate::storage::Crossing::Done
+        }
+        self.finish_removal();
+        firing
+    }
+
+    /// Applies the staged removal, if all its observers have been called and the quick path takes it.
+    #[cfg(feature = "host")]
+    #[inline]
+    pub(crate) fn finish_removal(&mut self) {
+        if let Some((entity, label)) = self.deferred.flush.removal
+            && !self.is_locked()
+            && !self.is_flushing()
+            && self.events.is_empty()
+            && self.storage.change_quick::<false>(entity, label, true, |_| {}) == crate::storage::Crossing::Done
         {
             self.deferred.flush.removal = None;
         }
-        firing
     }
 
     fn fail(&mut self, error: Error) {

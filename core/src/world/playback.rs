@@ -1,5 +1,7 @@
 //! Playing back a command buffer: the same commands as the queue's, with placeholders for what they spawn.
 
+mod streaks;
+
 use rustc_hash::FxHashMap;
 
 use super::World;
@@ -35,8 +37,11 @@ impl World {
         outcome
     }
 
-    fn run_buffer(&mut self, commands: Reader, spawned: &mut Vec<Entity>) -> Result<()> {
-        for (index, command) in commands.enumerate() {
+    fn run_buffer(&mut self, mut commands: Reader, spawned: &mut Vec<Entity>) -> Result<()> {
+        let mut index = 0;
+        loop {
+            index += self.run_streaks(&mut commands, spawned);
+            let Some(command) = commands.next() else { return Ok(()) };
             let subject = Entity::from_bits(resolve(command.subject().to_raw(), spawned));
             let outcome = match command.op() {
                 Op::Change if self.change_along_edge(subject, command) => Ok(()),
@@ -50,8 +55,8 @@ impl World {
                 op => unreachable!("a buffer records no {op:?}"),
             };
             outcome.map_err(|cause| Error::Command { index, kind: command.kind(), cause: cause.into() })?;
+            index += 1;
         }
-        Ok(())
     }
 
     fn queue_buffer(&mut self, commands: Reader, spawned: &mut Vec<Entity>) -> Result<()> {
@@ -105,10 +110,10 @@ impl World {
     /// Runs a `Spawn`: straight into its archetype or, given a subject, by one move of that bare entity.
     #[inline]
     pub(super) fn run_spawn(&mut self, command: Command) -> Result<Entity> {
-        let (bare, mut values) = (command.subject(), command.items().filter_map(|item| item.value));
+        let (bare, values) = (command.subject(), command.items().filter_map(|item| item.value));
         let quick = match label_of(command) {
             Some((label, true)) if bare.to_raw() == 0 => {
-                self.storage.spawn_quick(label, |_, slot| slot.write(values.next().unwrap_or(&[])))
+                self.storage.spawn_quick(label, |mut slots| values.for_each(|value| slots.write(value)))
             }
             Some((_, true)) if self.change_along_edge(bare, command) => Some(bare),
             _ => None,

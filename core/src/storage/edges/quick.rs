@@ -1,0 +1,236 @@
+//! The quick path: one entity's spawn, despawn or move along a cached edge.
+//!
+//! Each function here either does its whole job without allocating a column, or does nothing and leaves the
+//! change to the general path. Whatever takes a call comes last, so that the common case keeps its registers.
+
+use super::{Arrival, Edge, Freight, Label, Lane};
+use crate::components::Bytes;
+use crate::entity::Entity;
+use crate::storage::archetype::{Archetype, ArchetypeId, ROOT};
+use crate::storage::column::{SMALL, shift, shift_small};
+use crate::storage::memory::{Memory, NoticeKind};
+use crate::storage::{State, Storage, flag};
+
+/// How far a quick change got.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Crossing {
+    /// Nothing has changed.
+    Declined,
+    /// The change is made.
+    Done,
+    /// An observer has to hear of it: the addition is done, and the removal is not.
+    Watched,
+}
+
+/// The places of a row's new values, in the label's order. Whoever receives this must fill them all.
+pub(crate) struct Slots<'a> {
+    arrivals: &'a [Arrival],
+    target: &'a Archetype,
+    row: u32,
+    memory: &'a mut Memory,
+}
+
+impl Slots<'_> {
+    /// Fills the next place.
+    #[inline(always)]
+    pub fn write(&mut self, value: &Bytes) {
+        let arrival = self.arrivals.split_off_first().expect("a label has as many types as there are values");
+        // SAFETY: slots are only made for a row within its archetype's capacity, and an edge has current blocks.
+        unsafe {
+            if !value.is_empty() && value.len() == arrival.size as usize {
+                shift(None, arrival.base.add(self.row as usize * value.len()), value.as_ptr().cast(), value.len());
+            } else {
+                self.target.columns[arrival.position as usize].write(self.row, 1, value, self.memory);
+            }
+        }
+    }
+
+    /// Gives `place` each value's address or, for a managed type, its block's handle in the high half and its
+    /// row in the low.
+    #[cfg(feature = "host")]
+    #[inline(always)]
+    pub fn hand_out(self, mut place: impl FnMut(usize, u64)) {
+        let address = |arrival: &Arrival| arrival.base as u64 + u64::from(self.row) * u64::from(arrival.stride);
+        // The bound makes the compiler lay the loop out flat instead of vectorising it.
+        for (n, arrival) in (0..Label::MAX_TYPES).map_while(|n| Some((n, self.arrivals.get(n)?))) {
+            place(n, address(arrival));
+        }
+    }
+}
+
+/// Sets an archetype's length, for the core and for the host.
+///
+/// # Safety
+/// `archetype` is at `id` and has capacity, which gave it a state.
+#[inline(always)]
+unsafe fn set_len(archetype: &mut Archetype, states: &mut [State], id: ArchetypeId, len: u32) {
+    let version = archetype.version.wrapping_add(1);
+    (archetype.len, archetype.version) = (len, version);
+    // SAFETY: the caller's promise.
+    *unsafe { states.get_unchecked_mut(id as usize) } = State { len, version };
+}
+
+impl Lane {
+    /// The value's new place, its old one, and the last value of its column.
+    #[inline(always)]
+    fn places(&self, adds: bool, [row, last, new_row]: [u32; 3]) -> (Option<*mut u8>, *mut u8, *mut u8) {
+        let at = |column: *mut u8, row: u32| column.wrapping_add(row as usize * self.size);
+        ((adds || !self.to.is_null()).then(|| at(self.to, new_row)), at(self.from, row), at(self.from, last))
+    }
+}
+
+/// # Safety
+/// The rows are within the capacities of the edge's archetypes.
+#[inline(never)]
+unsafe fn carry(freight: &Freight, row: u32, last: u32, new_row: u32, memory: &mut Memory) {
+    for lane in &freight.large {
+        let (to, hole, filler) = lane.places(false, [row, last, new_row]);
+        // SAFETY: the caller's promise, and an edge has current blocks.
+        unsafe { shift(to, hole, filler, lane.size) }
+    }
+    freight.managed.iter().for_each(|&(from, to)| memory.note(NoticeKind::Transfer, (from, row), (to, new_row), last));
+}
+
+/// Closes the gap in the columns whose values take a call to move.
+///
+/// # Safety
+/// Both rows are within the archetype's capacity.
+#[inline(never)]
+unsafe fn drop_freight(source: &Archetype, row: u32, last: u32, memory: &mut Memory) {
+    for column in source.columns.iter().filter(|column| column.managed || column.size as usize > SMALL) {
+        // SAFETY: the caller's promise.
+        unsafe { column.transfer(row, last, None, memory) }
+    }
+}
+
+impl Storage {
+    /// Adds the label's components, none of which the entity has, or removes them, if it has all. A removal
+    /// that is watched goes ahead only if it has been `announced`.
+    #[inline(always)]
+    pub fn change_quick<const ADDS: bool>(
+        &mut self,
+        entity: Entity,
+        label: Label,
+        announced: bool,
+        fill: impl FnOnce(Slots),
+    ) -> Crossing {
+        let Some(place) = self.records.find(entity) else { return Crossing::Declined };
+        let Some(edge) = self.edges.find(place.archetype, label, ADDS) else {
+            return self.learn_and_change::<ADDS>(entity, label, announced, fill);
+        };
+        // SAFETY: the cache does not change while `edge` is in use. The record and the edge name two different
+        // live archetypes, the entity's row exists, and the check against `limit` keeps the new row within the
+        // capacity. By the invariant of the cache, the lanes are those archetypes' columns.
+        unsafe {
+            let (edge, archetypes): (&Edge, _) = (&*edge, self.archetypes.as_mut_ptr());
+            let (source, target) =
+                (&mut *archetypes.add(place.archetype as usize), &mut *archetypes.add(edge.to as usize));
+            let (row, last, new_row) = (place.row, source.len - 1, target.len);
+            if new_row >= target.limit || self.records.flags(entity) & (flag::BASE | flag::SWITCHED) != 0 {
+                return Crossing::Declined;
+            }
+            if !ADDS && edge.watched && !announced {
+                return Crossing::Watched;
+            }
+            let moved = source.entity_at(last).read();
+            source.entity_at(row).write(moved);
+            target.entity_at(new_row).write(entity);
+            self.records.record_of(moved).row = row;
+            let record = self.records.record_of(entity);
+            (record.archetype, record.row) = (edge.to, new_row);
+            set_len(source, &mut self.states, place.archetype, last);
+            set_len(target, &mut self.states, edge.to, new_row + 1);
+            target.arrived = self.clock;
+            if ADDS {
+                fill(Slots { arrivals: &edge.arrivals, target, row: new_row, memory: &mut self.memory });
+            }
+            for lane in &edge.lanes {
+                let (to, hole, filler) = lane.places(ADDS, [row, last, new_row]);
+                shift_small(to, hole, filler, lane.size);
+            }
+            if let Some(freight) = &edge.freight {
+                carry(freight, row, last, new_row, &mut self.memory);
+            }
+            if ADDS && edge.watched { Crossing::Watched } else { Crossing::Done }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn learn_and_change<const ADDS: bool>(
+        &mut self,
+        entity: Entity,
+        label: Label,
+        announced: bool,
+        fill: impl FnOnce(Slots),
+    ) -> Crossing {
+        if self.records.find(entity).is_some_and(|place| self.learn_edge(place.archetype, label, ADDS)) {
+            self.change_quick::<ADDS>(entity, label, announced, fill)
+        } else {
+            Crossing::Declined
+        }
+    }
+
+    /// Spawns an entity with the label's components, if nobody watches them.
+    #[inline(always)]
+    pub fn spawn_quick(&mut self, label: Label, fill: impl FnOnce(Slots)) -> Option<Entity> {
+        let (to, arrivals) = if label.0 == 0 {
+            (ROOT, &[][..])
+        } else {
+            let Some(edge) = self.edges.find(ROOT, label, true) else { return self.learn_and_spawn(label, fill) };
+            // SAFETY: the cache does not change while the edge is in use.
+            Some(unsafe { &*edge }).filter(|edge| !edge.watched).map(|edge| (edge.to, &*edge.arrivals))?
+        };
+        // SAFETY: the root and an edge's target are live, and the check against `limit` keeps the new row
+        // within the capacity.
+        unsafe {
+            let target = self.archetypes.get_unchecked_mut(to as usize);
+            let row = target.len;
+            if row >= target.limit {
+                return None;
+            }
+            let entity = self.records.try_create(to, row)?;
+            set_len(target, &mut self.states, to, row + 1);
+            target.arrived = self.clock;
+            target.entity_at(row).write(entity);
+            fill(Slots { arrivals, target, row, memory: &mut self.memory });
+            Some(entity)
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn learn_and_spawn(&mut self, label: Label, fill: impl FnOnce(Slots)) -> Option<Entity> {
+        if self.learn_edge(ROOT, label, true) { self.spawn_quick(label, fill) } else { None }
+    }
+
+    /// Despawns an entity that nothing else refers to.
+    #[inline(always)]
+    pub fn despawn_quick(&mut self, entity: Entity) -> bool {
+        let Some(place) = self.records.find(entity) else { return false };
+        // SAFETY: the record names a live archetype and a row in it, whose last entity has a record too.
+        unsafe {
+            let source = self.archetypes.get_unchecked_mut(place.archetype as usize);
+            if source.despawns_slowly || self.records.flags(entity) != 0 {
+                return false;
+            }
+            let (row, last) = (place.row, source.len - 1);
+            let moved = source.entity_at(last).read();
+            source.entity_at(row).write(moved);
+            self.records.record_of(moved).row = row;
+            self.records.destroy(entity);
+            set_len(source, &mut self.states, place.archetype, last);
+            let mut has_freight = false;
+            for column in &source.columns {
+                match column.size as usize {
+                    size @ 1..=SMALL => shift_small(None, column.at(row), column.at(last), size),
+                    _ => has_freight |= column.has_values(),
+                }
+            }
+            if has_freight {
+                drop_freight(source, row, last, &mut self.memory);
+            }
+        }
+        true
+    }
+}
