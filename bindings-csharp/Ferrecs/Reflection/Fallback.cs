@@ -46,7 +46,7 @@ internal static class Fallback
     private static ValueCodec<T> DescribeInlineArray<T>(int length) =>
         typeof(T).GetFields(Flattener.InstanceFields)[0].FieldType is var element && IsPointer(element)
             ? new OpaqueCodec<T>()
-            : Instantiate<T>(typeof(InlineArrayCodec<,>), [typeof(T), element], length, Constructor<T>());
+            : Instantiate<T>(typeof(InlineArrayCodec<,>), [typeof(T), element], Constructor<T>(), length);
 
     private static ValueCodec<T> Instantiate<T>(Type codec, Type[] arguments, params object?[] parameters) =>
         (ValueCodec<T>)Activator.CreateInstance(codec.MakeGenericType(arguments), parameters)!;
@@ -86,10 +86,16 @@ internal static class Fallback
             Flattener.NameOf(field),
             [.. field.GetCustomAttributes<FormerlyAttribute>().SelectMany(formerly => formerly.Names).OfType<string>()],
             field.GetCustomAttribute<FixedBufferAttribute>() is { } buffer ? new BufferCodec(Find(buffer.ElementType), buffer.Length) : Find(field.FieldType),
-            (ref owner) => ref Compile(field)(ref owner));
+            Locate(field));
 
     private static ValueCodec Find(Type type) =>
         typeof(Catalog).GetMethod(nameof(Catalog.Find))!.MakeGenericMethod(IsPointer(type) ? typeof(nint) : type).CreateDelegate<Func<ValueCodec>>()();
+
+    private static Locator Locate(FieldInfo field)
+    {
+        Locator? compiled = null;
+        return (ref owner) => ref (compiled ??= Compile(field))(ref owner);
+    }
 
     /// <summary>Reflection gives a field's value but not its place, and <see cref="MemberLocation"/> can probe only for numbers.</summary>
     private static Locator Compile(FieldInfo field)

@@ -36,14 +36,14 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Func<IEnumerable<Member
         }
 
         ref byte probe = ref PlaceOf(in new StrongBox<T>().Value!);
-        return member.OffsetIn(ref probe, ref probe);
+        return int.CreateSaturating(Unsafe.ByteOffset(ref probe, ref member.Locate(ref probe)));
     }
 
     protected override void WriteValue(in T value, WireWriter writer)
     {
         if (typeof(T).IsValueType)
         {
-            WriteFields(ref PlaceOf(in value), ref PlaceOf(in value), writer);
+            WriteFields(ref PlaceOf(in value), writer);
             return;
         }
 
@@ -53,7 +53,7 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Func<IEnumerable<Member
         if (instance is not null)
         {
             RefuseSubclass(instance);
-            WriteFields(ref PlaceOf(in instance), ref DataOf(instance), writer);
+            WriteFields(ref PlaceOf(in instance), writer);
         }
     }
 
@@ -66,7 +66,7 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Func<IEnumerable<Member
                 value = create();
             }
 
-            ReadFields(ref PlaceOf(in value), ref PlaceOf(in value), ref reader);
+            ReadFields(ref PlaceOf(in value), ref reader);
             return;
         }
 
@@ -74,13 +74,11 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Func<IEnumerable<Member
         if (reader.Flag())
         {
             instance = create!();
-            ReadFields(ref PlaceOf(in instance), ref DataOf(instance!), ref reader);
+            ReadFields(ref PlaceOf(in instance), ref reader);
         }
 
         value = instance;
     }
-
-    private static ref byte DataOf(object instance) => ref Unsafe.As<StrongBox<byte>>(instance).Value;
 
     /// <summary>Drops fields of transient types, and tells a field from a later one that hides it.</summary>
     private static Member[] Arrange(IEnumerable<Member> all)
@@ -98,7 +96,7 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Func<IEnumerable<Member
         return members;
     }
 
-    private void WriteFields(ref byte owner, ref byte origin, WireWriter writer)
+    private void WriteFields(ref byte owner, WireWriter writer)
     {
         writer.Descend(this);
         foreach (Member member in Members)
@@ -106,21 +104,21 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Func<IEnumerable<Member
             writer.Flag(member.Crosses);
             if (member.Crosses)
             {
-                member.Codec.WriteAt(ref Unsafe.Add(ref origin, member.OffsetIn(ref owner, ref origin)), writer);
+                member.Codec.WriteAt(ref member.Locate(ref owner), writer);
             }
         }
 
         writer.Ascend();
     }
 
-    private void ReadFields(ref byte owner, ref byte origin, ref WireReader reader)
+    private void ReadFields(ref byte owner, ref WireReader reader)
     {
         reader.Descend(this);
         foreach (Member member in Members)
         {
             if (reader.Flag() && member.Crosses)
             {
-                member.Codec.ReadAt(ref Unsafe.Add(ref origin, member.OffsetIn(ref owner, ref origin)), ref reader);
+                member.Codec.ReadAt(ref member.Locate(ref owner), ref reader);
             }
         }
 

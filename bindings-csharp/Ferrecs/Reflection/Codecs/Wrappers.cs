@@ -1,5 +1,6 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using Ferrecs.Reflection.Generated;
 
 namespace Ferrecs.Reflection.Codecs;
 
@@ -43,16 +44,22 @@ internal sealed class NullableCodec<T> : WrapperCodec<T?, T>
 }
 
 /// <summary>A struct with <see cref="InlineArrayAttribute"/>.</summary>
-internal sealed class InlineArrayCodec<T, TElement>(int length, Func<T>? create) : WrapperCodec<T, TElement>
+internal sealed class InlineArrayCodec<T, TElement>(Func<T>? create, ElementsRef<T, TElement> elements) : WrapperCodec<T, TElement>
 {
+    /// <summary>For the fallback, which has the length from the attribute.</summary>
+    public InlineArrayCodec(Func<T>? create, int length)
+        : this(create, (ref value) => MemoryMarshal.CreateSpan(ref Unsafe.As<T, TElement>(ref value), length))
+    {
+    }
+
     public override ValueKind Kind => ValueKind.FixedArray;
 
     /// <summary>Its elements may lead back to it, so they are not asked.</summary>
     public override bool IsTransient => Marks.Of(Type)?.Transient == true;
 
-    public override int Length => length;
+    public override int Length { get; } = elements(ref new StrongBox<T>().Value!).Length;
 
-    protected override int LeastManagedBytes => length * Elements.LeastBytes;
+    protected override int LeastManagedBytes => Length * Elements.LeastBytes;
 
     public override byte[] Initial() => CompositeCodec<T>.BytesOfNew(create);
 
@@ -75,5 +82,5 @@ internal sealed class InlineArrayCodec<T, TElement>(int length, Func<T>? create)
         reader.Ascend();
     }
 
-    private Span<TElement> SpanOf(ref readonly T value) => MemoryMarshal.CreateSpan(ref Unsafe.As<byte, TElement>(ref PlaceOf(in value)), length);
+    private Span<TElement> SpanOf(ref readonly T value) => elements(ref Unsafe.AsRef(in value))[..Length];
 }

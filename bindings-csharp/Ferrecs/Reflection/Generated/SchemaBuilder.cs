@@ -1,5 +1,4 @@
 using System.ComponentModel;
-using System.Runtime.CompilerServices;
 using Ferrecs.Components;
 using Ferrecs.Reflection.Codecs;
 
@@ -45,8 +44,9 @@ public sealed class SchemaBuilder
 
     /// <summary>Describes an inline array.</summary>
     /// <param name="create">Its constructor without parameters, or null if it has none.</param>
-    public void InlineArray<T, TElement>(Func<T>? create)
-        where T : struct => _declare(new InlineArrayCodec<T, TElement>(Unsafe.SizeOf<T>() / Unsafe.SizeOf<TElement>(), create));
+    /// <param name="elements">Finds its elements.</param>
+    public void InlineArray<T, TElement>(Func<T>? create, ElementsRef<T, TElement> elements)
+        where T : struct => _declare(new InlineArrayCodec<T, TElement>(create, elements));
 
     /// <summary>Describes <c>T?</c>.</summary>
     public void Nullable<T>()
@@ -64,41 +64,4 @@ public sealed class SchemaBuilder
     /// <summary>Describes <c>Dictionary&lt;TKey, TValue&gt;</c>.</summary>
     public void Map<TKey, TValue>()
         where TKey : notnull => _declare(new MapCodec<TKey, TValue>());
-}
-
-/// <summary>Gives a reference to one field of its argument, and does nothing else.</summary>
-[EditorBrowsable(EditorBrowsableState.Never)]
-public delegate ref TField FieldRef<TOwner, TField>(ref TOwner owner);
-
-/// <summary>Takes the fields of <typeparamref name="T"/> from the source generator's code.</summary>
-[EditorBrowsable(EditorBrowsableState.Never)]
-public sealed class FieldList<T>
-{
-    private readonly List<Member> _members = [];
-
-    private FieldList()
-    {
-    }
-
-    /// <summary>Adds a field.</summary>
-    /// <param name="name">Its name in files.</param>
-    /// <param name="field">Finds the field, or the first element of a <c>fixed</c> buffer.</param>
-    /// <param name="formerly">Names that it had before.</param>
-    /// <param name="length">The length of a <c>fixed</c> buffer, or 0 for any other field.</param>
-    public void Add<TField>(string name, FieldRef<T, TField> field, string[]? formerly = null, int length = 0)
-    {
-        ValueCodec codec = Catalog.Find<TField>();
-        _members.Add(new Member(
-            name,
-            formerly ?? [],
-            length > 0 ? new BufferCodec(codec, length) : codec,
-            (ref owner) => ref Unsafe.As<TField, byte>(ref field(ref Unsafe.As<byte, T>(ref owner)))));
-    }
-
-    internal static List<Member> Of(Action<FieldList<T>> describe)
-    {
-        var list = new FieldList<T>();
-        describe(list);
-        return list._members;
-    }
 }

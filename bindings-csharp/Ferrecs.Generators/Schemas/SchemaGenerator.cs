@@ -1,0 +1,66 @@
+using System.Collections.Immutable;
+using System.Runtime.CompilerServices;
+using Microsoft.CodeAnalysis;
+using Microsoft.CodeAnalysis.CSharp;
+using Microsoft.CodeAnalysis.CSharp.Syntax;
+
+namespace Ferrecs.Generators.Schemas;
+
+/// <summary>Writes the schemas of <c>[Reflect]</c> types and of all that their fields reach.</summary>
+[Generator(LanguageNames.CSharp)]
+public sealed class SchemaGenerator : IIncrementalGenerator
+{
+    private static readonly ConditionalWeakTable<Compilation, Compilation> s_withPrivateMembers = new();
+
+    public void Initialize(IncrementalGeneratorInitializationContext context)
+    {
+        IncrementalValuesProvider<Survey> surveys = context.SyntaxProvider.ForAttributeWithMetadataName(
+            Mark.AttributeName,
+            static (node, _) => node is BaseTypeDeclarationSyntax or CompilationUnitSyntax,
+            Explore);
+
+        // Warnings have places, which move with every edit. Keeping them apart leaves the source cached.
+        context.RegisterSourceOutput(surveys.SelectMany(static (survey, _) => survey.Declarations).Collect(), static (output, declarations) =>
+        {
+            if (!declarations.IsEmpty)
+            {
+                output.AddSource("Ferrecs.Schemas.g.cs", SourceFile.Write(declarations));
+            }
+        });
+        context.RegisterSourceOutput(surveys.Collect(), Report);
+    }
+
+    private static Survey Explore(GeneratorAttributeSyntaxContext context, CancellationToken cancellation)
+    {
+        Compilation compilation = context.SemanticModel.Compilation;
+        var walk = new TypeWalk(compilation, cancellation);
+        Survey survey = walk.From(context.TargetSymbol, context.TargetNode);
+        if (!walk.NeedsPrivateMembers)
+        {
+            return survey;
+        }
+
+        // The compiler reads the private members of other assemblies only on request, and that is dear.
+        compilation = s_withPrivateMembers.GetValue(compilation, static narrow =>
+            narrow.WithOptions(narrow.Options.WithMetadataImportOptions(MetadataImportOptions.All)));
+        ISymbol target = context.TargetNode is BaseTypeDeclarationSyntax declaration
+            ? compilation.GetSemanticModel(declaration.SyntaxTree).GetDeclaredSymbol(declaration, cancellation)!
+            : compilation.Assembly;
+        return new TypeWalk(compilation, cancellation).From(target, context.TargetNode);
+    }
+
+    private static void Report(SourceProductionContext output, ImmutableArray<Survey> surveys)
+    {
+        IEnumerable<Finding> clashes =
+            from claim in surveys.SelectMany(survey => survey.Claims)
+            group claim by claim.Name into rivals
+            from later in rivals
+            let first = rivals.First()
+            where later.Type != first.Type
+            select new Finding(Rules.NameClash, later.Place, later.Type, $"\"{later.Name}\", which {first.Type} has too");
+        foreach (Finding finding in surveys.SelectMany(survey => survey.Findings).Concat(clashes).Distinct())
+        {
+            output.ReportDiagnostic(Diagnostic.Create(finding.Rule, finding.Place, finding.Subject, finding.Detail));
+        }
+    }
+}

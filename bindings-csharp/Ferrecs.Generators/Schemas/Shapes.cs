@@ -1,0 +1,83 @@
+using Microsoft.CodeAnalysis;
+
+namespace Ferrecs.Generators.Schemas;
+
+/// <summary>How a type is described. From <see cref="Nullable"/> on, each is the name of a method of <c>SchemaBuilder</c>.</summary>
+internal enum Shape
+{
+    BuiltIn,
+    Opaque,
+    Enum,
+    Nullable,
+    Array,
+    List,
+    Set,
+    Map,
+    InlineArray,
+    Struct,
+    Class,
+}
+
+/// <summary>Sorts types into shapes. The rules must stay the same as those of the package's <c>Fallback</c> and <c>BuiltIns</c>.</summary>
+internal static class Shapes
+{
+    /// <summary>The most types in the name of one type. Only a generic type that expands without end has more.</summary>
+    private const int MaxNameParts = 32;
+
+    private static readonly HashSet<string> s_builtIn =
+    [
+        "System.Guid", "System.TimeSpan", "System.DateTime", "System.Numerics.Vector2", "System.Numerics.Vector3", "System.Numerics.Vector4",
+        "System.Numerics.Quaternion", "System.Numerics.Plane", "System.Numerics.Matrix3x2", "System.Numerics.Matrix4x4", "System.Numerics.Complex",
+        "Ferrecs.Entity", "Ferrecs.Disabled", "Ferrecs.Abstract", "Ferrecs.Spatial.Rectangle", "Ferrecs.Spatial.TransformComponent",
+    ];
+
+    public static Shape Of(ITypeSymbol type, Compilation compilation) => type switch
+    {
+        { SpecialType: >= SpecialType.System_Boolean and <= SpecialType.System_String } => Shape.BuiltIn,
+        _ when s_builtIn.Contains(Symbols.MetadataName(type)) => Shape.BuiltIn,
+        { TypeKind: TypeKind.Enum } => Shape.Enum,
+        _ when Symbols.NameParts(type).Skip(MaxNameParts).Any() => Shape.Opaque,
+        IArrayTypeSymbol { IsSZArray: true } array when !Symbols.IsPointer(array.ElementType) => Shape.Array,
+        INamedTypeSymbol { TypeKind: TypeKind.Struct or TypeKind.Class, IsRefLikeType: false } named => Symbols.MetadataName(named) switch
+        {
+            "System.Nullable`1" => Shape.Nullable,
+            "System.Collections.Generic.List`1" => Shape.List,
+            "System.Collections.Generic.HashSet`1" => Shape.Set,
+            "System.Collections.Generic.Dictionary`2" when IsKey(named.TypeArguments[0]) => Shape.Map,
+            _ when Symbols.Attributes(named, "System.Runtime.CompilerServices.InlineArrayAttribute").Any() => Shape.InlineArray,
+            _ when IsOpaque(named, compilation) => Shape.Opaque,
+            _ => named.IsValueType ? Shape.Struct : Shape.Class,
+        },
+        _ => Shape.Opaque,
+    };
+
+    /// <summary>The types that a nullable or a collection holds, a map's key first.</summary>
+    public static ITypeSymbol[] Contents(ITypeSymbol type, Shape shape) => shape switch
+    {
+        Shape.Array => [((IArrayTypeSymbol)type).ElementType],
+        Shape.Nullable or Shape.List or Shape.Set or Shape.Map => [.. ((INamedTypeSymbol)type).TypeArguments],
+        _ => [],
+    };
+
+    /// <summary>The type, and then what it holds, and so on through nullables and collections.</summary>
+    public static IEnumerable<ITypeSymbol> Unwrap(ITypeSymbol type, Compilation compilation)
+    {
+        for (ITypeSymbol? next = type; next is not null; next = Contents(next, Of(next, compilation)).LastOrDefault())
+        {
+            yield return next;
+        }
+    }
+
+    private static bool IsKey(ITypeSymbol type) =>
+        type.TypeKind == TypeKind.Enum || type.SpecialType is SpecialType.System_String or (>= SpecialType.System_SByte and <= SpecialType.System_UInt64);
+
+    private static bool IsOpaque(INamedTypeSymbol type, Compilation compilation) =>
+        type.IsAbstract || type.IsStatic || type.SpecialType == SpecialType.System_Object || Symbols.Lineage(type).Any(IsOffLimits) ||
+        (Symbols.Lineage(type).Any(HasFinalizer) && Mark.Of(type, compilation) is null);
+
+    private static bool HasFinalizer(INamedTypeSymbol type) => type.GetMembers("Finalize").Any(member => member is IMethodSymbol { MethodKind: MethodKind.Destructor });
+
+    private static bool IsOffLimits(INamedTypeSymbol type) =>
+        type.ContainingAssembly?.Name == "Ferrecs" ||
+        ($"{type.ContainingNamespace}.".StartsWith("System.", StringComparison.Ordinal) && type is not { Name: "ValueTuple", IsValueType: true });
+}

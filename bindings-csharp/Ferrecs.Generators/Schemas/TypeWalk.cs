@@ -1,0 +1,205 @@
+using Microsoft.CodeAnalysis;
+
+namespace Ferrecs.Generators.Schemas;
+
+/// <summary>Visits the types that one declaration's marks name, and all that their fields reach.</summary>
+internal sealed class TypeWalk(Compilation compilation, CancellationToken cancellation)
+{
+    /// <summary>The most types that one mark may reach.</summary>
+    private const int MaxReach = 2000;
+
+    private readonly Survey _survey = new();
+    private readonly Queue<ITypeSymbol> _queue = new();
+    private readonly HashSet<ITypeSymbol> _seen = new(SymbolEqualityComparer.Default);
+    private Location _markPlace = Location.None;
+
+    /// <summary>Whether the walk met a class whose private members the compilation has not read.</summary>
+    public bool NeedsPrivateMembers { get; private set; }
+
+    /// <param name="target">A type or the assembly.</param>
+    /// <param name="node">The part of it whose marks count.</param>
+    public Survey From(ISymbol target, SyntaxNode node)
+    {
+        foreach (Mark mark in Mark.On(target).Where(mark => mark.Syntax?.SyntaxTree == node.SyntaxTree && node.Span.Contains(mark.Syntax.Span)))
+        {
+            _markPlace = Location.Create(node.SyntaxTree, mark.Syntax!.Span);
+            if (target is ITypeSymbol == mark.Type is not null)
+            {
+                Warn(Rules.Unreachable, _markPlace, target.Name, "on a type [Reflect] takes a name, and on an assembly a typeof and a name.");
+            }
+            else
+            {
+                Start(mark.Type ?? (ITypeSymbol)target, mark);
+            }
+        }
+
+        return _survey;
+    }
+
+    private void Start(ITypeSymbol root, Mark mark)
+    {
+        if (!string.IsNullOrWhiteSpace(mark.Name))
+        {
+            _survey.Claims.Add(new NameClaim(mark.Name!, Symbols.Shown(root), _markPlace));
+        }
+
+        if (root is INamedTypeSymbol { IsUnboundGenericType: true })
+        {
+            Warn(Rules.Unreachable, _markPlace, Symbols.Shown(root), "it has no type arguments. Name each instance that you save.");
+            return;
+        }
+
+        // The instances of a generic type are described where fields or an assembly's marks name them.
+        if (Symbols.NameParts(root).Any(part => part.TypeKind == TypeKind.TypeParameter))
+        {
+            return;
+        }
+
+        (int declarations, int findings) = (_survey.Declarations.Count, _survey.Findings.Count);
+        WarnIfOpaque(root, _markPlace, Symbols.Shown(root));
+        if (Symbols.Hindrance(root, compilation) is { } hindrance)
+        {
+            Warn(Rules.Unreachable, _markPlace, Symbols.Shown(root), hindrance);
+            return;
+        }
+
+        if (root.IsStatic || root.IsRefLikeType || root.SpecialType == SpecialType.System_Void || Symbols.IsPointer(root))
+        {
+            return;
+        }
+
+        if (!Spread(root))
+        {
+            _survey.Declarations.RemoveRange(declarations, _survey.Declarations.Count - declarations);
+            _survey.Findings.RemoveRange(findings, _survey.Findings.Count - findings);
+            Warn(Rules.Unreachable, _markPlace, Symbols.Shown(root), $"its fields reach more than {MaxReach} types. Mark those that are not its own data [NonSerialized].");
+        }
+
+        if (mark.IsTransient)
+        {
+            _survey.Findings.RemoveRange(findings, _survey.Findings.Count - findings);
+        }
+
+        Name(root);
+    }
+
+    /// <summary>Gives false if there are too many types.</summary>
+    private bool Spread(ITypeSymbol root)
+    {
+        _seen.Clear();
+        _queue.Clear();
+        Reach(root);
+        while (_queue.Count > 0 && _seen.Count <= MaxReach)
+        {
+            cancellation.ThrowIfCancellationRequested();
+            Visit(_queue.Dequeue());
+        }
+
+        return _seen.Count <= MaxReach;
+    }
+
+    private void Reach(ITypeSymbol type)
+    {
+        if (_seen.Add(type))
+        {
+            _queue.Enqueue(type);
+        }
+    }
+
+    private void Visit(ITypeSymbol type)
+    {
+        Shape shape = Shapes.Of(type, compilation);
+        if (shape is Shape.Enum or >= Shape.InlineArray && !type.IsTupleType)
+        {
+            Name(type);
+        }
+
+        if (shape >= Shape.InlineArray)
+        {
+            VisitFields((INamedTypeSymbol)type, shape);
+        }
+        else if (Shapes.Contents(type, shape) is { Length: > 0 } contents)
+        {
+            _survey.Declarations.Add(new Declaration(Symbols.Code(type), $"builder.{shape}<{string.Join(", ", contents.Select(Symbols.Code))}>();"));
+            Array.ForEach(contents, Reach);
+        }
+    }
+
+    private void VisitFields(INamedTypeSymbol type, Shape shape)
+    {
+        if (Symbols.Lineage(type).FirstOrDefault(HidesFields) is { } hidden)
+        {
+            // The generator has run on that assembly too, if the type has a mark there.
+            if (!Mark.On(type).Any() || !SymbolEqualityComparer.Default.Equals(type.ContainingAssembly, hidden.ContainingAssembly))
+            {
+                string remedy = "Put [Reflect] on the class there, or set ProduceReferenceAssembly to false in that project.";
+                Warn(Rules.Unreachable, _markPlace, Symbols.Shown(type), $"the reference assembly of {hidden.ContainingAssembly.Name} hides the private fields of {hidden.Name}. {remedy}");
+            }
+
+            return;
+        }
+
+        var writer = new TypeWriter(type, shape, compilation);
+        bool whole = true;
+        foreach (Field field in Symbols.Lineage(type).Reverse().SelectMany(owner => Field.DeclaredBy(owner, compilation)))
+        {
+            if (shape != Shape.InlineArray && Shapes.Unwrap(field.Type, compilation).Any(part => Mark.Of(part, compilation)?.IsTransient == true))
+            {
+                continue;
+            }
+
+            if (writer.Add(field) is { } hindrance)
+            {
+                Warn(Rules.Unreachable, PlaceOf(field.Symbol), Symbols.Shown(type), $"in {field.Name}, {hindrance}");
+                whole = false;
+            }
+            else if (field.BufferLength == 0)
+            {
+                WarnIfOpaque(field.Type, PlaceOf(field.Symbol), $"{Symbols.Shown(type)}.{field.Name}");
+                Reach(field.Type);
+            }
+        }
+
+        if (writer.AddConstructor() is { } problem)
+        {
+            Warn(Rules.Unreachable, PlaceOf(type), Symbols.Shown(type), problem);
+        }
+        else if (whole && writer.Finish() is { } declaration)
+        {
+            _survey.Declarations.Add(declaration);
+        }
+    }
+
+    /// <summary>A reference assembly keeps the private fields of structs, but not of classes.</summary>
+    private bool HidesFields(INamedTypeSymbol type)
+    {
+        if (type.IsValueType || type.ContainingModule?.GetMetadata() is null)
+        {
+            return false;
+        }
+
+        bool hides = Symbols.Attributes(type.ContainingAssembly, "System.Runtime.CompilerServices.ReferenceAssemblyAttribute").Any();
+        NeedsPrivateMembers |= !hides;
+        return hides;
+    }
+
+    private void Name(ITypeSymbol type)
+    {
+        string code = Symbols.Code(type);
+        _survey.Declarations.Add(new Declaration(code, $"builder.Name<{code}>({Mark.Of(type, compilation)?.ToCode()});"));
+    }
+
+    private void WarnIfOpaque(ITypeSymbol type, Location place, string subject)
+    {
+        ITypeSymbol innermost = Shapes.Unwrap(type, compilation).Last();
+        if (innermost.TypeKind != TypeKind.Error && Shapes.Of(innermost, compilation) == Shape.Opaque && Mark.Of(innermost, compilation)?.IsTransient != true)
+        {
+            Warn(Rules.Opaque, place, subject, Symbols.Shown(innermost));
+        }
+    }
+
+    private Location PlaceOf(ISymbol symbol) =>
+        symbol.Locations.FirstOrDefault(place => place.SourceTree is { } tree && compilation.ContainsSyntaxTree(tree)) ?? _markPlace;
+
+    private void Warn(DiagnosticDescriptor rule, Location place, string subject, string detail) => _survey.Findings.Add(new Finding(rule, place, subject, detail));
+}
