@@ -53,7 +53,7 @@ internal sealed class WireWriter
     {
         if (IsTooDeep(++_depth))
         {
-            throw new InvalidOperationException(
+            throw new NotSupportedException(
                 $"A {codec.Name} contains itself, or is nested more than {MaxDepth} deep, and values are saved as trees. " +
                 "Mark the field that leads back [NonSerialized], or refer to an Entity instead.");
         }
@@ -68,7 +68,7 @@ internal sealed class WireWriter
     {
         if (Length + count > Array.MaxLength)
         {
-            throw new InvalidOperationException(
+            throw new NotSupportedException(
                 "A value takes more than 2 GB, which is the limit. An object is written once for each reference to it, so look for shared ones.");
         }
 
