@@ -38,6 +38,11 @@ impl<'a> Dotnet<'a> {
         }
     }
 
+    /// An installation that has only the .NET 8 SDK, as many Godot users do. It is kept in the user's cache.
+    pub fn sdk_8(sh: &'a Shell) -> Result<Self> {
+        Ok(Self { sh, root: install::sdk_8(sh)? })
+    }
+
     fn in_folder(sh: &'a Shell, folder: &Path) -> Option<Self> {
         let mut executable = executable_in(folder);
         // Package managers put a link on `PATH`; the installation is where it leads.

@@ -34,8 +34,8 @@ const ANY_SYSTEM: [Trial; 11] = [
     ("rust", rust::run),
 ];
 
-/// These imitate other platforms.
-const LINUX_X64: [Trial; 2] = [("wine", wine::run), ("arm64", arm64::run)];
+/// These need micromamba, and two of them imitate other platforms.
+const LINUX_X64: [Trial; 3] = [("sdk8", apps::with_sdk_8), ("wine", wine::run), ("arm64", arm64::run)];
 
 /// Runs the trials whose names contain a filter, or all of them, even after one has failed.
 pub fn run(sh: &Shell, filters: &[&str]) -> Result<()> {

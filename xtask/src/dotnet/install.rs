@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-use crate::tools::{cache, create_environment, has_micromamba};
+use crate::tools::{cache, conda, create_environment, has_micromamba};
 
 /// An SDK picks the versions of its reference packs, and an offline feed holds those of this one.
 const SDK_VERSION: &str = "10.0.401";
@@ -51,6 +51,11 @@ pub fn runtime_8(sh: &Shell) -> Result<()> {
         fs::rename(runtime.path(), root.join(RUNTIMES).join(runtime.file_name()))?;
     }
     Ok(sh.remove_path(&prefix)?)
+}
+
+/// Installs the .NET 8 SDK by itself, and returns the folder that holds its `dotnet`.
+pub fn sdk_8(sh: &Shell) -> Result<PathBuf> {
+    Ok(conda(sh, "dotnet-sdk-8", &["dotnet-sdk=8"])?.join(ROOT_IN_PREFIX))
 }
 
 fn sdk_prefix() -> Result<PathBuf> {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::outside::{Outside, printed_by};
+use crate::dotnet::Dotnet;
 use crate::platform::Platform;
 use crate::project::{Project, Reference};
 use crate::{tools, workspace};
@@ -28,6 +29,11 @@ pub enum Publish {
 pub fn portable(outside: &Outside, dotnet: u32) -> Result<()> {
     let program = build_tour(outside, "build", &format!("Portable{dotnet}"), project(outside, dotnet)?)?;
     check_tour(outside, &printed_by(outside.dotnet.command(program))?, dotnet, Platform::host()?)
+}
+
+/// The generator, the analyzers and the package's properties must work in the oldest SDK too.
+pub fn with_sdk_8(outside: &Outside) -> Result<()> {
+    portable(&Outside::enter(outside.sh, &Dotnet::sdk_8(outside.sh)?)?, 8)
 }
 
 /// With a runtime identifier, that platform's library is copied beside the program.
