@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Reflection;
 
 namespace Ferrecs.Tests.Debugging;
 
@@ -101,6 +102,17 @@ public sealed class DebuggerViewTests : WorldTest
         Assert.Equal("World: 5 entities", new Watch(World).Text);
         Assert.Equal(["[Int32] 3 entities", "[Int64] 2 entities", "physics [Single] 1 entity"], archetypes.Select(row => $"{row.Name} {row.Text}"));
         Assert.Equal(numbers, archetypes[0].Get<Entity[]>("Entities"));
+    }
+
+    [Fact]
+    public void A_world_lists_its_resources()
+    {
+        Assert.Empty(new Watch(World).Rows("Resources"));
+
+        World.SetResource(7);
+        World.SetResource("dusk");
+
+        Assert.Equal(["Int32 = 7", "String = dusk"], new Watch(World).Lines("Resources"));
     }
 
     [Fact]

@@ -84,7 +84,7 @@ internal sealed class EntityView
     }
 }
 
-/// <summary>A copy of one component, which a debugger lists under its type and key.</summary>
+/// <summary>A copy of one component or resource, which a debugger lists under its type and key.</summary>
 [DebuggerDisplay("{Value}", Name = "{Label,nq}")]
 internal sealed class ComponentView(string label, object? value)
 {

@@ -49,7 +49,7 @@ internal static class Peek
 
     public static string Entities(int count) => count == 1 ? "1 entity" : $"{count} entities";
 
-    private static string NameOf(Type type) => type.IsConstructedGenericType && type.Name.Split('`') is [var name, _]
+    public static string NameOf(Type type) => type.IsConstructedGenericType && type.Name.Split('`') is [var name, _]
         ? $"{name}<{string.Join(", ", type.GenericTypeArguments.Select(NameOf))}>"
         : type.Name;
 }

@@ -11,6 +11,7 @@ internal sealed class WorldView
     public WorldView(World world) => State = Peek.Into(world.Core, core =>
     {
         Archetypes = [.. ArchetypesOf(core).OrderByDescending(archetype => archetype.Entities.Length)];
+        Resources = core.Resources is { } held ? [.. held.Types.Select(type => new ComponentView(Peek.NameOf(type.Type), held.BoxAt(type.Number)?.Value))] : [];
         return StateOf(core);
     });
 
@@ -18,6 +19,8 @@ internal sealed class WorldView
 
     /// <summary>Those that have entities, the largest first.</summary>
     public ArchetypeView[] Archetypes { get; private set; } = [];
+
+    public ComponentView[] Resources { get; private set; } = [];
 
     public static string Summarize(World world) => $"{world.Name}: {Peek.Into(world.Core, StateOf)}";
 
