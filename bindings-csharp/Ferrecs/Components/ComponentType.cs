@@ -119,6 +119,9 @@ internal abstract class ComponentType
 
     public abstract void AddBoxed(Entity entity, object value, Match match);
 
+    /// <summary>Calls <see cref="Entity.Write"/> with a cell of an array of the type.</summary>
+    public abstract void Write(Entity entity, Array values, int row, Match match);
+
     /// <summary>Drops an archetype, or with -1 all of them, from the type's <see cref="ColumnCache{T}"/>.</summary>
     public abstract void Forget(int slot, int archetype);
 

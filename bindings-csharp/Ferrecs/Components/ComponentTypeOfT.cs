@@ -38,6 +38,8 @@ internal sealed class ComponentType<T> : ComponentType
 
     public override void AddBoxed(Entity entity, object value, Match match) => entity.With((T)value, match);
 
+    public override void Write(Entity entity, Array values, int row, Match match) => Entities.Changing.Add(entity, ((T[])values)[row], match, Interop.Mode.Replace);
+
     public override void Forget(int slot, int archetype) => ColumnCache<T>.Forget(slot, archetype);
 
     public override ValueCodec Describe() => SchemaTable.Describe<T>();

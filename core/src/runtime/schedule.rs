@@ -173,6 +173,13 @@ impl Schedule {
         }
     }
 
+    /// A system that is not built in, and the name of its phase.
+    #[cfg(feature = "explorer")]
+    pub fn named(&self, id: SystemId) -> Option<(&System, &str)> {
+        let system = self.systems.get(id as usize)?.as_deref().filter(|system| system.name.is_some())?;
+        Some((system, &self.phases[system.phase.0 as usize].name))
+    }
+
     /// A system, to be changed in a way that its phase follows from its next start on.
     pub fn edit(&mut self, id: SystemId) -> Result<&mut System> {
         let phase = self.system(id)?.phase;

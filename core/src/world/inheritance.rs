@@ -66,7 +66,7 @@ impl World {
             .filter(move |archetype| archetype.aspect == MAIN && archetype.base() == Some(base))
     }
 
-    pub(super) fn has_instances(&self, entity: Entity) -> bool {
+    pub(crate) fn has_instances(&self, entity: Entity) -> bool {
         self.was_base(entity) && self.instance_archetypes(entity).any(|archetype| archetype.len() > 0)
     }
 
