@@ -49,6 +49,7 @@ pub fn enumerations() -> Vec<(&'static str, Vec<(String, u32)>)> {
         ("BuiltIn", listed(&host::BUILT_IN_TYPES, host::type_token)),
         ("Event", named(&EVENTS, |event| event as u32)),
         ("SystemEdit", named(&EDITS, |edit| edit as u32)),
+        ("WriteKind", named(&crate::explorer::WRITE_KINDS, |kind| kind as u32)),
         ("NoticeKind", named(&NoticeKind::ALL, |kind| kind as u32)),
     ]
 }

@@ -12,6 +12,7 @@
 mod buffers;
 mod changes;
 mod constants;
+mod explorer;
 mod jobs;
 mod kernels;
 mod observers;
@@ -44,6 +45,7 @@ pub fn inventory() -> RustInventory {
         schemas::register,
         buffers::register,
         scenes::register,
+        explorer::register,
     ];
     let mut exported = parts.iter().fold(RustInventory::new(), |exported, register| register(exported));
     exported.register(interoptopus::guard!(inventory)).validate()

@@ -123,6 +123,17 @@ internal enum SystemEdit : uint
     Remove = 6,
 }
 
+internal enum WriteKind : uint
+{
+    Spawn = 0,
+    Despawn = 1,
+    Set = 2,
+    Remove = 3,
+    SetResource = 4,
+    ResumeSystem = 5,
+    StopSystem = 6,
+}
+
 internal enum NoticeKind : uint
 {
     Transfer = 0,

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x402807a4fdf3a16b;
+    public const ulong ApiHash = 0xa0aad460b02c2651;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -82,6 +82,16 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_answer_append")]
     public static partial uint ferrecs_answer_append(IntPtr _calls, IntPtr answer, IntPtr bytes, uint length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_serve")]
+    public static partial uint ferrecs_server_serve(IntPtr server, IntPtr world, IntPtr schemas, IntPtr calls, double spent, IntPtr write);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_finish")]
+    public static partial void ferrecs_server_finish(IntPtr world, nuint pending, ulong spawned, IntPtr failure, uint length);
 
 
 
@@ -512,8 +522,18 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_start")]
+    public static partial uint ferrecs_server_start(IntPtr options, nuint flag, IntPtr server);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_track")]
     public static partial void ferrecs_stamp_track(IntPtr world, uint token);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_free")]
+    public static partial void ferrecs_server_free(IntPtr server);
 
 
 
@@ -590,6 +610,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_address")]
+    public static partial IntPtr ferrecs_server_address(IntPtr server, IntPtr length);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance")]
     public static partial uint ferrecs_advance(IntPtr world, IntPtr due);
 
@@ -643,6 +668,16 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_answer_append")]
     public static partial uint ferrecs_answer_append(ref HostCalls _calls, IntPtr answer, ref byte bytes, uint length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_serve")]
+    public static partial uint ferrecs_server_serve(IntPtr server, IntPtr world, IntPtr schemas, ref HostCalls calls, double spent, ref NativeWrite write);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_finish")]
+    public static partial void ferrecs_server_finish(IntPtr world, nuint pending, ulong spawned, ref ushort failure, uint length);
 
 
 
@@ -873,6 +908,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_start")]
+    public static partial uint ferrecs_server_start(ref ServerOptions options, nuint flag, ref nuint server);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_nearest")]
     public static partial ulong ferrecs_index_nearest(IntPtr index, ref NativeArea area, ref LentRecords records);
 
@@ -891,6 +931,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_system_order")]
     public static partial IntPtr ferrecs_system_order(IntPtr world, ref uint count);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_address")]
+    public static partial IntPtr ferrecs_server_address(IntPtr server, ref uint length);
 
 
 
@@ -1492,6 +1537,113 @@ internal partial struct NativeTime
 
 
 
+internal partial struct NativeWrite
+{
+    public required nuint pending;
+    public required ulong entity;
+    public required ulong key;
+    public required IntPtr data;
+    public required ulong length;
+    public required uint number;
+    public required uint kind;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct NativeWrite
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal nuint pending;
+        internal ulong entity;
+        internal ulong key;
+        internal IntPtr data;
+        internal ulong length;
+        internal uint number;
+        internal uint kind;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal NativeWrite ToManaged()
+        {
+            var _managed = default(NativeWrite);
+            _managed.pending = pending;
+            _managed.entity = entity;
+            _managed.key = key;
+            _managed.data = data;
+            _managed.length = length;
+            _managed.number = number;
+            _managed.kind = kind;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.pending = pending;
+        _unmanaged.entity = entity;
+        _unmanaged.key = key;
+        _unmanaged.data = data;
+        _unmanaged.length = length;
+        _unmanaged.number = number;
+        _unmanaged.kind = kind;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.pending = pending;
+        _unmanaged.entity = entity;
+        _unmanaged.key = key;
+        _unmanaged.data = data;
+        _unmanaged.length = length;
+        _unmanaged.number = number;
+        _unmanaged.kind = kind;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "NativeWrite { ... }";
+    }
+
+    [CustomMarshaller(typeof(NativeWrite), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private NativeWrite _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(NativeWrite managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(NativeWrite managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public NativeWrite ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
 internal partial struct CascadeListing
 {
     public required IntPtr runs;
@@ -1852,6 +2004,118 @@ internal partial struct Commands
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public Commands ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct ServerOptions
+{
+    public required IntPtr bind;
+    public required IntPtr token;
+    public required IntPtr name;
+    public required uint bind_length;
+    public required uint token_length;
+    public required uint name_length;
+    public required ushort port;
+    public required ushort allow_writes;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct ServerOptions
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr bind;
+        internal IntPtr token;
+        internal IntPtr name;
+        internal uint bind_length;
+        internal uint token_length;
+        internal uint name_length;
+        internal ushort port;
+        internal ushort allow_writes;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal ServerOptions ToManaged()
+        {
+            var _managed = default(ServerOptions);
+            _managed.bind = bind;
+            _managed.token = token;
+            _managed.name = name;
+            _managed.bind_length = bind_length;
+            _managed.token_length = token_length;
+            _managed.name_length = name_length;
+            _managed.port = port;
+            _managed.allow_writes = allow_writes;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.bind = bind;
+        _unmanaged.token = token;
+        _unmanaged.name = name;
+        _unmanaged.bind_length = bind_length;
+        _unmanaged.token_length = token_length;
+        _unmanaged.name_length = name_length;
+        _unmanaged.port = port;
+        _unmanaged.allow_writes = allow_writes;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.bind = bind;
+        _unmanaged.token = token;
+        _unmanaged.name = name;
+        _unmanaged.bind_length = bind_length;
+        _unmanaged.token_length = token_length;
+        _unmanaged.name_length = name_length;
+        _unmanaged.port = port;
+        _unmanaged.allow_writes = allow_writes;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "ServerOptions { ... }";
+    }
+
+    [CustomMarshaller(typeof(ServerOptions), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private ServerOptions _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(ServerOptions managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(ServerOptions managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public ServerOptions ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

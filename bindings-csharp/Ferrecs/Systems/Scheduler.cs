@@ -21,10 +21,14 @@ internal sealed unsafe class Scheduler
     private Turn[] _turns = [];
     private int _turnCount;
     private ParallelWave? _wave;
+    private bool _closing;
 
     private Scheduler(WorldCore world) => (_world, Modules) = (world, new Modules(world));
 
     public Modules Modules { get; }
+
+    /// <summary>The open explorers. The array is replaced, never changed.</summary>
+    public WorldExplorer[] Explorers { get; private set; } = [];
 
     public static Scheduler Of(WorldCore world)
     {
@@ -55,6 +59,20 @@ internal sealed unsafe class Scheduler
     public void AddBuiltIn(Phase phase, SystemRun run) => Register(null, phase, run, uint.MaxValue);
 
     public void Forget(uint id) => _byId[id] = null;
+
+    /// <summary>Returns false if the world is being disposed, and so would never stop the explorer.</summary>
+    public bool Adopt(WorldExplorer explorer)
+    {
+        using Guard guard = _world.Enter();
+        Explorers = _closing || _world.IsDisposed ? Explorers : [.. Explorers, explorer];
+        return Explorers.Contains(explorer);
+    }
+
+    public void Forget(WorldExplorer explorer)
+    {
+        using Guard guard = _world.Enter();
+        Explorers = Array.FindAll(Explorers, other => other != explorer);
+    }
 
     public SystemHandle[] InOrder()
     {
@@ -92,9 +110,15 @@ internal sealed unsafe class Scheduler
         }
     }
 
-    /// <summary>Disposes the systems, the newest first, and then the modules. One that throws does not stop the rest.</summary>
+    /// <summary>Disposes the explorers, the systems, the newest first, and then the modules. One that throws does not stop the rest.</summary>
     public void DisposeOwned()
     {
+        using (_world.Enter())
+        {
+            _closing = true;
+        }
+
+        Array.ForEach(Explorers, static explorer => explorer.Dispose());
         ExceptionDispatchInfo? failure = null;
         foreach (IDisposable owned in Enumerable.Reverse(_byId).Select(run => run?.Handle).OfType<IDisposable>().Concat(Modules.Disposables).ToArray())
         {

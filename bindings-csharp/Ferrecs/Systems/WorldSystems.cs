@@ -59,7 +59,13 @@ public partial class World
     /// <exception cref="InvalidOperationException">The world is locked.</exception>
     public bool Progress(double seconds)
     {
-        Scheduler.Of(Core).Run(uint.MaxValue, uint.MaxValue, seconds);
+        Scheduler scheduler = Scheduler.Of(Core);
+        foreach (WorldExplorer explorer in scheduler.Explorers)
+        {
+            explorer.ServeIfAsked();
+        }
+
+        scheduler.Run(uint.MaxValue, uint.MaxValue, seconds);
         return Scheduler.TimeOf(Core).quit == 0;
     }
 

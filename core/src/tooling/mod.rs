@@ -3,6 +3,8 @@
 //! These work on a [`World`](crate::World) together with its [`Host`], which keeps what the core cannot see.
 //! Values cross between the two in the form that [`wire`] describes. Like `host`, this is not stable API.
 
+#[cfg(feature = "explorer")]
+pub mod explorer;
 mod fault;
 pub mod files;
 pub mod json;

@@ -1,0 +1,114 @@
+using Ferrecs.Components;
+using Ferrecs.Entities;
+using Ferrecs.Interop;
+using Ferrecs.Reflection;
+using Ferrecs.Systems;
+using Ferrecs.Worlds;
+
+namespace Ferrecs.Explorer;
+
+/// <summary>Applies the writes that the core has checked, by the calls that a program would make.</summary>
+internal static unsafe class Edits
+{
+    /// <summary>Runs constructors and observers, so call it outside the guard. What they throw goes to the write's client.</summary>
+    public static void ApplyAndReport(WorldCore world, in NativeWrite write)
+    {
+        (Entity spawned, string? failure) = (default, null);
+        try
+        {
+            spawned = Apply(world, write);
+        }
+        catch (Exception thrown)
+        {
+            failure = Describe(thrown);
+        }
+
+        using Guard guard = world.Enter();
+        fixed (char* text = failure)
+        {
+            Native.ferrecs_server_finish(world.Handle, write.pending, spawned.ToRaw(), (nint)text, (uint)(failure?.Length ?? -1));
+        }
+    }
+
+    /// <summary>Gives the new entity, if there is one.</summary>
+    private static Entity Apply(WorldCore world, in NativeWrite write)
+    {
+        (var entity, var match) = (new Entity(write.entity), new Match(write.key));
+        switch ((WriteKind)write.kind)
+        {
+            case WriteKind.Spawn:
+                return Spawn(world, write.data == 0 ? null : new string((char*)write.data, 0, (int)write.length / sizeof(char)), parent: entity);
+            case WriteKind.Despawn:
+                entity.Despawn();
+                break;
+            case WriteKind.Set:
+                TypeOf(write).Write(entity, ValueOf(write), 0, match);
+                break;
+            case WriteKind.Remove:
+                Changing.Remove(entity, TypeOf(write), match, default);
+                break;
+            case WriteKind.SetResource:
+                Array value = ValueOf(write);
+                using (world.Enter())
+                {
+                    Resources.Of(world).Put(TypeOf(write), value, 0);
+                }
+
+                break;
+            case var kind:
+                SystemHandle? system = Scheduler.Of(world).HandleOf(write.number);
+                (system ?? throw new ObjectDisposedException(nameof(SystemHandle))).Enabled = kind == WriteKind.ResumeSystem;
+                break;
+        }
+
+        return default;
+    }
+
+    private static Entity Spawn(WorldCore world, string? name, Entity parent)
+    {
+        Entity entity = world.Facade.Spawn();
+        try
+        {
+            entity.Name = name;
+            return parent == default ? entity : entity.ChildOf(parent);
+        }
+        catch when (entity.Alive)
+        {
+            entity.Despawn();
+            throw;
+        }
+    }
+
+    private static ComponentType TypeOf(in NativeWrite write) =>
+        ComponentType.FromToken(write.number) ?? throw new NotSupportedException("The component's type was registered from C. Change it there.");
+
+    /// <summary>An array that holds the write's value alone.</summary>
+    private static Array ValueOf(in NativeWrite write)
+    {
+        ComponentType type = TypeOf(write);
+        if (type.IsEmpty)
+        {
+            return type.Allocate(1);
+        }
+
+        ValueCodec codec = SchemaTable.CodecOf(type);
+        Array values = codec.NewArray(1);
+        var reader = new WireReader(new ReadOnlySpan<byte>((byte*)write.data, (int)write.length));
+        codec.Read(values, 0, 1, ref reader);
+        return values;
+    }
+
+    private static string Describe(Exception thrown)
+    {
+        string cause = $"The program threw {thrown.GetType().Name}, perhaps after the change was made";
+        try
+        {
+            return $"{cause}: {thrown.Message}";
+        }
+        catch (Exception)
+        {
+            // Message is user code too.
+            return $"{cause}.";
+        }
+    }
+}

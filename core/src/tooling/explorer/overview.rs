@@ -1,0 +1,100 @@
+//! The routes that are about the whole world: its figures, systems, resources and archetypes.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use super::Explorer;
+use super::entities::write_identity;
+use super::reply::{Answer, Refusal, Reply};
+use super::route::Page;
+use super::view::{View, explain, is_visible, type_name};
+use super::writer::{object, objects};
+use crate::components::{ComponentType, Layout};
+use crate::entity::Entity;
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
+}
+
+/// The core cannot know how large a managed value is, so it counts one reference.
+fn cell_bytes(ty: ComponentType) -> u64 {
+    match ty.layout() {
+        Layout::Empty => 0,
+        Layout::Bytes { size, .. } => size.into(),
+        Layout::Managed | Layout::Behavior => size_of::<usize>() as u64,
+    }
+}
+
+impl View<'_> {
+    pub fn stats(&self, explorer: &Explorer) -> Reply {
+        Reply::of(object(|writer| {
+            writer
+                .member("name", explorer.options.name.as_str())
+                .member("started", explorer.started)
+                .member("frame", self.world.runtime.clock.frame)
+                .member("entities", self.world.len())
+                .member("archetypes", self.world.archetype_count())
+                .member("allowWrites", explorer.options.allow_writes);
+        }))
+    }
+
+    pub fn systems(&self, page: Page) -> Reply {
+        let schedule = &self.world.runtime.schedule;
+        let (systems, total) =
+            page.cut(schedule.run_order().into_iter().filter_map(|id| Some((id, schedule.named(id)?))));
+        let systems = objects(systems, |writer, (id, (system, phase))| {
+            writer
+                .member("id", id)
+                .member("name", system.name.as_deref())
+                .member("phase", phase)
+                .member("enabled", system.enabled)
+                .member("runs", system.stats.runs)
+                .member("entities", system.stats.entities)
+                .member("lastMs", milliseconds(system.stats.last))
+                .member("maxMs", milliseconds(system.stats.max))
+                .member("totalMs", milliseconds(system.stats.total));
+        });
+        Reply::of(systems).out_of(total)
+    }
+
+    pub fn resources(&mut self, page: Page) -> Answer {
+        let types = self.host.resources().map_err(|fault| Refusal::failed(explain(&fault)))?;
+        let mut named: Vec<_> = types.into_iter().map(|ty| (type_name(self.schemas, ty), ty)).collect();
+        named.sort_unstable();
+        let (named, total) = page.cut(named.into_iter());
+        let resources = objects(named, |writer, (name, ty)| {
+            writer.member("id", ty.0).member("name", name);
+            self.write_value(writer, ty, |host, wire| host.write_resource(ty, wire));
+        });
+        Ok(Reply::of(resources).out_of(total))
+    }
+
+    /// The largest first.
+    pub fn archetypes(&mut self, page: Page) -> Reply {
+        let (world, mut cells) = (self.world, FxHashMap::default());
+        let sized = world.storage.live().filter(|(_, archetype)| !archetype.is_overflow).map(|(_, archetype)| {
+            let cells = archetype.components().map(|id| *cells.entry(id.ty).or_insert_with(|| cell_bytes(id.ty)));
+            let row = size_of::<Entity>() as u64 + cells.sum::<u64>();
+            (row * u64::from(archetype.capacity()), row, archetype)
+        });
+        let mut sized: Vec<_> = sized.collect();
+        sized.sort_by_key(|&(bytes, ..)| Reverse(bytes));
+        let (sized, total) = page.cut(sized.into_iter());
+        let archetypes = objects(sized, |writer, (bytes, row, archetype)| {
+            let base = archetype.base().filter(|&base| world.is_alive(base));
+            writer
+                .member("id", archetype.serial)
+                .member("entities", archetype.len())
+                .member("capacity", archetype.capacity())
+                .member("rowBytes", row)
+                .member("bytes", bytes)
+                .optional("isA", base.map(|base| super::entities::item(world, base)));
+            self.write_tags(writer, archetype.components());
+            let components = archetype.components().filter(|id| is_visible(id.ty));
+            writer.list("components", components, |writer, id| write_identity(writer, world, self.schemas, id));
+        });
+        Reply::of(archetypes).out_of(total)
+    }
+}

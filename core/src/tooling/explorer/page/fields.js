@@ -1,0 +1,143 @@
+// Inputs for values that have no parts. Each is `{node, show(value)}`, and calls `commit(value)` when it is edited.
+
+import { el, reconcile } from './dom.js';
+
+const SPECIAL_FLOATS = ['NaN', 'Infinity', '-Infinity'];
+
+function parse(kind, text) {
+    const trimmed = text.trim();
+    if (kind === 'F32' || kind === 'F64') {
+        if (SPECIAL_FLOATS.includes(trimmed)) return trimmed;
+        if (trimmed && Number.isFinite(Number(trimmed))) return Number(trimmed);
+        throw new Error(`“${text}” is no number. Type one such as 1.5.`);
+    }
+    if (/^[IU]\d+$|^Enum$/.test(kind)) {
+        if (!/^[-+]?\d+$/.test(trimmed)) throw new Error(`“${text}” is no whole number. Type one such as 42.`);
+        return Number.isSafeInteger(Number(trimmed)) ? Number(trimmed) + 0 : trimmed;
+    }
+    if (kind === 'Entity') return trimmed || null;
+    return kind === 'String' || kind === 'Char' ? text : trimmed;
+}
+
+const format = value => Object.is(value, -0) ? '-0' : String(value ?? '');
+
+/**
+ * The live value is held back from the moment that the user turns to the field until Enter or Escape, and text that
+ * the program refused stays until it is corrected. Leaving the field commits it.
+ */
+function textField(type, { label, editable, nullable, commit }) {
+    const node = el(type.kind === 'String' ? 'textarea' : 'input', {
+        className: type.editor, readOnly: !editable, spellcheck: false, autocomplete: 'off', rows: 1, 'aria-label': label,
+    });
+    let [live, held, dirty, edits, sending] = [undefined, false, false, 0, 0];
+
+    function draw() {
+        if (held || dirty || sending) return;
+        node.placeholder = live === null ? 'null' : '';
+        if (node.value === format(live).replace(/\r\n?/g, '\n')) return;
+        node.value = format(live);
+        if (node === document.activeElement) node.select();
+    }
+
+    function release() {
+        [held, dirty, node.ariaInvalid] = [false, false, null];
+        draw();
+    }
+
+    async function send() {
+        const [text, sent] = [node.value, edits];
+        [dirty, sending] = [false, sending + 1];
+        const accepted = await commit(() => nullable && text.trim() === '' ? null : parse(type.kind, text));
+        sending--;
+        if (sent !== edits) return;
+        if (accepted) release();
+        else [dirty, node.ariaInvalid] = [true, true];
+    }
+
+    function step(amount) {
+        const isFloat = type.kind[0] === 'F';
+        if (!(Math.abs(node.value) < (isFloat ? Infinity : Number.MAX_SAFE_INTEGER - 10))) return;
+        node.value = isFloat ? Number((Number(node.value) + amount).toPrecision(15)) : Number(node.value) + (Math.trunc(amount) || Math.sign(amount));
+        edits++;
+        send();
+    }
+
+    node.onfocus = node.onpointerdown = () => held = true;
+    node.oninput = () => [held, dirty, edits] = [true, true, edits + 1];
+    node.onblur = () => {
+        // Switching to the game's window is no reason to send half a number.
+        if (dirty && document.hasFocus() && !node.ariaInvalid) send();
+        held = false;
+    };
+    node.onkeydown = event => {
+        const direction = type.editor === 'number' && type.kind !== 'Decimal' && { ArrowUp: 1, ArrowDown: -1 }[event.key];
+        if (event.isComposing) return;
+        if (event.key === 'Escape') release();
+        else if (event.key === 'Enter' && !event.shiftKey) dirty ? send() : release();
+        else if (direction && editable) step(direction * (event.shiftKey ? 10 : event.altKey ? 0.1 : 1));
+        else return void (held = true);
+        event.preventDefault();
+    };
+    node.addEventListener('input', () => node.ariaInvalid = null);
+    return { node, show(value) { live = value; draw(); } };
+}
+
+/** A checkbox that keeps what the user chose until `commit` has settled. */
+export function checkbox({ label, editable, commit }) {
+    let sending = 0;
+    const node = el('input', { type: 'checkbox', disabled: !editable, 'aria-label': label });
+    node.onchange = async () => {
+        const checked = node.checked;
+        sending++;
+        await commit(() => checked);
+        sending--;
+    };
+    return {
+        node,
+        show(value) {
+            if (!sending) [node.checked, node.indeterminate] = [value === true, value === null];
+        },
+    };
+}
+
+/** A value that has no name, such as a set of flags, is typed as a number. */
+function enumField(type, options) {
+    const names = Object.keys(type.values);
+    const [choice, number] = [el('select', { disabled: !options.editable, 'aria-label': options.label }), textField(type, options)];
+    reconcile(choice, [...names, ''], name => name, name => ({ node: el('option', { value: name }, name || 'Number…') }));
+    let [shown, choosing] = [undefined, false];
+    choice.onchange = async () => {
+        const name = choice.value;
+        number.node.hidden = name !== '';
+        if (!name) return;
+        choosing = true;
+        await options.commit(() => name);
+        [shown, choosing] = [undefined, false];
+    };
+    return {
+        node: el('span', { className: 'inline' }, choice, number.node),
+        show(value) {
+            const isNamed = names.includes(value);
+            number.show(isNamed ? type.values[value] : value);
+            if (value === shown || choosing || number.node === document.activeElement) return;
+            [shown, choice.value, number.node.hidden] = [value, isNamed ? value : '', isNamed];
+        },
+    };
+}
+
+function entityField(type, options) {
+    const [field, link] = [textField(type, options), el('a', { title: 'Inspect this entity' }, '→')];
+    return {
+        node: el('span', { className: 'inline' }, field.node, link),
+        show(value) {
+            field.show(value);
+            [link.href, link.hidden] = [`#${value}`, value === null];
+        },
+    };
+}
+
+export function field(type, options) {
+    if (type.kind === 'Opaque') return { node: el('span', { className: 'note' }, 'opaque'), show() {} };
+    if (type.kind === 'Bool') return checkbox(options);
+    return ({ Enum: enumField, Entity: entityField }[type.kind] ?? textField)(type, options);
+}

@@ -1,0 +1,58 @@
+// The systems: a switch and figures for each, and the history that the chart shows.
+
+import { get, latest, request, stringify } from './api.js';
+import { SAMPLES, colourOf, drawChart, onPointer, pointed, sum } from './chart.js';
+import { count, el, find, isFolded, reconcile, setText, toast } from './dom.js';
+import { checkbox } from './fields.js';
+import { allowsWrites } from './status.js';
+
+/** The table shows the mean of so many samples, which is steady enough to read. */
+const SMOOTHING = 5;
+
+const samples = [];
+let [systems, frame, picked] = [[], null, null];
+
+/** A sample is the mean over all the frames since the last one, so no frame goes uncounted. */
+const refresh = latest(() => get('/systems', { limit: 1000 }), now => {
+    const before = new Map(systems.map(system => [system.id, system.totalMs]));
+    if (frame !== null && now.frame > frame) {
+        samples.push(new Map(now.data.map(({ id, totalMs }) => [id, (totalMs - (before.get(id) ?? 0)) / (now.frame - frame)])));
+        samples.splice(0, samples.length - SAMPLES);
+    }
+    [systems, frame] = [now.data, now.frame];
+    draw();
+});
+
+export const refreshSystems = () => isFolded(find('#systems')) || refresh();
+
+function draw() {
+    const chosen = pointed === null ? samples.slice(-SMOOTHING) : [samples.at(-1 - pointed)].filter(Boolean);
+    const timed = systems.map(system => ({ ...system, ms: sum(chosen.map(sample => sample.get(system.id) ?? 0)) / (chosen.length || 1) }));
+    reconcile(find('#systems tbody'), timed, system => system.id, row);
+    setText(find('#systems .summary'), chosen.length ? `${sum(timed.map(system => system.ms)).toFixed(3)} ms per frame` : '');
+    drawChart(samples, systems.map(system => system.id), picked);
+}
+
+function row({ id, name, phase }) {
+    const commit = make => request('PUT', `/systems/${id}`, {}, stringify({ enabled: make() })).then(refresh, toast);
+    const toggle = checkbox({ label: name, editable: allowsWrites(), commit });
+    toggle.node.role = 'switch';
+    toggle.node.style.setProperty('--colour', colourOf(id));
+    const figures = [0, 1, 2].map(() => el('td', { className: 'number' }));
+    const pick = value => () => {
+        picked = value;
+        draw();
+    };
+    const node = el('tr', { onpointerenter: pick(id), onpointerleave: pick(null) },
+        el('td', {}, el('label', {}, toggle.node, el('span', { className: 'text' }, name))), el('td', { className: 'note text' }, phase), ...figures);
+    return {
+        node,
+        show(system) {
+            toggle.show(system.enabled);
+            node.classList.toggle('inactive', !system.enabled);
+            [count(system.entities), system.ms.toFixed(3), system.maxMs.toFixed(2)].forEach((text, place) => setText(figures[place], text));
+        },
+    };
+}
+
+onPointer(draw);

@@ -1,0 +1,205 @@
+//! What a request asks for. All that can be checked without the world is checked here, on the network thread.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use hyper::http::request::Parts;
+use hyper::{Method, StatusCode, header};
+use serde_json::value::RawValue;
+
+use super::reply::Refusal;
+
+const DEFAULT_LIMIT: usize = 200;
+const MAX_LIMIT: usize = 1000;
+const MAX_TERMS: usize = 32;
+
+pub(super) enum Route {
+    Read(Read),
+    Change(Change),
+}
+
+pub(super) enum Read {
+    Schema,
+    Stats,
+    Scene,
+    Entities(Filter, Page),
+    Entity(Handle, Page),
+    Children(Handle, Page),
+    Systems(Page),
+    Resources(Page),
+    Archetypes(Page),
+}
+
+pub(super) enum Change {
+    Spawn { name: Option<String>, parent: Option<Handle> },
+    Despawn(Handle),
+    Set(Slot, Box<RawValue>),
+    Remove(Slot),
+    SetResource(u32, Box<RawValue>),
+    EnableSystem(u32, bool),
+}
+
+/// An entity as a client names it: `index`, or `index:generation`. As in all texts, indices count from 1.
+#[derive(Clone, Copy)]
+pub(super) struct Handle {
+    pub index: u32,
+    pub generation: Option<u16>,
+}
+
+/// One component of one entity.
+pub(super) struct Slot {
+    pub entity: Handle,
+    pub ty: u32,
+    pub target: Option<Handle>,
+}
+
+/// With neither part, it stands for the roots.
+pub(super) struct Filter {
+    pub name: Option<String>,
+    pub with: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Page {
+    offset: usize,
+    limit: usize,
+}
+
+impl Page {
+    pub fn of<I: Iterator>(self, items: I) -> impl Iterator<Item = I::Item> {
+        items.skip(self.offset).take(self.limit)
+    }
+
+    /// The page's items and the number of all, in one pass.
+    pub fn cut<T>(self, items: impl Iterator<Item = T>) -> (Vec<T>, usize) {
+        let (mut kept, mut total) = (Vec::new(), 0usize);
+        items.for_each(|item| {
+            if total.checked_sub(self.offset).is_some_and(|place| place < self.limit) {
+                kept.push(item);
+            }
+            total += 1;
+        });
+        (kept, total)
+    }
+}
+
+fn number<T: FromStr>(text: &str, what: &str) -> Result<T, Refusal> {
+    text.parse().map_err(|_| Refusal::bad(format!("{what} is {text:?}. Give a whole number that is in range.")))
+}
+
+fn handle(text: &str, generation: Option<&str>) -> Result<Handle, Refusal> {
+    let (index, generation) = text.split_once(':').map_or((text, generation), |(index, own)| (index, Some(own)));
+    let generation = generation.map(|text| number(text, "The generation")).transpose()?;
+    Ok(Handle { index: number(index, "The entity's index")?, generation })
+}
+
+/// Refuses a method that is not in the list.
+pub(super) fn allow(method: &Method, allowed: &'static str) -> Result<(), Refusal> {
+    if allowed.split(", ").any(|name| name == method) {
+        return Ok(());
+    }
+    let message = format!("This route does not take {method}. Use one of {allowed}.");
+    Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, message).with(header::ALLOW, allowed))
+}
+
+struct Query(BTreeMap<String, String>);
+
+impl Query {
+    fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    fn page(&self) -> Result<Page, Refusal> {
+        let offset = self.get("offset").map_or(Ok(0), |text| number(text, "offset"))?;
+        match self.get("limit").map_or(Ok(DEFAULT_LIMIT), |text| number(text, "limit"))? {
+            limit @ ..=MAX_LIMIT => Ok(Page { offset, limit }),
+            _ => Err(Refusal::bad("limit is above 1,000. Fetch the list in pages, with offset.")),
+        }
+    }
+
+    fn filter(&self) -> Result<Filter, Refusal> {
+        let ids = self.get("with").into_iter().flat_map(|ids| ids.split(','));
+        let with = ids.map(|id| number(id.trim(), "An id in with")).collect::<Result<Vec<_>, _>>()?;
+        if with.len() > MAX_TERMS {
+            return Err(Refusal::bad(format!("with lists more than {MAX_TERMS} components. List fewer.")));
+        }
+        Ok(Filter { name: self.get("name").map(str::to_owned), with })
+    }
+}
+
+/// The members of a body.
+struct Members<'a>(BTreeMap<String, &'a RawValue>);
+
+impl<'a> Members<'a> {
+    fn parse(body: &'a [u8], known: &[&str]) -> Result<Self, Refusal> {
+        let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+        let members: BTreeMap<String, _> = serde_json::from_slice(if body.is_empty() { b"{}" } else { body })
+            .map_err(|error| Refusal::bad(format!("The body is no JSON object: {error}. Correct it.")))?;
+        match members.keys().find(|name| !known.contains(&name.as_str())) {
+            Some(name) => Err(Refusal::bad(format!("The body has a member {name:?}. Send {}.", known.join(" or ")))),
+            None => Ok(Self(members)),
+        }
+    }
+
+    fn only(body: &'a [u8], name: &str) -> Result<&'a RawValue, Refusal> {
+        let value = Self::parse(body, &[name])?.0.remove(name);
+        value.ok_or_else(|| Refusal::bad(format!("The body has no {name}. Send {{\"{name}\": ...}}.")))
+    }
+
+    fn text(&self, name: &str) -> Option<&'a str> {
+        self.0.get(name).map(|value| value.get()).filter(|&text| text != "null")
+    }
+}
+
+fn spawn(body: &[u8]) -> Result<Change, Refusal> {
+    let members = Members::parse(body, &["name", "parent"])?;
+    let name = members.text("name").map(serde_json::from_str).transpose();
+    let name = name.map_err(|_| Refusal::bad("name is no string of whole characters. Send one, or leave it out."))?;
+    let parent = members.text("parent").map(|text| handle(text.trim_matches('"'), None)).transpose()?;
+    Ok(Change::Spawn { name, parent })
+}
+
+pub(super) fn parse(request: &Parts, body: &[u8]) -> Result<Route, Refusal> {
+    let (method, path) = (&request.method, request.uri.path());
+    let query =
+        Query(form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()).into_owned().collect());
+    let entity = |index| handle(index, query.get("generation"));
+    let value = || Members::only(body, "value").map(RawValue::to_owned);
+    let read = |allowed, read: &dyn Fn() -> Result<Read, Refusal>| {
+        allow(method, allowed).and_then(|()| read()).map(Route::Read)
+    };
+    let get = |make: &dyn Fn() -> Result<Read, Refusal>| read("GET, HEAD", make);
+    let change = match (method, &*path.split('/').skip(1).collect::<Vec<_>>()) {
+        (&Method::POST, ["entities"]) => spawn(body)?,
+        (&Method::DELETE, ["entities", index]) => Change::Despawn(entity(index)?),
+        (_, ["entities", index, "components", id]) => {
+            allow(method, "PUT, DELETE")?;
+            let target = query.get("target").map(|target| handle(target, None)).transpose()?;
+            let slot = Slot { entity: entity(index)?, ty: number(id, "The component's id")?, target };
+            if method == Method::PUT { Change::Set(slot, value()?) } else { Change::Remove(slot) }
+        }
+        (_, ["resources", id]) => {
+            allow(method, "PUT")?;
+            Change::SetResource(number(id, "The resource's id")?, value()?)
+        }
+        (_, ["systems", id]) => {
+            allow(method, "PUT")?;
+            let enabled = Members::only(body, "enabled")?.get().parse();
+            let enabled = enabled.map_err(|_| Refusal::bad("enabled is no boolean. Send true or false."))?;
+            Change::EnableSystem(number(id, "The system's id")?, enabled)
+        }
+        (_, ["entities"]) => return read("GET, HEAD, POST", &|| Ok(Read::Entities(query.filter()?, query.page()?))),
+        (_, ["entities", index]) => {
+            return read("GET, HEAD, DELETE", &|| Ok(Read::Entity(entity(index)?, query.page()?)));
+        }
+        (_, ["entities", index, "children"]) => return get(&|| Ok(Read::Children(entity(index)?, query.page()?))),
+        (_, ["systems"]) => return get(&|| query.page().map(Read::Systems)),
+        (_, ["resources"]) => return get(&|| query.page().map(Read::Resources)),
+        (_, ["archetypes"]) => return get(&|| query.page().map(Read::Archetypes)),
+        (_, ["schema"]) => return get(&|| Ok(Read::Schema)),
+        (_, ["stats"]) => return get(&|| Ok(Read::Stats)),
+        (_, ["scene"]) => return get(&|| Ok(Read::Scene)),
+        _ => return Err(Refusal::missing(format!("There is no route {path}. The page is at /."))),
+    };
+    Ok(Route::Change(change))
+}
