@@ -56,7 +56,8 @@ internal sealed class ScaleRows : IRowGroup
         return times[0] / times[1];
     }
 
-    private static Row Tenfold(string name, string work) =>
+    /// <summary>A row whose figure is <see cref="Growth"/>.</summary>
+    public static Row Tenfold(string name, string work) =>
         new(name, $"{work}: time at this size over time at a tenth", [100_000], new Target(15)) { Unit = "ratio" };
 
     private static Trial Churning(int count, int age)
@@ -69,7 +70,7 @@ internal sealed class ScaleRows : IRowGroup
     /// Times the sizes one after the other. Side by side, the smaller would pay for collections of the larger one's
     /// heap, which flatters the ratio.
     /// </summary>
-    private static Figure Growth(int count, Func<int, Trial> create)
+    public static Figure Growth(int count, Func<int, Trial> create)
     {
         Figure Time(int size, int quietRuns)
         {

@@ -65,18 +65,25 @@ pub(super) fn parse(scalar: Scalar, text: &str, target: &mut [u8]) -> Option<()>
             let ticks = i128::from(natural::<u32>(days)?) * i128::from(DAY) + i128::from(parse_clock(clock)?);
             target.copy_from_slice(&i64::try_from(if negative { -ticks } else { ticks }).ok()?.to_le_bytes());
         }
-        _ => {
-            let kind = KINDS.iter().rposition(|suffix| text.ends_with(suffix))?;
-            let text = text.strip_suffix(KINDS[kind])?;
-            let (date, clock) = text.split_once('T').unwrap_or((text, "00:00:00"));
-            let [year, month, day] = three(date, '-')?;
-            let month = natural::<u8>(month)?.try_into().ok()?;
-            let date = Date::from_calendar_date(natural(year)?, month, natural(day)?).ok()?;
-            let ticks = u64::try_from(date.to_julian_day() - FIRST_DAY).ok()? * DAY + parse_clock(clock)?;
-            target.copy_from_slice(&(ticks | (kind as u64) << TICK_BITS).to_le_bytes());
-        }
+        _ => target.copy_from_slice(&parse_date_time(text)?.to_le_bytes()),
     }
     Some(())
+}
+
+/// A time with an offset, as other tools write it, becomes UTC.
+fn parse_date_time(text: &str) -> Option<u64> {
+    let (date, time) = text.split_once(['T', ' ']).unwrap_or((text, "00:00:00"));
+    let (clock, zone) = time.split_at(time.find(['Z', ' ', '+', '-']).unwrap_or(time.len()));
+    let [year, month, day] = three(date, '-')?;
+    let date = Date::from_calendar_date(natural(year)?, natural::<u8>(month)?.try_into().ok()?, natural(day)?).ok()?;
+    let ticks = u64::try_from(date.to_julian_day() - FIRST_DAY).ok()? * DAY + parse_clock(clock)?;
+    if let Some(kind) = KINDS.iter().position(|&suffix| suffix == zone) {
+        return Some(ticks | (kind as u64) << TICK_BITS);
+    }
+    let (hours, minutes) = zone.strip_prefix(['+', '-'])?.split_at_checked(2)?;
+    let offset = parse_clock(&format!("{hours}:{}:00", minutes.trim_start_matches(':')))?;
+    let utc = if zone.starts_with('+') { ticks.checked_sub(offset)? } else { ticks + offset };
+    Date::from_julian_day(FIRST_DAY + (utc / DAY) as i32).ok().map(|_| utc | 1 << TICK_BITS)
 }
 
 fn parse_clock(text: &str) -> Option<u64> {

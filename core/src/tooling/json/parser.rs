@@ -21,8 +21,11 @@ const MAX_WARNINGS: usize = 100;
 /// The parser's own input.
 pub(super) type Input<'t> = serde_json::Deserializer<StrRead<'t>>;
 
+/// The [`Parser`] keeps its own limit on depth.
 pub(super) fn input_of(text: &str) -> Input<'_> {
-    Input::from_str(text)
+    let mut input = Input::from_str(text);
+    input.disable_recursion_limit();
+    input
 }
 
 pub(super) enum Problem {

@@ -65,6 +65,8 @@ pub(super) fn parse<T>(
 /// The text with blanks for its comments and trailing commas, if it has any.
 fn without_comments(text: &str) -> Option<String> {
     let mut bytes = text.as_bytes().to_vec();
+    // Only a line feed would end a comment.
+    bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
     // What it cannot make sense of stays, for the parser to report.
     _ = json_strip_comments::strip_slice(&mut bytes);
     String::from_utf8(bytes).ok().filter(|blanked| blanked != text)
@@ -84,6 +86,8 @@ fn describe_syntax(error: &serde_json::Error, text: &str, locator: &mut Locator)
     let remedy = match text.as_bytes().split_at(offset) {
         ([.., b'0'..=b'9', b','], [b'0'..=b'9', ..]) => "Write a decimal number with a point, not a comma.",
         (_, [b'\'' | 0xe2, ..]) => "Put names and strings in plain double quotes.",
+        (_, [b'N', b'a', b'N', ..] | [b'I', b'n', b'f', ..]) => "Put NaN and Infinity in double quotes.",
+        (_, [b'`', ..]) => "Remove the Markdown fence around the JSON.",
         _ => "Correct the text here, or just before.",
     };
     let said = error.to_string();

@@ -1,0 +1,88 @@
+//! Any bytes as a scene: they are refused with a place, or they load into a sound world that saves and loads again
+//! to the same text.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use ferrecs::host::{self, Layout};
+use ferrecs::tooling::json::{self, LoadOptions, Scene};
+use ferrecs::tooling::{Binding, Fault, Field, Host, Kind, Scalar, Schemas, Type, TypeId};
+use ferrecs::{ComponentType, Key, World};
+
+/// Two components that have sizes, and a resource of every kind that has none.
+static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
+    let mut schemas = Schemas::default();
+    let mut add = |name: &str, kind, size| {
+        schemas.define(vec![Type::new(name, kind, size)]).unwrap();
+        schemas.len() - 1
+    };
+    let field = |name: &str, ty, offset| Field { name: name.into(), formerly: vec![format!("Old{name}")], ty, offset };
+    let scalars = Scalar::ALL.map(|scalar| add(&format!("{scalar:?}"), Kind::Scalar(scalar), Some(scalar.size())));
+    let scalar = |wanted| scalars[Scalar::ALL.iter().position(|&other| other == wanted).unwrap()];
+    let each = (0..).zip(Scalar::ALL).map(|(n, own)| field(&format!("{own:?}"), scalar(own), 16 * n));
+    let mixed = add("Mixed", Kind::Struct(each.collect()), Some(16 * 17));
+    let mode = add("Mode", Kind::Enum(Scalar::I8, vec![("On".into(), 1), ("Off".into(), -1)]), Some(1));
+    let perhaps = add("Perhaps", Kind::Nullable(scalar(Scalar::U8), 1), Some(2));
+    let two = add("Two", Kind::FixedArray(scalar(Scalar::I16), 2), Some(4));
+    let who = field("Who", scalar(Scalar::Entity), 0);
+    let fields = vec![who, field("Mode", mode, 8), field("Perhaps", perhaps, 10), field("Two", two, 12)];
+    let small = add("Small", Kind::Struct(fields), Some(16));
+    let (text, list) = (add("Text", Kind::String, None), add("List", Kind::List(small), None));
+    let optional = add("Optional", Kind::Nullable(small, 8), Some(24));
+    let (map, pair) = (add("Map", Kind::Map(mode, optional), None), add("Pair", Kind::FixedArray(text, 2), None));
+    let parts: [(&str, TypeId); 5] = [("Text", text), ("List", list), ("Map", map), ("Pair", pair), ("Next", pair + 1)];
+    let pack = add("Pack", Kind::Object(parts.map(|(name, ty)| field(name, ty, 0)).into()), None);
+    for id in [mixed, small, pack] {
+        let layout = schemas.get(id).size.map_or(Layout::Managed, |size| Layout::Bytes { size, align: 1 });
+        let binding = Binding { name: schemas.get(id).name.clone(), schema: Ok(id) };
+        schemas.bind(host::register_type(id, layout).unwrap(), binding).unwrap();
+    }
+    schemas
+});
+
+/// The tags of a scene. Its resources are checked as it loads, and are not kept.
+struct Tags(Vec<Vec<u16>>);
+
+impl Host for Tags {
+    fn write_cells(&mut self, _: u32, _: u32, _: u32, _: &mut Vec<u8>) -> Result<(), Fault> {
+        Err(Fault::Host)
+    }
+
+    fn tag(&mut self, key: Key) -> Result<Vec<u16>, Fault> {
+        Ok(self.0[host::key_bits(key) as u32 as usize].clone())
+    }
+
+    fn resources(&mut self) -> Result<Vec<ComponentType>, Fault> {
+        Ok(Vec::new())
+    }
+
+    fn write_resource(&mut self, _: ComponentType, _: &mut Vec<u8>) -> Result<(), Fault> {
+        Err(Fault::Host)
+    }
+}
+
+/// Loads the bytes over the world, and gives what it then saves.
+fn load_and_save(world: &mut World, bytes: &[u8]) -> Result<Vec<u8>, Fault> {
+    let mut scene = Scene::decode(world, &SCHEMAS, bytes, &LoadOptions { replace: true, ..LoadOptions::default() })?;
+    for value in scene.hosted() {
+        json::write_value(&SCHEMAS, SCHEMAS.of(value.ty).unwrap(), value.wire, &mut Vec::new()).unwrap();
+    }
+    Scene::clear(world).unwrap();
+    // Only a host can store a component that holds references, so such a scene stops here.
+    scene.spawn(world, &Vec::from_iter((0..scene.tags().len() as u32).map(Key::link)))?;
+    host::audit(world).unwrap();
+    let mut saved = Vec::new();
+    json::save(world, &SCHEMAS, &mut Tags(scene.tags().to_vec()), None, &mut saved).unwrap();
+    Ok(saved)
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut world = World::new().unwrap();
+    match load_and_save(&mut world, bytes) {
+        Ok(saved) => assert_eq!(load_and_save(&mut world, &saved), Ok(saved)),
+        Err(Fault::Format(bad)) => assert!(bad.line > 0 && bad.column > 0 && bad.path.starts_with('$')),
+        Err(other) => assert_eq!(other, Fault::World(ferrecs::Error::OutOfMemory)),
+    }
+    host::audit(&world).unwrap();
+});
