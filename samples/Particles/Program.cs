@@ -4,7 +4,13 @@ using Particles;
 if (Options.Parse(args) is not { } options)
 {
     Console.Error.WriteLine("Usage: cargo xtask demo [--particles N] [--frames N], where N is 1 or more");
+    Console.Error.WriteLine("       cargo xtask demo --explorer [--particles N] [--port N] [--token T] [--read-only]");
     return 2;
+}
+
+if (options.Explorer is { } explorer)
+{
+    return Particles.Park.Showing.Run(options.Particles, explorer);
 }
 
 int threads = Math.Max(2, Environment.ProcessorCount);
