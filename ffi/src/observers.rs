@@ -34,7 +34,7 @@ pub struct Firing {
 }
 
 impl Firing {
-    fn new(firing: host::Firing, payload: *const u8) -> Self {
+    pub(crate) fn new(firing: host::Firing, payload: *const u8) -> Self {
         let (key, token) = (host::key_bits(firing.id.key()), host::type_token(firing.id.component_type()));
         Self {
             entity: firing.entity.to_raw(),

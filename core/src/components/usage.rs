@@ -1,6 +1,8 @@
 //! What one world knows of each component type: its rank, its aspect, and the features that it takes part in.
 
-use super::{ComponentId, ComponentType, Layout};
+use rustc_hash::FxHashMap;
+
+use super::{ComponentId, ComponentType, Key, Layout};
 use crate::error::{Error, Result};
 
 /// The position of an aspect in its world.
@@ -66,6 +68,11 @@ pub(crate) struct TypeUsage {
     pub strict: bool,
     /// How many types are watched for some event.
     watched: u32,
+    /// Whether links sort by first use, as tags always do. A host's numbers for them differ from run to run.
+    pub ranks_links: bool,
+    /// The order of first use of each such key, for as long as an archetype has it.
+    link_ranks: FxHashMap<Key, u64>,
+    links_ranked: u64,
 }
 
 impl TypeUsage {
@@ -94,9 +101,32 @@ impl TypeUsage {
         }
     }
 
+    /// Whether the component's key sorts by its first use, and not by its number.
+    #[inline]
+    pub fn ranks_key(&self, id: ComponentId) -> bool {
+        id.key.is_link() && (self.ranks_links || id.ty == ComponentType::TAG)
+    }
+
+    /// Gives such a key the next rank, unless it has one.
+    pub fn enrol_link(&mut self, key: Key) {
+        self.links_ranked += 1;
+        self.link_ranks.entry(key).or_insert(1 << 63 | self.links_ranked);
+    }
+
+    pub fn forget_link(&mut self, key: Key) {
+        if key.is_link() {
+            self.link_ranks.remove(&key);
+        }
+    }
+
+    pub fn link_rank(&self, key: Key) -> u64 {
+        self.link_ranks.get(&key).copied().unwrap_or(u64::MAX)
+    }
+
     /// The place of a component among the columns of an archetype.
+    #[inline]
     pub fn order(&self, id: ComponentId) -> (u16, u64) {
-        (self.get(id.ty).rank, id.key.rank())
+        (self.get(id.ty).rank, if self.ranks_key(id) { self.link_rank(id.key) } else { id.key.rank() })
     }
 
     pub fn mark_stored(&mut self, id: ComponentId) {
@@ -147,5 +177,40 @@ impl TypeUsage {
 
     pub fn own(&mut self, aspect: AspectId, ty: ComponentType) {
         self.entry(ty).owner = Some(aspect);
+    }
+}
+
+/// The ranks as a whole, which a snapshot keeps.
+#[cfg(feature = "tooling")]
+impl TypeUsage {
+    pub fn is_ranked(&self, ty: ComponentType) -> bool {
+        self.get(ty).rank != 0
+    }
+
+    pub fn list_ranked(&self, types: &mut Vec<ComponentType>) {
+        types.clear();
+        types.resize(self.ranked.into(), ComponentType::ENTITIES);
+        for (ty, usage) in self.by_type.iter().enumerate().filter(|(_, usage)| usage.rank != 0) {
+            types[usize::from(usage.rank) - 1] = ComponentType(ty as u16);
+        }
+    }
+
+    pub fn list_links(&self, keys: &mut Vec<Key>) {
+        keys.clear();
+        keys.extend(self.link_ranks.keys());
+        keys.sort_unstable_by_key(|&key| self.link_rank(key));
+    }
+
+    /// Whether those of `types` and of `keys` that have ranks have them in this order.
+    pub fn agrees_with(&self, types: &[ComponentType], keys: &[Key]) -> bool {
+        types.iter().map(|&ty| self.get(ty).rank).filter(|&rank| rank != 0).is_sorted()
+            && keys.iter().filter_map(|key| self.link_ranks.get(key)).is_sorted()
+    }
+
+    /// All that an archetype has must be enrolled again at once, and in the order that it had.
+    pub fn forget_ranks(&mut self) {
+        self.by_type.iter_mut().for_each(|usage| usage.rank = 0);
+        self.ranked = 0;
+        self.link_ranks.clear();
     }
 }

@@ -69,6 +69,13 @@ impl Terms {
         self.terms.iter().map(|term| term.1.key)
     }
 
+    /// Whether compiling the query gave the type a rank. The terms that it adds by itself do not.
+    #[cfg(feature = "tooling")]
+    pub fn names(&self, ty: ComponentType) -> bool {
+        let is_marker = matches!(ty, ComponentType::DISABLED | ComponentType::ABSTRACT);
+        self.terms.iter().any(|&(clause, id)| id.ty == ty && !(is_marker && clause == Clause::Not))
+    }
+
     /// These terms, with `Has` relaxed to `Reads` for each of `ids`.
     #[cfg(feature = "host")]
     pub fn reading(&self, ids: &[ComponentId]) -> Self {

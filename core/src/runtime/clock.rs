@@ -17,6 +17,7 @@ pub struct FrameTime {
     pub frame: u64,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Clock {
     pub total: f64,
     pub frame: u64,

@@ -41,7 +41,7 @@ pub struct Turn {
 #[derive(Default)]
 pub(crate) struct Frame {
     running: bool,
-    started: bool,
+    pub(super) started: bool,
     pub quit: bool,
     /// The phases to come, the next one last: each with its delta and how often it runs.
     agenda: Vec<(Phase, f64, u32)>,

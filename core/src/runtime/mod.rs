@@ -5,12 +5,18 @@ mod frame;
 mod modules;
 mod order;
 mod schedule;
+#[cfg(feature = "tooling")]
+mod times;
 
+#[cfg(feature = "tooling")]
+pub(crate) use clock::Clock;
 pub use clock::FrameTime;
 pub use frame::{Start, Turn};
 pub(crate) use modules::{Import, ModuleId};
 pub(crate) use schedule::SystemId;
 pub use schedule::{Phase, SystemStats};
+#[cfg(feature = "tooling")]
+pub(crate) use times::{Timer, Times};
 
 use crate::typed::Callbacks;
 

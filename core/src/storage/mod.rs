@@ -12,6 +12,8 @@ mod borrow;
 mod cells;
 mod column;
 mod edges;
+#[cfg(feature = "tooling")]
+mod image;
 mod index;
 mod memory;
 mod records;
@@ -28,6 +30,12 @@ pub(crate) use borrow::{bytes_of, bytes_of_text, text_of, value_of};
 pub(crate) use cells::{Stored, as_bytes};
 pub use edges::{Crossing, Label};
 pub(crate) use index::{ArchetypeList, ArchetypeRef, keys_of};
+#[cfg(feature = "tooling")]
+pub(crate) use {
+    image::{FreeQueue, Ledger, Room, reserve_for},
+    records::Record,
+    tree::Node,
+};
 
 pub use memory::ColumnAllocator;
 #[cfg(feature = "host")]
@@ -86,10 +94,12 @@ unsafe impl Sync for Storage {}
 
 impl Storage {
     pub fn new(tag: WorldTag, initial_capacity: usize, host: Option<Box<dyn ColumnAllocator>>) -> Self {
+        let mut types = TypeUsage::default();
+        types.ranks_links = host.is_some();
         let mut storage = Self {
             memory: Memory::new(host),
             records: Records::new(tag, initial_capacity),
-            types: TypeUsage::default(),
+            types,
             index: Index::default(),
             tree: Tree::new(),
             switches: Switches::default(),
@@ -196,7 +206,10 @@ impl Storage {
         if freed.has_edges {
             self.edges.clear();
         }
-        self.index.remove(id, &freed, &self.archetypes, |key| note_unused(key, &mut self.memory));
+        self.index.remove(id, &freed, &self.archetypes, |key| {
+            self.types.forget_link(key);
+            note_unused(key, &mut self.memory);
+        });
         self.memory.note(Kind::ArchetypeChanged, (id, 0), (0, 0), 0);
         self.free.push(id);
         freed

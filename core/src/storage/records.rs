@@ -16,7 +16,7 @@ const NEXT_GENERATION: u32 = 1 << 16;
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(crate) struct Record {
-    check: u32,
+    pub(super) check: u32,
     pub archetype: ArchetypeId,
     pub row: u32,
 }
@@ -49,11 +49,11 @@ pub(crate) mod flag {
 
 pub(crate) struct Records {
     pub tag: WorldTag,
-    main: Shared<Record>,
-    others: Vec<Shared<Record>>,
+    pub(super) main: Shared<Record>,
+    pub(super) others: Vec<Shared<Record>>,
     /// Reaches only as far as the last entity that has had a flag.
-    flags: Vec<u8>,
-    initial: usize,
+    pub(super) flags: Vec<u8>,
+    pub(super) initial: usize,
     pub(super) used: usize,
     pub(super) free: usize,
     pub(super) head: u32,

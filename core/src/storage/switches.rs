@@ -17,7 +17,7 @@ unsafe impl SharedValue for u64 {
 }
 
 #[derive(Default)]
-pub(crate) struct Switches(Vec<(ComponentType, Shared<u64>)>);
+pub(crate) struct Switches(pub(super) Vec<(ComponentType, Shared<u64>)>);
 
 fn bit_of(entity: Entity) -> (usize, u64) {
     (entity.index() / 64, 1 << (entity.index() % 64))

@@ -10,12 +10,26 @@ use crate::error::Result;
 /// An entity's neighbours. Each is an index plus one, or zero for none.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub(super) parent: u32,
-    pub(super) first_child: u32,
+    pub first_child: u32,
     pub(super) last_child: u32,
     pub(super) previous: u32,
-    pub(super) next: u32,
+    pub next: u32,
+}
+
+impl Node {
+    /// Makes `child`, which has no parent, the last child of `parent`.
+    #[inline]
+    pub fn append(nodes: &mut [Self], parent: usize, child: usize) {
+        let link = child as u32 + 1;
+        let previous = std::mem::replace(&mut nodes[parent].last_child, link);
+        match index_of(previous) {
+            Some(previous) => nodes[previous].next = link,
+            None => nodes[parent].first_child = link,
+        }
+        (nodes[child].parent, nodes[child].previous) = (parent as u32 + 1, previous);
+    }
 }
 
 // SAFETY: five `u32`s, as the registry says.
@@ -25,7 +39,7 @@ unsafe impl SharedValue for Node {
 }
 
 pub(crate) struct Tree {
-    nodes: Shared<Node>,
+    pub(super) nodes: Shared<Node>,
     /// Changes with every link.
     pub version: u64,
 }
@@ -135,18 +149,12 @@ impl Storage {
     /// Makes `child` the last child of `parent`, unless it is one already. Both live, and no cycle results.
     #[inline]
     pub fn attach(&mut self, child: Entity, parent: Entity) {
-        let (tree, link) = (&mut self.tree, child.index() as u32 + 1);
+        let tree = &mut self.tree;
         if tree.parent(child.index()) == Some(parent.index()) {
             return;
         }
         tree.detach(child.index());
-        let nodes = &mut *tree.nodes;
-        let previous = std::mem::replace(&mut nodes[parent.index()].last_child, link);
-        match index_of(previous) {
-            Some(previous) => nodes[previous].next = link,
-            None => nodes[parent.index()].first_child = link,
-        }
-        (nodes[child.index()].parent, nodes[child.index()].previous) = (parent.index() as u32 + 1, previous);
+        Node::append(&mut tree.nodes, parent.index(), child.index());
         tree.version += 1;
         self.records.set_flag(child, flag::IN_TREE);
         self.records.set_flag(parent, flag::IN_TREE);

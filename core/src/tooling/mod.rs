@@ -10,6 +10,7 @@ pub mod files;
 pub mod json;
 mod keeper;
 mod schema;
+pub mod snapshot;
 mod values;
 pub mod wire;
 

@@ -20,7 +20,11 @@ pub(super) struct Migration {
 
 /// A reference to a plain component outlasts this many arrivals. Keyed archetypes are many and mostly tiny.
 pub(super) fn smallest_capacity(archetype: &Archetype) -> u32 {
-    if archetype.components().any(|id| id.key != Key::PLAIN && id.ty != ComponentType::TAG) { 2 } else { 32 }
+    smallest_capacity_for(archetype.components())
+}
+
+pub(super) fn smallest_capacity_for(mut components: impl Iterator<Item = ComponentId>) -> u32 {
+    if components.any(|id| id.key != Key::PLAIN && id.ty != ComponentType::TAG) { 2 } else { 32 }
 }
 
 /// Whether `items` take away a component: by removing it, or by giving an exclusive relation another target.
@@ -50,6 +54,9 @@ impl World {
         for item in items {
             if item.value.is_some() && types.belongs(item.id.ty, aspect) {
                 types.enrol(item.id.ty);
+                if types.ranks_key(item.id) {
+                    types.enrol_link(item.id.key);
+                }
                 if types.get(item.id.ty).exclusive {
                     signature.retain(|own| !displaces(item.id, *own, types));
                 }

@@ -12,6 +12,8 @@ mod copies;
 mod deferred;
 mod despawn;
 mod events;
+#[cfg(feature = "tooling")]
+mod farewell;
 mod flush;
 #[cfg(feature = "tooling")]
 mod furnish;
@@ -23,12 +25,16 @@ mod playback;
 mod reclaim;
 mod spawn;
 mod stamps;
+#[cfg(feature = "tooling")]
+mod state;
 
 pub use bulk::Truncation;
 pub use events::Firing;
 pub(crate) use events::ObserverId;
 #[cfg(feature = "host")]
 pub use hierarchy::Cascade;
+#[cfg(feature = "tooling")]
+pub(crate) use state::{Lane, Placement, State, Table};
 
 use crate::components::{AspectId, ComponentId, ComponentType, Item};
 use crate::entity::{Entity, WorldTag};

@@ -21,7 +21,7 @@ pub(super) struct Reclaim {
     pub overflowing: Vec<ArchetypeId>,
     /// How many archetypes have keys, and how many of those the last sweep left.
     pub keyed: usize,
-    keyed_after_sweep: usize,
+    pub keyed_after_sweep: usize,
     /// Spare memory for the list of a despawn.
     pub victims: Vec<Entity>,
     /// Spare memory for queuing a command buffer.
@@ -89,7 +89,7 @@ impl World {
         }
     }
 
-    fn free(&mut self, id: ArchetypeId, reusable: bool) {
+    pub(super) fn free(&mut self, id: ArchetypeId, reusable: bool) {
         let freed = self.storage.remove(id, reusable);
         self.queries.archetype_freed(&freed, &self.storage);
         self.stamps.forget(id, &freed);

@@ -1,0 +1,191 @@
+//! The smallest parts of the byte format, which `docs/snapshots.md` describes.
+
+use crate::components::ComponentType;
+use crate::error::Error;
+use crate::tooling::Fault;
+
+pub(super) const MAGIC: [u8; 4] = *b"FRCS";
+pub(super) const VERSION: u32 = 1;
+/// The magic, the version and the length.
+pub(super) const HEADER: usize = 16;
+pub(super) const CHECKSUM: usize = 4;
+
+/// The core's own types, which have no name in a file. A type's role is its position here plus one, or zero.
+pub(super) const ROLES: [ComponentType; 4] =
+    [ComponentType::TAG, ComponentType::DISABLED, ComponentType::ABSTRACT, ComponentType::BASE];
+
+/// A column's key. The order is that of the columns of one type.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum SavedKey {
+    Plain,
+    /// An index and a generation.
+    Relation(u32, u16),
+    /// A position in the list of tags.
+    Tag(u32),
+}
+
+pub(super) fn damaged(what: impl std::fmt::Display) -> Fault {
+    Fault::format(format!("The snapshot is damaged: {what}. Use another copy of it."))
+}
+
+pub(super) fn require(holds: bool, otherwise: &str) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(damaged(otherwise)) }
+}
+
+pub(super) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<(), Fault> {
+    values.try_reserve(more).map_err(|_| Error::OutOfMemory.into())
+}
+
+pub(super) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>, Fault> {
+    let mut values = Vec::new();
+    reserve(&mut values, len)?;
+    values.resize(len, value);
+    Ok(values)
+}
+
+pub(super) fn copy_of(bytes: &[u8]) -> Result<Vec<u8>, Fault> {
+    let mut copy = Vec::new();
+    reserve(&mut copy, bytes.len())?;
+    copy.extend_from_slice(bytes);
+    Ok(copy)
+}
+
+/// Takes numbers and runs of bytes off the front of untrusted input.
+pub(super) struct Input<'a>(pub &'a [u8]);
+
+/// Some `u32`s, as they lie in the input.
+#[derive(Clone, Copy)]
+pub(super) struct Numbers<'a>(&'a [[u8; 4]]);
+
+impl<'a> Numbers<'a> {
+    pub fn len(self) -> usize {
+        self.0.len()
+    }
+
+    pub fn iter(self) -> impl ExactSizeIterator<Item = usize> + DoubleEndedIterator + Clone + 'a {
+        self.0.iter().map(|&number| u32::from_le_bytes(number) as usize)
+    }
+}
+
+/// The `u16`s that lie in some bytes.
+pub(super) fn units(bytes: &[u8]) -> impl ExactSizeIterator<Item = u16> {
+    bytes.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit))
+}
+
+impl<'a> Input<'a> {
+    #[inline]
+    pub fn take(&mut self, count: usize) -> Result<&'a [u8], Fault> {
+        self.0.split_off(..count).ok_or_else(|| damaged("a part of it runs past its end"))
+    }
+
+    #[inline]
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], Fault> {
+        Ok(self.take(N)?.try_into().expect("so many bytes were taken"))
+    }
+
+    pub fn u8(&mut self) -> Result<u8, Fault> {
+        self.array().map(u8::from_le_bytes)
+    }
+
+    pub fn u16(&mut self) -> Result<u16, Fault> {
+        self.array().map(u16::from_le_bytes)
+    }
+
+    pub fn u32(&mut self) -> Result<u32, Fault> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    pub fn u64(&mut self) -> Result<u64, Fault> {
+        self.array().map(u64::from_le_bytes)
+    }
+
+    pub fn f64(&mut self) -> Result<f64, Fault> {
+        self.array().map(f64::from_le_bytes)
+    }
+
+    pub fn flag(&mut self) -> Result<bool, Fault> {
+        let flag = self.u8()?;
+        require(flag <= 1, "a flag is neither 0 nor 1").map(|()| flag == 1)
+    }
+
+    /// Refuses more items, of at least `size` bytes each, than there are bytes left for.
+    pub fn check_count(&self, count: u32, size: usize) -> Result<usize, Fault> {
+        let fits = count as usize <= self.0.len() / size;
+        require(fits, "it counts more items than it has bytes for").map(|()| count as usize)
+    }
+
+    /// A count, and then that many items of `size` bytes.
+    pub fn run(&mut self, size: usize) -> Result<&'a [u8], Fault> {
+        let count = self.u32()?;
+        self.take(self.check_count(count, size)? * size)
+    }
+
+    pub fn numbers(&mut self) -> Result<Numbers<'a>, Fault> {
+        Ok(Numbers(self.run(4)?.as_chunks().0))
+    }
+
+    pub fn name(&mut self) -> Result<&'a str, Fault> {
+        str::from_utf8(self.run(1)?).map_err(|_| damaged("a name is not UTF-8"))
+    }
+
+    /// A 64-bit length, and then that many bytes.
+    pub fn block(&mut self) -> Result<&'a [u8], Fault> {
+        let length = self.u64()?;
+        self.take(usize::try_from(length).unwrap_or(usize::MAX))
+    }
+
+    /// A count, and then that many items of at least `size` bytes.
+    pub fn list<T>(
+        &mut self,
+        size: usize,
+        mut item: impl FnMut(&mut Self) -> Result<T, Fault>,
+    ) -> Result<Vec<T>, Fault> {
+        let (count, mut items) = (self.u32()?, Vec::new());
+        for _ in 0..self.check_count(count, size)? {
+            reserve(&mut items, 1)?;
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+}
+
+/// Writes what an [`Input`] reads.
+#[derive(Default)]
+pub(super) struct Output(pub Vec<u8>);
+
+impl Output {
+    pub fn put(&mut self, bytes: impl AsRef<[u8]>) {
+        self.0.extend_from_slice(bytes.as_ref());
+    }
+
+    pub fn count(&mut self, count: usize) {
+        self.put(u32::try_from(count).expect("a world has fewer than 2^32 of anything").to_le_bytes());
+    }
+
+    pub fn numbers(&mut self, numbers: impl Iterator<Item = usize>) {
+        let start = self.0.len();
+        self.count(0);
+        numbers.for_each(|number| self.count(number));
+        let count = (self.0.len() - start) / 4 - 1;
+        self.0[start..][..4].copy_from_slice(&(count as u32).to_le_bytes());
+    }
+
+    pub fn name(&mut self, name: &str) {
+        self.count(name.len());
+        self.put(name);
+    }
+
+    pub fn units(&mut self, units: impl ExactSizeIterator<Item = u16>) {
+        self.count(units.len());
+        units.for_each(|unit| self.put(unit.to_le_bytes()));
+    }
+
+    pub fn block(&mut self, write: impl FnOnce(&mut Vec<u8>) -> Result<(), Fault>) -> Result<(), Fault> {
+        let start = self.0.len();
+        self.put(0u64.to_le_bytes());
+        write(&mut self.0)?;
+        let length = (self.0.len() - start - 8) as u64;
+        self.0[start..][..8].copy_from_slice(&length.to_le_bytes());
+        Ok(())
+    }
+}

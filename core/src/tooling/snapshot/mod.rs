@@ -1,0 +1,241 @@
+//! Snapshots: the whole state of a world, in memory for rolling back, and as bytes for saving.
+//!
+//! To take one, call [`Snapshot::capture`]. To put it back:
+//!
+//! 1. [`Snapshot::prepare`] checks it against the world, and changes nothing there.
+//! 2. The host makes what only it can: a key for each of [`Snapshot::links`], and the values of
+//!    [`Snapshot::cells`] and [`Snapshot::resources`]. It may fail at that.
+//! 3. [`Snapshot::restore`] replaces the world's state, or changes nothing.
+//! 4. The host applies the journal, copies its values into the blocks that `cells` now names, and sets its resources.
+//!
+//! `docs/snapshots.md` describes the bytes.
+
+mod bind;
+mod capture;
+mod check;
+mod encode;
+mod format;
+mod layout;
+mod parse;
+mod values;
+
+use std::ops::Range;
+
+use super::{Fault, Host, Schemas};
+use crate::components::{ComponentType, Key};
+use crate::entity::{Entity, WorldTag};
+use crate::storage::ArchetypeId;
+use crate::world::{Firing, Placement, State, World};
+
+/// The values of one managed column that has rows, or one resource.
+#[derive(Clone, Copy)]
+pub struct Cells<'a> {
+    /// Their type.
+    pub ty: ComponentType,
+    /// How many there are.
+    pub count: u32,
+    /// Their wire form. Without one, the host keeps them by reference, and copies them right after a capture.
+    pub wire: Option<&'a [u8]>,
+    /// The column's block in the world, as of the last capture or restore. Zero for a resource.
+    pub block: u32,
+    /// The entity of each row. A resource has none.
+    pub entities: &'a [Entity],
+    /// The rows whose behaviors have yet to start, in order.
+    pub waiting: &'a [u32],
+}
+
+/// A key that the host has to give a number for.
+#[derive(Clone, Copy)]
+pub struct Link<'a> {
+    /// The key that it had when it was captured. A snapshot from bytes has only tags, which had none.
+    pub key: Option<Key>,
+    /// Its text, in UTF-16, if it is the key of a string tag.
+    pub tag: Option<&'a [u16]>,
+}
+
+/// Where a `Cells` lies in a snapshot.
+#[derive(Clone)]
+struct Kept {
+    ty: ComponentType,
+    count: u32,
+    wire: Option<Range<usize>>,
+    block: u32,
+    /// The column's table, and its position there.
+    place: Option<(usize, usize)>,
+    waiting: Vec<u32>,
+}
+
+impl Kept {
+    fn new(ty: ComponentType, count: u32, wire: Option<Range<usize>>, place: Option<(usize, usize)>) -> Self {
+        Self { ty, count, wire, block: 0, place, waiting: Vec::new() }
+    }
+}
+
+/// What the host gave.
+#[derive(Default)]
+struct Hosted {
+    wire: Vec<u8>,
+    /// In the order of their lanes.
+    cells: Vec<Kept>,
+    resources: Vec<Kept>,
+    /// For each of the state's links.
+    tags: Vec<Option<Vec<u16>>>,
+}
+
+/// The state of a world at one moment. A default one is empty, and waits for a capture.
+#[derive(Default)]
+pub struct Snapshot {
+    /// The world whose handles and keys the state has.
+    world: Option<WorldTag>,
+    state: State,
+    hosted: Hosted,
+    /// The checked bytes that it was made from.
+    saved: Option<Vec<u8>>,
+    spare: Hosted,
+    ids: Vec<ArchetypeId>,
+    keys: Vec<Key>,
+    placement: Placement,
+}
+
+impl Snapshot {
+    /// Takes the world's state, into the memory that the snapshot has. If that fails, it keeps what it held.
+    ///
+    /// It needs a schema only for managed values that are neither links nor transient.
+    pub fn capture(&mut self, world: &World, schemas: &Schemas, host: &mut dyn Host) -> Result<(), Fault> {
+        world.list_by_age(&mut self.ids)?;
+        world.storage.types.list_links(&mut self.keys);
+        self.spare.capture(world, &self.ids, &self.keys, schemas, host)?;
+        world.copy_state(&self.ids, &mut self.state)?;
+        std::mem::swap(&mut self.hosted, &mut self.spare);
+        (self.world, self.saved) = (Some(world.storage.records.tag), None);
+        Ok(())
+    }
+
+    /// Right after a capture, takes note that a behavior in one of `cells` has yet to start. Rows come in order.
+    pub fn note_waiting(&mut self, cells: usize, row: u32) {
+        let kept = &mut self.hosted.cells[cells];
+        assert!(row < kept.count && kept.waiting.last().is_none_or(|&last| last < row));
+        kept.waiting.push(row);
+    }
+
+    /// Checks all of `bytes` that needs no schema, and keeps a copy. `prepare` checks the rest.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Fault> {
+        check::check(&parse::parse(bytes)?)?;
+        Ok(Self { saved: Some(format::copy_of(bytes)?), ..Self::default() })
+    }
+
+    /// The snapshot's bytes, without links and transient types. It needs a schema for every other type.
+    pub fn to_bytes(&self, schemas: &Schemas) -> Result<Vec<u8>, Fault> {
+        match (&self.saved, self.world) {
+            (Some(bytes), _) => format::copy_of(bytes),
+            (None, Some(world)) => encode::encode(&self.state, &self.hosted, world, schemas),
+            (None, None) => Err(empty()),
+        }
+    }
+
+    /// Makes the snapshot ready for the world. One from bytes suits any world, and another only its own.
+    pub fn prepare(&mut self, world: &World, schemas: &Schemas) -> Result<(), Fault> {
+        world.check_at_rest()?;
+        if let Some(bytes) = self.saved.as_ref().filter(|_| !self.suits(world)) {
+            (self.state, self.hosted) = bind::bind(&parse::parse(bytes)?, world, schemas)?;
+            self.world = Some(world.storage.records.tag);
+        }
+        self.check_world(world)
+    }
+
+    /// The keys of the string tags and object links that a prepared snapshot has.
+    pub fn links(&self) -> impl ExactSizeIterator<Item = Link<'_>> {
+        let links = self.state.links.iter().zip(&self.hosted.tags);
+        links.map(|(&key, tag)| Link { key: self.saved.is_none().then_some(key), tag: tag.as_deref() })
+    }
+
+    /// The managed columns that a prepared snapshot has rows in.
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = Cells<'_>> {
+        self.hosted.cells.iter().map(|kept| self.view(kept))
+    }
+
+    /// The resources that a prepared snapshot has.
+    pub fn resources(&self) -> impl ExactSizeIterator<Item = Cells<'_>> {
+        self.hosted.resources.iter().map(|kept| self.view(kept))
+    }
+
+    /// Replaces the world's state with a prepared snapshot's, or changes nothing. It raises no event.
+    ///
+    /// `keys` has the world's key for each of `links`.
+    pub fn restore(&mut self, world: &mut World, keys: &[Key]) -> Result<(), Fault> {
+        self.check_world(world)?;
+        assert!(keys.len() == self.state.links.len() && keys.iter().all(|key| key.is_link()));
+        keys.clone_into(&mut self.keys);
+        self.keys.sort_unstable();
+        if self.keys.windows(2).any(|pair| pair[0] == pair[1]) {
+            return Err(Fault::Unsupported(
+                "Two linked objects that differed when the snapshot was taken are now equal. \
+                 Do not change what a link's Equals compares."
+                    .into(),
+            ));
+        }
+        world.put_state(&self.state, keys, &mut self.placement)?;
+        for kept in &mut self.hosted.cells {
+            let (table, column) = kept.place.expect("a column has a place");
+            kept.block = world.storage.archetype(self.placement.homes[table]).column_block(column);
+        }
+        Ok(())
+    }
+
+    /// About how many bytes of memory it holds.
+    pub fn memory(&self) -> usize {
+        let (state, places) = (&self.state, self.state.ledger.places.iter());
+        let tables = places.map(|records| size_of_val(&**records)).sum::<usize>() + size_of_val(&*state.ledger.nodes);
+        let wire = self.hosted.wire.capacity() + self.spare.wire.capacity();
+        tables + wire + size_of_val(&*state.entities) + state.values.len() + self.saved.as_ref().map_or(0, Vec::len)
+    }
+
+    fn view<'a>(&'a self, kept: &'a Kept) -> Cells<'a> {
+        let rows = kept.place.map_or(0..0, |(table, _)| self.state.tables[table].rows.clone());
+        let (entities, wire) = (&self.state.entities[rows], self.hosted.wire_of(kept));
+        Cells { ty: kept.ty, count: kept.count, wire, block: kept.block, entities, waiting: &kept.waiting }
+    }
+
+    /// Whether the state is this world's, and fits the way in which the world is set up now.
+    fn suits(&self, world: &World) -> bool {
+        self.world == Some(world.storage.records.tag) && bind::check_setup(&self.state, world, None).is_ok()
+    }
+
+    fn check_world(&self, world: &World) -> Result<(), Fault> {
+        match self.world {
+            Some(own) if own == world.storage.records.tag => bind::check_setup(&self.state, world, None),
+            None if self.saved.is_none() => Err(empty()),
+            _ => Err(Fault::Unsupported(
+                "The snapshot is of another world, whose entities its components may hold. \
+                 To move it to this one, turn it into bytes and read those."
+                    .into(),
+            )),
+        }
+    }
+}
+
+fn empty() -> Fault {
+    Fault::Unsupported("The snapshot is empty. Capture a world with it first.".into())
+}
+
+impl Hosted {
+    fn wire_of(&self, kept: &Kept) -> Option<&[u8]> {
+        kept.wire.clone().map(|at| &self.wire[at])
+    }
+}
+
+/// Before a restore that observers are to hear of: raises the removal of every component, and locks the world.
+pub fn begin_farewell(world: &mut World) -> Result<(), Fault> {
+    Ok(world.begin_farewell()?)
+}
+
+/// The next call that a farewell owes an observer. After the last, the world is unlocked and must be restored
+/// at once, which drops the changes that the observers have queued.
+pub fn next_farewell(world: &mut World) -> Option<Firing> {
+    world.next_farewell()
+}
+
+/// After a restore that observers are to hear of: raises the addition of every component, for the next flush.
+pub fn greet(world: &mut World) {
+    world.greet();
+}

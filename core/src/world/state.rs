@@ -1,0 +1,261 @@
+//! A copy of a whole world, and putting it back.
+//!
+//! The order of a world's rows follows from the ranks of its types and links and from the ages of its archetypes,
+//! empty ones included. So those are state too, and a world that has been put back has the copy's and no others.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::World;
+use super::archetypes::{Signature, smallest_capacity_for};
+use crate::components::{AspectId, ComponentId, ComponentType, Key};
+use crate::entity::Entity;
+use crate::error::{Error, Result};
+use crate::runtime::Times;
+use crate::storage::{ArchetypeId, Ledger, NO_ARCHETYPE, ROOT, Room, reserve_for};
+
+/// One archetype of a copy.
+#[derive(Clone)]
+pub(crate) struct Table {
+    /// What the copy's records call it.
+    pub number: ArchetypeId,
+    pub aspect: AspectId,
+    /// Its part of `State::entities`.
+    pub rows: Range<usize>,
+    /// Its part of `State::lanes`.
+    pub lanes: Range<usize>,
+}
+
+/// One column of a copy.
+#[derive(Clone)]
+pub(crate) struct Lane {
+    pub id: ComponentId,
+    /// The position of its key in `State::links`, if it is there. That stands for the key.
+    pub link: Option<u32>,
+    /// Its part of `State::values`, which is empty unless the core moves the type as bytes.
+    pub bytes: Range<usize>,
+}
+
+/// All that the core knows of a world's entities and time.
+#[derive(Default)]
+pub(crate) struct State {
+    pub ledger: Ledger,
+    /// The oldest first, which is the root.
+    pub tables: Vec<Table>,
+    pub lanes: Vec<Lane>,
+    pub entities: Vec<Entity>,
+    pub values: Vec<u8>,
+    /// By rank.
+    pub types: Vec<ComponentType>,
+    /// The types that instances read from their bases. A restore only checks those.
+    pub shared: Vec<ComponentType>,
+    /// The keys that the world ranks, by rank.
+    pub links: Vec<Key>,
+    pub names: Vec<(Entity, Arc<[u16]>)>,
+    pub keyed_after_sweep: usize,
+    pub times: Times,
+}
+
+/// Memory that one restore leaves to the next.
+#[derive(Default)]
+pub(crate) struct Placement {
+    /// For each table, its archetype in the world.
+    pub homes: Vec<ArchetypeId>,
+    by_number: Vec<ArchetypeId>,
+    /// By archetype, whether it stays where it is.
+    stays: Vec<bool>,
+    /// For each table that gets a new archetype, the columns for it.
+    rooms: Vec<Option<Room>>,
+    ranks: Vec<ComponentType>,
+}
+
+impl State {
+    pub fn lanes_of(&self, table: &Table) -> &[Lane] {
+        &self.lanes[table.lanes.clone()]
+    }
+
+    fn signature(&self, table: &Table, keys: &[Key]) -> Signature {
+        let key = |lane: &Lane| lane.link.map_or(lane.id.key, |link| keys[link as usize]);
+        self.lanes_of(table).iter().map(|lane| ComponentId { key: key(lane), ..lane.id }).collect()
+    }
+}
+
+impl World {
+    /// Refuses a world that is in the middle of a change.
+    pub(crate) fn check_at_rest(&self) -> Result<()> {
+        if self.is_locked() || self.is_flushing() { Err(Error::Locked) } else { Ok(()) }
+    }
+
+    /// Lists the archetypes of a world that can be copied, the oldest first.
+    pub(crate) fn list_by_age(&self, ids: &mut Vec<ArchetypeId>) -> Result<()> {
+        self.check_at_rest()?;
+        if !self.deferred.queue.is_empty() {
+            return Err(Error::Locked);
+        }
+        if !self.reclaim.overflowing.is_empty() {
+            return Err(Error::OutOfMemory);
+        }
+        ids.clear();
+        ids.extend(self.storage.live().map(|(id, _)| id));
+        ids.sort_unstable_by_key(|&id| (id != ROOT, self.storage.archetype(id).serial));
+        Ok(())
+    }
+
+    /// Copies the world, whose archetypes are `ids`, or leaves `state` as it was.
+    pub(crate) fn copy_state(&self, ids: &[ArchetypeId], state: &mut State) -> Result<()> {
+        let storage = &self.storage;
+        let archetypes = ids.iter().map(|&id| (id, storage.archetype(id)));
+        let columns = archetypes.clone().flat_map(|(_, own)| (0..own.components().len()).map(|n| own.column_bytes(n)));
+        reserve_for(&mut state.values, columns.map(<[u8]>::len).sum())?;
+        reserve_for(&mut state.entities, archetypes.clone().map(|(_, own)| own.len() as usize).sum())?;
+        storage.reserve_ledger(&mut state.ledger)?;
+
+        storage.copy_ledger(&mut state.ledger);
+        storage.types.list_ranked(&mut state.types);
+        state.shared.clear();
+        state.shared.extend(state.types.iter().filter(|&&ty| storage.types.get(ty).shared));
+        storage.types.list_links(&mut state.links);
+        let State { tables, lanes, entities, values, links, .. } = state;
+        tables.clear();
+        lanes.clear();
+        entities.clear();
+        values.clear();
+        for (number, archetype) in archetypes {
+            let (first_row, first_lane) = (entities.len(), lanes.len());
+            entities.extend_from_slice(archetype.entities());
+            for (position, id) in archetype.components().enumerate() {
+                let start = values.len();
+                values.extend_from_slice(archetype.column_bytes(position));
+                let rank = |key: &Key| storage.types.link_rank(*key);
+                let link = storage.types.ranks_key(id).then(|| links.partition_point(|key| rank(key) < rank(&id.key)));
+                lanes.push(Lane { id, link: link.map(|link| link as u32), bytes: start..values.len() });
+            }
+            let (rows, lanes) = (first_row..entities.len(), first_lane..lanes.len());
+            tables.push(Table { number, aspect: archetype.aspect, rows, lanes });
+        }
+        state.names.clear();
+        state.names.extend(self.names.by_entity.iter().map(|(&entity, name)| (entity, Arc::clone(name))));
+        state.keyed_after_sweep = self.reclaim.keyed_after_sweep;
+        self.runtime.copy_times(&mut state.times);
+        Ok(())
+    }
+
+    /// Replaces the world's state, and drops what is queued, or changes nothing. `keys` stand for `state.links`.
+    pub(crate) fn put_state(&mut self, state: &State, keys: &[Key], placement: &mut Placement) -> Result<()> {
+        self.check_at_rest()?;
+        self.merge_overflow()?;
+        let renumbers = self.storage.serials_run_out(state.tables.len());
+        let staying = self.find_homes(state, keys, placement).min(if renumbers { 1 } else { usize::MAX });
+        if let Err(error) = self.reserve_state(state, keys, staying, placement) {
+            placement.rooms.drain(..).flatten().for_each(|room| self.storage.discard(room));
+            return Err(error);
+        }
+
+        self.vacate(staying, placement);
+        if renumbers {
+            self.storage.restart_serials();
+        }
+        self.put_ranks(state, keys, &mut placement.ranks);
+        let Placement { homes, by_number, rooms, .. } = placement;
+        if !rooms.is_empty() {
+            self.storage.clear_records();
+        }
+        for (n, room) in (staying..).zip(rooms.drain(..)) {
+            homes[n] = self.archetype_with(state.tables[n].aspect, &state.signature(&state.tables[n], keys));
+            room.into_iter().for_each(|room| self.storage.furnish(homes[n], room));
+        }
+        by_number.clear();
+        for (table, &home) in state.tables.iter().zip(&*homes) {
+            let columns = state.lanes_of(table).iter().map(|lane| &state.values[lane.bytes.clone()]);
+            self.storage.put_rows(home, &state.entities[table.rows.clone()], columns);
+            by_number.resize(by_number.len().max(table.number as usize + 1), NO_ARCHETYPE);
+            by_number[table.number as usize] = home;
+        }
+        let moved = state.tables.iter().zip(&*homes).any(|(table, &home)| table.number != home);
+        self.storage.put_ledger(&state.ledger, moved.then_some(by_number));
+        self.queries.rematch_instances(&mut self.storage);
+        self.put_names(&state.names);
+        self.runtime.put_times(&state.times);
+        self.reclaim.keyed_after_sweep = state.keyed_after_sweep.min(self.reclaim.keyed);
+        self.reclaim.doomed.clear();
+        self.storage.vacated.clear();
+        self.deferred.queue.clear();
+        self.deferred.flush.removal = None;
+        self.events.drop_raised();
+        Ok(())
+    }
+
+    /// Finds the archetypes that the world has already. Gives how many of the first are in the right order.
+    fn find_homes(&self, state: &State, keys: &[Key], placement: &mut Placement) -> usize {
+        let (storage, homes) = (&self.storage, &mut placement.homes);
+        let find = |table: &Table| storage.index.find(table.aspect, &state.signature(table, keys), &storage.archetypes);
+        homes.clear();
+        homes.extend(state.tables.iter().map(|table| find(table).unwrap_or(NO_ARCHETYPE)));
+        // A query sorts its archetypes only when one joins it, so with other ranks they all have to join anew.
+        if !storage.types.agrees_with(&state.types, keys) {
+            return 1;
+        }
+        let serial = |id| storage.archetype(id).serial;
+        1 + homes.windows(2).take_while(|pair| serial(pair[0]) < serial(pair[1])).count()
+    }
+
+    fn reserve_state(&mut self, state: &State, keys: &[Key], staying: usize, placement: &mut Placement) -> Result<()> {
+        placement.rooms.resize_with(state.tables.len() - staying, || None);
+        for (n, (table, &home)) in state.tables.iter().zip(&placement.homes).enumerate() {
+            let (rows, len) = (table.rows.len(), self.storage.archetype(home).len() as usize);
+            if rows > len && home != NO_ARCHETYPE {
+                self.grow(home, rows - len)?;
+            } else if rows > len {
+                let signature = state.signature(table, keys);
+                let capacity = (rows as u32).max(smallest_capacity_for(signature.iter().copied()));
+                placement.rooms[n - staying] = Some(self.storage.build_room(table.aspect, &signature, capacity)?);
+            }
+        }
+        let missing = |len: usize| state.names.len().saturating_sub(len);
+        let (by_name, by_entity) = (&mut self.names.by_name, &mut self.names.by_entity);
+        let reserved = by_name.try_reserve(missing(by_name.len())).and(by_entity.try_reserve(missing(by_entity.len())));
+        reserved.map_err(|_| Error::OutOfMemory)?;
+        self.storage.reserve_tables(&state.ledger, placement.rooms.len())
+    }
+
+    /// Frees all archetypes but those that stay. The ones that will be created again keep their columns.
+    fn vacate(&mut self, staying: usize, Placement { homes, stays, rooms, .. }: &mut Placement) {
+        for (&home, room) in homes[staying..].iter().zip(rooms).filter(|&(&home, _)| home != NO_ARCHETYPE) {
+            self.storage.clear_rows(home, 0);
+            *room = Some(self.storage.take_room(home));
+        }
+        stays.clear();
+        stays.resize(self.storage.archetypes.len(), false);
+        homes[..staying].iter().for_each(|&home| stays[home as usize] = true);
+        // The last to be freed is the first to be filled, so most archetypes get their old positions back.
+        for id in (ROOT..stays.len() as ArchetypeId).rev() {
+            if !stays[id as usize] && self.storage.archetype(id).serial != 0 {
+                self.storage.clear_rows(id, 0);
+                self.free(id, true);
+            }
+        }
+    }
+
+    fn put_names(&mut self, names: &[(Entity, Arc<[u16]>)]) {
+        let own = &mut self.names;
+        if own.by_entity.len() != names.len() || names.iter().any(|(entity, name)| own.of(*entity) != Some(name)) {
+            own.by_entity.clear();
+            own.by_entity.extend(names.iter().cloned());
+            own.by_name.clear();
+            own.by_name.extend(names.iter().map(|(entity, name)| (Arc::clone(name), *entity)));
+        }
+    }
+
+    /// A query ranks its types when it is compiled, which a replay does not repeat. So of the types that the
+    /// state lacks, all up to the last that a query names keep their order. The rest are ranked as they come.
+    fn put_ranks(&mut self, state: &State, keys: &[Key], ranks: &mut Vec<ComponentType>) {
+        let types = &mut self.storage.types;
+        types.list_ranked(ranks);
+        types.forget_ranks();
+        state.types.iter().for_each(|&ty| types.enrol(ty));
+        ranks.retain(|&ty| !types.is_ranked(ty));
+        let kept = ranks.iter().rposition(|&ty| self.queries.names_type(ty)).map_or(0, |last| last + 1);
+        ranks[..kept].iter().for_each(|&ty| types.enrol(ty));
+        keys.iter().for_each(|&key| types.enrol_link(key));
+    }
+}

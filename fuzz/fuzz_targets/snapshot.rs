@@ -1,0 +1,24 @@
+//! Any bytes, with a right checksum too, are refused and change nothing, or give a world whose invariants hold.
+
+#![no_main]
+
+#[path = "../../core/tests/operations/heap.rs"]
+#[allow(dead_code, reason = "memory does not run out here")]
+mod heap;
+#[path = "../../core/tests/operations/picture.rs"]
+mod picture;
+#[path = "../../core/tests/snapshots/sample.rs"]
+mod sample;
+#[path = "../../core/tests/snapshots/stage.rs"]
+#[allow(dead_code, reason = "the tests use more of it")]
+mod stage;
+#[path = "../../core/tests/operations/steps.rs"]
+mod steps;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    if input.starts_with(b"FRCS") {
+        _ = stage::Stage::new(0).try_bytes(&stage::seal(input.to_vec()));
+    } else {
+        stage::play_damaged(input);
+    }
+});
