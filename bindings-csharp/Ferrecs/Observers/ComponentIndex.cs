@@ -2,13 +2,14 @@ using System.Runtime.InteropServices;
 using Ferrecs.Interop;
 using Ferrecs.Observers;
 using Ferrecs.Queries;
+using Ferrecs.Snapshots;
 using Ferrecs.Streams;
 using Ferrecs.Worlds;
 
 namespace Ferrecs;
 
 /// <summary>Finds entities by a key, in constant time. It follows OnSet and OnRemove, so a write through a reference needs <see cref="Rebuild"/>.</summary>
-public sealed class ComponentIndex<C, K> : IDisposable where C : notnull where K : notnull
+public sealed class ComponentIndex<C, K> : IDisposable, IRestoreListener where C : notnull where K : notnull
 {
     private const int MaxSpares = 64;
 
@@ -33,6 +34,7 @@ public sealed class ComponentIndex<C, K> : IDisposable where C : notnull where K
             table.Add(Event.Set, (Entity entity, Entity _, in C value) => File(entity, value), null, default, builtIn: true),
             table.Add(Event.Remove, (Entity entity, Entity _, in C _) => Unfile(entity), null, default, builtIn: true),
         ];
+        world.Rollback.Listen(this);
     }
 
     /// <summary>The entities that have the key, in no set order. The span is good until the index next changes.</summary>
@@ -61,6 +63,22 @@ public sealed class ComponentIndex<C, K> : IDisposable where C : notnull where K
         _disposed = true;
         _byKey.Clear();
         _byEntity.Clear();
+    }
+
+    void IRestoreListener.OnRestored()
+    {
+        if (!_disposed)
+        {
+            _byEntity.Clear();
+            foreach (List<Entity> entities in _byKey.Values)
+            {
+                entities.Clear();
+                _spares.Push(entities);
+            }
+
+            _byKey.Clear();
+            Rebuild();
+        }
     }
 
     private void File(Entity entity, C value)

@@ -69,9 +69,10 @@ internal sealed class ObserverTable
 
     /// <summary>Recent answers of <see cref="_byId"/>, by the low bits of the number.</summary>
     private readonly (uint Id, Observer Observer)[] _recent = new (uint, Observer)[32];
-    private Behaviors? _behaviors;
 
     private ObserverTable(WorldCore world) => _world = world;
+
+    public Behaviors Behaviors => field ??= new Behaviors();
 
     public static ObserverTable Of(WorldCore world) => world.Observers ??= new ObserverTable(world);
 
@@ -127,7 +128,7 @@ internal sealed class ObserverTable
     /// <summary>The observer that is due, ready to fire. Needs the guard.</summary>
     public Observer? Prepare(in Firing due)
     {
-        Observer? observer = _world.IsDisposed ? null : due.observer == 0 ? _behaviors ??= new Behaviors() : Find(due.observer);
+        Observer? observer = _world.IsDisposed ? null : due.observer == 0 ? Behaviors : Find(due.observer);
         if (due.happening == (uint)Event.Emit)
         {
             observer?.TakePayload(_world, due.payload);

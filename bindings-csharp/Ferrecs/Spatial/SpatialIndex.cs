@@ -1,5 +1,6 @@
 using System.Diagnostics.CodeAnalysis;
 using Ferrecs.Kernels;
+using Ferrecs.Snapshots;
 using Ferrecs.Worlds;
 
 namespace Ferrecs.Spatial;
@@ -9,7 +10,7 @@ namespace Ferrecs.Spatial;
 /// Positions are a snapshot from the last build: a moved entity is found where it was, and a newer one is missed.
 /// All else is current, so an entity that is despawned or has lost its position is never found.
 /// </remarks>
-public sealed class SpatialIndex : IDisposable, IFrameStart
+public sealed class SpatialIndex : IDisposable, IFrameStart, IRestoreListener
 {
     private readonly WeakReference<IFrameStart>? _eachFrame;
 
@@ -17,6 +18,7 @@ public sealed class SpatialIndex : IDisposable, IFrameStart
     {
         Grid = grid;
         grid.Rebuild();
+        grid.World.Rollback.Listen(this);
         if (rebuildEachFrame)
         {
             grid.World.FrameStarts.Add(_eachFrame = new(this));
@@ -68,4 +70,12 @@ public sealed class SpatialIndex : IDisposable, IFrameStart
     }
 
     void IFrameStart.OnFrameStart() => Rebuild();
+
+    void IRestoreListener.OnRestored()
+    {
+        if (!Grid.IsClosed)
+        {
+            Grid.Rebuild();
+        }
+    }
 }

@@ -62,7 +62,27 @@ internal sealed class Behaviors : Observer
         }
     }
 
-    private void Enrol(WorldCore world, ComponentType type)
+    /// <summary>Every behavior that an entity has, or null for none. Needs the guard.</summary>
+    public List<Behavior>? AllIn(WorldCore world)
+    {
+        List<Behavior>? all = null;
+        ArchetypeState[] states = _types.Count == 0 ? [] : world.Heap.States;
+        for (int id = 1; id < states.Length; id++)
+        {
+            foreach (Column column in states[id].Length == 0 ? [] : world.Archetypes.Guarded(id).Columns)
+            {
+                if (column.Type.IsBehavior)
+                {
+                    (all ??= []).AddRange(((Behavior?[])column.Values).Take(states[id].Length).OfType<Behavior>());
+                }
+            }
+        }
+
+        return all;
+    }
+
+    /// <summary>Has the built-in systems update the behaviors of a type from now on.</summary>
+    public void Enrol(WorldCore world, ComponentType type)
     {
         if (!_types.Add(type))
         {

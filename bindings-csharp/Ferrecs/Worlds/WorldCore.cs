@@ -7,6 +7,7 @@ using Ferrecs.Entities;
 using Ferrecs.Interop;
 using Ferrecs.Observers;
 using Ferrecs.Queries;
+using Ferrecs.Snapshots;
 using Ferrecs.Storage;
 using Ferrecs.Systems;
 
@@ -66,6 +67,8 @@ internal sealed class WorldCore : GuardedWorld
     public Scheduler? Scheduler { get; set; }
 
     public Resources? Resources { get; set; }
+
+    public Rollback Rollback => field ?? Interlocked.CompareExchange(ref field, new Rollback(this), null) ?? field;
 
     /// <summary>What is told of each frame's start, for as long as somebody else keeps it alive.</summary>
     public List<WeakReference<IFrameStart>> FrameStarts => field ??= [];
