@@ -54,7 +54,7 @@ public sealed class InputTests : SceneTest
 
     [Theory]
     [InlineData("""{ "components": { "Spot": { "Z": [1, {}] } } }""", "$.entities[0].components.Spot.Z", "Spot has no field \"Z\"")]
-    [InlineData("""{ "components": { "System.IO.FileInfo": {} } }""", "$.entities[0].components[\"System.IO.FileInfo\"]", "No known type")]
+    [InlineData("""{ "components": { "System.IO.FileInfo": {} } }""", "$.entities[0].components[\"System.IO.FileInfo\"]", "Mark the type [Reflect]")]
     [InlineData("""{ "components": { "Scratch": {} } }""", "$.entities[0].components.Scratch", "No known type")]
     [InlineData("""{ "id": 1, "relations": [{ "type": "Gone", "target": 9, "value": 1 }] }""", "$.entities[0].relations[0].type", "No known type")]
     [InlineData("""{ "colour": "red" }""", "$.entities[0].colour", "no member \"colour\"")]
@@ -125,6 +125,7 @@ public sealed class InputTests : SceneTest
 
     [Theory]
     [InlineData("", "empty")]
+    [InlineData("save.json", "LoadJsonFile")]
     [InlineData("[]", "an object for a scene")]
     [InlineData("""{ "name": "another tool's file" }""", "\"format\" is missing")]
     [InlineData("""{ "format": "other", "version": 1 }""", "ferrecs.scene")]

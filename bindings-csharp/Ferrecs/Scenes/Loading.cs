@@ -69,6 +69,11 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
         Outcome? failure;
         using (world.Enter())
         {
+            if (world.Locks.IsLocked)
+            {
+                throw Errors.Locked("Loading");
+            }
+
             fixed (byte* text = bytes)
             {
                 failure = Outcome.Of(Native.ferrecs_scene_decode(world.Handle, schemas, (nint)text, (uint)bytes.Length, (nint)(&settings), (nint)(&scene)), world);

@@ -23,6 +23,11 @@ internal static class Saving
         Outcome? failure;
         using (world.Enter())
         {
+            if (world.Locks.IsLocked)
+            {
+                throw Errors.Locked("Saving");
+            }
+
             fixed (Entity* first = roots)
             {
                 uint count = (uint)(roots?.Length ?? -1);

@@ -125,7 +125,10 @@ impl<'t> Draft<'t> {
             if given.insert(text) && (options.replace || world.names.find(text).is_none()) {
                 self.scene.names.push((*entity, text.clone()));
             } else {
-                parser.warn(name.place(), format!("The name {} is taken", excerpt(name.raw)))?;
+                parser.warn(
+                    name.place(),
+                    (format!("The name {} is taken", excerpt(name.raw)), "Rename one of the two entities."),
+                )?;
             }
         }
         Ok(self.scene)

@@ -6,7 +6,7 @@ use serde::Deserializer;
 
 use super::checks::Draft;
 use super::lookup::Keys;
-use super::parser::{Checked, Parser, Shape, Step, Token};
+use super::parser::{Checked, Doubt, Parser, Shape, Step, Token};
 use super::reader::Values;
 use super::scalars::integer_of;
 use super::scene::{LoadOptions, Part, Scene, Target, check_unlocked};
@@ -19,6 +19,8 @@ use crate::world::World;
 
 /// The most bytes of text, and of values, whatever the options say. A .NET span holds no more.
 const MAX_BYTES: u64 = i32::MAX as u64;
+
+const CORRECT: &str = "Correct or remove it.";
 
 impl Scene {
     /// Reads a file and checks it against an unlocked world, which stays as it is.
@@ -190,15 +192,18 @@ impl<'s, 't> Decoder<'s, 't> {
             let is_held = |ty: &ComponentType| self.draft.holds(position, *ty);
             match self.types.find(name, false)?.map(|known| known.ty).filter(is_held) {
                 Some(ty) => self.draft.scene.off.push((position as u32, ty)),
-                None => parser.warn(name.place(), format!("The entity has no {} to switch off", excerpt(name.raw)))?,
+                None => parser
+                    .warn(name.place(), (format!("The entity has no {} to switch off", excerpt(name.raw)), CORRECT))?,
             }
         }
         Ok(())
     }
 }
 
-fn unknown(name: Token) -> String {
-    format!("No known type is named {}", excerpt(name.raw))
+fn unknown(name: Token) -> Doubt {
+    let remedy =
+        "Mark the type [Reflect], or register it before the load. If it was renamed, give it that former name.";
+    (format!("No known type is named {}", excerpt(name.raw)), remedy)
 }
 
 impl<'t> Open<'_, '_, 't> {
@@ -281,7 +286,9 @@ impl<'t> Shape<'t> for Open<'_, '_, 't> {
             Level::Off => parser.token(value).map(|name| decoder.off.push(name)),
             level => match self.keys.admit(key, level.members().0, |name| (name, &[]))? {
                 Some(member) => self.member(parser, level.members().0[member], value),
-                None => parser.skip(key, value, format!("The format has no member {} here", excerpt(key.raw))),
+                None => {
+                    parser.skip(key, value, (format!("The format has no member {} here", excerpt(key.raw)), CORRECT))
+                }
             },
         }
     }

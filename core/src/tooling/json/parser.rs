@@ -33,6 +33,9 @@ pub(super) enum Problem {
     Other(Fault),
 }
 
+/// What is left out: its cause, and a sentence with the remedy.
+pub(super) type Doubt = (String, &'static str);
+
 /// Why reading ended early.
 pub(super) enum Stop<E> {
     /// The parser's own error. It also carries a problem, which is then in [`Parser::problem`], through the parser.
@@ -126,7 +129,7 @@ pub(super) struct Parser<'t> {
     max_depth: u32,
     strict: bool,
     /// The first place and the count of each.
-    warnings: HashMap<String, (Place, usize)>,
+    warnings: HashMap<Doubt, (Place, usize)>,
     unlisted: usize,
     pub problem: Option<Box<Problem>>,
 }
@@ -156,8 +159,8 @@ impl<'t> Parser<'t> {
     }
 
     /// Passes over a value that has no use, with a warning about the name before it.
-    pub fn skip<D: Deserializer<'t>>(&mut self, name: Token<'t>, value: D, cause: String) -> Step<'t, D> {
-        self.warn(name.place(), cause)?;
+    pub fn skip<D: Deserializer<'t>>(&mut self, name: Token<'t>, value: D, doubt: Doubt) -> Step<'t, D> {
+        self.warn(name.place(), doubt)?;
         let token = self.token(value)?;
         Ok(self.check_depth(token)?)
     }
@@ -172,12 +175,12 @@ impl<'t> Parser<'t> {
     }
 
     /// Takes note of something that is left out, or, if the load is strict, refuses it.
-    pub fn warn(&mut self, place: Place, cause: String) -> Checked {
+    pub fn warn(&mut self, place: Place, doubt: Doubt) -> Checked {
         if self.strict {
-            return Err(place.problem(format!("{cause}. Correct or remove it.")));
+            return Err(place.problem(format!("{}. {}", doubt.0, doubt.1)));
         }
-        if self.warnings.len() < MAX_WARNINGS || self.warnings.contains_key(&cause) {
-            self.warnings.entry(cause).or_insert((place, 0)).1 += 1;
+        if self.warnings.len() < MAX_WARNINGS || self.warnings.contains_key(&doubt) {
+            self.warnings.entry(doubt).or_insert((place, 0)).1 += 1;
         } else {
             self.unlisted += 1;
         }
@@ -186,11 +189,11 @@ impl<'t> Parser<'t> {
 
     pub fn warnings(self, locator: &mut Locator) -> Vec<String> {
         let mut warnings: Vec<_> =
-            self.warnings.into_iter().map(|(cause, (place, count))| (place, cause, count)).collect();
+            self.warnings.into_iter().map(|(doubt, (place, count))| (place, doubt, count)).collect();
         warnings.sort();
-        let listed = warnings.into_iter().map(|(place, cause, count)| {
+        let listed = warnings.into_iter().map(|(place, (cause, remedy), count)| {
             let others = if count == 1 { String::new() } else { format!(", here and in {} more places", count - 1) };
-            locator.describe(place, format!("{cause}, so it was skipped{others}.")).to_string()
+            locator.describe(place, format!("{cause}, so it was skipped{others}. {remedy}")).to_string()
         });
         listed.chain((self.unlisted > 0).then(|| format!("{} more things were skipped.", self.unlisted))).collect()
     }

@@ -152,7 +152,7 @@ impl<'a, E: Fn(Entity, &mut Vec<u8>)> Saver<'a, E> {
             }
         }
         tags.sort_unstable();
-        write_names("tags", tags, |tag, out| write_text(tag, out), &mut plan.shared);
+        write_names("tags", tags, write_text, &mut plan.shared);
         columns.sort_unstable();
         for (name, target, schema, id) in columns {
             let (list, mut lead) =

@@ -12,6 +12,8 @@ use super::reader::Values;
 use super::text::excerpt;
 use crate::tooling::{Kind, Type, TypeId};
 
+const RENAMED: &str = "If the field was renamed, give it that former name.";
+
 /// The position of the field that a key names. Without one, its value is skipped.
 #[inline]
 fn field_of<'t, D: Deserializer<'t>>(
@@ -22,7 +24,9 @@ fn field_of<'t, D: Deserializer<'t>>(
 ) -> Step<'t, D, Option<(usize, D)>> {
     match keys.admit(key, ty.fields(), |field| (&field.name, &field.formerly))? {
         Some(position) => Ok(Some((position, value))),
-        None => parser.skip(key, value, format!("{} has no field {}", ty.name, excerpt(key.raw))).map(|()| None),
+        None => {
+            parser.skip(key, value, (format!("{} has no field {}", ty.name, excerpt(key.raw)), RENAMED)).map(|()| None)
+        }
     }
 }
 
@@ -59,14 +63,16 @@ impl<'t> Shape<'t> for Packed<'_, '_, 't> {
     }
 }
 
+/// A field that was given: its position, and its ranges of the wire and of the references.
+type Piece = (usize, Range<usize>, Range<usize>);
+
 /// A struct without a size, or an object.
 pub(super) struct Loose<'a, 's, 't> {
     values: &'a mut Values<'s, 't>,
     ty: &'s Type,
     optional: bool,
     keys: Keys,
-    /// For each field that was given: its position, and its ranges of the wire and of the references.
-    pieces: SmallVec<[(usize, Range<usize>, Range<usize>); 4]>,
+    pieces: SmallVec<[Piece; 4]>,
 }
 
 impl<'a, 's, 't> Loose<'a, 's, 't> {

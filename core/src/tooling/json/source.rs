@@ -87,6 +87,7 @@ fn describe_syntax(error: &serde_json::Error, text: &str, locator: &mut Locator)
         ([.., b'0'..=b'9', b','], [b'0'..=b'9', ..]) => "Write a decimal number with a point, not a comma.",
         (_, [b'\'' | 0xe2, ..]) => "Put names and strings in plain double quotes.",
         (_, [b'N', b'a', b'N', ..] | [b'I', b'n', b'f', ..]) => "Put NaN and Infinity in double quotes.",
+        _ if !text.contains(['{', '\n']) && text.ends_with(".json") => "To load a file, pass its path to LoadJsonFile.",
         (_, [b'`', ..]) => "Remove the Markdown fence around the JSON.",
         _ => "Correct the text here, or just before.",
     };
