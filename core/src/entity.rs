@@ -92,7 +92,11 @@ impl WorldTag {
     }
 
     pub(crate) fn release(self) {
-        SLOTS.lock().unwrap_or_else(PoisonError::into_inner).taken[usize::from((self.0 >> INDEX_BITS) as u8)] = false;
+        SLOTS.lock().unwrap_or_else(PoisonError::into_inner).taken[usize::from(self.slot())] = false;
+    }
+
+    pub(crate) const fn slot(self) -> u8 {
+        (self.0 >> INDEX_BITS) as u8
     }
 
     pub(crate) const fn owns(self, entity: Entity) -> bool {

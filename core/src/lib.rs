@@ -42,6 +42,9 @@ struct Guide;
 
 #[cfg(feature = "host")]
 mod audit;
+#[cfg(feature = "tooling")]
+#[doc(hidden)]
+pub mod capi;
 mod commands;
 mod components;
 mod entity;

@@ -50,6 +50,8 @@ pub fn enumerations() -> Vec<(&'static str, Vec<(String, u32)>)> {
         ("Event", named(&EVENTS, |event| event as u32)),
         ("SystemEdit", named(&EDITS, |edit| edit as u32)),
         ("WriteKind", named(&crate::explorer::WRITE_KINDS, |kind| kind as u32)),
+        ("LoanRequest", named(&crate::loans::REQUESTS, |request| request as u32)),
+        ("LoanDenial", named(&crate::loans::DENIALS, |denial| denial as u32)),
         ("NoticeKind", named(&NoticeKind::ALL, |kind| kind as u32)),
     ]
 }

@@ -1,6 +1,6 @@
 //! The native library behind the Ferrecs package for .NET. Each function converts, forwards and stops panics.
 //!
-//! These exports are internal: a package only ever calls the library that was built with it.
+//! `capi` is the public C API. All other exports are internal: a package only ever calls the library that was built with it.
 //!
 //! # Safety
 //! All unsafe functions share one contract. A world pointer comes from `ferrecs_world_new`, has not been
@@ -10,11 +10,13 @@
 #![allow(clippy::missing_safety_doc, reason = "the crate's documentation has the one contract that all share")]
 
 mod buffers;
+pub mod capi;
 mod changes;
 mod constants;
 mod explorer;
 mod jobs;
 mod kernels;
+mod loans;
 mod observers;
 mod queries;
 mod scenes;
@@ -37,6 +39,7 @@ pub fn inventory() -> RustInventory {
         changes::register,
         queries::register,
         jobs::register,
+        loans::register,
         observers::register,
         state::register,
         systems::register,

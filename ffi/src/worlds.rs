@@ -6,6 +6,7 @@ use ferrecs::ComponentType;
 use ferrecs::host::{self, Block, ColumnAllocator, HostWorld, Layout};
 use interoptopus::ffi;
 
+use crate::loans::Loan;
 use crate::slice;
 use crate::status::{contain, contain_value};
 
@@ -28,6 +29,8 @@ crate::exports!(
 /// A world whose columns belong to the caller.
 #[ffi(opaque)]
 pub struct NativeWorld {
+    /// It comes first, so that it ends before the world gives up its slot.
+    pub(crate) loan: Option<Loan>,
     pub(crate) host: HostWorld,
 }
 
@@ -87,7 +90,7 @@ pub unsafe fn ferrecs_world_new(
     contain(|| {
         let host = HostWorld::new(capacity as usize, Box::new(Callback { allocate, context }))?;
         *tag = host.tag();
-        *world = Box::into_raw(Box::new(NativeWorld { host })) as usize;
+        *world = Box::into_raw(Box::new(NativeWorld { loan: None, host })) as usize;
         Ok(())
     })
 }
@@ -102,7 +105,10 @@ pub unsafe fn ferrecs_world_free(world: *mut NativeWorld) {
 /// Lets another world have this one's slot.
 #[ffi]
 pub fn ferrecs_world_release_slot(world: &mut NativeWorld) {
-    contain_value(|| world.host.release_slot());
+    contain_value(|| {
+        world.loan = None;
+        world.host.release_slot();
+    });
 }
 
 /// Says whether a type needs an owning aspect before it is used.

@@ -134,6 +134,22 @@ internal enum WriteKind : uint
     StopSystem = 6,
 }
 
+internal enum LoanRequest : uint
+{
+    Read = 0,
+    Change = 1,
+    Component = 2,
+    Tag = 3,
+}
+
+internal enum LoanDenial : uint
+{
+    Disposed = 0,
+    Unknown = 1,
+    Lent = 2,
+    Thrown = 3,
+}
+
 internal enum NoticeKind : uint
 {
     Transfer = 0,

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xa0aad460b02c2651;
+    public const ulong ApiHash = 0x5f7906f219479669;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -162,6 +162,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_loan_work")]
+    public static partial int ferrecs_loan_work(IntPtr world, IntPtr errand);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_end")]
     public static partial IntPtr ferrecs_import_end(IntPtr world, uint succeeded, IntPtr count);
 
@@ -236,6 +241,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_world_collect")]
     public static partial uint ferrecs_world_collect(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_loan_begin")]
+    public static partial ulong ferrecs_loan_begin(IntPtr world, IntPtr serve);
 
 
 
@@ -325,6 +335,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_new")]
     public static partial uint ferrecs_index_new(uint axes, float cell_size, uint positioned, uint active, uint source, IntPtr index);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_loan_refuse")]
+    public static partial void ferrecs_loan_refuse(IntPtr errand, uint denial, IntPtr text, uint length);
 
 
 
@@ -811,6 +826,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_new")]
     public static partial uint ferrecs_index_new(uint axes, float cell_size, uint positioned, uint active, uint source, ref IntPtr index);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_loan_refuse")]
+    public static partial void ferrecs_loan_refuse(IntPtr errand, uint denial, ref ushort text, uint length);
 
 
 

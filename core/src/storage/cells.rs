@@ -1,7 +1,11 @@
-//! Single values as plain bytes, for tools that go by a schema.
+//! Single values as plain bytes or as addresses, for tools that go by a schema and for C.
 
-use super::archetype::Archetype;
-use crate::components::Bytes;
+use std::ptr::NonNull;
+
+use super::Storage;
+use super::archetype::{Archetype, ArchetypeId};
+use crate::components::{Bytes, ComponentId};
+use crate::entity::Entity;
 
 /// Where one value is.
 pub(crate) enum Stored<'a> {
@@ -30,5 +34,22 @@ impl Archetype {
             // SAFETY: the row is in use. Only Rust leaves padding undefined, and no Rust type has a schema.
             Stored::Bytes(unsafe { std::slice::from_raw_parts(column.at(row), column.size as usize) })
         }
+    }
+
+    /// The address of a row in an unmanaged column, until the next structural change. An empty type's is not null.
+    #[inline]
+    pub fn address(&self, position: usize, row: u32) -> *mut u8 {
+        let column = &self.columns[position];
+        if column.size == 0 { NonNull::<u64>::dangling().as_ptr().cast() } else { column.at(row) }
+    }
+}
+
+impl Storage {
+    /// The archetype and the address of a living entity's own value.
+    #[inline]
+    pub fn address_of(&self, entity: Entity, id: ComponentId) -> Option<(ArchetypeId, *mut u8)> {
+        let place = self.records.place(self.types.aspect(id.ty), entity);
+        let archetype = self.archetype(place.archetype);
+        Some((place.archetype, archetype.address(archetype.position(id)?, place.row)))
     }
 }

@@ -1,0 +1,130 @@
+//! Queries whose terms also say which columns a loop is given.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::handles::Kind;
+use super::{Context, Handle, Id, Refusal, Result};
+use crate::components::{ComponentId, ComponentType, Key};
+use crate::entity::Entity;
+use crate::error::Error;
+use crate::queries::{Clause, QueryId, include};
+use crate::world::Truncation;
+
+/// The most columns that a loop is given.
+pub const MAX_FIELDS: usize = 16;
+
+/// The part that a term plays.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Access {
+    /// A column that loops are given.
+    Field {
+        /// Whether they may write it. Otherwise it may be a base's one value.
+        writes: bool,
+        /// Whether an entity matches without it.
+        optional: bool,
+    },
+    /// A condition without a column.
+    Filter(Clause),
+    /// Lets the bearers of `Disabled` or `Abstract` match.
+    Include,
+    /// Limits loops to the archetypes in which this, or another such term, was written since the last loop.
+    Changed,
+}
+
+/// What a loop needs of a query beside its archetypes.
+#[derive(Default)]
+pub(super) struct Shape {
+    /// Each column, and whether it is written.
+    pub fields: Vec<(ComponentId, bool)>,
+    pub changed: Vec<ComponentId>,
+}
+
+pub(super) struct Query {
+    pub id: QueryId,
+    pub shape: Arc<Shape>,
+    /// The stamp of the last loop.
+    pub last_stamp: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Queries {
+    by_number: FxHashMap<u32, Query>,
+    newest: u32,
+}
+
+impl Context<'_> {
+    pub(super) fn compile(&mut self, terms: &[(Access, Id)]) -> Result<Query> {
+        let (mut shape, mut clauses, mut included) = (Shape::default(), Vec::new(), 0);
+        for &(access, id) in terms {
+            let catalog = &self.kept.catalog;
+            let id = if let Access::Filter(_) = access { catalog.resolve(id)?.0 } else { catalog.ordinary(id)?.0 };
+            match (access, id.ty) {
+                (Access::Field { writes, optional }, _) => {
+                    let clause = if writes || id.key != Key::PLAIN { Clause::Has } else { Clause::Reads };
+                    clauses.extend((!optional).then_some((clause, id)));
+                    shape.fields.push((id, writes));
+                }
+                (Access::Filter(clause), _) => clauses.push((clause, id)),
+                (Access::Include, ComponentType::DISABLED) => included |= include::DISABLED,
+                (Access::Include, ComponentType::ABSTRACT) => included |= include::ABSTRACT,
+                (Access::Include, _) => {
+                    return Err(Refusal::argument("FERRECS_INCLUDE takes FERRECS_DISABLED or FERRECS_ABSTRACT only"));
+                }
+                (Access::Changed, _) => self.check_own("detect changes").map(|()| shape.changed.push(id))?,
+            }
+        }
+        if shape.fields.len() > MAX_FIELDS {
+            return Err(Refusal::argument(format!("a query has at most {MAX_FIELDS} fields; make the rest filters")));
+        }
+        let id = self.world.acquire_query(None, clauses, included)?;
+        let aspect = self.world.queries.get(id).terms.aspect;
+        if let Some((stray, _)) = shape.fields.iter().find(|(id, _)| !self.world.storage.types.belongs(id.ty, aspect)) {
+            self.world.release_query(id);
+            return Err(Error::WrongAspect(stray.ty).into());
+        }
+        shape.changed.iter().for_each(|id| _ = self.world.track(id.ty));
+        Ok(Query { id, shape: Arc::new(shape), last_stamp: 0 })
+    }
+
+    /// Compiles a query.
+    pub fn new_query(&mut self, terms: &[(Access, Id)]) -> Result<Handle> {
+        let (query, queries) = (self.compile(terms)?, &mut self.kept.queries);
+        let mut numbers = std::iter::successors(Some(queries.newest), |number| Some(number.wrapping_add(1))).skip(1);
+        queries.newest = numbers.find(|number| !queries.by_number.contains_key(number)).unwrap_or_default();
+        queries.by_number.insert(queries.newest, query);
+        Ok(self.handle.member(Kind::Query, queries.newest))
+    }
+
+    pub(super) fn query(&mut self, query: Handle) -> Result<&mut Query> {
+        let number = query.number(self.handle, Kind::Query)?;
+        self.kept.queries.by_number.get_mut(&number).ok_or_else(|| Kind::Query.stale())
+    }
+
+    /// Frees a query. Loops and observers that use it go on.
+    pub fn free_query(&mut self, query: Handle) -> Result<()> {
+        let id = self.query(query)?.id;
+        self.kept.queries.by_number.remove(&query.number(self.handle, Kind::Query)?);
+        self.world.release_query(id);
+        Ok(())
+    }
+
+    /// The number of entities that the query matches.
+    pub fn query_count(&mut self, query: Handle) -> Result<usize> {
+        let id = self.query(query)?.id;
+        Ok(self.world.queries.count(id, &self.world.storage))
+    }
+
+    /// Whether the entity lives and the query matches it.
+    pub fn query_contains(&mut self, query: Handle, entity: Entity) -> Result<bool> {
+        let id = self.query(query)?.id;
+        Ok(self.world.query_contains(id, entity))
+    }
+
+    /// Despawns every entity of the query. A locked world refuses.
+    pub fn despawn_matches(&mut self, query: Handle) -> Result<()> {
+        let id = self.query(query)?.id;
+        Ok(if self.world.is_locked() { Err(Error::Locked) } else { self.world.cut_query(id, 0, Truncation::Exact) }?)
+    }
+}
