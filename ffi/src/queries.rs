@@ -121,7 +121,7 @@ pub fn ferrecs_query_covers(world: &mut NativeWorld, query: u32, token: u32, key
 }
 
 /// Lists the passes of a loop: for each, an archetype and a column position per slot. The list, of `length`
-/// numbers, stays readable until the world's next call.
+/// numbers, stays readable until the world's next call. It is null if it would be too long.
 #[ffi]
 pub unsafe fn ferrecs_query_blocks(
     world: &mut NativeWorld,
@@ -134,8 +134,8 @@ pub unsafe fn ferrecs_query_blocks(
     // SAFETY: the crate's contract.
     let slots = unsafe { slice(slots, count) }.iter().map(NativeTerm::decode);
     let blocks = contain_value(|| world.host.blocks(query, &slots.collect::<Vec<_>>(), by_age != 0));
-    *length = blocks.len();
-    blocks.as_ptr()
+    *length = blocks.map_or(0, <[u32]>::len);
+    blocks.map_or(std::ptr::null(), <[u32]>::as_ptr)
 }
 
 /// Hides the query's empty archetypes from its blocks until they get a row again.

@@ -41,38 +41,36 @@ public readonly partial struct Batch : IDisposable, IAddRemove<Batch>
     }
 #endif
 
-    private CommandWriter Writer => (_state ?? throw Errors.Default("Batch", "Query.Batch")).Writer
-        ?? throw new ObjectDisposedException(nameof(Batch), "The batch has been submitted or disposed. Start a new one.");
-
     /// <summary>Applies the batch to the entities that match now, or, in a locked world, to those that match at the last unlock.</summary>
     public void Submit()
     {
-        CommandWriter writer = Writer;
-        _state!.Writer = null;
-        _state.Query.World.SubmitRented(writer);
+        CommandWriter writer = TakeWriter();
+        _state!.Query.World.SubmitRented(writer);
         GC.KeepAlive(_state);
     }
 
     /// <summary>Abandons a batch that was not submitted. Otherwise it does nothing.</summary>
     public void Dispose() => _state?.Writer = null;
 
-    private Batch With<T>(T value, Match match)
+    private Batch With<T>(T value, Match match) => Extend((value, match), static (writer, item) =>
     {
-        CommandWriter.Mark before = Writer.Position;
-        Submission.CheckAddition(value, match);
-        return Check(Writer.Add(value, match), before);
-    }
+        Submission.CheckAddition(item.value, item.match);
+        writer.Add(item.value, item.match);
+    });
 
-    private Batch Without<T>(Match match)
-    {
-        CommandWriter.Mark before = Writer.Position;
-        return Check(Writer.Remove(ComponentType<T>.Instance, match), before);
-    }
+    private Batch Without<T>(Match match) => Extend(match, static (writer, match) => writer.Remove(ComponentType<T>.Instance, match));
 
-    private unsafe Batch Check(CommandWriter writer, CommandWriter.Mark before)
+    /// <summary>Whoever has the writer has it alone, whatever other threads or a link's own code do with the batch meanwhile.</summary>
+    private CommandWriter TakeWriter() => Interlocked.Exchange(ref (_state ?? throw Errors.Default("Batch", "Query.Batch")).Writer, null)
+        ?? throw new ObjectDisposedException(nameof(Batch), "The batch has been submitted or disposed, or another call is using it. Start a new one.");
+
+    private unsafe Batch Extend<TItem>(TItem item, Action<CommandWriter, TItem> write)
     {
+        CommandWriter writer = TakeWriter();
+        CommandWriter.Mark before = writer.Position;
         try
         {
+            write(writer, item);
             _state!.Query.World.Send(writer, &Call);
             return this;
         }
@@ -81,14 +79,18 @@ public readonly partial struct Batch : IDisposable, IAddRemove<Batch>
             writer.Rewind(before);
             throw;
         }
+        finally
+        {
+            Volatile.Write(ref _state!.Writer, writer);
+        }
 
         static uint Call(nint handle, nint commands, ref WorldCore _) => Native.ferrecs_batch_check(handle, commands);
     }
 
     private sealed class State(NativeQuery query)
     {
-        public NativeQuery Query => query;
+        public CommandWriter? Writer;
 
-        public CommandWriter? Writer { get; set; }
+        public NativeQuery Query => query;
     }
 }

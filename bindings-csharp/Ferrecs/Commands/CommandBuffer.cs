@@ -9,7 +9,7 @@ using Ferrecs.Worlds;
 namespace Ferrecs;
 
 /// <inheritdoc cref="ICommandBuffer"/>
-/// <remarks>One thread uses a buffer at a time. It keeps its memory from one flush to the next, and disposing it is optional.</remarks>
+/// <remarks>One thread uses a buffer at a time, and a second gets <see cref="InvalidOperationException"/>. It keeps its memory from one flush to the next, and disposing it is optional.</remarks>
 public sealed class CommandBuffer : ICommandBuffer, IDisposable
 {
     private const Mode Adding = Mode.Buffered;
@@ -20,7 +20,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     private readonly Placeholders _placeholders = new();
     private readonly bool _pooled;
     private Entity[] _spawned = [];
-    private State _state;
+    private BufferGate _gate = new();
     private int _count;
 
     /// <summary>The placeholder of the last command, if more of its spawn's items can be written straight after it.</summary>
@@ -34,27 +34,23 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
 
     internal CommandBuffer(bool pooled) => _pooled = pooled;
 
-    private enum State
-    {
-        Ready,
-        Flushing,
-        Disposed,
-    }
-
     /// <inheritdoc/>
-    public int Count => _state == State.Disposed ? throw new ObjectDisposedException(nameof(CommandBuffer)) : _count;
+    public int Count => _gate.IsDisposed ? throw new ObjectDisposedException(nameof(CommandBuffer)) : _count;
 
     /// <inheritdoc/>
     public EntityCommands Spawn()
     {
-        Begin(Op.Spawn, Adding, 0UL);
-        return new EntityCommands(this, _open = _placeholders.Issue());
+        Guard stay = _gate.Enter();
+        EntityCommands spawn = BeginSpawn();
+        stay.Dispose();
+        return spawn;
     }
 
     /// <inheritdoc/>
     public EntityCommands Spawn(string? name)
     {
-        EntityCommands spawn = Spawn();
+        using Guard stay = _gate.Enter();
+        EntityCommands spawn = BeginSpawn();
         if (name is not null)
         {
             _writer.AddName(name);
@@ -64,10 +60,19 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     }
 
     /// <inheritdoc/>
-    public void Despawn(Entity entity) => Begin(Op.Despawn, Mode.Buffered, entity.ToRaw());
+    public void Despawn(Entity entity)
+    {
+        Guard stay = _gate.Enter();
+        Begin(Op.Despawn, Mode.Buffered, entity.ToRaw());
+        stay.Dispose();
+    }
 
     /// <inheritdoc/>
-    public void Despawn(int placeholderId) => Begin(Op.Despawn, Mode.Buffered, placeholderId);
+    public void Despawn(int placeholderId)
+    {
+        using Guard stay = _gate.Enter();
+        Begin(Op.Despawn, Mode.Buffered, placeholderId);
+    }
 
     /// <inheritdoc/>
     public void AddComponent<T>(Entity entity, T component) where T : notnull => Put(Adding, entity.ToRaw(), component);
@@ -82,8 +87,13 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     public void SetComponent<T>(int placeholderId, T component) where T : notnull => Put(Setting, placeholderId, component);
 
     /// <inheritdoc/>
-    public void RemoveComponent<T>(Entity entity) where T : notnull =>
-        Next().ChangeOne(Removing, entity.ToRaw(), ComponentType<T>.Instance.Token | CommandWriter.Removal);
+    public void RemoveComponent<T>(Entity entity) where T : notnull
+    {
+        ulong item = ComponentType<T>.Instance.Token | CommandWriter.Removal;
+        Guard stay = _gate.Enter();
+        Next().ChangeOne(Removing, entity.ToRaw(), item);
+        stay.Dispose();
+    }
 
     /// <inheritdoc/>
     public void RemoveComponent<T>(int placeholderId) where T : notnull => Take<T>(placeholderId, default);
@@ -92,10 +102,10 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     public void WriteComponent<T>(CommandTarget entity, T component) where T : notnull => Put(Mode.Buffered | Mode.Replace, entity, component);
 
     /// <inheritdoc/>
-    public void AddRelation<T>(CommandTarget entity, T component, CommandTarget target) where T : notnull => Put(Adding, entity, component, KeyOf(target));
+    public void AddRelation<T>(CommandTarget entity, T component, CommandTarget target) where T : notnull => Put(Adding, entity, component, target: target);
 
     /// <inheritdoc/>
-    public void RemoveRelation<T>(CommandTarget entity, CommandTarget target) where T : notnull => Take<T>(entity, KeyOf(target));
+    public void RemoveRelation<T>(CommandTarget entity, CommandTarget target) where T : notnull => Take<T>(entity, default, target);
 
     /// <inheritdoc/>
     public void AddLink<L>(CommandTarget entity, L target) where L : class => Put(Adding, entity, target, Match.Link(target));
@@ -129,7 +139,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     /// <inheritdoc/>
     public void Clear()
     {
-        RefuseUnlessReady();
+        using Guard stay = _gate.Enter();
         Reset();
     }
 
@@ -143,7 +153,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     /// <summary>The checks that come before a flush, and that leave the buffer as it is.</summary>
     internal void Admit(World world)
     {
-        RefuseUnlessReady();
+        _gate.RefuseIfShut();
         ArgumentNullException.ThrowIfNull(world);
         world.Core.RefuseIfDisposed();
         world.Core.RefuseInJob("Flushing a command buffer");
@@ -151,7 +161,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
 
     internal unsafe void Apply(WorldCore world, Dictionary<int, Entity>? spawned)
     {
-        _state = State.Flushing;
+        _gate.Shut();
         try
         {
             spawned?.Clear();
@@ -174,7 +184,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
         finally
         {
             Reset();
-            _state = State.Ready;
+            _gate.Open();
         }
 
         static uint Call(nint handle, nint commands, ref (CommandBuffer Buffer, int Wanted) call)
@@ -193,19 +203,30 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     /// <summary>Moves another buffer's commands to the end of this one's.</summary>
     internal void TakeFrom(CommandBuffer other)
     {
-        RefuseUnlessReady();
-        _writer.Append(other._writer, _placeholders.Count);
-        _placeholders.Append(other._placeholders);
-        (_count, _open, _amended) = (_count + other._count, 0, _amended || other._amended);
-        other.Reset();
+        other._gate.Shut();
+        try
+        {
+            using Guard stay = _gate.Enter();
+            _writer.Append(other._writer, _placeholders.Count);
+            _placeholders.Append(other._placeholders);
+            (_count, _open, _amended) = (_count + other._count, 0, _amended || other._amended);
+            other.Reset();
+        }
+        finally
+        {
+            other._gate.Open();
+        }
     }
+
+    /// <inheritdoc cref="BufferGate.StepAside"/>
+    internal void StepAside() => _gate.StepAside();
 
     internal void Retire()
     {
-        if (_state != State.Disposed)
+        if (!_gate.IsDisposed)
         {
-            Clear();
-            _state = State.Disposed;
+            _gate.Shut(forGood: true);
+            Reset();
         }
     }
 
@@ -213,12 +234,14 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     internal void Amend<T>(int placeholder, T component, Match match)
     {
         Check(component);
-        if (placeholder != _open || _state != State.Ready)
+        Guard stay = _gate.Enter();
+        if (placeholder != _open)
         {
-            Reopen(placeholder);
+            Reopen(placeholder, stay);
         }
 
         _writer.Add(component, match);
+        stay.Dispose();
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -235,12 +258,19 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     private static void ThrowLink(string parameter) =>
         throw new ArgumentException("A Link is a key, not a component. Pass its object to AddLink.", parameter);
 
-    private void Reopen(int placeholder)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private EntityCommands BeginSpawn()
     {
-        RefuseUnlessReady();
+        Begin(Op.Spawn, Adding, 0UL);
+        return new EntityCommands(this, _open = _placeholders.Issue());
+    }
+
+    private void Reopen(int placeholder, Guard stay)
+    {
         int position = _placeholders.PositionOf(placeholder);
         if (position < 0)
         {
+            stay.Dispose();
             throw new InvalidOperationException("The buffer has been flushed or cleared since this spawn was recorded. Change the spawned entity instead.");
         }
 
@@ -252,16 +282,25 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     private void Put<T>(Mode mode, ulong entity, in T component)
     {
         Check(component);
+        Guard stay = _gate.Enter();
         Next().AddOne(mode, entity, component);
+        stay.Dispose();
     }
 
-    private void Put<T>(Mode mode, CommandTarget entity, T component, Match match = default)
+    private void Put<T>(Mode mode, CommandTarget entity, T component, Match match = default, CommandTarget? target = null)
     {
         Check(component);
+        using Guard stay = _gate.Enter();
+        match = target is { } related ? KeyOf(related) : match;
         Begin(Op.Change, mode, entity).Add(component, match).NotePlaceholder();
     }
 
-    private void Take<T>(CommandTarget entity, Match match) => Begin(Op.Change, Removing, entity).Remove(ComponentType<T>.Instance, match).NotePlaceholder();
+    private void Take<T>(CommandTarget entity, Match match, CommandTarget? target = null)
+    {
+        using Guard stay = _gate.Enter();
+        match = target is { } related ? KeyOf(related) : match;
+        Begin(Op.Change, Removing, entity).Remove(ComponentType<T>.Instance, match).NotePlaceholder();
+    }
 
     private CommandWriter Begin(Op op, Mode mode, CommandTarget entity) => Begin(op, mode, BitsOf(entity)).NotePlaceholder();
 
@@ -272,7 +311,6 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private CommandWriter Next()
     {
-        RefuseUnlessReady();
         (_count, _open) = (_count + 1, 0);
         return _writer;
     }
@@ -280,13 +318,10 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     /// <summary>The default entity would read as no key at all, so it becomes a handle that is dead everywhere.</summary>
     private Match KeyOf(CommandTarget target) => new(BitsOf(target) is not 0 and var bits ? bits : ulong.MaxValue);
 
-    private ulong BitsOf(CommandTarget entity)
-    {
-        RefuseUnlessReady();
-        return entity.Placeholder is not { } id ? entity.Entity.ToRaw()
+    private ulong BitsOf(CommandTarget entity) =>
+        entity.Placeholder is not { } id ? entity.Entity.ToRaw()
             : _placeholders.PositionOf(id) is >= 0 and var position ? Keys.Placeholder | (uint)position
             : throw new ArgumentException($"{id} is not a placeholder of this buffer, or the buffer has been flushed or cleared since. Use the entity that Flush mapped it to.", nameof(entity));
-    }
 
     private void Reset()
     {
@@ -294,20 +329,6 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
         _placeholders.Clear();
         (_count, _open, _amended) = (0, 0, false);
     }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RefuseUnlessReady()
-    {
-        if (_state != State.Ready)
-        {
-            ThrowNotReady();
-        }
-    }
-
-    [DoesNotReturn]
-    private void ThrowNotReady() => throw (_state == State.Disposed
-        ? new ObjectDisposedException(nameof(CommandBuffer))
-        : new InvalidOperationException("The command buffer is being flushed. Record in another one, or change the world directly."));
 
     private void RefuseIfPooled()
     {

@@ -1,3 +1,4 @@
+using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Ferrecs.Components;
@@ -14,6 +15,8 @@ internal sealed class CommandWriter
     public const ulong OneItem = 1 << 12;
     public const ulong Removal = (ulong)uint.MaxValue << 32;
 
+    private const ulong MostItems = ((1 << 20) - 1) * OneItem;
+
     private ulong[] _words = new ulong[8];
     private byte[] _values = new byte[32];
     private int _wordCount;
@@ -23,6 +26,9 @@ internal sealed class CommandWriter
     private List<(int Offset, Shelf Shelf, int Index)>? _managed;
     private Shelves? _shelves;
     private List<int>? _placeholders;
+
+    /// <summary>How many steps that allocate have begun and not ended. One that ran out of memory leaves half a command.</summary>
+    private int _unfinished;
 
     public bool IsEmpty => _wordCount == 0;
 
@@ -60,10 +66,12 @@ internal sealed class CommandWriter
         ComponentType type = ComponentType<T>.Instance;
         if (RuntimeHelpers.IsReferenceOrContainsReferences<T>())
         {
+            _unfinished++;
             Item(type, (ulong)sizeof(int) << 32, match);
             var shelf = (Shelf<T>)(_shelves ??= new()).Of(type);
             (_managed ??= []).Add((_valueCount, shelf, shelf.Add(value)));
             Extend(sizeof(int));
+            _unfinished--;
         }
         else if (Unsafe.SizeOf<T>() == 1 && type.IsEmpty)
         {
@@ -116,7 +124,7 @@ internal sealed class CommandWriter
     {
         if (_words[_wordCount - 1] >> 45 == 1)
         {
-            (_placeholders ??= []).Add(_wordCount - 1);
+            Note(ref _placeholders, _wordCount - 1);
         }
 
         return this;
@@ -139,7 +147,7 @@ internal sealed class CommandWriter
     /// <summary>Appends to the list of the last command.</summary>
     public void List(Entity entity)
     {
-        Arrays.Reach(ref _words, _wordCount++) = entity.ToRaw();
+        Append(ref _words, ref _wordCount, 1) = entity.ToRaw();
         _words[_open] += 1UL << 32;
     }
 
@@ -149,6 +157,7 @@ internal sealed class CommandWriter
     /// <summary>Copies another writer's commands to the end. Its placeholders come after <paramref name="spawns"/> earlier ones.</summary>
     public void Append(CommandWriter other, int spawns = 0)
     {
+        _unfinished += other._unfinished + 1;
         foreach ((int word, Match link) in CollectionsMarshal.AsSpan(other._links))
         {
             (_links ??= []).Add((_wordCount + word, link));
@@ -170,6 +179,7 @@ internal sealed class CommandWriter
 
         _wordCount += other._wordCount;
         other._values.AsSpan(0, other._valueCount).CopyTo(MemoryMarshal.CreateSpan(ref Extend(other._valueCount), other._valueCount));
+        _unfinished--;
     }
 
     public void Rewind(Mark mark)
@@ -181,7 +191,7 @@ internal sealed class CommandWriter
 
     public void Clear()
     {
-        _wordCount = _valueCount = _open = 0;
+        _wordCount = _valueCount = _open = _unfinished = 0;
         _links?.Clear();
         _managed?.Clear();
         _placeholders?.Clear();
@@ -191,6 +201,11 @@ internal sealed class CommandWriter
     /// <summary>Fills in the keys of links. This runs their objects' code, so it comes before the guard.</summary>
     public void PinLinks(WorldCore world)
     {
+        if (_unfinished != 0)
+        {
+            throw new InsufficientMemoryException("Memory ran out while these commands were being recorded, so none of them was applied. Record them again.");
+        }
+
         int pinned = 0;
         try
         {
@@ -237,11 +252,16 @@ internal sealed class CommandWriter
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void Item(ComponentType type, ulong length, Match match)
     {
+        if ((~_words[_open] & MostItems) == 0)
+        {
+            ThrowTooManyItems();
+        }
+
         Write(type.Token | length, match.Key);
         _words[_open] += OneItem;
         if (match.IsLink)
         {
-            (_links ??= []).Add((_wordCount - 1, match));
+            Note(ref _links, (_wordCount - 1, match));
         }
     }
 
@@ -255,9 +275,9 @@ internal sealed class CommandWriter
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private ref byte Extend(int length) => ref Append(ref _values, ref _valueCount, length);
 
-    /// <summary>The first of <paramref name="length"/> more elements. It reads each field once, so they fit even if threads race.</summary>
+    /// <summary>The first of <paramref name="length"/> more elements.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static ref T Append<T>(ref T[] field, ref int count, int length)
+    private ref T Append<T>(ref T[] field, ref int count, int length)
     {
         (T[] elements, uint start) = (field, (uint)count);
         uint end = start + (uint)length;
@@ -271,12 +291,24 @@ internal sealed class CommandWriter
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static T[] Grow<T>(ref T[] field, uint end)
+    private T[] Grow<T>(ref T[] field, uint end)
     {
-        T[] elements = field;
-        Arrays.Reach(ref elements, checked((int)end));
-        return field = elements;
+        _unfinished++;
+        Arrays.Reach(ref field, (int)Math.Min(end, int.MaxValue - 1));
+        _unfinished--;
+        return field;
     }
+
+    private void Note<T>(ref List<T>? list, T entry)
+    {
+        _unfinished++;
+        (list ??= []).Add(entry);
+        _unfinished--;
+    }
+
+    [DoesNotReturn]
+    private static void ThrowTooManyItems() =>
+        throw new InvalidOperationException("One spawn or batch names at most 1,048,575 components. Name each once.");
 
     public readonly record struct Mark(ulong Header, int Words, int Values, int Links, int Managed);
 }

@@ -34,8 +34,8 @@ internal sealed class LinkTable
                 if (entry is null)
                 {
                     entry = new Entry(link, hash, Keys.Link | ++_issued);
-                    _byHash[hash] = [.. searched ?? [], entry];
                     _byKey[entry.Key] = entry;
+                    _byHash[hash] = [.. searched ?? [], entry];
                 }
 
                 entry.Pins++;
@@ -49,7 +49,7 @@ internal sealed class LinkTable
         lock (_byKey)
         {
             _byKey[key].Pins--;
-            _suspects.Add(key);
+            Suspect(key);
         }
     }
 
@@ -84,7 +84,14 @@ internal sealed class LinkTable
     {
         lock (_byKey)
         {
-            _suspects.Add(key);
+            try
+            {
+                _suspects.Add(key);
+            }
+            catch (OutOfMemoryException)
+            {
+                // This runs between the halves of a change, so keeping the link is the lesser harm.
+            }
         }
     }
 
@@ -107,11 +114,16 @@ internal sealed class LinkTable
 
     private void Remove(Entry entry)
     {
-        _byKey.Remove(entry.Key);
-        if (_byHash.Remove(entry.Hash, out Entry[]? bucket) && bucket.Length > 1)
+        if (_byHash[entry.Hash] is { Length: > 1 } bucket)
         {
             _byHash[entry.Hash] = Array.FindAll(bucket, other => other != entry);
         }
+        else
+        {
+            _byHash.Remove(entry.Hash);
+        }
+
+        _byKey.Remove(entry.Key);
     }
 
     private Entry? Search(Match link, int hash, out Entry[]? bucket)

@@ -39,13 +39,22 @@ internal sealed class JobChunk
         return _buffers[^1].Buffer;
     }
 
+    /// <summary>Call it on the thread that ran the chunk.</summary>
+    public void End(ThreadContext thread)
+    {
+        thread.Chunk = Outer;
+        foreach ((_, CommandBuffer buffer) in CollectionsMarshal.AsSpan(_buffers))
+        {
+            buffer.StepAside();
+        }
+    }
+
     public void HandOver(WorldCore world)
     {
         foreach ((CommandBufferPool pool, CommandBuffer buffer) in CollectionsMarshal.AsSpan(_buffers))
         {
             pool.TakeBack(buffer);
         }
-
 
         if (_commands is { IsEmpty: false })
         {

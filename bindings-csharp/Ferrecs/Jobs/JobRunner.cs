@@ -137,7 +137,10 @@ internal abstract class JobRunner : IChunked
             chunk.Failure = failure;
         }
 
-        thread?.Chunk = chunk.Outer;
+        if (thread is not null)
+        {
+            chunk.End(thread);
+        }
     }
 
     private void HandOver(WorldCore world)

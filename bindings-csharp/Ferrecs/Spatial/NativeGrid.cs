@@ -40,7 +40,7 @@ internal sealed unsafe class NativeGrid
         _handle = handle;
     }
 
-    ~NativeGrid() => Free();
+    ~NativeGrid() => Close();
 
     public WorldCore World { get; }
 

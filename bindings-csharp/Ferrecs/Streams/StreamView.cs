@@ -160,6 +160,12 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
             numbers = (int*)Native.ferrecs_query_blocks(World.Handle, source.Id, (nint)first, (uint)slots.Length, byAge ? 1u : 0u, (nint)(&length));
         }
 
+        if (numbers is null)
+        {
+            throw new InvalidOperationException(
+                "The stream's wildcards stand for more combinations of columns than memory holds, or than the limit of 16,777,216. Name some of the keys.");
+        }
+
         int count = checked((int)(length / (nuint)(slots.Length + 1)));
         int capacity = count <= _blocks.Length && count >= _blocks.Length / 8 - 8 ? _blocks.Length : count + count / 8;
         Block[] blocks = capacity == _blocks.Length && World.Locks.Runners <= ownRuns ? _blocks : new Block[capacity];

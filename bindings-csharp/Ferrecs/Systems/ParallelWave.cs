@@ -74,7 +74,7 @@ internal sealed class ParallelWave(WorldCore world) : IChunked
         }
 
         _turns[index].Nanoseconds = Scheduler.NanosecondsBetween(start, Stopwatch.GetTimestamp());
-        thread.Chunk = chunk.Outer;
+        chunk.End(thread);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -13,6 +13,9 @@ internal sealed class Locks(WorldCore world)
     private Dictionary<long, bool>? _open;
     private long _issued;
     private Queue<Action<World>>? _waiting;
+
+    /// <summary>Whether a call is running the waiting actions. Those under it leave them alone, or the stack would grow with each.</summary>
+    private bool _runsWaiting;
     private bool _closeWaits;
 
     /// <summary>How many of the locks belong to loops, which hold references into the columns. Needs the guard.</summary>
@@ -22,7 +25,7 @@ internal sealed class Locks(WorldCore world)
     public bool IsLocked => Native.ferrecs_world_is_locked_quick(world.Handle) != 0;
 
     /// <summary>Whether the last unlock has more to do than the core knows of. Needs the guard.</summary>
-    public bool HasChores => _waiting is { Count: > 0 } || _closeWaits || world.IsUntidy;
+    public bool HasChores => (_waiting is { Count: > 0 } && !_runsWaiting) || _closeWaits || world.IsUntidy;
 
     /// <summary>Takes a lock that a copyable struct holds. Its ticket makes a second release harmless.</summary>
     public long Open()
@@ -36,8 +39,16 @@ internal sealed class Locks(WorldCore world)
     /// <summary>Gives a ticket for a loop's lock that the caller holds, to be released with <see cref="Close"/> instead.</summary>
     public long Adopt()
     {
-        using Guard guard = world.Enter();
-        return Issue(runner: true);
+        try
+        {
+            using Guard guard = world.Enter();
+            return Issue(runner: true);
+        }
+        catch (OutOfMemoryException)
+        {
+            EndRun(report: false);
+            throw;
+        }
     }
 
     public void Close(long ticket)
@@ -45,7 +56,7 @@ internal sealed class Locks(WorldCore world)
         using (world.Enter())
         {
             bool runner = _outermost.Runner;
-            if (ticket == _outermost.Ticket)
+            if (ticket != 0 && ticket == _outermost.Ticket)
             {
                 _outermost = default;
             }
@@ -115,16 +126,25 @@ internal sealed class Locks(WorldCore world)
     {
         for (; ; release = true)
         {
-            Firing due;
-            Outcome? outcome = null;
+            Firing due = default;
+            (Outcome? outcome, Observer? observer) = (null, null);
             Guard guard = world.Enter();
-            if (Native.ferrecs_advance_quick(world.Handle, release ? 1u : 0u, (nint)(&due)) == 0 || (due.entity == 0 && world.IsUntidy))
+            try
             {
-                outcome = world.Finish(Native.ferrecs_advance(world.Handle, (nint)(&due)));
+                if (Native.ferrecs_advance_quick(world.Handle, release ? 1u : 0u, (nint)(&due)) == 0 || (due.entity == 0 && world.IsUntidy))
+                {
+                    outcome = world.Finish(Native.ferrecs_advance(world.Handle, (nint)(&due)));
+                }
+
+                observer = due.entity == 0 ? null : ObserverTable.Of(world).Prepare(due);
+            }
+            catch (Exception thrown)
+            {
+                // The core may have locked the world for an observer, so the loop has to go on.
+                failure ??= thrown;
             }
 
             Runners += (due.entity != 0 ? 1 : 0) - (release ? 1 : 0);
-            Observer? observer = due.entity == 0 ? null : ObserverTable.Of(world).Prepare(due);
             guard.Dispose();
             if (due.entity == 0)
             {
@@ -138,12 +158,12 @@ internal sealed class Locks(WorldCore world)
             }
             catch (Exception thrown)
             {
-                (observed ??= []).Add(thrown);
+                failure = TryAdd(ref observed, thrown) ? failure : failure ?? thrown;
             }
         }
 
         failure ??= observed is null ? null : observed.Count == 1 ? observed[0] : new AggregateException("Several observers threw.", observed);
-        while (NextWaiting() is { } action)
+        for (Action<World>? action = NextWaiting(isRunning: false); action is not null; action = NextWaiting(isRunning: true))
         {
             try
             {
@@ -166,6 +186,19 @@ internal sealed class Locks(WorldCore world)
         }
     }
 
+    private static bool TryAdd(ref List<Exception>? observed, Exception thrown)
+    {
+        try
+        {
+            (observed ??= []).Add(thrown);
+            return true;
+        }
+        catch (OutOfMemoryException)
+        {
+            return false;
+        }
+    }
+
     private long Issue(bool runner)
     {
         if (_outermost.Ticket == 0)
@@ -180,7 +213,7 @@ internal sealed class Locks(WorldCore world)
         return _issued;
     }
 
-    private Action<World>? NextWaiting()
+    private Action<World>? NextWaiting(bool isRunning)
     {
         if (_waiting is null)
         {
@@ -188,6 +221,12 @@ internal sealed class Locks(WorldCore world)
         }
 
         using Guard guard = world.Enter();
-        return _waiting.Count > 0 && !IsLocked ? _waiting.Dequeue() : null;
+        if (_runsWaiting && !isRunning)
+        {
+            return null;
+        }
+
+        _runsWaiting = _waiting.Count > 0 && !IsLocked;
+        return _runsWaiting ? _waiting.Dequeue() : null;
     }
 }

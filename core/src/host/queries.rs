@@ -9,6 +9,9 @@ use crate::error::Result;
 use crate::queries::Clause;
 use crate::world::Truncation;
 
+/// The most combinations of columns that the wildcards of one loop may stand for.
+const MAX_PASSES: usize = 1 << 24;
+
 impl HostWorld {
     /// Finds or compiles a query, which stays until each such call has had its `release_query`.
     pub fn acquire_query(
@@ -77,8 +80,8 @@ impl HostWorld {
     ///
     /// A wildcard slot stands for each of its columns in turn, the first slot changing fastest. Archetypes
     /// come in the query's order or, if `by_age`, the oldest first. A slot that `Reads` an inherited value has the
-    /// position `u32::MAX`.
-    pub fn blocks(&mut self, query: u32, slots: &[(Clause, ComponentId)], by_age: bool) -> &[u32] {
+    /// position `u32::MAX`. There is no list if wildcards would make more than `MAX_PASSES`, or memory runs out.
+    pub fn blocks(&mut self, query: u32, slots: &[(Clause, ComponentId)], by_age: bool) -> Option<&[u32]> {
         let storage = &self.world.storage;
         let (mut archetypes, mut sorted) = (self.world.queries.active(query, storage), Vec::new());
         if by_age {
@@ -86,6 +89,7 @@ impl HostWorld {
             sorted.sort_by_key(|&id| storage.archetype(id).serial);
             archetypes = &sorted;
         }
+        let mut crossed = 0usize;
         self.listing.clear();
         for &id in archetypes {
             let archetype = storage.archetype(id);
@@ -95,7 +99,10 @@ impl HostWorld {
                 archetype.select(slot).chain(inherited.then_some(u32::MAX as usize)).collect()
             });
             let choices: SmallVec<[SmallVec<[usize; 2]>; 5]> = choices.collect();
-            for mut combination in 0..choices.iter().map(SmallVec::len).product() {
+            let passes = choices.iter().fold(1, |product: usize, columns| product.saturating_mul(columns.len()));
+            crossed = if passes > 1 { crossed.checked_add(passes).filter(|&all| all <= MAX_PASSES)? } else { crossed };
+            self.listing.try_reserve(passes * (slots.len() + 1)).ok()?;
+            for mut combination in 0..passes {
                 self.listing.push(id);
                 for columns in &choices {
                     self.listing.push(columns[combination % columns.len()] as u32);
@@ -103,6 +110,6 @@ impl HostWorld {
                 }
             }
         }
-        &self.listing
+        Some(&self.listing)
     }
 }

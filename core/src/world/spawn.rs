@@ -6,8 +6,8 @@ use super::World;
 use super::needs::Needs;
 use crate::commands::Items;
 use crate::components::{ComponentType, Item, MAIN};
-use crate::entity::Entity;
-use crate::error::Result;
+use crate::entity::{Entity, MAX_ENTITIES};
+use crate::error::{Error, Result};
 use crate::storage::{ArchetypeId, NO_ARCHETYPE, ROOT};
 
 /// Consecutive rows of a main archetype: its id and the first row.
@@ -31,9 +31,13 @@ impl World {
     }
 
     pub(super) fn spawn_checked(&mut self, count: usize, items: &[Item]) -> Result<Spawned> {
-        self.storage.reserve_entities(count)?;
+        if count > MAX_ENTITIES - self.len() {
+            return Err(Error::TooManyEntities);
+        }
+        // Records never shrink, so they wait until the columns, which are likelier to be refused, are there.
         let home = self.destination(MAIN, ROOT, ROOT, items);
         let home = self.make_room(home, count)?;
+        self.storage.reserve_entities(count)?;
         let mut others = SmallVec::<[ArchetypeId; 2]>::new();
         for aspect in self.aspects_of(items).into_iter().filter(|&aspect| aspect != MAIN) {
             let id = self.destination(aspect, NO_ARCHETYPE, ROOT, items);
