@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x5f7906f219479669;
+    public const ulong ApiHash = 0xa839bb2605fc8d6d;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
