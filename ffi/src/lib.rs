@@ -21,6 +21,7 @@ mod observers;
 mod queries;
 mod scenes;
 mod schemas;
+mod snapshots;
 mod spatial;
 mod state;
 mod status;
@@ -45,6 +46,7 @@ pub fn inventory() -> RustInventory {
         systems::register,
         kernels::register,
         spatial::register,
+        snapshots::register,
         schemas::register,
         buffers::register,
         scenes::register,

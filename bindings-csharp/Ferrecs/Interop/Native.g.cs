@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xa839bb2605fc8d6d;
+    public const ulong ApiHash = 0x89f568458c4b278d;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -118,6 +118,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_edit")]
     public static partial uint ferrecs_system_edit(IntPtr world, uint system, uint edit, uint number, double seconds);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_prepare")]
+    public static partial uint ferrecs_image_prepare(IntPtr image, IntPtr world, IntPtr schemas);
 
 
 
@@ -219,6 +224,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_drop")]
+    public static partial void ferrecs_image_drop(IntPtr image);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_free")]
     public static partial void ferrecs_schemas_free(IntPtr schemas);
 
@@ -246,6 +256,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_loan_begin")]
     public static partial ulong ferrecs_loan_begin(IntPtr world, IntPtr serve);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_write")]
+    public static partial uint ferrecs_image_write(IntPtr image, IntPtr schemas, IntPtr bytes);
 
 
 
@@ -307,6 +322,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_parts")]
+    public static partial void ferrecs_image_parts(IntPtr image, IntPtr parts);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_blocks")]
     public static partial IntPtr ferrecs_query_blocks(IntPtr world, uint query, IntPtr slots, uint count, uint by_age, IntPtr length);
 
@@ -335,6 +355,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_new")]
     public static partial uint ferrecs_index_new(uint axes, float cell_size, uint positioned, uint active, uint source, IntPtr index);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_new")]
+    public static partial IntPtr ferrecs_image_new();
 
 
 
@@ -410,8 +435,18 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_greet")]
+    public static partial uint ferrecs_greet(IntPtr world);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_announce_set")]
     public static partial void ferrecs_announce_set(IntPtr world, uint archetype, uint row, uint count, uint token, ulong key);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_farewell_begin")]
+    public static partial uint ferrecs_farewell_begin(IntPtr world);
 
 
 
@@ -466,6 +501,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_file_replace")]
     public static partial uint ferrecs_file_replace(IntPtr path, uint length, IntPtr bytes);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_restore")]
+    public static partial uint ferrecs_image_restore(IntPtr image, IntPtr world, IntPtr keys, uint count);
 
 
 
@@ -573,8 +613,23 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_capture")]
+    public static partial uint ferrecs_image_capture(IntPtr image, IntPtr world, IntPtr schemas, IntPtr calls);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_note_waiting")]
+    public static partial void ferrecs_image_note_waiting(IntPtr image, uint column, uint row);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_mark_despawning")]
     public static partial uint ferrecs_mark_despawning(IntPtr world, ulong entity);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_read")]
+    public static partial uint ferrecs_image_read(IntPtr image, IntPtr bytes, uint length);
 
 
 
@@ -652,6 +707,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_begin")]
     public static partial uint ferrecs_import_begin(IntPtr world, ulong key, IntPtr module_id, IntPtr is_new);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_farewell_next")]
+    public static partial void ferrecs_farewell_next(IntPtr world, IntPtr due);
 
 
 
@@ -773,6 +833,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_write")]
+    public static partial uint ferrecs_image_write(IntPtr image, IntPtr schemas, ref OwnedBytes bytes);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_set")]
     public static partial uint ferrecs_name_set(IntPtr world, ulong entity, ref ushort name, uint length);
 
@@ -801,6 +866,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_clamp")]
     public static partial uint ferrecs_kernel_clamp(ref KernelColumns columns, ref byte min, ref byte max);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_parts")]
+    public static partial void ferrecs_image_parts(IntPtr image, ref ImageParts parts);
 
 
 
@@ -887,6 +957,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_restore")]
+    public static partial uint ferrecs_image_restore(IntPtr image, IntPtr world, ref ulong keys, uint count);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_rebuild")]
     public static partial uint ferrecs_index_rebuild(IntPtr index, ref PositionRows rows, uint count);
 
@@ -930,6 +1005,16 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_start")]
     public static partial uint ferrecs_server_start(ref ServerOptions options, nuint flag, ref nuint server);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_capture")]
+    public static partial uint ferrecs_image_capture(IntPtr image, IntPtr world, IntPtr schemas, ref HostCalls calls);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_read")]
+    public static partial uint ferrecs_image_read(IntPtr image, ref byte bytes, uint length);
 
 
 
@@ -981,6 +1066,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_begin")]
     public static partial uint ferrecs_import_begin(IntPtr world, ulong key, ref uint module_id, ref uint is_new);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_farewell_next")]
+    public static partial void ferrecs_farewell_next(IntPtr world, ref Firing due);
 
 }
 
@@ -2333,6 +2423,205 @@ internal partial struct ColumnInfo
 
 
 
+internal partial struct ImageLink
+{
+    public required ulong key;
+    public required IntPtr text;
+    public required ulong length;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct ImageLink
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal ulong key;
+        internal IntPtr text;
+        internal ulong length;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal ImageLink ToManaged()
+        {
+            var _managed = default(ImageLink);
+            _managed.key = key;
+            _managed.text = text;
+            _managed.length = length;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.key = key;
+        _unmanaged.text = text;
+        _unmanaged.length = length;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.key = key;
+        _unmanaged.text = text;
+        _unmanaged.length = length;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "ImageLink { ... }";
+    }
+
+    [CustomMarshaller(typeof(ImageLink), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private ImageLink _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(ImageLink managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(ImageLink managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public ImageLink ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct ImageCells
+{
+    public required IntPtr wire;
+    public required ulong length;
+    public required IntPtr entities;
+    public required IntPtr waiting;
+    public required uint waiting_count;
+    public required uint token;
+    public required uint count;
+    public required uint block;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct ImageCells
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr wire;
+        internal ulong length;
+        internal IntPtr entities;
+        internal IntPtr waiting;
+        internal uint waiting_count;
+        internal uint token;
+        internal uint count;
+        internal uint block;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal ImageCells ToManaged()
+        {
+            var _managed = default(ImageCells);
+            _managed.wire = wire;
+            _managed.length = length;
+            _managed.entities = entities;
+            _managed.waiting = waiting;
+            _managed.waiting_count = waiting_count;
+            _managed.token = token;
+            _managed.count = count;
+            _managed.block = block;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.wire = wire;
+        _unmanaged.length = length;
+        _unmanaged.entities = entities;
+        _unmanaged.waiting = waiting;
+        _unmanaged.waiting_count = waiting_count;
+        _unmanaged.token = token;
+        _unmanaged.count = count;
+        _unmanaged.block = block;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.wire = wire;
+        _unmanaged.length = length;
+        _unmanaged.entities = entities;
+        _unmanaged.waiting = waiting;
+        _unmanaged.waiting_count = waiting_count;
+        _unmanaged.token = token;
+        _unmanaged.count = count;
+        _unmanaged.block = block;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "ImageCells { ... }";
+    }
+
+    [CustomMarshaller(typeof(ImageCells), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private ImageCells _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(ImageCells managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(ImageCells managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public ImageCells ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
 internal partial struct HostCalls
 {
     public required nuint context;
@@ -2422,6 +2711,108 @@ internal partial struct HostCalls
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public HostCalls ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct ImageParts
+{
+    public required IntPtr cells;
+    public required IntPtr links;
+    public required ulong memory;
+    public required uint column_count;
+    public required uint cell_count;
+    public required uint link_count;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct ImageParts
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr cells;
+        internal IntPtr links;
+        internal ulong memory;
+        internal uint column_count;
+        internal uint cell_count;
+        internal uint link_count;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal ImageParts ToManaged()
+        {
+            var _managed = default(ImageParts);
+            _managed.cells = cells;
+            _managed.links = links;
+            _managed.memory = memory;
+            _managed.column_count = column_count;
+            _managed.cell_count = cell_count;
+            _managed.link_count = link_count;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.cells = cells;
+        _unmanaged.links = links;
+        _unmanaged.memory = memory;
+        _unmanaged.column_count = column_count;
+        _unmanaged.cell_count = cell_count;
+        _unmanaged.link_count = link_count;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.cells = cells;
+        _unmanaged.links = links;
+        _unmanaged.memory = memory;
+        _unmanaged.column_count = column_count;
+        _unmanaged.cell_count = cell_count;
+        _unmanaged.link_count = link_count;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "ImageParts { ... }";
+    }
+
+    [CustomMarshaller(typeof(ImageParts), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private ImageParts _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(ImageParts managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(ImageParts managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public ImageParts ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

@@ -1,0 +1,114 @@
+using Ferrecs.Components;
+using Ferrecs.Interop;
+using Ferrecs.Storage;
+
+namespace Ferrecs.Snapshots;
+
+/// <summary>A snapshot of the core's, and the objects that go with it. Only the holder of a <see cref="WorldSnapshot.Use"/> touches it.</summary>
+internal sealed unsafe class Image
+{
+    /// <summary>The <see cref="Source"/> of a snapshot whose two halves do not belong together.</summary>
+    public const int Broken = 0;
+
+    /// <summary>The <see cref="Source"/> of a snapshot that any world may restore.</summary>
+    public const int FromBytes = -1;
+
+    private ImageParts _parts;
+    private Array?[] _values = [];
+    private Match[] _links = [];
+    private ulong[] _keys = [];
+    private long _pressure;
+
+    public Image()
+    {
+        NativeLibraryCheck.Ensure();
+        Handle = Native.ferrecs_image_new();
+    }
+
+    public nint Handle { get; private set; }
+
+    /// <summary>The <see cref="World.Number"/> of the world that it was taken of.</summary>
+    public int Source { get; set; }
+
+    /// <summary>The managed columns that have rows, and then the resources.</summary>
+    public ReadOnlySpan<ImageCells> Cells => new((void*)_parts.cells, (int)_parts.cell_count);
+
+    public int ColumnCount => (int)_parts.column_count;
+
+    public ReadOnlySpan<ImageLink> NativeLinks => new((void*)_parts.links, (int)_parts.link_count);
+
+    /// <summary>What each of <see cref="NativeLinks"/> stands for.</summary>
+    public Span<Match> Links => _links.AsSpan(0, (int)_parts.link_count);
+
+    /// <summary>During a restore, the world's key for each of <see cref="Links"/>.</summary>
+    public Span<ulong> Keys => _keys.AsSpan(0, (int)_parts.link_count);
+
+    public void RefuseIfBroken()
+    {
+        if (Source == Broken)
+        {
+            throw new InvalidOperationException("The snapshot is empty, because memory ran out while it was taken. Take it again.");
+        }
+    }
+
+    /// <summary>Fetches the lists from the core, after each call that may have changed them.</summary>
+    public void List()
+    {
+        ImageParts parts;
+        Native.ferrecs_image_parts(Handle, (nint)(&parts));
+        _parts = parts;
+        if (parts.link_count > _keys.Length)
+        {
+            (_links, _keys) = (new Match[parts.link_count * 2], new ulong[parts.link_count * 2]);
+        }
+
+        if ((long)parts.memory > _pressure)
+        {
+            GC.AddMemoryPressure((long)parts.memory - _pressure);
+            _pressure = (long)parts.memory;
+        }
+    }
+
+    /// <summary>The array for one of <see cref="Cells"/>. It holds values that are kept by reference, and others only during a restore.</summary>
+    public Array ValuesOf(int cells)
+    {
+        (ComponentType type, int count) = (ComponentType.FromToken(Cells[cells].token)!, (int)Cells[cells].count);
+        ref Array? values = ref Arrays.Reach(ref _values, cells);
+        return values?.Length >= count && values.GetType().GetElementType() == type.Type ? values : values = type.Allocate(count + count / 8);
+    }
+
+    /// <summary>Lets go of the objects of an earlier capture.</summary>
+    public void ForgetObjects()
+    {
+        Array.Clear(_links);
+        foreach (Array? values in _values)
+        {
+            if (values is not null)
+            {
+                Array.Clear(values);
+            }
+        }
+    }
+
+    /// <summary>Lets go of the objects that a restore has made.</summary>
+    public void ForgetCopies()
+    {
+        for (int cells = 0; cells < Math.Min(Cells.Length, _values.Length); cells++)
+        {
+            if (Cells[cells].wire != 0 && _values[cells] is { } values)
+            {
+                Array.Clear(values);
+            }
+        }
+    }
+
+    public void Free()
+    {
+        Native.ferrecs_image_drop(Handle);
+        (Handle, _parts, _values, _links, _keys) = (0, default, [], [], []);
+        if (_pressure > 0)
+        {
+            GC.RemoveMemoryPressure(_pressure);
+        }
+    }
+}

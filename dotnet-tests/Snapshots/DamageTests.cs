@@ -1,0 +1,114 @@
+using System.Buffers.Binary;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Ferrecs.Tests.Snapshots;
+
+/// <summary>Damaged and hostile bytes neither crash nor alter a world.</summary>
+public sealed class DamageTests : SnapshotTest
+{
+    private readonly byte[] _good = FixtureTests.Version1;
+
+    public DamageTests()
+    {
+        FixtureTests.SetUp(World);
+        World.AddSystem("slow", Phase.Update, (in SystemContext _) => { }).Every(1);
+        Restore(World, _good);
+    }
+
+    [Fact]
+    public void Every_truncation_is_refused_with_and_without_a_repaired_checksum()
+    {
+        for (int length = 0; length < _good.Length; length++)
+        {
+            Assert.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(_good.AsSpan(0, length)));
+            Assert.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(Sealed(_good[..length])));
+        }
+    }
+
+    [Fact]
+    public void Every_flipped_bit_is_refused()
+    {
+        for (int bit = 0; bit < 8 * _good.Length; bit++)
+        {
+            byte[] bytes = [.. _good];
+            bytes[bit / 8] ^= (byte)(1 << bit % 8);
+            Assert.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(bytes));
+        }
+    }
+
+    [Fact]
+    public void A_change_to_any_byte_with_a_repaired_checksum_is_refused_or_gives_a_sound_world()
+    {
+        (int refused, int accepted) = (0, 0);
+        foreach ((int at, int change) in Enumerable.Range(0, _good.Length).SelectMany(at => new[] { (at, 1), (at, -1), (at, 128) }))
+        {
+            byte[] bytes = [.. _good];
+            bytes[at] += (byte)change;
+            if (Record.Exception(() => Restore(World, Sealed(bytes))) is { } thrown)
+            {
+                Assert.IsType<WorldFormatException>(thrown);
+                Assert.Equal(_good, BytesOf(World));
+                refused++;
+                continue;
+            }
+
+            Assert.All(World, entity => Assert.NotEmpty(entity.Dump() + string.Concat(entity.Get<FixtureTests.Loot>(Match.Any))));
+            WorldSnapshot.FromBytes(BytesOf(World)).Dispose();
+            World.Progress(0.1);
+            World.DespawnAll();
+            Invariants.Check(World);
+            Restore(World, _good);
+            accepted++;
+        }
+
+        Assert.True(refused > _good.Length && accepted > 100, $"{refused} were refused and {accepted} accepted");
+    }
+
+    [Fact]
+    public void A_newer_version_and_another_kind_of_file_are_told_apart_from_damage()
+    {
+        byte[] newer = [.. _good];
+        newer[4] = 2;
+
+        Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(newer), "version 2", "Update Ferrecs");
+        Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes("{ \"format\": \"ferrecs.scene\" }"u8), "not a snapshot");
+    }
+
+    [Fact]
+    public void A_huge_count_in_a_small_file_is_refused()
+    {
+        const int IndexCount = 61;
+        using var empty = new World();
+        byte[] bytes = BytesOf(empty);
+        BinaryPrimitives.WriteInt32LittleEndian(bytes.AsSpan(IndexCount), 1 << 30);
+
+        Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(Sealed(bytes)), "more items than it has bytes for");
+    }
+
+    [Fact]
+    public void Values_that_the_runtime_could_not_survive_are_refused()
+    {
+        Refuses(true, 0, 2, "bool");
+        Refuses<int?>(5, 0, 2, "Nullable");
+        Refuses<int?>(5, 0, 0, "Nullable");
+        Refuses(DateTime.MaxValue, 7, 0x3F, "DateTime");
+        Refuses(1.5m, 2, 29, "decimal");
+        Refuses(1.5m, 0, 1, "decimal");
+        Refuses(default(Entity), 4, 1, "Entity");
+
+        void Refuses<T>(T value, int at, byte bad, string what)
+        {
+            using var source = new World();
+            source.SetResource(new Box<T>(value));
+            byte[] bytes = BytesOf(source);
+            bytes[^(4 + Unsafe.SizeOf<T>() - at)] = bad;
+
+            Expect.Throws<WorldFormatException>(() => Restore(World, Sealed(bytes)), what);
+            Assert.Equal(_good, BytesOf(World));
+        }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    private record struct Box<T>(T Value);
+}

@@ -1,0 +1,207 @@
+//! Snapshots. The steps of a restore are those that `ferrecs::tooling::snapshot` lists.
+
+use ferrecs::tooling::snapshot::{self, Snapshot};
+use ferrecs::{Key, host};
+use interoptopus::ffi;
+
+use crate::buffers::OwnedBytes;
+use crate::observers::Firing;
+use crate::schemas::{HostCalls, NativeSchemas};
+use crate::slice;
+use crate::status::{contain_tool, contain_value};
+use crate::worlds::NativeWorld;
+
+crate::exports!(
+    ferrecs_image_new,
+    ferrecs_image_drop,
+    ferrecs_image_capture,
+    ferrecs_image_note_waiting,
+    ferrecs_image_read,
+    ferrecs_image_write,
+    ferrecs_image_prepare,
+    ferrecs_image_restore,
+    ferrecs_image_parts,
+    ferrecs_farewell_begin,
+    ferrecs_farewell_next,
+    ferrecs_greet,
+);
+
+/// A snapshot. It is in one call at a time.
+#[ffi(opaque)]
+#[derive(Default)]
+pub struct NativeImage {
+    snapshot: Snapshot,
+    cells: Vec<ImageCells>,
+    links: Vec<ImageLink>,
+}
+
+/// One managed column that has rows, or one resource.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct ImageCells {
+    /// The values' wire form, or null if the caller keeps them by reference.
+    pub wire: *const u8,
+    /// The length of that.
+    pub length: u64,
+    /// The entity of each row of a column.
+    pub entities: *const u64,
+    /// The rows whose behaviors have yet to start.
+    pub waiting: *const u32,
+    /// The number of those.
+    pub waiting_count: u32,
+    /// The values' type.
+    pub token: u32,
+    /// The number of values.
+    pub count: u32,
+    /// The column's block as of the last capture or restore.
+    pub block: u32,
+}
+
+/// One key of a tag or a link.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct ImageLink {
+    /// The key that it was captured with, or zero in a snapshot from bytes.
+    pub key: u64,
+    /// A tag's text, in UTF-16.
+    pub text: *const u16,
+    /// The length of that.
+    pub length: u64,
+}
+
+/// The caller's share of a snapshot. It is readable until the snapshot is next captured, prepared or listed.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct ImageParts {
+    /// The columns, and then the resources.
+    pub cells: *const ImageCells,
+    /// The keys.
+    pub links: *const ImageLink,
+    /// About how many bytes the snapshot holds.
+    pub memory: u64,
+    /// The number of columns.
+    pub column_count: u32,
+    /// The number of columns and resources.
+    pub cell_count: u32,
+    /// The number of keys.
+    pub link_count: u32,
+}
+
+/// Makes an empty snapshot.
+#[ffi]
+pub fn ferrecs_image_new() -> *mut NativeImage {
+    Box::into_raw(Box::default())
+}
+
+/// Frees a snapshot.
+#[ffi]
+pub unsafe fn ferrecs_image_drop(image: *mut NativeImage) {
+    // SAFETY: the crate's contract.
+    contain_value(|| drop(unsafe { Box::from_raw(image) }));
+}
+
+/// Takes a world's state.
+#[ffi]
+pub fn ferrecs_image_capture(
+    image: &mut NativeImage,
+    world: &mut NativeWorld,
+    schemas: &NativeSchemas,
+    calls: &HostCalls,
+) -> u32 {
+    contain_tool(|| image.snapshot.capture(world.host.core(), &schemas.current(), &mut { *calls }))
+}
+
+/// Takes note that a behavior which was just captured has yet to start.
+#[ffi]
+pub fn ferrecs_image_note_waiting(image: &mut NativeImage, column: u32, row: u32) {
+    contain_value(|| image.snapshot.note_waiting(column as usize, row));
+}
+
+/// Takes the snapshot that some bytes hold.
+#[ffi]
+pub unsafe fn ferrecs_image_read(image: &mut NativeImage, bytes: *const u8, length: u32) -> u32 {
+    // SAFETY: the crate's contract.
+    let bytes = unsafe { slice(bytes, length) };
+    contain_tool(|| Snapshot::from_bytes(bytes).map(|read| image.snapshot = read))
+}
+
+/// Gives a snapshot's bytes.
+#[ffi]
+pub fn ferrecs_image_write(image: &mut NativeImage, schemas: &NativeSchemas, bytes: &mut OwnedBytes) -> u32 {
+    contain_tool(|| image.snapshot.to_bytes(&schemas.current()).map(|written| *bytes = written.into()))
+}
+
+/// Checks a snapshot against a world.
+#[ffi]
+pub fn ferrecs_image_prepare(image: &mut NativeImage, world: &mut NativeWorld, schemas: &NativeSchemas) -> u32 {
+    contain_tool(|| image.snapshot.prepare(world.host.core(), &schemas.current()))
+}
+
+/// Replaces a world's state. `keys` has the world's key for each of the snapshot's.
+#[ffi]
+pub unsafe fn ferrecs_image_restore(
+    image: &mut NativeImage,
+    world: &mut NativeWorld,
+    keys: *const u64,
+    count: u32,
+) -> u32 {
+    // SAFETY: the crate's contract, and a key is its bits.
+    let keys = unsafe { slice(keys.cast::<Key>(), count) };
+    contain_tool(|| image.snapshot.restore(world.host.core(), keys))
+}
+
+/// Lists the caller's share of a snapshot.
+#[ffi]
+pub fn ferrecs_image_parts(image: &mut NativeImage, parts: &mut ImageParts) {
+    let NativeImage { snapshot, cells, links } = image;
+    cells.clear();
+    links.clear();
+    contain_value(|| {
+        cells.extend(snapshot.cells().chain(snapshot.resources()).map(|own| ImageCells {
+            wire: own.wire.map_or(std::ptr::null(), <[u8]>::as_ptr),
+            length: own.wire.map_or(0, <[u8]>::len) as u64,
+            entities: own.entities.as_ptr().cast(),
+            waiting: own.waiting.as_ptr(),
+            waiting_count: own.waiting.len() as u32,
+            token: host::type_token(own.ty),
+            count: own.count,
+            block: own.block,
+        }));
+        links.extend(snapshot.links().map(|link| {
+            let text = link.tag.unwrap_or_default();
+            ImageLink { key: link.key.map_or(0, host::key_bits), text: text.as_ptr(), length: text.len() as u64 }
+        }));
+    });
+    *parts = ImageParts {
+        cells: cells.as_ptr(),
+        links: links.as_ptr(),
+        memory: snapshot.memory() as u64,
+        column_count: snapshot.cells().len() as u32,
+        cell_count: cells.len() as u32,
+        link_count: links.len() as u32,
+    };
+}
+
+/// Raises the removal of every component, and locks the world.
+#[ffi]
+pub fn ferrecs_farewell_begin(world: &mut NativeWorld) -> u32 {
+    contain_tool(|| snapshot::begin_farewell(world.host.core()))
+}
+
+/// Writes the next call that a farewell owes an observer. After the last, the world is unlocked.
+#[ffi]
+pub fn ferrecs_farewell_next(world: &mut NativeWorld, due: &mut Firing) {
+    due.entity = 0;
+    if let Some(firing) = contain_value(|| snapshot::next_farewell(world.host.core())) {
+        *due = Firing::new(firing, std::ptr::null());
+    }
+}
+
+/// Raises the addition of every component.
+#[ffi]
+pub fn ferrecs_greet(world: &mut NativeWorld) -> u32 {
+    contain_tool(|| {
+        snapshot::greet(world.host.core());
+        Ok(())
+    })
+}
