@@ -1,0 +1,89 @@
+using System.Globalization;
+using Microsoft.CodeAnalysis;
+using Microsoft.CodeAnalysis.CSharp;
+
+namespace Ferrecs.Tests.Reflection;
+
+public sealed class GeneratorWarningTests
+{
+    [Theory]
+    [InlineData("[Reflect] struct A { public Action F; }", "FERR001", "F", "A.F cannot be saved, because System.Action is opaque")]
+    [InlineData("[Reflect] record A(List<IDisposable> F);", "FERR001", "F", "System.IDisposable is opaque")]
+    [InlineData("[Reflect] record A(B B); record B(Queue<int> F); [Reflect] record C(B B);", "FERR001", "F", "B.F cannot be saved")]
+    [InlineData("[Reflect] class A { public event Action? F; }", "FERR001", "F", "[NonSerialized]")]
+    [InlineData("[Reflect] abstract class A;", "FERR001", "Reflect", "A is opaque")]
+    [InlineData("[Reflect] static class A;", "FERR001", "Reflect", "A is opaque")]
+    [InlineData("[Reflect] ref struct A;", "FERR001", "Reflect", "A is opaque")]
+    [InlineData("[assembly: Reflect(typeof(Uri))] class Uri : Exception;", "FERR001", "Reflect(typeof(Uri))", "Uri is opaque")]
+    [InlineData("class A { [Reflect] private struct B; }", "FERR002", "Reflect", "A.B is not accessible")]
+    [InlineData("[Reflect] file struct A;", "FERR002", "Reflect", "A is not accessible")]
+    [InlineData("[Reflect] class A { private enum B; private List<B>? F; }", "FERR002", "F", "A.B is not accessible")]
+    [InlineData("[Reflect] unsafe struct A { private fixed int F[2]; }", "FERR002", "F", "inline array")]
+    [InlineData("[assembly: Reflect(typeof(A<>))] struct A<T>;", "FERR002", "Reflect(typeof(A<>))", "no type arguments")]
+    [InlineData("[assembly: Reflect]", "FERR002", "Reflect", "a typeof")]
+    [InlineData("[Reflect(typeof(int))] struct A;", "FERR002", "Reflect(typeof(int))", "takes a name")]
+    [InlineData("[Reflect] class A { public B<int>? F; } class B<T> { public B<T[]>? X; public B<List<T>>? Y; }", "FERR002", "Reflect", "more than 2000 types")]
+    [InlineData("[Reflect(\"X\")] struct A; [Reflect(\"X\")] struct B;", "FERR003", "Reflect(\"X\")", "B has the name \"X\", which A has too")]
+    public void A_warning_points_at_its_cause_and_the_build_still_compiles(string source, string id, string place, string fragment)
+    {
+        var build = new Build([source], allowUnsafe: true);
+
+        Diagnostic warning = Assert.Single(build.Warnings);
+        Assert.Equal((id, DiagnosticSeverity.Warning), (warning.Id, warning.Severity));
+        Assert.Equal(place, source[warning.Location.SourceSpan.Start..warning.Location.SourceSpan.End]);
+        Assert.Contains(fragment, warning.GetMessage(CultureInfo.InvariantCulture));
+        build.Emit();
+    }
+
+    [Theory]
+    [InlineData("[Reflect] struct A { [NonSerialized] public Action F; public static Action? G; }")]
+    [InlineData("[Reflect(Transient = true)] struct A { public Action F; } [Reflect] record B(A[] F);")]
+    [InlineData("[assembly: Reflect(typeof(Action), Transient = true)] [Reflect] record A(Action F);")]
+    [InlineData("[Reflect] class A { public event Action F { add { } remove { } } }")]
+    [InlineData("[Reflect] struct A<T> { public T F; } class B<T> { [Reflect] public struct C; }")]
+    [InlineData("[Reflect] partial class A { int _f; } partial class A { int _g; }")]
+    [InlineData("namespace @class { [Reflect(\"a\\\"\\n*/\")] struct @int { int @ref; public int @out; } }")]
+    [InlineData("[System.Diagnostics.CodeAnalysis.Experimental(\"NEW1\"), Reflect] struct A; [Obsolete(\"\", true), Reflect] struct B;")]
+    [InlineData("[Reflect] class A : Behavior { Entity _target; } [Reflect] enum B { C }")]
+    [InlineData("[Reflect(Formerly = null!)] class A { [Formerly(null!)] int _f; } struct owner; struct System_; struct Schema0;")]
+    public void Sound_code_compiles_without_a_warning(string source)
+    {
+        var build = new Build([source]);
+
+        Assert.Empty(build.Warnings);
+        build.Emit();
+    }
+
+    [Theory]
+    [InlineData("[Reflect] struct A { public Missing F; }")]
+    [InlineData("[Reflect] struct A { public A F; }")]
+    [InlineData("[Reflect] class A : A;")]
+    [InlineData("[Reflect] class A : Missing { int }")]
+    [InlineData("[assembly: Reflect(typeof(Missing))] [assembly: Reflect(typeof(void))] [assembly: Reflect((Type)null)]")]
+    [InlineData("[Reflect(1, 2, Transient = 3, Formerly = 4)] struct A;")]
+    [InlineData("[Reflect, System.Runtime.CompilerServices.InlineArray(2)] struct A;")]
+    public void Code_that_is_half_written_does_not_crash_the_generator(string source) =>
+        Assert.Null(Assert.Single(new Build([source]).Driver.GetRunResult().Results).Exception);
+
+    [Fact]
+    public void A_pragma_silences_a_warning() =>
+        Assert.DoesNotContain(new Build(["#pragma warning disable FERR001\n[Reflect] record A(Action F);"]).Warnings, warning => !warning.IsSuppressed);
+
+    [Fact]
+    public void A_project_without_marks_gets_no_source() => Assert.Empty(new Build(["struct A;"]).Driver.GetRunResult().GeneratedTrees);
+
+    [Fact]
+    public void An_edit_that_changes_no_schema_does_not_write_the_source_again()
+    {
+        var build = new Build(["[Reflect] record A(B B);", "record B(int F);"]);
+
+        Assert.Contains(IncrementalStepRunReason.Cached, ReasonsAfter("record B(int F) { int G() => 1; }"));
+        Assert.DoesNotContain(IncrementalStepRunReason.Cached, ReasonsAfter("record B(long F);"));
+
+        IEnumerable<IncrementalStepRunReason> ReasonsAfter(string edit) =>
+            from step in build.Driver.RunGenerators(build.Input.ReplaceSyntaxTree(build.Input.SyntaxTrees.ElementAt(1), CSharpSyntaxTree.ParseText(edit)))
+                .GetRunResult().Results[0].TrackedOutputSteps[WellKnownGeneratorOutputs.SourceOutput]
+            from output in step.Outputs
+            select output.Reason;
+    }
+}
