@@ -26,7 +26,7 @@ internal sealed class Build
     {
         Input = CSharpCompilation.Create(
             name,
-            sources.Append(Usings).Select(source => CSharpSyntaxTree.ParseText(source)),
+            sources.Append(Usings).Select((source, index) => CSharpSyntaxTree.ParseText(source, path: $"File{index}.cs")),
             library is null ? s_framework : [.. s_framework, library],
             new CSharpCompilationOptions(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: allowUnsafe, nullableContextOptions: NullableContextOptions.Enable));
         Driver = CSharpGeneratorDriver

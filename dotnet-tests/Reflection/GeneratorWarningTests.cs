@@ -7,23 +7,24 @@ namespace Ferrecs.Tests.Reflection;
 public sealed class GeneratorWarningTests
 {
     [Theory]
-    [InlineData("[Reflect] struct A { public Action F; }", "FERR001", "F", "A.F cannot be saved, because System.Action is opaque")]
-    [InlineData("[Reflect] record A(List<IDisposable> F);", "FERR001", "F", "System.IDisposable is opaque")]
-    [InlineData("[Reflect] record A(B B); record B(Queue<int> F); [Reflect] record C(B B);", "FERR001", "F", "B.F cannot be saved")]
-    [InlineData("[Reflect] class A { public event Action? F; }", "FERR001", "F", "[NonSerialized]")]
-    [InlineData("[Reflect] abstract class A;", "FERR001", "Reflect", "A is opaque")]
-    [InlineData("[Reflect] static class A;", "FERR001", "Reflect", "A is opaque")]
-    [InlineData("[Reflect] ref struct A;", "FERR001", "Reflect", "A is opaque")]
-    [InlineData("[assembly: Reflect(typeof(Uri))] class Uri : Exception;", "FERR001", "Reflect(typeof(Uri))", "Uri is opaque")]
-    [InlineData("class A { [Reflect] private struct B; }", "FERR002", "Reflect", "A.B is not accessible")]
-    [InlineData("[Reflect] file struct A;", "FERR002", "Reflect", "A is not accessible")]
-    [InlineData("[Reflect] class A { private enum B; private List<B>? F; }", "FERR002", "F", "A.B is not accessible")]
-    [InlineData("[Reflect] unsafe struct A { private fixed int F[2]; }", "FERR002", "F", "inline array")]
-    [InlineData("[assembly: Reflect(typeof(A<>))] struct A<T>;", "FERR002", "Reflect(typeof(A<>))", "no type arguments")]
-    [InlineData("[assembly: Reflect]", "FERR002", "Reflect", "a typeof")]
-    [InlineData("[Reflect(typeof(int))] struct A;", "FERR002", "Reflect(typeof(int))", "takes a name")]
-    [InlineData("[Reflect] class A { public B<int>? F; } class B<T> { public B<T[]>? X; public B<List<T>>? Y; }", "FERR002", "Reflect", "more than 2000 types")]
-    [InlineData("[Reflect(\"X\")] struct A; [Reflect(\"X\")] struct B;", "FERR003", "Reflect(\"X\")", "B has the name \"X\", which A has too")]
+    [InlineData("[Reflect] struct A { public Action F; }", "FERRECS101", "F", "A.F cannot be saved, because System.Action is opaque")]
+    [InlineData("[Reflect] record A(List<IDisposable> F);", "FERRECS101", "F", "System.IDisposable is opaque")]
+    [InlineData("[Reflect] record A(B B); record B(Queue<int> F); [Reflect] record C(B B);", "FERRECS101", "F", "B.F cannot be saved")]
+    [InlineData("[Reflect] class A { public event Action? F; }", "FERRECS101", "F", "[NonSerialized]")]
+    [InlineData("[Reflect] abstract class A;", "FERRECS101", "Reflect", "A is opaque")]
+    [InlineData("[Reflect] static class A;", "FERRECS101", "Reflect", "A is opaque")]
+    [InlineData("[Reflect] ref struct A;", "FERRECS101", "Reflect", "A is opaque")]
+    [InlineData("[assembly: Reflect(typeof(Uri))] class Uri : Exception;", "FERRECS101", "Reflect(typeof(Uri))", "Uri is opaque")]
+    [InlineData("class A { [Reflect] private struct B; }", "FERRECS102", "Reflect", "A.B is not accessible")]
+    [InlineData("[Reflect] file struct A;", "FERRECS102", "Reflect", "A is not accessible")]
+    [InlineData("[Reflect] class A { private enum B; private List<B>? F; }", "FERRECS102", "F", "A.B is not accessible")]
+    [InlineData("[Reflect] unsafe struct A { private fixed int F[2]; }", "FERRECS102", "F", "inline array")]
+    [InlineData("[assembly: Reflect(typeof(A<>))] struct A<T>;", "FERRECS102", "Reflect(typeof(A<>))", "no type arguments")]
+    [InlineData("[assembly: Reflect]", "FERRECS102", "Reflect", "a typeof")]
+    [InlineData("[Reflect(typeof(int))] struct A;", "FERRECS102", "Reflect(typeof(int))", "takes a name")]
+    [InlineData("[Reflect] class A { public B<int>? F; } class B<T> { public B<T[]>? X; public B<List<T>>? Y; }", "FERRECS102", "Reflect", "more than 2000 types")]
+    [InlineData("[Reflect] record struct A(B<int> F); class B<T> { public B<T[]>? X; }", "FERRECS102", "Reflect", "without end")]
+    [InlineData("[Reflect(\"X\")] struct A; [Reflect(\"X\")] struct B;", "FERRECS103", "Reflect(\"X\")", "B has the name \"X\", which A has too")]
     public void A_warning_points_at_its_cause_and_the_build_still_compiles(string source, string id, string place, string fragment)
     {
         var build = new Build([source], allowUnsafe: true);
@@ -67,7 +68,7 @@ public sealed class GeneratorWarningTests
 
     [Fact]
     public void A_pragma_silences_a_warning() =>
-        Assert.DoesNotContain(new Build(["#pragma warning disable FERR001\n[Reflect] record A(Action F);"]).Warnings, warning => !warning.IsSuppressed);
+        Assert.DoesNotContain(new Build(["#pragma warning disable FERRECS101\n[Reflect] record A(Action F);"]).Warnings, warning => !warning.IsSuppressed);
 
     [Fact]
     public void A_project_without_marks_gets_no_source() => Assert.Empty(new Build(["struct A;"]).Driver.GetRunResult().GeneratedTrees);

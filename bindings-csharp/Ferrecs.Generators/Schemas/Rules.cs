@@ -6,7 +6,7 @@ namespace Ferrecs.Generators.Schemas;
 internal static class Rules
 {
     public static readonly DiagnosticDescriptor Opaque = new(
-        "FERR001",
+        "FERRECS101",
         "A field cannot be saved",
         "{0} cannot be saved, because {1} is opaque. Mark the field [NonSerialized], or the type [Reflect(Transient = true)].",
         "Ferrecs.Reflection",
@@ -14,7 +14,7 @@ internal static class Rules
         isEnabledByDefault: true);
 
     public static readonly DiagnosticDescriptor Unreachable = new(
-        "FERR002",
+        "FERRECS102",
         "Generated code cannot reach a type or a field",
         "{0} gets no generated schema, so trimmed and NativeAOT builds cannot save it: {1}",
         "Ferrecs.Reflection",
@@ -22,7 +22,7 @@ internal static class Rules
         isEnabledByDefault: true);
 
     public static readonly DiagnosticDescriptor NameClash = new(
-        "FERR003",
+        "FERRECS103",
         "Two types have one name in files",
         "{0} has the name {1}. Give each type a name of its own.",
         "Ferrecs.Reflection",

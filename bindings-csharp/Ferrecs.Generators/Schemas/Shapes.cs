@@ -36,7 +36,7 @@ internal static class Shapes
         { SpecialType: >= SpecialType.System_Boolean and <= SpecialType.System_String } => Shape.BuiltIn,
         _ when s_builtIn.Contains(Symbols.MetadataName(type)) => Shape.BuiltIn,
         { TypeKind: TypeKind.Enum } => Shape.Enum,
-        _ when Symbols.NameParts(type).Skip(MaxNameParts).Any() => Shape.Opaque,
+        _ when IsEndless(type) => Shape.Opaque,
         IArrayTypeSymbol { IsSZArray: true } array when !Symbols.IsPointer(array.ElementType) => Shape.Array,
         INamedTypeSymbol { TypeKind: TypeKind.Struct or TypeKind.Class, IsRefLikeType: false } named => Symbols.MetadataName(named) switch
         {
@@ -50,6 +50,8 @@ internal static class Shapes
         },
         _ => Shape.Opaque,
     };
+
+    public static bool IsEndless(ITypeSymbol type) => Symbols.NameParts(type).Skip(MaxNameParts).Any();
 
     /// <summary>The types that a nullable or a collection holds, a map's key first.</summary>
     public static ITypeSymbol[] Contents(ITypeSymbol type, Shape shape) => shape switch

@@ -50,7 +50,7 @@ internal static class Symbols
     /// <summary>Why code at the top of the assembly cannot name the type, or null if it can.</summary>
     public static string? Hindrance(ITypeSymbol type, Compilation compilation)
     {
-        foreach (INamedTypeSymbol part in NameParts(type).OfType<INamedTypeSymbol>())
+        foreach (INamedTypeSymbol part in NameParts(type).OfType<INamedTypeSymbol>().Reverse())
         {
             if (part.TypeKind == TypeKind.Error)
             {

@@ -68,11 +68,11 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             return;
         }
 
-        if (!Spread(root))
+        if (Spread(root) is { } excess)
         {
             _survey.Declarations.RemoveRange(declarations, _survey.Declarations.Count - declarations);
             _survey.Findings.RemoveRange(findings, _survey.Findings.Count - findings);
-            Warn(Rules.Unreachable, _markPlace, Symbols.Shown(root), $"its fields reach more than {MaxReach} types. Mark those that are not its own data [NonSerialized].");
+            Warn(Rules.Unreachable, _markPlace, Symbols.Shown(root), $"its fields reach {excess}. Mark those that are not its own data [NonSerialized].");
         }
 
         if (mark.IsTransient)
@@ -83,8 +83,8 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
         Name(root);
     }
 
-    /// <summary>Gives false if there are too many types.</summary>
-    private bool Spread(ITypeSymbol root)
+    /// <summary>Says what there is too much of, if anything. A <c>ref</c> to an endless type overflows the compiler's stack.</summary>
+    private string? Spread(ITypeSymbol root)
     {
         _seen.Clear();
         _queue.Clear();
@@ -92,10 +92,15 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
         while (_queue.Count > 0 && _seen.Count <= MaxReach)
         {
             cancellation.ThrowIfCancellationRequested();
+            if (Shapes.IsEndless(_queue.Peek()))
+            {
+                return "a generic type that expands without end";
+            }
+
             Visit(_queue.Dequeue());
         }
 
-        return _seen.Count <= MaxReach;
+        return _seen.Count > MaxReach ? $"more than {MaxReach} types" : null;
     }
 
     private void Reach(ITypeSymbol type)

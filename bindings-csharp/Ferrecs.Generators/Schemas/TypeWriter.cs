@@ -1,4 +1,5 @@
 using Microsoft.CodeAnalysis;
+using Microsoft.CodeAnalysis.CSharp;
 
 namespace Ferrecs.Generators.Schemas;
 
@@ -31,7 +32,7 @@ internal sealed class TypeWriter(INamedTypeSymbol type, Shape shape, Compilation
         bool isDirect = field.Symbol is IFieldSymbol { CanBeReferencedByName: true } && compilation.IsSymbolAccessibleWithin(field.Symbol, compilation.Assembly);
         bool isPointer = Symbols.NameParts(field.Type).Any(Symbols.IsPointer);
         string? problem =
-            isPointer && compilation.Options is not Microsoft.CodeAnalysis.CSharp.CSharpCompilationOptions { AllowUnsafe: true } ? "pointers and fixed buffers need unsafe code. Set AllowUnsafeBlocks."
+            isPointer && compilation.Options is not CSharpCompilationOptions { AllowUnsafe: true } ? "pointers and fixed buffers need unsafe code. Set AllowUnsafeBlocks."
             : isPointer && field.Type is IArrayTypeSymbol ? "an array of pointers cannot be described. Mark the field [NonSerialized]."
             : isDirect ? null
             : field.BufferLength > 0 ? "the fixed buffer is not accessible. Make it internal, or use an inline array."

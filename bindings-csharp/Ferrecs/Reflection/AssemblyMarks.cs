@@ -8,28 +8,30 @@ namespace Ferrecs.Reflection;
 /// <summary>Finds <c>[assembly: Reflect(typeof(T))]</c> in assemblies that were built without the generator.</summary>
 internal static class AssemblyMarks
 {
-    private static readonly ConditionalWeakTable<Assembly, ReflectAttribute[]> s_byAssembly = [];
+    /// <summary>Null stands for none. Even an empty array, kept for an assembly of .NET, would stop an editor from unloading the game.</summary>
+    private static readonly ConditionalWeakTable<Assembly, ReflectAttribute[]?> s_byAssembly = [];
 
     public static ReflectAttribute? Find(Type type) =>
         ((Assembly[])[typeof(World).Assembly, type.Assembly])
             .Select(AssemblyLoadContext.GetLoadContext)
             .Distinct()
             .SelectMany(context => context?.Assemblies ?? [])
-            .SelectMany(assembly => s_byAssembly.GetValue(assembly, Read))
+            .SelectMany(assembly => s_byAssembly.GetValue(assembly, Read) ?? [])
             .FirstOrDefault(mark => mark.Type == type);
 
     [UnconditionalSuppressMessage("Trimming", "IL2026", Justification = "Only the fallback comes here, and trimming turns that off.")]
-    private static ReflectAttribute[] Read(Assembly assembly)
+    private static ReflectAttribute[]? Read(Assembly assembly)
     {
         try
         {
             string? own = typeof(World).Assembly.GetName().Name;
-            return !assembly.IsDynamic && assembly.GetReferencedAssemblies().Any(name => name.Name == own) ? [.. assembly.GetCustomAttributes<ReflectAttribute>()] : [];
+            bool mayHave = !assembly.IsDynamic && assembly.GetReferencedAssemblies().Any(name => name.Name == own);
+            return mayHave && assembly.GetCustomAttributes<ReflectAttribute>().ToArray() is [_, ..] marks ? marks : null;
         }
         catch (Exception failure) when (failure is IOException or TypeLoadException)
         {
             // One of its attributes needs an assembly that is not there.
-            return [];
+            return null;
         }
     }
 }

@@ -295,8 +295,14 @@ impl Schemas {
     pub fn check_whole(&self, id: TypeId) -> Result<(), Fault> {
         let reached = self.reachable(id);
         let Some(&opaque) = reached.iter().find(|&&part| self.get(part).kind == Kind::Opaque) else { return Ok(()) };
-        let fields = reached.iter().flat_map(|&owner| self.get(owner).fields().iter().map(move |field| (owner, field)));
-        let field = fields.filter(|(_, field)| self.reachable(field.ty).contains(&opaque)).last();
+        // Walks back along the way by which the part was first reached, to the nearest field.
+        let (mut part, mut field) = (opaque, None);
+        while part != id && field.is_none() {
+            let leads_there = |&&owner: &&TypeId| self.get(owner).parts().any(|other| other == part);
+            let owner = *reached.iter().find(leads_there).expect("the part was reached");
+            field = self.get(owner).fields().iter().find(|field| field.ty == part).map(|field| (owner, field));
+            part = owner;
+        }
         let place =
             field.map_or(String::new(), |(owner, field)| format!(" in {}.{}", self.get(owner).name, field.name));
         Err(Fault::Unsupported(format!(
@@ -307,3 +313,6 @@ impl Schemas {
         )))
     }
 }
+
+#[cfg(test)]
+mod tests;

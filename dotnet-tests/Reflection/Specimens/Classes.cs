@@ -97,6 +97,3 @@ internal sealed class Endless<T>
 {
     public Endless<List<T>>? Deeper;
 }
-
-[Reflect]
-internal record struct Abyss(Endless<int> Top);

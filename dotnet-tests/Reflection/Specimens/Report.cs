@@ -49,12 +49,11 @@ internal static class Report
             RoundTrip(Guarded.At(8)),
             RoundTrip(new Chain(1) { Next = new Chain(2) }),
             RoundTrip(new Patrol { Speed = 5 }),
-            RoundTrip(new Spatial.TransformComponent { Rotation = 1 }),
+            RoundTrip(new Ferrecs.Spatial.TransformComponent { Rotation = 1 }),
             WorldJson.Serialize(WorldJson.Deserialize<Vitality>("""{ "Life": 6 }""")),
             WorldJson.Serialize(WorldJson.Deserialize<Reserved>("""{ "_old": 6 }""")),
             Schema<Passing>(),
             Schema<Murky>(),
-            Schema<Abyss>(),
         ];
     }
 

@@ -1,4 +1,4 @@
-#pragma warning disable CS0169, CS0414, CS0649 // Only schemas use some of the fields.
+#pragma warning disable CS0169, CS0414, CS0649, CS9124 // Only schemas use some of the fields.
 using System.Numerics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;

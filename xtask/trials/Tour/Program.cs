@@ -10,7 +10,7 @@ Func<string>[] stops =
 [
     Loops.Kernels, Loops.Jobs, Loops.ThrowingJob, Loops.Spatial,
     Structure.Relations, Structure.Objects, Structure.Hierarchy, Structure.Inheritance, Structure.Batches,
-    Frames.Systems, Frames.Observers,
+    Frames.Systems, Frames.Observers, Saves.Scenes, Saves.Unmarked,
 ];
 foreach (Func<string> stop in stops)
 {
