@@ -2,8 +2,10 @@
 
 import { find, reconcile, setText } from './dom.js';
 
-/** How many samples fill the chart's width. */
+/** The most samples that fill the chart's width, and the fewest. */
 export const SAMPLES = 150;
+const FEWEST = 25;
+let steps = FEWEST - 1;
 
 const [figure, bands, cursor] = [find('#chart'), find('#chart g'), find('#chart line')];
 
@@ -35,7 +37,8 @@ function band({ id }) {
 /** Stacks the systems in the order of `ids`. If one is `picked`, the others are faint. */
 export function drawChart(samples, ids, picked) {
     const top = ceiling(Math.max(0, ...samples.map(sample => sum(sample.values()))));
-    const xOf = place => (100 * (1 - (samples.length - 1 - place) / (SAMPLES - 1))).toFixed(2);
+    steps = Math.max(samples.length, FEWEST) - 1;
+    const xOf = place => (100 * (1 - (samples.length - 1 - place) / steps)).toFixed(2);
     const edge = heights => heights.map((height, place) => `${xOf(place)},${(100 - 100 * height / top).toFixed(2)}`);
     let floor = samples.map(() => 0);
     const layers = ids.map(id => {
@@ -53,7 +56,7 @@ export function drawChart(samples, ids, picked) {
 export function onPointer(moved) {
     figure.onpointermove = event => {
         const { right, width } = figure.getBoundingClientRect();
-        pointed = Math.max(0, Math.round((right - event.clientX) / width * (SAMPLES - 1)));
+        pointed = Math.max(0, Math.round((right - event.clientX) / width * steps));
         moved();
     };
     figure.onpointerleave = () => {

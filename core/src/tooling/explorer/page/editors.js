@@ -53,7 +53,7 @@ function row([name, id], path, owner) {
 
 function group(type, path, owner) {
     let [limit, live] = [type.element === undefined ? Infinity : BATCH, null];
-    const rows = el('div');
+    const rows = el('div', { className: 'rows' });
     const more = el('button', { className: 'more', onclick: () => { limit += BATCH; show(live); } });
     function show(value) {
         const parts = partsOf(type, live = value);

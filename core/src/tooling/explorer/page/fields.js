@@ -1,6 +1,8 @@
 // Inputs for values that have no parts. Each is `{node, show(value)}`, and calls `commit(value)` when it is edited.
 
-import { el, reconcile } from './dom.js';
+import { get, isGone } from './api.js';
+import { el, reconcile, setText } from './dom.js';
+import { labelOf } from './schema.js';
 
 const SPECIAL_FLOATS = ['NaN', 'Infinity', '-Infinity'];
 
@@ -63,7 +65,7 @@ function textField(type, { label, editable, nullable, commit }) {
     }
 
     node.onfocus = node.onpointerdown = () => held = true;
-    node.oninput = () => [held, dirty, edits] = [true, true, edits + 1];
+    node.oninput = () => [held, dirty, edits, node.ariaInvalid] = [true, true, edits + 1, null];
     node.onblur = () => {
         // Switching to the game's window is no reason to send half a number.
         if (dirty && document.hasFocus() && !node.ariaInvalid) send();
@@ -78,7 +80,6 @@ function textField(type, { label, editable, nullable, commit }) {
         else return void (held = true);
         event.preventDefault();
     };
-    node.addEventListener('input', () => node.ariaInvalid = null);
     return { node, show(value) { live = value; draw(); } };
 }
 
@@ -103,7 +104,8 @@ export function checkbox({ label, editable, commit }) {
 /** A value that has no name, such as a set of flags, is typed as a number. */
 function enumField(type, options) {
     const names = Object.keys(type.values);
-    const [choice, number] = [el('select', { disabled: !options.editable, 'aria-label': options.label }), textField(type, options)];
+    const choice = el('select', { disabled: !options.editable, 'aria-label': options.label });
+    const number = textField(type, { ...options, label: `${options.label} as a number` });
     reconcile(choice, [...names, ''], name => name, name => ({ node: el('option', { value: name }, name || 'Number…') }));
     let [shown, choosing] = [undefined, false];
     choice.onchange = async () => {
@@ -125,13 +127,20 @@ function enumField(type, options) {
     };
 }
 
+/** The entity's name is fetched once the handle has stayed for an update, and again now and then. */
 function entityField(type, options) {
-    const [field, link] = [textField(type, options), el('a', { title: 'Inspect this entity' }, '→')];
+    const [field, link] = [textField(type, options), el('a', { className: 'text', title: 'Inspect this entity' })];
+    let [shown, updates] = [undefined, 0];
+    async function name(handle) {
+        const label = await get(`/entities/${handle}`, { limit: 0 }).then(({ data }) => labelOf(data), error => isGone(error) ? 'despawned' : '');
+        if (handle === shown) setText(link, `→ ${label}`);
+    }
     return {
         node: el('span', { className: 'inline' }, field.node, link),
         show(value) {
             field.show(value);
-            [link.href, link.hidden] = [`#${value}`, value === null];
+            if (value !== shown) [shown, updates, link.href, link.hidden, link.textContent] = [value, 0, `#${value}`, value === null, '→'];
+            else if (value !== null && updates++ % 25 === 0) name(value);
         },
     };
 }

@@ -33,7 +33,8 @@ export function showStats(stats) {
     recent.push({ time: now, frame: stats.frame });
     while (recent.length > 2 && now - recent[1].time > 1000) recent.shift();
     const [seconds, frames] = [(now - recent[0].time) / 1000, stats.frame - recent[0].frame];
-    setState(frames === 0 && seconds > 0.9 ? 'paused' : 'live');
+    // A program that never calls Progress stays at frame 0, and is not paused for that.
+    setState(frames === 0 && seconds > 0.9 && stats.frame > 0 ? 'paused' : 'live');
     document.title = `${stats.name} · Ferrecs explorer`;
     document.body.classList.toggle('writable', stats.allowWrites);
     find('#read-only').hidden = stats.allowWrites;

@@ -12,11 +12,16 @@ const SMOOTHING = 5;
 const samples = [];
 let [systems, frame, picked] = [[], null, null];
 
-/** A sample is the mean over all the frames since the last one, so no frame goes uncounted. */
+/**
+ * A sample is the mean over all the frames since the last one, so no frame goes uncounted. A program that calls
+ * RunPhase counts no frames, and gets the mean over each system's runs.
+ */
 const refresh = latest(() => get('/systems', { limit: 1000 }), now => {
-    const before = new Map(systems.map(system => [system.id, system.totalMs]));
-    if (frame !== null && now.frame > frame) {
-        samples.push(new Map(now.data.map(({ id, totalMs }) => [id, (totalMs - (before.get(id) ?? 0)) / (now.frame - frame)])));
+    const before = new Map(systems.map(system => [system.id, system]));
+    const gain = (system, figure) => Math.max(0, system[figure] - (before.get(system.id)?.[figure] ?? 0));
+    const frames = Math.max(0, now.frame - frame);
+    if (frame !== null && (frames || now.data.some(system => gain(system, 'runs')))) {
+        samples.push(new Map(now.data.map(system => [system.id, gain(system, 'totalMs') / (frames || gain(system, 'runs') || 1)])));
         samples.splice(0, samples.length - SAMPLES);
     }
     [systems, frame] = [now.data, now.frame];
@@ -50,7 +55,7 @@ function row({ id, name, phase }) {
         show(system) {
             toggle.show(system.enabled);
             node.classList.toggle('inactive', !system.enabled);
-            [count(system.entities), system.ms.toFixed(3), system.maxMs.toFixed(2)].forEach((text, place) => setText(figures[place], text));
+            [system.entities ? count(system.entities) : '–', system.ms.toFixed(3), system.maxMs.toFixed(2)].forEach((text, place) => setText(figures[place], text));
         },
     };
 }
