@@ -18,6 +18,9 @@ internal enum Contestant
     /// <summary>The <c>For</c> of Ferrecs, on a row that measures its <c>Job</c>.</summary>
     FerrecsFor,
 
+    /// <summary>Ferrecs without an explorer, on a row that measures what one costs.</summary>
+    NoExplorer,
+
     /// <summary>Friflo.Engine.ECS.</summary>
     Friflo,
 

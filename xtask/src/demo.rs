@@ -1,5 +1,7 @@
 //! `cargo xtask demo`: runs the particle simulation, with no NuGet package.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use xshell::Shell;
 
@@ -9,7 +11,11 @@ use crate::workspace;
 /// Builds the demo and runs it with `options`. It fails if its checksum depends on the thread count.
 pub fn run(sh: &Shell, options: &[&str]) -> Result<()> {
     let dotnet = Dotnet::find_or_install(sh)?;
+    Ok(dotnet.command(build(sh, &dotnet)?).args(options).quiet().run()?)
+}
+
+/// Builds the demo, and returns the path of its assembly.
+pub fn build(sh: &Shell, dotnet: &Dotnet) -> Result<PathBuf> {
     workspace::build_native_library(sh)?;
-    let demo = dotnet.build_offline("samples/Particles/Particles.csproj", &[])?;
-    Ok(dotnet.command(demo).args(options).quiet().run()?)
+    dotnet.build_offline("samples/Particles/Particles.csproj", &[])
 }

@@ -2,6 +2,7 @@
 
 mod api;
 mod bench;
+mod browser;
 mod codegen;
 mod cross;
 mod demo;
@@ -27,7 +28,10 @@ Usage: cargo xtask <command>
 
   demo [--particles N] [--frames N]
                       Run the particle simulation
-  test                Run the Rust tests, the xUnit tests, the examples in the docs and the demo
+  demo --explorer [--particles N] [--port N] [--token T] [--read-only]
+                      Keep a simulation running, and print the address of its explorer
+  test                Run the Rust tests, the xUnit tests, the examples in the docs, the demo and the browser tests
+  browser             Run the browser tests alone
   lint [--fix]        Check formatting and run the linters; --fix formats the code first
   codegen [--check]   Write the generated C#; --check fails if it is stale
   api                 Rewrite the record of the public C# API
@@ -58,6 +62,7 @@ fn run(arguments: &[&str]) -> Result<ExitCode> {
         ["demo", options @ ..] => demo::run(sh, options)?,
         // The tally is the last line that `test` prints, so a failure is not reported again after it.
         ["test"] => return test::run(sh),
+        ["browser"] => return browser::run(sh),
         ["lint"] => lint::run(sh)?,
         ["lint", "--fix"] => lint::format(sh).and_then(|()| lint::run(sh))?,
         ["codegen", options @ ..] => codegen::run(sh, options)?,

@@ -11,7 +11,7 @@ use xshell::{Shell, cmd};
 
 pub use self::tally::Tally;
 use crate::dotnet::Dotnet;
-use crate::{demo, workspace};
+use crate::{browser, demo, workspace};
 
 const XUNIT_PROJECT: &str = "dotnet-tests/Ferrecs.Tests.csproj";
 
@@ -29,6 +29,10 @@ pub fn run(sh: &Shell) -> Result<ExitCode> {
         tally.fail("the examples in the docs", &error);
     }
     tally.record("the demo's checksum", demo::run(sh, &["--frames", "30"]));
+    // The page is the same on every platform.
+    if cfg!(target_os = "linux") {
+        browser::count(sh, &dotnet, &mut tally);
+    }
 
     println!("\n{tally}");
     Ok(if tally.succeeded() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

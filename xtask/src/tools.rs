@@ -17,8 +17,13 @@ pub fn cache() -> Result<PathBuf> {
 
 /// Whether `program` is a file in a folder of `PATH`.
 pub fn is_on_path(program: &str) -> bool {
+    find_on_path(program).is_some()
+}
+
+/// The file that `PATH` gives for `program`. An absolute path stands for itself.
+pub fn find_on_path(program: &str) -> Option<PathBuf> {
     let file = format!("{program}{}", env::consts::EXE_SUFFIX);
-    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(&file).is_file())
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&file)).find(|path| path.is_file())
 }
 
 /// `PATH`, with `folders` in front.

@@ -51,7 +51,7 @@ impl Tally {
         }
     }
 
-    /// Runs `cargo test` or `dotnet test`, showing its output and counting its tests.
+    /// Runs `cargo test`, `dotnet test` or Node.js's tests, showing its output and counting its tests.
     ///
     /// A runner that crashes, does not build or finds no test counts as one failure.
     pub fn run_suite(&mut self, name: &str, runner: Cmd) {
@@ -93,7 +93,7 @@ impl fmt::Display for Tally {
     }
 }
 
-/// The numbers passed and failed, if `line` is the summary of a Rust test binary or of an xUnit run.
+/// The numbers passed and failed, if `line` is in the summary of a Rust test binary, an xUnit run or a Node.js one.
 fn summary(line: &str) -> Option<(usize, usize)> {
     let words: Vec<_> = line.split([' ', ',', ';']).filter(|word| !word.is_empty()).collect();
     match words[..] {
@@ -101,6 +101,8 @@ fn summary(line: &str) -> Option<(usize, usize)> {
         | ["Passed!" | "Failed!", "-", "Failed:", failed, "Passed:", passed, ..] => {
             Some((passed.parse().ok()?, failed.parse().ok()?))
         }
+        ["ℹ", "pass", passed] => Some((passed.parse().ok()?, 0)),
+        ["ℹ", "fail", failed] => Some((0, failed.parse().ok()?)),
         _ => None,
     }
 }
@@ -110,9 +112,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_summaries_of_both_runners_are_read() {
+    fn the_summaries_of_all_runners_are_read() {
         assert_eq!(summary("test result: FAILED. 12 passed; 3 failed; 0 ignored; 0 measured"), Some((12, 3)));
         assert_eq!(summary("Failed!  - Failed:     2, Passed:   410, Skipped:     0, Total:   412"), Some((410, 2)));
+        assert_eq!([summary("ℹ pass 9"), summary("ℹ fail 2")], [Some((9, 0)), Some((0, 2))]);
         assert_eq!(summary("test storage::passed ... ok"), None);
     }
 

@@ -46,7 +46,8 @@ export function card(entry, source) {
         await source.refresh();
         return true;
     }).catch(refusal => {
-        setText(error, refusal.message);
+        // Only somebody who typed the JSON has a use for a place in it.
+        setText(error, json.node.hidden ? refusal.message.replace(/^Line \d+, column \d+, at \$\.?(.*?): /, (_, path) => path && `${path}: `) : refusal.message);
         return false;
     });
 

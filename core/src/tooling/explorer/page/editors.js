@@ -7,8 +7,8 @@ import { shorten, typeOf } from './schema.js';
 
 /** How many more elements of a collection each click shows. */
 const BATCH = 20;
-/** Groups below this depth start closed. */
-const OPEN_DEPTH = 2;
+/** Groups that are deeper or have more parts start closed. */
+const [OPEN_DEPTH, OPEN_PARTS] = [2, 8];
 
 const isVector = type => type.kind === 'Struct' && type.fields.length <= 4
     && type.fields.every(part => part.name.length === 1 && typeOf(part.type).editor === 'number');
@@ -30,7 +30,7 @@ function vector(type, path, owner) {
     };
 }
 
-function row([name, id], path, owner) {
+function row([name, id, first], path, owner) {
     const [type, here] = [typeOf(id), [...path, name]];
     const label = el('span', { className: 'name text', title: `${name}: ${shorten(type.name)}` }, name);
     if (unwrap(type).editor !== 'object' || isVector(type)) {
@@ -39,7 +39,8 @@ function row([name, id], path, owner) {
     }
     const [note, part] = [el('span', { className: 'note' }), group(unwrap(type), here, owner)];
     let live = null;
-    const node = el('details', { open: here.length <= OPEN_DEPTH, ontoggle: () => node.open && part.show(live) }, el('summary', {}, label, note), part.node);
+    const open = here.length <= OPEN_DEPTH && partsOf(unwrap(type), first ?? null).length <= OPEN_PARTS;
+    const node = el('details', { open, ontoggle: () => node.open && part.show(live) }, el('summary', {}, label, note), part.node);
     return {
         node,
         show([, , value]) {
