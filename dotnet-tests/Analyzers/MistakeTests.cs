@@ -80,9 +80,15 @@ public sealed class MistakeTests
     [Theory]
     [InlineData("world.Stream<A>().For((ref A a) => world.GC());", "GC", "For has locked")]
     [InlineData("var s = world.Stream<A>(); s.Raw(column => s.Truncate(0));", "Truncate", "Raw has locked")]
-    [InlineData("world.AddSystem(\"S\", Phase.Update, (in SystemContext c) => c.World.Progress(1)); world.Progress(1);", "Progress", "the system")]
+    [InlineData("world.AddSystem(\"S\", Phase.Update, (in SystemContext c) => c.World.Progress(1)); world.Progress(1);", "Progress", "outside the world's systems")]
     [InlineData("world.AddSystem(\"S\", Phase.Update, world.Stream<A>()).For((in SystemContext c, in A a) => world.GC()); world.Progress(1);", "GC", "the system")]
     [InlineData("using (world.Lock()) { world.RunPhase(Phase.Update, 1); }", "RunPhase", "the using statement")]
+    [InlineData("using (world.Lock()) { world.ToJson(); }", "ToJson", "the using statement")]
+    [InlineData("using (world.Lock()) { world.All.ToJson(); }", "ToJson", "the using statement")]
+    [InlineData("using (world.Lock()) { world.SaveJson(\"unwritten.json\"); }", "SaveJson", "the using statement")]
+    [InlineData("string json = other.ToJson(); using (world.Lock()) { world.LoadJson(json); }", "LoadJson", "the using statement")]
+    [InlineData("using (world.Lock()) { world.Snapshot(); }", "Snapshot", "the using statement")]
+    [InlineData("using var saved = world.Snapshot(); using (world.Lock()) { world.Restore(saved); }", "Restore", "the using statement")]
     public void A_call_that_a_locked_world_refuses_is_reported(string code, string call, string cause) =>
         AssertThrows(new Snippet(code), "FERRECS008", call, cause, thrown: "locked");
 

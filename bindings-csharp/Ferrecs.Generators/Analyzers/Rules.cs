@@ -43,7 +43,7 @@ internal static class Rules
     public static readonly DiagnosticDescriptor UnderLock = Warning(
         "FERRECS008",
         "This call is refused while the world is locked",
-        "{0} throws here, because {1} has locked the world. Call it afterwards, or pass it to World.Defer.");
+        "{0} throws here, because {1}.");
 
     private static DiagnosticDescriptor Warning(string id, string title, string message) =>
         new(id, title, message, "Usage", DiagnosticSeverity.Warning, isEnabledByDefault: true);

@@ -20,13 +20,13 @@ internal static class Surroundings
         {
             if (needsUnlocked && outer is IUsingOperation { Resources: var held } && held.DescendantsAndSelf().Take(2).Any(part => LocksWorldOf(part, call)))
             {
-                return new Finding(Rules.UnderLock, "the using statement");
+                return Locked(call, "the using statement");
             }
 
             if (inner is IAnonymousFunctionOperation callback)
             {
                 return RunnerOf(callback) is not { } runner || !IsOfRunningWorld(call, callback.Symbol, runner) ? null
-                    : needsUnlocked ? new Finding(Rules.UnderLock, runner.Member().Type is "Stream" or "FilteredStream" ? runner.TargetMethod.Name : "the system")
+                    : needsUnlocked ? Locked(call, runner.Member().Type is "Stream" or "FilteredStream" ? runner.TargetMethod.Name : "the system")
                     : runner.TargetMethod.Name == "Job" ? new Finding(Rules.InJob, jobRemedy!)
                     : null;
             }
@@ -46,8 +46,15 @@ internal static class Surroundings
         _ => null,
     };
 
-    private static bool NeedsUnlocked(IInvocationOperation call) =>
-        call.Member() is ("World", "GC" or "Progress" or "RunPhase") or ("Query" or "Stream", "Truncate");
+    private static bool NeedsUnlocked(IInvocationOperation call) => call.Member() is
+        ("World", "GC" or "Progress" or "RunPhase" or "ToJson" or "SaveJson" or "LoadJson" or "LoadJsonFile" or "Snapshot" or "Restore") or
+        ("Query" or "Stream", "Truncate") or ("Query", "ToJson");
+
+    /// <summary>What a system defers still runs inside the frame, where another frame cannot start.</summary>
+    private static Finding Locked(IInvocationOperation call, string holder) => new(
+        Rules.UnderLock,
+        $"{holder} has locked the world. Call it afterwards, " +
+        (call.TargetMethod.Name is "Progress" or "RunPhase" ? "outside the world's systems" : "or pass it to World.Defer"));
 
     private static bool LocksWorldOf(IOperation held, IInvocationOperation call) =>
         held is IInvocationOperation locking && locking.TargetMethod.IsFerrecs() && locking.Member() is ("World", "Lock") &&
