@@ -303,14 +303,19 @@ impl Schemas {
             field = self.get(owner).fields().iter().find(|field| field.ty == part).map(|field| (owner, field));
             part = owner;
         }
-        let place =
-            field.map_or(String::new(), |(owner, field)| format!(" in {}.{}", self.get(owner).name, field.name));
-        Err(Fault::Unsupported(format!(
-            "{} cannot be saved: the {}{place} is opaque. Mark the field [NonSerialized], \
-             or the type [Reflect(Transient = true)].",
-            self.get(id).name,
-            self.get(opaque).name
-        )))
+        let (name, opaque) = (&self.get(id).name, &self.get(opaque).name);
+        Err(Fault::Unsupported(match field {
+            Some((owner, field)) => format!(
+                "{name} cannot be saved: the {opaque} in {}.{} is opaque. Mark the field [NonSerialized], \
+                 or the type [Reflect(Transient = true)].",
+                self.get(owner).name,
+                field.name
+            ),
+            None => format!(
+                "{name} cannot be saved: {opaque} is opaque. Keep the data in a type of your own, \
+                 or leave it out with [assembly: Reflect(typeof(...), Transient = true)]."
+            ),
+        }))
     }
 }
 

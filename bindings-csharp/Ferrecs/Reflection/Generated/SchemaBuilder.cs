@@ -1,4 +1,5 @@
 using System.ComponentModel;
+using System.Diagnostics.CodeAnalysis;
 using Ferrecs.Components;
 using Ferrecs.Reflection.Codecs;
 
@@ -20,6 +21,7 @@ public sealed class SchemaBuilder
     }
 
     /// <summary>Lets files name a type, as its attribute says if it has one.</summary>
+    [SuppressMessage("Performance", "CA1822", Justification = "Only the code that is handed a builder may call it.")]
     public void Name<T>(ReflectAttribute? mark = null)
     {
         Marks.Declare(typeof(T), mark);

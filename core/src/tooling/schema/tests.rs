@@ -102,7 +102,7 @@ fn nesting_is_limited_in_whichever_order_the_types_come() {
 
 #[test]
 fn a_binding_must_agree_with_the_way_that_the_type_is_stored() {
-    let (mut schemas, ty) = (table(), ComponentType::of::<i32>());
+    let (mut schemas, ty) = (table(), ComponentType::of::<i32>().unwrap());
     let binding = |id| Binding { name: "int".into(), schema: Ok(id) };
     for wrong in [TEXT, ENTITY, 99] {
         assert!(schemas.bind(ty, binding(wrong)).is_err());
@@ -114,7 +114,7 @@ fn a_binding_must_agree_with_the_way_that_the_type_is_stored() {
 
 #[test]
 fn a_type_without_a_schema_gives_the_hosts_remedy() {
-    let (mut schemas, ty) = (table(), ComponentType::of::<i32>());
+    let (mut schemas, ty) = (table(), ComponentType::of::<i32>().unwrap());
     assert!(schemas.of(ty).is_err_and(|fault| fault.to_string().contains("has no schema")));
     schemas.bind(ty, Binding { name: "int".into(), schema: Err("Mark it.".into()) }).unwrap();
     assert_eq!(schemas.of(ty), Err(Fault::Unsupported("Mark it.".into())));
@@ -141,6 +141,7 @@ fn the_refusal_of_an_opaque_part_names_the_field_that_has_it() {
     schemas.define(types).unwrap();
     let refusal = schemas.check_whole(NEXT).unwrap_err().to_string();
     assert!(refusal.starts_with("Outer cannot be saved: the pointer in Middle.handles is opaque."), "{refusal}");
+    assert!(schemas.check_whole(NEXT + 2).is_err_and(|fault| fault.to_string().contains("[assembly: Reflect")));
     assert_eq!(schemas.check_whole(TEXT), Ok(()));
 }
 
