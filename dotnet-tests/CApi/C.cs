@@ -17,7 +17,6 @@ internal enum CStatus
     Handle = 3,
     Unknown = 4,
     Size = 5,
-    Dead = 6,
     Duplicate = 7,
     Lent = 18,
     Callback = 19,

@@ -74,6 +74,9 @@ ferrecs_status call_as_owner(ferrecs_world *w, int32_t n) {
         case 9: return ferrecs_query_new(w, (ferrecs_term[]){FERRECS_CHANGED(id)}, 1, &q);
         case 10: return ferrecs_to_json(w, &json);
         case 11: return ferrecs_load_json(w, "{}", 2, NULL, NULL);
+        case 12: return ferrecs_snapshot_take(w, NULL);
+        case 13: return ferrecs_snapshot_restore(w, NULL, 0);
+        case 14: return ferrecs_explorer_start(w, NULL, 0, NULL, 0, NULL);
         default: return -1;
     }
 }

@@ -143,6 +143,12 @@
 /// For a load: the file is checked, and the world stays as it is.
 #define FERRECS_LOAD_VALIDATE_ONLY 4
 
+/// For a restore: observers hear of the removal of every old component, and then of the addition of every new one.
+#define FERRECS_RESTORE_NOTIFY 1
+
+/// For `ferrecs_explorer_start`: requests may change the world.
+#define FERRECS_EXPLORER_ALLOW_WRITES 1
+
 /// The systems and observers that one import created.
 typedef struct ferrecs_module ferrecs_module;
 
@@ -151,6 +157,9 @@ typedef struct ferrecs_observer ferrecs_observer;
 
 /// A compiled query. It sees entities and archetypes that appear later.
 typedef struct ferrecs_query ferrecs_query;
+
+/// The state of a world at one moment: all but its types, queries, systems and observers. It may outlive the world.
+typedef struct ferrecs_snapshot ferrecs_snapshot;
 
 /// A registered system.
 typedef struct ferrecs_system ferrecs_system;
@@ -389,8 +398,8 @@ typedef struct ferrecs_load_result {
 /// A scene, a snapshot or a value is malformed.
 #define FERRECS_ERR_FORMAT 15
 
-/// A component type has no schema.
-#define FERRECS_ERR_SCHEMA 16
+/// A component type has no schema, or a snapshot is empty or of another world.
+#define FERRECS_ERR_UNSUPPORTED 16
 
 /// A file or a socket failed.
 #define FERRECS_ERR_IO 17
@@ -634,7 +643,8 @@ ferrecs_status ferrecs_get_base(struct ferrecs_world *world, ferrecs_entity enti
 /// Adds or overwrites the world's one value of a component type. This happens at once, even in a locked world.
 ferrecs_status ferrecs_set_resource(struct ferrecs_world *world, struct ferrecs_id id, const void *value, size_t size);
 
-/// Points at a resource, to read or write it. The pointer is good until the resource is removed.
+/// Points at a resource, to read or write it. The pointer is good until the resource is removed, by a call
+/// or by a restore.
 ferrecs_status ferrecs_ref_resource(struct ferrecs_world *world, struct ferrecs_id id, size_t size, void **value);
 
 /// Whether the world has the resource.
@@ -806,6 +816,46 @@ ferrecs_status ferrecs_value_from_json(struct ferrecs_world *world,
                                        const char *json,
                                        void *value,
                                        size_t size);
+
+/// Makes an empty snapshot, for `ferrecs_snapshot_take`.
+ferrecs_status ferrecs_snapshot_new(struct ferrecs_snapshot **snapshot);
+
+/// Makes a snapshot from its bytes, which it checks and copies. It can be restored in any world that has its types.
+ferrecs_status ferrecs_snapshot_from_bytes(const void *bytes, size_t size, struct ferrecs_snapshot **snapshot);
+
+/// Frees a snapshot.
+ferrecs_status ferrecs_snapshot_free(struct ferrecs_snapshot *snapshot);
+
+/// Puts the world's state into a snapshot, whose memory it reuses. It needs no schemas. A locked world refuses.
+ferrecs_status ferrecs_snapshot_take(struct ferrecs_world *world, struct ferrecs_snapshot *snapshot);
+
+/// Replaces the world's state with that of one of its snapshots, or of one from bytes. Entities from before the snapshot
+/// live again, and later ones must be forgotten. `flags` are `FERRECS_RESTORE_` flags. A locked world refuses.
+ferrecs_status ferrecs_snapshot_restore(struct ferrecs_world *world,
+                                        struct ferrecs_snapshot *snapshot,
+                                        uint32_t flags);
+
+/// Gives a snapshot's bytes, for `ferrecs_free`. Each of its types must have had a schema when it was taken.
+ferrecs_status ferrecs_snapshot_to_bytes(struct ferrecs_snapshot *snapshot, void **bytes, size_t *size);
+
+/// Writes those bytes to a file. If that fails or is cut short, the old file stays whole.
+ferrecs_status ferrecs_snapshot_save(struct ferrecs_snapshot *snapshot, const char *path);
+
+/// Starts the world's explorer. `bind` is an IP address, or null for 127.0.0.1; one beyond loopback needs a `token`,
+/// which is null otherwise. A `port` of zero is any free one. `address` is null, or gets the page's, for `ferrecs_free`.
+/// Requests are answered at the start of `ferrecs_progress`, and in `ferrecs_explorer_poll`.
+ferrecs_status ferrecs_explorer_start(struct ferrecs_world *world,
+                                      const char *bind,
+                                      uint16_t port,
+                                      const char *token,
+                                      uint32_t flags,
+                                      char **address);
+
+/// Answers the explorer's requests for up to 4 ms, if the world has one. A locked world refuses.
+ferrecs_status ferrecs_explorer_poll(struct ferrecs_world *world);
+
+/// Stops the world's explorer, if it has one. Freeing the world does that too.
+ferrecs_status ferrecs_explorer_stop(struct ferrecs_world *world);
 
 #ifdef __cplusplus
 }  // extern "C"

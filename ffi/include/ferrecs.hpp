@@ -56,8 +56,9 @@ template <class Call> void checked(Call &&call) {
     std::exception_ptr earlier = std::exchange(thrown, nullptr);
     ferrecs_status status = call();
     std::exception_ptr own = std::exchange(thrown, std::move(earlier));
+    if (status == FERRECS_OK) return;
     if (own) std::rethrow_exception(own);
-    if (status != FERRECS_OK) throw error(status, ferrecs_last_error());
+    throw error(status, ferrecs_last_error());
 }
 
 template <class... Parameters, class... Arguments> void call(ferrecs_status (*function)(Parameters...), Arguments... arguments) {
@@ -403,8 +404,10 @@ public:
         ferrecs_query *compiled = compile<Signature>();
         detail::checked([&] {
             ferrecs_iter it = ferrecs_query_iter(compiled);
-            while (ferrecs_iter_next(&it) && detail::guarded([&] { Signature::visit(it, it.count, action); }) == FERRECS_OK) {}
-            return ferrecs_iter_end(&it);
+            ferrecs_status visited = FERRECS_OK;
+            while (visited == FERRECS_OK && ferrecs_iter_next(&it)) visited = detail::guarded([&] { Signature::visit(it, it.count, action); });
+            ferrecs_status ended = ferrecs_iter_end(&it);
+            return visited == FERRECS_OK ? ended : visited;
         });
     }
 
@@ -508,6 +511,36 @@ private:
     ferrecs_module *raw_;
 };
 
+/// The state of a world at one moment.
+class snapshot {
+public:
+    /// An empty one, for world_ref::capture.
+    snapshot() : raw_(detail::fetch<ferrecs_snapshot *>(ferrecs_snapshot_new)) {}
+    /// One from what to_bytes() gave.
+    snapshot(const void *bytes, size_t size) : raw_(detail::fetch<ferrecs_snapshot *>(ferrecs_snapshot_from_bytes, bytes, size)) {}
+
+    ferrecs_snapshot *raw() const noexcept { return raw_.get(); }
+    void save(const std::string &path) const { detail::call(ferrecs_snapshot_save, raw(), detail::text(path)); }
+
+    std::vector<unsigned char> to_bytes() const {
+        void *bytes = nullptr;
+        size_t size = detail::fetch<size_t>(ferrecs_snapshot_to_bytes, raw(), &bytes);
+        detail::buffer<unsigned char> owned(static_cast<unsigned char *>(bytes));
+        return {owned.get(), owned.get() + size};
+    }
+
+private:
+    std::unique_ptr<ferrecs_snapshot, detail::freeing<ferrecs_snapshot_free>> raw_;
+};
+
+/// What a load has done.
+struct load_result {
+    /// The new entities, in the order of the file.
+    std::vector<entity> entities;
+    /// What was skipped, with a line for each.
+    std::string warnings;
+};
+
 /// A world that somebody else owns, such as one that C# has lent.
 class world_ref {
 public:
@@ -544,7 +577,10 @@ public:
     /// Runs `action` with the world locked, and then applies the changes that it has queued.
     template <class Action> void deferred(Action action) const {
         detail::call(ferrecs_lock, raw_);
-        detail::checked([&] { return detail::guarded(action), ferrecs_unlock(raw_); });
+        detail::checked([&] {
+            ferrecs_status ran = detail::guarded(action), unlocked = ferrecs_unlock(raw_);
+            return ran == FERRECS_OK ? unlocked : ran;
+        });
     }
 
     template <class T> void set_resource(const T &value) const {
@@ -607,8 +643,46 @@ public:
     void set_fixed_step(double seconds, uint32_t max_steps = 8) const { detail::call(ferrecs_set_fixed_step, raw_, seconds, max_steps); }
     ferrecs_time time() const { return detail::fetch<ferrecs_time>(ferrecs_get_time, raw_); }
 
+    /// A scene of the whole world.
+    std::string to_json() const { return detail::buffer<char>(detail::fetch<char *>(ferrecs_to_json, raw_)).get(); }
+    void save_json(const std::string &path) const { detail::call(ferrecs_save_json, raw_, detail::text(path)); }
+    /// Adds a scene's entities. Its types have to be known to this world, as by component<T>().
+    load_result load_json(std::string_view json, const ferrecs_load_options &options = {}) const {
+        return load(ferrecs_load_json, static_cast<const void *>(json.data()), json.size(), &options);
+    }
+    load_result load_json_file(const std::string &path, const ferrecs_load_options &options = {}) const {
+        return load(ferrecs_load_json_file, detail::text(path), &options);
+    }
+
+    /// Puts the world's state into a snapshot, whose memory it reuses.
+    void capture(snapshot &into) const { detail::call(ferrecs_snapshot_take, raw_, into.raw()); }
+    /// Replaces the world's state, given some FERRECS_RESTORE_ flags.
+    void restore(const snapshot &from, uint32_t flags = 0) const { detail::call(ferrecs_snapshot_restore, raw_, from.raw(), flags); }
+
+    /// Starts the explorer, given some FERRECS_EXPLORER_ flags, and gives the address of its page.
+    std::string start_explorer(uint16_t port = 4040, uint32_t flags = 0, const char *bind = nullptr, const char *token = nullptr) const {
+        return detail::buffer<char>(detail::fetch<char *>(ferrecs_explorer_start, raw_, bind, port, token, flags)).get();
+    }
+    void poll_explorer() const { detail::call(ferrecs_explorer_poll, raw_); }
+    void stop_explorer() const { detail::call(ferrecs_explorer_stop, raw_); }
+
 protected:
     ferrecs_world *raw_;
+
+private:
+    template <class Function, class... Arguments> load_result load(Function function, Arguments... arguments) const {
+        ferrecs_load_result loaded{};
+        detail::buffer<ferrecs_entity> entities;
+        detail::buffer<char> warnings;
+        detail::checked([&] {
+            ferrecs_status status = function(raw_, arguments..., &loaded);
+            entities.reset(loaded.entities), warnings.reset(loaded.warnings);
+            return status;
+        });
+        load_result result{{}, warnings ? warnings.get() : ""};
+        for (size_t n = 0; n < loaded.entity_count; n++) result.entities.push_back(at(loaded.entities[n]));
+        return result;
+    }
 };
 
 /// A world that is freed with this object, which its own callbacks must not destroy.

@@ -14,7 +14,8 @@ use crate::{markdown, tools, workspace};
 const FOLDERS: [&str; 3] = ["ffi/tests/c", "samples/c", "samples/cpp"];
 /// Each `c` and `cpp` block in these is a program.
 const PAGES: [&str; 2] = ["docs/c-api.md", "docs/cpp-api.md"];
-const FLAGS: &str = "-Wall -Wextra -Wpedantic -Werror -g -fsanitize=address,undefined -fno-sanitize-recover=all -pthread";
+const FLAGS: &str =
+    "-Wall -Wextra -Wpedantic -Werror -g -fsanitize=address,undefined -fno-sanitize-recover=all -pthread";
 
 /// Runs the programs whose paths contain a filter, or all of them.
 pub fn run(sh: &Shell, filters: &[&str]) -> Result<()> {
@@ -60,7 +61,9 @@ fn examples(sh: &Shell, folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for page in PAGES {
         let (text, before) = (sh.read_file(page)?, files.len());
-        for (label, block) in markdown::fenced_blocks(&text).into_iter().filter(|(label, _)| matches!(*label, "c" | "cpp")) {
+        for (label, block) in
+            markdown::fenced_blocks(&text).into_iter().filter(|(label, _)| matches!(*label, "c" | "cpp"))
+        {
             let file = folder.join(format!("example-{}.{label}", block.first_line));
             sh.write_file(&file, format!("#line {} \"{page}\"\n{}\n", block.first_line, block.lines.join("\n")))?;
             files.push(file);
@@ -74,6 +77,8 @@ fn build_and_run(sh: &Shell, source: &Path, program: &Path) -> Result<()> {
     let (compiler, standard) = compiler_of(source).expect("only sources are listed");
     let (include, library) = (workspace::root().join("ffi/include"), workspace::root().join("target/release"));
     let flags = FLAGS.split(' ');
-    cmd!(sh, "{compiler} {standard} {flags...} -I {include} {source} -L {library} -lferrecs_ffi -o {program}").quiet().run()?;
+    cmd!(sh, "{compiler} {standard} {flags...} -I {include} {source} -L {library} -lferrecs_ffi -o {program}")
+        .quiet()
+        .run()?;
     Ok(cmd!(sh, "{program}").env("LD_LIBRARY_PATH", &library).quiet().ignore_stdout().run()?)
 }

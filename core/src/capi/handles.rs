@@ -74,7 +74,8 @@ impl Handle {
         handle
     }
 
-    /// Takes the world out of the table, if `check` agrees. Dropping it runs destructors, so that is left to the caller.
+    /// Takes the world out of the table, if `check` agrees. Dropping it runs destructors, so that is left to the
+    /// caller.
     pub(super) fn withdraw(self, check: impl FnOnce(&Entry) -> Result<()>) -> Result<Option<Box<Entry>>> {
         let mut slot = self.slot();
         check(slot.entry(self)?)?;

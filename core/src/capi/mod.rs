@@ -6,6 +6,8 @@
 mod aligned;
 mod cursors;
 mod entities;
+#[cfg(feature = "explorer")]
+mod explorer;
 mod handles;
 mod loans;
 mod modules;
@@ -14,6 +16,7 @@ mod queries;
 mod refusal;
 mod resources;
 mod scenes;
+mod snapshots;
 mod systems;
 mod types;
 
@@ -42,6 +45,8 @@ struct Kept {
     systems: FxHashMap<u32, systems::System>,
     turns: Vec<crate::runtime::Turn>,
     modules: modules::Modules,
+    #[cfg(feature = "explorer")]
+    exploring: Option<explorer::Exploring>,
     /// Values are copied here first, since C may pass a pointer into a column that the change moves.
     encoder: Encoder,
     /// How many of the world's locks are those of `lock`, as opposed to those of loops and callbacks.

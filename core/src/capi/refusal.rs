@@ -14,6 +14,8 @@ pub enum Refusal {
     Unknown(String),
     /// A size is not that of the type.
     Size(String),
+    /// What the call would start is running already.
+    InUse(String),
     /// A lent world cannot do this.
     Lent(String),
     /// The lender's code threw.
@@ -47,6 +49,7 @@ impl Refusal {
         match self {
             Self::Argument(text) | Self::Handle(text) | Self::Unknown(text) | Self::Size(text) => text,
             Self::Lent(text) | Self::Thrown(text) | Self::Callback(_, text) | Self::World(_, text) => text,
+            Self::InUse(text) => text,
             Self::Tool(fault) => fault.to_string(),
         }
     }

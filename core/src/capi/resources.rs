@@ -34,7 +34,8 @@ impl Context<'_> {
         size.map_or(Ok(()), |size| known.check_size(size)).map(|()| ty)
     }
 
-    /// Adds a resource that has `size` bytes, unless it is there, and gives the address to which they are to be written.
+    /// Adds a resource that has `size` bytes, unless it is there, and gives the address to which they are to be
+    /// written.
     pub fn place_resource(&mut self, id: Id, size: usize) -> Result<*mut u8> {
         let ty = self.resource_type(id, Some(size))?;
         if !self.kept.catalog.resources.contains_key(&ty) {

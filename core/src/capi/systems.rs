@@ -41,7 +41,7 @@ impl Handle {
         if !begun {
             return Ok(false);
         }
-        let outcome = self.take_turns();
+        let outcome = self.start_frame(start).and_then(|()| self.take_turns());
         self.read(|context| {
             context.world.end_run();
             context.kept.waiting -= 1;
@@ -53,6 +53,15 @@ impl Handle {
     pub fn run_system(self, seconds: f64) -> Result<()> {
         let id = self.world().read(|context| context.system(self))?;
         self.world().run(Start::System(id), seconds).map(drop)
+    }
+
+    #[cfg_attr(not(feature = "explorer"), allow(unused_variables, reason = "only the explorer has work here"))]
+    fn start_frame(self, start: Start) -> Result<()> {
+        #[cfg(feature = "explorer")]
+        if matches!(start, Start::Frame) && self.read(|context| Ok(context.has_requests()))? {
+            return self.poll_explorer();
+        }
+        Ok(())
     }
 
     fn take_turns(self) -> Result<()> {

@@ -37,6 +37,9 @@ pub(crate) struct Ledger {
 /// The columns of an archetype that is not part of the storage. It goes back by `furnish` or `discard`.
 pub(crate) struct Room(Archetype);
 
+// SAFETY: it owns its blocks, which hold no values yet.
+unsafe impl Send for Room {}
+
 /// Makes sure that `values` can hold `len` of them.
 pub(crate) fn reserve_for<T>(values: &mut Vec<T>, len: usize) -> Result<()> {
     values.try_reserve(len.saturating_sub(values.len())).map_err(|_| Error::OutOfMemory)

@@ -41,10 +41,13 @@ pub unsafe extern "C" fn ferrecs_spawn(
     value_count: usize,
     entity: *mut ferrecs_entity,
 ) -> ferrecs_status {
+    // A value may point at `entity`, so that is written last.
+    let mut spawned = 0;
     // SAFETY: the module's contract.
     unsafe {
-        Out::optional(entity);
-        ferrecs_spawn_many(world, values, value_count, 1, entity)
+        let status = ferrecs_spawn_many(world, values, value_count, 1, &raw mut spawned);
+        Out::optional(entity).set(spawned);
+        status
     }
 }
 

@@ -32,3 +32,7 @@ pub mod observers;
 pub mod systems;
 
 pub mod scenes;
+
+pub mod snapshots;
+
+pub mod explorer;

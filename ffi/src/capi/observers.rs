@@ -44,13 +44,14 @@ pub struct ferrecs_event {
     pub kind: u32,
 }
 
-/// An observer's code. A status other than `FERRECS_OK` stops nothing, and is returned by the call that caused the event.
+/// An observer's code. A status other than `FERRECS_OK` stops nothing, and is returned by the call that caused the
+/// event.
 pub type ferrecs_observer_fn =
     Option<unsafe extern "C" fn(event: *const ferrecs_event, user: *mut c_void) -> ferrecs_status>;
 
-/// Calls `callback` whenever `kind`, a `FERRECS_ON_` constant, happens to a component that `id` selects, on an entity that
-/// `filter` matches at that moment. Observers run in the order of their creation, and never nest: their changes are
-/// applied after they return. `filter`, `destroy` and `observer` may be null.
+/// Calls `callback` whenever `kind`, a `FERRECS_ON_` constant, happens to a component that `id` selects, on an entity
+/// that `filter` matches at that moment. Observers run in the order of their creation, and never nest: their changes
+/// are applied after they return. `filter`, `destroy` and `observer` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_observer_new(
     world: *mut ferrecs_world,

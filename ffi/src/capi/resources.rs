@@ -25,7 +25,8 @@ pub unsafe extern "C" fn ferrecs_set_resource(
     })
 }
 
-/// Points at a resource, to read or write it. The pointer is good until the resource is removed.
+/// Points at a resource, to read or write it. The pointer is good until the resource is removed, by a call
+/// or by a restore.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_ref_resource(
     world: *mut ferrecs_world,

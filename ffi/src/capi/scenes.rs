@@ -112,8 +112,8 @@ pub unsafe extern "C" fn ferrecs_save_json(world: *mut ferrecs_world, path: *con
     })
 }
 
-/// Adds a scene's entities and sets its resources: all, or none. Its types have to be registered, with schemas. The text
-/// of a failure has the line, the column and the path. A locked world refuses. `options` and `result` may be null.
+/// Adds a scene's entities and sets its resources: all, or none. Its types have to be registered, with schemas. The
+/// text of a failure has the line, the column and the path. A locked world refuses. `options` and `result` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_load_json(
     world: *mut ferrecs_world,

@@ -43,8 +43,8 @@ pub const FERRECS_ERR_LIMIT: ferrecs_status = 13;
 pub const FERRECS_ERR_MEMORY: ferrecs_status = 14;
 /// A scene, a snapshot or a value is malformed.
 pub const FERRECS_ERR_FORMAT: ferrecs_status = 15;
-/// A component type has no schema.
-pub const FERRECS_ERR_SCHEMA: ferrecs_status = 16;
+/// A component type has no schema, or a snapshot is empty or of another world.
+pub const FERRECS_ERR_UNSUPPORTED: ferrecs_status = 16;
 /// A file or a socket failed.
 pub const FERRECS_ERR_IO: ferrecs_status = 17;
 /// A world that C# has lent cannot do this.
@@ -84,12 +84,13 @@ fn report(refusal: Refusal) -> ferrecs_status {
         Refusal::Handle(_) => FERRECS_ERR_HANDLE,
         Refusal::Unknown(_) => FERRECS_ERR_UNKNOWN,
         Refusal::Size(_) => FERRECS_ERR_SIZE,
+        Refusal::InUse(_) => FERRECS_ERR_IN_USE,
         Refusal::Lent(_) => FERRECS_ERR_LENT,
         Refusal::Thrown(_) | Refusal::Tool(Fault::Host) => FERRECS_ERR_CALLBACK,
         Refusal::Callback(status, _) => *status,
         Refusal::World(error, _) | Refusal::Tool(Fault::World(error)) => status_of(error),
         Refusal::Tool(Fault::Format(_)) => FERRECS_ERR_FORMAT,
-        Refusal::Tool(Fault::Unsupported(_)) => FERRECS_ERR_SCHEMA,
+        Refusal::Tool(Fault::Unsupported(_)) => FERRECS_ERR_UNSUPPORTED,
         Refusal::Tool(Fault::Io(_)) => FERRECS_ERR_IO,
     };
     remember(status, &refusal.into_text())

@@ -32,6 +32,14 @@ static void a_value_may_come_from_a_column_that_the_call_moves(void) {
     }
 }
 
+static void a_spawn_may_store_the_variable_that_takes_its_result(void) {
+    ferrecs_entity first = bare(), latest = first, previous;
+    OK(FERRECS_COMPONENT(w, ferrecs_entity, NULL));
+    OK(ferrecs_spawn(w, &(ferrecs_value){FERRECS_ID(w, ferrecs_entity), &latest, sizeof latest}, 1, &latest));
+    OK(ferrecs_get(w, latest, FERRECS_ID(w, ferrecs_entity), &previous, sizeof previous));
+    CHECK(previous == first);
+}
+
 static void many_entities_spawn_in_one_call(void) {
     ferrecs_entity spawned[100];
     OK(ferrecs_spawn_many(w, (ferrecs_value[]){{heat, &(Heat){4}, sizeof(Heat)}, {wet, NULL, 0}}, 2, 100, spawned));
@@ -194,6 +202,7 @@ int main(void) {
     CHECK(strcmp(ferrecs_version(), FERRECS_VERSION) == 0);
     run(components_are_added_overwritten_and_removed);
     run(a_value_may_come_from_a_column_that_the_call_moves);
+    run(a_spawn_may_store_the_variable_that_takes_its_result);
     run(many_entities_spawn_in_one_call);
     run(columns_and_resources_are_aligned);
     run(a_relation_goes_with_its_target);

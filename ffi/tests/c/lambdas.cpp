@@ -9,6 +9,11 @@ struct Fuel { int energy; };
 struct Wet {};
 struct Boom {};
 
+template <> struct ferrecs::reflect<Heat> {
+    static constexpr ferrecs_member members[] = {FERRECS_MEMBER(Heat, value, FERRECS_I32)};
+    static constexpr ferrecs_schema schema = FERRECS_SCHEMA(members);
+};
+
 namespace game {
 template <class T> struct Box { T content; };
 }
@@ -152,7 +157,24 @@ static void a_world_owns_its_lambdas_and_handles_may_outlive_it() {
     FAILS(HANDLE, refusal([&] { all.each([](Heat &) {}); }));
 }
 
+static void a_world_passes_to_another_as_json_and_as_a_snapshot() {
+    ferrecs::world first, second;
+    ferrecs::snapshot taken;
+    entity e = first.spawn(Heat{7}).set_name("wolf");
+    second.component<Heat>();
+    first.capture(taken);
+    CHECK(second.load_json(first.to_json()).entities.at(0).set(Heat{8}).name() == "wolf");
+    FAILS(FORMAT, refusal([&] { second.load_json("{"); }));
+    e.despawn();
+    first.restore(taken);
+    std::vector<unsigned char> bytes = taken.to_bytes();
+    second.restore(ferrecs::snapshot(bytes.data(), bytes.size()));
+    CHECK(e.get<Heat>().value == 7 && second.find("wolf").get<Heat>().value == 7);
+    CHECK(first.start_explorer(0).rfind("http://127.0.0.1:", 0) == 0);
+}
+
 int main() {
+    a_world_passes_to_another_as_json_and_as_a_snapshot();
     entities_hold_values_relations_tags_and_names();
     types_are_named_as_in_the_source_in_each_world();
     a_lambdas_parameters_are_its_terms();

@@ -82,7 +82,7 @@ static void a_type_needs_a_schema_and_may_get_it_later(void) {
     char *json;
     Heat value = {0};
     hot(5);
-    FAILS(SCHEMA, ferrecs_to_json(w, &json));
+    FAILS(UNSUPPORTED, ferrecs_to_json(w, &json));
     SAYS("Heat has no schema");
     ferrecs_member members[] = {FERRECS_MEMBER(Heat, value, FERRECS_I32)};
     OK(FERRECS_COMPONENT(w, Heat, &(ferrecs_schema)FERRECS_SCHEMA(members)));

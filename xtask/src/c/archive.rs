@@ -9,7 +9,8 @@ use xshell::{Shell, cmd};
 use crate::workspace::{self, VERSION};
 use crate::{markdown, pack, tools};
 
-/// Each page, the compiler that its one documented line starts with, that line's source file, and what stands in for it.
+/// Each page, the compiler that its one documented line starts with, that line's source file, and what stands in for
+/// it.
 const LINES: [(&str, &str, &str, &str); 2] = [
     ("docs/c-api.md", "cc ", "game.c", "samples/c/furnaces.c"),
     ("docs/cpp-api.md", "c++ ", "game.cpp", "samples/cpp/furnaces.cpp"),
@@ -19,8 +20,14 @@ fn path() -> PathBuf {
     workspace::root().join("artifacts").join(format!("ferrecs-{VERSION}-{OS}-{ARCH}.tar.gz"))
 }
 
+/// Follows the packing of the NuGet package, and takes the same options. The documented lines are not for Windows.
+pub fn run(sh: &Shell, options: &[&str]) -> Result<()> {
+    write(sh, &workspace::scratch("package"))?;
+    if options.contains(&"--check") && cfg!(unix) { check(sh) } else { Ok(()) }
+}
+
 /// Writes the archive. `extras` is the folder that has the third-party notices.
-pub fn write(sh: &Shell, extras: &Path) -> Result<()> {
+fn write(sh: &Shell, extras: &Path) -> Result<()> {
     cmd!(sh, "cargo rustc --release --package ferrecs-ffi --lib --crate-type staticlib").run()?;
     let (staging, archive) = (workspace::scratch("archive"), path());
     sh.remove_path(&staging)?;
@@ -33,7 +40,8 @@ pub fn write(sh: &Shell, extras: &Path) -> Result<()> {
     for (page, ..) in LINES {
         sh.copy_file(page, folder("docs")?)?;
     }
-    let is_notice = |file: &PathBuf| file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("THIRD-PARTY"));
+    let is_notice =
+        |file: &PathBuf| file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("THIRD-PARTY"));
     for file in sh.read_dir(extras)?.into_iter().filter(is_notice).chain(["LICENSE".into()]) {
         sh.copy_file(file, folder("")?)?;
     }
@@ -47,7 +55,7 @@ pub fn write(sh: &Shell, extras: &Path) -> Result<()> {
 }
 
 /// Unpacks the archive outside the checkout, builds the samples with the manual's own lines, and runs them.
-pub fn check(sh: &Shell) -> Result<()> {
+fn check(sh: &Shell) -> Result<()> {
     tools::require_program(sh, "c++", &["g++"])?;
     let (folder, archive, mut outputs) = (sh.create_temp_dir()?, path(), Vec::new());
     let _inside = sh.push_dir(folder.path());
@@ -55,7 +63,8 @@ pub fn check(sh: &Shell) -> Result<()> {
     for (page, compiler, source, sample) in LINES {
         let text = sh.read_file(Path::new("ferrecs").join(page))?;
         let mut lines = markdown::fenced_blocks(&text).into_iter().flat_map(|(_, block)| block.lines);
-        let line = lines.find(|line| line.starts_with(compiler)).with_context(|| format!("{page} has no {compiler}line"))?;
+        let line =
+            lines.find(|line| line.starts_with(compiler)).with_context(|| format!("{page} has no {compiler}line"))?;
         sh.copy_file(workspace::root().join(sample), source)?;
         sh.remove_path("game")?;
         cmd!(sh, "sh -c {line}").run()?;

@@ -1,0 +1,117 @@
+//! Snapshots that C holds by number. They belong to no world, and may outlive the one that they are of.
+//!
+//! A snapshot's mutex is taken inside a step or outside any, and never held across a callback.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Context, Handle, Refusal, Result};
+use crate::components::Key;
+use crate::tooling::Schemas;
+use crate::tooling::snapshot::{self, Snapshot};
+
+/// The slot that no world has, so that no other kind of handle is taken for a snapshot's.
+const NO_SLOT: u64 = 0xff;
+
+#[derive(Default)]
+struct Stored {
+    snapshot: Snapshot,
+    /// Those of its world when it was taken.
+    schemas: Arc<Schemas>,
+}
+
+struct Table {
+    issued: u64,
+    stored: BTreeMap<u64, Arc<Mutex<Stored>>>,
+}
+
+static TABLE: Mutex<Table> = Mutex::new(Table { issued: 0, stored: BTreeMap::new() });
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Handle {
+    /// Makes a snapshot from its bytes or, given none, an empty one.
+    pub fn new_snapshot(bytes: Option<&[u8]>) -> Result<Self> {
+        let snapshot = bytes.map(Snapshot::from_bytes).transpose()?.unwrap_or_default();
+        let mut table = lock(&TABLE);
+        table.issued += 1;
+        let handle = table.issued << 8 | NO_SLOT;
+        table.stored.insert(handle, Arc::new(Mutex::new(Stored { snapshot, ..Stored::default() })));
+        Ok(Self(handle))
+    }
+
+    /// Frees this snapshot.
+    pub fn free_snapshot(self) -> Result<()> {
+        let freed = lock(&TABLE).stored.remove(&self.0);
+        freed.map(drop).ok_or_else(|| Refusal::stale("snapshot"))
+    }
+
+    fn stored(self) -> Result<Arc<Mutex<Stored>>> {
+        lock(&TABLE).stored.get(&self.0).cloned().ok_or_else(|| Refusal::stale("snapshot"))
+    }
+
+    /// This snapshot's bytes.
+    pub fn snapshot_bytes(self) -> Result<Vec<u8>> {
+        let stored = self.stored()?;
+        let stored = lock(&stored);
+        Ok(stored.snapshot.to_bytes(&stored.schemas)?)
+    }
+
+    /// Puts this world's state into a snapshot.
+    pub fn capture(self, snapshot: Self) -> Result<()> {
+        self.read(|context| {
+            context.check_own("be put into a snapshot")?;
+            let (stored, schemas) = (snapshot.stored()?, Arc::clone(&context.kept.catalog.schemas));
+            let mut stored = lock(&stored);
+            stored.snapshot.capture(context.world, &schemas, &mut context.kept.catalog)?;
+            stored.schemas = schemas;
+            Ok(())
+        })
+    }
+
+    /// Replaces this world's state with a snapshot's. With `notify`, observers hear of the old and then of the new.
+    pub fn restore(self, snapshot: Self, notify: bool) -> Result<()> {
+        let stored = self.read(|context| {
+            context.check_own("be restored")?;
+            let stored = snapshot.stored()?;
+            if notify {
+                lock(&stored).snapshot.prepare(context.world, &context.kept.catalog.schemas)?;
+                snapshot::begin_farewell(context.world)?;
+                context.kept.waiting += 1;
+            }
+            Ok(stored)
+        })?;
+        let mut observed = Ok(());
+        loop {
+            // The last step of a farewell unlocks the world, and restores it before anything in the queue is applied.
+            let call = self.change(|context| {
+                if let Some(firing) = notify.then(|| snapshot::next_farewell(context.world)).flatten() {
+                    return Ok(Some(context.prepare_call(firing)));
+                }
+                context.kept.waiting -= u32::from(notify);
+                context.put_back(&mut lock(&stored).snapshot, notify).map(|()| None)
+            });
+            match call {
+                Ok(Some(call)) => observed = observed.and(call.and_then(|(callback, told)| callback(&told))),
+                ended => return ended.map(drop).and(observed),
+            }
+        }
+    }
+}
+
+impl Context<'_> {
+    fn put_back(&mut self, snapshot: &mut Snapshot, notify: bool) -> Result<()> {
+        let catalog = &mut self.kept.catalog;
+        snapshot.prepare(self.world, &catalog.schemas)?;
+        let keys = snapshot.links().map(|link| link.key.unwrap_or_else(|| catalog.intern_tag(link.tag.unwrap_or(&[]))));
+        snapshot.restore(self.world, &keys.collect::<smallvec::SmallVec<[Key; 16]>>())?;
+        catalog.resources.retain(|&ty, _| snapshot.resources().any(|resource| resource.ty == ty));
+        snapshot.resources().try_for_each(|own| catalog.store_resource(own.ty, own.wire.unwrap_or(&[])))?;
+        if notify {
+            snapshot::greet(self.world);
+        }
+        Ok(())
+    }
+}
