@@ -283,7 +283,8 @@ typedef struct ferrecs_event {
     uint32_t kind;
 } ferrecs_event;
 
-/// An observer's code. A status other than `FERRECS_OK` stops nothing, and is returned by the call that caused the event.
+/// An observer's code. A status other than `FERRECS_OK` stops nothing, and is returned by the call that caused the
+/// event.
 typedef ferrecs_status (*ferrecs_observer_fn)(const struct ferrecs_event *event, void *user);
 
 /// Cleans up the user data of a system or an observer. It runs exactly once: when that is freed, when its world is, or
@@ -690,9 +691,9 @@ bool ferrecs_field_is_shared(const struct ferrecs_iter *iter, uint32_t field);
 /// The target of a field that is a relation, or else zero.
 ferrecs_entity ferrecs_field_target(const struct ferrecs_iter *iter, uint32_t field);
 
-/// Calls `callback` whenever `kind`, a `FERRECS_ON_` constant, happens to a component that `id` selects, on an entity that
-/// `filter` matches at that moment. Observers run in the order of their creation, and never nest: their changes are
-/// applied after they return. `filter`, `destroy` and `observer` may be null.
+/// Calls `callback` whenever `kind`, a `FERRECS_ON_` constant, happens to a component that `id` selects, on an entity
+/// that `filter` matches at that moment. Observers run in the order of their creation, and never nest: their changes
+/// are applied after they return. `filter`, `destroy` and `observer` may be null.
 ferrecs_status ferrecs_observer_new(struct ferrecs_world *world,
                                     uint32_t kind,
                                     struct ferrecs_id id,
@@ -789,8 +790,8 @@ ferrecs_status ferrecs_entities_to_json(struct ferrecs_world *world,
 /// Writes `ferrecs_to_json`'s scene to a file. If that fails or is cut short, the old file stays whole.
 ferrecs_status ferrecs_save_json(struct ferrecs_world *world, const char *path);
 
-/// Adds a scene's entities and sets its resources: all, or none. Its types have to be registered, with schemas. The text
-/// of a failure has the line, the column and the path. A locked world refuses. `options` and `result` may be null.
+/// Adds a scene's entities and sets its resources: all, or none. Its types have to be registered, with schemas. The
+/// text of a failure has the line, the column and the path. A locked world refuses. `options` and `result` may be null.
 ferrecs_status ferrecs_load_json(struct ferrecs_world *world,
                                  const void *json,
                                  size_t size,
@@ -829,11 +830,9 @@ ferrecs_status ferrecs_snapshot_free(struct ferrecs_snapshot *snapshot);
 /// Puts the world's state into a snapshot, whose memory it reuses. It needs no schemas. A locked world refuses.
 ferrecs_status ferrecs_snapshot_take(struct ferrecs_world *world, struct ferrecs_snapshot *snapshot);
 
-/// Replaces the world's state with that of one of its snapshots, or of one from bytes. Entities from before the snapshot
-/// live again, and later ones must be forgotten. `flags` are `FERRECS_RESTORE_` flags. A locked world refuses.
-ferrecs_status ferrecs_snapshot_restore(struct ferrecs_world *world,
-                                        struct ferrecs_snapshot *snapshot,
-                                        uint32_t flags);
+/// Replaces the world's state with that of one of its snapshots, or of one from bytes. Entities from before the
+/// snapshot live again, and later ones must be forgotten. `flags` are `FERRECS_RESTORE_` flags. A locked world refuses.
+ferrecs_status ferrecs_snapshot_restore(struct ferrecs_world *world, struct ferrecs_snapshot *snapshot, uint32_t flags);
 
 /// Gives a snapshot's bytes, for `ferrecs_free`. Each of its types must have had a schema when it was taken.
 ferrecs_status ferrecs_snapshot_to_bytes(struct ferrecs_snapshot *snapshot, void **bytes, size_t *size);
@@ -842,8 +841,8 @@ ferrecs_status ferrecs_snapshot_to_bytes(struct ferrecs_snapshot *snapshot, void
 ferrecs_status ferrecs_snapshot_save(struct ferrecs_snapshot *snapshot, const char *path);
 
 /// Starts the world's explorer. `bind` is an IP address, or null for 127.0.0.1; one beyond loopback needs a `token`,
-/// which is null otherwise. A `port` of zero is any free one. `address` is null, or gets the page's, for `ferrecs_free`.
-/// Requests are answered at the start of `ferrecs_progress`, and in `ferrecs_explorer_poll`.
+/// which is null otherwise. A `port` of zero is any free one. `address` is null, or gets the page's, for
+/// `ferrecs_free`. Requests are answered at the start of `ferrecs_progress`, and in `ferrecs_explorer_poll`.
 ferrecs_status ferrecs_explorer_start(struct ferrecs_world *world,
                                       const char *bind,
                                       uint16_t port,

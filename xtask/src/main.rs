@@ -3,6 +3,7 @@
 mod api;
 mod bench;
 mod browser;
+mod c;
 mod codegen;
 mod cross;
 mod demo;
@@ -32,12 +33,13 @@ Usage: cargo xtask <command>
                       Keep a simulation running, and print the address of its explorer
   test                Run the Rust tests, the xUnit tests, the examples in the docs, the demo and the browser tests
   browser             Run the browser tests alone
+  c [FILTER...]       Run only the C and C++ programs of those, whose paths contain a filter, or all of them
   lint [--fix]        Check formatting and run the linters; --fix formats the code first
-  codegen [--check]   Write the generated C#; --check fails if it is stale
+  codegen [--check]   Write the generated C# and ferrecs.h; --check fails if they are stale
   api                 Rewrite the record of the public C# API
   pack [--all-platforms] [--platform RID]... [--check]
                       Write artifacts/Ferrecs.<version>.nupkg, for this machine unless told otherwise;
-                      --check then runs the quick trials
+                      also writes the archive for C and C++. --check then runs the quick trials, and links that archive
   trial [FILTER...]   Try that package as a new user would, in the trials whose names contain a filter, or in all
   engines             Build the Godot, MonoGame and Stride samples from the package, and try them
   bench [--peers] [--no-tiering] [--markdown] [--list] [FILTER...]
@@ -67,7 +69,8 @@ fn run(arguments: &[&str]) -> Result<ExitCode> {
         ["lint", "--fix"] => lint::format(sh).and_then(|()| lint::run(sh))?,
         ["codegen", options @ ..] => codegen::run(sh, options)?,
         ["api"] => api::run(sh)?,
-        ["pack", options @ ..] => pack::run_with(sh, options)?,
+        ["pack", options @ ..] => pack::run_with(sh, options).and_then(|()| c::archive::run(sh, options))?,
+        ["c", filters @ ..] => c::run(sh, filters)?,
         ["trial", filters @ ..] => trial::run(sh, filters)?,
         ["engines"] => engines::run(sh)?,
         ["bench", options @ ..] => bench::run(sh, options)?,

@@ -28,6 +28,11 @@ pub fn run(sh: &Shell) -> Result<ExitCode> {
     if let Err(error) = examples::run(sh, &dotnet, &mut tally) {
         tally.fail("the examples in the docs", &error);
     }
+    if cfg!(target_os = "linux")
+        && let Err(error) = crate::c::test(sh, &[], &mut tally)
+    {
+        tally.fail("the C and C++ programs", &error);
+    }
     tally.record("the demo's checksum", demo::run(sh, &["--frames", "30"]));
     // The page is the same on every platform.
     if cfg!(target_os = "linux") {
