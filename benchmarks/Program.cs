@@ -6,11 +6,19 @@ if (args is [RowProcess.Flag, var name])
 }
 
 string[] flags = ["--list", "--markdown", "--no-tiering"];
-string[] filters = [.. args.Except(flags)];
+const string ChartFlag = "--chart=";
+string? chart = args.LastOrDefault(arg => arg.StartsWith(ChartFlag, StringComparison.Ordinal))?[ChartFlag.Length..];
+string[] filters = [.. args.Except([.. flags, ChartFlag + chart])];
 if (filters.FirstOrDefault(filter => !Catalog.Rows.Any(row => row.Matches(filter))) is { } unknown)
 {
     Console.Error.WriteLine($"'{unknown}' is not an option, and no row has it in its name. --list shows the rows.");
-    Console.Error.WriteLine("Usage: cargo xtask bench [--peers] [--no-tiering] [--markdown] [--list] [FILTER...]");
+    Console.Error.WriteLine("Usage: cargo xtask bench [--peers] [--no-tiering | --aot] [--markdown] [--chart=FILE] [--list] [FILTER...]");
+    return 2;
+}
+
+if (chart is not null && (chart.Length == 0 || Directory.Exists(chart) || !Directory.Exists(Path.GetDirectoryName(Path.GetFullPath(chart)))))
+{
+    Console.Error.WriteLine($"The chart cannot be written to '{chart}'. Name a file in a folder that exists.");
     return 2;
 }
 
@@ -30,4 +38,15 @@ foreach (Row row in rows)
 }
 
 report.End();
+if (chart is not null)
+{
+    if (report.Chart.IsEmpty)
+    {
+        Console.Error.WriteLine("The chart compares with the peers, and no row had one. Add --peers, or choose other rows.");
+        return 2;
+    }
+
+    report.Chart.Save(chart);
+}
+
 return report.IsSound ? 0 : 1;

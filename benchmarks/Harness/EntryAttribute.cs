@@ -5,7 +5,7 @@ namespace Ferrecs.Benchmarks;
 /// The method returns a <see cref="Trial"/> to be timed, or a <see cref="Figure"/> that it measured itself.
 /// A contestant may have several entries on a row, and the best one counts.
 /// </remarks>
-[AttributeUsage(AttributeTargets.Method)]
+[AttributeUsage(AttributeTargets.Method, AllowMultiple = true)]
 internal sealed class EntryAttribute(string row, Contestant contestant) : Attribute
 {
     /// <summary>The name of the row.</summary>

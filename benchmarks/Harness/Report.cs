@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Ferrecs.Benchmarks;
@@ -29,11 +30,15 @@ internal sealed class Report(bool markdown)
     /// <summary>Whether every row ran and its checksums agreed. A missed target is a result, not a fault.</summary>
     public bool IsSound => _failedRows.Count == 0;
 
+    /// <summary>The timings so far that have a peer.</summary>
+    public Chart Chart { get; } = new();
+
     /// <summary>Prints the conditions of the run and the head of the table.</summary>
     public void Begin(bool tiering)
     {
+        string mode = RuntimeFeature.IsDynamicCodeCompiled ? $"tiered compilation {(tiering ? "on" : "off")}" : "NativeAOT";
         Console.WriteLine($"{RuntimeInformation.FrameworkDescription} on {RuntimeInformation.RuntimeIdentifier}, "
-            + $"{Environment.ProcessorCount} processors, tiered compilation {(tiering ? "on" : "off")}.");
+            + $"{Environment.ProcessorCount} processors, {mode}.");
         Console.WriteLine("Times are medians per entity. A ratio is Ferrecs over its rival, so lower is better.");
         Console.WriteLine();
         _table.PrintHeader();
@@ -51,9 +56,13 @@ internal sealed class Report(bool markdown)
         foreach (int count in row.Counts)
         {
             Reading[] atSize = [.. readings.Where(reading => reading.Count == count)];
-            if (Catalog.EntriesOn(row).All(entry => entry.IsTimed))
+            if (row.IsCounted && Catalog.EntriesOn(row).All(entry => entry.IsTimed))
             {
                 _timed.Add(atSize);
+                if (Best(atSize, Contestant.BestPeer) is { } peer)
+                {
+                    Chart.Add(row.Name, count, peer.Figure.Value / Best(atSize, Contestant.Ferrecs)!.Figure.Value);
+                }
             }
 
             string[] figures = [.. Shown.Select(contestant => Number(Best(atSize, contestant)?.Figure.Value))];
@@ -105,7 +114,8 @@ internal sealed class Report(bool markdown)
         {
             double mean = Math.Exp(logarithms.Average());
             Console.WriteLine($"Geometric mean of {logarithms.Length} timings: {mean:F2} times as fast as "
-                + $"{NameOf(rival)}; at least {lead}: {Verdict(mean >= lead)}.");
+                + $"{NameOf(rival)}; at least {lead}: {Verdict(mean >= lead)}. "
+                + $"Slower on {logarithms.Count(logarithm => logarithm < 0)} of them.");
         }
     }
 
@@ -115,7 +125,7 @@ internal sealed class Report(bool markdown)
         return met ? "met" : "MISSED";
     }
 
-    private static string[] Compare(Figure ours, Reading? rival) => rival is null
+    private static string[] Compare(Figure ours, Reading? rival) => rival is null or { Figure.Value: 0 }
         ? ["", "", Spread(ours)]
         : [NameOf(rival.Contestant), $"{(ours / rival.Figure).Value:F3}", Spread(ours / rival.Figure)];
 

@@ -19,6 +19,12 @@ internal sealed record Row(string Name, string Description, int[] Counts, params
     /// <summary>The unit of the row's figures.</summary>
     public string Unit { get; init; } = "ns";
 
+    /// <summary>What makes figures of the row's trials, in place of the median time per entity.</summary>
+    public Func<Trial[], Figure[]>? Statistic { get; init; }
+
+    /// <summary>Whether its timings count in the geometric means and the chart. They do not if another row has the same work.</summary>
+    public bool IsCounted { get; init; } = true;
+
     /// <summary>Whether a filter from the command line selects this row.</summary>
     public bool Matches(string filter) => Name.Contains(filter, StringComparison.OrdinalIgnoreCase);
 }

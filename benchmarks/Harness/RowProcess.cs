@@ -36,6 +36,9 @@ internal static class RowProcess
         TextWriter readings = Console.Out;
         Console.SetOut(TextWriter.Null);
 
+#if PEERS
+        PeerTypes.Register();
+#endif
         Entry[] entries = Catalog.EntriesOn(row);
         bool timed = entries.All(entry => entry.IsTimed);
         foreach (int count in row.Counts)
@@ -64,9 +67,11 @@ internal static class RowProcess
     {
         Trial[] trials = [.. entries.Select(entry => entry.Invoke<Trial>(count))];
         // The smallest size takes the code through the JIT's tiers, which would take minutes at the largest.
-        Figure[] figures = Sampler.Measure(trials, quietRuns: count == row.Counts[0] ? Sampler.RunsToPromote : 1);
+        int quietRuns = count == row.Counts[0] ? Sampler.RunsToPromote : 1;
+        Figure[] figures = row.Statistic?.Invoke(trials)
+            ?? [.. Sampler.Measure(trials, quietRuns).Select(figure => figure / new Figure(count * row.Passes))];
         Array.ForEach(trials, trial => trial.Dispose());
-        return [.. figures.Select(figure => figure / new Figure(count * row.Passes))];
+        return figures;
     }
 
     private static bool Agree(Entry[] entries, int count)

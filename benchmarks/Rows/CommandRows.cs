@@ -8,16 +8,16 @@ internal sealed class CommandRows : IRowGroup
     private const string Spawn = "commands/spawn";
     private const string Despawn = "commands/despawn";
 
-    private static readonly Target HalfOfFriflo = new(0.5, Contestant.Friflo, Count: 100_000);
+    private static readonly Target HalfOfBestPeer = new(0.5, Contestant.BestPeer, Count: 100_000);
 
     /// <inheritdoc/>
     public Row[] Rows =>
     [
         new(AddRemove, "Add a component to each entity in one playback, and remove it in another",
-            Row.UsualCounts, HalfOfFriflo) { Passes = 2 },
-        new(Set, "Overwrite a component of each entity", Row.UsualCounts, HalfOfFriflo),
-        new(Spawn, "Spawn entities with two components", Row.UsualCounts, HalfOfFriflo),
-        new(Despawn, "Despawn each entity", Row.UsualCounts, HalfOfFriflo),
+            Row.UsualCounts, HalfOfBestPeer) { Passes = 2 },
+        new(Set, "Overwrite a component of each entity", Row.UsualCounts, HalfOfBestPeer),
+        new(Spawn, "Spawn entities with two components", Row.UsualCounts, HalfOfBestPeer),
+        new(Despawn, "Despawn each entity", Row.UsualCounts, HalfOfBestPeer),
     ];
 
     [Entry(AddRemove, Contestant.Ferrecs)]
@@ -178,6 +178,70 @@ internal sealed class CommandRows : IRowGroup
             foreach (var entity in scene.Entities)
             {
                 buffer.DeleteEntity(entity.Id);
+            }
+
+            buffer.Playback();
+        }
+    }
+
+    [Entry(AddRemove, Contestant.Frent)]
+    private static Trial FrentAddRemove(int count)
+    {
+        var scene = new FrentScene(count);
+        var buffer = new Frent.Core.CommandBuffer(scene.World);
+        return new Trial(
+            scene,
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    buffer.AddComponent(entity, new Health(1));
+                }
+
+                buffer.Playback();
+            },
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    buffer.RemoveComponent<Health>(entity);
+                }
+
+                buffer.Playback();
+            });
+    }
+
+    [Entry(Spawn, Contestant.Frent)]
+    private static Trial FrentSpawn(int count)
+    {
+        var scene = new FrentScene(count);
+        var buffer = new Frent.Core.CommandBuffer(scene.World);
+        return new Trial(scene, Record) { Prepare = scene.Clear };
+
+        void Record()
+        {
+            for (int index = 0; index < count; index++)
+            {
+                buffer.Entity().With(new Position(index, 2, 3)).With(new Velocity(4, 5, 6)).End();
+            }
+
+            buffer.Playback();
+        }
+    }
+
+    [Entry(Despawn, Contestant.Frent)]
+    private static Trial FrentDespawn(int count)
+    {
+        var scene = new FrentScene(count);
+        var buffer = new Frent.Core.CommandBuffer(scene.World);
+        scene.Clear();
+        return new Trial(scene, Record) { Prepare = scene.Populate };
+
+        void Record()
+        {
+            foreach (var entity in scene.Entities)
+            {
+                buffer.DeleteEntity(entity);
             }
 
             buffer.Playback();

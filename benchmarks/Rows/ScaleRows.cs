@@ -1,9 +1,13 @@
+using static Ferrecs.Benchmarks.FragmentationRows;
+
 namespace Ferrecs.Benchmarks;
 
 /// <summary>How time grows with the work, and with the age of a world.</summary>
 internal sealed class ScaleRows : IRowGroup
 {
     private const string Entities = "scale/entities";
+    private const string Archetypes = "scale/archetypes";
+    private const string Queries = "scale/queries";
     private const string Commands = "scale/commands";
     private const string Targets = "scale/relation-targets";
     private const string Age = "scale/churn";
@@ -12,6 +16,8 @@ internal sealed class ScaleRows : IRowGroup
     public Row[] Rows =>
     [
         Tenfold(Entities, "Spawn, iterate and despawn"),
+        Tenfold(Archetypes, "In a new world, create and iterate archetypes of one entity", 10_000),
+        Tenfold(Queries, "In a new world, compile and count queries that each match one archetype", 10_000),
         Tenfold(Commands, "Queue and apply an addition and a removal per entity"),
         Tenfold(Targets, "Create, iterate and despawn distinct relation targets"),
         new(Age, "Frame time under relation churn, in a world 5,000 frames older than another", [100], new Target(1.25))
@@ -32,6 +38,34 @@ internal sealed class ScaleRows : IRowGroup
             scene.Populate();
         });
     });
+
+    [Entry(Archetypes, Contestant.Ferrecs)]
+    private static Figure FerrecsArchetypes(int count) => Growth(count, static size =>
+    {
+        Action<Entity>[][] digits = [Marks<Marker0>(), Marks<Marker1>(), Marks<Marker2>(), Marks<Marker3>()];
+        return InNewWorlds(size, scene =>
+        {
+            for (int index = 0; index < size; index++)
+            {
+                for (int place = 0, rest = index; place < digits.Length; place++, rest /= 10)
+                {
+                    digits[place][rest % 10](scene.Entities[index]);
+                }
+            }
+
+            scene.World.Stream<Position>().Raw(scene, static (scene, _) => scene.Result++);
+        });
+    });
+
+    [Entry(Queries, Contestant.Ferrecs)]
+    private static Figure FerrecsQueries(int count) => Growth(count, static size => InNewWorlds(size, static scene =>
+    {
+        foreach (Entity target in scene.Entities)
+        {
+            scene.World.Spawn().Add<Follows>(target);
+            scene.Result += scene.World.Query().Has<Follows>(target).Compile().Count;
+        }
+    }));
 
     [Entry(Commands, Contestant.Ferrecs)]
     private static Figure FerrecsCommands(int count) => Growth(count, static size =>
@@ -57,8 +91,28 @@ internal sealed class ScaleRows : IRowGroup
     }
 
     /// <summary>A row whose figure is <see cref="Growth"/>.</summary>
-    public static Row Tenfold(string name, string work) =>
-        new(name, $"{work}: time at this size over time at a tenth", [100_000], new Target(15)) { Unit = "ratio" };
+    public static Row Tenfold(string name, string work, int count = 100_000) =>
+        new(name, $"{work}: time at this size over time at a tenth", [count], new Target(15)) { Unit = "ratio" };
+
+    /// <summary>The work must count each entity once in its scene's result.</summary>
+    private static Trial InNewWorlds(int count, Action<FerrecsScene> work) => new(new ArrayScene(0), () =>
+    {
+        using var scene = new FerrecsScene(count);
+        work(scene);
+        if (scene.Result != count)
+        {
+            throw new InvalidOperationException($"The work counted {scene.Result} of {count}.");
+        }
+    });
+
+    /// <summary>Adds the component for each digit at one decimal place.</summary>
+    private static Action<Entity>[] Marks<TPlace>() =>
+    [
+        Mark<TPlace, Marker0>, Mark<TPlace, Marker1>, Mark<TPlace, Marker2>, Mark<TPlace, Marker3>, Mark<TPlace, Marker4>,
+        Mark<TPlace, Marker5>, Mark<TPlace, Marker6>, Mark<TPlace, Marker7>, Mark<TPlace, Marker8>, Mark<TPlace, Marker9>,
+    ];
+
+    private static void Mark<TPlace, TDigit>(Entity entity) => entity.Add(default(Digit<TPlace, TDigit>));
 
     private static Trial Churning(int count, int age)
     {
@@ -83,4 +137,6 @@ internal sealed class ScaleRows : IRowGroup
         Figure whole = Time(count, quietRuns: 1);
         return whole / tenth;
     }
+
+    private record struct Digit<TPlace, TDigit>(int Value);
 }

@@ -11,6 +11,7 @@ internal sealed class SystemRows : IRowGroup
     private const string Chunks = "systems/chunks";
     private const string Idle = "systems/idle";
     private const string Actions = "systems/actions";
+    private const string TimedActions = "systems/actions-timed";
     private const string Disjoint = "systems/parallel";
 
     /// <inheritdoc/>
@@ -23,6 +24,8 @@ internal sealed class SystemRows : IRowGroup
             [100], new Target(1, Contestant.Friflo)),
         new(Actions, "A frame of systems that have no query and count their calls; the size counts systems",
             [100], new Target(1, Contestant.Friflo)),
+        new(TimedActions, "The same, with Friflo told to time each system, as Ferrecs always does",
+            [100], new Target(1, Contestant.Friflo)) { IsCounted = false },
         new(Disjoint, "Two heavy systems that write different components, against the same two in series",
             [10_000, 100_000], new Target(0.6, Contestant.FerrecsFor)) { Passes = 2 },
     ];
@@ -92,6 +95,7 @@ internal sealed class SystemRows : IRowGroup
     }
 
     [Entry(Actions, Contestant.Ferrecs)]
+    [Entry(TimedActions, Contestant.Ferrecs)]
     private static Trial FerrecsActions(int count)
     {
         var scene = new FerrecsScene(count);
@@ -160,7 +164,10 @@ internal sealed class SystemRows : IRowGroup
     [Entry(Actions, Contestant.Friflo)]
     private static Trial FrifloActions(int count) => FrifloFrame(count, scene => new FrifloCount(scene));
 
-    private static Trial FrifloFrame(int count, Func<FrifloScene, BaseSystem> create)
+    [Entry(TimedActions, Contestant.Friflo)]
+    private static Trial FrifloTimedActions(int count) => FrifloFrame(count, scene => new FrifloCount(scene), timed: true);
+
+    private static Trial FrifloFrame(int count, Func<FrifloScene, BaseSystem> create, bool timed = false)
     {
         var scene = new FrifloScene(count);
         var root = new SystemRoot(scene.Store);
@@ -169,6 +176,7 @@ internal sealed class SystemRows : IRowGroup
             root.Add(create(scene));
         }
 
+        root.SetMonitorPerf(timed);
         return new Trial(scene, () => root.Update(new UpdateTick(Motion.Dt, 0)));
     }
 

@@ -1,17 +1,55 @@
-//! `cargo xtask bench`: runs the benchmark, with no NuGet package unless the peers are asked for.
+//! `cargo xtask bench`: runs the benchmark, with no NuGet package unless the peers or NativeAOT are asked for.
 
-use anyhow::Result;
-use xshell::Shell;
+use std::env::consts::EXE_SUFFIX;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use xshell::{Shell, cmd};
 
 use crate::dotnet::Dotnet;
-use crate::workspace;
+use crate::{tools, workspace};
 
-/// Builds the benchmark and runs it. `--peers` picks the build; the other options are the program's.
+const PROJECT: &str = "benchmarks/Ferrecs.Benchmarks.csproj";
+
+/// Builds the benchmark and runs it. `--rust`, `--peers` and `--aot` pick the build; the other options are the
+/// program's.
 pub fn run(sh: &Shell, options: &[&str]) -> Result<()> {
+    let (builds, options): (Vec<&str>, Vec<&str>) =
+        options.iter().partition(|option| ["--rust", "--peers", "--aot"].contains(option));
+    if builds.contains(&"--rust") {
+        return run_criterion(sh, &options);
+    }
+    let aot = builds.contains(&"--aot");
+    if aot && options.contains(&"--no-tiering") {
+        bail!("a NativeAOT program has no tiers to turn off; give only one of --aot and --no-tiering");
+    }
     let dotnet = Dotnet::find_or_install(sh)?;
-    workspace::build_native_library(sh)?;
-    let (peers, options): (Vec<&str>, Vec<&str>) = options.iter().partition(|option| **option == "--peers");
-    let properties: &[&str] = if peers.is_empty() { &[] } else { &["-p:FerrecsPeers=true"] };
-    let benchmark = dotnet.build_offline("benchmarks/Ferrecs.Benchmarks.csproj", properties)?;
-    Ok(dotnet.command(benchmark).args(options).quiet().run()?)
+    // Cargo optimises across crates, as it does for the package, only when no `rlib` is built beside the library.
+    cmd!(sh, "cargo rustc --release --package ferrecs-ffi --crate-type cdylib").run()?;
+    let properties: &[&str] = if builds.contains(&"--peers") { &["-p:FerrecsPeers=true"] } else { &[] };
+    let benchmark = if aot {
+        sh.cmd(publish_native(&dotnet, properties)?)
+    } else {
+        dotnet.command(dotnet.build_offline(PROJECT, properties)?)
+    };
+    Ok(benchmark.args(options).quiet().run()?)
+}
+
+/// Compiles the benchmark ahead of time, and returns the path of the program.
+fn publish_native(dotnet: &Dotnet, properties: &[&str]) -> Result<PathBuf> {
+    let folder = workspace::scratch("bench-aot");
+    let linker = (cfg!(target_os = "linux") && !tools::is_on_path("clang")).then_some("-p:CppCompilerAndLinker=gcc");
+    let publish = dotnet.command("publish").args([PROJECT, "-p:FerrecsOffline=true", "-p:FerrecsAot=true"]);
+    let output = publish.args(properties).args(linker).arg("--output").arg(&folder).ignore_status().output()?;
+    if !output.status.success() {
+        bail!("{PROJECT} does not publish\n{}", String::from_utf8_lossy(&output.stdout).trim_end());
+    }
+    Ok(folder.join(format!("Ferrecs.Benchmarks{EXE_SUFFIX}")))
+}
+
+fn run_criterion(sh: &Shell, options: &[&str]) -> Result<()> {
+    let target = workspace::scratch("criterion");
+    let bench =
+        cmd!(sh, "cargo bench --manifest-path benchmarks/rust/Cargo.toml --target-dir {target} -- {options...}");
+    Ok(bench.env("CRITERION_HOME", target.join("results")).run()?)
 }
