@@ -76,7 +76,7 @@ pub fn ferrecs_spawn_bare_quick(world: &mut NativeWorld) -> u64 {
 #[ffi]
 pub unsafe fn ferrecs_spawn_quick(world: &mut NativeWorld, low: u64, high: u64, places: *mut u64) -> u64 {
     // SAFETY: by the crate's contract, there is a place for each type.
-    let place = |n: usize, address| unsafe { places.add(n).write(address) };
+    let place = move |n: usize, address| unsafe { places.add(n).write(address) };
     contain_value(|| world.host.spawn_quick(Label(low, high), place).map_or(0, Entity::to_raw))
 }
 
@@ -84,7 +84,7 @@ pub unsafe fn ferrecs_spawn_quick(world: &mut NativeWorld, low: u64, high: u64, 
 #[ffi]
 pub unsafe fn ferrecs_add_quick(world: &mut NativeWorld, entity: u64, low: u64, high: u64, places: *mut u64) -> u32 {
     // SAFETY: by the crate's contract, there is a place for each type.
-    let place = |n: usize, address| unsafe { places.add(n).write(address) };
+    let place = move |n: usize, address| unsafe { places.add(n).write(address) };
     outcome(world, |host| host.add_quick(host::entity(entity), Label(low, high), place))
 }
 

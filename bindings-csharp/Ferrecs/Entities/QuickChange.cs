@@ -79,21 +79,15 @@ internal static unsafe partial class QuickChange
             return true;
         }
 
-        return LeaveSlowly(world, thread, entity, outcome);
+        return outcome > Pending ? CallObserver(world, thread, entity, outcome) : LeaveSlowly(world, thread, outcome);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static bool LeaveSlowly(WorldCore world, ThreadContext thread, Entity entity, uint outcome)
+    private static bool LeaveSlowly(WorldCore world, ThreadContext thread, uint outcome)
     {
-        if ((outcome & Pending) > Done)
+        if (outcome != 0)
         {
             Notices.Apply(world);
-        }
-
-        if (outcome > Pending)
-        {
-            CallObserver(world, thread, entity, outcome >> 2);
-            return true;
         }
 
         thread.Busy = 0;
@@ -106,10 +100,16 @@ internal static unsafe partial class QuickChange
     }
 
     /// <summary>Leaves the guard, calls the observer that the core has locked the world for, and finishes the change.</summary>
-    private static void CallObserver(WorldCore world, ThreadContext thread, Entity entity, uint id)
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static bool CallObserver(WorldCore world, ThreadContext thread, Entity entity, uint call)
     {
+        if ((call & Pending) != Done)
+        {
+            Notices.Apply(world);
+        }
+
         Locks locks = world.Locks;
-        Observer observer = world.Observers!.Find(id);
+        Observer observer = world.Observers!.Find(call >> 2);
         locks.Runners++;
         thread.Busy = 0;
         try
@@ -135,6 +135,8 @@ internal static unsafe partial class QuickChange
         {
             locks.Drain(null);
         }
+
+        return true;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -1,4 +1,6 @@
+using System.Numerics;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Ferrecs.Worlds;
 
 namespace Ferrecs.Storage;
@@ -20,15 +22,15 @@ internal static class ColumnCache<T>
     public static T[]? Find(Entity entity, out int row)
     {
         Record[] records = WorldSlots.UncheckedRecordsOf(entity);
-        T[]?[] columns = WorldSlots.Entry(s_bySlot, entity);
-        if ((uint)entity.Index < (uint)records.Length)
+        if ((uint)entity.Index < (nuint)records.Length)
         {
-            ref readonly Record record = ref records[entity.Index];
-            int archetype = record.Archetype;
-            if (record.Check == entity.Check && (uint)archetype < (uint)columns.Length)
+            ref Record record = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(records), (uint)entity.Index);
+            T[]?[] columns = WorldSlots.Entry(s_bySlot, entity);
+            ulong archetype = ArchetypeOf(ref record, entity);
+            if (archetype < (uint)columns.Length)
             {
                 row = record.Row;
-                return columns[archetype];
+                return Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(columns), (nuint)archetype);
             }
         }
 
@@ -54,4 +56,9 @@ internal static class ColumnCache<T>
             s_bySlot[slot][archetype] = null;
         }
     }
+
+    /// <summary>The record's archetype or, if it is not this entity's, a number beyond any array. One bounds check then tests both.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static ulong ArchetypeOf(ref Record record, Entity entity) =>
+        BitOperations.RotateRight(Unsafe.ReadUnaligned<ulong>(ref Unsafe.As<Record, byte>(ref record)) ^ entity.ToRaw() >> 32, 32);
 }

@@ -41,6 +41,15 @@ internal sealed class ColumnHeap
 
     public ComponentType TypeOf(uint handle) => _slots[handle].Type!;
 
+    /// <summary>See <see cref="NoticeKind.Transfer"/>. No array has the handle zero.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Transfer(uint source, int row, int last, uint target, int targetRow)
+    {
+        Slot[] slots = _slots;
+        (Array? values, ComponentType? type) = slots[source];
+        type!.Transfer(values!, row, last, slots[target].Values, targetRow);
+    }
+
     /// <summary>The value that a quick change left for the caller to write, in a column of a managed type.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public ref T Cell<T>(ulong place) => ref Arrays.At(Unsafe.As<T[]>(this[(uint)(place >> 32)]), (int)place);

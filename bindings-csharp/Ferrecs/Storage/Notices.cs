@@ -19,8 +19,7 @@ internal static class Notices
         {
             if (notice->Kind == NoticeKind.Transfer)
             {
-                Array? target = notice->Target == 0 ? null : heap[notice->Target];
-                heap.TypeOf(notice->Source).Transfer(heap[notice->Source], notice->SourceRow, notice->Count, target, notice->TargetRow);
+                heap.Transfer(notice->Source, notice->SourceRow, notice->Count, notice->Target, notice->TargetRow);
             }
             else
             {
@@ -29,6 +28,7 @@ internal static class Notices
         }
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private static void ApplyRare(WorldCore world, ColumnHeap heap, in Notice notice)
     {
         switch (notice.Kind)

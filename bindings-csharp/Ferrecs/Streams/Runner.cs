@@ -35,8 +35,14 @@ internal static class Runner
         }
         finally
         {
-            pass.End(completed);
+            if (!completed)
+            {
+                pass.End(completed);
+            }
         }
+
+        // The JIT inlines no native call in a finally block.
+        pass.End();
     }
 
     /// <summary>The number of entities in the archetypes that a filter accepts.</summary>

@@ -57,7 +57,29 @@ public readonly ref struct EntityChunk
         return Unsafe.As<T[]?>(_archetype.Find(ComponentType<T>.Instance, key));
     }
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private Span<T> Column<T>(Match match, bool writes)
+    {
+        if (match.IsPlain && _world is { IsWatchful: false })
+        {
+            foreach (ref readonly Column column in _archetype.Columns.AsSpan())
+            {
+                if (column.Type == ComponentType<T>.Instance && column.Key == Keys.Plain)
+                {
+                    return Rows(Unsafe.As<T[]>(column.Values), Count);
+                }
+            }
+        }
+
+        return Search<T>(match, writes);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static Span<T> Rows<T>(T[] column, int count) =>
+        MemoryMarshal.CreateSpan(ref MemoryMarshal.GetArrayDataReference(column), Math.Min(count, column.Length));
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private Span<T> Search<T>(Match match, bool writes)
     {
         if (match.IsWildcard)
         {
@@ -76,6 +98,6 @@ public readonly ref struct EntityChunk
             World.Stamps?.Stamp(_archetype.Id, ComponentType<T>.Instance, key);
         }
 
-        return MemoryMarshal.CreateSpan(ref MemoryMarshal.GetArrayDataReference(column), Math.Min(Count, column.Length));
+        return Rows(column, Count);
     }
 }

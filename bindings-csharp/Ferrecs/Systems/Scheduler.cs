@@ -173,8 +173,11 @@ internal sealed unsafe class Scheduler
             next = (Turn*)Native.ferrecs_run_next_quick(_world.Handle, (nint)taken, (nint)(&count), stop ? 1u : 0u);
         }
 
-        Arrays.Reach(ref _turns, count);
-        new ReadOnlySpan<Turn>(next, count).CopyTo(_turns);
+        for (int n = count - 1; n >= 0; n--)
+        {
+            Arrays.Reach(ref _turns, n) = next[n];
+        }
+
         _turnCount = count;
         return count > 0;
     }

@@ -44,20 +44,27 @@ internal abstract class SystemRun(WorldCore world)
         ThreadContext thread = ThreadContext.Current;
         SystemRun? outer = thread.System;
         bool completed = false;
+        int rows;
         world.Locks.BeginRun();
         try
         {
             thread.System = this;
-            int rows = Execute();
+            rows = Execute();
             completed = true;
-            return rows;
         }
         finally
         {
             // Observers of the queued changes are no part of the system.
             thread.System = outer;
-            world.Locks.EndRun(completed);
+            if (!completed)
+            {
+                world.Locks.EndRun(report: false);
+            }
         }
+
+        // The JIT inlines no native call in a finally block.
+        world.Locks.EndRun(report: true);
+        return rows;
     }
 
     public void Declare(ComponentType type, bool writes) => _access[type] = writes || _access.GetValueOrDefault(type);

@@ -53,34 +53,42 @@ impl HostWorld {
     /// Adds the label's types. `place` learns where the host must write each value.
     #[inline(always)]
     pub fn add_quick(&mut self, entity: Entity, label: Label, place: impl FnMut(usize, u64)) -> Step {
-        if self.world.is_locked() {
-            return Step::Declined;
-        }
-        let crossing = self.world.storage.change_quick::<true>(entity, label, false, |slots| slots.hand_out(place));
-        self.follow::<true>(crossing, entity, label)
+        self.change_quick::<true>(entity, label, place)
     }
 
     /// Removes the label's types, unless an observer has to hear of that first.
     #[inline(always)]
     pub fn remove_quick(&mut self, entity: Entity, label: Label) -> Step {
+        self.change_quick::<false>(entity, label, |_, _| {})
+    }
+
+    /// A world without observers gets a copy of the code that keeps nothing for them.
+    #[inline(always)]
+    fn change_quick<const ADDS: bool>(&mut self, entity: Entity, label: Label, place: impl FnMut(usize, u64)) -> Step {
         if self.world.is_locked() {
             return Step::Declined;
         }
-        let crossing = self.world.storage.change_quick::<false>(entity, label, false, |_| {});
-        self.follow::<false>(crossing, entity, label)
-    }
-
-    #[inline(always)]
-    fn follow<const ADDS: bool>(&mut self, crossing: Crossing, entity: Entity, label: Label) -> Step {
-        match crossing {
+        if self.world.storage.types.any_watched() {
+            return self.change_watched::<ADDS>(entity, label, place);
+        }
+        match self.world.storage.change_quick::<ADDS>(entity, label, true, |slots| slots.hand_out(place)) {
             Crossing::Declined => Step::Declined,
-            Crossing::Done => Step::Done,
-            Crossing::Watched => self.tell_observers::<ADDS>(entity, label),
+            _ => Step::Done,
         }
     }
 
     #[inline(never)]
-    fn tell_observers<const ADDS: bool>(&mut self, entity: Entity, label: Label) -> Step {
+    fn change_watched<const ADDS: bool>(
+        &mut self,
+        entity: Entity,
+        label: Label,
+        place: impl FnMut(usize, u64),
+    ) -> Step {
+        match self.world.storage.change_quick::<ADDS>(entity, label, false, |slots| slots.hand_out(place)) {
+            Crossing::Declined => return Step::Declined,
+            Crossing::Done => return Step::Done,
+            Crossing::Watched => {}
+        }
         let sole = self.world.sole_observer(label, ADDS).filter(|&observer| observer <= Self::LAST_CALLED);
         if !ADDS {
             self.world.stage_removal(entity, label, sole.is_some());

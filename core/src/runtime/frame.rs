@@ -99,6 +99,7 @@ impl World {
         (frame.running, frame.current, frame.lone) = (false, None, None);
     }
 
+    #[inline]
     pub(crate) fn record_turn(&mut self, turn: &Turn) {
         if let Ok(system) = self.runtime.schedule.system(turn.system) {
             let (stats, took) = (&mut system.stats, Duration::from_nanos(turn.nanoseconds));
@@ -121,7 +122,12 @@ impl World {
                 planned if !turns.is_empty() && !planned.is_some_and(|planned| planned.joins) => return,
                 Some(planned) => {
                     self.runtime.frame.current = Some((phase, delta, place + 1));
-                    turns.extend(self.turn_of(planned.id, delta, planned.interval, planned.parallel));
+                    if let Some(turn) = self.turn_of(planned.id, delta, planned.interval, planned.parallel) {
+                        turns.push(turn);
+                        if !planned.parallel {
+                            return;
+                        }
+                    }
                 }
                 None => {
                     self.runtime

@@ -4,8 +4,6 @@
 //! Values with `size > 0` are moved here, as bytes. Those of a managed type are moved by the host, which
 //! the journal tells how. An empty type has no block, and every operation on it does nothing.
 
-use std::mem::MaybeUninit;
-
 use super::memory::{Block, Memory, NoticeKind};
 use crate::components::{Bytes, ComponentId, ComponentType, Key, Layout};
 
@@ -128,36 +126,38 @@ pub(super) const SMALL: usize = 64;
 /// Copies `hole` to `target`, if there is one, and then `filler` to `hole`.
 ///
 /// # Safety
-/// Each pointer is valid for `size` bytes, which is not zero. `hole` and `filler` may be equal; nothing else overlaps.
+/// Each pointer is valid for `size` bytes. `hole` and `filler` may be equal; nothing else overlaps.
 #[inline(always)]
 pub(super) unsafe fn shift(target: Option<*mut u8>, hole: *mut u8, filler: *const u8, size: usize) {
     // SAFETY: the caller's promise.
     unsafe {
-        if size <= SMALL {
-            return shift_small(target, hole, filler, size);
+        if !shift_small(target, hole, filler, size) {
+            if let Some(target) = target {
+                target.copy_from_nonoverlapping(hole, size);
+            }
+            hole.copy_from(filler, size);
         }
-        if let Some(target) = target {
-            target.copy_from_nonoverlapping(hole, size);
-        }
-        hole.copy_from(filler, size);
     }
 }
 
-/// `shift` without a call to `memcpy`.
+/// `shift` without a call to `memcpy`. Returns false, having done nothing, unless `size` is from 1 to `SMALL`.
 ///
 /// # Safety
-/// As for `shift`, and `size` is at most `SMALL`.
+/// As for `shift`.
 #[inline(always)]
-pub(super) unsafe fn shift_small(target: Option<*mut u8>, hole: *mut u8, filler: *const u8, size: usize) {
-    /// Covers one to two `W`s with two copies of one.
+pub(super) unsafe fn shift_small(target: Option<*mut u8>, hole: *mut u8, filler: *const u8, size: usize) -> bool {
+    /// Copies the first `HEAD` and the last `TAIL` bytes, which between them are all.
     #[inline(always)]
-    unsafe fn in_two<W>(target: Option<*mut u8>, hole: *mut u8, filler: *const u8, size: usize) {
-        // SAFETY: both halves lie within `size` bytes. Reading both before writing spares a store-forwarding stall.
+    unsafe fn ends<const HEAD: usize, const TAIL: usize>(
+        target: Option<*mut u8>,
+        hole: *mut u8,
+        filler: *const u8,
+        size: usize,
+    ) {
+        // SAFETY: both parts lie within `size` bytes.
         let copy = |to: *mut u8, from: *const u8| unsafe {
-            let read = |offset| from.add(offset).cast::<MaybeUninit<W>>().read_unaligned();
-            let (first, second) = (read(0), read(size - size_of::<W>()));
-            to.cast::<MaybeUninit<W>>().write_unaligned(first);
-            to.add(size - size_of::<W>()).cast::<MaybeUninit<W>>().write_unaligned(second);
+            to.copy_from(from, HEAD);
+            to.add(size - TAIL).copy_from(from.add(size - TAIL), TAIL);
         };
         if let Some(target) = target {
             copy(target, hole);
@@ -165,17 +165,21 @@ pub(super) unsafe fn shift_small(target: Option<*mut u8>, hole: *mut u8, filler:
         copy(hole, filler);
     }
 
-    // SAFETY: the caller's promise, and each arm's type fits its sizes.
+    // SAFETY: the caller's promise, and each arm's parts fit and cover its sizes.
     unsafe {
         match size {
-            8..=16 => in_two::<u64>(target, hole, filler, size),
-            4..=7 => in_two::<u32>(target, hole, filler, size),
-            17..=32 => in_two::<[u64; 2]>(target, hole, filler, size),
-            33.. => in_two::<[u64; 4]>(target, hole, filler, size),
-            2..=3 => in_two::<u16>(target, hole, filler, size),
-            _ => in_two::<u8>(target, hole, filler, size),
+            8..=12 => ends::<8, 4>(target, hole, filler, size),
+            4 => ends::<4, 0>(target, hole, filler, size),
+            13..=16 => ends::<8, 8>(target, hole, filler, size),
+            17..=32 => ends::<16, 16>(target, hole, filler, size),
+            33..=SMALL => ends::<32, 32>(target, hole, filler, size),
+            5..=7 => ends::<4, 4>(target, hole, filler, size),
+            2..=3 => ends::<2, 1>(target, hole, filler, size),
+            1 => ends::<1, 0>(target, hole, filler, size),
+            _ => return false,
         }
     }
+    true
 }
 
 /// Fills `total` bytes with copies of `pattern`, doubling a prefix while that stays in the first-level cache.

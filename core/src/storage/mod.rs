@@ -233,7 +233,7 @@ impl Storage {
     /// Moves an archetype's columns to blocks of `capacity` rows.
     pub fn reallocate(&mut self, id: ArchetypeId, capacity: u32) -> Result<()> {
         if self.states.len() <= id as usize {
-            self.states.grow((2 * id as usize).max(32), 0, &mut self.memory)?;
+            self.states.grow((2 * id as usize).max(8), 0, &mut self.memory)?;
             self.states[0].version = self.created;
         }
         self.archetypes[id as usize].reallocate(capacity, &mut self.memory)?;

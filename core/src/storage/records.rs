@@ -74,8 +74,10 @@ impl Records {
     /// The entity's place in the main aspect, if it lives.
     #[inline]
     pub fn find(&self, entity: Entity) -> Option<Record> {
-        let record = *self.main.get(entity.index())?;
-        (record.check == entity.check() && record.archetype != NO_ARCHETYPE && self.tag.owns(entity)).then_some(record)
+        // Of another world's bits, those in the low half put the index out of range, and the rest fail the check.
+        let index = (entity.to_raw() ^ self.tag.entity(0, 0).to_raw()) as u32;
+        let record = *self.main.get(index as usize)?;
+        (record.check == entity.check() && record.archetype != NO_ARCHETYPE).then_some(record)
     }
 
     /// A living entity's place in an aspect, which is `NO_ARCHETYPE` if it is no member.
@@ -153,7 +155,11 @@ impl Records {
             return Ok(());
         }
         // The initial capacity is only a hint, so a world has to show some use before it gets that much.
-        let hinted = if needed > 64 { self.initial.min(needed * 64) } else { 64 };
+        let hinted = match needed {
+            ..=8 => 8,
+            9..=64 => 64,
+            _ => self.initial.min(needed * 64),
+        };
         self.main.grow(needed.max(hinted).max(self.main.len() * 2).min(MAX_ENTITIES), MAIN, memory)
     }
 
@@ -178,18 +184,20 @@ impl Records {
     /// Creates an entity, unless that needs more records.
     #[inline(always)]
     pub(super) fn try_create(&mut self, archetype: ArchetypeId, row: u32) -> Option<Entity> {
-        let reuses = self.reuses();
-        let index = if reuses { self.head as usize } else { self.used };
-        let record = self.main.get_mut(index)?;
-        let entity = if reuses {
-            (self.head, self.free) = (record.row, self.free - 1);
-            self.tag.entity(index, (record.check >> 16) as u16)
-        } else {
-            self.used += 1;
-            self.tag.entity(index, 1)
+        let occupy = |record: &mut Record, entity: Entity| {
+            *record = Record { check: entity.check(), archetype, row };
+            Some(entity)
         };
-        *record = Record { check: entity.check(), archetype, row };
-        Some(entity)
+        if self.reuses() {
+            let (index, free) = (self.head as usize, self.free - 1);
+            let record = self.main.get_mut(index)?;
+            (self.head, self.free) = (record.row, free);
+            return occupy(record, self.tag.entity(index, (record.check >> 16) as u16));
+        }
+        let index = self.used;
+        let record = self.main.get_mut(index)?;
+        self.used = index + 1;
+        occupy(record, self.tag.entity(index, 1))
     }
 
     /// Creates an entity for each of `handles`, in consecutive rows.

@@ -23,8 +23,9 @@ pub(super) fn smallest_capacity(archetype: &Archetype) -> u32 {
     smallest_capacity_for(archetype.components())
 }
 
-pub(super) fn smallest_capacity_for(mut components: impl Iterator<Item = ComponentId>) -> u32 {
-    if components.any(|id| id.key != Key::PLAIN && id.ty != ComponentType::TAG) { 2 } else { 32 }
+pub(super) fn smallest_capacity_for(components: impl Iterator<Item = ComponentId>) -> u32 {
+    let capacities = components.map(|id| if id.key != Key::PLAIN && id.ty != ComponentType::TAG { 2 } else { 32 });
+    capacities.min().unwrap_or(8)
 }
 
 /// Whether `items` take away a component: by removing it, or by giving an exclusive relation another target.

@@ -115,8 +115,16 @@ impl World {
 
     /// Applies the staged removal, if all its observers have been called and the quick path takes it.
     #[cfg(feature = "host")]
-    #[inline]
+    #[inline(always)]
     pub(crate) fn finish_removal(&mut self) {
+        if self.deferred.flush.removal.is_some() {
+            self.cross_staged();
+        }
+    }
+
+    #[cfg(feature = "host")]
+    #[inline(never)]
+    fn cross_staged(&mut self) {
         if let Some((entity, label)) = self.deferred.flush.removal
             && !self.is_locked()
             && !self.is_flushing()

@@ -108,3 +108,43 @@ fn a_despawn_frees_the_name() -> Result<()> {
     assert_eq!(world.named("Zoë 🦀"), Some(second));
     Ok(())
 }
+
+#[test]
+fn values_of_every_size_survive_moves_and_despawns() -> Result<()> {
+    fn check<const SIZE: usize>() -> Result<()> {
+        let value = |n: usize| -> [u8; SIZE] { std::array::from_fn(|byte| (n * 31 + byte) as u8) };
+        let mut world = World::new()?;
+        let entities = (0..20).map(|n| world.spawn((value(n),))).collect::<Result<Vec<_>>>()?;
+        entities.iter().try_for_each(|&entity| world.add(entity, Likes))?;
+        entities.iter().step_by(2).try_for_each(|&entity| world.remove::<Likes>(entity))?;
+        entities.iter().step_by(3).try_for_each(|&entity| world.despawn(entity))?;
+        for (n, &entity) in entities.iter().enumerate().filter(|(n, _)| n % 3 != 0) {
+            assert_eq!(world.get(entity), Ok(&value(n)), "{SIZE} bytes");
+        }
+        Ok(())
+    }
+    macro_rules! sizes {
+        ($($size:literal)+) => { $(check::<$size>()?;)+ };
+    }
+    sizes!(1 2 3 4 5 7 8 9 12 15 16 17 32 33 63 64 65 200);
+    Ok(())
+}
+
+#[test]
+fn relations_to_more_targets_than_the_edge_cache_holds_come_and_go() -> Result<()> {
+    let mut world = World::new()?;
+    let [follower] = spawn(&mut world);
+    let targets = world.spawn_many(5_000, &Changes::new())?;
+    for (n, &target) in targets.iter().chain(&targets).chain(&targets).enumerate() {
+        // An archetype that has a row is never swept, so its edges stay.
+        if n < targets.len() {
+            let resident = world.spawn((Health(0),))?;
+            world.add_keyed(resident, Key::relation(target), Speed(-1))?;
+        }
+        world.add_keyed(follower, Key::relation(target), Speed(n as i32))?;
+        assert_eq!(world.get_keyed(follower, Key::relation(target)), Ok(&Speed(n as i32)));
+        world.remove_keyed::<Speed>(follower, Key::relation(target))?;
+    }
+    assert_eq!(world.components(follower).count(), 1);
+    Ok(())
+}

@@ -8,7 +8,7 @@ use crate::components::Bytes;
 use crate::entity::Entity;
 use crate::storage::archetype::{Archetype, ArchetypeId, ROOT};
 use crate::storage::column::{SMALL, shift, shift_small};
-use crate::storage::memory::{Memory, NoticeKind};
+use crate::storage::memory::{Memory, Notice, NoticeKind};
 use crate::storage::{State, Storage, flag};
 
 /// How far a quick change got.
@@ -70,25 +70,29 @@ unsafe fn set_len(archetype: &mut Archetype, states: &mut [State], id: Archetype
     *unsafe { states.get_unchecked_mut(id as usize) } = State { len, version };
 }
 
-impl Lane {
-    /// The value's new place, its old one, and the last value of its column.
-    #[inline(always)]
-    fn places(&self, adds: bool, [row, last, new_row]: [u32; 3]) -> (Option<*mut u8>, *mut u8, *mut u8) {
-        let at = |column: *mut u8, row: u32| column.wrapping_add(row as usize * self.size);
-        ((adds || !self.to.is_null()).then(|| at(self.to, new_row)), at(self.from, row), at(self.from, last))
-    }
-}
-
 /// # Safety
 /// The rows are within the capacities of the edge's archetypes.
 #[inline(never)]
 unsafe fn carry(freight: &Freight, row: u32, last: u32, new_row: u32, memory: &mut Memory) {
-    for lane in &freight.large {
-        let (to, hole, filler) = lane.places(false, [row, last, new_row]);
-        // SAFETY: the caller's promise, and an edge has current blocks.
-        unsafe { shift(to, hole, filler, lane.size) }
+    for &(source, target) in &freight.managed {
+        let kind = NoticeKind::Transfer;
+        memory.journal.push(Notice { kind, source, source_row: row, target, target_row: new_row, count: last });
     }
-    freight.managed.iter().for_each(|&(from, to)| memory.note(NoticeKind::Transfer, (from, row), (to, new_row), last));
+    if !freight.large.is_empty() {
+        // SAFETY: the caller's promise.
+        unsafe { carry_large(&freight.large, row, last, new_row) }
+    }
+}
+
+/// # Safety
+/// As for `carry`.
+#[inline(never)]
+unsafe fn carry_large(lanes: &[Lane], row: u32, last: u32, new_row: u32) {
+    for &Lane { from, to, size } in lanes {
+        let at = |column: *mut u8, row: u32| column.wrapping_add(row as usize * size);
+        // SAFETY: the caller's promise, and an edge has current blocks.
+        unsafe { shift((!to.is_null()).then(|| at(to, new_row)), at(from, row), at(from, last), size) }
+    }
 }
 
 /// Closes the gap in the columns whose values take a call to move.
@@ -132,21 +136,21 @@ impl Storage {
             if !ADDS && edge.watched && !announced {
                 return Crossing::Watched;
             }
-            let moved = source.entity_at(last).read();
-            source.entity_at(row).write(moved);
-            target.entity_at(new_row).write(entity);
-            self.records.record_of(moved).row = row;
-            let record = self.records.record_of(entity);
-            (record.archetype, record.row) = (edge.to, new_row);
             set_len(source, &mut self.states, place.archetype, last);
             set_len(target, &mut self.states, edge.to, new_row + 1);
             target.arrived = self.clock;
+            target.entity_at(new_row).write(entity);
+            let moved = source.entity_at(last).read();
+            source.entity_at(row).write(moved);
+            self.records.record_of(moved).row = row;
+            let record = self.records.record_of(entity);
+            (record.archetype, record.row) = (edge.to, new_row);
             if ADDS {
                 fill(Slots { arrivals: &edge.arrivals, target, row: new_row, memory: &mut self.memory });
             }
-            for lane in &edge.lanes {
-                let (to, hole, filler) = lane.places(ADDS, [row, last, new_row]);
-                shift_small(to, hole, filler, lane.size);
+            for &Lane { from, to, size } in &edge.lanes {
+                let at = |column: *mut u8, row: u32| column.add(row as usize * size);
+                shift_small((ADDS || !to.is_null()).then(|| at(to, new_row)), at(from, row), at(from, last), size);
             }
             if let Some(freight) = &edge.freight {
                 carry(freight, row, last, new_row, &mut self.memory);
@@ -174,13 +178,18 @@ impl Storage {
     /// Spawns an entity with the label's components, if nobody watches them.
     #[inline(always)]
     pub fn spawn_quick(&mut self, label: Label, fill: impl FnOnce(Slots)) -> Option<Entity> {
-        let (to, arrivals) = if label.0 == 0 {
-            (ROOT, &[][..])
-        } else {
-            let Some(edge) = self.edges.find(ROOT, label, true) else { return self.learn_and_spawn(label, fill) };
-            // SAFETY: the cache does not change while the edge is in use.
-            Some(unsafe { &*edge }).filter(|edge| !edge.watched).map(|edge| (edge.to, &*edge.arrivals))?
-        };
+        if label.0 == 0 {
+            return self.spawn_in(ROOT, &[], fill);
+        }
+        let Some(edge) = self.edges.find(ROOT, label, true) else { return self.learn_and_spawn(label, fill) };
+        // SAFETY: the cache does not change while the edge is in use.
+        let edge = unsafe { &*edge };
+        if edge.watched { None } else { self.spawn_in(edge.to, &edge.arrivals, fill) }
+    }
+
+    /// `to` is the root, or the end of the edge that has these `arrivals`.
+    #[inline(always)]
+    fn spawn_in(&mut self, to: ArchetypeId, arrivals: &[Arrival], fill: impl FnOnce(Slots)) -> Option<Entity> {
         // SAFETY: the root and an edge's target are live, and the check against `limit` keeps the new row
         // within the capacity.
         unsafe {
@@ -215,16 +224,15 @@ impl Storage {
                 return false;
             }
             let (row, last) = (place.row, source.len - 1);
+            set_len(source, &mut self.states, place.archetype, last);
             let moved = source.entity_at(last).read();
             source.entity_at(row).write(moved);
             self.records.record_of(moved).row = row;
             self.records.destroy(entity);
-            set_len(source, &mut self.states, place.archetype, last);
             let mut has_freight = false;
             for column in &source.columns {
-                match column.size as usize {
-                    size @ 1..=SMALL => shift_small(None, column.at(row), column.at(last), size),
-                    _ => has_freight |= column.has_values(),
+                if !shift_small(None, column.at(row), column.at(last), column.size as usize) {
+                    has_freight |= column.has_values();
                 }
             }
             if has_freight {
