@@ -97,6 +97,20 @@ public sealed class GodotTests : IDisposable
     }
 
     [Fact]
+    public void Restoring_the_bytes_of_a_snapshot_replaces_the_nodes()
+    {
+        using WorldSnapshot taken = _night.World.Snapshot();
+        using WorldSnapshot saved = WorldSnapshot.FromBytes(taken.ToBytes());
+        _nodes[0].Entity.Despawn();
+
+        _night.World.Restore(saved, notify: true);
+        _night.World.Progress(0);
+
+        Assert.Equal([1, 1, 1, 0, 0, 0], _nodes.Select(node => node.Frees));
+        Assert.Equal(10_000, Drawn);
+    }
+
+    [Fact]
     public void Changing_level_and_quitting_free_every_node_once()
     {
         foreach (int lanterns in (int[])[2, 3, 2, 3])
