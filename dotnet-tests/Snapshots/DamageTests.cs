@@ -78,12 +78,25 @@ public sealed class DamageTests : SnapshotTest
     [Fact]
     public void A_huge_count_in_a_small_file_is_refused()
     {
-        const int IndexCount = 61;
+        const int IndexCount = 57;
         using var empty = new World();
         byte[] bytes = BytesOf(empty);
         BinaryPrimitives.WriteInt32LittleEndian(bytes.AsSpan(IndexCount), 1 << 30);
 
         Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(Sealed(bytes)), "more items than it has bytes for");
+    }
+
+    [Fact]
+    public void A_tiny_fixed_step_cannot_stall_a_frame()
+    {
+        int steps = 0;
+        using var source = new World { FixedStep = 1e-12, MaxFixedSteps = int.MaxValue };
+        World.AddSystem("count", Phase.FixedUpdate, (in SystemContext _) => steps++);
+
+        Restore(World, BytesOf(source));
+        World.Progress(0.01);
+
+        Assert.Equal(8, steps);
     }
 
     [Fact]

@@ -93,6 +93,12 @@ public sealed class WorldSnapshot : IDisposable
         use.Image.RefuseIfBroken();
         OwnedBytes bytes = default;
         Outcome.Of(Native.ferrecs_image_write(use.Image.Handle, SchemaTable.Sync(), (nint)(&bytes)))?.Throw();
+        if (bytes.length > (nuint)Array.MaxLength)
+        {
+            bytes.Dispose();
+            throw new NotSupportedException("The snapshot takes more than 2 GB, which is more than FromBytes could read. Make large data transient.");
+        }
+
         return bytes;
     }
 

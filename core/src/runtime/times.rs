@@ -38,7 +38,9 @@ impl Runtime {
     }
 
     pub fn put_times(&mut self, times: &Times) {
-        (self.clock, self.frame.started) = (times.clock, times.started);
+        // The limit on steps stays the world's own: it is what keeps a file's tiny step from stalling a frame.
+        self.clock = Clock { max_fixed_steps: self.clock.max_fixed_steps, ..times.clock };
+        self.frame.started = times.started;
         for system in self.schedule.systems.iter_mut().flatten().filter(|system| system.interval.is_some()) {
             let name = system.name.as_deref().unwrap_or_default();
             let timer =

@@ -73,7 +73,7 @@ fn check_times(times: &Times) -> Result<(), Fault> {
     let timers = times.timers.iter().flat_map(|timer| [timer.leftover, timer.since_run]);
     let mut spans = [clock.total, clock.fixed_step, clock.leftover].into_iter().chain(timers);
     require(spans.all(|seconds| seconds.is_finite() && seconds >= 0.0), "a time is negative or not finite")?;
-    require(clock.fixed_step > 0.0 && clock.max_fixed_steps > 0, "its fixed step is zero")?;
+    require(clock.fixed_step > 0.0, "its fixed step is zero")?;
     require(clock.frame < 1 << 63, "its frame number is out of range")?;
     require(ascends(times.timers.iter().map(|timer| &timer.system)), "its timers are out of order")
 }

@@ -62,7 +62,6 @@ impl<'a> Encoder<'a> {
         // A sum of finite times can overflow.
         let seconds = |seconds: f64| seconds.min(f64::MAX).to_le_bytes();
         self.out.put([seconds(clock.total), clock.frame.to_le_bytes(), seconds(clock.fixed_step)].concat());
-        self.out.put(clock.max_fixed_steps.to_le_bytes());
         self.out.put(seconds(clock.leftover));
         self.out.put([u8::from(*started)]);
         self.out.count(timers.len());

@@ -110,8 +110,8 @@ fn times(input: &mut Input) -> Result<Times, Fault> {
         total: input.f64()?,
         frame: input.u64()?,
         fixed_step: input.f64()?,
-        max_fixed_steps: input.u32()?,
         leftover: input.f64()?,
+        ..Clock::default()
     };
     let timer = |input: &mut Input| {
         Ok(Timer { system: input.name()?.to_owned(), leftover: input.f64()?, since_run: input.f64()? })
