@@ -43,7 +43,7 @@ internal sealed class Catalog
 
     /// <summary>All but what the source generator calls, which describes types for the whole process and sees no world.</summary>
     private static IEnumerable<Type> Types => s_library.GetExportedTypes()
-        .Where(type => !type.IsSubclassOf(typeof(Delegate)) && type.Namespace != "Ferrecs.Reflection.Generated");
+        .Where(type => !type.IsSubclassOf(typeof(Delegate)) && type.Namespace != "Ferrecs.Generated");
 
     /// <summary>The members of an abstract class are otherwise reached through its subclasses.</summary>
     private static bool HasOperations(Type type) => !type.IsAbstract || type.IsSealed || Samples.Has(type);

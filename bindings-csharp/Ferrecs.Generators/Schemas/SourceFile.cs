@@ -3,7 +3,7 @@ namespace Ferrecs.Generators.Schemas;
 /// <summary>Puts the declarations of one assembly into one file.</summary>
 internal static class SourceFile
 {
-    private const string Builder = "global::Ferrecs.Reflection.Generated.SchemaBuilder";
+    private const string Builder = "global::Ferrecs.Generated.SchemaBuilder";
 
     /// <summary>Each type registers by itself, so that one whose assembly is missing at run time takes no other with it.</summary>
     public static string Write(IEnumerable<Declaration> declarations)

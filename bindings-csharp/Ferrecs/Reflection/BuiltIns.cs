@@ -1,7 +1,7 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using Ferrecs.Generated;
 using Ferrecs.Reflection.Codecs;
-using Ferrecs.Reflection.Generated;
 using Ferrecs.Spatial;
 
 namespace Ferrecs.Reflection;

@@ -1,7 +1,7 @@
 using System.Collections.Concurrent;
 using System.Runtime.CompilerServices;
+using Ferrecs.Generated;
 using Ferrecs.Reflection.Codecs;
-using Ferrecs.Reflection.Generated;
 
 namespace Ferrecs.Reflection;
 

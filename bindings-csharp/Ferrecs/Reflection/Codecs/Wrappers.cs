@@ -1,6 +1,6 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
-using Ferrecs.Reflection.Generated;
+using Ferrecs.Generated;
 
 namespace Ferrecs.Reflection.Codecs;
 

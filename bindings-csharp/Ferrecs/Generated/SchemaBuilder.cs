@@ -1,9 +1,10 @@
 using System.ComponentModel;
 using System.Diagnostics.CodeAnalysis;
 using Ferrecs.Components;
+using Ferrecs.Reflection;
 using Ferrecs.Reflection.Codecs;
 
-namespace Ferrecs.Reflection.Generated;
+namespace Ferrecs.Generated;
 
 /// <summary>What the source generator's code calls. Put <see cref="ReflectAttribute"/> on a type instead of calling it yourself.</summary>
 [EditorBrowsable(EditorBrowsableState.Never)]

@@ -1,9 +1,10 @@
 using System.ComponentModel;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using Ferrecs.Reflection;
 using Ferrecs.Reflection.Codecs;
 
-namespace Ferrecs.Reflection.Generated;
+namespace Ferrecs.Generated;
 
 /// <summary>Gives one field of its argument, and does nothing else.</summary>
 [EditorBrowsable(EditorBrowsableState.Never)]
