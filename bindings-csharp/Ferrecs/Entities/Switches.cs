@@ -23,7 +23,12 @@ internal sealed class Switches
     {
         WorldCore world = WorldSlots.Of(entity);
         world.CheckAccess(type, writes: true);
-        world.Call((entity, type.Token, enabled), static (handle, call) => Native.ferrecs_switch(handle, call.entity.ToRaw(), call.Token, call.enabled ? 1u : 0u));
+        world.Call((world.Switches, entity, type.Token, enabled), static (handle, call) =>
+        {
+            // The notice of the type's first bits must need no memory.
+            Arrays.Reach(ref call.Switches._byToken, (int)call.Token);
+            return Native.ferrecs_switch(handle, call.entity.ToRaw(), call.Token, call.enabled ? 1u : 0u);
+        });
     }
 
     public SwitchBits Of(ComponentType type)

@@ -74,7 +74,7 @@ internal sealed class ObserverTable
 
     public Behaviors Behaviors => field ??= new Behaviors();
 
-    public static ObserverTable Of(WorldCore world) => world.Observers ??= new ObserverTable(world);
+    public static ObserverTable Of(WorldCore world) => world.Observers ?? world.Install(new ObserverTable(world));
 
     public static Entity Emit<T>(Entity entity, T payload)
     {
@@ -98,7 +98,15 @@ internal sealed class ObserverTable
         (uint token, ulong key) = (ComponentType<T>.Instance.Token, match.IsLink ? _world.Links.Pin(match) : match.Key);
         using Guard guard = _world.Enter();
         uint id = Native.ferrecs_observer_add(_world.Handle, (uint)happening, token, key, filter?.Native.Id ?? uint.MaxValue, builtIn ? 1u : 0u);
-        return (_byId[id] = (new Observer<T>(action), new ObserverHandle(_world, id, key))).Item2;
+        try
+        {
+            return (_byId[id] = (new Observer<T>(action), new ObserverHandle(_world, id, key))).Item2;
+        }
+        catch (OutOfMemoryException)
+        {
+            _world.Finish(Native.ferrecs_observer_edit(_world.Handle, id, uint.MaxValue));
+            throw;
+        }
     }
 
     public ObserverHandle this[uint id] => _byId[id].Handle;

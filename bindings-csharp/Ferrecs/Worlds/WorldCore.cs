@@ -19,6 +19,7 @@ internal sealed class WorldCore : GuardedWorld
     private readonly ulong _tag;
     private GCHandle _self;
     private LinkTable? _links;
+    private ObserverTable? _observers;
     private Shelves? _staged;
     private bool _hasWork;
     private bool _closing;
@@ -62,7 +63,7 @@ internal sealed class WorldCore : GuardedWorld
 
     public ChangeStamps? Stamps { get; set; }
 
-    public ObserverTable? Observers { get; set; }
+    public ObserverTable? Observers => _observers;
 
     public Scheduler? Scheduler { get; set; }
 
@@ -92,6 +93,9 @@ internal sealed class WorldCore : GuardedWorld
     /// <summary>Takes note that a job begins or, given -1, that it has ended.</summary>
     public void CountJob(int change) => Interlocked.Add(ref _jobs, change);
 
+    /// <summary>Gives the world its table of observers, or, if another thread was first, names that one.</summary>
+    public ObserverTable Install(ObserverTable observers) => Interlocked.CompareExchange(ref _observers, observers, null) ?? observers;
+
     public bool Owns(Entity entity) => (entity.ToRaw() & Entity.WorldBits) == _tag;
 
     /// <summary>The core's key for a match, without adding a link that the world does not have.</summary>
@@ -102,9 +106,10 @@ internal sealed class WorldCore : GuardedWorld
     /// <summary>Follows every native call that may change the world, under its guard. Gives the call's failure, if any.</summary>
     public Outcome? Finish(uint status)
     {
-        Outcome? failure = Outcome.Of(status, this);
+        // The change is completed before anything that may run out of memory.
         Notices.Apply(this);
         _hasWork = Native.ferrecs_has_work_quick(Handle) != 0;
+        Outcome? failure = Outcome.Of(status, this);
         if (IsUntidy && !_hasWork && !Locks.IsLocked)
         {
             _staged?.Clear();
