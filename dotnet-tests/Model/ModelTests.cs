@@ -10,7 +10,7 @@ public sealed class ModelTests
     /// CsCheck seeds only its first iteration, so one iteration per seed keeps the suite repeatable.
     /// Set FERRECS_MODEL_ITERATIONS to search further, or to shrink a failing sequence.
     /// </summary>
-    private static readonly long Iterations =
+    internal static readonly long Iterations =
         long.Parse(Environment.GetEnvironmentVariable("FERRECS_MODEL_ITERATIONS") ?? "1", CultureInfo.InvariantCulture);
 
     public static TheoryData<int> Seeds => new(Enumerable.Range(1, 40));
@@ -19,14 +19,18 @@ public sealed class ModelTests
     [MemberData(nameof(Seeds))]
     public void A_world_agrees_with_a_dictionary_after_every_random_operation(int seed) =>
         Gen.Int.Uniform.Array[1, 200].Sample(
-            Replay, seed: new PCG(1, (ulong)seed).ToString(), iter: Iterations, threads: 1);
+            steps => Replay(steps, () => { }), seed: new PCG(1, (ulong)seed).ToString(), iter: Iterations, threads: 1);
 
-    private static void Replay(int[] steps)
+    internal static void Replay(int[] steps, Action afterEach)
     {
         using var simulation = new Simulation();
         try
         {
-            Array.ForEach(steps, step => Operation.Step(simulation, new Dice(simulation, step)));
+            Array.ForEach(steps, step =>
+            {
+                Operation.Step(simulation, new Dice(simulation, step));
+                afterEach();
+            });
         }
         catch (Exception failure)
         {

@@ -53,6 +53,8 @@ internal static class Callbacks
         ["a link's hash"] = (scene, deed) => scene.Bare.Add(Link.With(new Touchy(deed.Do))),
         ["an index's key"] = (scene, deed) => scene.World.CreateIndex<Position, int>(_ => deed.Then(1)),
         ["a constructor in a load"] = InLoad,
+        ["OnRemove in a restore"] = (scene, deed) => InRestore(scene, () => scene.World.OnRemove((Entity _, Entity _, in Label _) => deed.Do())),
+        ["OnAdd in a restore"] = (scene, deed) => InRestore(scene, () => scene.World.OnAdd((Entity _, Entity _, in Label _) => deed.Do())),
         ["OnAdd"] = (scene, deed) => After(scene.World.OnAdd((Entity _, Entity _, in Label _) => deed.Do()), () => scene.SpawnFull()),
         ["OnSet in a batch"] = (scene, deed) => After(scene.World.OnSet((Entity _, Entity _, in Likes _) => deed.Do()), () => scene.Positions.Batch(AddConflict.Replace).Add(new Likes()).Submit()),
         ["OnRemove"] = (scene, deed) => After(scene.World.OnRemove((Entity _, Entity _, in Cargo _) => deed.Do()), () => scene.SpawnFull().Remove<Cargo>().Add(new Cargo()).Remove<Cargo>()),
@@ -121,6 +123,15 @@ internal static class Callbacks
         buffer.AddComponent(scene.Bare, new Health());
         buffer.AddRelation(buffer.Spawn("b").With(new Label()), new Likes(), scene.Bare);
         buffer.Flush(scene.World);
+    }
+
+    private static void InRestore(Scene scene, Action observe)
+    {
+        using WorldSnapshot snapshot = scene.World.Snapshot();
+        scene.SpawnFull();
+        scene.Full.Remove<Label>();
+        observe();
+        scene.World.Restore(snapshot, notify: true);
     }
 
     private static void InLoad(Scene scene, Deed deed)

@@ -52,6 +52,11 @@ internal static class Samples
         [typeof(ExplorerOptions)] = Of(new ExplorerOptions { Port = 0 }, new() { Port = 0, AllowWrites = true, Token = "token" }, new() { Port = -1 }),
         [typeof(IReadOnlyList<Entity>)] = Of<Entity[]>([], null),
         [typeof(IReadOnlyList<string>)] = Of<string[]>([], null),
+        [typeof(Batch)] = [scene => scene.Positions.Batch(AddConflict.Replace, RemoveConflict.Allow), scene => scene.Positions.Batch()],
+        [typeof(EntityTemplate)] = [scene => scene.World.Template(), scene => scene.World.Template().Add(new Position()).Add(new Position(), scene.Full).Add(Link.With(scene.Linked))],
+        [typeof(EntityQuery)] = [scene => scene.World.Query().Clone(), scene => scene.World.Query().OrderBy(entity => entity.Generation)],
+        [typeof(SystemHandle)] = [scene => scene.World.AddSystem($"system {scene.World.Systems.Count}", Phase.Update, scene.Positions).For((in SystemContext _, ref Position _) => { })],
+        [typeof(WorldSnapshot)] = [scene => scene.Keep(scene.World.Snapshot()), _ => WorldSnapshot.FromBytes(Scene.Bytes), BeforeUpheaval],
         [typeof(Phase)] = [_ => Phase.Update],
         [typeof(Label)] = [scene => scene.Linked, _ => new Label(), _ => null],
         [typeof(Behavior)] = [_ => new Pet()],
@@ -67,8 +72,9 @@ internal static class Samples
     public static Choice[]? For(Input input) => input.Name switch
     {
         "path" => [Saved, .. Of("missing", "missing/file", "", ".", "a\0b", null)],
+        "placeholderId" => [scene => scene.Placeholder, .. s_byType[typeof(int)]],
         "json" => [_ => Scene.Json, .. Of("""{"X":1,"Y":2}""", "", "{", new string('[', 100_000), null)],
-        "bytes" => [_ => Encoding.UTF8.GetBytes(Scene.Json), .. Of<byte[]>([], [255, 0, 1], new byte[4096])],
+        "bytes" => [_ => Encoding.UTF8.GetBytes(Scene.Json), _ => Scene.Bytes, _ => Scene.Bytes[..^9], .. Of<byte[]>([], [255, 0, 1], new byte[4096])],
         _ => s_byType.GetValueOrDefault(input.Type),
     };
 
@@ -76,6 +82,15 @@ internal static class Samples
     public static bool IsExclusive(Type type) => type.IsInterface || type == typeof(ExplorerOptions);
 
     private static Choice[] Of<T>(params T?[] values) => Array.ConvertAll(values, value => (Choice)(_ => value));
+
+    private static WorldSnapshot BeforeUpheaval(Scene scene)
+    {
+        WorldSnapshot snapshot = scene.Keep(scene.World.Snapshot());
+        scene.World.Template().Add(new Label()).Add(new Likes(), scene.Bare).ChildOf(scene.Full).Spawn(100);
+        scene.Target.Despawn();
+        scene.World.GC();
+        return snapshot;
+    }
 
     private static string Saved(Scene scene)
     {
@@ -86,7 +101,8 @@ internal static class Samples
     private static CommandBuffer Recorded(Scene scene)
     {
         var buffer = new CommandBuffer();
-        buffer.AddRelation(buffer.Spawn().With(new Label()).With(new Position()), new Likes(), scene.Full);
+        scene.Placeholder = buffer.Spawn().With(new Label()).With(new Position()).PlaceholderId;
+        buffer.AddRelation(scene.Placeholder, new Likes(), scene.Full);
         buffer.Despawn(scene.Target);
         return buffer;
     }

@@ -33,11 +33,17 @@ internal sealed class Scene : IDisposable
 
     public Entity Dead { get; }
 
+    /// <summary>That of the last spawn to be recorded for this scene.</summary>
+    public int Placeholder { get; set; }
+
     /// <summary>Whether threads have shared an object that is not meant for it.</summary>
     public bool HasRaced { get; set; }
 
     /// <summary>A saved entity and its child.</summary>
-    public static string Json => field ??= Save();
+    public static string Json => field ??= Save(world => world.ToJson());
+
+    /// <summary>The same as a snapshot.</summary>
+    public static byte[] Bytes => field ??= Save(world => world.Snapshot().ToBytes());
 
     public Stream<Position> Positions => World.Stream<Position>();
 
@@ -66,12 +72,12 @@ internal sealed class Scene : IDisposable
         Trial.Attempt(() => World.Stream<Label>(Match.Any).For(static (ref Label label) => Trial.Require(label is not null, "a row has lost its object")));
     }
 
-    private static string Save()
+    private static T Save<T>(Func<World, T> save)
     {
         using var world = new World();
         Entity parent = world.SpawnWith(new Position(1, 2), new Label()).AddTag("saved");
         world.SpawnWith(new Cargo("ore", 1)).Add(new Likes(), parent).ChildOf(parent);
-        return world.ToJson();
+        return save(world);
     }
 
     public void Dispose()

@@ -48,7 +48,7 @@ internal sealed class Churn
                 _buffer.Playback(_world);
                 break;
             case 4 when frame % 8 == 0:
-                Register(entity, frame);
+                Register(entity);
                 break;
             case 5:
                 entity.Add(new Likes(), other);
@@ -71,10 +71,9 @@ internal sealed class Churn
         _world.Progress(0.016);
     }
 
-    private void Register(Entity entity, int frame)
+    private void Register(Entity entity)
     {
         using ObserverHandle observer = _world.OnAdd((Entity _, Entity _, in Likes _) => { }, match: entity);
-        using SystemHandle system = _world.AddSystem($"system {frame}", Phase.Update, (in SystemContext _) => { });
         using var passing = new World();
         passing.SpawnWith(new Position(), new Label()).AddTag("passing");
     }

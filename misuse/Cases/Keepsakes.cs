@@ -15,6 +15,13 @@ internal static class Keepsakes
             world.GC();
         },
         ["a despawn of the target"] = world => world.GetEntityByName("target").Despawn(),
+        ["a restore"] = world =>
+        {
+            using WorldSnapshot snapshot = world.Snapshot();
+            Populate(world, 5_000);
+            world.Restore(snapshot);
+        },
+        ["a load"] = world => world.LoadJson(Api.Scene.Json, new() { Replace = true }),
         ["Dispose"] = world => world.Dispose(),
     };
 

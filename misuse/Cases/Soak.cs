@@ -10,14 +10,14 @@ internal static class Soak
     public static void MemoryStaysFlat()
     {
         const long Slack = 256 << 10;
-        int frames = Trial.Size(100_000, 1_000_000);
+        int frames = Trial.Size(20_000, 1_000_000);
         using var world = new World(256);
         var churn = new Churn(world, 1);
         List<(long Managed, long Native)> samples = [];
         for (int frame = 1; frame <= frames; frame++)
         {
             churn.Frame();
-            if (frame % 2_000 == 0)
+            if (frame % 1_000 == 0)
             {
                 // Disposed queries and worlds wait for their finalizers, which a real game's garbage would set off.
                 Trial.Step($"frame {frame}");

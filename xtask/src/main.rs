@@ -14,6 +14,7 @@ mod markdown;
 mod pack;
 mod platform;
 mod project;
+mod soak;
 mod test;
 mod tools;
 mod trial;
@@ -34,6 +35,8 @@ Usage: cargo xtask <command>
   test                Run the Rust tests, the xUnit tests, the examples in the docs, the demo and the browser tests
   browser             Run the browser tests alone
   c [FILTER...]       Run only the C and C++ programs of those, whose paths contain a filter, or all of them
+  soak [--seconds N] [STAGE...]
+                      Run the long forms of the safety tests: misuse, model, sanitizer and fuzz
   lint [--fix]        Check formatting and run the linters; --fix formats the code first
   codegen [--check]   Write the generated C# and ferrecs.h; --check fails if they are stale
   api                 Rewrite the record of the public C# API
@@ -65,6 +68,7 @@ fn run(arguments: &[&str]) -> Result<ExitCode> {
         // The tally is the last line that `test` prints, so a failure is not reported again after it.
         ["test"] => return test::run(sh),
         ["browser"] => return browser::run(sh),
+        ["soak", options @ ..] => soak::run(sh, options)?,
         ["lint"] => lint::run(sh)?,
         ["lint", "--fix"] => lint::format(sh).and_then(|()| lint::run(sh))?,
         ["codegen", options @ ..] => codegen::run(sh, options)?,
