@@ -4,35 +4,26 @@ namespace Ferrecs.Benchmarks;
 internal sealed class ExplorerRows : IRowGroup
 {
     private const string Idle = "explorer/idle";
-    private const string Empty = "explorer/empty-frame";
 
     /// <inheritdoc/>
     public Row[] Rows =>
     [
         new(Idle, "A frame of three systems with an open explorer that nobody polls, against one without",
             Row.UsualCounts, new Target(1.01, Contestant.NoExplorer)),
-        new(Empty, "The same for a frame that has no systems, which leaves the explorer's cost in sight", [1]),
     ];
 
     [Entry(Idle, Contestant.Ferrecs)]
-    private static Trial Explored(int count) => Frame(WithExplorer(WithSystems(count)));
+    private static Trial Explored(int count)
+    {
+        FerrecsScene scene = WithSystems(count);
+        scene.World.StartExplorer(new ExplorerOptions { Port = 0 });
+        return Frame(scene);
+    }
 
     [Entry(Idle, Contestant.NoExplorer)]
     private static Trial Alone(int count) => Frame(WithSystems(count));
 
-    [Entry(Empty, Contestant.Ferrecs)]
-    private static Trial EmptyExplored(int count) => Frame(WithExplorer(new FerrecsScene(count)));
-
-    [Entry(Empty, Contestant.NoExplorer)]
-    private static Trial EmptyAlone(int count) => Frame(new FerrecsScene(count));
-
     private static Trial Frame(FerrecsScene scene) => new(scene, () => scene.World.Progress(Motion.Dt));
-
-    private static FerrecsScene WithExplorer(FerrecsScene scene)
-    {
-        scene.World.StartExplorer(new ExplorerOptions { Port = 0 });
-        return scene;
-    }
 
     private static FerrecsScene WithSystems(int count)
     {

@@ -25,6 +25,12 @@ impl Names {
         self.by_name.get(name).copied()
     }
 
+    /// Every named entity, in no order.
+    #[cfg(feature = "explorer")]
+    pub fn all(&self) -> impl Iterator<Item = (Entity, &[u16])> {
+        self.by_entity.iter().map(|(&entity, name)| (entity, &**name))
+    }
+
     /// Refuses a name that an entity other than `claimant` has.
     pub(super) fn check_free(&self, name: &[u16], claimant: Entity) -> Result<()> {
         let taken = self.find(name).is_some_and(|holder| holder != claimant);

@@ -5,7 +5,6 @@ use super::route::{Filter, Page};
 use super::view::View;
 use crate::components::{AspectId, ComponentId, ComponentType, Key};
 use crate::entity::Entity;
-use crate::storage::flag;
 use crate::world::World;
 
 /// For each archetype, whether its entities have the type under any key, or inherit it.
@@ -18,10 +17,14 @@ fn holders(world: &World, ty: ComponentType) -> (AspectId, Vec<bool>) {
     (storage.types.aspect(ty), holders.collect())
 }
 
-fn fold_case(text: impl Iterator<Item = char>, folded: &mut String) {
-    folded.clear();
-    for letter in text {
-        if letter.is_ascii() { folded.push(letter.to_ascii_lowercase()) } else { folded.extend(letter.to_lowercase()) }
+/// The small letter for a UTF-16 unit, where that is one unit too.
+#[inline]
+fn fold_case(unit: u16) -> u16 {
+    match u8::try_from(unit) {
+        Ok(byte @ ..0x80) => byte.to_ascii_lowercase().into(),
+        _ => {
+            char::from_u32(unit.into()).and_then(|letter| letter.to_lowercase().next()?.try_into().ok()).unwrap_or(unit)
+        }
     }
 }
 
@@ -40,16 +43,11 @@ impl View<'_> {
             terms.iter().all(|(aspect, holders)| holders[records.place(*aspect, entity).archetype as usize])
         };
         let Some(name) = &filter.name else { return Ok(self.list(page.cut(living.filter(has_all)))) };
-        let (mut wanted, mut folded) = (String::new(), String::new());
-        fold_case(name.chars(), &mut wanted);
-        let is_called = |&entity: &Entity| {
-            world.names.of(entity).is_some_and(|name| {
-                let letters = char::decode_utf16(name.iter().copied());
-                fold_case(letters.map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)), &mut folded);
-                folded.contains(&wanted)
-            })
-        };
-        let named = living.filter(|&entity| records.flags(entity) & flag::NAMED != 0);
-        Ok(self.list(page.cut(named.filter(has_all).filter(is_called))))
+        let wanted: Vec<_> = name.encode_utf16().map(fold_case).collect();
+        let is_wanted = |part: &[u16]| part.iter().zip(&wanted).all(|(&unit, &small)| fold_case(unit) == small);
+        let named = world.names.all().filter(|(_, name)| name.windows(wanted.len()).any(is_wanted));
+        let mut found: Vec<_> = named.map(|(entity, _)| entity).filter(has_all).collect();
+        found.sort_unstable_by_key(|entity| entity.index());
+        Ok(self.list(page.cut(found.into_iter())))
     }
 }

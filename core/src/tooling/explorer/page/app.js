@@ -14,8 +14,15 @@ import { refreshTree } from './tree.js';
 const TICK_MS = 200;
 const SILENT_AFTER_MS = 1500;
 
-/** Each pane, and how many ticks lie between its updates. Those that scan the world ask seldom. */
-const PANES = [[refreshInspector, 1], [refreshSystems, 1], [refreshResources, 1], [refreshTree, 5], [refreshArchetypes, 5], [refreshChoices, 25]];
+/** Each pane, and how many ticks lie between its updates. One that scans the world asks less often as that grows. */
+const panes = stats => [
+    [refreshInspector, 1],
+    [refreshSystems, 1],
+    [refreshResources, 1],
+    [refreshTree, 5 * Math.ceil((stats.entities + 1) / 250_000)],
+    [refreshArchetypes, 5 * Math.ceil((stats.archetypes + 1) / 10_000)],
+    [refreshChoices, 25],
+];
 
 let started;
 let ticks = 0;
@@ -27,7 +34,7 @@ async function tick() {
     else if (started !== stats.started) location.reload();
     started = stats.started;
     showStats(stats);
-    const due = PANES.filter(([, period]) => ticks % period === 0);
+    const due = panes(stats).filter(([, period]) => ticks % period === 0);
     ticks++;
     await Promise.all(due.map(([refresh]) => refresh()));
 }
