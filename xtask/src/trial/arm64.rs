@@ -24,7 +24,6 @@ pub fn run(outside: &Outside) -> Result<()> {
         let _settings = [
             ("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64"),
             ("QEMU_LD_PREFIX", SYSROOT),
-            ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "3"),
             // Optimising each test program as a whole would take several times as long.
             ("CARGO_PROFILE_RELEASE_LTO", "off"),
             ("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "16"),
@@ -33,10 +32,10 @@ pub fn run(outside: &Outside) -> Result<()> {
         let cargo = |verb| anyhow::Ok(toolchain.cargo(verb, Platform::LINUX_ARM64)?.args(["--package", "ferrecs"]));
 
         let mut tally = Tally::new(true);
-        tally.run_suite("the core's tests", cargo("test")?.args(["--features", "tooling", "--tests"]));
+        tally.run_suite("the core's tests", cargo("test")?.arg("--tests"));
         ensure!(tally.succeeded(), "{tally}");
         println!("  On arm64: {tally}.");
-        printed_by(cargo("run")?.args(["--features", "tooling", "--example", "fountain"]))?
+        printed_by(cargo("run")?.args(["--example", "fountain"]))?
     };
     demo::check(outside, &printed)
 }

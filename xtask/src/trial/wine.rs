@@ -25,10 +25,9 @@ pub fn run(outside: &Outside) -> Result<()> {
     let prefix = outside.path("wine");
     let _prefix = sh.push_env("WINEPREFIX", &prefix);
     let _quiet = sh.push_env("WINEDEBUG", "-all");
-    let wine = |program: &Path| {
-        // .NET's own ICU is not in Wine, and this machine's .NET is not for Windows.
-        cmd!(sh, "wine {dotnet} {program}").env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1").env_remove("DOTNET_ROOT")
-    };
+    // Wine cannot name a file outside the locale's character set.
+    let _locale = sh.push_env("LC_ALL", "C.UTF-8");
+    let wine = |program: &Path| cmd!(sh, "wine {dotnet} {program}").env_remove("DOTNET_ROOT");
 
     let result = set_up(outside, &prefix).and_then(|()| {
         apps::check_tour(outside, &printed_by(wine(&tour))?, 10, Platform::WIN_X64)?;

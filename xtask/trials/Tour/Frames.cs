@@ -39,6 +39,7 @@ internal static class Frames
         s_running = NewGame();
         s_running.OnSet(static (Entity _, Entity _, in Health _) => { });
         s_running.Spawn().Add(new Caption("sign")).Add(Link.With(new Faction("Navy")));
+        Tools.LeaveExploring(s_running);
         s_running.Progress(0.25);
     }
 

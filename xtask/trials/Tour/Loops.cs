@@ -38,9 +38,9 @@ internal static class Loops
             {
                 workerRan.Set();
             }
-            else if (health.Points == Rows - 1)
+            else if (health.Points == Rows / 2)
             {
-                // On a busy machine, the caller could otherwise finish before any worker wakes.
+                // On a busy machine, the caller could otherwise take every chunk before a worker wakes.
                 workerRan.Wait(TimeSpan.FromMinutes(1));
             }
 

@@ -11,6 +11,7 @@ Func<string>[] stops =
     Loops.Kernels, Loops.Jobs, Loops.ThrowingJob, Loops.Spatial,
     Structure.Relations, Structure.Objects, Structure.Hierarchy, Structure.Inheritance, Structure.Batches,
     Frames.Systems, Frames.Observers, Saves.Scenes, Saves.Unmarked,
+    Tools.Files, Tools.BadScene, Tools.Snapshots, Tools.Explorer,
 ];
 foreach (Func<string> stop in stops)
 {
