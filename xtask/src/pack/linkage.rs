@@ -119,6 +119,7 @@ mod tests {
     fn this_program_needs_a_glibc_that_rust_supports() {
         let linkage = read(&std::fs::read(std::env::current_exe().unwrap()).unwrap()).unwrap();
         assert!(linkage.libraries.contains("libc.so.6"));
+        assert_eq!(linkage.unbound, BTreeSet::new());
         assert!(linkage.oldest_system >= vec![2, 17], "{:?}", linkage.oldest_system);
     }
 }

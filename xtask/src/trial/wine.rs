@@ -45,7 +45,8 @@ fn set_up(outside: &Outside, prefix: &Path) -> Result<()> {
     if !library.exists() {
         let source = workspace::root().join("xtask/trials/bcryptprimitives.c");
         let compiler = Toolchain::install(outside.sh)?.cc("x86_64-windows-gnu");
-        printed_by(compiler.args(["-shared", "-O2", "-ladvapi32", "-o"]).arg(library).arg(source))?;
+        let options = ["-shared", "-nostdlib", "-rtlib=none", "-fno-sanitize=all", "-O2", "-ladvapi32", "-o"];
+        printed_by(compiler.args(options).arg(library).arg(source))?;
     }
     Ok(())
 }
