@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Ferrecs.Benchmarks;
 
 if (args is [RowProcess.Flag, var name])
@@ -22,7 +23,13 @@ if (chart is not null && (chart.Length == 0 || Directory.Exists(chart) || !Direc
     return 2;
 }
 
-Row[] rows = [.. Catalog.Rows.Where(row => filters.Length == 0 || filters.Any(row.Matches))];
+Row[] rows =
+[
+    .. from row in Catalog.Rows
+       where filters.Length == 0 || filters.Any(row.Matches)
+       where !row.NeedsJit || RuntimeFeature.IsDynamicCodeSupported
+       select row,
+];
 if (args.Contains("--list"))
 {
     Array.ForEach(rows, row => Console.WriteLine($"{row.Name,-28}{row.Description}"));

@@ -25,6 +25,9 @@ internal sealed record Row(string Name, string Description, int[] Counts, params
     /// <summary>Whether its timings count in the geometric means and the chart. They do not if another row has the same work.</summary>
     public bool IsCounted { get; init; } = true;
 
+    /// <summary>Whether it needs schemas by reflection, which leaves it out under NativeAOT.</summary>
+    public bool NeedsJit { get; init; }
+
     /// <summary>Whether a filter from the command line selects this row.</summary>
     public bool Matches(string filter) => Name.Contains(filter, StringComparison.OrdinalIgnoreCase);
 }

@@ -15,10 +15,12 @@ internal sealed partial class SceneRows : IRowGroup
     /// <inheritdoc/>
     public Row[] Rows =>
     [
-        new(Save, "Write entities with three components to a string", [100_000], new Target(1, Contestant.Arrays)),
-        new(Load, "Read entities with three components from UTF-8", [100_000], new Target(1, Contestant.Arrays)),
-        ScaleRows.Tenfold(SaveScale, "Write a scene"),
-        ScaleRows.Tenfold(LoadScale, "Read a scene"),
+        new(Save, "Write entities with three components to a string",
+            [100_000], new Target(1, Contestant.Arrays)) { NeedsJit = true },
+        new(Load, "Read entities with three components from UTF-8",
+            [100_000], new Target(1, Contestant.Arrays)) { NeedsJit = true },
+        ScaleRows.Tenfold(SaveScale, "Write a scene") with { NeedsJit = true },
+        ScaleRows.Tenfold(LoadScale, "Read a scene") with { NeedsJit = true },
     ];
 
     [Entry(Save, Contestant.Ferrecs)]

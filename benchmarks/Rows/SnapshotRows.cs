@@ -9,8 +9,10 @@ internal sealed class SnapshotRows : IRowGroup
     /// <inheritdoc/>
     public Row[] Rows =>
     [
-        new(Take, "Snapshot with reuse, of three unmanaged components", [100_000], new Target(2, Contestant.Arrays)),
-        new(Restore, "Restore three unmanaged components", [100_000], new Target(2, Contestant.Arrays)),
+        new(Take, "Snapshot with reuse, of three unmanaged components",
+            [100_000], new Target(2, Contestant.Arrays)) { NeedsJit = true },
+        new(Restore, "Restore three unmanaged components",
+            [100_000], new Target(2, Contestant.Arrays)) { NeedsJit = true },
     ];
 
     [Entry(Take, Contestant.Ferrecs)]

@@ -294,9 +294,11 @@ internal sealed class CommandWriter
     private T[] Grow<T>(ref T[] field, uint end)
     {
         _unfinished++;
-        Arrays.Reach(ref field, (int)Math.Min(end, int.MaxValue - 1));
+        // The caller writes without a bounds check, so it must get this array even if another thread sets the field.
+        T[] elements = field;
+        Arrays.Reach(ref elements, (int)Math.Min(end, int.MaxValue - 1));
         _unfinished--;
-        return field;
+        return field = elements;
     }
 
     private void Note<T>(ref List<T>? list, T entry)
