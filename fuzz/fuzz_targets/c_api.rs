@@ -120,7 +120,8 @@ impl Program {
 
     fn step(&self) -> ferrecs_status {
         let (w, mut buffer, mut count) = (self.world, [self.byte() as u64; 4], 0);
-        let (value, flag, name) = (buffer.as_mut_ptr().cast::<c_void>(), buffer[0] % 2 == 1, NAMES[buffer[0] as usize % 4].as_ptr());
+        let (value, flag, name) =
+            (buffer.as_mut_ptr().cast::<c_void>(), buffer[0] % 2 == 1, NAMES[buffer[0] as usize % 4].as_ptr());
         let (operation, e, (id, size)) = (self.byte() % 40, self.entity(), self.id());
         // SAFETY: only handles, ids and sizes are bad. Every pointer is good for up to 32 bytes, or for its count.
         checked(unsafe {
@@ -158,11 +159,15 @@ impl Program {
                 24 => {
                     let (terms, phase) = (self.terms(), self.byte() as u32 % 14);
                     let (first, length, user) = (terms.as_ptr(), terms.len(), self.user());
-                    self.keep(1, |made| ferrecs_system_new(w, name, phase, first, length, Some(on_call), user, Some(destroy), made))
+                    self.keep(1, |made| {
+                        ferrecs_system_new(w, name, phase, first, length, Some(on_call), user, Some(destroy), made)
+                    })
                 }
                 25 => {
                     let (kind, filter) = (self.byte() as u32 % 5, if flag { self.handle() } else { null_mut() });
-                    self.keep(1, |made| ferrecs_observer_new(w, kind, id, filter, Some(on_call), self.user(), Some(destroy), made))
+                    self.keep(1, |made| {
+                        ferrecs_observer_new(w, kind, id, filter, Some(on_call), self.user(), Some(destroy), made)
+                    })
                 }
                 26 if flag => ferrecs_system_free(self.handle()),
                 26 => ferrecs_observer_free(self.handle()),
@@ -206,8 +211,15 @@ impl Program {
             if checked(ferrecs_to_json(self.world, &raw mut json)) != FERRECS_OK {
                 return FERRECS_OK;
             }
-            let status = ferrecs_load_json(self.world, json.cast(), CStr::from_ptr(json).count_bytes(), &options, null_mut());
-            assert_ne!(status, FERRECS_ERR_FORMAT, "{:?} in {:?}", CStr::from_ptr(ferrecs_last_error()), CStr::from_ptr(json));
+            let status =
+                ferrecs_load_json(self.world, json.cast(), CStr::from_ptr(json).count_bytes(), &options, null_mut());
+            assert_ne!(
+                status,
+                FERRECS_ERR_FORMAT,
+                "{:?} in {:?}",
+                CStr::from_ptr(ferrecs_last_error()),
+                CStr::from_ptr(json)
+            );
             ferrecs_free(json.cast());
             status
         }
@@ -223,7 +235,10 @@ impl Program {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (input, world) = (RefCell::new(Vec::from(input).into_iter()), ferrecs_world_new());
     let mut program = Program { input, world, ..Program::default() };
-    let (schema, mut id) = (ferrecs_schema { members: null(), member_count: 0, initial: null(), formerly: null(), flags: 0 }, ferrecs_id::default());
+    let (schema, mut id) = (
+        ferrecs_schema { members: null(), member_count: 0, initial: null(), formerly: null(), flags: 0 },
+        ferrecs_id::default(),
+    );
     // SAFETY: every pointer is to a local or a constant.
     unsafe {
         for (name, size) in NAMES.into_iter().zip(SIZES) {
@@ -234,7 +249,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         assert_eq!(ferrecs_tag(world, c"Tag".as_ptr(), &raw mut id), FERRECS_OK);
         assert_eq!(ferrecs_snapshot_new(&raw mut program.snapshot), FERRECS_OK);
     }
-    let built_in = [FERRECS_TYPE_DISABLED, FERRECS_TYPE_ABSTRACT, FERRECS_TYPE_IS_A].map(|r#type| ferrecs_id { r#type, key: 0 });
+    let built_in =
+        [FERRECS_TYPE_DISABLED, FERRECS_TYPE_ABSTRACT, FERRECS_TYPE_IS_A].map(|r#type| ferrecs_id { r#type, key: 0 });
     program.ids.extend(built_in.into_iter().chain([id]).map(|id| (id, 0)));
 
     while program.input.borrow().len() > 0 {
