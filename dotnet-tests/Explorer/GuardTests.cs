@@ -130,7 +130,7 @@ public class GuardTests : ExplorerTest
     public void The_seventeenth_connection_is_turned_away_until_one_closes()
     {
         // These wait for a world that is not polled, which holds their places.
-        Server.Pump = () => { };
+        Server.Pump = null;
         Socket[] held = [.. Enumerable.Range(0, 16).Select(_ => Server.Open("GET /stats HTTP/1.1\r\nHost: HOST\r\n\r\n"))];
 
         Assert.Equal(503, Server.Raw($"{Health}\r\n"));
@@ -143,7 +143,7 @@ public class GuardTests : ExplorerTest
     [Fact]
     public void What_stalls_for_five_seconds_is_dropped_and_never_applied()
     {
-        Server.Pump = () => { };
+        Server.Pump = null;
         using Socket head = Server.Open(Health), body = Server.Open($"{Post}Content-Length: 2\r\n\r\n{{");
         Server.Open($"{Post}Content-Length: 2\r\n\r\n{{}}").Dispose();
 

@@ -8,7 +8,7 @@ public class ReadRouteTests : ExplorerTest
     [Fact]
     public void The_page_and_all_that_it_names_are_served_without_the_world()
     {
-        Server.Pump = () => { };
+        Server.Pump = null;
         Assert.Equal("OK", Server.Get("/health").Expect(200).Text);
         var (pending, seen) = (new Queue<string>(["/"]), new HashSet<string>());
 

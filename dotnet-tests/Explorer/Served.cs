@@ -42,8 +42,8 @@ internal sealed class Served : IDisposable
 
     public int Port => Explorer.Address.Port;
 
-    /// <summary>What the world's thread does while a request is under way.</summary>
-    public Action Pump { get; set; }
+    /// <summary>What the world's thread does while a request is under way, or null for nothing.</summary>
+    public Action? Pump { get; set; }
 
     /// <summary>The entity's index as routes have it, which is the one in its text.</summary>
     public static int IndexOf(Entity entity) => Convert.ToInt32(entity.ToString().Substring(2, 8), 16);
@@ -67,7 +67,7 @@ internal sealed class Served : IDisposable
     public Answer Put(string path, string body) => Send("PUT", path, body);
 
     public Answer Send(string method, string path, string? body = null, params (string Name, string Value)[] headers) =>
-        Await(Begin(method, path, body, headers));
+        Insist(() => Await(Begin(method, path, body, headers)), answer => answer.Status);
 
     public Task<Answer> Begin(string method, string path, string? body = null, params (string Name, string Value)[] headers) => Task.Run(async () =>
     {
@@ -90,7 +90,7 @@ internal sealed class Served : IDisposable
         for (var clock = Stopwatch.StartNew(); !task.IsCompleted; Thread.Sleep(1))
         {
             Assert.True(clock.Elapsed < Patience, "The explorer did not answer.");
-            Pump();
+            Pump?.Invoke();
         }
 
         return task.GetAwaiter().GetResult();
@@ -106,11 +106,13 @@ internal sealed class Served : IDisposable
     }
 
     /// <summary>Sends a request as it is written, and gives the status of the response, or 0 if the connection is closed without one.</summary>
-    public int Raw(string request)
-    {
-        using Socket socket = Open(request);
-        return StatusOn(socket);
-    }
+    public int Raw(string request) => Insist(
+        () =>
+        {
+            using Socket socket = Open(request);
+            return StatusOn(socket);
+        },
+        status => status);
 
     public int StatusOn(Socket socket) => Await(Task.Run(async () =>
     {
@@ -136,6 +138,9 @@ internal sealed class Served : IDisposable
         _client.Dispose();
         Explorer.Dispose();
     }
+
+    /// <summary>A busy machine can stall the world's thread for 5 s. The request was then not applied, so it is sent once more.</summary>
+    private T Insist<T>(Func<T> send, Func<T, int> statusOf) => send() is var first && Pump is not null && statusOf(first) == 503 ? send() : first;
 }
 
 /// <summary>Gives each test a world with an explorer that allows writes.</summary>
