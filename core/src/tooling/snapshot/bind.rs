@@ -62,12 +62,15 @@ impl<'a> Directory<'a> {
     }
 }
 
+/// What a saved type is in this process, and its schema if it has values.
+type Bound = (ComponentType, Option<TypeId>);
+
 struct Binder<'a> {
     saved: &'a Saved<'a>,
     world: WorldTag,
     converter: Converter<'a>,
-    /// For each saved type: what it is here, if it is known, and its schema, if it has values.
-    types: Vec<Option<(ComponentType, Option<TypeId>)>>,
+    /// For each saved type, unless it is unknown here.
+    types: Vec<Option<Bound>>,
     /// For each saved tag, its position among the state's links.
     links: Vec<Option<u32>>,
     state: State,
@@ -117,7 +120,7 @@ pub(super) fn bind(saved: &Saved, world: &World, schemas: &Schemas) -> Result<(S
 }
 
 /// A type without rows only holds a place in the order, so it may be unknown.
-fn resolve_types(saved: &Saved, directory: &Directory) -> Result<Vec<Option<(ComponentType, Option<TypeId>)>>, Fault> {
+fn resolve_types(saved: &Saved, directory: &Directory) -> Result<Vec<Option<Bound>>, Fault> {
     let mut has_rows = vec![false; saved.types.len()];
     let filled = saved.tables.iter().filter(|table| table.rows.len() > 0);
     filled.flat_map(|table| &table.columns).for_each(|column| has_rows[column.ty] = true);
