@@ -51,12 +51,18 @@ impl<'a> Outside<'a> {
         self.folder.path().join(name)
     }
 
-    /// Copies the C# files of a folder of the checkout into the folder `name`.
-    pub fn copy_sources(&self, from: &str, name: &str) -> Result<()> {
-        let folder = self.sh.create_dir(name)?;
-        let mut files = self.sh.read_dir(workspace::root().join(from))?;
-        files.retain(|file| file.extension().is_some_and(|kind| kind == "cs"));
-        files.iter().try_for_each(|file| Ok(self.sh.copy_file(file, &folder)?))
+    /// Copies the C# files under a folder of the checkout into the folder `to`, but for those that a build wrote.
+    pub fn copy_sources(&self, from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<()> {
+        let to = self.sh.create_dir(to)?;
+        for entry in self.sh.read_dir(workspace::root().join(from))? {
+            let name = entry.file_name().unwrap_or_default();
+            if entry.is_dir() && name != "bin" && name != "obj" {
+                self.copy_sources(&entry, to.join(name))?;
+            } else if entry.extension().is_some_and(|kind| kind == "cs") {
+                self.sh.copy_file(&entry, &to)?;
+            }
+        }
+        Ok(())
     }
 
     /// Has `dotnet` `build` or `publish` the sources in the folder `name`. Any warning is a failure.
