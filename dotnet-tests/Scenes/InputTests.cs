@@ -73,6 +73,23 @@ public sealed class InputTests : SceneTest
     }
 
     [Fact]
+    public void A_component_that_is_given_twice_is_found_among_many()
+    {
+        Type[] parts = [typeof(byte), typeof(short), typeof(int), typeof(long), typeof(float), typeof(double), typeof(char), typeof(bool), typeof(uint)];
+        Entity entity = World.Spawn();
+        foreach (Type pair in parts.SelectMany(first => parts, (first, second) => typeof(Pair<,>).MakeGenericType(first, second)))
+        {
+            entity.Set(Activator.CreateInstance(pair)!);
+        }
+
+        string json = World.ToJson();
+        string last = json.Split('\n').Last(line => line.Contains("Pair", StringComparison.Ordinal));
+
+        Assert.Equal(81, World.LoadJson(json).Entities[0].Components.Count);
+        Refused(json.Replace(last, $"{last},{last}", StringComparison.Ordinal), "twice");
+    }
+
+    [Fact]
     public void Warnings_stay_few()
     {
         string alike = SceneOf(string.Join(",", Enumerable.Repeat("{ \"colour\": 1 }", 500)));
@@ -174,6 +191,8 @@ public sealed class InputTests : SceneTest
     private static byte[] Edited(string old, string edit) => Encoding.UTF8.GetBytes(Clean.Replace(old, edit, StringComparison.Ordinal));
 
     private record struct Twins(int Ab, int AB);
+
+    private record struct Pair<TFirst, TSecond>(TFirst First, TSecond Second);
 }
 
 [Reflect("Slab")]

@@ -30,5 +30,6 @@ pub fn nuget_feed() -> Option<PathBuf> {
 
 /// Builds the native library where the package's project looks for it.
 pub fn build_native_library(sh: &Shell) -> Result<()> {
-    Ok(cmd!(sh, "cargo build --release --package ferrecs-ffi").run()?)
+    // Cargo skips link-time optimization for a crate that is built as an rlib too.
+    Ok(cmd!(sh, "cargo rustc --release --package ferrecs-ffi --crate-type cdylib").run()?)
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::parser::{Checked, Parser, Token};
 use super::reader::Values;
 use super::scene::{LoadOptions, Part, Scene, Target};
-use super::text::{excerpt, units_of};
+use super::text::{excerpt, units_of, unquoted};
 use crate::components::ComponentType;
 use crate::world::World;
 
@@ -15,6 +15,12 @@ struct Ids {
     /// How many of the first entities are numbered from 1, as a save numbers them.
     counted: u32,
     others: HashMap<Vec<u16>, u32>,
+}
+
+/// An id without its quotes.
+#[inline]
+fn bare(id: Token<'_>) -> &str {
+    unquoted(id.raw).unwrap_or(id.raw)
 }
 
 impl Ids {
@@ -32,7 +38,7 @@ impl Ids {
 
     fn find(&self, id: Token) -> Checked<Option<u32>> {
         let counted = |text: &str| Self::position_of(text).filter(|&position| position < self.counted);
-        if let Some(position) = counted(id.raw.trim_matches('"')) {
+        if let Some(position) = counted(bare(id)) {
             return Ok(Some(position));
         }
         let text = Self::text_of(id)?;
@@ -41,7 +47,7 @@ impl Ids {
 
     #[inline]
     fn add(&mut self, id: Token, position: u32) -> Checked {
-        if position == self.counted && Self::position_of(id.raw.trim_matches('"')) == Some(position) {
+        if position == self.counted && Self::position_of(bare(id)) == Some(position) {
             self.counted += 1;
         } else if self.find(id)?.is_some() {
             return Err(id.place().problem(format!("Two entities have the id {}. Change one.", excerpt(id.raw))));

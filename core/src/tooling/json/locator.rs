@@ -32,7 +32,7 @@ pub(super) struct Locator<'a> {
 }
 
 /// The length of the string at the start of `text`, quotes included.
-fn string_length(text: &[u8]) -> usize {
+pub(super) fn string_length(text: &[u8]) -> usize {
     let mut at = 1;
     while at < text.len() && text[at] != b'"' {
         at += if text[at] == b'\\' { 2 } else { 1 };

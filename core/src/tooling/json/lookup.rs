@@ -1,6 +1,6 @@
 //! Which member, field, enum value or type a name in a file means.
 
-use smallvec::SmallVec;
+use std::collections::HashSet;
 
 use super::parser::{Checked, Token};
 use super::text::excerpt;
@@ -36,10 +36,17 @@ pub(super) fn find<T>(key: Token, candidates: &[T], names: impl Fn(&T) -> (&str,
 /// The keys that one object has had, so that none is given twice.
 #[derive(Default)]
 pub(super) struct Keys {
-    known: SmallVec<[u64; 1]>,
-    unknown: std::collections::BTreeSet<String>,
+    /// A bit for each of the first 64 candidates.
+    first: u64,
+    others: Option<Box<Others>>,
     /// Files mostly keep to the order of the candidates.
     likely: usize,
+}
+
+#[derive(Default)]
+struct Others {
+    known: HashSet<usize>,
+    unknown: HashSet<String>,
 }
 
 impl Keys {
@@ -52,7 +59,9 @@ impl Keys {
         names: impl Fn(&T) -> (&str, &[String]),
     ) -> Checked<Option<usize>> {
         let written = key.raw.as_bytes().get(1..key.raw.len().saturating_sub(1)).unwrap_or_default();
-        let is_written = |position: &usize| names(&candidates[*position]).0.as_bytes() == written;
+        // Names are short, so a loop beats a call to compare memory.
+        let is = |name: &[u8]| name.len() == written.len() && name.iter().zip(written).all(|(a, b)| a == b);
+        let is_written = |position: &usize| is(names(&candidates[*position]).0.as_bytes());
         let found = match (self.likely..candidates.len()).find(is_written) {
             Some(position) => Some(position),
             None => find(key, candidates, &names)?,
@@ -66,23 +75,24 @@ impl Keys {
 
     /// Returns whether the key is new.
     pub fn admit_unknown(&mut self, key: Token) -> Checked<bool> {
-        Ok(self.unknown.insert(key.name()?.into_owned()))
+        Ok(self.others.get_or_insert_default().unknown.insert(key.name()?.into_owned()))
     }
 
     /// Returns whether the position is new.
     #[inline]
     pub fn mark(&mut self, position: usize) -> bool {
-        let is_new = !self.has(position);
-        while self.known.len() <= position / 64 {
-            self.known.push(0);
-        }
-        self.known[position / 64] |= 1 << (position % 64);
         self.likely = position + 1;
+        if position >= 64 {
+            return self.others.get_or_insert_default().known.insert(position);
+        }
+        let is_new = !self.has(position);
+        self.first |= 1 << position;
         is_new
     }
 
+    /// Whether it has had one of the first 64 candidates.
     #[inline]
     pub fn has(&self, position: usize) -> bool {
-        self.known.get(position / 64).is_some_and(|bits| bits >> (position % 64) & 1 == 1)
+        self.first >> position & 1 == 1
     }
 }

@@ -11,7 +11,7 @@ use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, Se
 use serde_json::de::StrRead;
 use serde_json::value::RawValue;
 
-use super::locator::{Locator, Place, too_deep};
+use super::locator::{Locator, Place, string_length, too_deep};
 use super::text::{excerpt, str_of};
 use crate::tooling::Fault;
 
@@ -146,8 +146,8 @@ impl<'t> Parser<'t> {
     }
 
     #[inline]
-    fn note(&mut self, raw: &'t RawValue) -> Token<'t> {
-        let (raw, offset) = (raw.get(), raw.get().as_ptr().addr() - self.text.as_ptr().addr());
+    fn note(&mut self, raw: &'t str) -> Token<'t> {
+        let offset = raw.as_ptr().addr() - self.text.as_ptr().addr();
         self.next = Place { from: offset + raw.len(), skipped: 0 };
         Token { raw, offset }
     }
@@ -155,7 +155,7 @@ impl<'t> Parser<'t> {
     /// Takes a whole value as text.
     #[inline]
     pub fn token<D: Deserializer<'t>>(&mut self, value: D) -> Step<'t, D, Token<'t>> {
-        Ok(self.note(<&RawValue>::deserialize(value).map_err(Stop::Syntax)?))
+        Ok(self.note(<&RawValue>::deserialize(value).map_err(Stop::Syntax)?.get()))
     }
 
     /// Passes over a value that has no use, with a warning about the name before it.
@@ -284,8 +284,7 @@ impl<'t, S: Shape<'t>> Visitor<'t> for Visit<'_, 't, S> {
     #[inline]
     fn visit_map<A: MapAccess<'t>>(mut self, mut members: A) -> Result<bool, A::Error> {
         self.enter(false)?;
-        while let Some(key) = members.next_key()? {
-            let key = self.parser.note(key);
+        while let Some(key) = members.next_key_seed(Key(self.parser))? {
             members.next_value_seed(Part(self.parser, self.shape, key))?;
         }
         self.parser.levels_left += 1;
@@ -298,6 +297,38 @@ impl<'t, S: Shape<'t>> Visitor<'t> for Visit<'_, 't, S> {
         while elements.next_element_seed(Part(self.parser, self.shape, Token { raw: "", offset: 0 }))?.is_some() {}
         self.parser.levels_left += 1;
         Ok(true)
+    }
+}
+
+/// A member's key. As bytes it comes sooner than as raw text, and it may have lone surrogates too.
+struct Key<'a, 't>(&'a mut Parser<'t>);
+
+impl<'t> DeserializeSeed<'t> for Key<'_, 't> {
+    type Value = Token<'t>;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'t>>(self, key: D) -> Result<Token<'t>, D::Error> {
+        key.deserialize_bytes(self)
+    }
+}
+
+impl<'t> Visitor<'t> for Key<'_, 't> {
+    type Value = Token<'t>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    #[inline]
+    fn visit_borrowed_bytes<E>(self, content: &'t [u8]) -> Result<Token<'t>, E> {
+        let start = content.as_ptr().addr() - self.0.text.as_ptr().addr();
+        Ok(self.0.note(&self.0.text[start - 1..start + content.len() + 1]))
+    }
+
+    /// A key with escapes has been copied, but it is the first string after the last token.
+    fn visit_bytes<E>(self, _: &[u8]) -> Result<Token<'t>, E> {
+        let rest = self.0.text[self.0.next.from..].trim_start_matches(|char| char != '"');
+        Ok(self.0.note(&rest[..string_length(rest.as_bytes())]))
     }
 }
 

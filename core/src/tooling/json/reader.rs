@@ -64,8 +64,11 @@ impl<'s, 't> Values<'s, 't> {
                 format!("The values take more than {at} bytes of memory. Split the scene, or raise MaxBytes.");
             return Err(parser.next_place().problem(message));
         }
-        self.wire.extend_from_slice(&ty.initial);
-        self.wire.resize(at + size, 0);
+        if ty.initial.is_empty() {
+            self.wire.resize(at + size, 0);
+        } else {
+            self.wire.extend_from_slice(&ty.initial);
+        }
         Ok(at)
     }
 

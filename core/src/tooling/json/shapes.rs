@@ -59,7 +59,11 @@ impl<'t> Shape<'t> for Packed<'_, '_, 't> {
     fn part<D: Deserializer<'t>>(&mut self, parser: &mut Parser<'t>, key: Token<'t>, value: D) -> Step<'t, D> {
         let Some((position, value)) = field_of(parser, (self.ty, &mut self.keys), key, value)? else { return Ok(()) };
         let field = &self.ty.fields()[position];
-        self.values.renew(parser, field.ty, self.at + field.offset as usize, false, value).map(drop)
+        let (ty, at) = (self.values.schemas.get(field.ty), self.at + field.offset as usize);
+        if let Kind::Scalar(_) = ty.kind {
+            return Ok(self.values.put(ty, parser.token(value)?, at)?);
+        }
+        self.values.renew(parser, field.ty, at, false, value).map(drop)
     }
 }
 

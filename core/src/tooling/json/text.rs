@@ -35,7 +35,7 @@ pub(super) fn write_str(text: &str, out: &mut Vec<u8>) {
 
 /// What stands between the quotes, if `raw` is a string.
 #[inline]
-fn unquoted(raw: &str) -> Option<&str> {
+pub(super) fn unquoted(raw: &str) -> Option<&str> {
     raw.strip_prefix('"')?.strip_suffix('"')
 }
 
