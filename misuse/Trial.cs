@@ -32,7 +32,6 @@ internal static class Trial
         };
         new Thread(Watch) { IsBackground = true }.Start();
         @case();
-        Console.WriteLine($"{System.Diagnostics.Process.GetCurrentProcess().TotalProcessorTime.TotalSeconds:f1} s of processor time");
         foreach ((string fault, string step) in s_faults)
         {
             Console.Error.WriteLine($"{step}: {fault}");

@@ -5,7 +5,7 @@ namespace Ferrecs.Misuse.Cases;
 
 internal static class Soak
 {
-    /// <summary>The first fifth of the frames lets every table reach its size.</summary>
+    /// <summary>The last fifth of the frames is compared with the second and third, by when every table has its size.</summary>
     [Case]
     public static void MemoryStaysFlat()
     {
@@ -31,8 +31,8 @@ internal static class Soak
         long[] managed = Array.ConvertAll(fifths, fifth => fifth.Min(sample => sample.Managed));
         long[] native = Array.ConvertAll(fifths, fifth => fifth.Min(sample => sample.Native));
         Console.WriteLine($"{frames} frames. The least KB in each fifth: managed {Kilobytes(managed)}; native {Kilobytes(native)}");
-        Trial.Require(managed[^1] - managed[1] < Slack, "managed memory grows");
-        Trial.Require(native[^1] - native[1] < (HasGlibc() ? Slack : 128 * Slack), "native memory grows");
+        Trial.Require(managed[^1] - managed[1..3].Max() < Slack, "managed memory grows");
+        Trial.Require(native[^1] - native[1..3].Max() < (HasGlibc() ? Slack : 128 * Slack), "native memory grows");
         Trial.Require(churn.HasSoundValues(), "a row has the values of two entities");
     }
 

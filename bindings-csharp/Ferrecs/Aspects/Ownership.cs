@@ -79,6 +79,10 @@ internal sealed class Ownership
         using (_world.Enter())
         {
             aspect ??= new Aspect(_world, _aspects.Length, name);
+            // Whatever needs memory comes before the core's half.
+            Aspect[] aspects = aspect.Id < _aspects.Length ? _aspects : [.. _aspects, aspect];
+            _world.Heap.ExpectAspect(aspect.Id);
+            Array.ForEach(owned, type => Arrays.Reach(ref _owners, type.Number));
             fixed (uint* first = tokens)
             {
                 failure = _world.Finish(Native.ferrecs_world_own(_world.Handle, (uint)aspect.Id, (nint)first, (uint)tokens.Length));
@@ -86,8 +90,12 @@ internal sealed class Ownership
 
             if (failure is null)
             {
-                _aspects = aspect.Id < _aspects.Length ? _aspects : [.. _aspects, aspect];
-                Array.ForEach(owned, type => Arrays.Reach(ref _owners, type.Number) = aspect);
+                _aspects = aspects;
+                foreach (ComponentType type in owned)
+                {
+                    _owners[type.Number] = aspect;
+                }
+
                 ForgetAnswers();
             }
         }

@@ -23,7 +23,9 @@ internal sealed class ColumnHeap
 
     private Slot[] _slots = [];
     private int _used = 1;
-    private Stack<int>? _freeHandles;
+
+    /// <summary>Has room for every handle, so that a release, which is the second half of a change, needs no memory.</summary>
+    private readonly Stack<int> _freeHandles = new();
     private Dictionary<(ComponentType Type, int Capacity), Stack<Array>>? _spares;
     private Dictionary<ComponentType, Array>? _blanks;
     private Exception? _allocationFailure;
@@ -65,12 +67,15 @@ internal sealed class ColumnHeap
     public Entity LivingAt(Entity entity) =>
         PlaceOf(0, entity) is { Archetype: not 0 } record ? new Entity((ulong)record.Check << 32 | (uint)entity.ToRaw()) : default;
 
-    public void MoveRecords(int aspect, uint handle)
+    /// <summary>Comes before the core hears of the aspect, so that <see cref="MoveRecords"/> needs no memory.</summary>
+    public void ExpectAspect(int aspect)
     {
         Record[][] all = Records;
-        Arrays.Reach(ref all, aspect) = (Record[])this[handle];
+        Arrays.Reach(ref all, aspect);
         Records = all;
     }
+
+    public void MoveRecords(int aspect, uint handle) => Records[aspect] = (Record[])this[handle];
 
     /// <summary>Serves the core's request for a column. A handle of zero tells it that there is no memory.</summary>
     public unsafe byte* Allocate(uint token, int capacity, out uint handle)
@@ -93,7 +98,8 @@ internal sealed class ColumnHeap
             }
 
             Arrays.Reach(ref _slots, _used);
-            handle = (uint)(_freeHandles is { Count: > 0 } ? _freeHandles.Pop() : _used++);
+            _freeHandles.EnsureCapacity(_used);
+            handle = (uint)(_freeHandles.Count > 0 ? _freeHandles.Pop() : _used++);
             _slots[handle] = new Slot(values, type);
             return type.IsManaged ? null : (byte*)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(values));
         }
@@ -110,10 +116,17 @@ internal sealed class ColumnHeap
     {
         (Array values, ComponentType type) = (this[handle], TypeOf(handle));
         _slots[handle] = default;
-        (_freeHandles ??= new()).Push((int)handle);
+        _freeHandles.Push((int)handle);
         if (reusable && !type.IsManaged && values.Length <= MaxSpareCapacity)
         {
-            (CollectionsMarshal.GetValueRefOrAddDefault(_spares ??= [], (type, values.Length), out _) ??= new()).Push(values);
+            try
+            {
+                (CollectionsMarshal.GetValueRefOrAddDefault(_spares ??= [], (type, values.Length), out _) ??= new()).Push(values);
+            }
+            catch (OutOfMemoryException)
+            {
+                _spares = null;
+            }
         }
     }
 
