@@ -5,7 +5,9 @@ namespace Ferrecs.Tests.Worlds;
 /// <summary>Runs each case of the misuse program in a child process, where a crash or a hang is seen as one.</summary>
 public sealed class MisuseTests
 {
-    public static TheoryData<string> Cases => new(Misuse.Program.Cases);
+    /// <summary>The slowest cases run on the newest runtime only.</summary>
+    public static TheoryData<string> Cases =>
+        new(Misuse.Program.Cases.Where(name => Environment.Version.Major > 8 || name.Split('.')[0] is not ("EveryOperation" or "Soak")));
 
     [Theory]
     [MemberData(nameof(Cases))]

@@ -47,7 +47,7 @@ internal static class EveryOperation
         foreach ((Supply supply, Operation operation) in chosen)
         {
             int[] picks = supply.Sensible(operation);
-            foreach ((string name, Action<Scene, Deed> host) in Callbacks.All.Where(_ => Trial.IsLong || IsDrastic(operation) || s_random.Next(5) == 0))
+            foreach ((string name, Action<Scene, Deed> host) in Callbacks.All.Where(each => Trial.IsLong || IsDrastic(operation) || Lends(each.Key, operation) || s_random.Next(5) == 0))
             {
                 Trial.Step($"{operation.Name} inside {name}");
                 using var scene = new Scene();
@@ -103,7 +103,11 @@ internal static class EveryOperation
     }
 
     /// <summary>The short form tries these in every callback, and the others in some.</summary>
-    private static bool IsDrastic(Operation operation) => operation.Arity == 0 && operation.HasReceiver && operation.Inputs[0].Type == typeof(World);
+    private static bool IsDrastic(Operation operation) =>
+        operation.Arity == 0 && operation.HasReceiver && operation.Inputs[0].Type == typeof(World);
+
+    private static bool Lends(string callback, Operation operation) =>
+        callback is "a system" or "a walk of chunks" && operation.HasReceiver && operation.Inputs[0].Type.IsByRefLike;
 
     private static void Race(Supply supply, Operation[] operations)
     {
