@@ -9,6 +9,9 @@ internal sealed class CaseAttribute : Attribute
 {
     /// <summary>The limit of the managed heap, in megabytes.</summary>
     public int HeapLimit { get; init; } = 1024;
+
+    /// <summary>Whether the JIT compiles hot methods again, which takes native memory at times of its own choosing.</summary>
+    public bool Tiering { get; init; } = true;
 }
 
 /// <summary>Uses Ferrecs carelessly, in safe C#. Exit code 0 means that it neither crashed nor hung, and that every world stayed sound.</summary>
@@ -26,7 +29,9 @@ public static class Program
     {
         string dotnet = Environment.GetEnvironmentVariable("DOTNET_HOST_PATH") ?? "dotnet";
         var command = new ProcessStartInfo(dotnet, [typeof(Program).Assembly.Location, "--case", name, isLong ? "--long" : "--short"]);
-        command.Environment["DOTNET_GCHeapHardLimit"] = $"{(long)s_cases[name].GetCustomAttribute<CaseAttribute>()!.HeapLimit << 20:x}";
+        CaseAttribute setting = s_cases[name].GetCustomAttribute<CaseAttribute>()!;
+        command.Environment["DOTNET_GCHeapHardLimit"] = $"{(long)setting.HeapLimit << 20:x}";
+        command.Environment["DOTNET_TieredCompilation"] = setting.Tiering ? "1" : "0";
         return command;
     }
 

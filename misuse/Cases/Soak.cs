@@ -6,7 +6,7 @@ namespace Ferrecs.Misuse.Cases;
 internal static class Soak
 {
     /// <summary>The last fifth of the frames is compared with the second and third, by when every table has its size.</summary>
-    [Case]
+    [Case(Tiering = false)]
     public static void MemoryStaysFlat()
     {
         const long Slack = 256 << 10;

@@ -31,6 +31,7 @@ public readonly struct EntityWalk : IEnumerable<Entity>
         private WorldCore? _world;
         private long _ticket;
         private bool _begun;
+        private bool _walking;
 
         internal Enumerator(Entity root, bool deep) => (_root, _deep) = (root, deep);
 
@@ -45,11 +46,11 @@ public readonly struct EntityWalk : IEnumerable<Entity>
             if (!_begun && _root != default)
             {
                 (_begun, _world, Current) = (true, WorldSlots.OfLiving(_root), _root);
-                _world.Locks.BeginRun();
-                _ticket = _world.Locks.Adopt();
+                _world.Locks.OpenRun(ref _ticket);
+                _walking = true;
             }
 
-            Current = _world is null ? default : Family.EntityAt(_world, _root, NextLink(_world));
+            Current = _walking ? Family.EntityAt(_world!, _root, NextLink(_world!)) : default;
             if (Current == default)
             {
                 Dispose();
@@ -68,9 +69,8 @@ public readonly struct EntityWalk : IEnumerable<Entity>
         /// <summary>Releases the lock.</summary>
         public void Dispose()
         {
-            WorldCore? world = _world;
-            _world = null;
-            world?.Locks.Close(_ticket);
+            _walking = false;
+            _world?.Locks.Close(_ticket);
         }
 
         private readonly int NextLink(WorldCore world)

@@ -51,6 +51,18 @@ internal sealed class Locks(WorldCore world)
         }
     }
 
+    /// <summary>Takes a loop's lock with a ticket, unless that ticket is open. So threads that share it leak no lock.</summary>
+    public void OpenRun(ref long ticket)
+    {
+        using Guard guard = world.Enter();
+        if (ticket == 0 || (ticket != _outermost.Ticket && _open?.ContainsKey(ticket) != true))
+        {
+            ticket = Issue(runner: true);
+            Runners++;
+            Native.ferrecs_lock_quick(world.Handle);
+        }
+    }
+
     public void Close(long ticket)
     {
         using (world.Enter())
