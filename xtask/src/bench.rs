@@ -24,8 +24,7 @@ pub fn run(sh: &Shell, options: &[&str]) -> Result<()> {
         bail!("a NativeAOT program has no tiers to turn off; give only one of --aot and --no-tiering");
     }
     let dotnet = Dotnet::find_or_install(sh)?;
-    // Cargo optimises across crates, as it does for the package, only when no `rlib` is built beside the library.
-    cmd!(sh, "cargo rustc --release --package ferrecs-ffi --crate-type cdylib").run()?;
+    workspace::build_native_library(sh)?;
     let properties: &[&str] = if builds.contains(&"--peers") { &["-p:FerrecsPeers=true"] } else { &[] };
     let benchmark = if aot {
         sh.cmd(publish_native(&dotnet, properties)?)
