@@ -103,6 +103,13 @@ internal sealed class NativeQuery
     /// <summary>A finalizer may not change a world that is in use, so it only leaves word.</summary>
     private sealed class Lease(QueryCache cache, uint id)
     {
-        ~Lease() => cache.Drop(id);
+        unsafe ~Lease()
+        {
+            Finalizer.Run(this, &Body);
+
+            static void Body(Lease self) => self.Release();
+        }
+
+        private void Release() => cache.Drop(id);
     }
 }

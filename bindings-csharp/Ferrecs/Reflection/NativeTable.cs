@@ -19,11 +19,9 @@ internal sealed unsafe class NativeTable
 
     ~NativeTable()
     {
-        if (Handle != 0)
-        {
-            Native.ferrecs_schemas_free(Handle);
-            Handle = 0;
-        }
+        Finalizer.Run(this, &Body);
+
+        static void Body(NativeTable self) => self.Release();
     }
 
     public nint Handle { get; private set; }
@@ -130,5 +128,14 @@ internal sealed unsafe class NativeTable
     {
         writer.Count(names.Length);
         Array.ForEach(names, writer.Text);
+    }
+
+    private void Release()
+    {
+        if (Handle != 0)
+        {
+            Native.ferrecs_schemas_free(Handle);
+            Handle = 0;
+        }
     }
 }

@@ -37,7 +37,12 @@ internal sealed unsafe class WorldHost : IDisposable
         };
     }
 
-    ~WorldHost() => Free();
+    ~WorldHost()
+    {
+        Finalizer.Run(this, &Body);
+
+        static void Body(WorldHost self) => self.Free();
+    }
 
     /// <summary>The address of the <see cref="HostCalls"/>, which is good while this object is alive and not disposed.</summary>
     public nint Calls => _calls is not null ? (nint)_calls : throw new ObjectDisposedException(nameof(World));

@@ -17,7 +17,12 @@ public sealed class WorldSnapshot : IDisposable
     internal WorldSnapshot() => _image = new Image();
 
     /// <summary>Frees the snapshot's memory.</summary>
-    ~WorldSnapshot() => Close();
+    unsafe ~WorldSnapshot()
+    {
+        Finalizer.Run(this, &Body);
+
+        static void Body(WorldSnapshot self) => self.Close();
+    }
 
     /// <summary>Reads what <see cref="ToBytes"/> or <see cref="Save"/> wrote. Any world that is set up like the saved one can restore the result.</summary>
     /// <remarks>Types and values are checked by <see cref="World.Restore"/>, and all else here. The bytes need not be trusted.</remarks>

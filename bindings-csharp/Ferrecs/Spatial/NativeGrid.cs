@@ -40,7 +40,12 @@ internal sealed unsafe class NativeGrid
         _handle = handle;
     }
 
-    ~NativeGrid() => Close();
+    ~NativeGrid()
+    {
+        Finalizer.Run(this, &Body);
+
+        static void Body(NativeGrid self) => self.Close();
+    }
 
     public WorldCore World { get; }
 

@@ -28,17 +28,11 @@ internal abstract class GuardedWorld
     private ThreadContext? _lastVisitor;
     private int _turns;
 
-    ~GuardedWorld()
+    unsafe ~GuardedWorld()
     {
-        if (Handle != 0)
-        {
-            using Guard guard = Enter();
-            IsDisposed = true;
-            Native.ferrecs_world_free(Handle);
-            Handle = 0;
-        }
+        Finalizer.Run(this, &Body);
 
-        OnFreed();
+        static void Body(GuardedWorld self) => self.Release();
     }
 
     public nint Handle { get; protected set; }
@@ -141,6 +135,19 @@ internal abstract class GuardedWorld
 
         _turns = _lastVisitor == thread ? _turns + 1 : 0;
         return _lastVisitor = thread;
+    }
+
+    private void Release()
+    {
+        if (Handle != 0)
+        {
+            using Guard guard = Enter();
+            IsDisposed = true;
+            Native.ferrecs_world_free(Handle);
+            Handle = 0;
+        }
+
+        OnFreed();
     }
 }
 
