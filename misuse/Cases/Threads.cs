@@ -22,7 +22,13 @@ internal static class Threads
             for (int step = 0; step < Trial.Size(4_000, 200_000); step++)
             {
                 Trial.Step("threads that share a world");
-                own.Add(world.SpawnWith(new Position(thread, 0), new Label { Number = thread }));
+                if (!Trial.Attempt(() => own.Add(world.SpawnWith(new Position(thread, 0), new Label { Number = thread })), racing: true))
+                {
+                    // The spawn went through, and then applied a queued change of another thread's that failed.
+                    kept[thread]++;
+                    continue;
+                }
+
                 (Entity entity, Entity other) = (own[random.Next(own.Count)], own[random.Next(own.Count)]);
                 Trial.Attempt(() => Meddle(world, index, entity, other, random.Next(14)), racing: true);
                 if (own.Count > 30)
@@ -32,7 +38,7 @@ internal static class Threads
                 }
             }
 
-            kept[thread] = own.Count;
+            kept[thread] += own.Count;
         });
         Trial.Sound(world);
         Trial.Require(world.Count == kept.Sum(), $"{world.Count} entities live, not {kept.Sum()}");

@@ -111,9 +111,10 @@ internal abstract class JobRunner : IChunked
         (chunk.World, chunk.Outer, chunk.Range) = (Pass.World, outer, (_block, _row, rows));
         _used++;
         ReadOnlySpan<Block> blocks = Pass.Blocks;
-        for (rows += _row; _block < blocks.Length && rows >= Pass.RowsIn(blocks[_block]); _block++)
+        // Another thread may spawn meanwhile, so a second reading of a length could make the row negative.
+        for (rows += _row; _block < blocks.Length && Pass.RowsIn(blocks[_block]) is var length && rows >= length; _block++)
         {
-            rows -= Pass.RowsIn(blocks[_block]);
+            rows -= length;
         }
 
         _row = (int)rows;
