@@ -5,7 +5,7 @@
 //! must call before `ferrecs_resume_quick`.
 
 use ferrecs::Entity;
-use ferrecs::host::{self, Encoded, Label, Step};
+use ferrecs::host::{self, Booking, Encoded, Label, Step};
 use interoptopus::ffi;
 
 use crate::slice;
@@ -15,6 +15,8 @@ use crate::worlds::NativeWorld;
 crate::exports!(
     ferrecs_spawn_bare_quick,
     ferrecs_spawn_quick,
+    ferrecs_book_quick,
+    ferrecs_confirm_quick,
     ferrecs_add_quick,
     ferrecs_remove_quick,
     ferrecs_despawn_quick,
@@ -78,6 +80,20 @@ pub unsafe fn ferrecs_spawn_quick(world: &mut NativeWorld, low: u64, high: u64, 
     // SAFETY: by the crate's contract, there is a place for each type.
     let place = move |n: usize, address| unsafe { places.add(n).write(address) };
     contain_value(|| world.host.spawn_quick(Label(low, high), place).map_or(0, Entity::to_raw))
+}
+
+/// Books up to `most` spawns with a label's types, writes a `Booking` and gives one. Gives zero if it declines.
+#[ffi]
+pub unsafe fn ferrecs_book_quick(world: &mut NativeWorld, low: u64, high: u64, most: u32, booking: *mut u64) -> u32 {
+    // SAFETY: by the crate's contract, there is room for a booking.
+    let write = |booked| unsafe { booking.cast::<Booking>().write(booked) };
+    contain_value(|| world.host.book(Label(low, high), most).map(write).is_some().into())
+}
+
+/// Ends a booking, of which the caller has taken the rows before `end`.
+#[ffi]
+pub fn ferrecs_confirm_quick(world: &mut NativeWorld, archetype: u32, end: u32) {
+    contain_value(|| world.host.confirm(archetype, end));
 }
 
 /// Adds a label's types, and writes the place of each value.

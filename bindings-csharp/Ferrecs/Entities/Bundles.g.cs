@@ -41,7 +41,31 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0>(WorldCore world, in C0 c0)
         {
             Label label = Label<C0>.Value;
-            if (IsSuspect(c0) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
+            if (IsSuspect(c0) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            {
+                return default;
+            }
+
+            Entity entity;
+            if (world.Booking.HasRowFor(label))
+            {
+                entity = world.Booking.Take(out uint row);
+                Store(world, world.Booking.Column(0), row, c0);
+            }
+            else
+            {
+                entity = SpawnUnbooked(world, label, c0);
+            }
+
+            thread.Busy = 0;
+            return entity;
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private static Entity SpawnUnbooked<C0>(WorldCore world, Label label, C0 c0)
+        {
+            world.Booking.Confirm(world);
+            if (world.HasJobs)
             {
                 return default;
             }
@@ -53,8 +77,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At0, c0);
             }
 
-            thread.Busy = 0;
-            return new Entity(raw);
+            return world.Booking.Follow(world, label, raw);
         }
 
         private struct Places1
@@ -91,7 +114,32 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1>(WorldCore world, in C0 c0, in C1 c1)
         {
             Label label = Label<C0, C1>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            {
+                return default;
+            }
+
+            Entity entity;
+            if (world.Booking.HasRowFor(label))
+            {
+                entity = world.Booking.Take(out uint row);
+                Store(world, world.Booking.Column(0), row, c0);
+                Store(world, world.Booking.Column(1), row, c1);
+            }
+            else
+            {
+                entity = SpawnUnbooked(world, label, c0, c1);
+            }
+
+            thread.Busy = 0;
+            return entity;
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private static Entity SpawnUnbooked<C0, C1>(WorldCore world, Label label, C0 c0, C1 c1)
+        {
+            world.Booking.Confirm(world);
+            if (world.HasJobs)
             {
                 return default;
             }
@@ -104,8 +152,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At1, c1);
             }
 
-            thread.Busy = 0;
-            return new Entity(raw);
+            return world.Booking.Follow(world, label, raw);
         }
 
         private struct Places2
@@ -143,7 +190,33 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2>(WorldCore world, in C0 c0, in C1 c1, in C2 c2)
         {
             Label label = Label<C0, C1, C2>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            {
+                return default;
+            }
+
+            Entity entity;
+            if (world.Booking.HasRowFor(label))
+            {
+                entity = world.Booking.Take(out uint row);
+                Store(world, world.Booking.Column(0), row, c0);
+                Store(world, world.Booking.Column(1), row, c1);
+                Store(world, world.Booking.Column(2), row, c2);
+            }
+            else
+            {
+                entity = SpawnUnbooked(world, label, c0, c1, c2);
+            }
+
+            thread.Busy = 0;
+            return entity;
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private static Entity SpawnUnbooked<C0, C1, C2>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2)
+        {
+            world.Booking.Confirm(world);
+            if (world.HasJobs)
             {
                 return default;
             }
@@ -157,8 +230,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At2, c2);
             }
 
-            thread.Busy = 0;
-            return new Entity(raw);
+            return world.Booking.Follow(world, label, raw);
         }
 
         private struct Places3
@@ -197,7 +269,34 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2, C3>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3)
         {
             Label label = Label<C0, C1, C2, C3>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            {
+                return default;
+            }
+
+            Entity entity;
+            if (world.Booking.HasRowFor(label))
+            {
+                entity = world.Booking.Take(out uint row);
+                Store(world, world.Booking.Column(0), row, c0);
+                Store(world, world.Booking.Column(1), row, c1);
+                Store(world, world.Booking.Column(2), row, c2);
+                Store(world, world.Booking.Column(3), row, c3);
+            }
+            else
+            {
+                entity = SpawnUnbooked(world, label, c0, c1, c2, c3);
+            }
+
+            thread.Busy = 0;
+            return entity;
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private static Entity SpawnUnbooked<C0, C1, C2, C3>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2, C3 c3)
+        {
+            world.Booking.Confirm(world);
+            if (world.HasJobs)
             {
                 return default;
             }
@@ -212,8 +311,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At3, c3);
             }
 
-            thread.Busy = 0;
-            return new Entity(raw);
+            return world.Booking.Follow(world, label, raw);
         }
 
         private struct Places4
@@ -253,7 +351,35 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2, C3, C4>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4)
         {
             Label label = Label<C0, C1, C2, C3, C4>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            {
+                return default;
+            }
+
+            Entity entity;
+            if (world.Booking.HasRowFor(label))
+            {
+                entity = world.Booking.Take(out uint row);
+                Store(world, world.Booking.Column(0), row, c0);
+                Store(world, world.Booking.Column(1), row, c1);
+                Store(world, world.Booking.Column(2), row, c2);
+                Store(world, world.Booking.Column(3), row, c3);
+                Store(world, world.Booking.Column(4), row, c4);
+            }
+            else
+            {
+                entity = SpawnUnbooked(world, label, c0, c1, c2, c3, c4);
+            }
+
+            thread.Busy = 0;
+            return entity;
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private static Entity SpawnUnbooked<C0, C1, C2, C3, C4>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4)
+        {
+            world.Booking.Confirm(world);
+            if (world.HasJobs)
             {
                 return default;
             }
@@ -269,8 +395,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At4, c4);
             }
 
-            thread.Busy = 0;
-            return new Entity(raw);
+            return world.Booking.Follow(world, label, raw);
         }
 
         private struct Places5
@@ -311,7 +436,36 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2, C3, C4, C5>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5)
         {
             Label label = Label<C0, C1, C2, C3, C4, C5>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            {
+                return default;
+            }
+
+            Entity entity;
+            if (world.Booking.HasRowFor(label))
+            {
+                entity = world.Booking.Take(out uint row);
+                Store(world, world.Booking.Column(0), row, c0);
+                Store(world, world.Booking.Column(1), row, c1);
+                Store(world, world.Booking.Column(2), row, c2);
+                Store(world, world.Booking.Column(3), row, c3);
+                Store(world, world.Booking.Column(4), row, c4);
+                Store(world, world.Booking.Column(5), row, c5);
+            }
+            else
+            {
+                entity = SpawnUnbooked(world, label, c0, c1, c2, c3, c4, c5);
+            }
+
+            thread.Busy = 0;
+            return entity;
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private static Entity SpawnUnbooked<C0, C1, C2, C3, C4, C5>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4, C5 c5)
+        {
+            world.Booking.Confirm(world);
+            if (world.HasJobs)
             {
                 return default;
             }
@@ -328,8 +482,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At5, c5);
             }
 
-            thread.Busy = 0;
-            return new Entity(raw);
+            return world.Booking.Follow(world, label, raw);
         }
 
         private struct Places6
@@ -371,7 +524,37 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2, C3, C4, C5, C6>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6)
         {
             Label label = Label<C0, C1, C2, C3, C4, C5, C6>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            {
+                return default;
+            }
+
+            Entity entity;
+            if (world.Booking.HasRowFor(label))
+            {
+                entity = world.Booking.Take(out uint row);
+                Store(world, world.Booking.Column(0), row, c0);
+                Store(world, world.Booking.Column(1), row, c1);
+                Store(world, world.Booking.Column(2), row, c2);
+                Store(world, world.Booking.Column(3), row, c3);
+                Store(world, world.Booking.Column(4), row, c4);
+                Store(world, world.Booking.Column(5), row, c5);
+                Store(world, world.Booking.Column(6), row, c6);
+            }
+            else
+            {
+                entity = SpawnUnbooked(world, label, c0, c1, c2, c3, c4, c5, c6);
+            }
+
+            thread.Busy = 0;
+            return entity;
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private static Entity SpawnUnbooked<C0, C1, C2, C3, C4, C5, C6>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4, C5 c5, C6 c6)
+        {
+            world.Booking.Confirm(world);
+            if (world.HasJobs)
             {
                 return default;
             }
@@ -389,8 +572,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At6, c6);
             }
 
-            thread.Busy = 0;
-            return new Entity(raw);
+            return world.Booking.Follow(world, label, raw);
         }
 
         private struct Places7
@@ -433,7 +615,38 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2, C3, C4, C5, C6, C7>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6, in C7 c7)
         {
             Label label = Label<C0, C1, C2, C3, C4, C5, C6, C7>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || IsSuspect(c7) || world.HasJobs || !world.TryEnter(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || IsSuspect(c7) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            {
+                return default;
+            }
+
+            Entity entity;
+            if (world.Booking.HasRowFor(label))
+            {
+                entity = world.Booking.Take(out uint row);
+                Store(world, world.Booking.Column(0), row, c0);
+                Store(world, world.Booking.Column(1), row, c1);
+                Store(world, world.Booking.Column(2), row, c2);
+                Store(world, world.Booking.Column(3), row, c3);
+                Store(world, world.Booking.Column(4), row, c4);
+                Store(world, world.Booking.Column(5), row, c5);
+                Store(world, world.Booking.Column(6), row, c6);
+                Store(world, world.Booking.Column(7), row, c7);
+            }
+            else
+            {
+                entity = SpawnUnbooked(world, label, c0, c1, c2, c3, c4, c5, c6, c7);
+            }
+
+            thread.Busy = 0;
+            return entity;
+        }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private static Entity SpawnUnbooked<C0, C1, C2, C3, C4, C5, C6, C7>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4, C5 c5, C6 c6, C7 c7)
+        {
+            world.Booking.Confirm(world);
+            if (world.HasJobs)
             {
                 return default;
             }
@@ -452,8 +665,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At7, c7);
             }
 
-            thread.Busy = 0;
-            return new Entity(raw);
+            return world.Booking.Follow(world, label, raw);
         }
 
         private struct Places8

@@ -32,14 +32,21 @@ internal static unsafe partial class QuickChange
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Entity Spawn(WorldCore world)
     {
-        if (world.HasJobs || !world.TryEnter(out ThreadContext? thread))
+        if (!world.TryEnterToSpawn(out ThreadContext? thread))
         {
             return default;
         }
 
-        var entity = new Entity(Native.ferrecs_spawn_bare_quick(world.Handle));
+        Entity entity = world.Booking.HasRowFor(default) ? world.Booking.Take(out _) : Unbooked(world);
         thread.Busy = 0;
         return entity;
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        static Entity Unbooked(WorldCore world)
+        {
+            world.Booking.Confirm(world);
+            return world.HasJobs ? default : world.Booking.Follow(world, default, Native.ferrecs_spawn_bare_quick(world.Handle));
+        }
     }
 
     /// <summary>Queues a command without items in a locked world.</summary>
@@ -141,6 +148,20 @@ internal static unsafe partial class QuickChange
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool IsSuspect<T>(in T value) => !typeof(T).IsValueType && value is (null or Behavior { Entity.Alive: true });
+
+    /// <summary>Writes a value some rows after the place that the core gave.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static void Store<T>(WorldCore world, ulong place, uint rows, in T value)
+    {
+        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>())
+        {
+            Store(world, place + rows, value);
+        }
+        else if (Unsafe.SizeOf<T>() > 1 || place != 0)
+        {
+            Store(world, place + rows * (ulong)Unsafe.SizeOf<T>(), value);
+        }
+    }
 
     /// <summary>Writes a value where the core said. An empty type's place is zero.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

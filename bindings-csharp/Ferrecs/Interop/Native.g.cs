@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x89f568458c4b278d;
+    public const ulong ApiHash = 0x18f412624b513da8;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -111,6 +111,12 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_book_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_book_quick(IntPtr world, ulong low, ulong high, uint most, IntPtr booking);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_job_run")]
     public static partial uint ferrecs_job_run(uint threads, uint chunks, IntPtr run, nuint context);
 
@@ -169,6 +175,12 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_loan_work")]
     public static partial int ferrecs_loan_work(IntPtr world, IntPtr errand);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_confirm_quick")]
+    [SuppressGCTransition]
+    public static partial void ferrecs_confirm_quick(IntPtr world, uint archetype, uint end);
 
 
 
@@ -769,6 +781,12 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_begin")]
     public static partial uint ferrecs_run_begin(IntPtr world, uint system, uint phase, double seconds, ref uint begun);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_book_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_book_quick(IntPtr world, ulong low, ulong high, uint most, ref ulong booking);
 
 
 

@@ -15,7 +15,8 @@ internal static class ColumnCache<T>
     /// <summary>Bounds the memory per type in a world of very many archetypes, whose later ones are searched instead.</summary>
     public const int MaxArchetypes = 1 << 14;
 
-    private static readonly T[]?[][] s_bySlot = WorldSlots.NewTable<T[]?>();
+    private static readonly T[]?[][] s_bySlot = SlotTable.New<T[]?[]>([]);
+    private static readonly nint s_bySlotAt = SlotTable.AddressOf(s_bySlot);
 
     /// <summary>The cached column, or null if the entity is dead or the cache has no answer.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -25,7 +26,7 @@ internal static class ColumnCache<T>
         if ((uint)entity.Index < (nuint)records.Length)
         {
             ref Record record = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(records), (uint)entity.Index);
-            T[]?[] columns = WorldSlots.Entry(s_bySlot, entity);
+            T[]?[] columns = SlotTable.Entry<T[]?[]>(s_bySlotAt, entity);
             ulong archetype = ArchetypeOf(ref record, entity);
             if (archetype < (uint)columns.Length)
             {

@@ -48,6 +48,12 @@ internal struct RowWalk(StreamView? view, ArchetypeFilter? filter, bool tolerate
     private bool Step(StreamView view)
     {
         WorldCore world = view.World;
+        if (world.Booking.IsOpen)
+        {
+            // The lengths are right only once the core has heard of every spawn.
+            world.Enter().Dispose();
+        }
+
         if (_listing.Array is null)
         {
             _listing = view.LendListing(out _joined);

@@ -1,5 +1,6 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
+using Ferrecs.Entities;
 using Ferrecs.Interop;
 
 namespace Ferrecs.Worlds;
@@ -27,6 +28,7 @@ internal abstract class GuardedWorld
     private volatile ThreadContext? _favoured = ThreadContext.Current;
     private ThreadContext? _lastVisitor;
     private int _turns;
+    private Booking _booking = new();
 
     unsafe ~GuardedWorld()
     {
@@ -40,9 +42,25 @@ internal abstract class GuardedWorld
     /// <summary>A disposed world favours nobody, so no quick path has to test this.</summary>
     public bool IsDisposed { get; private set; }
 
+    /// <summary>The spawns that the core has yet to hear of. Every way in but <see cref="TryEnterToSpawn"/> confirms them.</summary>
+    public ref Booking Booking => ref _booking;
+
     /// <summary>Enters if this thread is the favoured one. It leaves by clearing <see cref="ThreadContext.Busy"/> of <paramref name="thread"/>.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool TryEnter([NotNullWhen(true)] out ThreadContext? thread)
+    {
+        if (!TryEnterToSpawn(out thread))
+        {
+            return false;
+        }
+
+        _booking.Confirm(this);
+        return true;
+    }
+
+    /// <summary>The same, but the caller must confirm the <see cref="Booking"/> before any native call.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool TryEnterToSpawn([NotNullWhen(true)] out ThreadContext? thread)
     {
         thread = _favoured;
         if (thread is null || !thread.IsCurrent)
@@ -87,6 +105,7 @@ internal abstract class GuardedWorld
             return false;
         }
 
+        _booking.Confirm(this);
         guard = new Guard(thread, this);
         return true;
     }
@@ -133,6 +152,7 @@ internal abstract class GuardedWorld
             }
         }
 
+        _booking.Confirm(this);
         _turns = _lastVisitor == thread ? _turns + 1 : 0;
         return _lastVisitor = thread;
     }

@@ -1,5 +1,4 @@
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 using Ferrecs.Storage;
 
 namespace Ferrecs.Worlds;
@@ -7,34 +6,23 @@ namespace Ferrecs.Worlds;
 /// <summary>The undisposed worlds, by the slot in their entities' handles. This is what keeps them alive.</summary>
 internal static class WorldSlots
 {
-    private const int Count = byte.MaxValue + 1;
-
-    private static readonly WorldCore?[] s_worlds = new WorldCore?[Count];
-    private static readonly Record[][] s_records = NewTable<Record>();
-    private static readonly Record[][] s_uncheckedRecords = NewTable<Record>();
-
-    /// <summary>An empty array for every slot.</summary>
-    public static T[][] NewTable<T>()
-    {
-        var table = new T[Count][];
-        Array.Fill(table, []);
-        return table;
-    }
-
-    /// <summary>An entity's entry in a table from <see cref="NewTable"/>, which has one for every value of a byte.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static T Entry<T>(T[] table, Entity entity) => Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(table), (nuint)entity.Slot);
+    private static readonly WorldCore?[] s_worlds = SlotTable.New<WorldCore?>(null);
+    private static readonly Record[][] s_records = SlotTable.New<Record[]>([]);
+    private static readonly Record[][] s_uncheckedRecords = SlotTable.New<Record[]>([]);
+    private static readonly nint s_worldsAt = SlotTable.AddressOf(s_worlds);
+    private static readonly nint s_recordsAt = SlotTable.AddressOf(s_records);
+    private static readonly nint s_uncheckedRecordsAt = SlotTable.AddressOf(s_uncheckedRecords);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Record[] RecordsOf(Entity entity) => Entry(s_records, entity);
+    public static Record[] RecordsOf(Entity entity) => SlotTable.Entry<Record[]>(s_recordsAt, entity);
 
     /// <summary>The same, but empty while parallel systems run, which sends every read down the path that checks its access.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Record[] UncheckedRecordsOf(Entity entity) => Entry(s_uncheckedRecords, entity);
+    public static Record[] UncheckedRecordsOf(Entity entity) => SlotTable.Entry<Record[]>(s_uncheckedRecordsAt, entity);
 
     /// <summary>The world in the entity's slot, which may be a later one than its own.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static WorldCore? Occupant(Entity entity) => Entry(s_worlds, entity);
+    public static WorldCore? Occupant(Entity entity) => SlotTable.Entry<WorldCore?>(s_worldsAt, entity);
 
     public static WorldCore? Find(Entity entity) => Occupant(entity) is { } world && world.Owns(entity) ? world : null;
 

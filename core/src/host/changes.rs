@@ -8,7 +8,7 @@ use crate::commands::{Command, Items, Reader};
 use crate::components::Bytes;
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::storage::{Crossing, Label};
+use crate::storage::{Booking, Crossing, Label};
 
 /// Commands in the encoding that `commands::encoding` describes.
 #[derive(Clone, Copy)]
@@ -48,6 +48,17 @@ impl HostWorld {
     #[inline(always)]
     pub fn spawn_quick(&mut self, label: Label, place: impl FnMut(usize, u64)) -> Option<Entity> {
         self.world.storage.spawn_quick(label, |slots| slots.hand_out(place))
+    }
+
+    /// Books up to `most` spawns with the label's types. The host must `confirm` before its next call.
+    pub fn book(&mut self, label: Label, most: u32) -> Option<Booking> {
+        // A loop has to see each spawn in its archetypes' lengths.
+        if self.world.is_locked() { None } else { self.world.storage.book(label, most) }
+    }
+
+    /// Ends a booking, of which the host has taken the rows before `end`.
+    pub fn confirm(&mut self, archetype: u32, end: u32) {
+        self.world.storage.confirm(archetype, end);
     }
 
     /// Adds the label's types. `place` learns where the host must write each value.

@@ -15,7 +15,7 @@ pub use crate::components::{Bytes, Layout};
 pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
 pub use crate::queries::include;
 pub use crate::runtime::{Start, Turn};
-pub use crate::storage::{Block, ColumnAllocator, Label, Notice, NoticeKind};
+pub use crate::storage::{Block, Booking, ColumnAllocator, Label, Notice, NoticeKind};
 pub use crate::world::{Cascade, Firing};
 pub use changes::{Encoded, Step};
 pub use runtime::{SystemEdit, Times, phase};

@@ -19,15 +19,19 @@ pub(crate) const NO_ARCHETYPE: ArchetypeId = 0;
 /// The main aspect's archetype without components.
 pub(crate) const ROOT: ArchetypeId = 1;
 
+/// The fields that a quick change uses come first, with the length beside the version as in a `State`.
+#[repr(C)]
 pub(crate) struct Archetype {
     pub(super) len: u32,
+    /// Changes whenever a row comes or goes.
+    pub(super) version: u32,
     /// How many rows fit without a word to anyone. Zero hides the archetype from runners until it is refilled.
     pub(super) limit: u32,
     pub(super) capacity: u32,
-    /// Changes whenever a row comes or goes.
-    pub(super) version: u32,
-    pub(super) entities: Column,
+    /// The clock when a row last arrived.
+    pub arrived: u64,
     pub(super) columns: Box<[Column]>,
+    pub(super) entities: Column,
     pub(super) hash: u64,
     /// The order of creation. Zero once freed.
     pub serial: u32,
@@ -40,8 +44,6 @@ pub(crate) struct Archetype {
     pub has_links: bool,
     /// Whether a despawn has to do more than drop the row.
     pub(super) despawns_slowly: bool,
-    /// The clock when a row last arrived.
-    pub arrived: u64,
     pub(super) has_edges: bool,
     /// The queries that match it.
     pub queries: SmallVec<[u32; 4]>,

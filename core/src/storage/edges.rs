@@ -6,9 +6,15 @@
 //! Invariant: a cached edge joins two live archetypes of the main aspect and has their current blocks, because
 //! freeing or reallocating an archetype that has edges empties the cache.
 
+#[cfg(feature = "host")]
+mod booking;
 mod quick;
 
+#[cfg(feature = "host")]
+pub use booking::Booking;
 pub use quick::Crossing;
+
+use std::ptr::NonNull;
 
 use smallvec::SmallVec;
 
@@ -20,6 +26,7 @@ use crate::components::{ComponentId, ComponentType, Event, Key, MAIN};
 /// The cache starts again when it holds this many, which bounds its memory in a world of very many archetypes.
 const MAX_EDGES: usize = 1 << 13;
 const FEWEST_LINES: usize = 32;
+const HINTS: usize = 32;
 
 /// Up to eight component types, 16 bits each from the low end. Zeros fill the rest. A label of one type
 /// has that component's key in its second half.
@@ -88,6 +95,7 @@ struct Freight {
 struct Edge {
     label: Label,
     origin: u32,
+    from: ArchetypeId,
     to: ArchetypeId,
     /// Whether an observer has to hear of a crossing.
     watched: bool,
@@ -108,6 +116,9 @@ fn origin_of(from: ArchetypeId, adds: bool) -> u32 {
 /// quarter full, which makes nearly every lookup one probe.
 #[derive(Default)]
 pub(super) struct Edges {
+    /// The edges last found, for removals and for additions, by a label's first type. A processor can follow one
+    /// of these before the entity's record has arrived, which it cannot do with a hash of the archetype.
+    hints: [[Option<NonNull<Edge>>; HINTS]; 2],
     lines: Box<[Option<Box<Edge>>]>,
     /// What leaves a hash as many bits as it takes to number the lines.
     shift: u32,
@@ -123,8 +134,20 @@ impl Edges {
 
     /// The edge, which stays valid until the cache next changes.
     #[inline(always)]
-    fn find(&self, from: ArchetypeId, label: Label, adds: bool) -> Option<*const Edge> {
-        let origin = origin_of(from, adds);
+    fn find(&mut self, from: ArchetypeId, label: Label, adds: bool) -> Option<*const Edge> {
+        let (origin, slot) = (origin_of(from, adds), label.0 as usize % HINTS);
+        // SAFETY: a hint points into a line's box, and `clear` drops both together.
+        let hint = self.hints[usize::from(adds)][slot].map(|edge| unsafe { edge.as_ref() });
+        if let Some(edge) = hint.filter(|edge| edge.origin == origin && edge.label == label) {
+            return Some(edge);
+        }
+        let edge = NonNull::from(self.search(origin, label)?);
+        self.hints[usize::from(adds)][slot] = Some(edge);
+        Some(edge.as_ptr())
+    }
+
+    #[inline(always)]
+    fn search(&self, origin: u32, label: Label) -> Option<&Edge> {
         let mut line = self.first_line(origin, label);
         loop {
             let edge = self.lines.get(line)?.as_deref()?;
@@ -142,7 +165,7 @@ impl Edges {
         if self.count * 4 >= self.lines.len() {
             let length = (self.lines.len() * 2).max(FEWEST_LINES);
             let old = std::mem::replace(&mut self.lines, std::iter::repeat_with(|| None).take(length).collect());
-            (self.shift, self.count) = (u64::BITS - length.ilog2(), 0);
+            (self.shift, self.count, self.hints) = (u64::BITS - length.ilog2(), 0, Default::default());
             old.into_iter().flatten().for_each(|edge| self.insert(edge));
         }
         let mut line = self.first_line(edge.origin, edge.label);
@@ -153,7 +176,9 @@ impl Edges {
     }
 
     pub fn clear(&mut self) {
-        *self = Self::default();
+        if self.count > 0 {
+            *self = Self::default();
+        }
     }
 }
 
@@ -181,7 +206,7 @@ impl Storage {
         let events = if adds { Event::Add as u8 | Event::Set as u8 } else { Event::Remove as u8 };
         let watched = label.components().any(|id| self.types.get(id.ty).watched() & events != 0);
         let origin = origin_of(from, adds);
-        self.edges.insert(Box::new(Edge { label, origin, to, watched, lanes: lanes.into(), freight, arrivals }));
+        self.edges.insert(Box::new(Edge { label, origin, from, to, watched, lanes: lanes.into(), freight, arrivals }));
         self.archetype_mut(from).has_edges = true;
         self.archetype_mut(to).has_edges = true;
         true

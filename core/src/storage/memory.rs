@@ -25,7 +25,7 @@ impl Block {
 ///
 /// # Safety
 /// A block must have room for `capacity` values of `ty`, be aligned for them, and stay in place until the
-/// journal releases it. Its handle must not be zero.
+/// journal releases it. Its handle must not be zero. The host writes only values, and the records of a `Booking`.
 pub unsafe trait ColumnAllocator: Send + Sync {
     /// Provides a column, or `None` if memory has run out.
     fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Option<Block>;

@@ -28,6 +28,8 @@ pub use borrow::Fetch;
 pub(crate) use borrow::{bytes_of, bytes_of_text, text_of, value_of};
 #[cfg(feature = "tooling")]
 pub(crate) use cells::{Stored, as_bytes};
+#[cfg(feature = "host")]
+pub use edges::Booking;
 pub use edges::{Crossing, Label};
 pub(crate) use index::{ArchetypeList, ArchetypeRef, keys_of};
 #[cfg(feature = "tooling")]

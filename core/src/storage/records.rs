@@ -3,6 +3,9 @@
 //! Free indices form a queue: the world's initial capacity first, then freed ones in the order that they
 //! were freed, then new ones. A dead record holds its next generation, and its `row` links the queue.
 
+#[cfg(feature = "host")]
+use std::mem::MaybeUninit;
+
 use super::archetype::{ArchetypeId, NO_ARCHETYPE};
 use super::memory::{Memory, NoticeKind};
 use super::shared::{Shared, SharedValue};
@@ -76,8 +79,11 @@ impl Records {
     pub fn find(&self, entity: Entity) -> Option<Record> {
         // Of another world's bits, those in the low half put the index out of range, and the rest fail the check.
         let index = (entity.to_raw() ^ self.tag.entity(0, 0).to_raw()) as u32;
-        let record = *self.main.get(index as usize)?;
-        (record.check == entity.check() && record.archetype != NO_ARCHETYPE).then_some(record)
+        let record = self.main.get(index as usize)?;
+        if record.check != entity.check() {
+            return None;
+        }
+        (record.archetype != NO_ARCHETYPE).then_some(*record)
     }
 
     /// A living entity's place in an aspect, which is `NO_ARCHETYPE` if it is no member.
@@ -198,6 +204,40 @@ impl Records {
         let record = self.main.get_mut(index)?;
         self.used = index + 1;
         occupy(record, self.tag.entity(index, 1))
+    }
+
+    /// Writes the handles of the next entities, as far as they come from one source and need no more records.
+    /// Gives their number.
+    #[cfg(feature = "host")]
+    pub(super) fn forecast(&self, handles: &mut [MaybeUninit<Entity>]) -> usize {
+        if self.reuses() {
+            let (count, mut done, mut next) = (handles.len().min(self.free), 0, self.head as usize);
+            while done < count {
+                // Entities often die in the order of their indices. Counting on that, no load waits for a link.
+                for ((handle, record), index) in handles[done..count].iter_mut().zip(&self.main[next..]).zip(next..) {
+                    handle.write(self.tag.entity(index, (record.check >> 16) as u16));
+                    (done, next) = (done + 1, record.row as usize);
+                    if next != index + 1 {
+                        break;
+                    }
+                }
+            }
+            return count;
+        }
+        let end = if self.free > 0 { self.initial.min(self.main.len()) } else { self.main.len() };
+        let (count, first) = (handles.len().min(end - self.used), self.tag.entity(self.used, 1).to_raw());
+        handles[..count].iter_mut().zip(first..).for_each(|(handle, bits)| _ = handle.write(Entity::from_bits(bits)));
+        count
+    }
+
+    /// Counts the first entities of a forecast as created. The host has written their records.
+    #[cfg(feature = "host")]
+    pub(super) fn pass_over(&mut self, count: usize, next: Entity) {
+        if self.reuses() {
+            (self.head, self.free) = (next.index() as u32, self.free - count);
+        } else {
+            self.used += count;
+        }
     }
 
     /// Creates an entity for each of `handles`, in consecutive rows.

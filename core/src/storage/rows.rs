@@ -101,12 +101,17 @@ impl Storage {
     /// Overwrites a component in `count` rows. Returns whether the archetype has it.
     #[inline(always)]
     pub fn overwrite(&mut self, id: ArchetypeId, row: u32, count: u32, component: ComponentId, value: &Bytes) -> bool {
+        let position = self.archetype(id).position(component);
+        position.map(|position| self.overwrite_at(id, position, row, count, value)).is_some()
+    }
+
+    /// Overwrites `count` rows of the column at a position.
+    #[inline(always)]
+    pub fn overwrite_at(&mut self, id: ArchetypeId, position: usize, row: u32, count: u32, value: &Bytes) {
         let archetype = &self.archetypes[id as usize];
-        let Some(column) = archetype.columns.iter().find(|column| column.id() == component) else { return false };
         assert!(row + count <= archetype.len);
         // SAFETY: the rows were checked, and `&mut self` keeps `value` from being borrowed from a column.
-        unsafe { column.write(row, count, value, &mut self.memory) };
-        true
+        unsafe { archetype.columns[position].write(row, count, value, &mut self.memory) };
     }
 
     /// Copies a component of one living entity to one of the same type on another.

@@ -24,10 +24,10 @@ pub enum Crossing {
 
 /// The places of a row's new values, in the label's order. Whoever receives this must fill them all.
 pub(crate) struct Slots<'a> {
-    arrivals: &'a [Arrival],
-    target: &'a Archetype,
-    row: u32,
-    memory: &'a mut Memory,
+    pub(super) arrivals: &'a [Arrival],
+    pub(super) target: &'a Archetype,
+    pub(super) row: u32,
+    pub(super) memory: &'a mut Memory,
 }
 
 impl Slots<'_> {
@@ -58,13 +58,15 @@ impl Slots<'_> {
     }
 }
 
-/// Sets an archetype's length, for the core and for the host.
+/// Changes an archetype's length and version, for the core and for the host, as one 64-bit word each.
 ///
 /// # Safety
 /// `archetype` is at `id` and has capacity, which gave it a state.
 #[inline(always)]
-unsafe fn set_len(archetype: &mut Archetype, states: &mut [State], id: ArchetypeId, len: u32) {
-    let version = archetype.version.wrapping_add(1);
+pub(super) unsafe fn grow_by(archetype: &mut Archetype, states: &mut [State], id: ArchetypeId, rows: i32) {
+    let both = (u64::from(archetype.version) << 32 | u64::from(archetype.len))
+        .wrapping_add_signed((1 << 32) + i64::from(rows));
+    let (len, version) = (both as u32, (both >> 32) as u32);
     (archetype.len, archetype.version) = (len, version);
     // SAFETY: the caller's promise.
     *unsafe { states.get_unchecked_mut(id as usize) } = State { len, version };
@@ -127,8 +129,7 @@ impl Storage {
         // capacity. By the invariant of the cache, the lanes are those archetypes' columns.
         unsafe {
             let (edge, archetypes): (&Edge, _) = (&*edge, self.archetypes.as_mut_ptr());
-            let (source, target) =
-                (&mut *archetypes.add(place.archetype as usize), &mut *archetypes.add(edge.to as usize));
+            let (source, target) = (&mut *archetypes.add(edge.from as usize), &mut *archetypes.add(edge.to as usize));
             let (row, last, new_row) = (place.row, source.len - 1, target.len);
             if new_row >= target.limit || self.records.flags(entity) & (flag::BASE | flag::SWITCHED) != 0 {
                 return Crossing::Declined;
@@ -136,8 +137,8 @@ impl Storage {
             if !ADDS && edge.watched && !announced {
                 return Crossing::Watched;
             }
-            set_len(source, &mut self.states, place.archetype, last);
-            set_len(target, &mut self.states, edge.to, new_row + 1);
+            grow_by(source, &mut self.states, edge.from, -1);
+            grow_by(target, &mut self.states, edge.to, 1);
             target.arrived = self.clock;
             target.entity_at(new_row).write(entity);
             let moved = source.entity_at(last).read();
@@ -199,7 +200,7 @@ impl Storage {
                 return None;
             }
             let entity = self.records.try_create(to, row)?;
-            set_len(target, &mut self.states, to, row + 1);
+            grow_by(target, &mut self.states, to, 1);
             target.arrived = self.clock;
             target.entity_at(row).write(entity);
             fill(Slots { arrivals, target, row, memory: &mut self.memory });
@@ -224,7 +225,7 @@ impl Storage {
                 return false;
             }
             let (row, last) = (place.row, source.len - 1);
-            set_len(source, &mut self.states, place.archetype, last);
+            grow_by(source, &mut self.states, place.archetype, -1);
             let moved = source.entity_at(last).read();
             source.entity_at(row).write(moved);
             self.records.record_of(moved).row = row;

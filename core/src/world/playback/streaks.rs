@@ -6,7 +6,7 @@
 use crate::commands::{Op, Reader, mode};
 use crate::components::{Bytes, ComponentId, ComponentType, Key};
 use crate::entity::Entity;
-use crate::storage::{Crossing, Label};
+use crate::storage::{Crossing, Label, NO_ARCHETYPE};
 use crate::world::World;
 use crate::world::change::label_of;
 
@@ -80,9 +80,16 @@ impl World {
     #[inline(never)]
     fn set_streak(&mut self, commands: &mut Reader, ty: ComponentType, size: usize) -> usize {
         let id = ComponentId { ty, key: Key::PLAIN };
+        let (mut archetype, mut position) = (NO_ARCHETYPE, 0);
         streak::<4>(commands, size, |entity, value| {
-            let place = self.storage.records.find(entity);
-            place.is_some_and(|place| self.overwrite(place.archetype, place.row..place.row + 1, id, value))
+            let Some(place) = self.storage.records.find(entity) else { return false };
+            if place.archetype != archetype {
+                let Some(found) = self.storage.archetype(place.archetype).position(id) else { return false };
+                (archetype, position) = (place.archetype, found);
+                self.stamp(archetype, id, self.storage.clock);
+            }
+            self.storage.overwrite_at(archetype, position, place.row, 1, value);
+            true
         })
     }
 
