@@ -76,7 +76,7 @@ impl Context<'_> {
 
     /// Begins a loop, and gives its ticket, which is never zero.
     pub fn begin_loop(&mut self, query: Handle) -> Result<u64> {
-        let stamp = self.world.next_stamp();
+        let stamp = self.world.storage.next_stamp();
         let query = self.query(query)?;
         let (id, shape, since) = (query.id, Arc::clone(&query.shape), std::mem::replace(&mut query.last_stamp, stamp));
         let (cursor, cursors) = (self.open_cursor(id, shape, since, stamp), &mut self.kept.cursors);

@@ -43,7 +43,7 @@ impl Handle {
         }
         let outcome = self.start_frame(start).and_then(|()| self.take_turns());
         self.read(|context| {
-            context.world.end_run();
+            context.world.runtime.end_run();
             context.kept.waiting -= 1;
             outcome.map(|()| !context.world.runtime.frame.quit)
         })
@@ -98,7 +98,7 @@ impl Handle {
 
 impl Context<'_> {
     fn next_run(&mut self, taken: Option<Turn>) -> Option<Run> {
-        taken.iter().for_each(|turn| self.world.record_turn(turn));
+        taken.iter().for_each(|turn| self.world.runtime.record_turn(turn));
         // No system of C's is parallel, so turns come one at a time.
         self.world.next_turns(&mut self.kept.turns);
         let turn = self.kept.turns.pop()?;

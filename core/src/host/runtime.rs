@@ -133,13 +133,13 @@ impl HostWorld {
     /// Records the turns that were taken, and lists the next. An empty list, or `stop`, ends the run.
     #[inline]
     pub fn next_turns(&mut self, taken: &[Turn], stop: bool) -> &[Turn] {
-        taken.iter().for_each(|turn| self.world.record_turn(turn));
+        taken.iter().for_each(|turn| self.world.runtime.record_turn(turn));
         self.turns.clear();
         if !stop {
             self.world.next_turns(&mut self.turns);
         }
         if self.turns.is_empty() {
-            self.world.end_run();
+            self.world.runtime.end_run();
         }
         &self.turns
     }

@@ -66,7 +66,7 @@ impl HostWorld {
 
     /// A stamp that is later than every change so far, and earlier than every one to come.
     pub fn next_stamp(&mut self) -> u64 {
-        self.world.next_stamp()
+        self.world.storage.next_stamp()
     }
 
     /// Starts keeping change stamps for a type.

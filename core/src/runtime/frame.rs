@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use super::Runtime;
 use super::clock::{check_span, take_periods};
 use super::schedule::{Phase, System, SystemId};
 use crate::error::{Error, Result};
-use crate::world::World;
+use crate::queries::Queries;
+use crate::storage::Storage;
 
 /// What to run.
 #[derive(Clone, Copy)]
@@ -64,26 +66,25 @@ impl System {
     }
 }
 
-impl World {
+impl Runtime {
     /// Begins a run. Returns false, and begins nothing, for a frame after `quit`.
-    pub(crate) fn begin_run(&mut self, start: Start, seconds: f64) -> Result<bool> {
-        let (seconds, locked, runtime) = (check_span(seconds)?, self.is_locked(), &mut self.runtime);
-        let frame = &mut runtime.frame;
+    pub fn begin_run(&mut self, start: Start, seconds: f64, locked: bool) -> Result<bool> {
+        let (seconds, frame) = (check_span(seconds)?, &mut self.frame);
         if locked || frame.running {
             return Err(if locked { Error::Locked } else { Error::Progressing });
         }
-        runtime.schedule.phase(if let Start::Phase(phase) = start { phase } else { Phase::START })?;
+        self.schedule.phase(if let Start::Phase(phase) = start { phase } else { Phase::START })?;
         let once = |phase: u32| (Phase(phase), seconds, 1);
         match start {
             Start::Frame if frame.quit => return Ok(false),
             Start::Frame => {
-                let fixed = (Phase::FIXED_UPDATE, runtime.clock.fixed_step, runtime.clock.advance(seconds));
+                let fixed = (Phase::FIXED_UPDATE, self.clock.fixed_step, self.clock.advance(seconds));
                 let phases = (Phase::LOAD.0..=Phase::POST_RENDER.0).rev();
                 frame.agenda.extend(phases.map(|phase| if phase == fixed.0.0 { fixed } else { once(phase) }));
             }
             Start::Phase(phase) if frame.started || phase.0 >= Phase::LOAD.0 => frame.agenda.push(once(phase.0)),
             Start::Phase(_) => {}
-            Start::System(id) => frame.lone = Some((id, runtime.schedule.system(id).map(|_| seconds)?)),
+            Start::System(id) => frame.lone = Some((id, self.schedule.system(id).map(|_| seconds)?)),
         }
         if frame.lone.is_none() && !std::mem::replace(&mut frame.started, true) {
             frame.agenda.extend((0..Phase::LOAD.0).rev().map(once));
@@ -93,15 +94,15 @@ impl World {
     }
 
     /// Ends the run, whether or not it is through.
-    pub(crate) fn end_run(&mut self) {
-        let frame = &mut self.runtime.frame;
+    pub fn end_run(&mut self) {
+        let frame = &mut self.frame;
         frame.agenda.clear();
         (frame.running, frame.current, frame.lone) = (false, None, None);
     }
 
     #[inline]
-    pub(crate) fn record_turn(&mut self, turn: &Turn) {
-        if let Ok(system) = self.runtime.schedule.system(turn.system) {
+    pub fn record_turn(&mut self, turn: &Turn) {
+        if let Ok(system) = self.schedule.system(turn.system) {
             let (stats, took) = (&mut system.stats, Duration::from_nanos(turn.nanoseconds));
             (stats.runs, stats.entities, stats.last) = (stats.runs + 1, turn.entities as u32, took);
             (stats.max, stats.total) = (stats.max.max(took), stats.total + took);
@@ -110,19 +111,21 @@ impl World {
     }
 
     /// Lists the next turns, which may run side by side. The list stays empty once the run is through.
-    pub(crate) fn next_turns(&mut self, turns: &mut Vec<Turn>) {
+    pub fn next_turns(&mut self, turns: &mut Vec<Turn>, queries: &Queries, storage: &mut Storage) {
         turns.clear();
-        if let Some((id, delta)) = self.runtime.frame.lone.take() {
-            let parallel = self.runtime.schedule.system(id).is_ok_and(|system| system.parallel);
-            turns.extend(self.turn_of(id, delta, None, parallel));
+        if let Some((id, delta)) = self.frame.lone.take() {
+            let parallel = self.schedule.system(id).is_ok_and(|system| system.parallel);
+            turns.extend(self.turn_of(id, delta, None, parallel, queries, storage));
         }
-        while let Some((phase, delta, place)) = self.runtime.frame.current.or_else(|| self.enter_phase()) {
-            let entry = &self.runtime.schedule.phases[phase.0 as usize];
+        while let Some((phase, delta, place)) = self.frame.current.or_else(|| self.enter_phase()) {
+            let entry = &self.schedule.phases[phase.0 as usize];
             match entry.plan.get(place).copied() {
                 planned if !turns.is_empty() && !planned.is_some_and(|planned| planned.joins) => return,
                 Some(planned) => {
-                    self.runtime.frame.current = Some((phase, delta, place + 1));
-                    if let Some(turn) = self.turn_of(planned.id, delta, planned.interval, planned.parallel) {
+                    self.frame.current = Some((phase, delta, place + 1));
+                    if let Some(turn) =
+                        self.turn_of(planned.id, delta, planned.interval, planned.parallel, queries, storage)
+                    {
                         turns.push(turn);
                         if !planned.parallel {
                             return;
@@ -130,40 +133,45 @@ impl World {
                     }
                 }
                 None => {
-                    self.runtime
-                        .frame
-                        .agenda
-                        .extend(entry.followers.iter().rev().map(|&follower| (follower, delta, 1)));
-                    self.runtime.frame.current = None;
+                    self.frame.agenda.extend(entry.followers.iter().rev().map(|&follower| (follower, delta, 1)));
+                    self.frame.current = None;
                 }
             }
         }
     }
 
     fn enter_phase(&mut self) -> Option<(Phase, f64, usize)> {
-        let frame = &mut self.runtime.frame;
+        let frame = &mut self.frame;
         let (phase, delta, times) = std::iter::from_fn(|| frame.agenda.pop()).find(|&(_, _, times)| times > 0)?;
         if times > 1 {
             frame.agenda.push((phase, delta, times - 1));
         }
-        self.runtime.schedule.replan(phase);
+        self.schedule.replan(phase);
         frame.current = Some((phase, delta, 0));
         frame.current
     }
 
     /// A system's turn, if it is due. One whose query is empty has its run counted here, without a call.
     #[inline]
-    fn turn_of(&mut self, id: SystemId, delta: f64, interval: Option<f64>, parallel: bool) -> Option<Turn> {
-        let system = self.runtime.schedule.system(id).ok()?;
+    fn turn_of(
+        &mut self,
+        id: SystemId,
+        delta: f64,
+        interval: Option<f64>,
+        parallel: bool,
+        queries: &Queries,
+        storage: &mut Storage,
+    ) -> Option<Turn> {
+        let system = self.schedule.system(id).ok()?;
         let (delta, last_stamp) = (system.due(delta, interval)?, system.last_stamp);
-        if system.query.is_some_and(|query| self.queries.count(query, &self.storage) == 0) {
+        if system.query.is_some_and(|query| queries.count(query, storage) == 0) {
             let stats = &mut system.stats;
             (stats.runs, stats.entities, stats.last) = (stats.runs + 1, 0, Duration::ZERO);
             return None;
         }
         Some(Turn {
             delta,
-            stamp: self.next_stamp(),
+            stamp: storage.next_stamp(),
             last_stamp,
             system: id,
             parallel: parallel.into(),

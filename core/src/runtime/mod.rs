@@ -1,4 +1,4 @@
-//! What runs when: phases, systems, time and modules. It holds no callback of a host, only their order.
+//! What runs when: phases, systems, time and modules. It holds no callback, only their order.
 
 mod clock;
 mod frame;
@@ -18,13 +18,10 @@ pub use schedule::{Phase, SystemStats};
 #[cfg(feature = "tooling")]
 pub(crate) use times::{Timer, Times};
 
-use crate::typed::Callbacks;
-
 #[derive(Default)]
 pub(crate) struct Runtime {
     pub schedule: schedule::Schedule,
     pub clock: clock::Clock,
     pub modules: modules::Modules,
     pub frame: frame::Frame,
-    pub callbacks: Callbacks,
 }

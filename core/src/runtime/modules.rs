@@ -2,9 +2,7 @@
 
 use std::any::TypeId;
 
-use super::SystemId;
 use crate::error::{Error, Result};
-use crate::world::{ObserverId, World};
 
 pub(crate) type ModuleId = u32;
 
@@ -38,28 +36,11 @@ impl Modules {
         self.keys.push(Some(key));
         Ok((self.keys.len() as ModuleId - 1, true))
     }
-}
 
-impl World {
-    /// Ends the innermost import. If it failed, it may be tried again, and this lists what has to be removed.
-    pub(crate) fn end_import(&mut self, succeeded: bool) -> (Vec<SystemId>, Vec<ObserverId>) {
-        let Some(module) = self.runtime.modules.importing.pop().filter(|_| !succeeded) else {
-            return Default::default();
-        };
-        self.runtime.modules.keys[module as usize] = None;
-        (self.runtime.schedule.members_of(module), self.observers_of(module))
-    }
-
-    /// Stops or resumes a module's own systems and observers, without touching their flags.
-    pub(crate) fn enable_module(&mut self, module: ModuleId, enabled: bool) {
-        for id in self.runtime.schedule.members_of(module) {
-            self.runtime.schedule.system(id).into_iter().for_each(|system| system.gated = !enabled);
-        }
-        self.observers_of(module).into_iter().for_each(|id| self.gate_observer(id, !enabled));
-    }
-
-    /// Removes a system and lets go of its query.
-    pub(crate) fn drop_system(&mut self, id: SystemId) -> Result<()> {
-        self.runtime.schedule.remove(id).map(|query| query.into_iter().for_each(|query| self.release_query(query)))
+    /// Ends the innermost import. If it failed, this gives its module, and it may be tried again.
+    pub fn end(&mut self, succeeded: bool) -> Option<ModuleId> {
+        let failed = self.importing.pop().filter(|_| !succeeded)?;
+        self.keys[failed as usize] = None;
+        Some(failed)
     }
 }

@@ -84,7 +84,7 @@ pub(crate) struct Storage {
     states: Shared<State>,
     edges: Edges,
     free: Vec<ArchetypeId>,
-    created: u32,
+    pub created: u32,
 }
 
 // SAFETY: the storage owns its blocks, components are `Send + Sync`, and `&self` only reads.
@@ -122,6 +122,12 @@ impl Storage {
 
     pub fn archetype_mut(&mut self, id: ArchetypeId) -> &mut Archetype {
         &mut self.archetypes[id as usize]
+    }
+
+    /// A stamp that is later than every change so far, and earlier than every one to come.
+    pub fn next_stamp(&mut self) -> u64 {
+        self.clock += 1;
+        self.clock - 1
     }
 
     /// Every archetype that is not freed.

@@ -12,7 +12,6 @@ mod systems;
 pub use aspects::Aspect;
 pub use buffer::{CommandBuffer, Target};
 pub use changes::{AddConflict, Bundle, Changes};
-pub(crate) use observers::Callbacks;
 pub use observers::Observer;
 pub use queries::{Query, QueryBuilder};
 pub use systems::{Module, System};

@@ -2,27 +2,14 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use rustc_hash::FxHashMap;
-
 use super::changes::id_of;
 use super::queries::Query;
-use super::systems::SystemCallback;
 use crate::commands::Op;
 use crate::components::{Component, Event, Item, Key};
 use crate::entity::{Entity, WorldTag};
 use crate::error::{Error, Result};
-use crate::runtime::SystemId;
 use crate::storage::{bytes_of, value_of};
 use crate::world::{Firing, ObserverId, World};
-
-type ObserverCallback = Box<dyn FnMut(&mut World, Firing) -> Result<()> + Send + Sync>;
-
-/// The closures of a world. One that is running is taken out, and leaves `None` in its place.
-#[derive(Default)]
-pub(crate) struct Callbacks {
-    pub(super) observers: FxHashMap<ObserverId, Option<ObserverCallback>>,
-    pub(super) systems: FxHashMap<SystemId, Option<SystemCallback>>,
-}
 
 /// A registered observer.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -51,17 +38,13 @@ impl World {
         while self.has_work() {
             match self.advance() {
                 Ok(Some(firing)) => {
-                    let callback = self.runtime.callbacks.observers.get_mut(&firing.observer).and_then(Option::take);
+                    let callback = self.callbacks.observers.get_mut(&firing.observer).and_then(Option::take);
                     if let Some(mut callback) = callback {
                         match catch_unwind(AssertUnwindSafe(|| callback(self, firing))) {
                             Ok(result) => observed = observed.and(result),
                             Err(panic) => _ = panicked.get_or_insert(panic),
                         }
-                        self.runtime
-                            .callbacks
-                            .observers
-                            .entry(firing.observer)
-                            .and_modify(|slot| *slot = Some(callback));
+                        self.callbacks.observers.entry(firing.observer).and_modify(|slot| *slot = Some(callback));
                     }
                     self.release_lock();
                 }
@@ -99,7 +82,7 @@ impl World {
             };
             action(world, entity, id.key, value)
         };
-        self.runtime.callbacks.observers.insert(id, Some(Box::new(callback)));
+        self.callbacks.observers.insert(id, Some(Box::new(callback)));
         Ok(Observer { world: self.storage.records.tag, id })
     }
 
@@ -110,7 +93,7 @@ impl World {
 
     /// Removes an observer and drops its closure.
     pub fn remove_observer(&mut self, observer: Observer) -> Result<()> {
-        self.runtime.callbacks.observers.remove(&observer.id_in(self)?).ok_or(Error::Removed)?;
+        self.callbacks.observers.remove(&observer.id_in(self)?).ok_or(Error::Removed)?;
         self.drop_observer(observer.id)
     }
 

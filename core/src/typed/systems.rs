@@ -9,8 +9,6 @@ use crate::error::Result;
 use crate::runtime::{FrameTime, Import, ModuleId, Phase, Start, SystemId, SystemStats, Turn};
 use crate::world::World;
 
-pub(super) type SystemCallback = Box<dyn FnMut(&mut World, FrameTime) -> Result<()> + Send + Sync>;
-
 /// A registered system.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct System {
@@ -45,7 +43,7 @@ impl World {
         action: impl FnMut(&mut World, FrameTime) -> Result<()> + Send + Sync + 'static,
     ) -> Result<System> {
         let id = self.runtime.schedule.add_system(Some(name), phase, None, self.runtime.modules.current())?;
-        self.runtime.callbacks.systems.insert(id, Some(Box::new(action)));
+        self.callbacks.systems.insert(id, Some(Box::new(action)));
         Ok(System { world: self.storage.records.tag, id })
     }
 
@@ -69,7 +67,7 @@ impl World {
 
     /// Removes a system and drops its closure.
     pub fn remove_system(&mut self, system: System) -> Result<()> {
-        self.runtime.callbacks.systems.remove(&system.id_in(self)?);
+        self.callbacks.systems.remove(&system.id_in(self)?);
         self.drop_system(system.id)
     }
 
@@ -123,21 +121,21 @@ impl World {
                 turns.iter().try_for_each(|&turn| self.take_turn(turn))?;
             }
         }));
-        self.end_run();
+        self.runtime.end_run();
         outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
     fn take_turn(&mut self, turn: Turn) -> Result<()> {
-        let Some(mut callback) = self.runtime.callbacks.systems.get_mut(&turn.system).and_then(Option::take) else {
+        let Some(mut callback) = self.callbacks.systems.get_mut(&turn.system).and_then(Option::take) else {
             return Ok(());
         };
         let (clock, began) = (&self.runtime.clock, Instant::now());
         let time = FrameTime { delta: turn.delta, total: clock.total, frame: clock.frame };
         self.lock();
         let outcome = catch_unwind(AssertUnwindSafe(|| callback(self, time)));
-        self.runtime.callbacks.systems.entry(turn.system).and_modify(|slot| *slot = Some(callback));
+        self.callbacks.systems.entry(turn.system).and_modify(|slot| *slot = Some(callback));
         let flushed = self.unlock();
-        self.record_turn(&Turn { nanoseconds: began.elapsed().as_nanos() as u64, ..turn });
+        self.runtime.record_turn(&Turn { nanoseconds: began.elapsed().as_nanos() as u64, ..turn });
         outcome.unwrap_or_else(|panic| resume_unwind(panic)).and(flushed)
     }
 
@@ -152,7 +150,7 @@ impl World {
                 self.remove_system(System { world: self.storage.records.tag, id })?;
             }
             for id in observers {
-                self.runtime.callbacks.observers.remove(&id);
+                self.callbacks.observers.remove(&id);
                 self.drop_observer(id)?;
             }
             outcome.unwrap_or_else(|panic| resume_unwind(panic))?;

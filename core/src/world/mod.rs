@@ -1,4 +1,4 @@
-//! The rules of a world, over its storage and its queries.
+//! The rules of a world, over its storage, its queries and its schedule.
 //!
 //! Every change validates, then reserves, which may fail, and then commits, which cannot. No user code runs
 //! in between. The functions here know no types; `typed` and `host` put faces on them.
@@ -7,6 +7,7 @@ mod archetypes;
 #[cfg(feature = "host")]
 mod audit;
 mod bulk;
+mod callbacks;
 mod change;
 mod copies;
 mod deferred;
@@ -27,6 +28,7 @@ mod spawn;
 mod stamps;
 #[cfg(feature = "tooling")]
 mod state;
+mod systems;
 
 pub use bulk::Truncation;
 pub use events::Firing;
@@ -42,6 +44,7 @@ use crate::error::{Error, Result};
 use crate::queries::{Clause, Queries, QueryId, Terms};
 use crate::runtime::Runtime;
 use crate::storage::{ColumnAllocator, Storage};
+use callbacks::Callbacks;
 use deferred::Deferred;
 use events::Events;
 use names::Names;
@@ -72,6 +75,7 @@ pub struct World {
     pub(crate) queries: Queries,
     pub(crate) threads: Option<usize>,
     pub(crate) runtime: Runtime,
+    pub(crate) callbacks: Callbacks,
     pub(crate) names: Names,
     pub(crate) events: Events,
     stamps: Stamps,
@@ -84,12 +88,13 @@ impl World {
     pub(crate) fn create(options: &WorldOptions, host: Option<Box<dyn ColumnAllocator>>) -> Result<Self> {
         let mut storage = Storage::new(WorldTag::claim()?, options.initial_capacity, host);
         storage.types.strict = options.strict_aspects;
-        let (queries, runtime, names, events, stamps, deferred, reclaim) = Default::default();
+        let (queries, runtime, callbacks, names, events, stamps, deferred, reclaim) = Default::default();
         Ok(Self {
             storage,
             queries,
             threads: options.threads,
             runtime,
+            callbacks,
             names,
             events,
             stamps,

@@ -22,12 +22,6 @@ impl Stamps {
 }
 
 impl World {
-    /// A stamp that is later than every change so far, and earlier than every one to come.
-    pub(crate) fn next_stamp(&mut self) -> u64 {
-        self.storage.clock += 1;
-        self.storage.clock - 1
-    }
-
     /// Takes note that write access to a column was handed out.
     #[inline]
     pub(crate) fn stamp(&mut self, archetype: ArchetypeId, id: ComponentId, stamp: u64) {

@@ -259,3 +259,23 @@ impl World {
         keys.iter().for_each(|&key| types.enrol_link(key));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Placement, State, World};
+
+    #[test]
+    fn archetypes_keep_their_ages_when_serials_run_out() {
+        let (mut world, mut ids, mut state) = (World::new().unwrap(), Vec::new(), State::default());
+        let entities = [world.spawn((1u8,)).unwrap(), world.spawn((1u16,)).unwrap(), world.spawn((1u32,)).unwrap()];
+        world.list_by_age(&mut ids).and_then(|()| world.copy_state(&ids, &mut state)).unwrap();
+        world.despawn(entities[1]).and_then(|()| world.collect()).unwrap();
+        world.storage.created = u32::MAX - 1;
+
+        world.put_state(&state, &[], &mut Placement::default()).unwrap();
+
+        world.list_by_age(&mut ids).unwrap();
+        assert!(ids.iter().flat_map(|&id| world.storage.archetype(id).entities()).eq(&entities));
+        assert_eq!(world.audit(), Ok(()));
+    }
+}
