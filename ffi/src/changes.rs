@@ -2,7 +2,7 @@
 //!
 //! A quick change gives 0 if it declined, 1 if it is done, 2 if it is done and left notices, and 3 if it may have left
 //! notices and needs `ferrecs_advance` too. More than that is 1 or 2 plus four times an observer, which the caller
-//! must call before `ferrecs_resume_quick`.
+//! must call as `Step::Call` says.
 
 use ferrecs::Entity;
 use ferrecs::host::{self, Booking, Encoded, Label, Step};
@@ -20,6 +20,8 @@ crate::exports!(
     ferrecs_add_quick,
     ferrecs_remove_quick,
     ferrecs_despawn_quick,
+    ferrecs_remove_announced_quick,
+    ferrecs_hold_quick,
     ferrecs_resume_quick,
     ferrecs_queue_quick,
     ferrecs_mark_despawning,
@@ -116,7 +118,19 @@ pub fn ferrecs_despawn_quick(world: &mut NativeWorld, entity: u64) -> u32 {
     outcome(world, |host| host.despawn_quick(host::entity(entity)))
 }
 
-/// Follows the call to an observer that a quick change asked for.
+/// Removes the type whose one observer the caller has called, without any other call on the world meanwhile.
+#[ffi]
+pub fn ferrecs_remove_announced_quick(world: &mut NativeWorld, entity: u64, token: u32) -> u32 {
+    outcome(world, |host| host.remove_announced(host::entity(entity), Label((token as u16).into(), 0)))
+}
+
+/// Locks the world for the observer that a quick change asked for. `removed` is zero for an addition.
+#[ffi]
+pub fn ferrecs_hold_quick(world: &mut NativeWorld, entity: u64, removed: u32) {
+    contain_value(|| world.host.hold((removed != 0).then(|| (host::entity(entity), Label(removed.into(), 0)))));
+}
+
+/// Releases the lock of `ferrecs_hold_quick`, and finishes its change.
 #[ffi]
 pub fn ferrecs_resume_quick(world: &mut NativeWorld) -> u32 {
     outcome(world, host::HostWorld::resume_quick)

@@ -8,7 +8,6 @@ use crate::worlds::NativeWorld;
 use crate::{component_type, optional, slice};
 
 crate::exports!(
-    ferrecs_world_audit,
     ferrecs_name_get_quick,
     ferrecs_name_set,
     ferrecs_name_find,
@@ -139,15 +138,4 @@ pub fn ferrecs_announce_set(world: &mut NativeWorld, archetype: u32, row: u32, c
     contain_value(|| {
         world.host.announce_set(archetype, row as usize..(row + count) as usize, host::component(token, key))
     });
-}
-
-/// Checks every invariant. It writes what fits of the first finding, in UTF-8, and gives that length.
-#[ffi]
-pub unsafe fn ferrecs_world_audit(world: &mut NativeWorld, text: *mut u8, capacity: u32) -> u32 {
-    let outcome = contain_value(|| Some(host::audit(world.host.core())));
-    let finding = outcome.map_or("the check itself panicked".to_owned(), |outcome| outcome.err().unwrap_or_default());
-    let length = finding.len().min(capacity as usize);
-    // SAFETY: the crate's contract, and the length is within the capacity.
-    unsafe { text.copy_from_nonoverlapping(finding.as_ptr(), length) };
-    length as u32
 }

@@ -1,6 +1,6 @@
 //! Phases, systems, time and modules. A number of all ones stands for none.
 
-use ferrecs::host::{self, Start, SystemEdit, Turn};
+use ferrecs::host::{self, Start, SystemEdit};
 use interoptopus::ffi;
 
 use crate::status::{contain, contain_value};
@@ -170,19 +170,13 @@ pub fn ferrecs_run_begin(world: &mut NativeWorld, system: u32, phase: u32, secon
     contain(|| world.host.begin_run(start.unwrap_or(Start::Frame), seconds).map(|began| *begun = began.into()))
 }
 
-/// Records the `count` turns that were taken, and lists the next, until the world's next call. A turn has the
-/// layout of `Turn`. The run ends with an empty list, or if `stop` is one.
+/// Records the turns of the last list, and lists the next for the caller to fill in. A turn has the layout of
+/// `Turn`. The run ends with an empty list, or if `stop` is one.
 #[ffi]
-pub unsafe fn ferrecs_run_next_quick(
-    world: &mut NativeWorld,
-    taken: *const u64,
-    count: &mut u32,
-    stop: u32,
-) -> *const u64 {
-    // SAFETY: the crate's contract.
-    let turns = contain_value(|| world.host.next_turns(unsafe { slice(taken.cast::<Turn>(), *count) }, stop != 0));
+pub fn ferrecs_run_next_quick(world: &mut NativeWorld, count: &mut u32, stop: u32) -> *mut u64 {
+    let turns = contain_value(|| world.host.next_turns(stop != 0));
     *count = turns.len() as u32;
-    turns.as_ptr().cast()
+    turns.as_mut_ptr().cast()
 }
 
 /// Writes the module that the caller knows by `key`, and one if it is new, in which case its import has begun.

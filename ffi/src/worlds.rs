@@ -22,6 +22,7 @@ crate::exports!(
     ferrecs_world_count_quick,
     ferrecs_world_is_locked_quick,
     ferrecs_world_mentions_quick,
+    ferrecs_world_audit,
     ferrecs_archetype_describe,
     ferrecs_notices_take_quick,
 );
@@ -186,4 +187,15 @@ pub fn ferrecs_notices_take_quick(world: &mut NativeWorld, count: &mut usize) ->
     *count = journal.len();
     journal.clear();
     journal.as_ptr().cast()
+}
+
+/// Checks every invariant. It writes what fits of the first finding, in UTF-8, and gives that length.
+#[ffi]
+pub unsafe fn ferrecs_world_audit(world: &mut NativeWorld, text: *mut u8, capacity: u32) -> u32 {
+    let outcome = contain_value(|| Some(host::audit(world.host.core())));
+    let finding = outcome.map_or("the check itself panicked".to_owned(), |outcome| outcome.err().unwrap_or_default());
+    let length = finding.len().min(capacity as usize);
+    // SAFETY: the crate's contract, and the length is within the capacity.
+    unsafe { text.copy_from_nonoverlapping(finding.as_ptr(), length) };
+    length as u32
 }

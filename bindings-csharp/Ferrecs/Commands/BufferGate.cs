@@ -1,3 +1,4 @@
+using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using Ferrecs.Worlds;
 
@@ -35,6 +36,26 @@ internal struct BufferGate()
         }
 
         return new Guard(TakeOver(), null);
+    }
+
+    /// <summary>Begins a stay if that takes no call. It ends when <see cref="ThreadContext.Busy"/> of <paramref name="user"/> is cleared.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public readonly bool TryEnter([NotNullWhen(true)] out ThreadContext? user)
+    {
+        user = _user;
+        if (user is null || !user.IsKnownCurrent)
+        {
+            return false;
+        }
+
+        user.Busy = _mark;
+        if (_user == user)
+        {
+            return true;
+        }
+
+        user.Busy = 0;
+        return false;
     }
 
     /// <summary>Keeps everybody out until <see cref="Open"/> or, if <paramref name="forGood"/>, from now on.</summary>

@@ -60,39 +60,38 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     }
 
     /// <inheritdoc/>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void Despawn(Entity entity)
     {
-        Guard stay = _gate.Enter();
-        Begin(Op.Despawn, Mode.Buffered, entity.ToRaw());
-        stay.Dispose();
+        if (!TryRecord(Op.Despawn, Mode.Buffered, entity, 0, default(CommandWriter.NoValue)))
+        {
+            End(entity);
+        }
     }
 
     /// <inheritdoc/>
-    public void Despawn(int placeholderId)
-    {
-        using Guard stay = _gate.Enter();
-        Begin(Op.Despawn, Mode.Buffered, placeholderId);
-    }
+    public void Despawn(int placeholderId) => End(placeholderId);
 
     /// <inheritdoc/>
-    public void AddComponent<T>(Entity entity, T component) where T : notnull => Put(Adding, entity.ToRaw(), component);
+    public void AddComponent<T>(Entity entity, T component) where T : notnull => PutPlain(Adding, entity, component);
 
     /// <inheritdoc/>
     public void AddComponent<T>(int placeholderId, T component) where T : notnull => Put(Adding, placeholderId, component);
 
     /// <inheritdoc/>
-    public void SetComponent<T>(Entity entity, T component) where T : notnull => Put(Setting, entity.ToRaw(), component);
+    public void SetComponent<T>(Entity entity, T component) where T : notnull => PutPlain(Setting, entity, component);
 
     /// <inheritdoc/>
     public void SetComponent<T>(int placeholderId, T component) where T : notnull => Put(Setting, placeholderId, component);
 
     /// <inheritdoc/>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void RemoveComponent<T>(Entity entity) where T : notnull
     {
-        ulong item = ComponentType<T>.Instance.Token | CommandWriter.Removal;
-        Guard stay = _gate.Enter();
-        Next().ChangeOne(Removing, entity.ToRaw(), item);
-        stay.Dispose();
+        if (!HasToken<T>() || !TryRecord(Op.Change, Removing, entity, Label<T>.Value.Low | CommandWriter.Removal, default(CommandWriter.NoValue)))
+        {
+            Take<T>(entity, default);
+        }
     }
 
     /// <inheritdoc/>
@@ -254,6 +253,10 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
         }
     }
 
+    /// <summary>Whether the type's label holds its token, which the JIT then makes a constant. Past the limit of types it does not.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static bool HasToken<T>() => Label<T>.Value.Low != (ulong)BuiltIn.Records;
+
     [DoesNotReturn]
     private static void ThrowLink(string parameter) =>
         throw new ArgumentException("A Link is a key, not a component. Pass its object to AddLink.", parameter);
@@ -279,14 +282,45 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void Put<T>(Mode mode, ulong entity, in T component)
+    private void PutPlain<T>(Mode mode, Entity entity, T component)
     {
-        Check(component);
-        Guard stay = _gate.Enter();
-        Next().AddOne(mode, entity, component);
-        stay.Dispose();
+        Label label = Label<T>.Value;
+        bool recorded = !RuntimeHelpers.IsReferenceOrContainsReferences<T>() && HasToken<T>() && (Unsafe.SizeOf<T>() == 1 && ComponentType<T>.Instance.IsEmpty
+            ? TryRecord(Op.Change, mode, entity, label.Low, default(CommandWriter.NoValue))
+            : TryRecord(Op.Change, mode, entity, label.Low | (ulong)Unsafe.SizeOf<T>() << 32, component));
+        if (!recorded)
+        {
+            Put(mode, entity, component);
+        }
     }
 
+    /// <summary>Records a command of at most one plain item if that takes no call, which would cost the caller its registers.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private bool TryRecord<T>(Op op, Mode mode, Entity entity, ulong item, T value)
+    {
+        if (entity.Generation == 0 || !_gate.TryEnter(out ThreadContext? user))
+        {
+            return false;
+        }
+
+        if (!_writer.TryWrite(CommandWriter.Header(op, mode), entity.ToRaw(), item, value))
+        {
+            user.Busy = 0;
+            return false;
+        }
+
+        (_count, _open, user.Busy) = (_count + 1, 0, 0);
+        return true;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void End(CommandTarget entity)
+    {
+        using Guard stay = _gate.Enter();
+        Begin(Op.Despawn, Mode.Buffered, entity);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private void Put<T>(Mode mode, CommandTarget entity, T component, Match match = default, CommandTarget? target = null)
     {
         Check(component);
@@ -295,6 +329,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
         Begin(Op.Change, mode, entity).Add(component, match).NotePlaceholder();
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private void Take<T>(CommandTarget entity, Match match, CommandTarget? target = null)
     {
         using Guard stay = _gate.Enter();
@@ -305,21 +340,18 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     private CommandWriter Begin(Op op, Mode mode, CommandTarget entity) => Begin(op, mode, BitsOf(entity)).NotePlaceholder();
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private CommandWriter Begin(Op op, Mode mode, ulong subject) => Next().Begin(op, mode, subject);
-
-    /// <summary>Counts a command that the caller is about to write.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private CommandWriter Next()
+    private CommandWriter Begin(Op op, Mode mode, ulong subject)
     {
         (_count, _open) = (_count + 1, 0);
-        return _writer;
+        return _writer.Begin(op, mode, subject);
     }
 
     /// <summary>The default entity would read as no key at all, so it becomes a handle that is dead everywhere.</summary>
     private Match KeyOf(CommandTarget target) => new(BitsOf(target) is not 0 and var bits ? bits : ulong.MaxValue);
 
+    /// <summary>Bits that no world issues could read as a placeholder, so they become a dead handle.</summary>
     private ulong BitsOf(CommandTarget entity) =>
-        entity.Placeholder is not { } id ? entity.Entity.ToRaw()
+        entity.Placeholder is not { } id ? Entity.FromRaw(entity.Entity.ToRaw()).ToRaw()
             : _placeholders.PositionOf(id) is >= 0 and var position ? Keys.Placeholder | (uint)position
             : throw new ArgumentException($"{id} is not a placeholder of this buffer, or the buffer has been flushed or cleared since. Use the entity that Flush mapped it to.", nameof(entity));
 

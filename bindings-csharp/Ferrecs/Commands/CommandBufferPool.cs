@@ -109,12 +109,11 @@ public sealed class CommandBufferPool : IDisposable
     {
         lock (_spares)
         {
-            for (int n = 0; n < _rented.Count; n++)
+            // If one is refused, those before it must not be both rented and spare.
+            for (; _rented.Count > 0; _rented.RemoveAt(0))
             {
-                Absorb(_local, _rented.GetValueAtIndex(n));
+                Absorb(_local, _rented.GetValueAtIndex(0));
             }
-
-            _rented.Clear();
         }
     }
 

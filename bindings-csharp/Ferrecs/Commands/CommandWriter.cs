@@ -86,28 +86,43 @@ internal sealed class CommandWriter
         return this;
     }
 
-    /// <summary>Writes a whole command that adds one plain component.</summary>
+    /// <summary>Writes a whole command, if there is room. It has one plain <paramref name="item"/> or, given zero, none.</summary>
+    /// <param name="header">The header, without its count of items.</param>
+    /// <param name="subject">The entity.</param>
+    /// <param name="item">The item's first word.</param>
+    /// <param name="value">The item's unmanaged value, or <see cref="NoValue"/> for none.</param>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void AddOne<T>(Mode mode, ulong subject, in T value)
+    public bool TryWrite<T>(ulong header, ulong subject, ulong item, T value)
     {
-        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>() || Unsafe.SizeOf<T>() == 1)
+        (ulong[] words, uint first) = (_words, (uint)_wordCount);
+        if (first + 4 >= (uint)words.Length)
         {
-            Begin(Op.Change, mode, subject).Add(value);
+            return false;
         }
-        else
-        {
-            ChangeOne(mode, subject, ComponentType<T>.Instance.Token | (ulong)Unsafe.SizeOf<T>() << 32);
-            Unsafe.WriteUnaligned(ref Extend(Unsafe.SizeOf<T>()), value);
-        }
-    }
 
-    /// <summary>Writes a whole command that has one plain item.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void ChangeOne(Mode mode, ulong subject, ulong item)
-    {
-        ref ulong words = ref Append(ref _words, ref _wordCount, 4);
-        words = Header(Op.Change, mode) + OneItem;
-        (Unsafe.Add(ref words, 1), Unsafe.Add(ref words, 2), Unsafe.Add(ref words, 3)) = (subject, item, Keys.Plain);
+        if (typeof(T) != typeof(NoValue))
+        {
+            (byte[] values, uint start) = (_values, (uint)_valueCount);
+            if (start + (uint)Unsafe.SizeOf<T>() >= (uint)values.Length)
+            {
+                return false;
+            }
+
+            Unsafe.WriteUnaligned(ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(values), start), value);
+            _valueCount = (int)start + Unsafe.SizeOf<T>();
+        }
+
+        ref ulong word = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(words), first);
+        word = item == 0 ? header : header + OneItem;
+        Unsafe.Add(ref word, 1) = subject;
+        if (item != 0)
+        {
+            Unsafe.Add(ref word, 2) = item;
+            Unsafe.Add(ref word, 3) = Keys.Plain;
+        }
+
+        _wordCount = (int)first + (item == 0 ? 2 : 4);
+        return true;
     }
 
     /// <summary>Gives the last command, a spawn, a name.</summary>
@@ -311,6 +326,8 @@ internal sealed class CommandWriter
     [DoesNotReturn]
     private static void ThrowTooManyItems() =>
         throw new InvalidOperationException("One spawn or batch names at most 1,048,575 components. Name each once.");
+
+    public readonly struct NoValue;
 
     public readonly record struct Mark(ulong Header, int Words, int Values, int Links, int Managed);
 }

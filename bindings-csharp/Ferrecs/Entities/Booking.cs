@@ -10,7 +10,7 @@ namespace Ferrecs.Entities;
 /// <summary>Rows and handles that the core has set aside for a burst of like spawns, which then need no call each.</summary>
 /// <remarks>
 /// See <c>core/src/storage/edges/booking.rs</c>. A booking follows a spawn into the same archetype, so its version has
-/// already changed for those who read it without the guard. All members but <see cref="IsOpen"/> need the guard.
+/// already changed for those who read it without the guard. All members need the guard.
 /// </remarks>
 internal unsafe struct Booking()
 {
@@ -28,8 +28,6 @@ internal unsafe struct Booking()
     /// <summary>How many single spawns come before a booking. It doubles while bookings are wasted.</summary>
     private int _patience = FewestRows;
     private int _wait = FewestRows;
-
-    public readonly bool IsOpen => _rows.End != 0;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly bool HasRowFor(Label label) => _rows.Row < _rows.End && _label.Low == label.Low && (label.Low >> 48 == 0 || _label.High == label.High);
@@ -61,14 +59,14 @@ internal unsafe struct Booking()
         return new Entity(raw);
     }
 
-    /// <summary>Tells the core how many rows were taken, if the booking is open.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    /// <summary>Tells the core how many rows were taken, which ends the booking.</summary>
     public void Confirm(GuardedWorld world)
     {
-        if (IsOpen)
-        {
-            Close(world);
-        }
+        Native.ferrecs_confirm_quick(world.Handle, (uint)_rows.Archetype, _rows.Row);
+        bool paid = _rows.Row - _first >= FewestRows, usedUp = paid && _rows.Row == _rows.End;
+        _size = usedUp ? Math.Min(_size * 2, MostRows) : Math.Max(_size / 2, FewestRows);
+        _patience = paid ? FewestRows : Math.Min(_patience * 2, MostRows);
+        (_wait, _rows.End) = (usedUp ? 0 : _patience, 0);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -77,20 +75,10 @@ internal unsafe struct Booking()
         Unsafe.SkipInit(out Rows rows);
         if (Native.ferrecs_book_quick(world.Handle, label.Low, label.High, (uint)_size, (nint)(&rows)) != 0)
         {
-            (_rows, _label, _first) = (rows, label, rows.Row);
+            (_rows, _label, _first, world.Debt) = (rows, label, rows.Row, Debt.Spawns);
         }
 
         _wait = _patience;
-    }
-
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private void Close(GuardedWorld world)
-    {
-        Native.ferrecs_confirm_quick(world.Handle, (uint)_rows.Archetype, _rows.Row);
-        bool paid = _rows.Row - _first >= FewestRows, usedUp = paid && _rows.Row == _rows.End;
-        _size = usedUp ? Math.Min(_size * 2, MostRows) : Math.Max(_size / 2, FewestRows);
-        _patience = paid ? FewestRows : Math.Min(_patience * 2, MostRows);
-        (_wait, _rows.End) = (usedUp ? 0 : _patience, 0);
     }
 
     /// <summary>The core's <c>Booking</c>.</summary>

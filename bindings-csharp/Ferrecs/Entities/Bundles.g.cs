@@ -41,7 +41,7 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0>(WorldCore world, in C0 c0)
         {
             Label label = Label<C0>.Value;
-            if (IsSuspect(c0) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            if (IsSuspect(c0) || !world.TryEnterInDebt(out ThreadContext? thread))
             {
                 return default;
             }
@@ -64,7 +64,7 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.NoInlining)]
         private static Entity SpawnUnbooked<C0>(WorldCore world, Label label, C0 c0)
         {
-            world.Booking.Confirm(world);
+            world.Settle();
             if (world.HasJobs)
             {
                 return default;
@@ -114,7 +114,7 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1>(WorldCore world, in C0 c0, in C1 c1)
         {
             Label label = Label<C0, C1>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || !world.TryEnterInDebt(out ThreadContext? thread))
             {
                 return default;
             }
@@ -138,7 +138,7 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.NoInlining)]
         private static Entity SpawnUnbooked<C0, C1>(WorldCore world, Label label, C0 c0, C1 c1)
         {
-            world.Booking.Confirm(world);
+            world.Settle();
             if (world.HasJobs)
             {
                 return default;
@@ -190,7 +190,7 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2>(WorldCore world, in C0 c0, in C1 c1, in C2 c2)
         {
             Label label = Label<C0, C1, C2>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || !world.TryEnterInDebt(out ThreadContext? thread))
             {
                 return default;
             }
@@ -215,7 +215,7 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.NoInlining)]
         private static Entity SpawnUnbooked<C0, C1, C2>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2)
         {
-            world.Booking.Confirm(world);
+            world.Settle();
             if (world.HasJobs)
             {
                 return default;
@@ -269,7 +269,7 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2, C3>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3)
         {
             Label label = Label<C0, C1, C2, C3>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || !world.TryEnterInDebt(out ThreadContext? thread))
             {
                 return default;
             }
@@ -295,7 +295,7 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.NoInlining)]
         private static Entity SpawnUnbooked<C0, C1, C2, C3>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2, C3 c3)
         {
-            world.Booking.Confirm(world);
+            world.Settle();
             if (world.HasJobs)
             {
                 return default;
@@ -351,7 +351,7 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2, C3, C4>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4)
         {
             Label label = Label<C0, C1, C2, C3, C4>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || !world.TryEnterInDebt(out ThreadContext? thread))
             {
                 return default;
             }
@@ -378,7 +378,7 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.NoInlining)]
         private static Entity SpawnUnbooked<C0, C1, C2, C3, C4>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4)
         {
-            world.Booking.Confirm(world);
+            world.Settle();
             if (world.HasJobs)
             {
                 return default;
@@ -436,7 +436,7 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2, C3, C4, C5>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5)
         {
             Label label = Label<C0, C1, C2, C3, C4, C5>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || !world.TryEnterInDebt(out ThreadContext? thread))
             {
                 return default;
             }
@@ -464,7 +464,7 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.NoInlining)]
         private static Entity SpawnUnbooked<C0, C1, C2, C3, C4, C5>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4, C5 c5)
         {
-            world.Booking.Confirm(world);
+            world.Settle();
             if (world.HasJobs)
             {
                 return default;
@@ -524,7 +524,7 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2, C3, C4, C5, C6>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6)
         {
             Label label = Label<C0, C1, C2, C3, C4, C5, C6>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || !world.TryEnterInDebt(out ThreadContext? thread))
             {
                 return default;
             }
@@ -553,7 +553,7 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.NoInlining)]
         private static Entity SpawnUnbooked<C0, C1, C2, C3, C4, C5, C6>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4, C5 c5, C6 c6)
         {
-            world.Booking.Confirm(world);
+            world.Settle();
             if (world.HasJobs)
             {
                 return default;
@@ -615,7 +615,7 @@ namespace Ferrecs.Entities
         public static Entity Spawn<C0, C1, C2, C3, C4, C5, C6, C7>(WorldCore world, in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6, in C7 c7)
         {
             Label label = Label<C0, C1, C2, C3, C4, C5, C6, C7>.Value;
-            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || IsSuspect(c7) || !world.TryEnterToSpawn(out ThreadContext? thread))
+            if (IsSuspect(c0) || IsSuspect(c1) || IsSuspect(c2) || IsSuspect(c3) || IsSuspect(c4) || IsSuspect(c5) || IsSuspect(c6) || IsSuspect(c7) || !world.TryEnterInDebt(out ThreadContext? thread))
             {
                 return default;
             }
@@ -645,7 +645,7 @@ namespace Ferrecs.Entities
         [MethodImpl(MethodImplOptions.NoInlining)]
         private static Entity SpawnUnbooked<C0, C1, C2, C3, C4, C5, C6, C7>(WorldCore world, Label label, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4, C5 c5, C6 c6, C7 c7)
         {
-            world.Booking.Confirm(world);
+            world.Settle();
             if (world.HasJobs)
             {
                 return default;

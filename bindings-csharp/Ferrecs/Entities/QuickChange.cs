@@ -15,13 +15,14 @@ namespace Ferrecs.Entities;
 /// </remarks>
 internal static unsafe partial class QuickChange
 {
-    private const uint Done = 1;
-    private const uint Pending = 3;
+    /// <summary>The outcomes are those of <c>ffi/src/changes.rs</c>.</summary>
+    public const uint Done = 1;
+    public const uint Pending = 3;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Remove(Entity entity, Label label) =>
         WorldSlots.Occupant(entity) is { } world && world.TryEnter(out ThreadContext? thread) &&
-        Leave(world, thread, entity, Native.ferrecs_remove_quick(world.Handle, entity.ToRaw(), label.Low, label.High));
+        Leave(world, thread, entity, Native.ferrecs_remove_quick(world.Handle, entity.ToRaw(), label.Low, label.High), (uint)label.Low);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Despawn(WorldCore? world, Entity entity) =>
@@ -32,7 +33,7 @@ internal static unsafe partial class QuickChange
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Entity Spawn(WorldCore world)
     {
-        if (!world.TryEnterToSpawn(out ThreadContext? thread))
+        if (!world.TryEnterInDebt(out ThreadContext? thread))
         {
             return default;
         }
@@ -44,7 +45,7 @@ internal static unsafe partial class QuickChange
         [MethodImpl(MethodImplOptions.NoInlining)]
         static Entity Unbooked(WorldCore world)
         {
-            world.Booking.Confirm(world);
+            world.Settle();
             return world.HasJobs ? default : world.Booking.Follow(world, default, Native.ferrecs_spawn_bare_quick(world.Handle));
         }
     }
@@ -77,8 +78,9 @@ internal static unsafe partial class QuickChange
         return queued != 0;
     }
 
+    /// <summary>Does what an outcome asks for, and leaves the guard. <paramref name="removed"/> is the token of a removal's first type.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static bool Leave(WorldCore world, ThreadContext thread, Entity entity, uint outcome)
+    public static bool Leave(WorldCore world, ThreadContext thread, Entity entity, uint outcome, uint removed = 0)
     {
         if (outcome == Done)
         {
@@ -86,7 +88,7 @@ internal static unsafe partial class QuickChange
             return true;
         }
 
-        return outcome > Pending ? CallObserver(world, thread, entity, outcome) : LeaveSlowly(world, thread, outcome);
+        return outcome > Pending ? ObserverCall.Make(world, thread, entity, outcome, removed) : LeaveSlowly(world, thread, outcome);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -94,7 +96,7 @@ internal static unsafe partial class QuickChange
     {
         if (outcome != 0)
         {
-            Notices.Apply(world);
+            Notices.ApplyInline(world);
         }
 
         thread.Busy = 0;
@@ -104,46 +106,6 @@ internal static unsafe partial class QuickChange
         }
 
         return outcome != 0;
-    }
-
-    /// <summary>Leaves the guard, calls the observer that the core has locked the world for, and finishes the change.</summary>
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private static bool CallObserver(WorldCore world, ThreadContext thread, Entity entity, uint call)
-    {
-        if ((call & Pending) != Done)
-        {
-            Notices.Apply(world);
-        }
-
-        Locks locks = world.Locks;
-        Observer observer = world.Observers!.Find(call >> 2);
-        locks.Runners++;
-        thread.Busy = 0;
-        try
-        {
-            observer.FirePlain(world, entity);
-        }
-        catch (Exception thrown)
-        {
-            locks.Drain(null, release: true, observed: [thrown]);
-        }
-
-        Guard guard = world.Enter();
-        locks.Runners--;
-        uint outcome = Native.ferrecs_resume_quick(world.Handle);
-        if (outcome != Done)
-        {
-            Notices.Apply(world);
-        }
-
-        bool pending = outcome == Pending || locks.HasChores;
-        guard.Dispose();
-        if (pending)
-        {
-            locks.Drain(null);
-        }
-
-        return true;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -113,7 +113,6 @@ internal static class Reading
             WorldSlots.Of(entity).CheckAccess(found, writes: false);
         }
 
-
         if (!entity.Alive)
         {
             throw Errors.Dead(entity);

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x18f412624b513da8;
+    public const ulong ApiHash = 0xee83b9db6f6d49b9;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -225,12 +225,6 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_resume_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_resume_quick(IntPtr world);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_drop")]
     public static partial void ferrecs_scene_drop(IntPtr scene);
 
@@ -352,6 +346,12 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_lock_quick")]
     [SuppressGCTransition]
     public static partial ulong ferrecs_query_lock_quick(IntPtr world, uint query);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_hold_quick")]
+    [SuppressGCTransition]
+    public static partial void ferrecs_hold_quick(IntPtr world, ulong entity, uint removed);
 
 
 
@@ -479,7 +479,7 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_quick")]
     [SuppressGCTransition]
-    public static partial IntPtr ferrecs_run_next_quick(IntPtr world, IntPtr taken, IntPtr count, uint stop);
+    public static partial IntPtr ferrecs_run_next_quick(IntPtr world, IntPtr count, uint stop);
 
 
 
@@ -505,9 +505,21 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_resume_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_resume_quick(IntPtr world);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_remove_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_remove_quick(IntPtr world, ulong entity, ulong low, ulong high);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_remove_announced_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_remove_announced_quick(IntPtr world, ulong entity, uint token);
 
 
 
@@ -955,7 +967,7 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_quick")]
     [SuppressGCTransition]
-    public static partial IntPtr ferrecs_run_next_quick(IntPtr world, ref ulong taken, ref uint count, uint stop);
+    public static partial IntPtr ferrecs_run_next_quick(IntPtr world, ref uint count, uint stop);
 
 
 

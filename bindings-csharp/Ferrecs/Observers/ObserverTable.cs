@@ -104,16 +104,16 @@ internal sealed class ObserverTable
         }
         catch (OutOfMemoryException)
         {
-            _world.Finish(Native.ferrecs_observer_edit(_world.Handle, id, uint.MaxValue));
+            _world.Finish(Native.ferrecs_observer_edit(_world.Handle, id, ObserverHandle.Removal));
             throw;
         }
     }
 
     public ObserverHandle this[uint id] => _byId[id].Handle;
 
+    /// <summary>Needs the guard.</summary>
     public void Remove(uint id)
     {
-        using Guard guard = _world.Enter();
         _byId.Remove(id);
         Array.Clear(_recent);
     }

@@ -44,7 +44,14 @@ internal sealed unsafe class NativeGrid
     {
         Finalizer.Run(this, &Body);
 
-        static void Body(NativeGrid self) => self.Close();
+        // A constructor that failed may have left no gate.
+        static void Body(NativeGrid self)
+        {
+            if (!self.IsClosed)
+            {
+                self.Close();
+            }
+        }
     }
 
     public WorldCore World { get; }

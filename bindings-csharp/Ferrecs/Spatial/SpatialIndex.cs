@@ -1,7 +1,7 @@
 using System.Diagnostics.CodeAnalysis;
 using Ferrecs.Kernels;
 using Ferrecs.Snapshots;
-using Ferrecs.Worlds;
+using Ferrecs.Systems;
 
 namespace Ferrecs.Spatial;
 

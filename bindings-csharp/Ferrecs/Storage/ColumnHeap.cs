@@ -26,7 +26,9 @@ internal sealed class ColumnHeap
 
     /// <summary>Has room for every handle, so that a release, which is the second half of a change, needs no memory.</summary>
     private readonly Stack<int> _freeHandles = new();
-    private Dictionary<(ComponentType Type, int Capacity), Stack<Array>>? _spares;
+
+    /// <summary>By token and not by type, since a kept reference to a user's <see cref="Entity"/> must never reach the core's handles.</summary>
+    private Dictionary<(uint Token, int Capacity), Stack<Array>>? _spares;
     private Dictionary<ComponentType, Array>? _blanks;
     private Exception? _allocationFailure;
 
@@ -48,7 +50,7 @@ internal sealed class ColumnHeap
     public void Transfer(uint source, int row, int last, uint target, int targetRow)
     {
         Slot[] slots = _slots;
-        (Array? values, ComponentType? type) = slots[source];
+        (Array? values, ComponentType? type, _) = slots[source];
         type!.Transfer(values!, row, last, slots[target].Values, targetRow);
     }
 
@@ -91,7 +93,7 @@ internal sealed class ColumnHeap
                 BuiltIn.Bits => ComponentType<ulong>.Instance,
                 _ => ComponentType.FromToken(token)!,
             };
-            if (_spares is null || !_spares.TryGetValue((type, capacity), out Stack<Array>? spares) || !spares.TryPop(out Array? values))
+            if (_spares is null || !_spares.TryGetValue((token, capacity), out Stack<Array>? spares) || !spares.TryPop(out Array? values))
             {
                 bool staggered = token > (uint)BuiltIn.Base && capacity > MaxSpareCapacity;
                 values = type.Allocate(staggered ? capacity + type.RowsIn(StaggerBytes) : capacity);
@@ -100,7 +102,7 @@ internal sealed class ColumnHeap
             Arrays.Reach(ref _slots, _used);
             _freeHandles.EnsureCapacity(_used);
             handle = (uint)(_freeHandles.Count > 0 ? _freeHandles.Pop() : _used++);
-            _slots[handle] = new Slot(values, type);
+            _slots[handle] = new Slot(values, type, token);
             return type.IsManaged ? null : (byte*)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(values));
         }
         catch (Exception failure)
@@ -114,14 +116,14 @@ internal sealed class ColumnHeap
 
     public void Release(uint handle, bool reusable)
     {
-        (Array values, ComponentType type) = (this[handle], TypeOf(handle));
+        (Array values, ComponentType type, uint token) = (this[handle], TypeOf(handle), _slots[handle].Token);
         _slots[handle] = default;
         _freeHandles.Push((int)handle);
         if (reusable && !type.IsManaged && values.Length <= MaxSpareCapacity)
         {
             try
             {
-                (CollectionsMarshal.GetValueRefOrAddDefault(_spares ??= [], (type, values.Length), out _) ??= new()).Push(values);
+                (CollectionsMarshal.GetValueRefOrAddDefault(_spares ??= [], (token, values.Length), out _) ??= new()).Push(values);
             }
             catch (OutOfMemoryException)
             {
@@ -139,5 +141,5 @@ internal sealed class ColumnHeap
 
     public void DropSpares() => (_spares, _blanks) = (null, null);
 
-    private readonly record struct Slot(Array? Values, ComponentType? Type);
+    private readonly record struct Slot(Array? Values, ComponentType? Type, uint Token);
 }

@@ -10,7 +10,11 @@ internal static class Notices
 {
     /// <summary>Call it under the guard, after every native call that may have changed the world.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static unsafe void Apply(WorldCore world)
+    public static void Apply(WorldCore world) => ApplyInline(world);
+
+    /// <inheritdoc cref="Apply"/>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static unsafe void ApplyInline(WorldCore world)
     {
         nuint count;
         var notice = (Notice*)Native.ferrecs_notices_take_quick(world.Handle, (nint)(&count));

@@ -48,7 +48,7 @@ internal struct RowWalk(StreamView? view, ArchetypeFilter? filter, bool tolerate
     private bool Step(StreamView view)
     {
         WorldCore world = view.World;
-        if (world.Booking.IsOpen)
+        if (world.Debt == Debt.Spawns)
         {
             // The lengths are right only once the core has heard of every spawn.
             world.Enter().Dispose();

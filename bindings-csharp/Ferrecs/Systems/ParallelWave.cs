@@ -8,11 +8,11 @@ using Ferrecs.Worlds;
 namespace Ferrecs.Systems;
 
 /// <summary>Runs systems that do not conflict side by side. Each is a chunk of a job, so what it records keeps the run order.</summary>
-internal sealed class ParallelWave(WorldCore world) : IChunked
+internal sealed unsafe class ParallelWave(WorldCore world) : IChunked
 {
     private readonly List<SystemRun?> _runs = [];
     private JobChunk?[] _chunks = [];
-    private Turn[] _turns = [];
+    private Turn* _turns;
 
     public void Clear() => _runs.Clear();
 
@@ -23,7 +23,7 @@ internal sealed class ParallelWave(WorldCore world) : IChunked
         _runs.Add(run);
     }
 
-    public void Run(Turn[] turns)
+    public void Run(Turn* turns)
     {
         _turns = turns;
         Exception? failure = null;
@@ -39,7 +39,6 @@ internal sealed class ParallelWave(WorldCore world) : IChunked
             {
                 failure ??= chunk!.Failure;
                 chunk!.HandOver(world);
-                chunk.Clear();
             }
 
             completed = failure is null;
@@ -48,6 +47,11 @@ internal sealed class ParallelWave(WorldCore world) : IChunked
         {
             world.CountJob(-1);
             CheckAccess(false);
+            foreach (JobChunk? chunk in _chunks.AsSpan(0, _runs.Count))
+            {
+                chunk!.Clear();
+            }
+
             _runs.Clear();
             world.Locks.EndRun(completed);
         }
@@ -61,12 +65,19 @@ internal sealed class ParallelWave(WorldCore world) : IChunked
     public void RunChunk(int index)
     {
         JobChunk chunk = _chunks[index]!;
-        ThreadContext thread = ThreadContext.Current;
-        (chunk.World, chunk.Outer, thread.Chunk) = (world, thread.Chunk, chunk);
         long start = Stopwatch.GetTimestamp();
         try
         {
-            _turns[index].Entities = _runs[index]?.Run() ?? 0;
+            ThreadContext thread = ThreadContext.Current;
+            (chunk.World, chunk.Outer, thread.Chunk) = (world, thread.Chunk, chunk);
+            try
+            {
+                _turns[index].Entities = _runs[index]?.Run(thread) ?? 0;
+            }
+            finally
+            {
+                chunk.End(thread);
+            }
         }
         catch (Exception failure)
         {
@@ -74,7 +85,6 @@ internal sealed class ParallelWave(WorldCore world) : IChunked
         }
 
         _turns[index].Nanoseconds = Scheduler.NanosecondsBetween(start, Stopwatch.GetTimestamp());
-        chunk.End(thread);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]

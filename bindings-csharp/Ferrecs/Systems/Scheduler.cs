@@ -1,15 +1,11 @@
 using System.Diagnostics;
+using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
-using System.Runtime.InteropServices;
 using Ferrecs.Interop;
 using Ferrecs.Storage;
 using Ferrecs.Worlds;
 
 namespace Ferrecs.Systems;
-
-/// <summary>One run of one system, as the core lists it. The last two fields go back filled in.</summary>
-[StructLayout(LayoutKind.Sequential)]
-internal record struct Turn(double Delta, ulong Stamp, ulong LastStamp, int System, uint Parallel, long Nanoseconds, long Entities);
 
 /// <summary>Holds one world's systems, and runs those that the core says are due.</summary>
 internal sealed unsafe class Scheduler
@@ -18,8 +14,9 @@ internal sealed unsafe class Scheduler
 
     private readonly WorldCore _world;
     private SystemRun?[] _byId = [];
-    private Turn[] _turns = [];
-    private int _turnCount;
+
+    /// <summary>How many systems there have been, which is the core's number for the next.</summary>
+    private int _registered;
     private ParallelWave? _wave;
     private bool _closing;
 
@@ -44,7 +41,7 @@ internal sealed unsafe class Scheduler
         return time;
     }
 
-    public static long NanosecondsBetween(long start, long end) => (long)((end - start) * s_nanosecondsPerTick);
+    public static long NanosecondsBetween(long start, long end) => s_nanosecondsPerTick == 1 ? end - start : (long)((end - start) * s_nanosecondsPerTick);
 
     public SystemHandle? HandleOf(uint id) => _byId[id]?.Handle;
 
@@ -52,7 +49,9 @@ internal sealed unsafe class Scheduler
     public SystemHandle Add(string name, Phase phase, SystemRun run, uint query = uint.MaxValue)
     {
         ArgumentException.ThrowIfNullOrWhiteSpace(name);
-        return run.Handle = new SystemHandle(Register(name, phase, run, query), name, phase, run);
+        run.Handle = new SystemHandle(name, phase, run);
+        Register(name, phase, run, query);
+        return run.Handle;
     }
 
     /// <summary>Adds a system that has no handle, and comes last in its phase.</summary>
@@ -85,27 +84,27 @@ internal sealed unsafe class Scheduler
     /// <summary>Runs a system, or else a phase, or else a frame. All ones stands for none.</summary>
     public void Run(uint system, uint phase, double seconds)
     {
-        uint begun;
-        _world.Call((system, phase, seconds, (nint)(&begun)), static (handle, call) => Native.ferrecs_run_begin(handle, call.system, call.phase, call.seconds, call.Item4));
-        bool through = begun == 0;
+        uint begun = 0;
         try
         {
-            if (!through && (system & phase) == uint.MaxValue)
+            // The call may throw after the run has begun, since it applies what other threads have queued.
+            _world.Call((system, phase, seconds, (nint)(&begun)), static (handle, call) => Native.ferrecs_run_begin(handle, call.system, call.phase, call.seconds, call.Item4));
+            if (begun != 0)
             {
-                StartFrame();
-            }
+                if ((system & phase) == uint.MaxValue)
+                {
+                    StartFrame();
+                }
 
-            NativeTime time = TimeOf(_world);
-            for (long clock = 0; !through && !(through = !Next(stop: _world.IsDisposed));)
-            {
-                clock = TakeTurns(time, clock);
+                TakeTurns();
+                begun = 0;
             }
         }
         finally
         {
-            if (!through)
+            if (begun != 0)
             {
-                Next(stop: true);
+                Next(stop: true, out _);
             }
         }
     }
@@ -135,18 +134,24 @@ internal sealed unsafe class Scheduler
         failure?.Throw();
     }
 
-    private uint Register(string? name, Phase phase, SystemRun run, uint query)
+    private void Register(string? name, Phase phase, SystemRun run, uint query)
     {
         _world.RefuseInJob("Changing the schedule");
-        uint id;
         fixed (char* units = name)
         {
-            _world.Call((Units: (nint)units, Length: (uint)(name?.Length ?? -1), Phase: phase.NumberIn(_world), query, Id: (nint)(&id)), static (handle, call) =>
-                Native.ferrecs_system_add(handle, call.Units, call.Length, call.Phase, call.query, call.Id));
-        }
+            _world.Call((Self: this, Units: (nint)units, Length: (uint)(name?.Length ?? -1), Phase: phase.NumberIn(_world), query, run), static (handle, call) =>
+            {
+                // The room comes first, so that the core never has a system that is missing here.
+                Arrays.Reach(ref call.Self._byId, call.Self._registered);
+                uint id, status = Native.ferrecs_system_add(handle, call.Units, call.Length, call.Phase, call.query, (nint)(&id));
+                if (status == (uint)Status.Ok)
+                {
+                    (call.Self._byId[id], call.Self._registered, call.run.Id) = (call.run, (int)id + 1, id);
+                }
 
-        Arrays.Reach(ref _byId, (int)id) = run;
-        return id;
+                return status;
+            });
+        }
     }
 
     private void StartFrame()
@@ -162,50 +167,51 @@ internal sealed unsafe class Scheduler
         }
     }
 
-    /// <summary>Reports the turns that were taken, and fetches the next. Returns false once the run is over.</summary>
-    private bool Next(bool stop)
+    /// <summary>Reports the turns that were taken, and fetches the next. There are none once the run is over.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private Turn* Next(bool stop, out int count)
     {
-        using Guard guard = _world.Enter();
-        int count = _turnCount;
-        Turn* next;
-        fixed (Turn* taken = _turns)
-        {
-            next = (Turn*)Native.ferrecs_run_next_quick(_world.Handle, (nint)taken, (nint)(&count), stop ? 1u : 0u);
-        }
-
-        for (int n = count - 1; n >= 0; n--)
-        {
-            Arrays.Reach(ref _turns, n) = next[n];
-        }
-
-        _turnCount = count;
-        return count > 0;
+        int listed;
+        Guard guard = _world.Enter();
+        var turns = (Turn*)Native.ferrecs_run_next_quick(_world.Handle, (nint)(&listed), stop ? 1u : 0u);
+        guard.Dispose();
+        count = listed;
+        return turns;
     }
 
-    /// <summary>Reading the clock costs as much as an idle system, so one turn's end is the next one's start.</summary>
-    private long TakeTurns(in NativeTime time, long start)
+    /// <summary>Reading the clock costs more than all else here, so one turn's end is the next one's start.</summary>
+    private void TakeTurns()
     {
-        Span<Turn> turns = _turns.AsSpan(0, _turnCount);
-        if (turns[0].Parallel != 0)
+        (NativeTime time, ThreadContext thread, long start) = (TimeOf(_world), ThreadContext.Current, 0);
+        for (Turn* turns = Next(_world.IsDisposed, out int count); count > 0; turns = Next(_world.IsDisposed, out count))
         {
-            ParallelWave wave = _wave ??= new ParallelWave(_world);
-            wave.Clear();
-            for (int n = 0; n < turns.Length; n++)
+            if (turns->Parallel != 0)
             {
-                wave.Add(Prepare(turns[n], time));
+                TakeTogether(turns, count, time);
+                start = 0;
+                continue;
             }
 
-            wave.Run(_turns);
-            return 0;
+            start = start == 0 ? Stopwatch.GetTimestamp() : start;
+            turns->Entities = Prepare(*turns, time)?.Run(thread) ?? 0;
+            long end = Stopwatch.GetTimestamp();
+            (turns->Nanoseconds, start) = (NanosecondsBetween(start, end), end);
         }
-
-        start = start == 0 ? Stopwatch.GetTimestamp() : start;
-        turns[0].Entities = Prepare(turns[0], time)?.Run() ?? 0;
-        long end = Stopwatch.GetTimestamp();
-        turns[0].Nanoseconds = NanosecondsBetween(start, end);
-        return end;
     }
 
+    private void TakeTogether(Turn* turns, int count, in NativeTime time)
+    {
+        ParallelWave wave = _wave ??= new ParallelWave(_world);
+        wave.Clear();
+        for (int n = 0; n < count; n++)
+        {
+            wave.Add(Prepare(turns[n], time));
+        }
+
+        wave.Run(turns);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private SystemRun? Prepare(in Turn turn, in NativeTime time)
     {
         if (_byId[turn.System] is not { } run)

@@ -8,8 +8,9 @@ namespace Ferrecs;
 public sealed class SystemHandle : IDisposable
 {
     private readonly SystemRun _run;
+    private bool _enabled = true;
 
-    internal SystemHandle(uint id, string name, Phase phase, SystemRun run) => (Id, Name, Phase, _run) = (id, name, phase, run);
+    internal SystemHandle(string name, Phase phase, SystemRun run) => (Name, Phase, _run) = (name, phase, run);
 
     /// <summary>The name, which no other system of the world has.</summary>
     public string Name { get; }
@@ -20,13 +21,9 @@ public sealed class SystemHandle : IDisposable
     /// <summary>Whether it runs. A change takes effect at once.</summary>
     public bool Enabled
     {
-        get => IsDisposed ? throw new ObjectDisposedException(nameof(SystemHandle)) : field;
-        set
-        {
-            Edit(SystemEdit.Enable, value ? 1u : 0u);
-            field = value;
-        }
-    } = true;
+        get => IsDisposed ? throw new ObjectDisposedException(nameof(SystemHandle)) : _enabled;
+        set => Edit(SystemEdit.Enable, value ? 1u : 0u);
+    }
 
     /// <summary>What its runs have taken.</summary>
     public unsafe SystemStats Stats
@@ -41,7 +38,7 @@ public sealed class SystemHandle : IDisposable
         }
     }
 
-    internal uint Id { get; }
+    internal uint Id => _run.Id;
 
     internal bool IsDisposed { get; private set; }
 
@@ -91,10 +88,17 @@ public sealed class SystemHandle : IDisposable
     {
         if (!IsDisposed)
         {
-            Edit(SystemEdit.Remove, 0);
-            IsDisposed = true;
-            _run.World.Scheduler?.Forget(Id);
-            _run.Release();
+            try
+            {
+                Edit(SystemEdit.Remove, 0);
+            }
+            finally
+            {
+                if (IsDisposed)
+                {
+                    _run.Release();
+                }
+            }
         }
     }
 
@@ -124,7 +128,24 @@ public sealed class SystemHandle : IDisposable
     private SystemHandle Edit(SystemEdit edit, uint number, double seconds = 0)
     {
         Admit();
-        _run.World.Call((Id, edit, number, seconds), static (handle, call) => Native.ferrecs_system_edit(handle, call.Id, (uint)call.edit, call.number, call.seconds));
+        _run.World.Call((Self: this, edit, number, seconds), static (handle, call) => call.Self.EditGuarded(handle, call.edit, call.number, call.seconds));
         return this;
+    }
+
+    /// <summary>Does both halves of an edit at once, since the call around it may throw another thread's failure.</summary>
+    private uint EditGuarded(nint world, SystemEdit edit, uint number, double seconds)
+    {
+        uint status = Native.ferrecs_system_edit(world, Id, (uint)edit, number, seconds);
+        if (status == (uint)Status.Ok && edit == SystemEdit.Enable)
+        {
+            _enabled = number != 0;
+        }
+        else if (status == (uint)Status.Ok && edit == SystemEdit.Remove)
+        {
+            IsDisposed = true;
+            _run.World.Scheduler?.Forget(Id);
+        }
+
+        return status;
     }
 }

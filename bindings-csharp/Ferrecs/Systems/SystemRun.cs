@@ -11,6 +11,9 @@ internal abstract class SystemRun(WorldCore world)
 
     public WorldCore World => world;
 
+    /// <summary>The core's number for the system.</summary>
+    public uint Id { get; set; }
+
     /// <summary>Null for a built-in system.</summary>
     public SystemHandle? Handle { get; set; }
 
@@ -39,9 +42,8 @@ internal abstract class SystemRun(WorldCore world)
     public virtual bool Prepare() => true;
 
     /// <summary>Runs the system under a lock of its own, and gives the number of rows that it visited.</summary>
-    public int Run()
+    public int Run(ThreadContext thread)
     {
-        ThreadContext thread = ThreadContext.Current;
         SystemRun? outer = thread.System;
         bool completed = false;
         int rows;
@@ -88,13 +90,4 @@ internal abstract class SystemRun(WorldCore world)
     }
 
     protected abstract int Execute();
-}
-
-internal sealed class ActionRun(WorldCore world, SystemAction action) : SystemRun(world)
-{
-    protected override int Execute()
-    {
-        action(new SystemContext(this));
-        return 0;
-    }
 }

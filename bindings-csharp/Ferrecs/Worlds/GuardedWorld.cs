@@ -1,6 +1,5 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
-using Ferrecs.Entities;
 using Ferrecs.Interop;
 
 namespace Ferrecs.Worlds;
@@ -28,7 +27,6 @@ internal abstract class GuardedWorld
     private volatile ThreadContext? _favoured = ThreadContext.Current;
     private ThreadContext? _lastVisitor;
     private int _turns;
-    private Booking _booking = new();
 
     unsafe ~GuardedWorld()
     {
@@ -42,25 +40,25 @@ internal abstract class GuardedWorld
     /// <summary>A disposed world favours nobody, so no quick path has to test this.</summary>
     public bool IsDisposed { get; private set; }
 
-    /// <summary>The spawns that the core has yet to hear of. Every way in but <see cref="TryEnterToSpawn"/> confirms them.</summary>
-    public ref Booking Booking => ref _booking;
+    /// <summary>What the core has yet to hear of. Whoever enters tells it first, except by <see cref="TryEnterInDebt"/>.</summary>
+    public Debt Debt { get; set; }
 
     /// <summary>Enters if this thread is the favoured one. It leaves by clearing <see cref="ThreadContext.Busy"/> of <paramref name="thread"/>.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool TryEnter([NotNullWhen(true)] out ThreadContext? thread)
     {
-        if (!TryEnterToSpawn(out thread))
+        if (!TryEnterInDebt(out thread))
         {
             return false;
         }
 
-        _booking.Confirm(this);
+        Settle();
         return true;
     }
 
-    /// <summary>The same, but the caller must confirm the <see cref="Booking"/> before any native call.</summary>
+    /// <summary>The same, but the caller must <see cref="Settle"/> before any native call.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool TryEnterToSpawn([NotNullWhen(true)] out ThreadContext? thread)
+    public bool TryEnterInDebt([NotNullWhen(true)] out ThreadContext? thread)
     {
         thread = _favoured;
         if (thread is null || !thread.IsCurrent)
@@ -105,9 +103,19 @@ internal abstract class GuardedWorld
             return false;
         }
 
-        _booking.Confirm(this);
+        Settle();
         guard = new Guard(thread, this);
         return true;
+    }
+
+    /// <summary>Needs the guard.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Settle()
+    {
+        if (Debt != Debt.None)
+        {
+            Pay();
+        }
     }
 
     public void EndTurn(ThreadContext thread)
@@ -125,6 +133,9 @@ internal abstract class GuardedWorld
 
     /// <summary>Enters by the monitor even on the favoured thread, which ends its favour.</summary>
     protected Guard EnterForGood() => new(TakeTurn(), this);
+
+    /// <summary>Tells the core of the <see cref="Debt"/>, and clears it.</summary>
+    protected abstract void Pay();
 
     protected abstract void OnFreed();
 
@@ -152,7 +163,7 @@ internal abstract class GuardedWorld
             }
         }
 
-        _booking.Confirm(this);
+        Settle();
         _turns = _lastVisitor == thread ? _turns + 1 : 0;
         return _lastVisitor = thread;
     }
@@ -169,6 +180,18 @@ internal abstract class GuardedWorld
 
         OnFreed();
     }
+}
+
+/// <summary>A native call that is put off, since nobody can tell until the world is next entered.</summary>
+internal enum Debt
+{
+    None,
+
+    /// <summary>The confirmation of a <see cref="Entities.Booking"/>.</summary>
+    Spawns,
+
+    /// <summary>The lock for an <see cref="Observers.ObserverCall"/>.</summary>
+    Lock,
 }
 
 /// <summary>One thread's stay in a world.</summary>

@@ -134,8 +134,10 @@ internal sealed class Locks(WorldCore world)
     /// <param name="release">Whether to release a loop's lock first.</param>
     /// <param name="report">Whether to throw at all.</param>
     /// <param name="observed">What observers have thrown so far.</param>
-    public unsafe void Drain(Exception? failure, bool release = false, bool report = true, List<Exception>? observed = null)
+    /// <param name="first">The same for one observer, which needs no list.</param>
+    public unsafe void Drain(Exception? failure, bool release = false, bool report = true, List<Exception>? observed = null, Exception? first = null)
     {
+        first ??= observed?[0];
         for (; ; release = true)
         {
             Firing due = default;
@@ -170,11 +172,11 @@ internal sealed class Locks(WorldCore world)
             }
             catch (Exception thrown)
             {
-                failure = TryAdd(ref observed, thrown) ? failure : failure ?? thrown;
+                Collect(ref first, ref observed, thrown);
             }
         }
 
-        failure ??= observed is null ? null : observed.Count == 1 ? observed[0] : new AggregateException("Several observers threw.", observed);
+        failure ??= observed is { Count: > 1 } ? new AggregateException("Several observers threw.", observed) : first;
         for (Action<World>? action = NextWaiting(isRunning: false); action is not null; action = NextWaiting(isRunning: true))
         {
             try
@@ -198,17 +200,22 @@ internal sealed class Locks(WorldCore world)
         }
     }
 
-    private static bool TryAdd(ref List<Exception>? observed, Exception thrown)
+    /// <summary>Keeps what an observer threw. Only the first needs no memory, and the others are dropped if there is none.</summary>
+    private static void Collect(ref Exception? first, ref List<Exception>? several, Exception thrown)
     {
         try
         {
-            (observed ??= []).Add(thrown);
-            return true;
+            if (first is not null)
+            {
+                (several ??= [first]).Add(thrown);
+            }
         }
         catch (OutOfMemoryException)
         {
-            return false;
+            several = null;
         }
+
+        first ??= thrown;
     }
 
     private long Issue(bool runner)

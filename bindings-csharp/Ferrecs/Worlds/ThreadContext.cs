@@ -39,7 +39,18 @@ internal sealed class ThreadContext
         }
     }
 
-    /// <summary>The world whose guard this thread holds, or is about to, without its monitor.</summary>
+    /// <summary>Implies <see cref="IsCurrent"/>, and makes no call. It is false until that has been asked from the same page of the stack.</summary>
+    public unsafe bool IsKnownCurrent
+    {
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        get
+        {
+            byte onStack;
+            return (nuint)(&onStack) >> PageBits == _page;
+        }
+    }
+
+    /// <summary>The world or the command buffer that this thread is inside, or is about to be, without a monitor.</summary>
     public nint Busy
     {
         get => _busy;

@@ -164,20 +164,21 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
     /// <exception cref="InvalidOperationException">The world is locked.</exception>
     public void GC()
     {
-        Outcome? failure;
+        bool locked;
+        Outcome? failure = null;
         using (Core.Enter())
         {
-            if (Core.Locks.IsLocked)
+            locked = Core.Locks.IsLocked;
+            if (!locked)
             {
-                throw Errors.Locked("GC");
+                Core.Queries.ReleaseDropped();
+                failure = Core.Finish(Native.ferrecs_world_collect(Core.Handle));
+                Core.Heap.DropSpares();
             }
-
-            Core.Queries.ReleaseDropped();
-            failure = Core.Finish(Native.ferrecs_world_collect(Core.Handle));
-            Core.Heap.DropSpares();
         }
 
-        Core.Conclude(failure);
+        // A caller's exception filter would run under the guard.
+        Core.Conclude(locked ? throw Errors.Locked("GC") : failure);
     }
 
     /// <inheritdoc/>

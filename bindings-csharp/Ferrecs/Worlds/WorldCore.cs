@@ -24,6 +24,8 @@ internal sealed class WorldCore : GuardedWorld
     private bool _hasWork;
     private bool _closing;
     private int _jobs;
+    private Booking _booking = new();
+    private ObserverCall _call;
 
     public unsafe WorldCore(World facade, int initialCapacity)
     {
@@ -53,6 +55,10 @@ internal sealed class WorldCore : GuardedWorld
     public Locks Locks { get; }
 
     public QueryCache Queries { get; }
+
+    public ref Booking Booking => ref _booking;
+
+    public ref ObserverCall ObserverCall => ref _call;
 
     public LinkTable Links => _links ?? Interlocked.CompareExchange(ref _links, new LinkTable(), null) ?? _links;
 
@@ -200,6 +206,21 @@ internal sealed class WorldCore : GuardedWorld
         Native.ferrecs_world_release_slot(Handle);
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    protected override void Pay()
+    {
+        if (Debt == Debt.Spawns)
+        {
+            _booking.Confirm(this);
+        }
+        else
+        {
+            _call.Hold(this);
+        }
+
+        Debt = Debt.None;
+    }
+
     protected override void OnFreed()
     {
         if (_self.IsAllocated)
@@ -211,10 +232,4 @@ internal sealed class WorldCore : GuardedWorld
     [UnmanagedCallersOnly]
     private static unsafe byte* Allocate(nint self, uint token, uint capacity, uint* handle) =>
         GCHandle.FromIntPtr(self).Target is WorldCore world ? world.Heap.Allocate(token, (int)capacity, out *handle) : null;
-}
-
-/// <summary>Something that has work to do at the start of each frame.</summary>
-internal interface IFrameStart
-{
-    void OnFrameStart();
 }

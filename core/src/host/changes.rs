@@ -5,7 +5,7 @@
 
 use super::HostWorld;
 use crate::commands::{Command, Items, Reader};
-use crate::components::Bytes;
+use crate::components::{Bytes, Event};
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::storage::{Booking, Crossing, Label};
@@ -38,8 +38,9 @@ pub enum Step {
     Done,
     /// `advance` has the rest to do.
     Pending,
-    /// The world is locked for a call to this observer, the only one. `resume_quick` follows that call. An
-    /// addition is made by now, and a removal is not.
+    /// The host has to call this observer, the only one. An addition is made by now, and a removal is not. If the
+    /// host uses the world meanwhile, `hold` comes first and `resume_quick` last. If not, `remove_announced` is
+    /// all that is left, for a removal.
     Call(u32),
 }
 
@@ -64,55 +65,64 @@ impl HostWorld {
     /// Adds the label's types. `place` learns where the host must write each value.
     #[inline(always)]
     pub fn add_quick(&mut self, entity: Entity, label: Label, place: impl FnMut(usize, u64)) -> Step {
-        self.change_quick::<true>(entity, label, place)
+        self.change_quick::<true>(entity, label, false, place)
     }
 
     /// Removes the label's types, unless an observer has to hear of that first.
     #[inline(always)]
     pub fn remove_quick(&mut self, entity: Entity, label: Label) -> Step {
-        self.change_quick::<false>(entity, label, |_, _| {})
+        self.change_quick::<false>(entity, label, false, |_, _| {})
     }
 
-    /// A world without observers gets a copy of the code that keeps nothing for them.
+    /// Makes the removal of a `Step::Call`, in a world that is as it was then.
     #[inline(always)]
-    fn change_quick<const ADDS: bool>(&mut self, entity: Entity, label: Label, place: impl FnMut(usize, u64)) -> Step {
-        if self.world.is_locked() {
-            return Step::Declined;
-        }
-        if self.world.storage.types.any_watched() {
-            return self.change_watched::<ADDS>(entity, label, place);
-        }
-        match self.world.storage.change_quick::<ADDS>(entity, label, true, |slots| slots.hand_out(place)) {
-            Crossing::Declined => Step::Declined,
-            _ => Step::Done,
-        }
+    pub fn remove_announced(&mut self, entity: Entity, label: Label) -> Step {
+        self.change_quick::<false>(entity, label, true, |_, _| {})
     }
 
-    #[inline(never)]
-    fn change_watched<const ADDS: bool>(
+    #[inline(always)]
+    fn change_quick<const ADDS: bool>(
         &mut self,
         entity: Entity,
         label: Label,
+        announced: bool,
         place: impl FnMut(usize, u64),
     ) -> Step {
-        match self.world.storage.change_quick::<ADDS>(entity, label, false, |slots| slots.hand_out(place)) {
-            Crossing::Declined => return Step::Declined,
-            Crossing::Done => return Step::Done,
-            Crossing::Watched => {}
+        if self.world.is_locked() {
+            return Step::Declined;
         }
-        let sole = self.world.sole_observer(label, ADDS).filter(|&observer| observer <= Self::LAST_CALLED);
-        if !ADDS {
-            self.world.stage_removal(entity, label, sole.is_some());
-        } else if sole.is_none() {
+        match self.world.storage.change_quick::<ADDS>(entity, label, announced, |slots| slots.hand_out(place)) {
+            Crossing::Declined => Step::Declined,
+            Crossing::Done => Step::Done,
+            Crossing::Watched => match self.world.sole_observer(label, ADDS) {
+                Some(observer @ ..=Self::LAST_CALLED) => Step::Call(observer),
+                _ => self.raise(entity, label, ADDS),
+            },
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn raise(&mut self, entity: Entity, label: Label, adds: bool) -> Step {
+        if adds {
             self.world.announce_label(entity, label);
+        } else {
+            label.components().for_each(|id| self.world.announce(Event::Remove, entity, id));
+            self.world.stage_removal(entity, label);
         }
-        sole.inspect(|_| self.world.lock()).map_or(Step::Pending, Step::Call)
+        Step::Pending
+    }
+
+    /// Locks the world for the observer of a `Step::Call`, and keeps the removal that waits for it, if any.
+    pub fn hold(&mut self, removal: Option<(Entity, Label)>) {
+        removal.into_iter().for_each(|(entity, label)| self.world.stage_removal(entity, label));
+        self.world.lock();
     }
 
     /// No later observer is named in a `Step::Call`, so that a host can pack one into 32 bits.
     pub const LAST_CALLED: u32 = u32::MAX >> 2;
 
-    /// Releases the lock of a `Step::Call`, and finishes its change.
+    /// Releases the lock of `hold`, and finishes its change.
     #[inline(always)]
     pub fn resume_quick(&mut self) -> Step {
         self.world.release_lock();

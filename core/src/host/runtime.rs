@@ -130,10 +130,11 @@ impl HostWorld {
         self.world.begin_run(start, seconds)
     }
 
-    /// Records the turns that were taken, and lists the next. An empty list, or `stop`, ends the run.
+    /// Records the turns of the last list, which the host has filled in, and lists the next. An empty list, or
+    /// `stop`, ends the run. The list stays in place until this is next called.
     #[inline]
-    pub fn next_turns(&mut self, taken: &[Turn], stop: bool) -> &[Turn] {
-        taken.iter().for_each(|turn| self.world.runtime.record_turn(turn));
+    pub fn next_turns(&mut self, stop: bool) -> &mut [Turn] {
+        self.turns.iter().for_each(|turn| self.world.runtime.record_turn(turn));
         self.turns.clear();
         if !stop {
             self.world.next_turns(&mut self.turns);
@@ -141,7 +142,7 @@ impl HostWorld {
         if self.turns.is_empty() {
             self.world.runtime.end_run();
         }
-        &self.turns
+        &mut self.turns
     }
 
     /// Gives the module that the host knows by `key`, and whether it is new, in which case its import has begun.

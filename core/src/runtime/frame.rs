@@ -111,6 +111,7 @@ impl Runtime {
     }
 
     /// Lists the next turns, which may run side by side. The list stays empty once the run is through.
+    #[inline]
     pub fn next_turns(&mut self, turns: &mut Vec<Turn>, queries: &Queries, storage: &mut Storage) {
         turns.clear();
         if let Some((id, delta)) = self.frame.lone.take() {
@@ -140,6 +141,7 @@ impl Runtime {
         }
     }
 
+    #[inline(never)]
     fn enter_phase(&mut self) -> Option<(Phase, f64, usize)> {
         let frame = &mut self.frame;
         let (phase, delta, times) = std::iter::from_fn(|| frame.agenda.pop()).find(|&(_, _, times)| times > 0)?;

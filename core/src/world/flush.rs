@@ -87,12 +87,10 @@ impl World {
         }
     }
 
-    /// Has `advance` apply a removal by the quick path. Unless its one observer is `called` directly, this raises
-    /// its events.
+    /// Has `advance` apply a removal by the quick path, once its observers have heard of it.
     #[cfg(feature = "host")]
     #[inline]
-    pub(crate) fn stage_removal(&mut self, entity: Entity, label: Label, called: bool) {
-        label.components().take_while(|_| !called).for_each(|id| self.announce(Event::Remove, entity, id));
+    pub(crate) fn stage_removal(&mut self, entity: Entity, label: Label) {
         self.deferred.flush.removal = Some((entity, label));
     }
 
