@@ -35,18 +35,22 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
         }
 
         Pass pass = view.Begin(writes: Result == null ? 1 : 0);
-        bool completed = false;
+        long rows = -1;
         try
         {
-            bool few = pass.Blocks.Length <= SegmentsOnStack;
-            long rows = few ? RunFew(pass, view, filter) : RunMany(pass, view, filter);
-            completed = true;
-            return rows;
+            rows = pass.Blocks.Length <= SegmentsOnStack ? RunFew(pass, view, filter) : RunMany(pass, view, filter);
         }
         finally
         {
-            pass.End(completed);
+            if (rows < 0)
+            {
+                pass.End(completed: false);
+            }
         }
+
+        // The JIT inlines no native call in a finally block.
+        pass.End();
+        return rows;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -128,9 +128,17 @@ internal readonly unsafe struct ActionRows<TAction, C0>(Borrowed<TAction>* borro
         do
         {
             ref C0 c0 = ref cursor.Values<C0>(0);
-            for (nint row = 0, count = cursor.Count; row < count; row++)
+            // The JIT unrolls no loop, and a small action costs less than the branch.
+            for (int pairs = cursor.Count >> 1; pairs > 0; pairs--)
             {
-                action.Run(ref Unsafe.Add(ref c0, row));
+                action.Run(ref c0);
+                action.Run(ref Unsafe.Add(ref c0, 1));
+                c0 = ref Unsafe.Add(ref c0, 2);
+            }
+
+            if ((cursor.Count & 1) != 0)
+            {
+                action.Run(ref c0);
             }
         }
         while (cursor.MoveNext());
@@ -360,9 +368,17 @@ internal readonly unsafe struct ActionRows<TAction, C0, C1>(Borrowed<TAction>* b
         {
             ref C0 c0 = ref cursor.Values<C0>(0);
             ref C1 c1 = ref cursor.Values<C1>(1);
-            for (nint row = 0, count = cursor.Count; row < count; row++)
+            // The JIT unrolls no loop, and a small action costs less than the branch.
+            for (int pairs = cursor.Count >> 1; pairs > 0; pairs--)
             {
-                action.Run(ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row));
+                action.Run(ref c0, ref c1);
+                action.Run(ref Unsafe.Add(ref c0, 1), ref Unsafe.Add(ref c1, 1));
+                c0 = ref Unsafe.Add(ref c0, 2); c1 = ref Unsafe.Add(ref c1, 2);
+            }
+
+            if ((cursor.Count & 1) != 0)
+            {
+                action.Run(ref c0, ref c1);
             }
         }
         while (cursor.MoveNext());
@@ -598,9 +614,17 @@ internal readonly unsafe struct ActionRows<TAction, C0, C1, C2>(Borrowed<TAction
             ref C0 c0 = ref cursor.Values<C0>(0);
             ref C1 c1 = ref cursor.Values<C1>(1);
             ref C2 c2 = ref cursor.Values<C2>(2);
-            for (nint row = 0, count = cursor.Count; row < count; row++)
+            // The JIT unrolls no loop, and a small action costs less than the branch.
+            for (int pairs = cursor.Count >> 1; pairs > 0; pairs--)
             {
-                action.Run(ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row));
+                action.Run(ref c0, ref c1, ref c2);
+                action.Run(ref Unsafe.Add(ref c0, 1), ref Unsafe.Add(ref c1, 1), ref Unsafe.Add(ref c2, 1));
+                c0 = ref Unsafe.Add(ref c0, 2); c1 = ref Unsafe.Add(ref c1, 2); c2 = ref Unsafe.Add(ref c2, 2);
+            }
+
+            if ((cursor.Count & 1) != 0)
+            {
+                action.Run(ref c0, ref c1, ref c2);
             }
         }
         while (cursor.MoveNext());
@@ -842,9 +866,17 @@ internal readonly unsafe struct ActionRows<TAction, C0, C1, C2, C3>(Borrowed<TAc
             ref C1 c1 = ref cursor.Values<C1>(1);
             ref C2 c2 = ref cursor.Values<C2>(2);
             ref C3 c3 = ref cursor.Values<C3>(3);
-            for (nint row = 0, count = cursor.Count; row < count; row++)
+            // The JIT unrolls no loop, and a small action costs less than the branch.
+            for (int pairs = cursor.Count >> 1; pairs > 0; pairs--)
             {
-                action.Run(ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row));
+                action.Run(ref c0, ref c1, ref c2, ref c3);
+                action.Run(ref Unsafe.Add(ref c0, 1), ref Unsafe.Add(ref c1, 1), ref Unsafe.Add(ref c2, 1), ref Unsafe.Add(ref c3, 1));
+                c0 = ref Unsafe.Add(ref c0, 2); c1 = ref Unsafe.Add(ref c1, 2); c2 = ref Unsafe.Add(ref c2, 2); c3 = ref Unsafe.Add(ref c3, 2);
+            }
+
+            if ((cursor.Count & 1) != 0)
+            {
+                action.Run(ref c0, ref c1, ref c2, ref c3);
             }
         }
         while (cursor.MoveNext());
@@ -1092,9 +1124,17 @@ internal readonly unsafe struct ActionRows<TAction, C0, C1, C2, C3, C4>(Borrowed
             ref C2 c2 = ref cursor.Values<C2>(2);
             ref C3 c3 = ref cursor.Values<C3>(3);
             ref C4 c4 = ref cursor.Values<C4>(4);
-            for (nint row = 0, count = cursor.Count; row < count; row++)
+            // The JIT unrolls no loop, and a small action costs less than the branch.
+            for (int pairs = cursor.Count >> 1; pairs > 0; pairs--)
             {
-                action.Run(ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row));
+                action.Run(ref c0, ref c1, ref c2, ref c3, ref c4);
+                action.Run(ref Unsafe.Add(ref c0, 1), ref Unsafe.Add(ref c1, 1), ref Unsafe.Add(ref c2, 1), ref Unsafe.Add(ref c3, 1), ref Unsafe.Add(ref c4, 1));
+                c0 = ref Unsafe.Add(ref c0, 2); c1 = ref Unsafe.Add(ref c1, 2); c2 = ref Unsafe.Add(ref c2, 2); c3 = ref Unsafe.Add(ref c3, 2); c4 = ref Unsafe.Add(ref c4, 2);
+            }
+
+            if ((cursor.Count & 1) != 0)
+            {
+                action.Run(ref c0, ref c1, ref c2, ref c3, ref c4);
             }
         }
         while (cursor.MoveNext());

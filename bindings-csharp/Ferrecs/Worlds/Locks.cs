@@ -37,18 +37,20 @@ internal sealed class Locks(WorldCore world)
     }
 
     /// <summary>Gives a ticket for a loop's lock that the caller holds, to be released with <see cref="Close"/> instead.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public long Adopt()
     {
-        try
+        if (world.TryEnter(out ThreadContext? thread))
         {
-            using Guard guard = world.Enter();
-            return Issue(runner: true);
+            long ticket = _outermost.Ticket == 0 ? Issue(runner: true) : 0;
+            thread.Busy = 0;
+            if (ticket != 0)
+            {
+                return ticket;
+            }
         }
-        catch (OutOfMemoryException)
-        {
-            EndRun(report: false);
-            throw;
-        }
+
+        return AdoptNested();
     }
 
     /// <summary>Takes a loop's lock with a ticket, unless that ticket is open. So threads that share it leak no lock.</summary>
@@ -63,24 +65,23 @@ internal sealed class Locks(WorldCore world)
         }
     }
 
+    /// <summary>Releases the lock of a ticket, unless that has been done.</summary>
     public void Close(long ticket)
     {
-        using (world.Enter())
+        Guard guard = world.Enter();
+        bool runner = _outermost.Runner;
+        if (ticket != 0 && ticket == _outermost.Ticket)
         {
-            bool runner = _outermost.Runner;
-            if (ticket != 0 && ticket == _outermost.Ticket)
-            {
-                _outermost = default;
-            }
-            else if (_open?.Remove(ticket, out runner) != true)
-            {
-                return;
-            }
-
-            Runners += runner ? 0 : 1;
+            _outermost = default;
+        }
+        else if (_open?.Remove(ticket, out runner) != true)
+        {
+            guard.Dispose();
+            return;
         }
 
-        EndRun(report: true);
+        Runners += runner ? 0 : 1;
+        Release(guard, report: true);
     }
 
     /// <summary>Takes a lock for a callback. The caller must call <see cref="EndRun"/>.</summary>
@@ -94,17 +95,7 @@ internal sealed class Locks(WorldCore world)
 
     /// <summary>Releases a loop's lock. A loop that is ending with an exception does not <paramref name="report"/> a queued change's.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void EndRun(bool report)
-    {
-        Guard guard = world.Enter();
-        bool done = !HasChores && Native.ferrecs_unlock_quick(world.Handle) != 0;
-        Runners -= done ? 1 : 0;
-        guard.Dispose();
-        if (!done)
-        {
-            Drain(null, release: true, report);
-        }
-    }
+    public void EndRun(bool report) => Release(world.Enter(), report);
 
     public void Defer(Action<World> action)
     {
@@ -216,6 +207,32 @@ internal sealed class Locks(WorldCore world)
         }
 
         first ??= thrown;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void Release(Guard guard, bool report)
+    {
+        bool done = !HasChores && Native.ferrecs_unlock_quick(world.Handle) != 0;
+        Runners -= done ? 1 : 0;
+        guard.Dispose();
+        if (!done)
+        {
+            Drain(null, release: true, report);
+        }
+    }
+
+    private long AdoptNested()
+    {
+        try
+        {
+            using Guard guard = world.Enter();
+            return Issue(runner: true);
+        }
+        catch (OutOfMemoryException)
+        {
+            EndRun(report: false);
+            throw;
+        }
     }
 
     private long Issue(bool runner)

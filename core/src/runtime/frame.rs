@@ -47,8 +47,10 @@ pub(crate) struct Frame {
     pub quit: bool,
     /// The phases to come, the next one last: each with its delta and how often it runs.
     agenda: Vec<(Phase, f64, u32)>,
-    /// The phase under way, its delta, and the place in its plan.
-    current: Option<(Phase, f64, usize)>,
+    /// The phase under way, with its delta and the place in its plan.
+    phase: Option<Phase>,
+    delta: f64,
+    place: usize,
     lone: Option<(SystemId, f64)>,
 }
 
@@ -97,7 +99,7 @@ impl Runtime {
     pub fn end_run(&mut self) {
         let frame = &mut self.frame;
         frame.agenda.clear();
-        (frame.running, frame.current, frame.lone) = (false, None, None);
+        (frame.running, frame.phase, frame.lone) = (false, None, None);
     }
 
     #[inline]
@@ -118,12 +120,12 @@ impl Runtime {
             let parallel = self.schedule.system(id).is_ok_and(|system| system.parallel);
             turns.extend(self.turn_of(id, delta, None, parallel, queries, storage));
         }
-        while let Some((phase, delta, place)) = self.frame.current.or_else(|| self.enter_phase()) {
-            let entry = &self.schedule.phases[phase.0 as usize];
+        while let Some(phase) = self.frame.phase.or_else(|| self.enter_phase()) {
+            let (entry, delta, place) = (&self.schedule.phases[phase.0 as usize], self.frame.delta, self.frame.place);
             match entry.plan.get(place).copied() {
                 planned if !turns.is_empty() && !planned.is_some_and(|planned| planned.joins) => return,
                 Some(planned) => {
-                    self.frame.current = Some((phase, delta, place + 1));
+                    self.frame.place = place + 1;
                     if let Some(turn) =
                         self.turn_of(planned.id, delta, planned.interval, planned.parallel, queries, storage)
                     {
@@ -135,22 +137,22 @@ impl Runtime {
                 }
                 None => {
                     self.frame.agenda.extend(entry.followers.iter().rev().map(|&follower| (follower, delta, 1)));
-                    self.frame.current = None;
+                    self.frame.phase = None;
                 }
             }
         }
     }
 
     #[inline(never)]
-    fn enter_phase(&mut self) -> Option<(Phase, f64, usize)> {
+    fn enter_phase(&mut self) -> Option<Phase> {
         let frame = &mut self.frame;
         let (phase, delta, times) = std::iter::from_fn(|| frame.agenda.pop()).find(|&(_, _, times)| times > 0)?;
         if times > 1 {
             frame.agenda.push((phase, delta, times - 1));
         }
         self.schedule.replan(phase);
-        frame.current = Some((phase, delta, 0));
-        frame.current
+        (frame.phase, frame.delta, frame.place) = (Some(phase), delta, 0);
+        frame.phase
     }
 
     /// A system's turn, if it is due. One whose query is empty has its run counted here, without a call.

@@ -6,6 +6,7 @@
 //! Cells only narrow the search down. Whether an item matches is always decided by its region.
 
 use std::array;
+use std::hint::black_box;
 use std::ops::Range;
 
 use super::bits::{flag, pack};
@@ -253,6 +254,8 @@ impl<const D: usize> Grid<D> {
         queue: &mut SlotQueue,
         visit: &mut impl FnMut(usize),
     ) {
+        // The ids are wanted next. Asking for them now lets their cache misses overlap those of the axes.
+        black_box((self.ids.get(slots.start).copied(), self.ids.get(slots.end).copied()));
         loop {
             let in_range = ((1_u32 << (slots.end - slots.start).min(GROUP)) - 1) as u16;
             let mut matches = in_range & self.group_in_region(slots.start, region);

@@ -217,15 +217,37 @@ impl Storage {
     /// Despawns an entity that nothing else refers to.
     #[inline(always)]
     pub fn despawn_quick(&mut self, entity: Entity) -> bool {
-        let Some(place) = self.records.find(entity) else { return false };
-        // SAFETY: the record names a live archetype and a row in it, whose last entity has a record too.
+        // SAFETY: the place is the entity's.
+        self.records.find(entity).is_some_and(|place| unsafe { self.despawn_at(entity, place.archetype, place.row) })
+    }
+
+    /// The same, but faster if the entity is in the `likely` archetype: its rows then need not wait for the record.
+    #[inline(always)]
+    pub fn despawn_likely(&mut self, entity: Entity, likely: ArchetypeId) -> bool {
+        match self.records.find(entity) {
+            // SAFETY: the place is the entity's.
+            Some(place) if place.archetype == likely => unsafe { self.despawn_at(entity, likely, place.row) },
+            _ => self.despawn_unlikely(entity),
+        }
+    }
+
+    #[inline(never)]
+    fn despawn_unlikely(&mut self, entity: Entity) -> bool {
+        self.despawn_quick(entity)
+    }
+
+    /// # Safety
+    /// The entity lives in this row of this archetype.
+    #[inline(always)]
+    unsafe fn despawn_at(&mut self, entity: Entity, archetype: ArchetypeId, row: u32) -> bool {
+        // SAFETY: the caller's promise, and the archetype's last entity has a record too.
         unsafe {
-            let source = self.archetypes.get_unchecked_mut(place.archetype as usize);
+            let source = self.archetypes.get_unchecked_mut(archetype as usize);
             if source.despawns_slowly || self.records.flags(entity) != 0 {
                 return false;
             }
-            let (row, last) = (place.row, source.len - 1);
-            grow_by(source, &mut self.states, place.archetype, -1);
+            let last = source.len - 1;
+            grow_by(source, &mut self.states, archetype, -1);
             let moved = source.entity_at(last).read();
             source.entity_at(row).write(moved);
             self.records.record_of(moved).row = row;
