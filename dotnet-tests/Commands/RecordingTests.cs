@@ -216,4 +216,21 @@ public sealed class RecordingTests : WorldTest
 
         Assert.False(Heap.Survives(reference));
     }
+
+    [Fact]
+    public void Handle_bits_that_look_like_a_placeholder_are_a_dead_entity()
+    {
+        using var world = new World();
+        using var buffer = new CommandBuffer();
+        Entity forged = System.Runtime.InteropServices.MemoryMarshal.Read<Entity>(BitConverter.GetBytes(1UL << 45));
+        buffer.Spawn().With(new Health(1));
+        buffer.SetComponent(forged, new Health(2));
+        buffer.AddComponent(forged, new Position(3));
+        buffer.RemoveComponent<Health>(forged);
+        buffer.Despawn(forged);
+
+        Entity spawned = Assert.Single(buffer.Flush(world)).Value;
+
+        Assert.Equal((1, false), (spawned.Ref<Health>().Value, spawned.Has<Position>()));
+    }
 }

@@ -132,4 +132,21 @@ public sealed class ComponentTests : WorldTest
     {
         public int Value { get; } = 42;
     }
+
+    [Fact]
+    public void A_kept_reference_to_an_Entity_component_never_reaches_the_handles_of_another_archetype()
+    {
+        Entity target = World.Spawn();
+        ref Entity kept = ref World.Spawn().Add(default(Entity), target).Ref<Entity>(target);
+        target.Despawn();
+        for (int n = 0; n < 4; n++)
+        {
+            World.Spawn().Add(n, World.Spawn());
+        }
+
+        kept = Entity.FromRaw(ulong.MaxValue);
+
+        Assert.All(World, entity => Assert.True(entity.Alive));
+        Invariants.Check(World);
+    }
 }

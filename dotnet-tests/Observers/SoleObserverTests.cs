@@ -90,4 +90,56 @@ public sealed class SoleObserverTests : WorldTest
 
         Assert.Equal(["+1", "+2", "=2", "+3"], _log);
     }
+
+    [Fact]
+    public void One_that_never_touches_the_world_leaves_it_unlocked_and_whole()
+    {
+        Entity last = World.SpawnWith(new Position(2), "last").Add(new Health(0));
+        World.OnAdd((Entity _, Entity _, in Health health) => _log.Add($"+{health.Value}"));
+        World.OnRemove((Entity _, Entity _, in Health health) => _log.Add($"-{health.Value}"));
+
+        _entity.Add(new Health(5));
+        last.Remove<Health>();
+        _entity.Remove<Health>().Add(new Health(6));
+
+        Assert.Equal(["+5", "-0", "-5", "+6"], _log);
+        Assert.Equal((false, "last", 6, "text"), (last.Has<Health>(), last.Ref<string>(), _entity.Ref<Health>().Value, _entity.Ref<string>()));
+        Invariants.Check(World);
+    }
+
+    [Fact]
+    public void Another_threads_change_waits_for_it_to_return()
+    {
+        World.OnRemove((Entity entity, Entity _, in Health _) =>
+        {
+            Concurrently.Run(1, _ => entity.Despawn());
+            _log.Add($"{entity.Alive}");
+        });
+
+        _entity.Add(new Health(5)).Remove<Health>();
+
+        Assert.Equal(["True"], _log);
+        Assert.False(_entity.Alive);
+        Invariants.Check(World);
+    }
+
+    [Fact]
+    public void A_burst_of_spawns_inside_it_does_not_end_its_lock()
+    {
+        World.OnAdd((Entity entity, Entity _, in Health _) =>
+        {
+            for (int n = 0; n < 100; n++)
+            {
+                World.SpawnWith(n);
+            }
+
+            _log.Add($"{entity.Add(new Velocity(1)).Has<Velocity>()}");
+        });
+
+        _entity.Add(new Health(5));
+
+        Assert.Equal(["False"], _log);
+        Assert.Equal((true, 101), (_entity.Has<Velocity>(), World.Count));
+        Invariants.Check(World);
+    }
 }
