@@ -54,6 +54,20 @@ impl CachedQuery {
         storage.archetype_mut(id).queries.push(query);
     }
 
+    fn relist(&mut self, storage: &Storage) {
+        if !self.sorted {
+            let order = |id| storage.types.order(id);
+            self.matched.sort_by(&storage.archetypes, |a, b| {
+                a.components().map(order).cmp(b.components().map(order)).then(a.serial.cmp(&b.serial))
+            });
+            self.sorted = true;
+        }
+        self.active.clear();
+        let matched = self.matched.iter(&storage.archetypes);
+        self.active.extend(matched.filter(|&id| storage.archetype(id).is_active()));
+        self.listed = self.version;
+    }
+
     /// Every matched archetype, empty ones included, in no set order.
     pub fn matched(&self, storage: &Storage) -> impl Iterator<Item = ArchetypeId> {
         self.matched.iter(&storage.archetypes)
@@ -66,6 +80,7 @@ impl Queries {
         self.slots[query as usize].as_ref().expect("a query is used only while it is held")
     }
 
+    #[inline]
     fn get_mut(&mut self, query: QueryId) -> &mut CachedQuery {
         self.slots[query as usize].as_mut().expect("a query is used only while it is held")
     }
@@ -182,20 +197,11 @@ impl Queries {
     }
 
     /// The matched archetypes that may have rows, in lexicographic order of their ranked components.
+    #[inline]
     pub fn active(&mut self, query: QueryId, storage: &Storage) -> &[ArchetypeId] {
         let cached = self.get_mut(query);
-        if !cached.sorted {
-            let order = |id| storage.types.order(id);
-            cached.matched.sort_by(&storage.archetypes, |a, b| {
-                a.components().map(order).cmp(b.components().map(order)).then(a.serial.cmp(&b.serial))
-            });
-            cached.sorted = true;
-        }
         if cached.listed != cached.version {
-            cached.active.clear();
-            let matched = cached.matched.iter(&storage.archetypes);
-            cached.active.extend(matched.filter(|&id| storage.archetype(id).is_active()));
-            cached.listed = cached.version;
+            cached.relist(storage);
         }
         &cached.active
     }

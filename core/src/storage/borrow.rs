@@ -6,8 +6,6 @@
 use std::ops::Range;
 use std::ptr::NonNull;
 
-use smallvec::SmallVec;
-
 use super::Storage;
 use super::archetype::{Archetype, ArchetypeId};
 use crate::components::{Bytes, Component, ComponentId, ComponentType, Key};
@@ -45,26 +43,35 @@ impl<F: sealed::Columns> Fetch for F {}
 pub(crate) mod sealed {
     use super::*;
 
-    /// A column's component, and whether it is borrowed for writing.
-    pub type Access = SmallVec<[(ComponentId, bool); 8]>;
-
     pub trait Columns {
         /// One row's values.
         type Row<'a>;
         /// A run of rows, as a slice for each column.
         type Slices<'a>;
+        /// The type of each column.
+        type Types: Copy + Sync;
 
-        fn access(access: &mut Access) -> Result<()>;
+        fn types() -> Result<Self::Types>;
 
+        /// Visits each column's type, and whether it is borrowed for writing.
+        fn each(types: Self::Types, visit: &mut impl FnMut(ComponentType, bool));
+
+        /// Borrows the columns, unless `column_of` lacks one.
+        ///
         /// # Safety
-        /// `columns` yields, in the order of `access`, columns with values in `rows`, borrowed as `access` says.
-        unsafe fn slices<'a>(columns: &mut impl Iterator<Item = *mut u8>, rows: Range<usize>) -> Self::Slices<'a>;
+        /// `types` came from `Self::types`. `column_of` gives a column of the type that it is asked for, whose
+        /// `rows` have values and may be borrowed as `each` says.
+        unsafe fn slices<'a>(
+            types: Self::Types,
+            column_of: &impl Fn(ComponentType) -> Option<*mut u8>,
+            rows: Range<usize>,
+        ) -> Option<Self::Slices<'a>>;
 
         fn rows<'a>(slices: Self::Slices<'a>) -> impl Iterator<Item = Self::Row<'a>>;
     }
 }
 
-use sealed::{Access, Columns};
+use sealed::Columns;
 
 fn first_of<T>(column: *mut u8, row: usize) -> *mut T {
     if size_of::<T>() == 0 { NonNull::dangling().as_ptr() } else { column.cast::<T>().wrapping_add(row) }
@@ -75,18 +82,30 @@ macro_rules! borrowed_column {
         impl<T: Component> Columns for &$($mutable)? T {
             type Row<'a> = &'a $($mutable)? T;
             type Slices<'a> = &'a $($mutable)? [T];
+            type Types = ComponentType;
 
-            fn access(access: &mut Access) -> Result<()> {
-                access.push((ComponentId::plain(ComponentType::of::<T>()?), $writes));
-                Ok(())
+            #[inline]
+            fn types() -> Result<Self::Types> {
+                ComponentType::of::<T>()
             }
 
-            unsafe fn slices<'a>(columns: &mut impl Iterator<Item = *mut u8>, rows: Range<usize>) -> Self::Slices<'a> {
-                let column = columns.next().expect("there is a column for each access");
+            #[inline]
+            fn each(ty: Self::Types, visit: &mut impl FnMut(ComponentType, bool)) {
+                visit(ty, $writes);
+            }
+
+            #[inline]
+            unsafe fn slices<'a>(
+                ty: Self::Types,
+                column_of: &impl Fn(ComponentType) -> Option<*mut u8>,
+                rows: Range<usize>,
+            ) -> Option<Self::Slices<'a>> {
+                let first = first_of(column_of(ty)?, rows.start);
                 // SAFETY: the caller's promise and the module invariant.
-                unsafe { std::slice::$from_raw_parts(first_of(column, rows.start), rows.len()) }
+                Some(unsafe { std::slice::$from_raw_parts(first, rows.len()) })
             }
 
+            #[inline]
             fn rows<'a>(slices: Self::Slices<'a>) -> impl Iterator<Item = Self::Row<'a>> {
                 slices.into_iter()
             }
@@ -112,17 +131,29 @@ macro_rules! borrowed_tuple {
         impl<$($part: Columns),+> Columns for ($($part,)+) {
             type Row<'a> = ($($part::Row<'a>,)+);
             type Slices<'a> = ($($part::Slices<'a>,)+);
+            type Types = ($($part::Types,)+);
 
-            fn access(access: &mut Access) -> Result<()> {
-                $($part::access(access)?;)+
-                Ok(())
+            #[inline]
+            fn types() -> Result<Self::Types> {
+                Ok(($($part::types()?,)+))
             }
 
-            unsafe fn slices<'a>(columns: &mut impl Iterator<Item = *mut u8>, rows: Range<usize>) -> Self::Slices<'a> {
-                // SAFETY: the parts take their columns in the order in which they listed them.
-                unsafe { ($($part::slices(columns, rows.clone()),)+) }
+            #[inline]
+            fn each(($($value,)+): Self::Types, visit: &mut impl FnMut(ComponentType, bool)) {
+                $($part::each($value, visit);)+
             }
 
+            #[inline]
+            unsafe fn slices<'a>(
+                ($($value,)+): Self::Types,
+                column_of: &impl Fn(ComponentType) -> Option<*mut u8>,
+                rows: Range<usize>,
+            ) -> Option<Self::Slices<'a>> {
+                // SAFETY: the caller's promise holds for each part, which gets its own types.
+                Some(unsafe { ($($part::slices($value, column_of, rows.clone())?,)+) })
+            }
+
+            #[inline]
             fn rows<'a>(($($value,)+): Self::Slices<'a>) -> impl Iterator<Item = Self::Row<'a>> {
                 $(let $value = $part::rows($value);)+
                 zipped!($($value)+).map(|nested!($($value)+)| ($($value,)+))
@@ -133,26 +164,27 @@ macro_rules! borrowed_tuple {
 
 crate::for_each_tuple!(borrowed_tuple);
 
-fn exclusive_access<F: Fetch>() -> Result<Access> {
-    let mut access = Access::new();
-    F::access(&mut access)?;
-    for (n, &(id, writes)) in access.iter().enumerate() {
-        if access[..n].iter().any(|&(other, other_writes)| other == id && (writes || other_writes)) {
-            return Err(Error::Overlap(id));
-        }
-    }
-    Ok(access)
+/// `F`'s types, unless it names one that it writes twice.
+#[inline]
+fn exclusive_types<F: Fetch>() -> Result<F::Types> {
+    let (types, mut clash) = (F::types()?, None);
+    F::each(types, &mut |written, writes| {
+        let mut uses = 0;
+        F::each(types, &mut |ty, _| uses += u32::from(ty == written));
+        clash = clash.or((writes && uses > 1).then_some(written));
+    });
+    clash.map_or(Ok(types), |ty| Err(Error::Overlap(ComponentId::plain(ty))))
 }
 
 /// Borrows some rows of an archetype, if it has all the columns.
 ///
 /// # Safety
-/// `access` is `F`'s, checked by `exclusive_access`. The rows exist, and nothing else borrows them meanwhile.
-unsafe fn borrow<'a, F: Fetch>(archetype: &'a Archetype, access: &Access, rows: Range<usize>) -> Option<F::Slices<'a>> {
-    let columns = access.iter().map(|&(id, _)| Some(archetype.columns[archetype.position(id)?].data));
-    let columns: SmallVec<[*mut u8; 8]> = columns.collect::<Option<_>>()?;
-    // SAFETY: the caller's promise.
-    Some(unsafe { F::slices(&mut columns.into_iter(), rows) })
+/// `types` came from `exclusive_types`. The rows exist, and nothing else borrows them meanwhile.
+#[inline]
+unsafe fn borrow<'a, F: Fetch>(archetype: &'a Archetype, types: F::Types, rows: Range<usize>) -> Option<F::Slices<'a>> {
+    let column_of = |ty| Some(archetype.columns[archetype.position(ComponentId::plain(ty))?].data);
+    // SAFETY: the caller's promise, and `column_of` finds a column by its type.
+    unsafe { F::slices(types, &column_of, rows) }
 }
 
 impl Storage {
@@ -182,10 +214,10 @@ impl Storage {
         ids: &[ArchetypeId],
         mut visit: impl FnMut(&[Entity], F::Slices<'_>),
     ) -> Result<()> {
-        let access = exclusive_access::<F>()?;
+        let types = exclusive_types::<F>()?;
         for archetype in ids.iter().map(|&id| self.archetype(id)).filter(|archetype| archetype.len > 0) {
             // SAFETY: `&mut self` keeps all others out, and each borrow ends before the next begins.
-            if let Some(slices) = unsafe { borrow::<F>(archetype, &access, 0..archetype.len as usize) } {
+            if let Some(slices) = unsafe { borrow::<F>(archetype, types, 0..archetype.len as usize) } {
                 visit(archetype.entities(), slices);
             }
         }
@@ -200,7 +232,7 @@ impl Storage {
         visit: impl Fn(&[Entity], F::Slices<'_>) + Sync,
     ) -> Result<()> {
         const PIECES_PER_THREAD: usize = 8;
-        let access = exclusive_access::<F>()?;
+        let types = exclusive_types::<F>()?;
         let mut ids = ids.to_vec();
         ids.sort_unstable();
         ids.dedup();
@@ -215,7 +247,7 @@ impl Storage {
             let (id, rows) = pieces[piece].clone();
             let archetype = self.archetype(id);
             // SAFETY: `&mut self` keeps all others out, the pieces are disjoint, and the pool runs each once.
-            if let Some(slices) = unsafe { borrow::<F>(archetype, &access, rows.clone()) } {
+            if let Some(slices) = unsafe { borrow::<F>(archetype, types, rows.clone()) } {
                 visit(&archetype.entities()[rows], slices);
             }
         });
