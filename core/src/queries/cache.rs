@@ -161,8 +161,7 @@ impl Queries {
 
     /// Tests the archetypes of instances anew, since one of the bases has changed.
     pub fn rematch_instances(&mut self, storage: &mut Storage) {
-        let listed = storage.index.candidates(ComponentId::plain(ComponentType::BASE));
-        let instances: Vec<_> = listed.into_iter().flat_map(|list| list.iter(&storage.archetypes)).collect();
+        let instances: Vec<_> = storage.candidates(ComponentId::plain(ComponentType::BASE)).collect();
         for (query, cached) in (0..).zip(&mut self.slots) {
             let Some(cached) = cached.as_mut().filter(|cached| cached.terms.follows_bases()) else { continue };
             cached.version += 1;

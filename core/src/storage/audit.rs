@@ -7,7 +7,6 @@ use super::index::{ArchetypeList, keys_of};
 use super::{Storage, flag};
 use crate::audit::{Finding, require};
 use crate::components::{ComponentId, ComponentType, Event, Key, MAIN};
-use crate::entity::Entity;
 
 impl Storage {
     pub fn audit(&self) -> Finding {
@@ -20,12 +19,6 @@ impl Storage {
         }
         self.audit_index()?;
         self.audit_tree()
-    }
-
-    /// The living entities, in the order of their indices.
-    pub fn living(&self) -> impl Iterator<Item = Entity> {
-        let handles = (0..self.records.used).map(|index| self.records.entity_at(index));
-        handles.filter(|&entity| self.records.find(entity).is_some())
     }
 
     fn audit_records(&self) -> Finding {
@@ -65,7 +58,7 @@ impl Storage {
             require!(position < records.free || index == records.tail as usize, "the free list misses its tail");
             index = records.place(MAIN, entity).row as usize;
         }
-        let living = self.living().count();
+        let living = records.living().count();
         require!(living + records.free + records.retired == records.used, "{living} entities live, not as counted");
         Ok(())
     }

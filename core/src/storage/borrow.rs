@@ -8,32 +8,9 @@ use std::ptr::NonNull;
 
 use super::Storage;
 use super::archetype::{Archetype, ArchetypeId};
-use crate::components::{Bytes, Component, ComponentId, ComponentType, Key};
+use crate::components::{Component, ComponentId, ComponentType, Key};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
-
-pub(crate) fn bytes_of<T: Component>(value: &T) -> &Bytes {
-    // SAFETY: any memory is valid as `MaybeUninit<u8>`, and a `Copy` type has no interior mutability.
-    unsafe { std::slice::from_raw_parts(std::ptr::from_ref(value).cast(), size_of::<T>()) }
-}
-
-/// A copy of the payload of an event whose type is `T`'s.
-pub(crate) fn value_of<T: Component>(ty: ComponentType, bytes: &Bytes) -> T {
-    assert!(ComponentType::of::<T>() == Ok(ty) && bytes.len() == size_of::<T>());
-    // SAFETY: as with columns, the typed API took the type and the bytes from one `T`.
-    unsafe { bytes.as_ptr().cast::<T>().read_unaligned() }
-}
-
-pub(crate) fn bytes_of_text(text: &[u16]) -> &Bytes {
-    // SAFETY: any memory is valid as `MaybeUninit<u8>`.
-    unsafe { std::slice::from_raw_parts(text.as_ptr().cast(), size_of_val(text)) }
-}
-
-/// The code units of a name item.
-pub(crate) fn text_of(name: &Bytes) -> Box<[u16]> {
-    // SAFETY: a name's bytes come from code units, which have no padding.
-    name.as_chunks::<2>().0.iter().map(|unit| unsafe { unit.as_ptr().cast::<u16>().read_unaligned() }).collect()
-}
 
 /// Which columns a loop borrows: `&T`, `&mut T`, or a tuple of up to eight of those.
 pub trait Fetch: sealed::Columns {}
@@ -190,11 +167,13 @@ unsafe fn borrow<'a, F: Fetch>(archetype: &'a Archetype, types: F::Types, rows: 
 impl Storage {
     fn value_at<T: Component>(&self, entity: Entity, key: Key) -> Result<*mut T> {
         let id = ComponentId { ty: ComponentType::of::<T>()?, key };
-        self.records.find(entity).ok_or(Error::Dead(entity))?;
+        if self.records.find(entity).is_none() {
+            return Err(Error::Dead(entity));
+        }
         self.types.check_owned(id.ty)?;
-        let place = self.records.place(self.types.aspect(id.ty), entity);
-        let archetype = self.archetype(place.archetype);
-        let position = archetype.position(id).ok_or(Error::Missing(entity, id))?;
+        let Some((place, archetype, position)) = self.locate(entity, id) else {
+            return Err(Error::Missing(entity, id));
+        };
         Ok(first_of(archetype.columns[position].data, place.row as usize))
     }
 

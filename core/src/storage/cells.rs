@@ -4,7 +4,7 @@ use std::ptr::NonNull;
 
 use super::Storage;
 use super::archetype::{Archetype, ArchetypeId};
-use crate::components::{Bytes, ComponentId};
+use crate::components::ComponentId;
 use crate::entity::Entity;
 
 /// Where one value is.
@@ -13,11 +13,6 @@ pub(crate) enum Stored<'a> {
     Bytes(&'a [u8]),
     /// In the host's block with this handle.
     Hosted(u32),
-}
-
-pub(crate) fn as_bytes(bytes: &[u8]) -> &Bytes {
-    // SAFETY: any memory is valid as `MaybeUninit<u8>`.
-    unsafe { std::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len()) }
 }
 
 impl Archetype {
@@ -48,8 +43,7 @@ impl Storage {
     /// The archetype and the address of a living entity's own value.
     #[inline]
     pub fn address_of(&self, entity: Entity, id: ComponentId) -> Option<(ArchetypeId, *mut u8)> {
-        let place = self.records.place(self.types.aspect(id.ty), entity);
-        let archetype = self.archetype(place.archetype);
-        Some((place.archetype, archetype.address(archetype.position(id)?, place.row)))
+        let (place, archetype, position) = self.locate(entity, id)?;
+        Some((place.archetype, archetype.address(position, place.row)))
     }
 }

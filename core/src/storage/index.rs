@@ -6,8 +6,11 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::archetype::{Archetype, ArchetypeId};
+use super::Storage;
+use super::archetype::{Archetype, ArchetypeId, NO_ARCHETYPE};
+use super::records::Record;
 use crate::components::{AspectId, ComponentId, Key};
+use crate::entity::Entity;
 
 /// Names an archetype, and none that later gets its position.
 #[derive(Clone, Copy)]
@@ -143,5 +146,31 @@ impl Index {
                 unused(key);
             }
         }
+    }
+}
+
+impl Storage {
+    /// Every archetype with a component that `id` selects, and perhaps others with its type or its key.
+    pub fn candidates(&self, id: ComponentId) -> impl Iterator<Item = ArchetypeId> {
+        self.index.candidates(id).into_iter().flat_map(|list| list.iter(&self.archetypes))
+    }
+
+    /// The archetypes that have a component with this key, the oldest first.
+    pub fn with_key(&self, key: Key) -> impl DoubleEndedIterator<Item = ArchetypeId> {
+        self.index.with_key(key).into_iter().flat_map(|list| list.iter(&self.archetypes))
+    }
+
+    /// The overflow segments that follow an archetype.
+    pub fn segments(&self, id: ArchetypeId) -> impl Iterator<Item = ArchetypeId> {
+        let next = |&id: &ArchetypeId| Some(self.archetype(id).overflow).filter(|&id| id != NO_ARCHETYPE);
+        std::iter::successors(next(&id), next)
+    }
+
+    /// Where a living entity's own value is: its place, the archetype there, and the position of the column.
+    #[inline]
+    pub fn locate(&self, entity: Entity, id: ComponentId) -> Option<(Record, &Archetype, usize)> {
+        let place = self.records.place(self.types.aspect(id.ty), entity);
+        let archetype = self.archetype(place.archetype);
+        Some((place, archetype, archetype.position(id)?))
     }
 }

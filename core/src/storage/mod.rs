@@ -8,6 +8,7 @@ mod arena;
 #[cfg(feature = "host")]
 mod audit;
 mod borrow;
+mod bytes;
 #[cfg(feature = "tooling")]
 mod cells;
 mod column;
@@ -25,9 +26,9 @@ mod tree;
 pub(crate) use archetype::{Archetype, ArchetypeId, NO_ARCHETYPE, ROOT};
 pub(crate) use arena::Arena;
 pub use borrow::Fetch;
-pub(crate) use borrow::{bytes_of, bytes_of_text, text_of, value_of};
+pub(crate) use bytes::{as_bytes, bytes_of, text_of, value_of};
 #[cfg(feature = "tooling")]
-pub(crate) use cells::{Stored, as_bytes};
+pub(crate) use cells::Stored;
 pub use edges::{Crossing, Label};
 pub(crate) use index::{ArchetypeList, ArchetypeRef, keys_of};
 #[cfg(feature = "tooling")]

@@ -16,9 +16,8 @@ pub fn write_component(
     wire: &mut Vec<u8>,
 ) -> Result<(), Fault> {
     world.check_alive(entity)?;
-    let place = world.storage.records.place(world.storage.types.aspect(id.ty), entity);
-    let archetype = world.storage.archetype(place.archetype);
-    match archetype.stored_at(archetype.position(id).ok_or(Error::Missing(entity, id))?, place.row) {
+    let (place, archetype, position) = world.storage.locate(entity, id).ok_or(Error::Missing(entity, id))?;
+    match archetype.stored_at(position, place.row) {
         Stored::Bytes([]) => wire.push(0),
         Stored::Bytes(bytes) => wire.extend_from_slice(bytes),
         Stored::Hosted(block) => host.write_cells(block, place.row, 1, wire)?,

@@ -7,7 +7,7 @@ use crate::commands::{Encoder, Op, mode};
 use crate::components::{Component, ComponentId, ComponentType, Item, Key, PLACEHOLDER};
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::storage::{bytes_of, bytes_of_text};
+use crate::storage::{as_bytes, bytes_of};
 use crate::world::World;
 
 /// An entity, or one that a buffer will spawn. The latter is good in that buffer until it is played back.
@@ -49,7 +49,7 @@ impl CommandBuffer {
         let (items, name) = (items_of(&components)?, name.map(|name| name.encode_utf16().collect::<Vec<_>>()));
         let name = name
             .as_deref()
-            .map(|name| Item { id: ComponentId::plain(ComponentType::NAME), value: Some(bytes_of_text(name)) });
+            .map(|name| Item { id: ComponentId::plain(ComponentType::NAME), value: Some(as_bytes(name)) });
         self.commands.begin(Op::Spawn, mode::BUFFERED, 0);
         items.into_iter().for_each(|item| _ = self.commands.item(item));
         name.into_iter().for_each(|item| _ = self.commands.item(item));

@@ -100,10 +100,7 @@ impl World {
             return Ok(primary);
         }
         self.storage.reserve_aspect(self.storage.archetype(primary).aspect)?;
-        let mut id = primary;
-        while self.storage.archetype(id).overflow != NO_ARCHETYPE {
-            id = self.storage.archetype(id).overflow;
-        }
+        let id = self.storage.segments(primary).last().unwrap_or(primary);
         let archetype = self.storage.archetype(id);
         if self.is_locked() && archetype.capacity() > 0 && rows > (archetype.capacity() - archetype.len()) as usize {
             let capacity = rows.max((archetype.capacity() as usize * 2).min(1024 << (8 * u32::from(id != primary))));

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::audit::{Finding, require};
-use crate::storage::{NO_ARCHETYPE, flag};
+use crate::storage::flag;
 
 impl World {
     pub(crate) fn audit(&self) -> Finding {
@@ -14,7 +14,7 @@ impl World {
 
     fn audit_names(&self) -> Finding {
         let mut named = 0;
-        for entity in self.storage.living() {
+        for entity in self.storage.records.living() {
             if let Some(name) = self.names.of(entity) {
                 require!(self.names.find(name) == Some(entity), "the name of {entity} does not find it");
                 require!(self.storage.records.flags(entity) & flag::NAMED != 0, "{entity} is named unmarked");
@@ -29,12 +29,11 @@ impl World {
         let (storage, reclaim) = (&self.storage, &self.reclaim);
         let keyed = storage.live().filter(|(_, archetype)| archetype.has_keys).count();
         require!(keyed == reclaim.keyed, "{keyed} archetypes have keys, not {}", reclaim.keyed);
-        let next = |&id: &u32| Some(storage.archetype(id).overflow).filter(|&id| id != NO_ARCHETYPE);
-        let chained = reclaim.overflowing.iter().flat_map(|primary| std::iter::successors(next(primary), next));
+        let chained = reclaim.overflowing.iter().flat_map(|&primary| storage.segments(primary));
         let segments = storage.live().filter(|(_, archetype)| archetype.is_overflow).count();
         require!(chained.take(segments + 1).count() == segments, "an overflow segment would never be merged");
         if !self.is_locked() && !self.has_work() {
-            let waiting = storage.living().find(|&entity| self.is_despawning(entity));
+            let waiting = storage.records.living().find(|&entity| self.is_despawning(entity));
             require!(waiting.is_none(), "{waiting:?} waits for a despawn that is not queued");
         }
         Ok(())

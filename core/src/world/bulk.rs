@@ -105,7 +105,7 @@ impl World {
     /// The archetypes that have a component which `id` selects, as tails that start at their first row.
     pub(super) fn tails_with(&self, id: ComponentId) -> Vec<(ArchetypeId, u32)> {
         let storage = &self.storage;
-        let candidates = storage.index.candidates(id).into_iter().flat_map(|list| list.iter(&storage.archetypes));
+        let candidates = storage.candidates(id);
         let holders =
             candidates.filter(|&other| storage.archetype(other).len() > 0 && storage.archetype(other).has(id));
         holders.map(|holder| (holder, 0)).collect()

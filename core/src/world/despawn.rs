@@ -67,7 +67,7 @@ impl World {
     fn doomed_sources(&self, target: Entity) -> Vec<Entity> {
         let (storage, key) = (&self.storage, Key::relation(target));
         let is_fatal = |id: ComponentId| id.key == key && storage.types.get(id.ty).cleanup == Cleanup::Despawn;
-        let holders = storage.index.with_key(key).into_iter().flat_map(|list| list.iter(&storage.archetypes));
+        let holders = storage.with_key(key);
         let doomed = holders.map(|id| storage.archetype(id)).filter(|archetype| archetype.components().any(is_fatal));
         doomed.flat_map(|archetype| archetype.entities()).copied().collect()
     }
@@ -146,8 +146,7 @@ impl World {
     /// The archetypes that have any of `keys`, the oldest first.
     pub(super) fn archetypes_with_any(&self, keys: &[Key]) -> Vec<ArchetypeId> {
         let storage = &self.storage;
-        let lists = keys.iter().filter_map(|&key| storage.index.with_key(key));
-        let mut affected: Vec<_> = lists.flat_map(|list| list.iter(&storage.archetypes)).collect();
+        let mut affected: Vec<_> = keys.iter().flat_map(|&key| storage.with_key(key)).collect();
         affected.sort_unstable_by_key(|&id| storage.archetype(id).serial);
         affected.dedup();
         affected

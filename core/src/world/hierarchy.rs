@@ -69,12 +69,7 @@ impl World {
         let (storage, mut hasher) = (&self.storage, rustc_hash::FxHasher::default());
         hasher.write_u64(storage.tree.version);
         hasher.write_u64(self.queries.get(query).version);
-        for id in storage
-            .index
-            .candidates(ComponentId::plain(result))
-            .into_iter()
-            .flat_map(|list| list.iter(&storage.archetypes))
-        {
+        for id in storage.candidates(ComponentId::plain(result)) {
             hasher
                 .write_u64(u64::from(storage.archetype(id).serial) << 32 | u64::from(storage.archetype(id).version()));
             hasher.write_u32(storage.archetype(id).capacity());
@@ -88,7 +83,7 @@ impl World {
         const UNSEEN: u32 = u32::MAX;
         let (storage, aspect) = (&self.storage, self.queries.get(query).terms.aspect);
         let (mut member, mut provides) = (vec![false; storage.archetypes.len()], vec![false; storage.archetypes.len()]);
-        let holders = storage.index.candidates(result).into_iter().flat_map(|list| list.iter(&storage.archetypes));
+        let holders = storage.candidates(result);
         holders.for_each(|id| provides[id as usize] = storage.archetype(id).has(result));
         let active = self.queries.active(query, storage);
         active.iter().for_each(|&id| member[id as usize] = provides[id as usize]);

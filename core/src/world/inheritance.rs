@@ -59,8 +59,7 @@ impl World {
 
     fn instance_archetypes(&self, base: Entity) -> impl Iterator<Item = &Archetype> {
         let storage = &self.storage;
-        let holders =
-            storage.index.with_key(Key::relation(base)).into_iter().flat_map(|list| list.iter(&storage.archetypes));
+        let holders = storage.with_key(Key::relation(base));
         holders
             .map(|id| storage.archetype(id))
             .filter(move |archetype| archetype.aspect == MAIN && archetype.base() == Some(base))

@@ -68,9 +68,8 @@ impl World {
     fn free_unheld_links(&mut self, id: ArchetypeId) {
         for key in keys_of(self.storage.archetype(id)).into_iter().filter(|key| key.is_link()) {
             let storage = &self.storage;
-            let Some(list) = storage.index.with_key(key) else { continue };
-            if list.iter(&storage.archetypes).rev().all(|holder| storage.archetype(holder).len() == 0) {
-                let holders: Vec<_> = list.iter(&storage.archetypes).collect();
+            if storage.with_key(key).rev().all(|holder| storage.archetype(holder).len() == 0) {
+                let holders: Vec<_> = storage.with_key(key).collect();
                 holders.into_iter().for_each(|holder| self.free_if_empty(holder, true));
             }
         }
@@ -101,8 +100,7 @@ impl World {
     /// left go on working as they are until the next unlock.
     pub(super) fn merge_overflow(&mut self) -> Result<()> {
         while let Some(&primary) = self.reclaim.overflowing.last() {
-            let next = |&id: &ArchetypeId| Some(self.storage.archetype(id).overflow).filter(|&id| id != NO_ARCHETYPE);
-            let segments: Vec<_> = std::iter::successors(next(&primary), next).collect();
+            let segments: Vec<_> = self.storage.segments(primary).collect();
             self.grow(primary, segments.iter().map(|&id| self.storage.archetype(id).len() as usize).sum())?;
             self.storage.set_open(primary, true);
             self.storage.archetype_mut(primary).overflow = NO_ARCHETYPE;
