@@ -1,22 +1,14 @@
 //! The reserve step: finding the archetype that a change leads to, and making room in it.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::World;
 use crate::components::{AspectId, ComponentId, ComponentType, Item, Key, MAIN, TypeUsage};
 use crate::entity::MAX_ENTITIES;
 use crate::error::Result;
-use crate::storage::{Archetype, ArchetypeId, ArchetypeRef, NO_ARCHETYPE};
+use crate::storage::{Archetype, ArchetypeId, ArchetypeRef, NO_ARCHETYPE, ROOT};
 
 pub(super) type Signature = SmallVec<[ComponentId; 16]>;
-
-/// All the rows of one archetype, on their way to another.
-pub(super) struct Migration {
-    pub from: ArchetypeId,
-    pub to: ArchetypeId,
-    pub rows: u32,
-}
 
 /// A reference to a plain component outlasts this many arrivals. Keyed archetypes are many and mostly tiny.
 pub(super) fn smallest_capacity(archetype: &Archetype) -> u32 {
@@ -68,6 +60,19 @@ impl World {
         }
         let unchanged = from != NO_ARCHETYPE && source.components().eq(signature.iter().copied());
         if unchanged { from } else { self.archetype_with(aspect, &signature) }
+    }
+
+    /// The archetypes of a new entity with `items`: its main one, and then one for each other aspect that it joins.
+    pub(super) fn homes_of(&mut self, items: &[Item]) -> SmallVec<[ArchetypeId; 4]> {
+        let mut homes = SmallVec::new();
+        homes.push(self.destination(MAIN, ROOT, ROOT, items));
+        if self.storage.records.aspects() > 1 {
+            for aspect in self.aspects_of(items).into_iter().filter(|&aspect| aspect != MAIN) {
+                homes.push(self.destination(aspect, NO_ARCHETYPE, ROOT, items));
+            }
+        }
+        homes.retain(|home| *home != NO_ARCHETYPE);
+        homes
     }
 
     /// The archetype with these sorted components. An entity with none of an aspect's own is no member of it.
@@ -131,22 +136,6 @@ impl World {
             self.storage.set_open(id, true);
         }
         self.queries.archetype_changed(self.storage.archetype(id));
-        Ok(())
-    }
-
-    /// Reserves room for all of `migrations` together, and points each at the segment that has it.
-    pub(super) fn reserve_migrations(&mut self, migrations: &mut [Migration]) -> Result<()> {
-        if let [only] = migrations {
-            only.to = self.make_room(only.to, only.rows as usize)?;
-            return Ok(());
-        }
-        let mut arrivals = FxHashMap::<ArchetypeId, usize>::default();
-        for migration in &*migrations {
-            *arrivals.entry(migration.to).or_default() += migration.rows as usize;
-        }
-        for migration in migrations {
-            migration.to = self.make_room(migration.to, arrivals[&migration.to])?;
-        }
         Ok(())
     }
 }

@@ -1,8 +1,7 @@
 //! Changes to all the entities of a query, a whole column at a time.
 
 use super::World;
-use super::archetypes::Migration;
-use super::needs::Needs;
+use super::needs::{Migration, Needs};
 use crate::commands::{Command, Encoder, Op, Reader, mode};
 use crate::components::{ComponentId, ComponentType, Item};
 use crate::entity::Entity;
@@ -61,7 +60,7 @@ impl World {
             if self.storage.records.aspects() > 1 && items.iter().any(|item| item.id.ty.is_universal()) {
                 entities.iter().for_each(|&entity| self.plan_change(entity, items, &mut needs));
             } else {
-                self.migrations_of(&sources, items).iter().for_each(|moved| needs.add(moved.to, moved.rows as usize));
+                needs.add_migrations(&self.migrations_of(&sources, items));
             }
             self.reserve(&needs)?;
             return entities.into_iter().try_for_each(|entity| self.change_entity(entity, items, mode));

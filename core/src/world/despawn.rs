@@ -1,8 +1,8 @@
 //! Ending entities, and with them every relation that targets them.
 
 use super::World;
-use super::archetypes::{Migration, Signature};
-use super::needs::Needs;
+use super::archetypes::Signature;
+use super::needs::{Migration, Needs};
 use crate::components::{Cleanup, ComponentId, Event, Key, MAIN};
 use crate::entity::Entity;
 use crate::error::Result;
@@ -114,7 +114,7 @@ impl World {
                     }
                     self.storage.destroy(victim);
                 }
-                self.migrate(migrations);
+                migrations.iter().for_each(|migration| self.storage.move_all(migration.from, migration.to, &[]));
                 self.note_deaths(&victims);
             }
             Err(_) => victims.iter().for_each(|&e| self.storage.records.clear_flag(e, flag::DYING | flag::DESPAWNING)),
@@ -188,14 +188,10 @@ impl World {
         for from in self.archetypes_with_any(keys) {
             let base = self.storage.archetype(from).base();
             if !base.is_some_and(|base| targets_dying(&self.storage, Key::relation(base))) {
-                self.stripping_of(from).into_iter().for_each(|moved| needs.add(moved.to, moved.rows as usize));
+                needs.add_migrations(self.stripping_of(from).as_slice());
             }
         }
         self.reserve(&needs)?;
         bases.iter().try_for_each(|&base| self.release_instances(base, None))
-    }
-
-    fn migrate(&mut self, migrations: &[Migration]) {
-        migrations.iter().for_each(|migration| self.storage.move_all(migration.from, migration.to, &[]));
     }
 }

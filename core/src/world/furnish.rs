@@ -1,9 +1,10 @@
 //! Giving many new entities components of their own, in one step.
 
 use super::World;
-use super::archetypes::{Migration, Signature};
+use super::archetypes::Signature;
+use super::needs::Migration;
 use crate::commands::Items;
-use crate::components::{ComponentType, MAIN};
+use crate::components::ComponentType;
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::storage::{NO_ARCHETYPE, ROOT, flag};
@@ -42,11 +43,8 @@ impl World {
                 previous = items.iter().map(|item| item.id).collect();
                 has_bases |= previous.iter().any(|id| id.ty == ComponentType::BASE);
                 runs.push(migrations.len());
-                migrations.push(Migration { from: ROOT, to: self.destination(MAIN, ROOT, ROOT, &items), rows: 0 });
-                for aspect in self.aspects_of(&items).into_iter().filter(|&aspect| aspect != MAIN) {
-                    let to = self.destination(aspect, NO_ARCHETYPE, ROOT, &items);
-                    migrations.push(Migration { from: NO_ARCHETYPE, to, rows: 0 });
-                }
+                let origins = [ROOT].into_iter().chain(std::iter::repeat(NO_ARCHETYPE));
+                migrations.extend(origins.zip(self.homes_of(&items)).map(|(from, to)| Migration { from, to, rows: 0 }));
             }
             migrations[runs[runs.len() - 1]..].iter_mut().for_each(|migration| migration.rows += 1);
         }

@@ -1,14 +1,12 @@
 //! Creating entities, which happens at once even while the world is locked.
 
-use smallvec::SmallVec;
-
 use super::World;
 use super::needs::Needs;
 use crate::commands::Items;
-use crate::components::{ComponentType, Item, MAIN};
+use crate::components::{ComponentType, Item};
 use crate::entity::{Entity, MAX_ENTITIES};
 use crate::error::{Error, Result};
-use crate::storage::{ArchetypeId, NO_ARCHETYPE, ROOT};
+use crate::storage::ArchetypeId;
 
 /// Consecutive rows of a main archetype: its id and the first row.
 type Spawned = (ArchetypeId, u32);
@@ -34,14 +32,12 @@ impl World {
         if count > MAX_ENTITIES - self.len() {
             return Err(Error::TooManyEntities);
         }
+        let mut homes = self.homes_of(items);
         // Records never shrink, so they wait until the columns, which are likelier to be refused, are there.
-        let home = self.destination(MAIN, ROOT, ROOT, items);
-        let home = self.make_room(home, count)?;
+        let (home, others) = (self.make_room(homes[0], count)?, &mut homes[1..]);
         self.storage.reserve_entities(count)?;
-        let mut others = SmallVec::<[ArchetypeId; 2]>::new();
-        for aspect in self.aspects_of(items).into_iter().filter(|&aspect| aspect != MAIN) {
-            let id = self.destination(aspect, NO_ARCHETYPE, ROOT, items);
-            others.push(self.make_room(id, count)?);
+        for other in &mut *others {
+            *other = self.make_room(*other, count)?;
         }
         let types = &self.storage.types;
         let is_first = |n: usize| items[..n].iter().all(|earlier| earlier.id != items[n].id);
@@ -50,7 +46,7 @@ impl World {
         let watched: Items = watched.map(|n| items[n]).collect();
         self.events.reserve(count.saturating_mul(2 * watched.len()))?;
         let first = self.storage.spawn(home, count, items);
-        for id in others.into_iter().filter(|&id| id != NO_ARCHETYPE) {
+        for &id in &*others {
             self.storage.join(home, count, id, items);
         }
         for row in (first as usize..first as usize + count).take_while(|_| !watched.is_empty()) {
