@@ -93,8 +93,12 @@ impl World {
 
     /// Removes an observer and drops its closure.
     pub fn remove_observer(&mut self, observer: Observer) -> Result<()> {
-        self.callbacks.observers.remove(&observer.id_in(self)?).ok_or(Error::Removed)?;
-        self.drop_observer(observer.id)
+        self.forget_observer(observer.id_in(self)?)
+    }
+
+    pub(super) fn forget_observer(&mut self, id: ObserverId) -> Result<()> {
+        self.callbacks.observers.remove(&id).ok_or(Error::Removed)?;
+        self.drop_observer(id)
     }
 
     /// Hands a value to the observers of [`Event::Emit`] for its type.

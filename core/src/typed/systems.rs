@@ -149,10 +149,7 @@ impl World {
             for id in systems {
                 self.remove_system(System { world: self.storage.records.tag, id })?;
             }
-            for id in observers {
-                self.callbacks.observers.remove(&id);
-                self.drop_observer(id)?;
-            }
+            observers.into_iter().try_for_each(|id| self.forget_observer(id))?;
             outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
         }
         Ok(Module { world: self.storage.records.tag, id })

@@ -6,21 +6,11 @@ use smallvec::SmallVec;
 
 use super::World;
 use super::archetypes::{Signature, takes_away};
-use crate::commands::{Command, Items, mode};
+use crate::commands::{Items, mode};
 use crate::components::{AspectId, Bytes, ComponentId, ComponentType, Event, Item, MAIN};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
-use crate::storage::{ArchetypeId, Crossing, Label, flag};
-
-/// The label of a command's items, if they are all plain and either all added or all removed.
-#[inline]
-pub(super) fn label_of(command: Command) -> Option<(Label, bool)> {
-    let words = command.item_words();
-    let adds = |&[head, _]: &[u64; 2]| head >> 32 != u64::from(u32::MAX);
-    let first = words.first().is_none_or(adds);
-    let alike = words.len() <= Label::MAX_TYPES && words.iter().all(|item| item[1] == 0 && adds(item) == first);
-    alike.then(|| (Label::of(words.iter().map(|&[head, _]| ComponentType(head as u16))), first))
-}
+use crate::storage::{ArchetypeId, flag};
 
 impl World {
     /// The aspects that store the items, each once.
@@ -31,59 +21,8 @@ impl World {
         aspects
     }
 
-    /// Runs a `Change` command along a cached edge, or in place, if it is one of those.
-    #[inline(always)]
-    pub(super) fn change_along_edge(&mut self, entity: Entity, command: Command) -> bool {
-        if let &[_, _, head, 0] = command.words {
-            return self.change_one(entity, Label(head & 0xffff, 0), head >> 32 != u64::from(u32::MAX), command);
-        }
-        self.change_several(entity, command)
-    }
-
-    /// The commonest command, whose one plain item needs no decoding.
-    #[inline(always)]
-    fn change_one(&mut self, entity: Entity, label: Label, adds: bool, command: Command) -> bool {
-        if !adds {
-            return self.storage.change_quick::<false>(entity, label, true, |_| {}) == Crossing::Done;
-        }
-        if command.mode() & mode::EXISTING != 0 {
-            return self.overwrite_existing(entity, ComponentId::plain(ComponentType(label.0 as u16)), command.values);
-        }
-        let crossing = self.storage.change_quick::<true>(entity, label, true, |mut slots| slots.write(command.values));
-        self.announce_crossing(entity, label, crossing)
-    }
-
-    #[inline(never)]
-    fn change_several(&mut self, entity: Entity, command: Command) -> bool {
-        match label_of(command) {
-            Some((label, true)) if command.mode() & mode::EXISTING == 0 => {
-                let crossing = self.storage.change_quick::<true>(entity, label, true, |mut slots| {
-                    command.items().filter_map(|item| item.value).for_each(|value| slots.write(value));
-                });
-                self.announce_crossing(entity, label, crossing)
-            }
-            Some((label, false)) => self.storage.change_quick::<false>(entity, label, true, |_| {}) == Crossing::Done,
-
-            _ => false,
-        }
-    }
-
-    /// Raises the events of an addition along an edge. Returns whether it was made.
-    #[inline(always)]
-    fn announce_crossing(&mut self, entity: Entity, label: Label, crossing: Crossing) -> bool {
-        if crossing == Crossing::Watched {
-            self.announce_label(entity, label);
-        }
-        crossing != Crossing::Declined
-    }
-
-    #[inline(never)]
-    pub(crate) fn announce_label(&mut self, entity: Entity, label: Label) {
-        label.components().for_each(|id| self.announce_added(entity, id));
-    }
-
     /// Overwrites a component, if the entity has it.
-    fn overwrite_existing(&mut self, entity: Entity, id: ComponentId, value: &Bytes) -> bool {
+    pub(super) fn overwrite_existing(&mut self, entity: Entity, id: ComponentId, value: &Bytes) -> bool {
         let place = self.storage.records.place(self.storage.types.aspect(id.ty), entity);
         let present = self.is_alive(entity) && self.overwrite(place.archetype, place.row..place.row + 1, id, value);
         if present {

@@ -8,7 +8,10 @@ mod archetypes;
 mod audit;
 mod bulk;
 mod callbacks;
+#[cfg(feature = "host")]
+mod cascade;
 mod change;
+mod checks;
 mod copies;
 mod deferred;
 mod despawn;
@@ -23,6 +26,7 @@ mod inheritance;
 mod names;
 mod needs;
 mod playback;
+mod quick;
 mod reclaim;
 mod spawn;
 mod stamps;
@@ -31,16 +35,16 @@ mod state;
 mod systems;
 
 pub use bulk::Truncation;
+#[cfg(feature = "host")]
+pub use cascade::Cascade;
 pub use events::Firing;
 pub(crate) use events::ObserverId;
-#[cfg(feature = "host")]
-pub use hierarchy::Cascade;
 #[cfg(feature = "tooling")]
 pub(crate) use state::{Lane, Placement, State, Table};
 
-use crate::components::{AspectId, ComponentId, ComponentType, Item};
+use crate::components::{AspectId, ComponentId, ComponentType};
 use crate::entity::{Entity, WorldTag};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::queries::{Clause, Queries, QueryId, Terms};
 use crate::runtime::Runtime;
 use crate::storage::{ColumnAllocator, Storage};
@@ -143,32 +147,6 @@ impl World {
             let components = storage.archetype(storage.records.place(aspect, entity).archetype).components();
             components.filter(move |id| storage.types.aspect(id.ty) == aspect)
         })
-    }
-
-    pub(crate) fn check_alive(&self, entity: Entity) -> Result<()> {
-        if self.is_alive(entity) { Ok(()) } else { Err(Error::Dead(entity)) }
-    }
-
-    /// The checks that a call makes on an item even when its change is queued.
-    pub(crate) fn check_item(&self, item: &Item) -> Result<()> {
-        let id = item.id;
-        self.storage.types.check_owned(id.ty)?;
-        match item.value {
-            Some(_) if id.key.is_wildcard() => Err(Error::Wildcard(id)),
-            Some(_) => self.check_target(id).and_then(|()| self.check_issued(id)),
-            None => Ok(()),
-        }
-    }
-
-    fn check_target(&self, id: ComponentId) -> Result<()> {
-        let foreign = id.key.target().is_some_and(|target| !self.storage.records.tag.owns(target));
-        if foreign { Err(Error::ForeignTarget(id)) } else { Ok(()) }
-    }
-
-    /// Refuses a target that has yet to be spawned, whose despawn would know nothing of the relation.
-    fn check_issued(&self, id: ComponentId) -> Result<()> {
-        let unborn = id.key.target().filter(|&target| !self.storage.records.has_issued(target));
-        unborn.map_or(Ok(()), |target| Err(Error::Dead(target)))
     }
 
     /// Gives all of `types` to the aspect, or none.

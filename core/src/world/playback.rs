@@ -5,7 +5,7 @@ mod streaks;
 use rustc_hash::FxHashMap;
 
 use super::World;
-use super::change::label_of;
+use super::quick::label_of;
 use crate::commands::{Command, Encoder, Items, Op, Reader, mode};
 use crate::components::{ComponentType, Item, Key};
 use crate::entity::Entity;

@@ -8,7 +8,7 @@ use crate::components::{Bytes, ComponentId, ComponentType, Key};
 use crate::entity::Entity;
 use crate::storage::{Crossing, Label};
 use crate::world::World;
-use crate::world::change::label_of;
+use crate::world::quick::label_of;
 
 /// Takes commands of `WORDS` words and `size` value bytes while they differ from the first only in their subject
 /// and their value, and `apply` accepts them. Gives their number.

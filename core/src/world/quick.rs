@@ -1,0 +1,69 @@
+//! Running a `Change` command by the storage's quick path, without decoding its items.
+
+use super::World;
+use crate::commands::{Command, mode};
+use crate::components::{ComponentId, ComponentType};
+use crate::entity::Entity;
+use crate::storage::{Crossing, Label};
+
+/// The label of a command's items, if they are all plain and either all added or all removed.
+#[inline]
+pub(super) fn label_of(command: Command) -> Option<(Label, bool)> {
+    let words = command.item_words();
+    let adds = |&[head, _]: &[u64; 2]| head >> 32 != u64::from(u32::MAX);
+    let first = words.first().is_none_or(adds);
+    let alike = words.len() <= Label::MAX_TYPES && words.iter().all(|item| item[1] == 0 && adds(item) == first);
+    alike.then(|| (Label::of(words.iter().map(|&[head, _]| ComponentType(head as u16))), first))
+}
+
+impl World {
+    /// Runs a `Change` command along a cached edge, or in place, if it is one of those.
+    #[inline(always)]
+    pub(super) fn change_along_edge(&mut self, entity: Entity, command: Command) -> bool {
+        if let &[_, _, head, 0] = command.words {
+            return self.change_one(entity, Label(head & 0xffff, 0), head >> 32 != u64::from(u32::MAX), command);
+        }
+        self.change_several(entity, command)
+    }
+
+    /// The commonest command, whose one plain item needs no decoding.
+    #[inline(always)]
+    fn change_one(&mut self, entity: Entity, label: Label, adds: bool, command: Command) -> bool {
+        if !adds {
+            return self.storage.change_quick::<false>(entity, label, true, |_| {}) == Crossing::Done;
+        }
+        if command.mode() & mode::EXISTING != 0 {
+            return self.overwrite_existing(entity, ComponentId::plain(ComponentType(label.0 as u16)), command.values);
+        }
+        let crossing = self.storage.change_quick::<true>(entity, label, true, |mut slots| slots.write(command.values));
+        self.announce_crossing(entity, label, crossing)
+    }
+
+    #[inline(never)]
+    fn change_several(&mut self, entity: Entity, command: Command) -> bool {
+        match label_of(command) {
+            Some((label, true)) if command.mode() & mode::EXISTING == 0 => {
+                let crossing = self.storage.change_quick::<true>(entity, label, true, |mut slots| {
+                    command.items().filter_map(|item| item.value).for_each(|value| slots.write(value));
+                });
+                self.announce_crossing(entity, label, crossing)
+            }
+            Some((label, false)) => self.storage.change_quick::<false>(entity, label, true, |_| {}) == Crossing::Done,
+            _ => false,
+        }
+    }
+
+    /// Raises the events of an addition along an edge. Returns whether it was made.
+    #[inline(always)]
+    fn announce_crossing(&mut self, entity: Entity, label: Label, crossing: Crossing) -> bool {
+        if crossing == Crossing::Watched {
+            self.announce_label(entity, label);
+        }
+        crossing != Crossing::Declined
+    }
+
+    #[inline(never)]
+    pub(crate) fn announce_label(&mut self, entity: Entity, label: Label) {
+        label.components().for_each(|id| self.announce_added(entity, id));
+    }
+}
