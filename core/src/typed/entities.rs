@@ -1,9 +1,7 @@
 //! Spawning, reading and changing single entities.
 
-use std::cell::RefCell;
-
 use super::changes::{Bundle, Changes, id_of, items_of, label_of};
-use crate::commands::{Encoder, Op, mode};
+use crate::commands::{Op, mode};
 use crate::components::{Component, ComponentId, ComponentType, Item, Key};
 use crate::entity::Entity;
 use crate::error::Result;
@@ -12,12 +10,10 @@ use crate::world::World;
 
 impl World {
     pub(super) fn submit_one(&mut self, op: Op, mode: u8, subject: u64, items: &[Item]) -> Result<()> {
-        thread_local!(static SCRATCH: RefCell<Encoder> = RefCell::default());
-        let outcome = SCRATCH.with_borrow_mut(|encoder| {
-            encoder.clear();
+        let outcome = self.with_encoder(|world, encoder| {
             encoder.begin(op, mode, subject);
             items.iter().for_each(|&item| _ = encoder.item(item));
-            self.submit(encoder.reader())
+            world.submit(encoder.reader())
         });
         self.drain(outcome)
     }

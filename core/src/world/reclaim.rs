@@ -5,6 +5,7 @@
 
 use super::World;
 use super::archetypes::smallest_capacity;
+use crate::commands::Encoder;
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 #[cfg(feature = "host")]
@@ -24,8 +25,8 @@ pub(super) struct Reclaim {
     pub keyed_after_sweep: usize,
     /// Spare memory for the list of a despawn.
     pub victims: Vec<Entity>,
-    /// Spare memory for queuing a command buffer.
-    pub encoder: crate::commands::Encoder,
+    /// Spare memory for encoding commands. It is empty between uses.
+    pub encoder: Encoder,
 }
 
 impl Reclaim {
@@ -36,6 +37,16 @@ impl Reclaim {
 }
 
 impl World {
+    /// Lends an empty encoder, whose memory is kept for the next use.
+    #[inline]
+    pub(crate) fn with_encoder<R>(&mut self, action: impl FnOnce(&mut Self, &mut Encoder) -> R) -> R {
+        let mut encoder = std::mem::take(&mut self.reclaim.encoder);
+        let result = action(self, &mut encoder);
+        encoder.clear();
+        self.reclaim.encoder = encoder;
+        result
+    }
+
     #[inline]
     pub(super) fn is_settled(&self) -> bool {
         let reclaim = &self.reclaim;

@@ -148,3 +148,31 @@ fn relations_to_more_targets_than_the_edge_cache_holds_come_and_go() -> Result<(
     assert_eq!(world.components(follower).count(), 1);
     Ok(())
 }
+
+#[test]
+fn a_world_can_be_changed_while_its_thread_ends() {
+    struct Farewell(World, Entity, Log<Result<Health>>);
+
+    impl Drop for Farewell {
+        fn drop(&mut self) {
+            let Self(world, entity, log) = self;
+            let changed = world.change(*entity, &Changes::new().with(Health(2)).on_conflict(AddConflict::Replace));
+            log.push(changed.and_then(|()| world.get(*entity).copied()));
+        }
+    }
+
+    thread_local!(static KEPT: std::cell::RefCell<Option<Farewell>> = const { std::cell::RefCell::new(None) });
+    let log = Log::new();
+    let theirs = log.clone();
+    let thread = std::thread::spawn(move || {
+        // The change comes after the first use of `KEPT`, so any thread-local that it made would be dropped first.
+        KEPT.with_borrow_mut(|kept| {
+            let mut world = World::new().unwrap();
+            let [entity] = spawn(&mut world);
+            world.change(entity, &Changes::new().with(Likes)).unwrap();
+            *kept = Some(Farewell(world, entity, theirs));
+        });
+    });
+    thread.join().unwrap();
+    assert_eq!(log.take(), [Ok(Health(2))]);
+}
