@@ -37,7 +37,7 @@ pub fn run(sh: &Shell, options: &[&str]) -> Result<()> {
 /// Compiles the benchmark ahead of time, and returns the path of the program.
 fn publish_native(dotnet: &Dotnet, properties: &[&str]) -> Result<PathBuf> {
     let folder = workspace::scratch("bench-aot");
-    let linker = (cfg!(target_os = "linux") && !tools::is_on_path("clang")).then_some("-p:CppCompilerAndLinker=gcc");
+    let linker = tools::aot_needs_gcc().then_some("-p:CppCompilerAndLinker=gcc");
     let publish = dotnet.command("publish").args([PROJECT, "-p:FerrecsOffline=true", "-p:FerrecsAot=true"]);
     let output = publish.args(properties).args(linker).arg("--output").arg(&folder).ignore_status().output()?;
     if !output.status.success() {

@@ -2,14 +2,14 @@
 
 use std::env;
 use std::path::PathBuf;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::dotnet::Dotnet;
 use crate::test::Tally;
-use crate::{demo, tools};
+use crate::{demo, tools, workspace};
 
 const SUITE: &str = "the browser tests";
 /// Chrome is not on `PATH` on macOS and Windows.
@@ -42,7 +42,7 @@ fn find_browser() -> Option<PathBuf> {
 
 fn try_count(sh: &Shell, dotnet: &Dotnet, tally: &mut Tally) -> Result<()> {
     let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-    if find_browser().is_none() && sh.var("CI").is_ok_and(|value| value == "true") {
+    if find_browser().is_none() && workspace::in_ci() {
         tools::require_program(sh, "chromium", &["chromium"])?;
     }
     let Some(browser) = find_browser() else {
@@ -62,7 +62,7 @@ fn try_count(sh: &Shell, dotnet: &Dotnet, tally: &mut Tally) -> Result<()> {
     }
     let runner = cmd!(sh, "node --test-reporter=spec explorer.test.js")
         .env("FERRECS_CHROMIUM", browser)
-        .env("FERRECS_DOTNET", Command::from(dotnet.command(&demo)).get_program())
+        .env("FERRECS_DOTNET", dotnet.executable())
         .env("FERRECS_DEMO", &demo)
         .env("NO_COLOR", "1");
     tally.run_suite(SUITE, runner);

@@ -65,7 +65,7 @@ impl<'a> Dotnet<'a> {
 
     /// Starts a `dotnet` command line whose first argument is `verb`.
     pub fn command(&self, verb: impl AsRef<Path>) -> Cmd<'a> {
-        let (executable, verb) = (executable_in(&self.root), verb.as_ref());
+        let (executable, verb) = (self.executable(), verb.as_ref());
         cmd!(self.sh, "{executable} {verb}").envs(ENVIRONMENT).env("DOTNET_ROOT", &self.root)
     }
 

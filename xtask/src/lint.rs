@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
 use crate::dotnet::Dotnet;
-use crate::tools;
+use crate::{tools, workspace};
 
 const ACTIONLINT: &str = "1.7.12";
 const WORKFLOW: &str = ".github/workflows/ci.yml";
@@ -53,7 +53,7 @@ fn check_workflow(sh: &Shell) -> Result<()> {
     if tools::is_on_path("actionlint") {
         return Ok(cmd!(sh, "actionlint {WORKFLOW}").run()?);
     }
-    if !tools::has_micromamba() && !sh.var("CI").is_ok_and(|value| value == "true") {
+    if !tools::has_micromamba() && !workspace::in_ci() {
         eprintln!("{WORKFLOW} was not checked: that takes actionlint or micromamba on PATH.");
         return Ok(());
     }

@@ -1,4 +1,11 @@
-//! Finds the C# examples in a Markdown page.
+//! Finds the pages of the docs, and the blocks of code in them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use xshell::Shell;
+
+use crate::workspace;
 
 /// The contents of one fenced block.
 #[derive(Debug, PartialEq)]
@@ -7,6 +14,14 @@ pub struct Block<'a> {
     pub first_line: usize,
     /// The code, without the indentation of its fence.
     pub lines: Vec<&'a str>,
+}
+
+/// The README, and then the pages of the manual.
+pub fn pages(sh: &Shell) -> Result<Vec<PathBuf>> {
+    let mut pages = vec![workspace::root().join("README.md")];
+    let docs = sh.read_dir(workspace::root().join("docs"))?;
+    pages.extend(docs.into_iter().filter(|page| page.extension().is_some_and(|kind| kind == "md")));
+    Ok(pages)
 }
 
 /// The `csharp` blocks of `page`, in order. One whose fence also names a file is an excerpt of that, and is left out.

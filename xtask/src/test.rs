@@ -3,7 +3,6 @@
 mod examples;
 mod tally;
 
-use std::env;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -20,7 +19,7 @@ pub fn run(sh: &Shell) -> Result<ExitCode> {
     let dotnet = Dotnet::find_or_install(sh)?;
     workspace::build_native_library(sh)?;
 
-    let mut tally = Tally::new(env::var("CI").is_ok_and(|value| value == "true"));
+    let mut tally = Tally::new(workspace::in_ci());
     tally.run_suite("the Rust tests", cmd!(sh, "cargo test --workspace --all-features --no-fail-fast"));
     if let Err(error) = run_xunit(&dotnet, &mut tally) {
         tally.fail("the xUnit tests", &error);

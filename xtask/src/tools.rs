@@ -20,6 +20,11 @@ pub fn is_on_path(program: &str) -> bool {
     find_on_path(program).is_some()
 }
 
+/// Whether NativeAOT must be told to link with gcc, for want of the clang that it would use.
+pub fn aot_needs_gcc() -> bool {
+    cfg!(target_os = "linux") && !is_on_path("clang")
+}
+
 /// The file that `PATH` gives for `program`. An absolute path stands for itself.
 pub fn find_on_path(program: &str) -> Option<PathBuf> {
     let file = format!("{program}{}", env::consts::EXE_SUFFIX);

@@ -22,6 +22,11 @@ pub fn scratch(step: &str) -> PathBuf {
     root().join("target").join("xtask").join(step)
 }
 
+/// Whether this run is CI's, where nothing may be skipped.
+pub fn in_ci() -> bool {
+    env::var("CI").is_ok_and(|value| value == "true")
+}
+
 /// The folder of packages that `Directory.Build.props` restores from in place of nuget.org, if there is one.
 pub fn nuget_feed() -> Option<PathBuf> {
     let named = env::var_os("FERRECS_NUGET_FEED").filter(|feed| !feed.is_empty()).map(|feed| root().join(feed));

@@ -3,6 +3,8 @@
 
 use std::fs;
 
+use xshell::Shell;
+
 use crate::{markdown, workspace};
 
 fn is_excerpt(lines: &[&str], source: &str) -> bool {
@@ -14,9 +16,8 @@ fn is_excerpt(lines: &[&str], source: &str) -> bool {
 #[test]
 fn every_excerpt_in_the_docs_is_in_its_file() {
     let root = workspace::root();
-    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut checked = 0;
-    for page in pages.chain([root.join("README.md")]).filter(|page| page.extension().is_some_and(|kind| kind == "md")) {
+    for page in markdown::pages(&Shell::new().unwrap()).unwrap() {
         for (label, block) in markdown::fenced_blocks(&fs::read_to_string(&page).unwrap()) {
             let Some((_, file)) = label.split_once(' ') else { continue };
             let place = format!("{}:{}", page.display(), block.first_line);

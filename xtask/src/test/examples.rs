@@ -3,7 +3,7 @@
 //! Each block is a whole top-level program, and an assembly can hold only one of those. So that one build does
 //! for all, each becomes a method in a namespace of its own. `#line` keeps errors pointing at the page.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use xshell::Shell;
@@ -23,7 +23,7 @@ pub fn run(sh: &Shell, dotnet: &Dotnet, tally: &mut Tally) -> Result<()> {
     let folder = workspace::scratch("examples");
     sh.remove_path(folder.join("blocks"))?;
     let mut examples = Vec::new();
-    for page in pages(sh)? {
+    for page in markdown::pages(sh)? {
         for block in markdown::csharp_blocks(&sh.read_file(&page)?) {
             let namespace = format!("Example{}", examples.len());
             sh.write_file(folder.join(format!("blocks/{namespace}.cs")), wrap(&block, &page, &namespace))?;
@@ -41,12 +41,6 @@ pub fn run(sh: &Shell, dotnet: &Dotnet, tally: &mut Tally) -> Result<()> {
         tally.record(&name, dotnet.command(&assembly).arg(namespace).quiet().ignore_stdout().run().map_err(Into::into));
     }
     Ok(())
-}
-
-fn pages(sh: &Shell) -> Result<Vec<PathBuf>> {
-    let mut pages = vec![workspace::root().join("README.md")];
-    pages.extend(sh.read_dir("docs")?.into_iter().filter(|page| page.extension().is_some_and(|kind| kind == "md")));
-    Ok(pages)
 }
 
 /// The compiler's warnings are errors here. The analyzers' rules for libraries do not apply to examples.

@@ -53,7 +53,7 @@ pub fn published(outside: &Outside, how: Publish) -> Result<()> {
             project.with("PublishSingleFile", "true").with("IncludeNativeLibrariesForSelfExtract", "true")
         }
         Publish::Trimmed => project.with("PublishTrimmed", "true"),
-        Publish::Aot if cfg!(target_os = "linux") && !tools::is_on_path("clang") => {
+        Publish::Aot if tools::aot_needs_gcc() => {
             project.with("PublishAot", "true").with("CppCompilerAndLinker", "gcc")
         }
         Publish::Aot => project.with("PublishAot", "true"),
