@@ -1,7 +1,8 @@
-//! `cargo xtask api`: rewrites the record of the public C# API, which every build is checked against.
+//! `cargo xtask api`: adds new members to the record of the public C# API, which every build is checked against.
 //!
 //! The package is built against a blank record, and the analyzer then names each public symbol. Symbols that
-//! all target frameworks have go in one file, and the rest in a file per framework.
+//! all target frameworks have go in one file, and the rest in a file per framework. All that is recorded counts
+//! as released, so it goes in the `Shipped` files and never leaves them.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -14,32 +15,68 @@ use crate::workspace::{self, PACKAGE_PROJECT};
 
 const FRAMEWORKS: [&str; 2] = ["net8.0", "net10.0"];
 const HEADER: &str = "#nullable enable\n";
+const SHIPPED: &str = "PublicAPI.Shipped.txt";
+/// The analyzer needs this file, which lists nothing.
+const UNSHIPPED: &str = "PublicAPI.Unshipped.txt";
 
-/// Rewrites the files under `bindings-csharp/Ferrecs/PublicAPI`.
+type Symbols = BTreeSet<String>;
+
+#[derive(PartialEq, Debug)]
+struct Record {
+    shared: Symbols,
+    /// What each of `FRAMEWORKS` has besides.
+    own: [Symbols; 2],
+}
+
+impl Record {
+    /// Adds what is new among each framework's public symbols. It refuses if a recorded one is gone.
+    fn extend(&mut self, public: &[Symbols; 2]) -> Result<()> {
+        let recorded = self.own.each_ref().map(|own| own | &self.shared);
+        for ((framework, recorded), public) in FRAMEWORKS.iter().zip(&recorded).zip(public) {
+            let gone = Vec::from_iter(recorded - public).join("\n");
+            ensure!(gone.is_empty(), "these released symbols are gone from {framework}; put them back\n{gone}");
+        }
+        let new = [0, 1].map(|n| &public[n] - &recorded[n]);
+        self.shared.extend(&new[0] & &new[1]);
+        self.own.iter_mut().zip(&new).for_each(|(own, new)| own.extend(new - &self.shared));
+        Ok(())
+    }
+}
+
+/// Adds to the files under `bindings-csharp/Ferrecs/PublicAPI`.
 pub fn run(sh: &Shell) -> Result<()> {
     let dotnet = Dotnet::find_or_install(sh)?;
     let blank = workspace::scratch("api");
-    sh.write_file(blank.join("PublicAPI.Shipped.txt"), HEADER)?;
-    sh.write_file(blank.join("PublicAPI.Unshipped.txt"), HEADER)?;
-
+    sh.write_file(blank.join(SHIPPED), HEADER)?;
+    sh.write_file(blank.join(UNSHIPPED), HEADER)?;
     let [older, newer] = FRAMEWORKS.map(|framework| public_symbols(&dotnet, framework, &blank));
-    let symbols = [older?, newer?];
-    let shared = &symbols[0] & &symbols[1];
+    let public = [older?, newer?];
 
-    let record = Path::new(PACKAGE_PROJECT).with_file_name("PublicAPI");
-    let write = |name: &str, symbols: &BTreeSet<String>| {
-        let text = symbols.iter().fold(HEADER.to_owned(), |text, symbol| text + symbol + "\n");
-        sh.write_file(record.join(name), text)
-    };
-    write("PublicAPI.Unshipped.txt", &shared)?;
-    for (framework, symbols) in FRAMEWORKS.iter().zip(&symbols) {
-        write(&format!("PublicAPI.Unshipped.{framework}.txt"), &(symbols - &shared))?;
-        println!("Recorded {} public symbols for {framework}.", symbols.len());
+    let _folder = sh.push_dir(Path::new(PACKAGE_PROJECT).with_file_name("PublicAPI"));
+    let files = FRAMEWORKS.map(|framework| format!("PublicAPI.Shipped.{framework}.txt"));
+    let mut record = Record { shared: read(sh, SHIPPED)?, own: [read(sh, &files[0])?, read(sh, &files[1])?] };
+    record.extend(&public)?;
+    write(sh, SHIPPED, &record.shared)?;
+    files.iter().zip(&record.own).try_for_each(|(file, own)| write(sh, file, own))?;
+    // An IDE's fix puts new symbols here, and the analyzer refuses one that is listed twice.
+    sh.write_file(UNSHIPPED, HEADER)?;
+    for (framework, public) in FRAMEWORKS.iter().zip(&public) {
+        println!("Recorded {} public symbols for {framework}.", public.len());
     }
     Ok(())
 }
 
-fn public_symbols(dotnet: &Dotnet, framework: &str, blank_record: &Path) -> Result<BTreeSet<String>> {
+fn read(sh: &Shell, file: &str) -> Result<Symbols> {
+    let text = sh.read_file(file)?;
+    let lines = text.trim_start_matches('\u{feff}').lines();
+    Ok(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(str::to_owned).collect())
+}
+
+fn write(sh: &Shell, file: &str, symbols: &Symbols) -> Result<()> {
+    Ok(sh.write_file(file, symbols.iter().fold(HEADER.to_owned(), |text, symbol| text + symbol + "\n"))?)
+}
+
+fn public_symbols(dotnet: &Dotnet, framework: &str, blank_record: &Path) -> Result<Symbols> {
     eprintln!("Building {PACKAGE_PROJECT} for {framework}");
     let output = dotnet
         .command("build")
@@ -53,7 +90,7 @@ fn public_symbols(dotnet: &Dotnet, framework: &str, blank_record: &Path) -> Resu
     let errors: BTreeSet<_> = log.lines().filter(|line| line.contains("error ")).collect();
     ensure!(output.status.success(), "the package does not build\n{}", Vec::from_iter(errors).join("\n"));
 
-    let symbols: BTreeSet<_> = log.lines().filter_map(undeclared_symbol).map(str::to_owned).collect();
+    let symbols: Symbols = log.lines().filter_map(undeclared_symbol).map(str::to_owned).collect();
     ensure!(!symbols.is_empty(), "the analyzer named no public symbol for {framework}");
     Ok(symbols)
 }
@@ -66,6 +103,29 @@ fn undeclared_symbol(line: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn symbols(names: &str) -> Symbols {
+        names.split_whitespace().map(str::to_owned).collect()
+    }
+
+    fn record(shared: &str, own: [&str; 2]) -> Record {
+        Record { shared: symbols(shared), own: own.map(symbols) }
+    }
+
+    #[test]
+    fn new_symbols_are_added_and_recorded_ones_stay_in_their_files() {
+        let mut extended = record("Old", ["", "Spread"]);
+        extended.extend(&["Old Spread Both", "Old Spread Both Newer"].map(symbols)).unwrap();
+        assert_eq!(extended, record("Old Both", ["Spread", "Spread Newer"]));
+    }
+
+    #[test]
+    fn a_symbol_that_one_framework_has_lost_is_named() {
+        for (public, framework, gone) in [(["New", "A B"], "net8.0", "A"), (["A", "A New"], "net10.0", "B")] {
+            let error = record("A", ["", "B"]).extend(&public.map(symbols)).unwrap_err().to_string();
+            assert_eq!(error, format!("these released symbols are gone from {framework}; put them back\n{gone}"));
+        }
+    }
 
     #[test]
     fn a_symbol_may_hold_quotes() {
