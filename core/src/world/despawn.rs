@@ -1,8 +1,8 @@
 //! Ending entities, and with them every relation that targets them.
 
 use super::World;
-use super::archetypes::{Migration, Signature};
-use super::needs::Needs;
+use super::archetypes::Signature;
+use super::needs::{Migration, Needs};
 use crate::components::{Cleanup, ComponentId, Event, Key, MAIN};
 use crate::entity::Entity;
 use crate::error::Result;
@@ -67,7 +67,7 @@ impl World {
     fn doomed_sources(&self, target: Entity) -> Vec<Entity> {
         let (storage, key) = (&self.storage, Key::relation(target));
         let is_fatal = |id: ComponentId| id.key == key && storage.types.get(id.ty).cleanup == Cleanup::Despawn;
-        let holders = storage.index.with_key(key).into_iter().flat_map(|list| list.iter(&storage.archetypes));
+        let holders = storage.with_key(key);
         let doomed = holders.map(|id| storage.archetype(id)).filter(|archetype| archetype.components().any(is_fatal));
         doomed.flat_map(|archetype| archetype.entities()).copied().collect()
     }
@@ -114,7 +114,7 @@ impl World {
                     }
                     self.storage.destroy(victim);
                 }
-                self.migrate(migrations);
+                migrations.iter().for_each(|migration| self.storage.move_all(migration.from, migration.to, &[]));
                 self.note_deaths(&victims);
             }
             Err(_) => victims.iter().for_each(|&e| self.storage.records.clear_flag(e, flag::DYING | flag::DESPAWNING)),
@@ -146,8 +146,7 @@ impl World {
     /// The archetypes that have any of `keys`, the oldest first.
     pub(super) fn archetypes_with_any(&self, keys: &[Key]) -> Vec<ArchetypeId> {
         let storage = &self.storage;
-        let lists = keys.iter().filter_map(|&key| storage.index.with_key(key));
-        let mut affected: Vec<_> = lists.flat_map(|list| list.iter(&storage.archetypes)).collect();
+        let mut affected: Vec<_> = keys.iter().flat_map(|&key| storage.with_key(key)).collect();
         affected.sort_unstable_by_key(|&id| storage.archetype(id).serial);
         affected.dedup();
         affected
@@ -189,14 +188,10 @@ impl World {
         for from in self.archetypes_with_any(keys) {
             let base = self.storage.archetype(from).base();
             if !base.is_some_and(|base| targets_dying(&self.storage, Key::relation(base))) {
-                self.stripping_of(from).into_iter().for_each(|moved| needs.add(moved.to, moved.rows as usize));
+                needs.add_migrations(self.stripping_of(from).as_slice());
             }
         }
         self.reserve(&needs)?;
         bases.iter().try_for_each(|&base| self.release_instances(base, None))
-    }
-
-    fn migrate(&mut self, migrations: &[Migration]) {
-        migrations.iter().for_each(|migration| self.storage.move_all(migration.from, migration.to, &[]));
     }
 }
