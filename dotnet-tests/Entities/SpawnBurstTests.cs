@@ -56,16 +56,16 @@ public sealed class SpawnBurstTests : WorldTest
     [Fact]
     public void A_foreach_sees_a_burst_into_an_archetype_that_it_has_yet_to_reach()
     {
-        World.SpawnWith(new Position(-1), default(Tag));
         SpawnPositions(1);
+        World.SpawnWith(new Position(0), default(Tag));
         int visits = 0;
 
         foreach ((Entity entity, Position _) in World.Stream<Position>())
         {
-            if (visits++ == 0)
+            for (int left = visits++ == 0 ? Burst : 0; left > 0; left--)
             {
-                Assert.True(entity.Has<Tag>());
-                SpawnPositions(Burst);
+                Assert.False(entity.Has<Tag>());
+                World.SpawnWith(new Position(left), default(Tag));
             }
         }
 

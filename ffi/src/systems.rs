@@ -147,7 +147,7 @@ pub fn ferrecs_system_order(world: &mut NativeWorld, count: &mut u32) -> *const 
 /// Fetches the world's time.
 #[ffi]
 pub fn ferrecs_time_get_quick(world: &mut NativeWorld, time: &mut NativeTime) {
-    let host::Times { total, frame, fixed_step, max_fixed_steps, leftover, quit } = world.host.times();
+    let host::Time { total, frame, fixed_step, max_fixed_steps, leftover, quit } = world.host.time();
     *time = NativeTime { total, frame, step: fixed_step, leftover, max_steps: max_fixed_steps, quit: quit.into() };
 }
 

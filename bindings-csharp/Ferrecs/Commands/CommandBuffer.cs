@@ -16,6 +16,9 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     private const Mode Setting = Mode.Buffered | Mode.Replace | Mode.Existing;
     private const Mode Removing = Mode.Buffered | Mode.AllowAbsent;
 
+    /// <summary>The size up to which a component is passed by value. The JIT refuses that for the largest ones.</summary>
+    private const int LargestCopied = 256;
+
     private readonly CommandWriter _writer = new();
     private readonly Placeholders _placeholders = new();
     private readonly bool _pooled;
@@ -282,15 +285,29 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void PutPlain<T>(Mode mode, Entity entity, T component)
+    private void PutPlain<T>(Mode mode, Entity entity, in T component)
     {
-        Label label = Label<T>.Value;
-        bool recorded = !RuntimeHelpers.IsReferenceOrContainsReferences<T>() && HasToken<T>() && (Unsafe.SizeOf<T>() == 1 && ComponentType<T>.Instance.IsEmpty
-            ? TryRecord(Op.Change, mode, entity, label.Low, default(CommandWriter.NoValue))
-            : TryRecord(Op.Change, mode, entity, label.Low | (ulong)Unsafe.SizeOf<T>() << 32, component));
-        if (!recorded)
+        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>() || Unsafe.SizeOf<T>() > LargestCopied || !HasToken<T>())
         {
             Put(mode, entity, component);
+        }
+        else
+        {
+            PutSmall(mode, entity, component);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void PutSmall<T>(Mode mode, Entity entity, in T component)
+    {
+        bool recorded = Unsafe.SizeOf<T>() == 1 && ComponentType<T>.Instance.IsEmpty
+            ? TryRecord(Op.Change, mode, entity, Label<T>.Value.Low, default(CommandWriter.NoValue))
+            : TryRecord(Op.Change, mode, entity, Label<T>.Value.Low | (ulong)Unsafe.SizeOf<T>() << 32, component);
+        if (!recorded)
+        {
+            // Passing on a reference would keep the value out of registers on the quick route too.
+            T copy = component;
+            Put(mode, entity, copy);
         }
     }
 
@@ -321,7 +338,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private void Put<T>(Mode mode, CommandTarget entity, T component, Match match = default, CommandTarget? target = null)
+    private void Put<T>(Mode mode, CommandTarget entity, in T component, Match match = default, CommandTarget? target = null)
     {
         Check(component);
         using Guard stay = _gate.Enter();

@@ -92,8 +92,9 @@ fn item_count(header: u64) -> usize {
     (header >> 12) as usize & MAX_ITEMS
 }
 
+/// The length of the value that an item's first word announces. A removal has none.
 #[inline]
-fn value_len(item: u64) -> Option<usize> {
+pub(crate) fn value_len(item: u64) -> Option<usize> {
     Some((item >> 32) as u32).filter(|&len| len != REMOVAL).map(|len| len as usize)
 }
 
@@ -206,6 +207,7 @@ impl Encoder {
     }
 
     /// Appends entities to the list of the last command, after all its items.
+    #[cfg(feature = "tooling")]
     pub fn list(&mut self, entities: impl Iterator<Item = Entity>) {
         let before = self.words.len();
         self.words.extend(entities.map(Entity::to_raw));

@@ -2,5 +2,5 @@
 
 mod encoding;
 
-pub(crate) use encoding::{Command, Encoder, Items, Reader};
+pub(crate) use encoding::{Command, Encoder, Items, Reader, value_len};
 pub use encoding::{Op, mode};

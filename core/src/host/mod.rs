@@ -18,7 +18,7 @@ pub use crate::runtime::{Start, Turn};
 pub use crate::storage::{Block, Booking, ColumnAllocator, Label, Notice, NoticeKind};
 pub use crate::world::{Cascade, Firing};
 pub use changes::{Encoded, Step};
-pub use runtime::{SystemEdit, Times, phase};
+pub use runtime::{SystemEdit, Time, phase};
 
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;

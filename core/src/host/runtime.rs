@@ -24,7 +24,7 @@ pub enum SystemEdit {
 }
 
 /// A world's time.
-pub struct Times {
+pub struct Time {
     /// The seconds of all frames so far.
     pub total: f64,
     /// The number of frames so far.
@@ -58,7 +58,7 @@ impl HostWorld {
         Ok(self.world.advance()?.map(|firing| (firing, &*self.world.events.payload)))
     }
 
-    /// Releases a lock if asked to, and does as much of `advance` as needs no column.  It fires no emitted value,
+    /// Releases a lock if asked to, and does as much of `advance` as needs no column. It fires no emitted value,
     /// since only a flush emits.
     #[inline]
     pub fn advance_quick(&mut self, release: bool) -> Option<Firing> {
@@ -119,10 +119,10 @@ impl HostWorld {
     }
 
     /// The world's time.
-    pub fn times(&self) -> Times {
+    pub fn time(&self) -> Time {
         let (clock, quit) = (&self.world.runtime.clock, self.world.runtime.frame.quit);
         let (fixed_step, max_fixed_steps) = (clock.fixed_step, clock.max_fixed_steps);
-        Times { total: clock.total, frame: clock.frame, fixed_step, max_fixed_steps, leftover: clock.leftover, quit }
+        Time { total: clock.total, frame: clock.frame, fixed_step, max_fixed_steps, leftover: clock.leftover, quit }
     }
 
     /// Begins a run. Returns false, and begins nothing, for a frame after `quit`.

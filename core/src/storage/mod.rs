@@ -1,4 +1,4 @@
-//! Entities, archetypes and columns. With the kernels, this is where the crate's `unsafe` code lives.
+//! Entities, archetypes and columns.
 //!
 //! Invariant: a record names a row if and only if that row holds the record's entity. Every method that
 //! moves rows needs its room reserved beforehand, and cannot fail.
@@ -176,9 +176,8 @@ impl Storage {
     pub fn set_observed(&mut self, ty: ComponentType, events: u8) {
         self.types.set_observed(ty, events);
         self.edges.clear();
-        let holders =
-            self.index.candidates(ComponentId::plain(ty)).into_iter().flat_map(|list| list.iter(&self.archetypes));
-        holders.collect::<Vec<_>>().into_iter().for_each(|id| self.judge_despawns(id));
+        let holders: Vec<_> = self.candidates(ComponentId::plain(ty)).collect();
+        holders.into_iter().for_each(|id| self.judge_despawns(id));
     }
 
     pub fn add_aspect(&mut self) -> AspectId {

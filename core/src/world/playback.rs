@@ -51,7 +51,6 @@ impl World {
                 }
                 Op::Spawn => self.run_spawn(command).map(|entity| spawned.push(entity)),
                 Op::Despawn => self.despawn_one(subject, command.mode()),
-
                 op => unreachable!("a buffer records no {op:?}"),
             };
             outcome.map_err(|cause| Error::Command { index, kind: command.kind(), cause: cause.into() })?;
@@ -62,21 +61,18 @@ impl World {
     fn queue_buffer(&mut self, commands: Reader, spawned: &mut Vec<Entity>) -> Result<()> {
         let count = commands.clone().filter(|command| command.op() == Op::Spawn).count();
         spawned.extend_from_slice(self.spawn_rows(count, &[])?);
-        let (mut resolved, mut spawns) = (std::mem::take(&mut self.reclaim.encoder), 0);
-        for command in commands {
-            let subject = match command.op() {
-                Op::Spawn => {
-                    spawns += 1;
-                    spawned[spawns - 1].to_raw()
-                }
-                _ => resolve(command.subject().to_raw(), spawned),
-            };
-            resolved.begin(command.op(), command.mode(), subject);
-            command.items().for_each(|item| _ = resolved.item(resolve_item(item, spawned)));
-        }
-        self.enqueue(resolved.reader(), true);
-        resolved.clear();
-        self.reclaim.encoder = resolved;
+        let mut bare = spawned.iter();
+        self.with_encoder(|world, resolved| {
+            for command in commands {
+                let subject = match command.op() {
+                    Op::Spawn => bare.next().expect("each spawn has an entity").to_raw(),
+                    _ => resolve(command.subject().to_raw(), spawned),
+                };
+                resolved.begin(command.op(), command.mode(), subject);
+                command.items().for_each(|item| _ = resolved.item(resolve_item(item, spawned)));
+            }
+            world.enqueue(resolved.reader(), true);
+        });
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Running a `Change` command by the storage's quick path, without decoding its items.
 
 use super::World;
-use crate::commands::{Command, mode};
+use crate::commands::{Command, mode, value_len};
 use crate::components::{ComponentId, ComponentType};
 use crate::entity::Entity;
 use crate::storage::{Crossing, Label};
@@ -10,7 +10,7 @@ use crate::storage::{Crossing, Label};
 #[inline]
 pub(super) fn label_of(command: Command) -> Option<(Label, bool)> {
     let words = command.item_words();
-    let adds = |&[head, _]: &[u64; 2]| head >> 32 != u64::from(u32::MAX);
+    let adds = |&[head, _]: &[u64; 2]| value_len(head).is_some();
     let first = words.first().is_none_or(adds);
     let alike = words.len() <= Label::MAX_TYPES && words.iter().all(|item| item[1] == 0 && adds(item) == first);
     alike.then(|| (Label::of(words.iter().map(|&[head, _]| ComponentType(head as u16))), first))
@@ -21,7 +21,7 @@ impl World {
     #[inline(always)]
     pub(super) fn change_along_edge(&mut self, entity: Entity, command: Command) -> bool {
         if let &[_, _, head, 0] = command.words {
-            return self.change_one(entity, Label(head & 0xffff, 0), head >> 32 != u64::from(u32::MAX), command);
+            return self.change_one(entity, Label(head & 0xffff, 0), value_len(head).is_some(), command);
         }
         self.change_several(entity, command)
     }

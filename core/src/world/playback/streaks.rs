@@ -3,7 +3,7 @@
 //! A streak takes only the quick path, and ends before the first command that needs anything else. The world
 //! is unlocked and has no observer.
 
-use crate::commands::{Op, Reader, mode};
+use crate::commands::{Op, Reader, mode, value_len};
 use crate::components::{Bytes, ComponentId, ComponentType, Key};
 use crate::entity::Entity;
 use crate::storage::{Crossing, Label, NO_ARCHETYPE};
@@ -104,7 +104,7 @@ impl World {
             && let Some((mut values, later)) = commands.values.split_at_checked(first.values.len())
             && let Some(entity) = self.storage.spawn_quick(label, |mut slots| {
                 for &[head, _] in first.item_words() {
-                    slots.write(values.split_off(..(head >> 32) as usize).expect("the reader measured the values"));
+                    slots.write(values.split_off(..value_len(head).unwrap_or(0)).expect("the reader measured the values"));
                 }
             })
         {
