@@ -2,11 +2,9 @@
 
 use std::collections::HashMap;
 
-use serde::Deserializer;
-
 use super::checks::Draft;
 use super::lookup::Keys;
-use super::parser::{Checked, Doubt, Parser, Shape, Step, Token};
+use super::parser::{Checked, Doubt, Parser, Shape, Token};
 use super::reader::Values;
 use super::scalars::integer_of;
 use super::scene::{LoadOptions, Part, Scene, Target, check_unlocked};
@@ -28,12 +26,12 @@ impl Scene {
         check_unlocked(world)?;
         files::check_size(bytes.len() as u64, options.max_bytes.min(MAX_BYTES))?;
         let settings = (options.max_depth.min(MAX_LEVELS), options.strict);
-        let (mut scene, warnings) = source::parse(bytes, settings, |parser, input| {
+        let (mut scene, warnings) = source::parse(bytes, settings, |parser| {
             let values = Values::new(schemas, options.max_bytes.saturating_mul(4).min(MAX_BYTES) as usize);
             let (types, draft, tags) = (Types::new(world, schemas), Draft::default(), HashMap::new());
             let mut decoder = Decoder { options, types, values, draft, tags, off: Vec::new() };
-            decoder.read(parser, Level::Scene, input)?;
-            Ok(decoder.draft.finish(parser, decoder.values, world, options)?)
+            decoder.read(parser, Level::Scene)?;
+            decoder.draft.finish(parser, decoder.values, world, options)
         })?;
         scene.warnings = warnings;
         Ok(scene)
@@ -96,17 +94,17 @@ struct Relation<'t> {
 }
 
 impl<'s, 't> Decoder<'s, 't> {
-    fn read<D: Deserializer<'t>>(&mut self, parser: &mut Parser<'t>, level: Level, value: D) -> Step<'t, D> {
+    fn read(&mut self, parser: &mut Parser<'t>, level: Level) -> Checked {
         let place = parser.next_place();
         let mut open = Open { decoder: self, level, keys: Keys::default(), relation: Relation::default() };
-        parser.read(&mut open, value)?;
+        parser.read(&mut open)?;
         let (members, required) = level.members();
         if let Some(lacking) = (0..required).find(|&member| !open.keys.has(member)) {
             let remedy = match level {
                 Level::Scene => format!("A scene starts with {{ \"format\": \"{FORMAT}\", \"version\": {VERSION}."),
                 _ => "Add it.".into(),
             };
-            return Err(place.problem(format!("The member \"{}\" is missing. {remedy}", members[lacking])).into());
+            return Err(place.problem(format!("The member \"{}\" is missing. {remedy}", members[lacking])));
         }
         let relation = open.relation;
         match level {
@@ -119,11 +117,11 @@ impl<'s, 't> Decoder<'s, 't> {
 
     /// Reads the value of a component or a resource.
     #[inline]
-    fn part<D: Deserializer<'t>>(&mut self, parser: &mut Parser<'t>, known: Known, value: D) -> Step<'t, D, Part> {
+    fn part(&mut self, parser: &mut Parser<'t>, known: Known) -> Checked<Part> {
         let (place, start, references) = (parser.next_place(), self.values.wire.len(), self.values.references.len());
-        self.values.append(parser, known.schema, value)?;
+        self.values.append(parser, known.schema)?;
         if known.is_null(self.values.schemas, &self.values.wire[start..]) {
-            return Err(place.mismatch("a value, since a component or resource cannot be null", "null").into());
+            return Err(place.mismatch("a value, since a component or resource cannot be null", "null"));
         }
         Ok(Part {
             value: start as u32..self.values.wire.len() as u32,
@@ -135,24 +133,14 @@ impl<'s, 't> Decoder<'s, 't> {
 
     /// Reads a member of `components` or `resources`.
     #[inline]
-    fn typed<D: Deserializer<'t>>(
-        &mut self,
-        parser: &mut Parser<'t>,
-        (level, keys): (Level, &mut Keys),
-        key: Token<'t>,
-        value: D,
-    ) -> Step<'t, D> {
+    fn typed(&mut self, parser: &mut Parser<'t>, (level, keys): (Level, &mut Keys), key: Token<'t>) -> Checked {
         let Some(known) = self.types.find(key, level == Level::Components)? else {
-            return if keys.admit_unknown(key)? {
-                parser.skip(key, value, unknown(key))
-            } else {
-                Err(key.repeated().into())
-            };
+            return if keys.admit_unknown(key)? { parser.skip(key, unknown(key)) } else { Err(key.repeated()) };
         };
         if !keys.mark(known.number) {
-            return Err(key.repeated().into());
+            return Err(key.repeated());
         }
-        let part = self.part(parser, known, value)?;
+        let part = self.part(parser, known)?;
         let scene = &mut self.draft.scene;
         if level == Level::Components { &mut scene.parts } else { &mut scene.resources }.push(part);
         Ok(())
@@ -176,7 +164,7 @@ impl<'s, 't> Decoder<'s, 't> {
         };
         let part = match (relation.part, relation.early) {
             (Some(part), _) => part,
-            (None, Some(value)) => parser.reread(value, |parser, input| self.part(parser, known, input))?,
+            (None, Some(value)) => parser.reread(value, |parser| self.part(parser, known))?,
             (None, None) if known.is_tag(self.values.schemas) => Part::new(known.ty, Target::None),
             (None, None) => return Err(target.place().problem("The relation has no member \"value\". Add it.")),
         };
@@ -208,20 +196,20 @@ fn unknown(name: Token) -> Doubt {
 
 impl<'t> Open<'_, '_, 't> {
     /// Reads a member that has one of the format's own names.
-    fn member<D: Deserializer<'t>>(&mut self, parser: &mut Parser<'t>, name: &str, value: D) -> Step<'t, D> {
+    fn member(&mut self, parser: &mut Parser<'t>, name: &str) -> Checked {
         let (decoder, relation) = (&mut *self.decoder, &mut self.relation);
         let token = match name {
-            "components" => return decoder.read(parser, Level::Components, value),
-            "resources" => return decoder.read(parser, Level::Resources, value),
-            "entities" => return decoder.read(parser, Level::Entities, value),
-            "tags" => return decoder.read(parser, Level::Tags, value),
-            "off" => return decoder.read(parser, Level::Off, value),
-            "relations" => return decoder.read(parser, Level::Relations, value),
+            "components" => return decoder.read(parser, Level::Components),
+            "resources" => return decoder.read(parser, Level::Resources),
+            "entities" => return decoder.read(parser, Level::Entities),
+            "tags" => return decoder.read(parser, Level::Tags),
+            "off" => return decoder.read(parser, Level::Off),
+            "relations" => return decoder.read(parser, Level::Relations),
             "value" => match relation.known.flatten() {
-                Some(known) => return decoder.part(parser, known, value).map(|part| relation.part = Some(part)),
-                None => parser.token(value)?,
+                Some(known) => return decoder.part(parser, known).map(|part| relation.part = Some(part)),
+                None => parser.token()?,
             },
-            _ => parser.token(value)?,
+            _ => parser.token()?,
         };
         match name {
             "id" => decoder.draft.identify(token)?,
@@ -272,23 +260,21 @@ impl<'t> Shape<'t> for Open<'_, '_, 't> {
         text.into()
     }
 
-    fn part<D: Deserializer<'t>>(&mut self, parser: &mut Parser<'t>, key: Token<'t>, value: D) -> Step<'t, D> {
+    fn part(&mut self, parser: &mut Parser<'t>, key: Token<'t>) -> Checked {
         let (limit, decoder) = (self.decoder.options.max_entities, &mut *self.decoder);
         match self.level {
-            Level::Components | Level::Resources => decoder.typed(parser, (self.level, &mut self.keys), key, value),
+            Level::Components | Level::Resources => decoder.typed(parser, (self.level, &mut self.keys), key),
             Level::Entities if decoder.draft.scene.ends.len() >= limit as usize => {
                 let message = format!("The file has more than {limit} entities. Raise MaxEntities to load it.");
-                Err(parser.next_place().problem(message).into())
+                Err(parser.next_place().problem(message))
             }
-            Level::Entities => decoder.read(parser, Level::Entity, value),
-            Level::Relations => decoder.read(parser, Level::Relation, value),
-            Level::Tags => Ok(decoder.tag(parser.token(value)?)?),
-            Level::Off => parser.token(value).map(|name| decoder.off.push(name)),
+            Level::Entities => decoder.read(parser, Level::Entity),
+            Level::Relations => decoder.read(parser, Level::Relation),
+            Level::Tags => decoder.tag(parser.token()?),
+            Level::Off => parser.token().map(|name| decoder.off.push(name)),
             level => match self.keys.admit(key, level.members().0, |name| (name, &[]))? {
-                Some(member) => self.member(parser, level.members().0[member], value),
-                None => {
-                    parser.skip(key, value, (format!("The format has no member {} here", excerpt(key.raw)), CORRECT))
-                }
+                Some(member) => self.member(parser, level.members().0[member]),
+                None => parser.skip(key, (format!("The format has no member {} here", excerpt(key.raw)), CORRECT)),
             },
         }
     }

@@ -1,16 +1,8 @@
-//! From a place in a text to its line, column and path. Reading keeps only places, which costs it nothing.
+//! From an offset in a text to its line, column and path. Reading keeps only offsets, which costs it nothing.
 
+use super::scanner::string_length;
 use super::text::{excerpt, str_of};
 use crate::tooling::Malformed;
-
-/// Where a value starts. The parser shows where a scalar or a key is, but not where a bracket is.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place {
-    /// The start of a token, or the end of the last one before the value.
-    pub from: usize,
-    /// How many brackets open, or nulls stand, between there and the value.
-    pub skipped: u32,
-}
 
 enum Step {
     /// The range of a member's key, which is empty before there is one.
@@ -31,48 +23,13 @@ pub(super) struct Locator<'a> {
     column: u32,
 }
 
-/// The length of the string at the start of `text`, quotes included.
-pub(super) fn string_length(text: &[u8]) -> usize {
-    let mut at = 1;
-    while at < text.len() && text[at] != b'"' {
-        at += if text[at] == b'\\' { 2 } else { 1 };
-    }
-    text.len().min(at + 1)
-}
-
-/// The offset of the first bracket that opens more than `limit` levels.
-pub(super) fn too_deep(text: &str, limit: u32) -> Option<usize> {
-    let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0);
-    while at < bytes.len() {
-        match bytes[at] {
-            b'"' => at += string_length(&bytes[at..]) - 1,
-            b'[' | b'{' if depth == limit => return Some(at),
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth -= 1,
-            _ => {}
-        }
-        at += 1;
-    }
-    None
-}
-
 impl<'a> Locator<'a> {
     pub fn new(original: &'a str, text: &'a str) -> Self {
         Self { original, text, walked: 0, path: Vec::new(), counted: 0, line: 1, column: 1 }
     }
 
-    fn offset_of(&self, place: Place) -> usize {
-        let starts = self.text.bytes().enumerate().skip(place.from).filter(|(_, byte)| !b" \t\r\n:,]}".contains(byte));
-        let mut starts = starts.filter(|(_, byte)| place.skipped == 0 || !b"ul".contains(byte));
-        starts.nth(place.skipped as usize).map_or(self.text.len(), |(offset, _)| offset)
-    }
-
-    /// Places must come in their order in the text.
-    pub fn describe(&mut self, place: Place, message: String) -> Malformed {
-        self.describe_offset(self.offset_of(place), message)
-    }
-
-    pub fn describe_offset(&mut self, offset: usize, message: String) -> Malformed {
+    /// Offsets must come in their order in the text.
+    pub fn describe(&mut self, offset: usize, message: String) -> Malformed {
         self.count_to(offset);
         self.walk_to(offset);
         let mut path = String::from("$");

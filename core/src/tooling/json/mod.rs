@@ -10,6 +10,7 @@ mod parser;
 mod reader;
 mod save;
 mod scalars;
+mod scanner;
 mod scene;
 mod shapes;
 mod source;

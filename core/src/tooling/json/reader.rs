@@ -1,9 +1,7 @@
 //! Values from JSON to their wire form.
 
-use serde::Deserializer;
-
 use super::lookup;
-use super::parser::{Checked, Parser, Step, Token};
+use super::parser::{Checked, Parser, Token};
 use super::shapes::{Collection, Loose, Packed};
 use super::text::{excerpt, str_of, units_of};
 use super::{MAX_LEVELS, scalars, source};
@@ -18,9 +16,9 @@ const MAX_LONE_BYTES: usize = 1 << 30;
 /// The wire form of a lone value. Its entities are resolved in `world`, and unknown fields are skipped.
 pub fn read_value(schemas: &Schemas, ty: TypeId, text: &[u8], world: Option<&World>) -> Result<Vec<u8>, Fault> {
     schemas.check_whole(ty)?;
-    let read = source::parse(text, (MAX_LEVELS, false), |parser, input| {
+    let read = source::parse(text, (MAX_LEVELS, false), |parser| {
         let mut values = Values::new(schemas, MAX_LONE_BYTES);
-        values.append(parser, ty, input)?;
+        values.append(parser, ty)?;
         for (at, token) in values.references {
             values.wire[at..at + 8].copy_from_slice(&handle_of(token, world)?.to_le_bytes());
         }
@@ -72,11 +70,11 @@ impl<'s, 't> Values<'s, 't> {
         Ok(at)
     }
 
-    pub fn append<D: Deserializer<'t>>(&mut self, parser: &mut Parser<'t>, id: TypeId, value: D) -> Step<'t, D> {
+    pub fn append(&mut self, parser: &mut Parser<'t>, id: TypeId) -> Checked {
         let ty = self.schemas.get(id);
         if ty.size.is_some() {
             let at = self.append_initial(parser, ty)?;
-            return self.fill(parser, ty, at, false, value).map(drop);
+            return self.fill(parser, ty, at, false).map(drop);
         }
         let (ty, optional) = match ty.kind {
             Kind::Nullable(inner, _) => (self.schemas.get(inner), true),
@@ -85,15 +83,15 @@ impl<'s, 't> Values<'s, 't> {
         let start = self.wire.len();
         self.wire.extend(optional.then_some(1));
         let present = match ty.kind {
-            Kind::String => self.append_text(parser.token(value)?)?,
+            Kind::String => self.append_text(parser.token()?)?,
             Kind::Struct(_) | Kind::Object(_) => {
                 let first = self.wire.len();
                 let mut shape = Loose::new(self, ty, optional);
-                let present = parser.read(&mut shape, value)?;
+                let present = parser.read(&mut shape)?;
                 shape.arrange(first);
                 present
             }
-            _ => self.append_collection(parser, ty, optional, value)?,
+            _ => self.append_collection(parser, ty, optional)?,
         };
         if !present {
             self.wire.truncate(start);
@@ -111,16 +109,10 @@ impl<'s, 't> Values<'s, 't> {
         Ok(!token.is_null())
     }
 
-    fn append_collection<D: Deserializer<'t>>(
-        &mut self,
-        parser: &mut Parser<'t>,
-        ty: &'s Type,
-        optional: bool,
-        value: D,
-    ) -> Step<'t, D, bool> {
+    fn append_collection(&mut self, parser: &mut Parser<'t>, ty: &'s Type, optional: bool) -> Checked<bool> {
         let (counted, at) = (!matches!(ty.kind, Kind::FixedArray(..)), self.wire.len());
         self.wire.resize(at + if counted { 4 } else { 0 }, 0);
-        let count = Collection::new(self, ty, optional || counted, None).read(parser, value)?;
+        let count = Collection::new(self, ty, optional || counted, None).read(parser)?;
         if let Some(count) = count.filter(|_| counted) {
             self.wire[at..at + 4].copy_from_slice(&count.to_le_bytes());
         }
@@ -129,20 +121,13 @@ impl<'s, 't> Values<'s, 't> {
 
     /// Reads a value that has a size into its bytes. Returns false for a null, if that is `optional`.
     #[inline]
-    fn fill<D: Deserializer<'t>>(
-        &mut self,
-        parser: &mut Parser<'t>,
-        ty: &'s Type,
-        at: usize,
-        optional: bool,
-        value: D,
-    ) -> Step<'t, D, bool> {
+    fn fill(&mut self, parser: &mut Parser<'t>, ty: &'s Type, at: usize, optional: bool) -> Checked<bool> {
         match ty.kind {
-            Kind::Struct(_) => parser.read(&mut Packed::new(self, ty, optional, at), value),
-            Kind::FixedArray(..) => Ok(Collection::new(self, ty, optional, Some(at)).read(parser, value)?.is_some()),
-            Kind::Nullable(inner, offset) => self.fill_nullable(parser, ty, (inner, offset), at, value).map(|()| true),
+            Kind::Struct(_) => parser.read(&mut Packed::new(self, ty, optional, at)),
+            Kind::FixedArray(..) => Ok(Collection::new(self, ty, optional, Some(at)).read(parser)?.is_some()),
+            Kind::Nullable(inner, offset) => self.fill_nullable(parser, ty, (inner, offset), at).map(|()| true),
             _ => {
-                let token = parser.token(value)?;
+                let token = parser.token()?;
                 let present = !(optional && token.is_null());
                 if present {
                     self.put(ty, token, at)?;
@@ -152,15 +137,14 @@ impl<'s, 't> Values<'s, 't> {
         }
     }
 
-    fn fill_nullable<D: Deserializer<'t>>(
+    fn fill_nullable(
         &mut self,
         parser: &mut Parser<'t>,
         ty: &Type,
         (inner, offset): (TypeId, u32),
         at: usize,
-        value: D,
-    ) -> Step<'t, D> {
-        if self.renew(parser, inner, at + offset as usize, true, value)? {
+    ) -> Checked {
+        if self.renew(parser, inner, at + offset as usize, true)? {
             self.wire[at] = 1;
         } else {
             self.bytes(ty, at).fill(0);
@@ -170,21 +154,14 @@ impl<'s, 't> Values<'s, 't> {
 
     /// Like `fill`, for a part of a value. A struct starts over as a new one.
     #[inline]
-    pub fn renew<D: Deserializer<'t>>(
-        &mut self,
-        parser: &mut Parser<'t>,
-        id: TypeId,
-        at: usize,
-        optional: bool,
-        value: D,
-    ) -> Step<'t, D, bool> {
+    pub fn renew(&mut self, parser: &mut Parser<'t>, id: TypeId, at: usize, optional: bool) -> Checked<bool> {
         let ty = self.schemas.get(id);
         match ty.kind {
             Kind::Struct(_) if ty.initial.is_empty() => self.bytes(ty, at).fill(0),
             Kind::Struct(_) => self.bytes(ty, at).copy_from_slice(&ty.initial),
             _ => {}
         }
-        self.fill(parser, ty, at, optional, value)
+        self.fill(parser, ty, at, optional)
     }
 
     #[inline]

@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use serde::Deserializer;
 use smallvec::SmallVec;
 
 use super::lookup::Keys;
-use super::parser::{Checked, Parser, Shape, Step, Token};
+use super::parser::{Checked, Parser, Shape, Token};
 use super::reader::Values;
 use super::text::excerpt;
 use crate::tooling::{Kind, Type, TypeId};
@@ -16,17 +15,10 @@ const RENAMED: &str = "If the field was renamed, give it that former name.";
 
 /// The position of the field that a key names. Without one, its value is skipped.
 #[inline]
-fn field_of<'t, D: Deserializer<'t>>(
-    parser: &mut Parser<'t>,
-    (ty, keys): (&Type, &mut Keys),
-    key: Token<'t>,
-    value: D,
-) -> Step<'t, D, Option<(usize, D)>> {
+fn field_of<'t>(parser: &mut Parser<'t>, (ty, keys): (&Type, &mut Keys), key: Token<'t>) -> Checked<Option<usize>> {
     match keys.admit(key, ty.fields(), |field| (&field.name, &field.formerly))? {
-        Some(position) => Ok(Some((position, value))),
-        None => {
-            parser.skip(key, value, (format!("{} has no field {}", ty.name, excerpt(key.raw)), RENAMED)).map(|()| None)
-        }
+        Some(position) => Ok(Some(position)),
+        None => parser.skip(key, (format!("{} has no field {}", ty.name, excerpt(key.raw)), RENAMED)).map(|()| None),
     }
 }
 
@@ -56,14 +48,14 @@ impl<'t> Shape<'t> for Packed<'_, '_, 't> {
     }
 
     #[inline]
-    fn part<D: Deserializer<'t>>(&mut self, parser: &mut Parser<'t>, key: Token<'t>, value: D) -> Step<'t, D> {
-        let Some((position, value)) = field_of(parser, (self.ty, &mut self.keys), key, value)? else { return Ok(()) };
+    fn part(&mut self, parser: &mut Parser<'t>, key: Token<'t>) -> Checked {
+        let Some(position) = field_of(parser, (self.ty, &mut self.keys), key)? else { return Ok(()) };
         let field = &self.ty.fields()[position];
         let (ty, at) = (self.values.schemas.get(field.ty), self.at + field.offset as usize);
         if let Kind::Scalar(_) = ty.kind {
-            return Ok(self.values.put(ty, parser.token(value)?, at)?);
+            return self.values.put(ty, parser.token()?, at);
         }
-        self.values.renew(parser, field.ty, at, false, value).map(drop)
+        self.values.renew(parser, field.ty, at, false).map(drop)
     }
 }
 
@@ -113,11 +105,11 @@ impl<'t> Shape<'t> for Loose<'_, '_, 't> {
         self.ty.name.clone()
     }
 
-    fn part<D: Deserializer<'t>>(&mut self, parser: &mut Parser<'t>, key: Token<'t>, value: D) -> Step<'t, D> {
-        let Some((position, value)) = field_of(parser, (self.ty, &mut self.keys), key, value)? else { return Ok(()) };
+    fn part(&mut self, parser: &mut Parser<'t>, key: Token<'t>) -> Checked {
+        let Some(position) = field_of(parser, (self.ty, &mut self.keys), key)? else { return Ok(()) };
         let (bytes, references) = (self.values.wire.len(), self.values.references.len());
         self.values.wire.push(1);
-        self.values.append(parser, self.ty.fields()[position].ty, value)?;
+        self.values.append(parser, self.ty.fields()[position].ty)?;
         self.pieces.push((position, bytes..self.values.wire.len(), references..self.values.references.len()));
         Ok(())
     }
@@ -140,12 +132,12 @@ impl<'a, 's, 't> Collection<'a, 's, 't> {
     }
 
     /// Gives the number of its parts, or none for a null.
-    pub fn read<D: Deserializer<'t>>(mut self, parser: &mut Parser<'t>, value: D) -> Step<'t, D, Option<u32>> {
+    pub fn read(mut self, parser: &mut Parser<'t>) -> Checked<Option<u32>> {
         let place = parser.next_place();
-        let present = parser.read(&mut self, value)?;
+        let present = parser.read(&mut self)?;
         match self.ty.kind {
             Kind::FixedArray(_, length) if present && length != self.count => {
-                Err(place.mismatch(&format!("{length} elements"), &self.count.to_string()).into())
+                Err(place.mismatch(&format!("{length} elements"), &self.count.to_string()))
             }
             _ => Ok(present.then_some(self.count)),
         }
@@ -180,21 +172,21 @@ impl<'t> Shape<'t> for Collection<'_, '_, 't> {
         self.ty.name.clone()
     }
 
-    fn part<D: Deserializer<'t>>(&mut self, parser: &mut Parser<'t>, key: Token<'t>, value: D) -> Step<'t, D> {
+    fn part(&mut self, parser: &mut Parser<'t>, key: Token<'t>) -> Checked {
         let index = self.count;
         self.count += 1;
         match (&self.ty.kind, self.at) {
-            (&Kind::FixedArray(_, length), _) if index >= length => parser.token(value).map(drop),
+            (&Kind::FixedArray(_, length), _) if index >= length => parser.token().map(drop),
             (&Kind::FixedArray(element, _), Some(at)) => {
                 let stride = self.values.schemas.get(element).size.unwrap_or(0) as usize;
-                self.values.renew(parser, element, at + index as usize * stride, false, value).map(drop)
+                self.values.renew(parser, element, at + index as usize * stride, false).map(drop)
             }
             (&Kind::Map(keys, element), _) => {
                 self.append_key(parser, keys, key)?;
-                self.values.append(parser, element, value)
+                self.values.append(parser, element)
             }
-            (&(Kind::List(element) | Kind::FixedArray(element, _)), _) => self.values.append(parser, element, value),
-            _ => Err(parser.next_place().problem(format!("A {} cannot be loaded. Remove it.", self.ty.name)).into()),
+            (&(Kind::List(element) | Kind::FixedArray(element, _)), _) => self.values.append(parser, element),
+            _ => Err(parser.next_place().problem(format!("A {} cannot be loaded. Remove it.", self.ty.name))),
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use serde::de::IgnoredAny;
+
 use super::locator::Locator;
-use super::parser::{Input, Parser, Problem, Stop, input_of};
+use super::parser::{Checked, Parser, Problem};
 use crate::tooling::{Fault, Malformed};
 
 fn fault(malformed: Malformed) -> Fault {
@@ -14,7 +16,7 @@ fn fault(malformed: Malformed) -> Fault {
 fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
     let broken = |good: &str, encoding| {
         let message = format!("The text is not valid {encoding} from here on. Save it as UTF-8.");
-        fault(Locator::new(good, good).describe_offset(good.len(), message))
+        fault(Locator::new(good, good).describe(good.len(), message))
     };
     let (units, unit): (_, fn([u8; 2]) -> u16) = match bytes {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => return Err(broken("", "UTF-8 or UTF-16")),
@@ -37,27 +39,21 @@ fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
 pub(super) fn parse<T>(
     bytes: &[u8],
     settings: (u32, bool),
-    read: impl for<'t> Fn(&mut Parser<'t>, &mut Input<'t>) -> Result<T, Stop<serde_json::Error>>,
+    read: impl for<'t> Fn(&mut Parser<'t>) -> Checked<T>,
 ) -> Result<(T, Vec<String>), Fault> {
     let original = text_of(bytes)?;
     let mut text = Cow::from(&*original);
     loop {
-        let (mut parser, mut input) = (Parser::new(&text, settings), input_of(&text));
-        let outcome = read(&mut parser, &mut input).and_then(|value| input.end().map(|()| value).map_err(Stop::Syntax));
-        let mut locator = Locator::new(&original, &text);
-        let error = match (outcome, parser.problem.take()) {
-            (Ok(value), _) => return Ok((value, parser.warnings(&mut locator))),
-            (Err(Stop::Problem(problem)), _) | (_, Some(problem)) => {
-                return Err(match *problem {
-                    Problem::At(place, message) => fault(locator.describe(place, message)),
-                    Problem::Other(other) => other,
-                });
-            }
-            (Err(Stop::Syntax(error)), None) => error,
-        };
+        let (mut parser, mut locator) = (Parser::new(&text, settings), Locator::new(&original, &text));
+        match read(&mut parser).and_then(|value| parser.check_end().map(|()| value)).map_err(|problem| *problem) {
+            Ok(value) => return Ok((value, parser.warnings(&mut locator))),
+            Err(Problem::At(place, message)) => return Err(fault(locator.describe(place.0, message))),
+            Err(Problem::Other(other)) => return Err(other),
+            Err(Problem::Syntax) => {}
+        }
         match matches!(text, Cow::Borrowed(_)).then(|| without_comments(&original)).flatten() {
             Some(blanked) => text = blanked.into(),
-            None => return Err(fault(describe_syntax(&error, &text, &mut locator))),
+            None => return Err(fault(describe_syntax(&text, &mut locator))),
         }
     }
 }
@@ -72,14 +68,16 @@ fn without_comments(text: &str) -> Option<String> {
     String::from_utf8(bytes).ok().filter(|blanked| blanked != text)
 }
 
-fn describe_syntax(error: &serde_json::Error, text: &str, locator: &mut Locator) -> Malformed {
+/// Has `serde_json` find the fault in a text that is not JSON.
+fn describe_syntax(text: &str, locator: &mut Locator) -> Malformed {
+    let error = serde_json::from_str::<IgnoredAny>(text).expect_err("the parser takes all that is JSON");
     if error.is_eof() {
         let message = if text.trim().is_empty() {
             "The input is empty. Give it a scene or a value in JSON."
         } else {
             "The text ends too early. Close every bracket, string and comment, or use a file that is complete."
         };
-        return locator.describe_offset(text.len(), message.into());
+        return locator.describe(text.len(), message.into());
     }
     let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
     let offset = (line_start + error.column()).saturating_sub(1).min(text.len());
@@ -93,5 +91,5 @@ fn describe_syntax(error: &serde_json::Error, text: &str, locator: &mut Locator)
     };
     let said = error.to_string();
     let cause = said.rsplit_once(" at line ").map_or(&*said, |(cause, _)| cause);
-    locator.describe_offset(offset, format!("This is not valid JSON: {cause}. {remedy}"))
+    locator.describe(offset, format!("This is not valid JSON: {cause}. {remedy}"))
 }
