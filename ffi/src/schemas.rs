@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ferrecs::tooling::wire::Reader;
+use ferrecs::tooling::wire::{Reader, units};
 use ferrecs::tooling::{Binding, Fault, Field, Host, Kind, Scalar, Schemas, Type};
 use ferrecs::{ComponentType, Error, Key, host};
 use interoptopus::ffi;
@@ -117,15 +117,11 @@ fn read_number(reader: &mut Reader<'_>) -> Result<u32, Fault> {
 
 fn read_text(reader: &mut Reader<'_>) -> Result<String, Fault> {
     let length = read_number(reader)? as usize;
-    Ok(String::from_utf16_lossy(&units(reader.take(2 * length)?)))
+    Ok(String::from_utf16_lossy(&Vec::from_iter(units(reader.take(2 * length)?))))
 }
 
 fn read_list<T>(reader: &mut Reader<'_>, item: impl Fn(&mut Reader<'_>) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
     (0..read_number(reader)?).map(|_| item(reader)).collect()
-}
-
-fn units(bytes: &[u8]) -> Vec<u16> {
-    bytes.chunks_exact(2).map(|unit| u16::from_le_bytes([unit[0], unit[1]])).collect()
 }
 
 /// The callbacks behind a `Host`. Each hands its answer to `ferrecs_answer_append`, and gives zero if it failed.
@@ -163,7 +159,7 @@ impl Host for HostCalls {
 
     fn tag(&mut self, key: Key) -> Result<Vec<u16>, Fault> {
         let mut answer = Vec::new();
-        self.ask(self.tag, host::key_bits(key), 0, &mut answer).map(|()| units(&answer))
+        self.ask(self.tag, host::key_bits(key), 0, &mut answer).map(|()| units(&answer).collect())
     }
 
     fn resources(&mut self) -> Result<Vec<ComponentType>, Fault> {
@@ -179,7 +175,7 @@ impl Host for HostCalls {
 
 /// Adds bytes to the answer that a callback of `HostCalls` was handed.
 #[ffi]
-pub unsafe fn ferrecs_answer_append(_calls: &HostCalls, answer: *mut c_void, bytes: *const u8, length: u32) -> u32 {
+pub unsafe fn ferrecs_answer_append(answer: *mut c_void, bytes: *const u8, length: u32) -> u32 {
     // SAFETY: `HostCalls::ask` passes a vector that nothing else uses until the callback returns.
     let (answer, bytes) = unsafe { (&mut *answer.cast::<Vec<u8>>(), slice(bytes, length)) };
     contain(|| answer.try_reserve(bytes.len()).map(|()| answer.extend(bytes)).map_err(|_| Error::OutOfMemory))

@@ -1,5 +1,6 @@
 //! Errors and panics as numbers, with their details kept for the calling thread to fetch.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -166,6 +167,11 @@ fn report_fault(fault: Fault) -> Status {
     status
 }
 
+pub(crate) fn panic_text(panic: &(dyn Any + Send)) -> &str {
+    let literal = panic.downcast_ref::<&str>().copied();
+    literal.or(panic.downcast_ref::<String>().map(String::as_str)).unwrap_or("a panic")
+}
+
 /// Runs a call and gives its status.
 #[inline(always)]
 pub(crate) fn contain(call: impl FnOnce() -> Result<(), Error>) -> u32 {
@@ -183,9 +189,7 @@ fn run_reporting<E>(call: impl FnOnce() -> Result<(), E>, report: fn(E) -> Statu
         Ok(Ok(())) => Status::Ok,
         Ok(Err(error)) => report(error),
         Err(panic) => {
-            let literal = panic.downcast_ref::<&str>().copied();
-            let text = literal.or(panic.downcast_ref::<String>().map(String::as_str)).unwrap_or("a panic");
-            LAST.set(Details { text: text.to_owned(), ..Details::default() });
+            LAST.set(Details { text: panic_text(&*panic).to_owned(), ..Details::default() });
             Status::Panic
         }
     };

@@ -137,7 +137,7 @@ internal sealed unsafe class WorldHost : IDisposable
     {
         fixed (byte* bytes = _writer.Written)
         {
-            if (_writer.Length > 0 && Native.ferrecs_answer_append((nint)_calls, answer, (nint)bytes, (uint)_writer.Length) != (uint)Status.Ok)
+            if (_writer.Length > 0 && Native.ferrecs_answer_append(answer, (nint)bytes, (uint)_writer.Length) != (uint)Status.Ok)
             {
                 throw new InsufficientMemoryException("No memory could be had for a copy of the world's values. Save fewer entities at once.");
             }

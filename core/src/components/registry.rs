@@ -41,6 +41,14 @@ pub enum Layout {
     Behavior,
 }
 
+impl Layout {
+    /// Whether only the host may touch the values.
+    #[cfg_attr(not(feature = "tooling"), allow(dead_code, reason = "only tools ask"))]
+    pub(crate) const fn is_managed(self) -> bool {
+        matches!(self, Self::Managed | Self::Behavior)
+    }
+}
+
 /// A component type, as all worlds of the process know it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 #[repr(transparent)]

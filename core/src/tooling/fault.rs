@@ -37,6 +37,11 @@ impl Fault {
     pub fn format(message: impl Into<String>) -> Self {
         Self::Format(Box::new(Malformed { message: message.into(), ..Malformed::default() }))
     }
+
+    /// A save that would have two types with this name.
+    pub(super) fn ambiguous(name: &str) -> Self {
+        Self::Unsupported(format!("Two types are named {name}, so a file could not tell them apart. Rename one."))
+    }
 }
 
 impl From<Error> for Fault {

@@ -158,6 +158,7 @@ impl Type {
     }
 
     /// The fields of a struct or an object.
+    #[inline]
     pub fn fields(&self) -> &[Field] {
         if let Kind::Struct(fields) | Kind::Object(fields) = &self.kind { fields } else { &[] }
     }
@@ -186,6 +187,7 @@ impl Schemas {
     }
 
     /// The type with this id.
+    #[inline]
     pub fn get(&self, id: TypeId) -> &Type {
         &self.types[id as usize]
     }
@@ -276,6 +278,22 @@ impl Schemas {
         self.binding(ty).ok_or_else(unknown)?.schema.clone().map_err(Fault::Unsupported)
     }
 
+    /// The schema of a component or resource type whose values can be written whole.
+    pub(crate) fn whole(&self, ty: ComponentType) -> Result<TypeId, Fault> {
+        let id = self.of(ty)?;
+        self.check_whole(id).map(|()| id)
+    }
+
+    /// Whether files leave out a component or resource type.
+    pub(crate) fn is_transient(&self, ty: ComponentType) -> bool {
+        self.binding(ty).is_some_and(|binding| binding.schema.as_ref().is_ok_and(|&id| self.get(id).transient))
+    }
+
+    /// What a message calls a component or resource type.
+    pub(crate) fn name_of(&self, ty: ComponentType) -> String {
+        self.binding(ty).map_or_else(|| ty.to_string(), |binding| binding.name.clone())
+    }
+
     /// The type and all that it is made of, each once.
     pub fn reachable(&self, root: TypeId) -> Vec<TypeId> {
         let (mut found, mut seen) = (vec![root], rustc_hash::FxHashSet::from_iter([root]));
@@ -284,11 +302,6 @@ impl Schemas {
             found.extend(self.get(id).parts().filter(|&part| seen.insert(part)));
         }
         found
-    }
-
-    /// Whether a value of the type can hold an entity.
-    pub fn holds_entities(&self, id: TypeId) -> bool {
-        self.reachable(id).into_iter().any(|part| self.get(part).kind == Kind::Scalar(Scalar::Entity))
     }
 
     /// Refuses a type that has an opaque part, whose values could not be written whole.

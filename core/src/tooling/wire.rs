@@ -23,6 +23,11 @@ pub const NULL: u32 = u32::MAX;
 /// The most levels of one value. A host takes more for a cycle.
 pub const MAX_DEPTH: u32 = 256;
 
+/// The UTF-16 units that lie in some bytes.
+pub fn units(bytes: &[u8]) -> impl ExactSizeIterator<Item = u16> {
+    bytes.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit))
+}
+
 /// Takes values off the front of their wire form.
 #[derive(Clone, Copy)]
 pub struct Reader<'a>(pub &'a [u8]);

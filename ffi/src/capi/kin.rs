@@ -1,12 +1,40 @@
 //! Parents, bases and the targets of relations.
 
-use ferrecs::Entity;
+use ferrecs::{Entity, World};
 
 use super::arguments::{ListOut, Out, handle, raw};
 use super::components::ferrecs_id;
 use super::entities::ferrecs_entity;
 use super::status::{call, ferrecs_status};
 use super::worlds::ferrecs_world;
+
+/// Has `fill` list the kin of a living entity.
+unsafe fn list_kin(
+    world: *mut ferrecs_world,
+    entity: ferrecs_entity,
+    (list, capacity, count): (*mut ferrecs_entity, usize, *mut usize),
+    fill: impl FnOnce(&World, Entity, ListOut<ferrecs_entity>),
+) -> ferrecs_status {
+    call(|| {
+        // SAFETY: the module's contract.
+        let (list, entity) = (unsafe { ListOut::new(list, capacity, count) }?, Entity::from_raw(entity));
+        handle(world).read(|context| context.living(entity).map(|world| fill(world, entity, list)))
+    })
+}
+
+/// Gives what `find` finds for a living entity, or zero.
+unsafe fn get_kin(
+    world: *mut ferrecs_world,
+    entity: ferrecs_entity,
+    (kin, name): (*mut ferrecs_entity, &str),
+    find: impl FnOnce(&World, Entity) -> Option<Entity>,
+) -> ferrecs_status {
+    call(|| {
+        // SAFETY: the module's contract.
+        let (kin, entity) = (unsafe { Out::required(kin, name) }?, Entity::from_raw(entity));
+        handle(world).read(|context| context.living(entity).map(|world| kin.set(raw(find(world, entity)))))
+    })
+}
 
 /// Lists the targets of the entity's relations of one type.
 #[unsafe(no_mangle)]
@@ -43,11 +71,8 @@ pub unsafe extern "C" fn ferrecs_get_parent(
     entity: ferrecs_entity,
     parent: *mut ferrecs_entity,
 ) -> ferrecs_status {
-    call(|| {
-        // SAFETY: the module's contract.
-        let (parent, entity) = (unsafe { Out::required(parent, "parent") }?, Entity::from_raw(entity));
-        handle(world).read(|context| context.living(entity).map(|world| parent.set(raw(world.parent(entity)))))
-    })
+    // SAFETY: the module's contract.
+    unsafe { get_kin(world, entity, (parent, "parent"), World::parent) }
 }
 
 /// Lists the entity's children, in the order in which they were attached.
@@ -59,12 +84,12 @@ pub unsafe extern "C" fn ferrecs_children(
     capacity: usize,
     count: *mut usize,
 ) -> ferrecs_status {
-    call(|| {
-        // SAFETY: the module's contract.
-        let (list, entity) = (unsafe { ListOut::new(list, capacity, count) }?, Entity::from_raw(entity));
-        let fill = |world: &ferrecs::World| list.fill(world.children(entity).map(Entity::to_raw));
-        handle(world).read(|context| context.living(entity).map(fill))
-    })
+    // SAFETY: the module's contract.
+    unsafe {
+        list_kin(world, entity, (list, capacity, count), |world, entity, list| {
+            list.fill(world.children(entity).map(Entity::to_raw))
+        })
+    }
 }
 
 /// Lists all that is below the entity, each parent before its children.
@@ -76,12 +101,12 @@ pub unsafe extern "C" fn ferrecs_descendants(
     capacity: usize,
     count: *mut usize,
 ) -> ferrecs_status {
-    call(|| {
-        // SAFETY: the module's contract.
-        let (list, entity) = (unsafe { ListOut::new(list, capacity, count) }?, Entity::from_raw(entity));
-        let fill = |world: &ferrecs::World| list.fill(world.descendants(entity).map(Entity::to_raw));
-        handle(world).read(|context| context.living(entity).map(fill))
-    })
+    // SAFETY: the module's contract.
+    unsafe {
+        list_kin(world, entity, (list, capacity, count), |world, entity, list| {
+            list.fill(world.descendants(entity).map(Entity::to_raw))
+        })
+    }
 }
 
 /// Makes an entity an instance of a base that has `FERRECS_ABSTRACT`. It gets copies of the components that it lacks,
@@ -102,9 +127,6 @@ pub unsafe extern "C" fn ferrecs_get_base(
     entity: ferrecs_entity,
     base: *mut ferrecs_entity,
 ) -> ferrecs_status {
-    call(|| {
-        // SAFETY: the module's contract.
-        let (base, entity) = (unsafe { Out::required(base, "base") }?, Entity::from_raw(entity));
-        handle(world).read(|context| context.living(entity).map(|world| base.set(raw(world.base(entity)))))
-    })
+    // SAFETY: the module's contract.
+    unsafe { get_kin(world, entity, (base, "base"), World::base) }
 }

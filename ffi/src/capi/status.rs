@@ -111,8 +111,7 @@ pub(super) fn call(body: impl FnOnce() -> Result<()>) -> ferrecs_status {
         Ok(Ok(())) => FERRECS_OK,
         Ok(Err(refusal)) => report(*refusal),
         Err(panic) => {
-            let text = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
-            let text = text.unwrap_or("a panic");
+            let text = crate::status::panic_text(&*panic);
             remember(FERRECS_ERR_PANIC, &format!("Ferrecs stopped at a fault of its own: {text}; please report it"))
         }
     }

@@ -3,10 +3,8 @@
 use super::reply::Reply;
 use super::view::{View, is_visible};
 use super::writer::{Writer, object};
+use crate::tooling::json::MAX_EXACT;
 use crate::tooling::{Field, Kind, Scalar, Type};
-
-/// The greatest integer that JavaScript holds exactly. As in values, those beyond it are strings.
-const MAX_EXACT: u64 = (1 << 53) - 1;
 
 fn write_fields(writer: &mut Writer, fields: &[Field]) {
     writer.list("fields", fields, |writer, field| {
@@ -52,7 +50,7 @@ fn write_type(writer: &mut Writer, ty: &Type) {
             object(|writer| {
                 for (name, bits) in names {
                     let value = if *scalar == Scalar::U64 { i128::from(*bits as u64) } else { i128::from(*bits) };
-                    let is_exact = value.unsigned_abs() <= MAX_EXACT.into();
+                    let is_exact = value.abs() <= MAX_EXACT;
                     _ = if is_exact { writer.member(name, *bits) } else { writer.member(name, value.to_string()) };
                 }
             }),

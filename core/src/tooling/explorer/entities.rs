@@ -2,7 +2,7 @@
 
 use super::reply::Reply;
 use super::route::Page;
-use super::view::{View, is_visible, type_name};
+use super::view::{View, is_visible};
 use super::writer::{Json, Writer, array, object};
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
@@ -30,7 +30,7 @@ pub(super) fn write_identity(writer: &mut Writer, world: &World, schemas: &Schem
     let target = id.key.target().filter(|&target| world.is_alive(target));
     writer
         .member("id", id.ty.0)
-        .member("name", type_name(schemas, id.ty))
+        .member("name", schemas.name_of(id.ty))
         .optional("target", target.map(|target| item(world, target)))
         .optional("link", id.key.is_link().then_some(true));
 }

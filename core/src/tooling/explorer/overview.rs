@@ -9,7 +9,7 @@ use super::Explorer;
 use super::entities::write_identity;
 use super::reply::{Answer, Refusal, Reply};
 use super::route::Page;
-use super::view::{View, explain, is_visible, type_name};
+use super::view::{View, explain, is_visible};
 use super::writer::{object, objects};
 use crate::components::{ComponentType, Layout};
 use crate::entity::Entity;
@@ -61,7 +61,7 @@ impl View<'_> {
 
     pub fn resources(&mut self, page: Page) -> Answer {
         let types = self.host.resources().map_err(|fault| Refusal::failed(explain(&fault)))?;
-        let mut named: Vec<_> = types.into_iter().map(|ty| (type_name(self.schemas, ty), ty)).collect();
+        let mut named: Vec<_> = types.into_iter().map(|ty| (self.schemas.name_of(ty), ty)).collect();
         named.sort_unstable();
         let (named, total) = page.cut(named.into_iter());
         let resources = objects(named, |writer, (name, ty)| {

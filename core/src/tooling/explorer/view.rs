@@ -25,10 +25,6 @@ pub(super) fn is_visible(ty: ComponentType) -> bool {
     ty > ComponentType::BASE || ty == ComponentType::DISABLED || ty == ComponentType::ABSTRACT
 }
 
-pub(super) fn type_name(schemas: &Schemas, ty: ComponentType) -> String {
-    schemas.binding(ty).map_or_else(|| ty.to_string(), |binding| binding.name.clone())
-}
-
 pub(super) fn explain(fault: &Fault) -> String {
     let host = "A value cannot be read. It may contain itself, or an object of a subclass that its schema lacks.";
     if *fault == Fault::Host { host.into() } else { fault.to_string() }

@@ -7,7 +7,7 @@ use super::entities::item;
 use super::queue::Responder;
 use super::reply::{Refusal, Reply};
 use super::route::{Change, Slot};
-use super::view::{View, explain, type_name};
+use super::view::{View, explain};
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
 use crate::tooling::json;
@@ -88,7 +88,7 @@ impl View<'_> {
             Change::Remove(slot) => {
                 let (entity, id) = self.slot(&slot)?;
                 if !self.world.holds(entity, id) {
-                    let name = type_name(self.schemas, id.ty);
+                    let name = self.schemas.name_of(id.ty);
                     let message = format!("The entity has no such {name} of its own. For a relation, give its target.");
                     return Err(Refusal::missing(message));
                 }
@@ -119,7 +119,7 @@ impl View<'_> {
 
     fn check_restructurable(&self, entity: Entity, ty: ComponentType) -> Result<(), Refusal> {
         if self.world.storage.types.check_owned(ty).is_err() {
-            let name = type_name(self.schemas, ty);
+            let name = self.schemas.name_of(ty);
             return Err(Refusal::bad(format!("Aspects are strict, and none owns {name}. Give it an owner first.")));
         }
         if self.world.has_instances(entity) {
@@ -129,7 +129,7 @@ impl View<'_> {
     }
 
     fn wire_form(&self, ty: ComponentType, value: &RawValue) -> Result<Vec<u8>, Refusal> {
-        let (name, bad) = (type_name(self.schemas, ty), |fault| Refusal::bad(explain(&fault)));
+        let (name, bad) = (self.schemas.name_of(ty), |fault| Refusal::bad(explain(&fault)));
         let schema = self.schemas.of(ty).map_err(bad)?;
         if self.schemas.check_whole(schema).is_err() {
             return Err(Refusal::bad(format!(

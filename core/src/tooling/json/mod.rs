@@ -30,3 +30,5 @@ const FORMAT: &str = "ferrecs.scene";
 const VERSION: u64 = 1;
 /// The most levels that are read, whatever the options say. It covers the deepest value that a host writes.
 const MAX_LEVELS: u32 = 2 * super::wire::MAX_DEPTH;
+/// An integer beyond this is written as a string, since a reader that has only doubles would round it.
+pub(super) const MAX_EXACT: i128 = (1 << 53) - 1;

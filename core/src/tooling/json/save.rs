@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::cast::Cast;
+use super::scene::check_unlocked;
 use super::text::{write_str, write_text};
 use super::writer::Writer;
 use super::{FORMAT, VERSION};
 use crate::components::{ComponentType, Key};
 use crate::entity::Entity;
-use crate::error::Error;
 use crate::storage::{ArchetypeId, Stored, flag};
 use crate::tooling::wire::Reader;
 use crate::tooling::{Fault, Host, Schemas, TypeId};
@@ -26,9 +26,7 @@ pub fn save(
     roots: Option<&[Entity]>,
     out: &mut Vec<u8>,
 ) -> Result<(), Fault> {
-    if world.is_locked() {
-        return Err(Error::Locked.into());
-    }
+    check_unlocked(world)?;
     let cast = Cast::of(world, roots)?;
     let entity = |entity, out: &mut Vec<u8>| write_id(cast.id(world, entity), out);
     let writer = Writer { schemas, out, entity };
@@ -86,13 +84,11 @@ impl<'a, E: Fn(Entity, &mut Vec<u8>)> Saver<'a, E> {
             return Ok(known);
         }
         let schemas = self.writer.schemas;
-        let schema = Some(schemas.of(ty)?).filter(|&id| !schemas.get(id).transient);
+        let schema = (!schemas.is_transient(ty)).then(|| schemas.whole(ty)).transpose()?;
         if let Some(schema) = schema {
-            schemas.check_whole(schema)?;
             let name = self.name(schema);
             if schemas.bindings().any(|(other, binding)| other != ty && binding.name == name) {
-                let text = format!("Two types are named {name}, so a file could not tell them apart. Rename one.");
-                return Err(Fault::Unsupported(text));
+                return Err(Fault::ambiguous(name));
             }
         }
         self.types.insert(ty, schema);

@@ -1,11 +1,8 @@
 //! Numbers and the other values without parts, between their bytes and their JSON.
 
-use super::dotnet;
 use super::text::{str_of, units_of, write_str, write_text};
+use super::{MAX_EXACT, dotnet};
 use crate::tooling::Scalar;
-
-/// Beyond this, a reader that has only doubles would round an integer.
-const MAX_EXACT: i128 = (1 << 53) - 1;
 
 pub(super) fn array<const N: usize>(bytes: &[u8]) -> [u8; N] {
     *bytes.first_chunk().expect("a schema's sizes were checked")

@@ -48,8 +48,7 @@ pub(super) struct Types<'s, 't> {
 
 impl<'s, 't> Types<'s, 't> {
     pub fn new(world: &'s World, schemas: &'s Schemas) -> Self {
-        let is_saved = |binding: &Binding| !binding.schema.as_ref().is_ok_and(|&id| schemas.get(id).transient);
-        let mut candidates: Vec<_> = schemas.bindings().filter(|(_, binding)| is_saved(binding)).collect();
+        let mut candidates: Vec<_> = schemas.bindings().filter(|&(ty, _)| !schemas.is_transient(ty)).collect();
         candidates.sort_unstable_by_key(|(ty, _)| *ty);
         Self { world, schemas, candidates, numbers: HashMap::new(), first: Vec::new(), others: HashMap::new() }
     }
@@ -85,9 +84,7 @@ impl<'s, 't> Types<'s, 't> {
     }
 
     fn admit(&mut self, ty: ComponentType) -> Result<Known, Fault> {
-        let (schema, next) = (self.schemas.of(ty)?, self.numbers.len());
-        self.schemas.check_whole(schema)?;
-        let hosted = matches!(ty.layout(), Layout::Managed | Layout::Behavior);
+        let (schema, next, hosted) = (self.schemas.whole(ty)?, self.numbers.len(), ty.layout().is_managed());
         Ok(Known { ty, schema, number: *self.numbers.entry(ty).or_insert(next), hosted })
     }
 }

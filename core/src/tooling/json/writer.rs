@@ -5,7 +5,7 @@ use std::io::Write;
 use super::scalars::{self, array};
 use super::text::{write_str, write_text};
 use crate::entity::Entity;
-use crate::tooling::wire::Reader;
+use crate::tooling::wire::{Reader, units};
 use crate::tooling::{Fault, Field, Kind, Scalar, Schemas, Type, TypeId};
 
 /// Appends a lone value. An entity is `"index:generation"`, and an opaque part is `null`.
@@ -40,10 +40,7 @@ impl<E: Fn(Entity, &mut Vec<u8>)> Writer<'_, E> {
         }
         let (count, depth) = (count_of(ty, wire)?, depth + 1);
         match (&ty.kind, count) {
-            (Kind::String, Some(count)) => {
-                let units = wire.take(count as usize * 2)?.as_chunks().0;
-                write_text(units.iter().copied().map(u16::from_le_bytes), self.out);
-            }
+            (Kind::String, Some(count)) => write_text(units(wire.take(count as usize * 2)?), self.out),
             (&Kind::Nullable(value, _), Some(_)) => self.value(value, wire, depth)?,
             (&(Kind::List(element) | Kind::FixedArray(element, _)), Some(count)) => {
                 self.list(count, |writer, _| writer.value(element, wire, depth))?;

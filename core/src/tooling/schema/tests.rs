@@ -121,16 +121,6 @@ fn a_type_without_a_schema_gives_the_hosts_remedy() {
 }
 
 #[test]
-fn entities_are_found_at_any_depth() {
-    let mut schemas = table();
-    let types =
-        vec![object("Squad", vec![field("members", NEXT + 1, 0)]), Type::new("map", Kind::Map(INT, ENTITY), None)];
-    schemas.define(types).unwrap();
-    assert!(schemas.holds_entities(NEXT));
-    assert!(!schemas.holds_entities(TEXT));
-}
-
-#[test]
 fn the_refusal_of_an_opaque_part_names_the_field_that_has_it() {
     let mut schemas = table();
     let types = vec![

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use rustc_hash::FxHashSet;
 
-use super::capture::is_managed;
-use super::format::{SavedKey, damaged, filled, reserve, units};
+use super::format::{SavedKey, damaged, filled, reserve};
 use super::parse::{Saved, SavedTable};
 use super::values::{Converter, Way};
 use super::{Hosted, Kept, layout};
@@ -13,6 +12,7 @@ use crate::components::{AspectId, ComponentId, ComponentType, Key, Layout, MAIN}
 use crate::entity::{Entity, WorldTag};
 use crate::runtime::Times;
 use crate::storage::{FreeQueue, NO_ARCHETYPE, Node, Record, flag};
+use crate::tooling::wire::units;
 use crate::tooling::{Fault, Schemas, TypeId};
 use crate::world::{Lane, State, Table, World};
 
@@ -139,7 +139,7 @@ fn resolve_types(saved: &Saved, directory: &Directory) -> Result<Vec<Option<Boun
 }
 
 fn set_up_differently(ty: ComponentType, schemas: Option<&Schemas>, cause: &str, remedy: &str) -> Fault {
-    let name = schemas.and_then(|schemas| schemas.binding(ty)).map_or_else(|| ty.to_string(), |own| own.name.clone());
+    let name = schemas.map_or_else(|| ty.to_string(), |schemas| schemas.name_of(ty));
     Fault::format(format!(
         "{name} {cause} in this world than in the one that was saved. Before restoring, {remedy} as that one had."
     ))
@@ -236,7 +236,7 @@ impl Binder<'_> {
             let (ty, schema) = self.types[column.ty].expect("the table has only known types");
             let start = self.state.values.len();
             match schema.filter(|_| count > 0) {
-                Some(schema) if is_managed(ty) => {
+                Some(schema) if ty.layout().is_managed() => {
                     let start = self.hosted.wire.len();
                     self.converter.convert(schema, count, column.values, &mut self.hosted.wire)?;
                     let wire = Some(start..self.hosted.wire.len());

@@ -3,18 +3,10 @@
 use smallvec::SmallVec;
 
 use super::{Hosted, Kept};
-use crate::components::{ComponentId, ComponentType, Key, Layout};
+use crate::components::{ComponentId, ComponentType, Key};
 use crate::storage::ArchetypeId;
 use crate::tooling::{Fault, Host, Schemas};
 use crate::world::World;
-
-pub(super) fn is_managed(ty: ComponentType) -> bool {
-    matches!(ty.layout(), Layout::Managed | Layout::Behavior)
-}
-
-pub(super) fn is_transient(ty: ComponentType, schemas: &Schemas) -> bool {
-    schemas.binding(ty).and_then(|binding| binding.schema.as_ref().ok()).is_some_and(|&id| schemas.get(id).transient)
-}
 
 impl Hosted {
     /// Takes what the host has for the archetypes `ids` and the keys `links`.
@@ -33,11 +25,11 @@ impl Hosted {
         self.tags.clear();
         let mut whole = SmallVec::<[ComponentType; 32]>::new();
         let mut is_copied = |ty| -> Result<bool, Fault> {
-            if is_transient(ty, schemas) {
+            if schemas.is_transient(ty) {
                 return Ok(false);
             }
             if !whole.contains(&ty) {
-                schemas.check_whole(schemas.of(ty)?)?;
+                schemas.whole(ty)?;
                 whole.push(ty);
             }
             Ok(true)
@@ -58,7 +50,7 @@ impl Hosted {
             }
         }
         for ty in host.resources()? {
-            let (copied, start) = (!is_managed(ty) || is_copied(ty)?, wire.len());
+            let (copied, start) = (!ty.layout().is_managed() || is_copied(ty)?, wire.len());
             if copied {
                 host.write_resource(ty, wire)?;
             }

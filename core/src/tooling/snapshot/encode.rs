@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Hosted;
-use super::capture::is_transient;
 use super::format::{CHECKSUM, MAGIC, Output, ROLES, SavedKey, VERSION, reserve};
 use super::layout;
 use super::values::{Converter, Way};
@@ -53,10 +52,6 @@ fn role_of(ty: ComponentType) -> u8 {
     ROLES.iter().position(|&role| role == ty).map_or(0, |position| position as u8 + 1)
 }
 
-fn ambiguous(name: &str) -> Fault {
-    Fault::Unsupported(format!("Two types are named {name}, so a file could not tell them apart. Rename one."))
-}
-
 impl<'a> Encoder<'a> {
     fn times(&mut self, Times { clock, started, timers }: &Times) {
         // A sum of finite times can overflow.
@@ -80,13 +75,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn is_saved(&self, id: ComponentId) -> bool {
-        id.ty == ComponentType::TAG || !(id.key.is_link() || is_transient(id.ty, self.schemas))
-    }
-
-    /// The schema of a type whose values are saved.
-    fn schema(&self, ty: ComponentType) -> Result<TypeId, Fault> {
-        let id = self.schemas.of(ty)?;
-        self.schemas.check_whole(id).map(|()| id)
+        id.ty == ComponentType::TAG || !(id.key.is_link() || self.schemas.is_transient(id.ty))
     }
 
     /// An archetype without rows only holds its place in the order. It is left out if a file cannot describe it.
@@ -139,13 +128,13 @@ impl<'a> Encoder<'a> {
         let name_of = |ty| self.schemas.binding(ty).filter(|_| role_of(ty) == 0).map(|binding| &*binding.name);
         let mut taken = FxHashSet::default();
         if let Some(name) = has_rows.keys().filter_map(|&ty| name_of(ty)).find(|&name| !taken.insert(name)) {
-            return Err(ambiguous(name));
+            return Err(Fault::ambiguous(name));
         }
         // A type that only a query has named is listed to hold its place among the others.
         let stored: FxHashSet<_> = self.state.lanes.iter().map(|lane| lane.id.ty).collect();
         let mut holds_place = |ty| {
             let is_named = role_of(ty) != 0 || name_of(ty).is_some_and(|name| taken.insert(name));
-            is_named && !stored.contains(&ty) && !is_transient(ty, self.schemas)
+            is_named && !stored.contains(&ty) && !self.schemas.is_transient(ty)
         };
         let end = self.state.types.iter().rposition(|ty| has_rows.contains_key(ty)).map_or(0, |last| last + 1);
         let listed = self.state.types[..end].iter().filter(|&&ty| has_rows.contains_key(&ty) || holds_place(ty));
@@ -153,7 +142,7 @@ impl<'a> Encoder<'a> {
         self.out.count(listed.len());
         for (position, ty) in listed.into_iter().enumerate() {
             let has_values = role_of(ty) == 0 && has_rows.get(&ty) == Some(&true);
-            let schema = if has_values { Some(self.schema(ty)?) } else { None };
+            let schema = if has_values { Some(self.schemas.whole(ty)?) } else { None };
             self.out.put([role_of(ty)]);
             if let Some(name) = name_of(ty) {
                 self.out.name(name);
@@ -259,14 +248,14 @@ impl<'a> Encoder<'a> {
 
     fn resources(&mut self) -> Result<(), Fault> {
         let mut saved = Vec::new();
-        for kept in self.hosted.resources.iter().filter(|kept| !is_transient(kept.ty, self.schemas)) {
-            let (schema, binding) = (self.schema(kept.ty)?, self.schemas.binding(kept.ty));
+        for kept in self.hosted.resources.iter().filter(|kept| !self.schemas.is_transient(kept.ty)) {
+            let (schema, binding) = (self.schemas.whole(kept.ty)?, self.schemas.binding(kept.ty));
             let name = &binding.expect("a type with a schema is bound").name;
             saved.push((name, schema, self.hosted.wire_of(kept).unwrap_or_default()));
         }
         saved.sort_unstable();
         if let Some(pair) = saved.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(ambiguous(pair[0].0));
+            return Err(Fault::ambiguous(pair[0].0));
         }
         self.out.count(saved.len());
         saved.into_iter().try_for_each(|(name, schema, wire)| {

@@ -67,11 +67,6 @@ impl<'a> Numbers<'a> {
     }
 }
 
-/// The `u16`s that lie in some bytes.
-pub(super) fn units(bytes: &[u8]) -> impl ExactSizeIterator<Item = u16> {
-    bytes.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit))
-}
-
 impl<'a> Input<'a> {
     #[inline]
     pub fn take(&mut self, count: usize) -> Result<&'a [u8], Fault> {
