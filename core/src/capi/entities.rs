@@ -1,6 +1,6 @@
 //! Spawning, reading and changing entities by id.
 
-use super::types::Catalog;
+use super::catalog::Catalog;
 use super::{Context, Id, Refusal, Result};
 use crate::commands::{Items, Op, mode};
 use crate::components::{Bytes, ComponentId, ComponentType, Item, Key};

@@ -4,6 +4,7 @@
 //! world to itself as a [`Context`], and callbacks run between steps, when nothing is borrowed.
 
 mod aligned;
+mod catalog;
 mod cursors;
 mod entities;
 #[cfg(feature = "explorer")]
@@ -20,6 +21,7 @@ mod snapshots;
 mod systems;
 mod types;
 
+pub use catalog::Id;
 pub use cursors::{Chunk, Column};
 pub use entities::{Conflict, Value};
 pub use handles::Handle;
@@ -28,7 +30,6 @@ pub use observers::{Notification, ObserverCallback};
 pub use queries::{Access, MAX_FIELDS};
 pub use refusal::{Refusal, Result};
 pub use systems::SystemCallback;
-pub use types::Id;
 
 use rustc_hash::FxHashMap;
 
@@ -38,7 +39,7 @@ use crate::world::World;
 /// What a C world keeps beside its core.
 #[derive(Default)]
 struct Kept {
-    catalog: types::Catalog,
+    catalog: catalog::Catalog,
     queries: queries::Queries,
     cursors: cursors::Cursors,
     observers: observers::Observers,

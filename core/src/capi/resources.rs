@@ -1,14 +1,13 @@
-//! One value for each type, and a C world's side of the tools.
+//! One value for each type in a world.
 
 use std::collections::BTreeMap;
 
 use super::aligned::Aligned;
-use super::types::Catalog;
+use super::catalog::Catalog;
 use super::{Context, Id, Refusal, Result};
-use crate::components::{ComponentId, ComponentType, Key};
+use crate::components::{ComponentId, ComponentType};
 use crate::entity::Entity;
 use crate::error::Error;
-use crate::tooling::{Fault, Host};
 
 pub(super) type Resources = BTreeMap<ComponentType, Aligned<u8>>;
 
@@ -59,24 +58,5 @@ impl Context<'_> {
     pub fn remove_resource(&mut self, id: Id) -> Result<()> {
         let ty = self.resource_type(id, None)?;
         self.kept.catalog.resources.remove(&ty).map(drop).ok_or_else(|| absent(ty))
-    }
-}
-
-impl Host for Catalog {
-    /// A C world has no managed columns, so no tool asks.
-    fn write_cells(&mut self, _: u32, _: u32, _: u32, _: &mut Vec<u8>) -> std::result::Result<(), Fault> {
-        Err(Fault::Host)
-    }
-
-    fn tag(&mut self, key: Key) -> std::result::Result<Vec<u16>, Fault> {
-        self.tag_texts.get(&key).map(|text| text.to_vec()).ok_or(Fault::Host)
-    }
-
-    fn resources(&mut self) -> std::result::Result<Vec<ComponentType>, Fault> {
-        Ok(self.resources.keys().copied().collect())
-    }
-
-    fn write_resource(&mut self, ty: ComponentType, wire: &mut Vec<u8>) -> std::result::Result<(), Fault> {
-        self.resources.get(&ty).map(|value| wire.extend_from_slice(value.bytes())).ok_or(Fault::Host)
     }
 }

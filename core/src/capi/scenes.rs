@@ -14,14 +14,14 @@ impl Handle {
         self,
         text: &[u8],
         options: &LoadOptions,
-        only_check: bool,
+        validate_only: bool,
         loaded: impl FnOnce(&Scene) -> Result<()>,
     ) -> Result<()> {
         let mut decoded = None;
         let cleared = self.change(|context| {
             context.check_own("load JSON")?;
             let scene = Scene::decode(context.world, &context.kept.catalog.schemas, text, options)?;
-            if options.replace && !only_check {
+            if options.replace && !validate_only {
                 Scene::clear(context.world)?;
             }
             decoded = Some(scene);
@@ -29,7 +29,7 @@ impl Handle {
         });
         // An observer of the old entities that fails stops nothing.
         let Some(mut scene) = decoded else { return cleared };
-        if only_check {
+        if validate_only {
             return loaded(&scene);
         }
         cleared.and(self.change(|context| context.spawn_scene(&mut scene).and_then(|()| loaded(&scene))))

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use rustc_hash::FxHashSet;
 
+use super::directory::Directory;
 use super::format::{SavedKey, damaged, filled, reserve};
 use super::parse::{Saved, SavedTable};
+use super::setup::{check_setup, set_up_differently};
 use super::values::{Converter, Way};
-use super::{Hosted, Kept, layout};
+use super::{Hosted, Kept};
 use crate::components::{AspectId, ComponentId, ComponentType, Key, Layout, MAIN};
 use crate::entity::{Entity, WorldTag};
 use crate::runtime::Times;
@@ -15,52 +17,6 @@ use crate::storage::{FreeQueue, NO_ARCHETYPE, Node, Record, flag};
 use crate::tooling::wire::units;
 use crate::tooling::{Fault, Schemas, TypeId};
 use crate::world::{Lane, State, Table, World};
-
-/// The types that this process knows, by the names that they have and had.
-struct Directory<'a> {
-    schemas: &'a Schemas,
-    by_name: HashMap<&'a str, Vec<(bool, ComponentType)>>,
-}
-
-impl<'a> Directory<'a> {
-    fn new(schemas: &'a Schemas) -> Self {
-        let mut by_name = HashMap::<_, Vec<_>>::new();
-        for (ty, binding) in schemas.bindings().filter(|(ty, _)| !ty.is_universal()) {
-            by_name.entry(&*binding.name).or_default().push((false, ty));
-            let former = binding.schema.iter().flat_map(|&id| &schemas.get(id).formerly);
-            former.for_each(|name| by_name.entry(name).or_default().push((true, ty)));
-        }
-        by_name.values_mut().for_each(|types| types.sort_unstable());
-        Self { schemas, by_name }
-    }
-
-    /// The one type that has the name, or else had it.
-    fn find(&self, name: &str) -> Result<ComponentType, Fault> {
-        match self.by_name.get(name).map_or(&[][..], Vec::as_slice) {
-            [] => Err(Fault::format(format!(
-                "The snapshot has the type {name}, which this program has not used or registered. \
-                 Mark it [Reflect], or call TypeSchema.Of for it first."
-            ))),
-            [first, second, ..] if first.0 == second.0 && first.1 != second.1 => Err(Fault::format(format!(
-                "The snapshot has the type {name}, and two types have that name. Rename one."
-            ))),
-            [(_, ty), ..] => Ok(*ty),
-        }
-    }
-
-    /// The type and the schema with which saved values can be read.
-    fn resolve(&self, name: &str, hash: u32) -> Result<(ComponentType, TypeId), Fault> {
-        let ty = self.find(name)?;
-        let id = self.schemas.of(ty)?;
-        if self.schemas.get(id).transient || layout::hash(self.schemas, id) != hash {
-            return Err(Fault::format(format!(
-                "The type {name} has changed since the snapshot was saved. \
-                 Load it with the program that saved it; a save that must outlive such a change is made as JSON."
-            )));
-        }
-        self.schemas.check_whole(id).map(|()| (ty, id))
-    }
-}
 
 /// What a saved type is in this process, and its schema if it has values.
 type Bound = (ComponentType, Option<TypeId>);
@@ -136,38 +92,6 @@ fn resolve_types(saved: &Saved, directory: &Directory) -> Result<Vec<Option<Boun
         *bound = own.role.or_else(|| directory.find(own.name).ok()).filter(|&ty| taken.insert(ty)).map(|ty| (ty, None));
     }
     Ok(types)
-}
-
-fn set_up_differently(ty: ComponentType, schemas: Option<&Schemas>, cause: &str, remedy: &str) -> Fault {
-    let name = schemas.map_or_else(|| ty.to_string(), |schemas| schemas.name_of(ty));
-    Fault::format(format!(
-        "{name} {cause} in this world than in the one that was saved. Before restoring, {remedy} as that one had."
-    ))
-}
-
-/// Refuses a state that the world's aspects and its rules for types cannot hold.
-pub(super) fn check_setup(state: &State, world: &World, schemas: Option<&Schemas>) -> Result<(), Fault> {
-    let types = &world.storage.types;
-    let refuse = |ty, cause, remedy| Err(set_up_differently(ty, schemas, cause, remedy));
-    let mut has_instances = false;
-    for table in &state.tables {
-        let lanes = state.lanes_of(table);
-        for (n, id) in lanes.iter().map(|lane| lane.id).enumerate() {
-            types.check_owned(id.ty)?;
-            if !types.belongs(id.ty, table.aspect) {
-                return refuse(id.ty, "is in another aspect", "add the same aspects");
-            }
-            let is_twin = |next: &Lane| next.id.ty == id.ty && next.id.key.target().is_some();
-            if id.key.target().is_some() && types.get(id.ty).exclusive && lanes.get(n + 1).is_some_and(is_twin) {
-                return refuse(id.ty, "allows fewer targets", "configure the same relations");
-            }
-            has_instances |= id.ty == ComponentType::BASE && !table.rows.is_empty();
-        }
-    }
-    match state.shared.iter().find(|&&ty| has_instances && !types.get(ty).shared) {
-        Some(&ty) => refuse(ty, "is inherited otherwise", "share the same types"),
-        None => Ok(()),
-    }
 }
 
 impl Binder<'_> {

@@ -13,10 +13,12 @@
 mod bind;
 mod capture;
 mod check;
+mod directory;
 mod encode;
 mod format;
 mod layout;
 mod parse;
+mod setup;
 mod values;
 
 use std::ops::Range;
@@ -198,12 +200,12 @@ impl Snapshot {
 
     /// Whether the state is this world's, and fits the way in which the world is set up now.
     fn suits(&self, world: &World) -> bool {
-        self.world == Some(world.storage.records.tag) && bind::check_setup(&self.state, world, None).is_ok()
+        self.world == Some(world.storage.records.tag) && setup::check_setup(&self.state, world, None).is_ok()
     }
 
     fn check_world(&self, world: &World) -> Result<(), Fault> {
         match self.world {
-            Some(own) if own == world.storage.records.tag => bind::check_setup(&self.state, world, None),
+            Some(own) if own == world.storage.records.tag => setup::check_setup(&self.state, world, None),
             None if self.saved.is_none() => Err(empty()),
             _ => Err(Fault::Unsupported(
                 "The snapshot is of another world, whose entities its components may hold. \
