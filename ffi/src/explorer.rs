@@ -13,11 +13,11 @@ use crate::worlds::NativeWorld;
 use crate::{optional, slice};
 
 crate::exports!(
-    ferrecs_server_start,
-    ferrecs_server_address,
-    ferrecs_server_free,
-    ferrecs_server_serve,
-    ferrecs_server_finish
+    ferrecs_explorer_start,
+    ferrecs_explorer_address,
+    ferrecs_explorer_free,
+    ferrecs_explorer_serve,
+    ferrecs_explorer_finish
 );
 
 /// What a `NativeWrite` asks for.
@@ -39,7 +39,7 @@ pub(crate) const WRITE_KINDS: [WriteKind; 7] = {
 
 /// A running explorer.
 #[ffi(opaque)]
-pub struct NativeServer {
+pub struct NativeExplorer {
     explorer: Explorer,
     address: String,
 }
@@ -47,7 +47,7 @@ pub struct NativeServer {
 /// How an explorer is set up. Texts are UTF-16.
 #[ffi]
 #[derive(Clone, Copy)]
-pub struct ServerOptions {
+pub struct ExplorerSettings {
     /// The address to listen on.
     pub bind: *const u16,
     /// The token, or null.
@@ -70,7 +70,7 @@ pub struct ServerOptions {
 #[ffi]
 #[derive(Clone, Copy)]
 pub struct NativeWrite {
-    /// What `ferrecs_server_finish` takes, or zero if there is no write.
+    /// What `ferrecs_explorer_finish` takes, or zero if there is no write.
     pub pending: usize,
     /// The entity, or the parent of a new one.
     pub entity: u64,
@@ -117,8 +117,8 @@ fn describe(write: &Write) -> NativeWrite {
 
 /// Starts an explorer. `flag` is the address of a `u32` that is set to one whenever requests wait, and that stays
 /// valid until the explorer is freed.
-#[ffi]
-pub unsafe fn ferrecs_server_start(options: &ServerOptions, flag: usize, server: &mut usize) -> u32 {
+#[ffi(export = "ferrecs_internal_explorer_start")]
+pub unsafe fn ferrecs_explorer_start(options: &ExplorerSettings, flag: usize, native: &mut usize) -> u32 {
     // SAFETY: the crate's contract.
     let text = |first, length| String::from_utf16_lossy(unsafe { slice(first, length) });
     contain_tool(|| {
@@ -132,29 +132,29 @@ pub unsafe fn ferrecs_server_start(options: &ServerOptions, flag: usize, server:
         // SAFETY: the caller's promise, and an explorer wakes nobody once it is dropped.
         let wake = move || unsafe { AtomicU32::from_ptr(flag as *mut u32) }.store(1, Ordering::SeqCst);
         let explorer = Explorer::start(options, wake)?;
-        *server = Box::into_raw(Box::new(NativeServer { address: explorer.address(), explorer })) as usize;
+        *native = Box::into_raw(Box::new(NativeExplorer { address: explorer.address(), explorer })) as usize;
         Ok(())
     })
 }
 
 /// The page's URL in UTF-8, readable until the explorer is freed.
 #[ffi]
-pub fn ferrecs_server_address(server: &NativeServer, length: &mut u32) -> *const u8 {
-    *length = server.address.len() as u32;
-    server.address.as_ptr()
+pub fn ferrecs_explorer_address(native: &NativeExplorer, length: &mut u32) -> *const u8 {
+    *length = native.address.len() as u32;
+    native.address.as_ptr()
 }
 
 /// Stops an explorer, waits for its thread, and frees it. Its pending writes stay valid.
 #[ffi]
-pub unsafe fn ferrecs_server_free(server: *mut NativeServer) {
+pub unsafe fn ferrecs_explorer_free(native: *mut NativeExplorer) {
     // SAFETY: the crate's contract.
-    contain_value(|| drop(unsafe { Box::from_raw(server) }));
+    contain_value(|| drop(unsafe { Box::from_raw(native) }));
 }
 
 /// Answers requests until none waits, the poll's time is up, or there is a write. `spent` is in seconds.
 #[ffi]
-pub fn ferrecs_server_serve(
-    server: &NativeServer,
+pub fn ferrecs_explorer_serve(
+    native: &NativeExplorer,
     world: &mut NativeWorld,
     schemas: &NativeSchemas,
     calls: &HostCalls,
@@ -165,7 +165,7 @@ pub fn ferrecs_server_serve(
     contain_tool(|| {
         let (schemas, mut calls) = (schemas.current(), *calls);
         if let Some(pending) =
-            server.explorer.serve(world.host.core(), &schemas, &mut calls, Duration::from_secs_f64(spent))?
+            native.explorer.serve(world.host.core(), &schemas, &mut calls, Duration::from_secs_f64(spent))?
         {
             *write = describe(pending.write());
             write.pending = Box::into_raw(Box::new(pending)) as usize;
@@ -176,7 +176,7 @@ pub fn ferrecs_server_serve(
 
 /// Answers the client of a write, and frees the write. `spawned` is zero, and `length` all ones, for none.
 #[ffi]
-pub unsafe fn ferrecs_server_finish(
+pub unsafe fn ferrecs_explorer_finish(
     world: &mut NativeWorld,
     pending: usize,
     spawned: u64,
@@ -184,7 +184,7 @@ pub unsafe fn ferrecs_server_finish(
     length: u32,
 ) {
     contain_value(|| {
-        // SAFETY: `pending` comes from `ferrecs_server_serve` and is finished once; the rest is the crate's contract.
+        // SAFETY: `pending` comes from `ferrecs_explorer_serve` and is finished once; the rest is the crate's contract.
         let (pending, failure) = unsafe {
             (Box::from_raw(pending as *mut PendingWrite), optional(length).map(|length| slice(failure, length)))
         };

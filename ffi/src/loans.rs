@@ -15,7 +15,7 @@ crate::exports!(ferrecs_loan_begin, ferrecs_loan_work, ferrecs_loan_refuse);
 
 /// What C# is asked for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Request {
+pub(crate) enum LoanRequest {
     /// To call `ferrecs_loan_work` under the guard.
     Read,
     /// The same, and then to apply the queue.
@@ -28,15 +28,17 @@ pub(crate) enum Request {
 
 /// Why C# refuses.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Denial {
+pub(crate) enum LoanDenial {
     Disposed,
     Unknown,
     Lent,
     Thrown,
 }
 
-pub(crate) const REQUESTS: [Request; 4] = [Request::Read, Request::Change, Request::Component, Request::Tag];
-pub(crate) const DENIALS: [Denial; 4] = [Denial::Disposed, Denial::Unknown, Denial::Lent, Denial::Thrown];
+pub(crate) const REQUESTS: [LoanRequest; 4] =
+    [LoanRequest::Read, LoanRequest::Change, LoanRequest::Component, LoanRequest::Tag];
+pub(crate) const DENIALS: [LoanDenial; 4] =
+    [LoanDenial::Disposed, LoanDenial::Unknown, LoanDenial::Lent, LoanDenial::Thrown];
 
 /// One request, on the stack of the thread that makes it.
 struct Errand<'a> {
@@ -53,7 +55,7 @@ struct Owner {
 }
 
 impl Owner {
-    fn ask(&self, request: Request, name: &str, work: Option<&mut dyn FnMut(&mut World) -> i32>) -> Result<u64> {
+    fn ask(&self, request: LoanRequest, name: &str, work: Option<&mut dyn FnMut(&mut World) -> i32>) -> Result<u64> {
         let mut errand = Errand { work, refusal: None };
         // SAFETY: the function is valid until the loan ends, and keeps neither pointer.
         let answer =
@@ -64,15 +66,15 @@ impl Owner {
 
 impl Lender for Owner {
     fn visit(&self, changes: bool, work: &mut dyn FnMut(&mut World) -> i32) -> Result<()> {
-        self.ask(if changes { Request::Change } else { Request::Read }, "", Some(work)).map(drop)
+        self.ask(if changes { LoanRequest::Change } else { LoanRequest::Read }, "", Some(work)).map(drop)
     }
 
     fn component(&self, name: &str) -> Result<ComponentType> {
-        self.ask(Request::Component, name, None).map(|token| crate::component_type(token as u32))
+        self.ask(LoanRequest::Component, name, None).map(|token| crate::component_type(token as u32))
     }
 
     fn tag(&self, text: &str) -> Result<Key> {
-        self.ask(Request::Tag, text, None).map(|key| host::component(0, key).key())
+        self.ask(LoanRequest::Tag, text, None).map(|key| host::component(0, key).key())
     }
 }
 
@@ -101,15 +103,15 @@ pub unsafe fn ferrecs_loan_work(world: &mut NativeWorld, errand: *mut c_void) ->
     contain_value(|| work.take().map_or(0, |work| work(world.host.core())))
 }
 
-/// Makes an errand fail for a `Denial`, with a text in UTF-16.
+/// Makes an errand fail for a `LoanDenial`, with a text in UTF-16.
 #[ffi]
 pub unsafe fn ferrecs_loan_refuse(errand: *mut c_void, denial: u32, text: *const u16, length: u32) {
     // SAFETY: the crate's contract, and the caller passes the errand that it is serving.
     let (errand, text) = unsafe { (&mut *errand.cast::<Errand>(), String::from_utf16_lossy(slice(text, length))) };
     errand.refusal = Some(match DENIALS.get(denial as usize) {
-        Some(Denial::Disposed) => Refusal::stale("world"),
-        Some(Denial::Unknown) => Refusal::Unknown(text).into(),
-        Some(Denial::Lent) => Refusal::Lent(text).into(),
+        Some(LoanDenial::Disposed) => Refusal::stale("world"),
+        Some(LoanDenial::Unknown) => Refusal::Unknown(text).into(),
+        Some(LoanDenial::Lent) => Refusal::Lent(text).into(),
         _ => Refusal::Thrown(text).into(),
     });
 }

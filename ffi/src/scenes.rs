@@ -13,9 +13,9 @@ use crate::worlds::NativeWorld;
 crate::exports!(
     ferrecs_value_write,
     ferrecs_value_read,
-    ferrecs_scene_write,
+    ferrecs_scene_save,
     ferrecs_scene_decode,
-    ferrecs_scene_drop,
+    ferrecs_scene_free,
     ferrecs_scene_texts,
     ferrecs_scene_hosted,
     ferrecs_scene_clear,
@@ -99,7 +99,7 @@ pub unsafe fn ferrecs_value_read(
 
 /// Writes a scene of some entities or, if `count` is all ones, of the world.
 #[ffi]
-pub unsafe fn ferrecs_scene_write(
+pub unsafe fn ferrecs_scene_save(
     world: &mut NativeWorld,
     schemas: &NativeSchemas,
     calls: &HostCalls,
@@ -117,7 +117,7 @@ pub unsafe fn ferrecs_scene_write(
     })
 }
 
-/// Reads and checks a file. The scene goes back to `ferrecs_scene_drop`.
+/// Reads and checks a file. The scene goes back to `ferrecs_scene_free`.
 #[ffi]
 pub unsafe fn ferrecs_scene_decode(
     world: &mut NativeWorld,
@@ -140,7 +140,7 @@ pub unsafe fn ferrecs_scene_decode(
 
 /// Frees a scene.
 #[ffi]
-pub unsafe fn ferrecs_scene_drop(scene: *mut NativeScene) {
+pub unsafe fn ferrecs_scene_free(scene: *mut NativeScene) {
     // SAFETY: the crate's contract.
     contain_value(|| drop(unsafe { Box::from_raw(scene) }));
 }

@@ -12,15 +12,15 @@ use crate::status::{contain_tool, contain_value};
 use crate::worlds::NativeWorld;
 
 crate::exports!(
-    ferrecs_image_new,
-    ferrecs_image_drop,
-    ferrecs_image_capture,
-    ferrecs_image_note_waiting,
-    ferrecs_image_read,
-    ferrecs_image_write,
-    ferrecs_image_prepare,
-    ferrecs_image_restore,
-    ferrecs_image_parts,
+    ferrecs_snapshot_new,
+    ferrecs_snapshot_free,
+    ferrecs_snapshot_capture,
+    ferrecs_snapshot_note_waiting,
+    ferrecs_snapshot_from_bytes,
+    ferrecs_snapshot_to_bytes,
+    ferrecs_snapshot_prepare,
+    ferrecs_snapshot_restore,
+    ferrecs_snapshot_parts,
     ferrecs_farewell_begin,
     ferrecs_farewell_next,
     ferrecs_greet,
@@ -29,16 +29,16 @@ crate::exports!(
 /// A snapshot. It is in one call at a time.
 #[ffi(opaque)]
 #[derive(Default)]
-pub struct NativeImage {
+pub struct NativeSnapshot {
     snapshot: Snapshot,
-    cells: Vec<ImageCells>,
-    links: Vec<ImageLink>,
+    cells: Vec<SnapshotCells>,
+    links: Vec<SnapshotLink>,
 }
 
 /// One managed column that has rows, or one resource.
 #[ffi]
 #[derive(Clone, Copy)]
-pub struct ImageCells {
+pub struct SnapshotCells {
     /// The values' wire form, or null if the caller keeps them by reference.
     pub wire: *const u8,
     /// The length of that.
@@ -60,7 +60,7 @@ pub struct ImageCells {
 /// One key of a tag or a link.
 #[ffi]
 #[derive(Clone, Copy)]
-pub struct ImageLink {
+pub struct SnapshotLink {
     /// The key that it was captured with, or zero in a snapshot from bytes.
     pub key: u64,
     /// A tag's text, in UTF-16.
@@ -72,11 +72,11 @@ pub struct ImageLink {
 /// The caller's share of a snapshot. It is readable until the snapshot is next captured, prepared or listed.
 #[ffi]
 #[derive(Clone, Copy)]
-pub struct ImageParts {
+pub struct SnapshotParts {
     /// The columns, and then the resources.
-    pub cells: *const ImageCells,
+    pub cells: *const SnapshotCells,
     /// The keys.
-    pub links: *const ImageLink,
+    pub links: *const SnapshotLink,
     /// About how many bytes the snapshot holds.
     pub memory: u64,
     /// The number of columns.
@@ -88,76 +88,76 @@ pub struct ImageParts {
 }
 
 /// Makes an empty snapshot.
-#[ffi]
-pub fn ferrecs_image_new() -> *mut NativeImage {
+#[ffi(export = "ferrecs_internal_snapshot_new")]
+pub fn ferrecs_snapshot_new() -> *mut NativeSnapshot {
     Box::into_raw(Box::default())
 }
 
 /// Frees a snapshot.
-#[ffi]
-pub unsafe fn ferrecs_image_drop(image: *mut NativeImage) {
+#[ffi(export = "ferrecs_internal_snapshot_free")]
+pub unsafe fn ferrecs_snapshot_free(native: *mut NativeSnapshot) {
     // SAFETY: the crate's contract.
-    contain_value(|| drop(unsafe { Box::from_raw(image) }));
+    contain_value(|| drop(unsafe { Box::from_raw(native) }));
 }
 
 /// Takes a world's state.
 #[ffi]
-pub fn ferrecs_image_capture(
-    image: &mut NativeImage,
+pub fn ferrecs_snapshot_capture(
+    native: &mut NativeSnapshot,
     world: &mut NativeWorld,
     schemas: &NativeSchemas,
     calls: &HostCalls,
 ) -> u32 {
-    contain_tool(|| image.snapshot.capture(world.host.core(), &schemas.current(), &mut { *calls }))
+    contain_tool(|| native.snapshot.capture(world.host.core(), &schemas.current(), &mut { *calls }))
 }
 
 /// Takes note that a behavior which was just captured has yet to start.
 #[ffi]
-pub fn ferrecs_image_note_waiting(image: &mut NativeImage, column: u32, row: u32) {
-    contain_value(|| image.snapshot.note_waiting(column as usize, row));
+pub fn ferrecs_snapshot_note_waiting(native: &mut NativeSnapshot, column: u32, row: u32) {
+    contain_value(|| native.snapshot.note_waiting(column as usize, row));
 }
 
 /// Takes the snapshot that some bytes hold.
-#[ffi]
-pub unsafe fn ferrecs_image_read(image: &mut NativeImage, bytes: *const u8, length: u32) -> u32 {
+#[ffi(export = "ferrecs_internal_snapshot_from_bytes")]
+pub unsafe fn ferrecs_snapshot_from_bytes(native: &mut NativeSnapshot, bytes: *const u8, length: u32) -> u32 {
     // SAFETY: the crate's contract.
     let bytes = unsafe { slice(bytes, length) };
-    contain_tool(|| Snapshot::from_bytes(bytes).map(|read| image.snapshot = read))
+    contain_tool(|| Snapshot::from_bytes(bytes).map(|read| native.snapshot = read))
 }
 
 /// Gives a snapshot's bytes.
-#[ffi]
-pub fn ferrecs_image_write(image: &mut NativeImage, schemas: &NativeSchemas, bytes: &mut OwnedBytes) -> u32 {
-    contain_tool(|| image.snapshot.to_bytes(&schemas.current()).map(|written| *bytes = written.into()))
+#[ffi(export = "ferrecs_internal_snapshot_to_bytes")]
+pub fn ferrecs_snapshot_to_bytes(native: &mut NativeSnapshot, schemas: &NativeSchemas, bytes: &mut OwnedBytes) -> u32 {
+    contain_tool(|| native.snapshot.to_bytes(&schemas.current()).map(|written| *bytes = written.into()))
 }
 
 /// Checks a snapshot against a world.
 #[ffi]
-pub fn ferrecs_image_prepare(image: &mut NativeImage, world: &mut NativeWorld, schemas: &NativeSchemas) -> u32 {
-    contain_tool(|| image.snapshot.prepare(world.host.core(), &schemas.current()))
+pub fn ferrecs_snapshot_prepare(native: &mut NativeSnapshot, world: &mut NativeWorld, schemas: &NativeSchemas) -> u32 {
+    contain_tool(|| native.snapshot.prepare(world.host.core(), &schemas.current()))
 }
 
 /// Replaces a world's state. `keys` has the world's key for each of the snapshot's.
-#[ffi]
-pub unsafe fn ferrecs_image_restore(
-    image: &mut NativeImage,
+#[ffi(export = "ferrecs_internal_snapshot_restore")]
+pub unsafe fn ferrecs_snapshot_restore(
+    native: &mut NativeSnapshot,
     world: &mut NativeWorld,
     keys: *const u64,
     count: u32,
 ) -> u32 {
     // SAFETY: the crate's contract, and a key is its bits.
     let keys = unsafe { slice(keys.cast::<Key>(), count) };
-    contain_tool(|| image.snapshot.restore(world.host.core(), keys))
+    contain_tool(|| native.snapshot.restore(world.host.core(), keys))
 }
 
 /// Lists the caller's share of a snapshot.
 #[ffi]
-pub fn ferrecs_image_parts(image: &mut NativeImage, parts: &mut ImageParts) {
-    let NativeImage { snapshot, cells, links } = image;
+pub fn ferrecs_snapshot_parts(native: &mut NativeSnapshot, parts: &mut SnapshotParts) {
+    let NativeSnapshot { snapshot, cells, links } = native;
     cells.clear();
     links.clear();
     contain_value(|| {
-        cells.extend(snapshot.cells().chain(snapshot.resources()).map(|own| ImageCells {
+        cells.extend(snapshot.cells().chain(snapshot.resources()).map(|own| SnapshotCells {
             wire: own.wire.map_or(std::ptr::null(), <[u8]>::as_ptr),
             length: own.wire.map_or(0, <[u8]>::len) as u64,
             entities: own.entities.as_ptr().cast(),
@@ -169,10 +169,10 @@ pub fn ferrecs_image_parts(image: &mut NativeImage, parts: &mut ImageParts) {
         }));
         links.extend(snapshot.links().map(|link| {
             let text = link.tag.unwrap_or_default();
-            ImageLink { key: link.key.map_or(0, host::key_bits), text: text.as_ptr(), length: text.len() as u64 }
+            SnapshotLink { key: link.key.map_or(0, host::key_bits), text: text.as_ptr(), length: text.len() as u64 }
         }));
     });
-    *parts = ImageParts {
+    *parts = SnapshotParts {
         cells: cells.as_ptr(),
         links: links.as_ptr(),
         memory: snapshot.memory() as u64,

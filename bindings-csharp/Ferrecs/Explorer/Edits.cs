@@ -26,7 +26,7 @@ internal static unsafe class Edits
         using Guard guard = world.Enter();
         fixed (char* text = failure)
         {
-            Native.ferrecs_server_finish(world.Handle, write.pending, spawned.ToRaw(), (nint)text, (uint)(failure?.Length ?? -1));
+            Native.ferrecs_explorer_finish(world.Handle, write.pending, spawned.ToRaw(), (nint)text, (uint)(failure?.Length ?? -1));
         }
     }
 

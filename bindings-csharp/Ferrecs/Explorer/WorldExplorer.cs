@@ -14,14 +14,14 @@ namespace Ferrecs;
 public sealed class WorldExplorer : IDisposable
 {
     private readonly WorldCore _world;
-    private readonly ServerHandle _server;
+    private readonly ExplorerHandle _native;
     private readonly WorldHost _host;
     private int _disposed;
 
     internal WorldExplorer(WorldCore world, ExplorerOptions options)
     {
         Scheduler scheduler = Scheduler.Of(world);
-        (_world, _host, _server) = (world, new WorldHost(world), new ServerHandle(options, world.Facade.Name));
+        (_world, _host, _native) = (world, new WorldHost(world), new ExplorerHandle(options, world.Facade.Name));
         if (CollectibleContext is { } context)
         {
             // The reloaded game will want the port at once.
@@ -36,7 +36,7 @@ public sealed class WorldExplorer : IDisposable
     }
 
     /// <summary>Where a browser on this machine finds the page.</summary>
-    public Uri Address => _server.Address;
+    public Uri Address => _native.Address;
 
     private static AssemblyLoadContext? CollectibleContext =>
         AssemblyLoadContext.GetLoadContext(typeof(World).Assembly) is { IsCollectible: true } context ? context : null;
@@ -73,7 +73,7 @@ public sealed class WorldExplorer : IDisposable
         }
 
         // The host is left to its finalizer, since another thread may be in a call that uses it.
-        _server.Dispose();
+        _native.Dispose();
         if (CollectibleContext is { } context)
         {
             context.Unloading -= OnUnloading;
@@ -91,7 +91,7 @@ public sealed class WorldExplorer : IDisposable
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void ServeIfAsked()
     {
-        if (_server.IsAsked)
+        if (_native.IsAsked)
         {
             Serve();
         }
@@ -100,7 +100,7 @@ public sealed class WorldExplorer : IDisposable
     private void Serve()
     {
         long start = 0;
-        while (_server.IsAsked && _disposed == 0)
+        while (_native.IsAsked && _disposed == 0)
         {
             // Describing new types may take long, and must not use up the time of the first request.
             nint schemas = SchemaTable.Sync();
@@ -109,7 +109,7 @@ public sealed class WorldExplorer : IDisposable
             NativeWrite write;
             using (_world.Enter())
             {
-                write = _world.Locks.IsLocked ? default : _server.Serve(_world.Handle, schemas, _host.Calls, Stopwatch.GetElapsedTime(start, now));
+                write = _world.Locks.IsLocked ? default : _native.Serve(_world.Handle, schemas, _host.Calls, Stopwatch.GetElapsedTime(start, now));
                 // The client has been told of a value that could not be read.
                 _host.TakeCaught();
             }

@@ -10,10 +10,10 @@ internal static class SchemaTable
     /// <summary>The most new types that one type may reach.</summary>
     private const int MaxReach = 2000;
 
-    private static NativeTable? s_native;
+    private static SchemasHandle? s_native;
     private static Progress s_progress = new(0, 0);
 
-    private static NativeTable Native => LazyInitializer.EnsureInitialized(ref s_native, static () => new NativeTable());
+    private static SchemasHandle Native => LazyInitializer.EnsureInitialized(ref s_native, static () => new SchemasHandle());
 
     /// <summary>Describes and binds every type that the core has not heard of, and gives the handle of the core's table.</summary>
     public static nint Sync()
@@ -49,7 +49,7 @@ internal static class SchemaTable
     /// <summary>Gives a codec that the core knows, or else an opaque one with a <see cref="ValueCodec.Problem"/>.</summary>
     public static ValueCodec<T> Describe<T>()
     {
-        NativeTable native = Native;
+        SchemasHandle native = Native;
         try
         {
             // A constructor may ask for the schema of its own type.

@@ -51,7 +51,7 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
         _tags.ForEach(key => world.Links.Unpin(key));
         if (_scene != 0)
         {
-            Native.ferrecs_scene_drop(_scene);
+            Native.ferrecs_scene_free(_scene);
         }
     }
 

@@ -31,7 +31,7 @@ internal static class Saving
             fixed (Entity* first = roots)
             {
                 uint count = (uint)(roots?.Length ?? -1);
-                failure = Outcome.Of(Native.ferrecs_scene_write(world.Handle, schemas, host.Calls, (nint)first, count, (nint)(&text)), world);
+                failure = Outcome.Of(Native.ferrecs_scene_save(world.Handle, schemas, host.Calls, (nint)first, count, (nint)(&text)), world);
             }
         }
 

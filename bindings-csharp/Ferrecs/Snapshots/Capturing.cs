@@ -8,7 +8,7 @@ namespace Ferrecs.Snapshots;
 /// <summary>Takes a snapshot: the core copies all that it can, and C# adds what is kept by reference.</summary>
 internal static class Capturing
 {
-    public static void Run(WorldCore world, Image image)
+    public static void Run(WorldCore world, SnapshotHandle native)
     {
         nint schemas = SchemaTable.Sync();
         Outcome? failure;
@@ -16,13 +16,13 @@ internal static class Capturing
         using (world.Enter())
         {
             WorldHost host = Rollback.Of(world, "Snapshot").Host;
-            failure = Outcome.Of(Native.ferrecs_image_capture(image.Handle, world.Handle, schemas, host.Calls), world);
+            failure = Outcome.Of(Native.ferrecs_snapshot_capture(native.Handle, world.Handle, schemas, host.Calls), world);
             caught = host.TakeCaught();
             if (failure is null)
             {
-                image.Source = Image.Broken;
-                KeepObjects(world, image);
-                image.Source = world.Facade.Number;
+                native.Source = SnapshotHandle.Broken;
+                KeepObjects(world, native);
+                native.Source = world.Facade.Number;
             }
         }
 
@@ -34,33 +34,33 @@ internal static class Capturing
         failure?.Throw(world);
     }
 
-    private static void KeepObjects(WorldCore world, Image image)
+    private static void KeepObjects(WorldCore world, SnapshotHandle native)
     {
-        image.List();
-        image.ForgetObjects();
-        for (int link = 0; link < image.Links.Length; link++)
+        native.List();
+        native.ForgetObjects();
+        for (int link = 0; link < native.Links.Length; link++)
         {
-            image.Links[link] = world.MatchOf(image.NativeLinks[link].key);
+            native.Links[link] = world.MatchOf(native.NativeLinks[link].key);
         }
 
-        for (int n = 0; n < image.Cells.Length; n++)
+        for (int n = 0; n < native.Cells.Length; n++)
         {
-            ImageCells cells = image.Cells[n];
+            SnapshotCells cells = native.Cells[n];
             ComponentType type = ComponentType.FromToken(cells.token)!;
-            if (cells.wire == 0 && n < image.ColumnCount)
+            if (cells.wire == 0 && n < native.ColumnCount)
             {
-                Array.Copy(world.Heap[cells.block], image.ValuesOf(n), cells.count);
+                Array.Copy(world.Heap[cells.block], native.ValuesOf(n), cells.count);
             }
             else if (cells.wire == 0)
             {
-                image.ValuesOf(n).SetValue(world.Resources!.BoxAt(type.Number)!.Value, 0);
+                native.ValuesOf(n).SetValue(world.Resources!.BoxAt(type.Number)!.Value, 0);
             }
 
-            for (uint row = 0; type.IsBehavior && n < image.ColumnCount && row < cells.count; row++)
+            for (uint row = 0; type.IsBehavior && n < native.ColumnCount && row < cells.count; row++)
             {
                 if (((Behavior?[])world.Heap[cells.block])[row] is { HasStarted: false })
                 {
-                    Native.ferrecs_image_note_waiting(image.Handle, (uint)n, row);
+                    Native.ferrecs_snapshot_note_waiting(native.Handle, (uint)n, row);
                 }
             }
         }

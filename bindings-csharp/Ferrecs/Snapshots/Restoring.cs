@@ -17,25 +17,25 @@ internal static unsafe class Restoring
         Outcome? failure;
         using (WorldSnapshot.Use use = snapshot.Enter())
         {
-            Image image = use.Image;
-            Prepare(world, image);
+            SnapshotHandle native = use.Native;
+            Prepare(world, native);
             int pinned = 0;
             try
             {
-                Decode(image);
-                for (; pinned < image.Links.Length; pinned++)
+                Decode(native);
+                for (; pinned < native.Links.Length; pinned++)
                 {
-                    image.Keys[pinned] = world.Links.Pin(image.Links[pinned]);
+                    native.Keys[pinned] = world.Links.Pin(native.Links[pinned]);
                 }
 
-                failure = notify ? CommitAfterFarewell(world, image, ref behaviors, ref observed) : Commit(world, image, ref behaviors);
+                failure = notify ? CommitAfterFarewell(world, native, ref behaviors, ref observed) : Commit(world, native, ref behaviors);
             }
             finally
             {
-                image.ForgetCopies();
+                native.ForgetCopies();
                 while (--pinned >= 0)
                 {
-                    world.Links.Unpin(image.Keys[pinned]);
+                    world.Links.Unpin(native.Keys[pinned]);
                 }
             }
         }
@@ -58,10 +58,10 @@ internal static unsafe class Restoring
 
     private static void EnrolBehavior(this WorldCore world, ComponentType type) => ObserverTable.Of(world).Behaviors.Enrol(world, type);
 
-    private static void Prepare(WorldCore world, Image image)
+    private static void Prepare(WorldCore world, SnapshotHandle native)
     {
-        image.RefuseIfBroken();
-        if (image.Source != Image.FromBytes && image.Source != world.Facade.Number)
+        native.RefuseIfBroken();
+        if (native.Source != SnapshotHandle.FromBytes && native.Source != world.Facade.Number)
         {
             throw new ArgumentException(
                 "The snapshot is of another World, whose entities its components may hold. To move it, restore WorldSnapshot.FromBytes(snapshot.ToBytes()).");
@@ -72,42 +72,42 @@ internal static unsafe class Restoring
         using (world.Enter())
         {
             Rollback.Of(world, "Restore");
-            failure = Outcome.Of(Native.ferrecs_image_prepare(image.Handle, world.Handle, schemas), world);
+            failure = Outcome.Of(Native.ferrecs_snapshot_prepare(native.Handle, world.Handle, schemas), world);
         }
 
-        image.List();
+        native.List();
         failure?.Throw(world);
     }
 
     /// <summary>Makes the objects, which runs their constructors.</summary>
-    private static void Decode(Image image)
+    private static void Decode(SnapshotHandle native)
     {
-        for (int n = 0; n < image.Cells.Length; n++)
+        for (int n = 0; n < native.Cells.Length; n++)
         {
-            if (image.Cells[n] is { wire: not 0 } cells)
+            if (native.Cells[n] is { wire: not 0 } cells)
             {
                 ComponentType type = ComponentType.FromToken(cells.token)!;
                 var reader = new WireReader(cells.length <= int.MaxValue ? new((void*)cells.wire, (int)cells.length)
                     : throw new NotSupportedException($"The values of {type} in one archetype take more than 2 GB, which is the limit. Keep large data in a transient type."));
-                (type.Codec ?? SchemaTable.CodecOf(type)).Read(image.ValuesOf(n), 0, (int)cells.count, ref reader);
+                (type.Codec ?? SchemaTable.CodecOf(type)).Read(native.ValuesOf(n), 0, (int)cells.count, ref reader);
             }
         }
 
-        for (int n = 0; image.Source == Image.FromBytes && n < image.Links.Length; n++)
+        for (int n = 0; native.Source == SnapshotHandle.FromBytes && n < native.Links.Length; n++)
         {
-            image.Links[n] = Match.Link(new string((char*)image.NativeLinks[n].text, 0, (int)image.NativeLinks[n].length));
+            native.Links[n] = Match.Link(new string((char*)native.NativeLinks[n].text, 0, (int)native.NativeLinks[n].length));
         }
     }
 
-    private static Outcome? Commit(WorldCore world, Image image, ref List<ComponentType>? behaviors)
+    private static Outcome? Commit(WorldCore world, SnapshotHandle native, ref List<ComponentType>? behaviors)
     {
         using Guard guard = world.Enter();
         Rollback.Of(world, "Restore");
-        return Replace(world, image, ref behaviors);
+        return Replace(world, native, ref behaviors);
     }
 
     /// <summary>Calls the observers of removals under one lock, and replaces the world in the step that releases it.</summary>
-    private static Outcome? CommitAfterFarewell(WorldCore world, Image image, ref List<ComponentType>? behaviors, ref List<Exception>? observed)
+    private static Outcome? CommitAfterFarewell(WorldCore world, SnapshotHandle native, ref List<ComponentType>? behaviors, ref List<Exception>? observed)
     {
         using (world.Enter())
         {
@@ -126,7 +126,7 @@ internal static unsafe class Restoring
                 if (due.entity == 0)
                 {
                     world.Locks.Runners--;
-                    return Replace(world, image, ref behaviors);
+                    return Replace(world, native, ref behaviors);
                 }
 
                 observer = ObserverTable.Of(world).Prepare(due);
@@ -144,23 +144,23 @@ internal static unsafe class Restoring
     }
 
     /// <summary>Needs the guard.</summary>
-    private static Outcome? Replace(WorldCore world, Image image, ref List<ComponentType>? behaviors)
+    private static Outcome? Replace(WorldCore world, SnapshotHandle native, ref List<ComponentType>? behaviors)
     {
         List<Behavior>? leaving = world.Observers?.Behaviors.AllIn(world);
-        fixed (ulong* keys = image.Keys)
+        fixed (ulong* keys = native.Keys)
         {
-            if (world.Finish(Native.ferrecs_image_restore(image.Handle, world.Handle, (nint)keys, (uint)image.Keys.Length)) is { } failure)
+            if (world.Finish(Native.ferrecs_snapshot_restore(native.Handle, world.Handle, (nint)keys, (uint)native.Keys.Length)) is { } failure)
             {
                 return failure;
             }
         }
 
         leaving?.ForEach(static behavior => behavior.Entity = default);
-        image.List();
-        for (int n = 0; n < image.ColumnCount; n++)
+        native.List();
+        for (int n = 0; n < native.ColumnCount; n++)
         {
-            ImageCells cells = image.Cells[n];
-            Array.Copy(image.ValuesOf(n), world.Heap[cells.block], cells.count);
+            SnapshotCells cells = native.Cells[n];
+            Array.Copy(native.ValuesOf(n), world.Heap[cells.block], cells.count);
             if (world.Heap.TypeOf(cells.block) is { IsBehavior: true } type)
             {
                 (behaviors ??= []).Add(type);
@@ -168,11 +168,11 @@ internal static unsafe class Restoring
             }
         }
 
-        ReplaceResources(world, image);
+        ReplaceResources(world, native);
         return null;
     }
 
-    private static void Adopt(Behavior?[] behaviors, in ImageCells cells)
+    private static void Adopt(Behavior?[] behaviors, in SnapshotCells cells)
     {
         var waiting = new ReadOnlySpan<int>((void*)cells.waiting, (int)cells.waiting_count);
         for (int row = 0; row < cells.count; row++)
@@ -185,26 +185,26 @@ internal static unsafe class Restoring
     }
 
     /// <summary>A resource that stays keeps its box, so references to it stay good. Bytes say nothing of transient ones, which therefore stay.</summary>
-    private static void ReplaceResources(WorldCore world, Image image)
+    private static void ReplaceResources(WorldCore world, SnapshotHandle native)
     {
         for (int number = 0; number < world.Resources?.NumberLimit; number++)
         {
             if (world.Resources.BoxAt(number) is not null && ComponentType.FromNumber(number) is var type &&
-                !Has(image.Cells[image.ColumnCount..], type) && !(image.Source == Image.FromBytes && type.Codec?.IsTransient == true))
+                !Has(native.Cells[native.ColumnCount..], type) && !(native.Source == SnapshotHandle.FromBytes && type.Codec?.IsTransient == true))
             {
                 world.Resources.Drop(type);
             }
         }
 
-        for (int n = image.ColumnCount; n < image.Cells.Length; n++)
+        for (int n = native.ColumnCount; n < native.Cells.Length; n++)
         {
-            Resources.Of(world).Put(ComponentType.FromToken(image.Cells[n].token)!, image.ValuesOf(n), 0);
+            Resources.Of(world).Put(ComponentType.FromToken(native.Cells[n].token)!, native.ValuesOf(n), 0);
         }
     }
 
-    private static bool Has(ReadOnlySpan<ImageCells> resources, ComponentType type)
+    private static bool Has(ReadOnlySpan<SnapshotCells> resources, ComponentType type)
     {
-        foreach (ref readonly ImageCells resource in resources)
+        foreach (ref readonly SnapshotCells resource in resources)
         {
             if (resource.token == type.Token)
             {

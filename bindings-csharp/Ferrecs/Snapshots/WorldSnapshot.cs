@@ -11,10 +11,10 @@ public sealed class WorldSnapshot : IDisposable
     private const int Busy = 1;
     private const int Disposed = 2;
 
-    private readonly Image _image;
+    private readonly SnapshotHandle _native;
     private int _state;
 
-    internal WorldSnapshot() => _image = new Image();
+    internal WorldSnapshot() => _native = new SnapshotHandle();
 
     /// <summary>Frees the snapshot's memory.</summary>
     unsafe ~WorldSnapshot()
@@ -35,11 +35,11 @@ public sealed class WorldSnapshot : IDisposable
             using Use use = snapshot.Enter();
             fixed (byte* first = bytes)
             {
-                Outcome.Of(Native.ferrecs_image_read(use.Image.Handle, (nint)first, (uint)bytes.Length))?.Throw();
+                Outcome.Of(Native.ferrecs_snapshot_from_bytes(use.Native.Handle, (nint)first, (uint)bytes.Length))?.Throw();
             }
 
-            use.Image.Source = Image.FromBytes;
-            use.Image.List();
+            use.Native.Source = SnapshotHandle.FromBytes;
+            use.Native.List();
             return snapshot;
         }
         catch
@@ -88,16 +88,16 @@ public sealed class WorldSnapshot : IDisposable
         if (Interlocked.Or(ref _state, Disposed) == 0)
         {
             // It is null if the constructor threw.
-            _image?.Free();
+            _native?.Free();
         }
     }
 
     private unsafe OwnedBytes Write()
     {
         using Use use = Enter();
-        use.Image.RefuseIfBroken();
+        use.Native.RefuseIfBroken();
         OwnedBytes bytes = default;
-        Outcome.Of(Native.ferrecs_image_write(use.Image.Handle, SchemaTable.Sync(), (nint)(&bytes)))?.Throw();
+        Outcome.Of(Native.ferrecs_snapshot_to_bytes(use.Native.Handle, SchemaTable.Sync(), (nint)(&bytes)))?.Throw();
         if (bytes.length > (nuint)Array.MaxLength)
         {
             bytes.Dispose();
@@ -110,13 +110,13 @@ public sealed class WorldSnapshot : IDisposable
     /// <summary>One call's sole use of a snapshot, which also keeps it from being finalized.</summary>
     internal readonly ref struct Use(WorldSnapshot snapshot)
     {
-        public Image Image => snapshot._image;
+        public SnapshotHandle Native => snapshot._native;
 
         public void Dispose()
         {
             if ((Interlocked.And(ref snapshot._state, ~Busy) & Disposed) != 0)
             {
-                Image.Free();
+                Native.Free();
             }
         }
     }

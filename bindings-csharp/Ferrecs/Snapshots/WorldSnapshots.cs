@@ -15,7 +15,7 @@ public partial class World
         try
         {
             using WorldSnapshot.Use use = snapshot.Enter();
-            Capturing.Run(Core, use.Image);
+            Capturing.Run(Core, use.Native);
             return snapshot;
         }
         catch when (reuse is null)

@@ -5,7 +5,7 @@ using Ferrecs.Storage;
 namespace Ferrecs.Snapshots;
 
 /// <summary>A snapshot of the core's, and the objects that go with it. Only the holder of a <see cref="WorldSnapshot.Use"/> touches it.</summary>
-internal sealed unsafe class Image
+internal sealed unsafe class SnapshotHandle
 {
     /// <summary>The <see cref="Source"/> of a snapshot whose two halves do not belong together.</summary>
     public const int Broken = 0;
@@ -13,16 +13,16 @@ internal sealed unsafe class Image
     /// <summary>The <see cref="Source"/> of a snapshot that any world may restore.</summary>
     public const int FromBytes = -1;
 
-    private ImageParts _parts;
+    private SnapshotParts _parts;
     private Array?[] _values = [];
     private Match[] _links = [];
     private ulong[] _keys = [];
     private long _pressure;
 
-    public Image()
+    public SnapshotHandle()
     {
         NativeLibraryCheck.Ensure();
-        Handle = Native.ferrecs_image_new();
+        Handle = Native.ferrecs_snapshot_new();
     }
 
     public nint Handle { get; private set; }
@@ -31,11 +31,11 @@ internal sealed unsafe class Image
     public int Source { get; set; }
 
     /// <summary>The managed columns that have rows, and then the resources.</summary>
-    public ReadOnlySpan<ImageCells> Cells => new((void*)_parts.cells, (int)_parts.cell_count);
+    public ReadOnlySpan<SnapshotCells> Cells => new((void*)_parts.cells, (int)_parts.cell_count);
 
     public int ColumnCount => (int)_parts.column_count;
 
-    public ReadOnlySpan<ImageLink> NativeLinks => new((void*)_parts.links, (int)_parts.link_count);
+    public ReadOnlySpan<SnapshotLink> NativeLinks => new((void*)_parts.links, (int)_parts.link_count);
 
     /// <summary>What each of <see cref="NativeLinks"/> stands for.</summary>
     public Span<Match> Links => _links.AsSpan(0, (int)_parts.link_count);
@@ -54,8 +54,8 @@ internal sealed unsafe class Image
     /// <summary>Fetches the lists from the core, after each call that may have changed them.</summary>
     public void List()
     {
-        ImageParts parts;
-        Native.ferrecs_image_parts(Handle, (nint)(&parts));
+        SnapshotParts parts;
+        Native.ferrecs_snapshot_parts(Handle, (nint)(&parts));
         _parts = parts;
         if (parts.link_count > _keys.Length)
         {
@@ -104,7 +104,7 @@ internal sealed unsafe class Image
 
     public void Free()
     {
-        Native.ferrecs_image_drop(Handle);
+        Native.ferrecs_snapshot_free(Handle);
         (Handle, _parts, _values, _links, _keys) = (0, default, [], [], []);
         if (_pressure > 0)
         {

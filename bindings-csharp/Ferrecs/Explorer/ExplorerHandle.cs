@@ -4,20 +4,20 @@ using Ferrecs.Interop;
 
 namespace Ferrecs.Explorer;
 
-/// <summary>Owns a native server, and the flag that its thread raises. Releasing it ends that thread.</summary>
-internal sealed unsafe class ServerHandle : SafeHandle
+/// <summary>Owns a native explorer, and the flag that its thread raises. Releasing it ends that thread.</summary>
+internal sealed unsafe class ExplorerHandle : SafeHandle
 {
     /// <summary>It is managed memory so that reading it is safe at any time. This object keeps it alive until the release.</summary>
     private readonly int[] _flag = GC.AllocateArray<int>(1, pinned: true);
 
-    public ServerHandle(ExplorerOptions options, string name)
+    public ExplorerHandle(ExplorerOptions options, string name)
         : base(0, ownsHandle: true)
     {
         nint server;
         fixed (char* bind = options.Bind, token = options.Token, called = name)
         fixed (int* flag = _flag)
         {
-            var native = new ServerOptions
+            var native = new ExplorerSettings
             {
                 bind = (nint)bind,
                 bind_length = (uint)(options.Bind?.Length ?? 0),
@@ -28,7 +28,7 @@ internal sealed unsafe class ServerHandle : SafeHandle
                 port = (ushort)options.Port,
                 allow_writes = (ushort)(options.AllowWrites ? 1 : 0),
             };
-            if (Outcome.Of(Native.ferrecs_server_start((nint)(&native), (nuint)flag, (nint)(&server))) is { } failure)
+            if (Outcome.Of(Native.ferrecs_explorer_start((nint)(&native), (nuint)flag, (nint)(&server))) is { } failure)
             {
                 Exception cause = failure.ToException(null);
                 throw failure.Status == Status.Format ? new ArgumentException(cause.Message, nameof(options)) : cause;
@@ -37,7 +37,7 @@ internal sealed unsafe class ServerHandle : SafeHandle
 
         SetHandle(server);
         uint length;
-        Address = new Uri(Encoding.UTF8.GetString((byte*)Native.ferrecs_server_address(server, (nint)(&length)), (int)length));
+        Address = new Uri(Encoding.UTF8.GetString((byte*)Native.ferrecs_explorer_address(server, (nint)(&length)), (int)length));
     }
 
     public Uri Address { get; }
@@ -58,7 +58,7 @@ internal sealed unsafe class ServerHandle : SafeHandle
             // The core raises it again if it leaves requests behind.
             Interlocked.Exchange(ref _flag[0], 0);
             // The world is unlocked, so this fails only by a panic, and then the request's client is told.
-            _ = Native.ferrecs_server_serve(handle, world, schemas, calls, spent.TotalSeconds, (nint)(&write));
+            _ = Native.ferrecs_explorer_serve(handle, world, schemas, calls, spent.TotalSeconds, (nint)(&write));
         }
         catch (ObjectDisposedException)
         {
@@ -77,7 +77,7 @@ internal sealed unsafe class ServerHandle : SafeHandle
 
     protected override bool ReleaseHandle()
     {
-        Native.ferrecs_server_free(handle);
+        Native.ferrecs_explorer_free(handle);
         return true;
     }
 }

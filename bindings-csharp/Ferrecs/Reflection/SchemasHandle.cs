@@ -5,11 +5,11 @@ using Ferrecs.Interop;
 namespace Ferrecs.Reflection;
 
 /// <summary>The core's copy of the schemas. Its finalizer runs when an editor unloads the game.</summary>
-internal sealed unsafe class NativeTable
+internal sealed unsafe class SchemasHandle
 {
     private uint _next;
 
-    public NativeTable()
+    public SchemasHandle()
     {
         NativeLibraryCheck.Ensure();
         uint next;
@@ -17,11 +17,11 @@ internal sealed unsafe class NativeTable
         _next = next;
     }
 
-    ~NativeTable()
+    ~SchemasHandle()
     {
         Finalizer.Run(this, &Body);
 
-        static void Body(NativeTable self) => self.Release();
+        static void Body(SchemasHandle self) => self.Release();
     }
 
     public nint Handle { get; private set; }
