@@ -51,7 +51,7 @@ pub struct LoadSettings {
 #[ffi]
 #[derive(Clone, Copy)]
 pub struct HostedValue {
-    /// Its wire form, which is good until the next call on its scene.
+    /// Its wire form, which is good until its scene is freed.
     pub wire: *const u8,
     /// The length of that.
     pub length: u32,
@@ -159,7 +159,7 @@ pub fn ferrecs_scene_texts(scene: &NativeScene, warnings: u32, texts: &mut Owned
     *texts = wire.into();
 }
 
-/// Lists the values that the caller has to store.
+/// Lists the values that the caller has to store. The list is good until the scene is freed or listed again.
 #[ffi]
 pub fn ferrecs_scene_hosted(scene: &mut NativeScene, count: &mut u32) -> *const HostedValue {
     let position = |position: Option<u32>| position.map_or(-1, u32::cast_signed);

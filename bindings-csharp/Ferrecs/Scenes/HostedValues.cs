@@ -8,23 +8,23 @@ using Ferrecs.Worlds;
 
 namespace Ferrecs.Scenes;
 
-/// <summary>A scene's resources and its components that hold references, made before the world changes.</summary>
+/// <summary>A scene's resources and its components that hold references, made before the world changes. The scene must outlive it.</summary>
 internal sealed unsafe class HostedValues
 {
-    private readonly nint _scene;
+    private readonly HostedValue* _listed;
     private readonly Dictionary<uint, (ComponentType Type, Array Values)> _byToken = [];
     private readonly int[] _rows;
 
     /// <summary>Runs every constructor, so call it outside the guard.</summary>
     public HostedValues(nint scene)
     {
-        _scene = scene;
-        ReadOnlySpan<HostedValue> listed = List();
+        int length;
+        _listed = (HostedValue*)Native.ferrecs_scene_hosted(scene, (nint)(&length));
         Dictionary<uint, int> counts = [];
-        _rows = new int[listed.Length];
-        for (int index = 0; index < listed.Length; index++)
+        _rows = new int[length];
+        for (int index = 0; index < _rows.Length; index++)
         {
-            _rows[index] = CollectionsMarshal.GetValueRefOrAddDefault(counts, listed[index].token, out _)++;
+            _rows[index] = CollectionsMarshal.GetValueRefOrAddDefault(counts, _listed[index].token, out _)++;
         }
 
         foreach ((uint token, int count) in counts)
@@ -33,19 +33,18 @@ internal sealed unsafe class HostedValues
             _byToken[token] = (type, SchemaTable.CodecOf(type).NewArray(count));
         }
 
-        Read(listed, all: true);
+        Read(all: true);
     }
 
     /// <summary>Makes the values that name entities again, now that those exist. A set could not be patched instead.</summary>
-    public void Rebind() => Read(List(), all: false);
+    public void Rebind() => Read(all: false);
 
     /// <summary>Puts the values into the rows that the core has left for them. It needs the guard.</summary>
     public void Store(WorldCore world, Resources resources, Entity[] entities)
     {
-        ReadOnlySpan<HostedValue> listed = List();
-        for (int index = 0; index < listed.Length; index++)
+        for (int index = 0; index < _rows.Length; index++)
         {
-            HostedValue value = listed[index];
+            HostedValue value = _listed[index];
             (ComponentType type, Array values) = _byToken[value.token];
             if (value.owner < 0)
             {
@@ -59,17 +58,11 @@ internal sealed unsafe class HostedValues
         }
     }
 
-    private ReadOnlySpan<HostedValue> List()
+    private void Read(bool all)
     {
-        int count;
-        return new((void*)Native.ferrecs_scene_hosted(_scene, (nint)(&count)), count);
-    }
-
-    private void Read(ReadOnlySpan<HostedValue> listed, bool all)
-    {
-        for (int index = 0; index < listed.Length; index++)
+        for (int index = 0; index < _rows.Length; index++)
         {
-            HostedValue value = listed[index];
+            HostedValue value = _listed[index];
             if (all || value.names_entities != 0)
             {
                 (ComponentType type, Array values) = _byToken[value.token];

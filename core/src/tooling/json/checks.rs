@@ -96,13 +96,22 @@ impl<'t> Draft<'t> {
         self.parents.push((self.current(), id));
     }
 
+    /// Adds a part to the entity that is being read.
+    #[inline]
+    pub fn add(&mut self, part: Part) {
+        if part.hosted {
+            self.scene.hosted.push((self.current(), self.scene.parts.len()));
+        }
+        self.scene.parts.push(part);
+    }
+
     /// Adds a tag, or a part whose target has the id `written`.
     pub fn add_keyed(&mut self, mut part: Part, written: Token<'t>) {
         if part.target == Target::None {
             part.target = Target::Entity(u32::MAX);
         }
         self.keyed.push((self.current(), self.scene.parts.len(), written));
-        self.scene.parts.push(part);
+        self.add(part);
     }
 
     /// Whether an entity that has been read has the plain component.

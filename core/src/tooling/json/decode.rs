@@ -141,8 +141,11 @@ impl<'s, 't> Decoder<'s, 't> {
             return Err(key.repeated());
         }
         let part = self.part(parser, known)?;
-        let scene = &mut self.draft.scene;
-        if level == Level::Components { &mut scene.parts } else { &mut scene.resources }.push(part);
+        if level == Level::Components {
+            self.draft.add(part);
+        } else {
+            self.draft.scene.resources.push(part);
+        }
         Ok(())
     }
 

@@ -61,7 +61,7 @@ pub struct Hosted<'a> {
     pub target: Option<u32>,
     /// Its wire form.
     pub wire: &'a [u8],
-    /// Whether it names entities, which are zero until they are claimed.
+    /// Whether it names entities, which are zero until they are claimed. That changes the wire in place.
     pub names_entities: bool,
 }
 
@@ -78,6 +78,8 @@ pub struct Scene {
     pub(super) parts: Vec<Part>,
     /// Where each entity's parts end.
     pub(super) ends: Vec<u32>,
+    /// The entity and the position of each part that the host has to store.
+    pub(super) hosted: Vec<(u32, usize)>,
     pub(super) resources: Vec<Part>,
     /// Children and their parents, in the order of the file.
     pub(super) parents: Vec<(u32, u32)>,
@@ -104,19 +106,20 @@ impl Scene {
         &self.entities
     }
 
+    #[inline]
     pub(super) fn parts_of(&self, entity: usize) -> &[Part] {
         let start = entity.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.parts[start as usize..self.ends[entity] as usize]
     }
 
+    #[inline]
     fn value(&self, part: &Part) -> &[u8] {
         &self.values[part.value.start as usize..part.value.end as usize]
     }
 
     /// Its resources, and then its components that hold references.
     pub fn hosted(&self) -> impl Iterator<Item = Hosted<'_>> {
-        let of = |entity| self.parts_of(entity).iter().map(move |part| (Some(entity as u32), part));
-        let components = (0..self.ends.len()).flat_map(of).filter(|(_, part)| part.hosted);
+        let components = self.hosted.iter().map(|&(owner, part)| (Some(owner), &self.parts[part]));
         self.resources.iter().map(|part| (None, part)).chain(components).map(|(owner, part)| Hosted {
             owner,
             ty: part.ty,
@@ -174,15 +177,15 @@ impl Scene {
         }
         self.off.iter().try_for_each(|&(owner, ty)| world.storage.switch_off(entity(owner), ty))?;
         world.furnish(&self.entities, |position, items: &mut Items| {
-            items.extend(self.parts_of(position).iter().map(|part| {
+            for part in self.parts_of(position) {
                 let key = match part.target {
                     Target::None => Key::PLAIN,
                     Target::Entity(target) => Key::relation(entity(target)),
                     Target::Tag(tag) => tags[tag as usize],
                 };
                 let value = if part.hosted { &[] } else { self.value(part) };
-                Item { id: ComponentId { ty: part.ty, key }, value: Some(as_bytes(value)) }
-            }));
+                items.push(Item { id: ComponentId { ty: part.ty, key }, value: Some(as_bytes(value)) });
+            }
         })?;
         self.parents.iter().for_each(|&(child, parent)| world.storage.attach(entity(child), entity(parent)));
         for (owner, name) in &self.names {
