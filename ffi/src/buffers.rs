@@ -9,7 +9,7 @@ use interoptopus::ffi;
 use crate::slice;
 use crate::status::contain_tool;
 
-crate::exports!(ferrecs_buffer_free, ferrecs_file_read, ferrecs_file_replace);
+crate::exports!(ferrecs_buffer_free, ferrecs_check_size, ferrecs_file_read, ferrecs_file_replace);
 
 /// Bytes that go back to `ferrecs_buffer_free`. All zero stands for none.
 #[ffi]
@@ -38,6 +38,12 @@ pub unsafe fn ferrecs_buffer_free(bytes: &mut OwnedBytes) {
         // SAFETY: the crate's contract: these are the parts of one vector.
         drop(unsafe { Vec::from_raw_parts(old.data, old.length, old.capacity) });
     }
+}
+
+/// Refuses input of more than `limit` bytes.
+#[ffi]
+pub fn ferrecs_check_size(size: u64, limit: u64) -> u32 {
+    contain_tool(|| files::check_size(size, limit))
 }
 
 fn path_of(units: &[u16]) -> PathBuf {

@@ -1,3 +1,4 @@
+using System.Runtime.ExceptionServices;
 using System.Text;
 using Ferrecs.Components;
 using Ferrecs.Worlds;
@@ -26,12 +27,20 @@ internal sealed class Outcome
 
     private string? Text { get; init; }
 
+    /// <summary>What a callback caught: the column allocator, or a tool's host.</summary>
     private Exception? Cause { get; init; }
 
-    /// <summary>The failure that <paramref name="status"/> reports, or null.</summary>
-    public static Outcome? Of(uint status, WorldCore? world = null) => status == (uint)Status.Ok ? null : Read((Status)status, world);
+    /// <summary>What a locked world's refusal calls the operation.</summary>
+    private string Call { get; init; } = "";
 
-    private static unsafe Outcome Read(Status status, WorldCore? world)
+    /// <summary>The failure that <paramref name="status"/> reports, or null.</summary>
+    public static Outcome? Of(uint status, WorldCore? world = null) => status == (uint)Status.Ok ? null : Read((Status)status, world, "This", null);
+
+    /// <summary>The same for a tool, with the name of the user's call and with what the tool's host has caught.</summary>
+    public static Outcome? Of(uint status, WorldCore world, string call, Exception? caught = null) =>
+        status == (uint)Status.Ok ? null : Read((Status)status, world, call, caught);
+
+    private static unsafe Outcome Read(Status status, WorldCore? world, string call, Exception? caught)
     {
         Failure failure;
         Native.ferrecs_failure((nint)(&failure));
@@ -44,21 +53,32 @@ internal sealed class Outcome
             Type = ComponentType.FromToken(failure.token),
             Match = world?.MatchOf(failure.key) ?? default,
             Text = Encoding.UTF8.GetString((byte*)failure.text, (int)failure.text_length),
-            Cause = world?.Heap.TakeAllocationFailure(),
+            Cause = caught ?? world?.Heap.TakeAllocationFailure(),
+            Call = call,
         };
     }
 
-    public void Throw(WorldCore? world = null) => throw ToException(world);
+    public void Throw(WorldCore? world = null)
+    {
+        if (Status == Status.Host && Cause is not null)
+        {
+            ExceptionDispatchInfo.Throw(Cause);
+        }
+
+        throw ToException(world);
+    }
 
     public Exception ToException(WorldCore? world)
     {
         Exception cause = Translate(world);
-        string message = $"Command {Place}{(Type is null ? "" : $" of {Type}")} in the buffer failed, and those after it were dropped. {cause.Message}";
         return Place.Length == 0 ? cause
-            : cause is ArgumentException ? new ArgumentException(message)
-            : cause.GetType() == typeof(InvalidOperationException) ? new InvalidOperationException(message)
+            : cause is ArgumentException ? new ArgumentException(InBuffer(cause))
+            : cause.GetType() == typeof(InvalidOperationException) ? new InvalidOperationException(InBuffer(cause))
             : cause;
     }
+
+    private string InBuffer(Exception cause) =>
+        $"Command {Place}{(Type is null ? "" : $" of {Type}")} in the buffer failed, and those after it were dropped. {cause.Message}";
 
     private Exception Translate(WorldCore? world) => Status switch
     {
@@ -70,6 +90,7 @@ internal sealed class Outcome
         Status.Unowned => Errors.Unowned(Type!.Type),
         Status.NameTaken => new ArgumentException($"The name \"{Text}\" is taken in this world. Choose another."),
         Status.InvalidTime => Errors.InvalidTime("seconds"),
+        Status.Locked => Errors.Locked(Call),
         Status.Removed => new ObjectDisposedException(null, "The system or observer is disposed. Register it again."),
         Status.Format => new WorldFormatException(Text!, Place, Position.Line, Position.Column),
         Status.Unsupported => new NotSupportedException(Text),
@@ -102,7 +123,6 @@ internal sealed class Outcome
             Status.OtherPhase => $"The systems {Text} are in different phases. After and Before order systems within one phase.",
             Status.Progressing => "A frame is running already. Call Progress, RunPhase and Run from outside the world's systems.",
             Status.ImportCycle => "A module imports itself, perhaps by way of others. Move what both need into a third module.",
-            Status.Locked => Errors.Locked("This").Message,
             Status.TooManyWorlds => "A process holds at most 255 worlds at once. Dispose one that is no longer needed.",
             Status.TooManyTypes => "A process has at most 65,000 component types. Use fewer, such as one type with keys.",
             _ => $"The Ferrecs core stopped at a fault of its own: {Text}. Please report it.",

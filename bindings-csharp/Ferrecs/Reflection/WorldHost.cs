@@ -1,5 +1,4 @@
 using System.Runtime.CompilerServices;
-using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 using Ferrecs.Components;
 using Ferrecs.Interop;
@@ -9,8 +8,8 @@ namespace Ferrecs.Reflection;
 
 /// <summary>Answers the core's tools about one world's managed values, tags and resources.</summary>
 /// <remarks>
-/// Call <see cref="SchemaTable.Sync"/>, enter the guard, pass <see cref="Calls"/> to the tool, leave the guard, and
-/// hand the outcome to <see cref="Throw"/>. It serves one call at a time, and allocates nothing once warm.
+/// Call <see cref="SchemaTable.Sync"/>, enter the guard, pass <see cref="Calls"/> to the tool, hand its status to
+/// <see cref="OutcomeOf"/>, and leave the guard. It serves one call at a time, and allocates nothing once warm.
 /// </remarks>
 internal sealed unsafe class WorldHost : IDisposable
 {
@@ -47,17 +46,8 @@ internal sealed unsafe class WorldHost : IDisposable
     /// <summary>The address of the <see cref="HostCalls"/>, which is good while this object is alive and not disposed.</summary>
     public nint Calls => _calls is not null ? (nint)_calls : throw new ObjectDisposedException(nameof(World));
 
-    /// <summary>Throws a tool's failure, if any: what a callback caught, or else what the core reported.</summary>
-    public void Throw(Outcome? failure)
-    {
-        Exception? caught = TakeCaught();
-        if (failure?.Status == Status.Host && caught is not null)
-        {
-            ExceptionDispatchInfo.Throw(caught);
-        }
-
-        failure?.Throw(_world);
-    }
+    /// <summary>How a tool's call has ended, with what a callback caught during it. It needs the guard.</summary>
+    public Outcome? OutcomeOf(uint status, string call) => Outcome.Of(status, _world, call, TakeCaught());
 
     /// <summary>Takes what the last callback that failed caught.</summary>
     public Exception? TakeCaught() => Interlocked.Exchange(ref _caught, null);

@@ -31,11 +31,9 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
     public static byte[] BytesOf(string json, long limit = long.MaxValue)
     {
         ArgumentNullException.ThrowIfNull(json);
-        if (json.Length > limit)
-        {
-            throw new WorldFormatException($"The input is larger than the limit of {limit} bytes. Raise MaxBytes to load it.");
-        }
-
+        // A character takes at least one byte, so a text that is sure to be refused is not copied.
+        NativeLibraryCheck.Ensure();
+        Outcome.Of(Native.ferrecs_check_size((ulong)json.Length, (ulong)limit))?.Throw();
         try
         {
             return s_exactUtf8.GetBytes(json);
@@ -69,14 +67,9 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
         Outcome? failure;
         using (world.Enter())
         {
-            if (world.Locks.IsLocked)
-            {
-                throw Errors.Locked("Loading");
-            }
-
             fixed (byte* text = bytes)
             {
-                failure = Outcome.Of(Native.ferrecs_scene_decode(world.Handle, schemas, (nint)text, (uint)bytes.Length, (nint)(&settings), (nint)(&scene)), world);
+                failure = Outcome.Of(Native.ferrecs_scene_decode(world.Handle, schemas, (nint)text, (uint)bytes.Length, (nint)(&settings), (nint)(&scene)), world, "Loading");
             }
         }
 

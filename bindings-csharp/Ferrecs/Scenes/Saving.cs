@@ -23,19 +23,14 @@ internal static class Saving
         Outcome? failure;
         using (world.Enter())
         {
-            if (world.Locks.IsLocked)
-            {
-                throw Errors.Locked("Saving");
-            }
-
             fixed (Entity* first = roots)
             {
                 uint count = (uint)(roots?.Length ?? -1);
-                failure = Outcome.Of(Native.ferrecs_scene_save(world.Handle, schemas, host.Calls, (nint)first, count, (nint)(&text)), world);
+                failure = host.OutcomeOf(Native.ferrecs_scene_save(world.Handle, schemas, host.Calls, (nint)first, count, (nint)(&text)), "Saving");
             }
         }
 
-        host.Throw(failure);
+        failure?.Throw(world);
         return text;
     }
 }

@@ -12,23 +12,17 @@ internal static class Capturing
     {
         nint schemas = SchemaTable.Sync();
         Outcome? failure;
-        Exception? caught;
         using (world.Enter())
         {
-            WorldHost host = Rollback.Of(world, "Snapshot").Host;
-            failure = Outcome.Of(Native.ferrecs_snapshot_capture(native.Handle, world.Handle, schemas, host.Calls), world);
-            caught = host.TakeCaught();
+            world.RefuseIfDisposed();
+            WorldHost host = world.Rollback.Host;
+            failure = host.OutcomeOf(Native.ferrecs_snapshot_capture(native.Handle, world.Handle, schemas, host.Calls), "Snapshot");
             if (failure is null)
             {
                 native.Source = SnapshotHandle.Broken;
                 KeepObjects(world, native);
                 native.Source = world.Facade.Number;
             }
-        }
-
-        if (caught is not null)
-        {
-            System.Runtime.ExceptionServices.ExceptionDispatchInfo.Throw(caught);
         }
 
         failure?.Throw(world);

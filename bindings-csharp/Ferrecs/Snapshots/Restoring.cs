@@ -71,8 +71,8 @@ internal static unsafe class Restoring
         Outcome? failure;
         using (world.Enter())
         {
-            Rollback.Of(world, "Restore");
-            failure = Outcome.Of(Native.ferrecs_snapshot_prepare(native.Handle, world.Handle, schemas), world);
+            world.RefuseIfDisposed();
+            failure = Outcome.Of(Native.ferrecs_snapshot_prepare(native.Handle, world.Handle, schemas), world, "Restore");
         }
 
         native.List();
@@ -99,10 +99,20 @@ internal static unsafe class Restoring
         }
     }
 
+    /// <summary>Constructors have run since the world was checked, and other threads may have. Needs the guard.</summary>
+    private static void RefuseUnlessAtRest(WorldCore world)
+    {
+        world.RefuseIfDisposed();
+        if (world.Locks.IsLocked)
+        {
+            throw Errors.Locked("Restore");
+        }
+    }
+
     private static Outcome? Commit(WorldCore world, SnapshotHandle native, ref List<ComponentType>? behaviors)
     {
         using Guard guard = world.Enter();
-        Rollback.Of(world, "Restore");
+        RefuseUnlessAtRest(world);
         return Replace(world, native, ref behaviors);
     }
 
@@ -111,7 +121,7 @@ internal static unsafe class Restoring
     {
         using (world.Enter())
         {
-            Rollback.Of(world, "Restore");
+            RefuseUnlessAtRest(world);
             Outcome.Of(Native.ferrecs_farewell_begin(world.Handle))?.Throw();
             world.Locks.Runners++;
         }

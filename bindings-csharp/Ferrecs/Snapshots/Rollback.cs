@@ -18,13 +18,6 @@ internal sealed class Rollback(WorldCore world)
     /// <summary>Needs the guard.</summary>
     public WorldHost Host => field ??= new WorldHost(world);
 
-    /// <summary>Refuses a world that cannot be copied or replaced now. Needs the guard.</summary>
-    public static Rollback Of(WorldCore world, string call)
-    {
-        world.RefuseIfDisposed();
-        return world.Locks.IsLocked ? throw Errors.Locked(call) : world.Rollback;
-    }
-
     /// <summary>Tells a listener of every restore, for as long as somebody else keeps it alive.</summary>
     public void Listen(IRestoreListener listener)
     {
