@@ -115,6 +115,8 @@ public sealed class SaveTests : SceneTest
         using World.WorldLock held = World.Lock();
 
         Expect.EachThrows<InvalidOperationException>(() => World.ToJson(), () => entity.ToJson(), () => World.All.ToJson(), () => World.LoadJson(json));
+        Expect.Invalid(() => World.ToJson(), "Saving cannot run");
+        Expect.Invalid(() => World.LoadJson(json), "Loading cannot run");
     }
 
     [Fact]

@@ -8,7 +8,8 @@ public sealed class MisuseTests : SnapshotTest
         SpawnRange(1);
         using WorldSnapshot snapshot = World.Snapshot();
 
-        Numbers.For((ref int _) => Expect.EachThrows<InvalidOperationException>(() => World.Snapshot(), () => World.Restore(snapshot)));
+        Numbers.For((ref int _) => Expect.Invalid(() => World.Snapshot(), "Snapshot cannot run"));
+        Numbers.For((ref int _) => Expect.Invalid(() => World.Restore(snapshot), "Restore cannot run"));
         Numbers.Job((ref int _) => Expect.EachThrows<InvalidOperationException>(() => World.Snapshot(snapshot), () => World.Restore(snapshot, notify: true)));
 
         Restore(World, snapshot);

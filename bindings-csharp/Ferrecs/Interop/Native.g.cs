@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x89f568458c4b278d;
+    public const ulong ApiHash = 0x940e47d293e1f9ba;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -81,17 +81,17 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_answer_append")]
-    public static partial uint ferrecs_answer_append(IntPtr _calls, IntPtr answer, IntPtr bytes, uint length);
+    public static partial uint ferrecs_answer_append(IntPtr answer, IntPtr bytes, uint length);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_serve")]
-    public static partial uint ferrecs_server_serve(IntPtr server, IntPtr world, IntPtr schemas, IntPtr calls, double spent, IntPtr write);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_serve")]
+    public static partial uint ferrecs_explorer_serve(IntPtr native, IntPtr world, IntPtr schemas, IntPtr calls, double spent, IntPtr write);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_finish")]
-    public static partial void ferrecs_server_finish(IntPtr world, nuint pending, ulong spawned, IntPtr failure, uint length);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_finish")]
+    public static partial void ferrecs_explorer_finish(IntPtr world, nuint pending, ulong spawned, IntPtr failure, uint length);
 
 
 
@@ -121,8 +121,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_prepare")]
-    public static partial uint ferrecs_image_prepare(IntPtr image, IntPtr world, IntPtr schemas);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_prepare")]
+    public static partial uint ferrecs_snapshot_prepare(IntPtr native, IntPtr world, IntPtr schemas);
 
 
 
@@ -219,13 +219,13 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_drop")]
-    public static partial void ferrecs_scene_drop(IntPtr scene);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_free")]
+    public static partial void ferrecs_scene_free(IntPtr scene);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_drop")]
-    public static partial void ferrecs_image_drop(IntPtr image);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_free")]
+    public static partial void ferrecs_snapshot_free(IntPtr native);
 
 
 
@@ -259,8 +259,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_write")]
-    public static partial uint ferrecs_image_write(IntPtr image, IntPtr schemas, IntPtr bytes);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_to_bytes")]
+    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, IntPtr bytes);
 
 
 
@@ -322,8 +322,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_parts")]
-    public static partial void ferrecs_image_parts(IntPtr image, IntPtr parts);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_parts")]
+    public static partial void ferrecs_snapshot_parts(IntPtr native, IntPtr parts);
 
 
 
@@ -358,8 +358,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_new")]
-    public static partial IntPtr ferrecs_image_new();
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_new")]
+    public static partial IntPtr ferrecs_snapshot_new();
 
 
 
@@ -471,6 +471,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_check_size")]
+    public static partial uint ferrecs_check_size(ulong size, ulong limit);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_observer_add")]
     public static partial uint ferrecs_observer_add(IntPtr world, uint happening, uint token, ulong key, uint filter, uint built_in);
 
@@ -504,8 +509,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_restore")]
-    public static partial uint ferrecs_image_restore(IntPtr image, IntPtr world, IntPtr keys, uint count);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_restore")]
+    public static partial uint ferrecs_snapshot_restore(IntPtr native, IntPtr world, IntPtr keys, uint count);
 
 
 
@@ -577,8 +582,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_start")]
-    public static partial uint ferrecs_server_start(IntPtr options, nuint flag, IntPtr server);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_explorer_start")]
+    public static partial uint ferrecs_explorer_start(IntPtr options, nuint flag, IntPtr native);
 
 
 
@@ -587,8 +592,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_free")]
-    public static partial void ferrecs_server_free(IntPtr server);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_free")]
+    public static partial void ferrecs_explorer_free(IntPtr native);
 
 
 
@@ -613,13 +618,13 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_capture")]
-    public static partial uint ferrecs_image_capture(IntPtr image, IntPtr world, IntPtr schemas, IntPtr calls);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_capture")]
+    public static partial uint ferrecs_snapshot_capture(IntPtr native, IntPtr world, IntPtr schemas, IntPtr calls);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_note_waiting")]
-    public static partial void ferrecs_image_note_waiting(IntPtr image, uint column, uint row);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_note_waiting")]
+    public static partial void ferrecs_snapshot_note_waiting(IntPtr native, uint column, uint row);
 
 
 
@@ -628,8 +633,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_read")]
-    public static partial uint ferrecs_image_read(IntPtr image, IntPtr bytes, uint length);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_from_bytes")]
+    public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, IntPtr bytes, uint length);
 
 
 
@@ -680,8 +685,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_address")]
-    public static partial IntPtr ferrecs_server_address(IntPtr server, IntPtr length);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_address")]
+    public static partial IntPtr ferrecs_explorer_address(IntPtr native, IntPtr length);
 
 
 
@@ -690,8 +695,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_write")]
-    public static partial uint ferrecs_scene_write(IntPtr world, IntPtr schemas, IntPtr calls, IntPtr roots, uint count, IntPtr text);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_save")]
+    public static partial uint ferrecs_scene_save(IntPtr world, IntPtr schemas, IntPtr calls, IntPtr roots, uint count, IntPtr text);
 
 
 
@@ -742,17 +747,17 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_answer_append")]
-    public static partial uint ferrecs_answer_append(ref HostCalls _calls, IntPtr answer, ref byte bytes, uint length);
+    public static partial uint ferrecs_answer_append(IntPtr answer, ref byte bytes, uint length);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_serve")]
-    public static partial uint ferrecs_server_serve(IntPtr server, IntPtr world, IntPtr schemas, ref HostCalls calls, double spent, ref NativeWrite write);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_serve")]
+    public static partial uint ferrecs_explorer_serve(IntPtr native, IntPtr world, IntPtr schemas, ref HostCalls calls, double spent, ref NativeWrite write);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_finish")]
-    public static partial void ferrecs_server_finish(IntPtr world, nuint pending, ulong spawned, ref ushort failure, uint length);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_finish")]
+    public static partial void ferrecs_explorer_finish(IntPtr world, nuint pending, ulong spawned, ref ushort failure, uint length);
 
 
 
@@ -833,8 +838,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_write")]
-    public static partial uint ferrecs_image_write(IntPtr image, IntPtr schemas, ref OwnedBytes bytes);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_to_bytes")]
+    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, ref OwnedBytes bytes);
 
 
 
@@ -869,8 +874,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_parts")]
-    public static partial void ferrecs_image_parts(IntPtr image, ref ImageParts parts);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_parts")]
+    public static partial void ferrecs_snapshot_parts(IntPtr native, ref SnapshotParts parts);
 
 
 
@@ -957,8 +962,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_restore")]
-    public static partial uint ferrecs_image_restore(IntPtr image, IntPtr world, ref ulong keys, uint count);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_restore")]
+    public static partial uint ferrecs_snapshot_restore(IntPtr native, IntPtr world, ref ulong keys, uint count);
 
 
 
@@ -1003,18 +1008,18 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_start")]
-    public static partial uint ferrecs_server_start(ref ServerOptions options, nuint flag, ref nuint server);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_explorer_start")]
+    public static partial uint ferrecs_explorer_start(ref ExplorerSettings options, nuint flag, ref nuint native);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_capture")]
-    public static partial uint ferrecs_image_capture(IntPtr image, IntPtr world, IntPtr schemas, ref HostCalls calls);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_capture")]
+    public static partial uint ferrecs_snapshot_capture(IntPtr native, IntPtr world, IntPtr schemas, ref HostCalls calls);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_image_read")]
-    public static partial uint ferrecs_image_read(IntPtr image, ref byte bytes, uint length);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_from_bytes")]
+    public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, ref byte bytes, uint length);
 
 
 
@@ -1039,8 +1044,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_server_address")]
-    public static partial IntPtr ferrecs_server_address(IntPtr server, ref uint length);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_address")]
+    public static partial IntPtr ferrecs_explorer_address(IntPtr native, ref uint length);
 
 
 
@@ -1049,8 +1054,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_write")]
-    public static partial uint ferrecs_scene_write(IntPtr world, IntPtr schemas, ref HostCalls calls, ref ulong roots, uint count, ref OwnedBytes text);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_save")]
+    public static partial uint ferrecs_scene_save(IntPtr world, IntPtr schemas, ref HostCalls calls, ref ulong roots, uint count, ref OwnedBytes text);
 
 
 
@@ -2122,7 +2127,7 @@ internal partial struct Commands
 
 
 
-internal partial struct ServerOptions
+internal partial struct ExplorerSettings
 {
     public required IntPtr bind;
     public required IntPtr token;
@@ -2136,7 +2141,7 @@ internal partial struct ServerOptions
 
 
 [NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct ServerOptions
+internal partial struct ExplorerSettings
 {
 
     [StructLayout(LayoutKind.Sequential)]
@@ -2153,9 +2158,9 @@ internal partial struct ServerOptions
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
-        internal ServerOptions ToManaged()
+        internal ExplorerSettings ToManaged()
         {
-            var _managed = default(ServerOptions);
+            var _managed = default(ExplorerSettings);
             _managed.bind = bind;
             _managed.token = token;
             _managed.name = name;
@@ -2205,27 +2210,27 @@ internal partial struct ServerOptions
 
     public override string ToString()
     {
-        return "ServerOptions { ... }";
+        return "ExplorerSettings { ... }";
     }
 
-    [CustomMarshaller(typeof(ServerOptions), MarshalMode.Default, typeof(Marshaller))]
+    [CustomMarshaller(typeof(ExplorerSettings), MarshalMode.Default, typeof(Marshaller))]
     private struct MarshallerMeta { }
     internal ref struct Marshaller
     {
-        private ServerOptions _managed;
+        private ExplorerSettings _managed;
         private Unmanaged _unmanaged;
 
-        public Marshaller(ServerOptions managed) { _managed = managed; }
+        public Marshaller(ExplorerSettings managed) { _managed = managed; }
 
         public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
-        public void FromManaged(ServerOptions managed) { _managed = managed; }
+        public void FromManaged(ExplorerSettings managed) { _managed = managed; }
 
         public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
-        public ServerOptions ToManaged() { return _unmanaged.ToManaged(); }
+        public ExplorerSettings ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -2423,7 +2428,7 @@ internal partial struct ColumnInfo
 
 
 
-internal partial struct ImageLink
+internal partial struct SnapshotLink
 {
     public required ulong key;
     public required IntPtr text;
@@ -2432,7 +2437,7 @@ internal partial struct ImageLink
 
 
 [NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct ImageLink
+internal partial struct SnapshotLink
 {
 
     [StructLayout(LayoutKind.Sequential)]
@@ -2444,9 +2449,9 @@ internal partial struct ImageLink
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
-        internal ImageLink ToManaged()
+        internal SnapshotLink ToManaged()
         {
-            var _managed = default(ImageLink);
+            var _managed = default(SnapshotLink);
             _managed.key = key;
             _managed.text = text;
             _managed.length = length;
@@ -2481,27 +2486,27 @@ internal partial struct ImageLink
 
     public override string ToString()
     {
-        return "ImageLink { ... }";
+        return "SnapshotLink { ... }";
     }
 
-    [CustomMarshaller(typeof(ImageLink), MarshalMode.Default, typeof(Marshaller))]
+    [CustomMarshaller(typeof(SnapshotLink), MarshalMode.Default, typeof(Marshaller))]
     private struct MarshallerMeta { }
     internal ref struct Marshaller
     {
-        private ImageLink _managed;
+        private SnapshotLink _managed;
         private Unmanaged _unmanaged;
 
-        public Marshaller(ImageLink managed) { _managed = managed; }
+        public Marshaller(SnapshotLink managed) { _managed = managed; }
 
         public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
-        public void FromManaged(ImageLink managed) { _managed = managed; }
+        public void FromManaged(SnapshotLink managed) { _managed = managed; }
 
         public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
-        public ImageLink ToManaged() { return _unmanaged.ToManaged(); }
+        public SnapshotLink ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -2510,7 +2515,7 @@ internal partial struct ImageLink
 
 
 
-internal partial struct ImageCells
+internal partial struct SnapshotCells
 {
     public required IntPtr wire;
     public required ulong length;
@@ -2524,7 +2529,7 @@ internal partial struct ImageCells
 
 
 [NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct ImageCells
+internal partial struct SnapshotCells
 {
 
     [StructLayout(LayoutKind.Sequential)]
@@ -2541,9 +2546,9 @@ internal partial struct ImageCells
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
-        internal ImageCells ToManaged()
+        internal SnapshotCells ToManaged()
         {
-            var _managed = default(ImageCells);
+            var _managed = default(SnapshotCells);
             _managed.wire = wire;
             _managed.length = length;
             _managed.entities = entities;
@@ -2593,27 +2598,27 @@ internal partial struct ImageCells
 
     public override string ToString()
     {
-        return "ImageCells { ... }";
+        return "SnapshotCells { ... }";
     }
 
-    [CustomMarshaller(typeof(ImageCells), MarshalMode.Default, typeof(Marshaller))]
+    [CustomMarshaller(typeof(SnapshotCells), MarshalMode.Default, typeof(Marshaller))]
     private struct MarshallerMeta { }
     internal ref struct Marshaller
     {
-        private ImageCells _managed;
+        private SnapshotCells _managed;
         private Unmanaged _unmanaged;
 
-        public Marshaller(ImageCells managed) { _managed = managed; }
+        public Marshaller(SnapshotCells managed) { _managed = managed; }
 
         public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
-        public void FromManaged(ImageCells managed) { _managed = managed; }
+        public void FromManaged(SnapshotCells managed) { _managed = managed; }
 
         public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
-        public ImageCells ToManaged() { return _unmanaged.ToManaged(); }
+        public SnapshotCells ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -2719,7 +2724,7 @@ internal partial struct HostCalls
 
 
 
-internal partial struct ImageParts
+internal partial struct SnapshotParts
 {
     public required IntPtr cells;
     public required IntPtr links;
@@ -2731,7 +2736,7 @@ internal partial struct ImageParts
 
 
 [NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct ImageParts
+internal partial struct SnapshotParts
 {
 
     [StructLayout(LayoutKind.Sequential)]
@@ -2746,9 +2751,9 @@ internal partial struct ImageParts
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
-        internal ImageParts ToManaged()
+        internal SnapshotParts ToManaged()
         {
-            var _managed = default(ImageParts);
+            var _managed = default(SnapshotParts);
             _managed.cells = cells;
             _managed.links = links;
             _managed.memory = memory;
@@ -2792,27 +2797,27 @@ internal partial struct ImageParts
 
     public override string ToString()
     {
-        return "ImageParts { ... }";
+        return "SnapshotParts { ... }";
     }
 
-    [CustomMarshaller(typeof(ImageParts), MarshalMode.Default, typeof(Marshaller))]
+    [CustomMarshaller(typeof(SnapshotParts), MarshalMode.Default, typeof(Marshaller))]
     private struct MarshallerMeta { }
     internal ref struct Marshaller
     {
-        private ImageParts _managed;
+        private SnapshotParts _managed;
         private Unmanaged _unmanaged;
 
-        public Marshaller(ImageParts managed) { _managed = managed; }
+        public Marshaller(SnapshotParts managed) { _managed = managed; }
 
         public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
-        public void FromManaged(ImageParts managed) { _managed = managed; }
+        public void FromManaged(SnapshotParts managed) { _managed = managed; }
 
         public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
-        public ImageParts ToManaged() { return _unmanaged.ToManaged(); }
+        public SnapshotParts ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

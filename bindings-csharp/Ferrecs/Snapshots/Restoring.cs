@@ -17,7 +17,7 @@ internal static unsafe class Restoring
         Outcome? failure;
         using (WorldSnapshot.Use use = snapshot.Enter())
         {
-            SnapshotHandle native = use.Native;
+            SnapshotHandle native = use.Snapshot;
             Prepare(world, native);
             int pinned = 0;
             try

@@ -35,11 +35,11 @@ public sealed class WorldSnapshot : IDisposable
             using Use use = snapshot.Enter();
             fixed (byte* first = bytes)
             {
-                Outcome.Of(Native.ferrecs_snapshot_from_bytes(use.Native.Handle, (nint)first, (uint)bytes.Length))?.Throw();
+                Outcome.Of(Native.ferrecs_snapshot_from_bytes(use.Snapshot.Handle, (nint)first, (uint)bytes.Length))?.Throw();
             }
 
-            use.Native.Source = SnapshotHandle.FromBytes;
-            use.Native.List();
+            use.Snapshot.Source = SnapshotHandle.FromBytes;
+            use.Snapshot.List();
             return snapshot;
         }
         catch
@@ -95,9 +95,9 @@ public sealed class WorldSnapshot : IDisposable
     private unsafe OwnedBytes Write()
     {
         using Use use = Enter();
-        use.Native.RefuseIfBroken();
+        use.Snapshot.RefuseIfBroken();
         OwnedBytes bytes = default;
-        Outcome.Of(Native.ferrecs_snapshot_to_bytes(use.Native.Handle, SchemaTable.Sync(), (nint)(&bytes)))?.Throw();
+        Outcome.Of(Native.ferrecs_snapshot_to_bytes(use.Snapshot.Handle, SchemaTable.Sync(), (nint)(&bytes)))?.Throw();
         if (bytes.length > (nuint)Array.MaxLength)
         {
             bytes.Dispose();
@@ -110,13 +110,13 @@ public sealed class WorldSnapshot : IDisposable
     /// <summary>One call's sole use of a snapshot, which also keeps it from being finalized.</summary>
     internal readonly ref struct Use(WorldSnapshot snapshot)
     {
-        public SnapshotHandle Native => snapshot._native;
+        public SnapshotHandle Snapshot => snapshot._native;
 
         public void Dispose()
         {
             if ((Interlocked.And(ref snapshot._state, ~Busy) & Disposed) != 0)
             {
-                Native.Free();
+                Snapshot.Free();
             }
         }
     }

@@ -15,7 +15,7 @@ public partial class World
         try
         {
             using WorldSnapshot.Use use = snapshot.Enter();
-            Capturing.Run(Core, use.Native);
+            Capturing.Run(Core, use.Snapshot);
             return snapshot;
         }
         catch when (reuse is null)
