@@ -188,12 +188,31 @@ public sealed class InputTests : SceneTest
         Refused(world => world.LoadJson(json, new LoadOptions { MaxBytes = 100_000 }), "bytes of memory");
     }
 
+    [Fact]
+    public void Fields_that_are_left_out_count_as_memory_too()
+    {
+        TypeSchema.Of<Crowd>();
+        string json = Holding($"\"Crowd\": {{ \"Members\": [{string.Join(",", Enumerable.Repeat("{}", 1000))}] }}");
+
+        Refused(world => world.LoadJson(json, new LoadOptions { MaxBytes = 4000 }), "16000 bytes of memory");
+        Assert.Equal(1000, World.LoadJson(json, new LoadOptions { MaxBytes = 4300 }).Entities[0].Read<Crowd>().Members.Count);
+    }
+
+    [Theory]
+    [InlineData("{}, {},")]
+    [InlineData("{}, {}, /* {} */")]
+    public void A_trailing_comma_or_a_comment_is_not_counted_as_an_entity(string entities) =>
+        Assert.Equal(2, World.LoadJson(SceneOf(entities), new LoadOptions { MaxEntities = 2 }).Entities.Count);
+
     private static byte[] Edited(string old, string edit) => Encoding.UTF8.GetBytes(Clean.Replace(old, edit, StringComparison.Ordinal));
 
     private record struct Twins(int Ab, int AB);
 
     private record struct Pair<TFirst, TSecond>(TFirst First, TSecond Second);
 }
+
+[Reflect("Crowd")]
+internal record struct Crowd(List<Everything> Members);
 
 [Reflect("Slab")]
 internal unsafe struct Slab

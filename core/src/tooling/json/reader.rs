@@ -1,7 +1,7 @@
 //! Values from JSON to their wire form.
 
 use super::lookup;
-use super::parser::{Checked, Parser, Token};
+use super::parser::{Checked, Parser, Place, Problem, Token};
 use super::shapes::{Collection, Loose, Packed};
 use super::text::{excerpt, str_of, units_of};
 use super::{MAX_LEVELS, scalars, source};
@@ -38,6 +38,11 @@ fn handle_of(token: Token, world: Option<&World>) -> Checked<u64> {
     Ok(world.storage.records.tag.entity(index, generation).to_raw())
 }
 
+#[cold]
+fn too_large(place: Place, taken: usize) -> Box<Problem> {
+    place.problem(format!("The values take more than {taken} bytes of memory. Split the scene, or raise MaxBytes."))
+}
+
 /// Values that have been read, one after another.
 pub(super) struct Values<'s, 't> {
     pub schemas: &'s Schemas,
@@ -58,9 +63,7 @@ impl<'s, 't> Values<'s, 't> {
     pub fn append_initial(&mut self, parser: &Parser, ty: &Type) -> Checked<usize> {
         let (at, size) = (self.wire.len(), ty.size.unwrap_or(0) as usize);
         if at + size > self.limit || self.wire.try_reserve(size).is_err() {
-            let message =
-                format!("The values take more than {at} bytes of memory. Split the scene, or raise MaxBytes.");
-            return Err(parser.next_place().problem(message));
+            return Err(too_large(parser.next_place(), at));
         }
         if ty.initial.is_empty() {
             self.wire.resize(at + size, 0);
@@ -70,12 +73,20 @@ impl<'s, 't> Values<'s, 't> {
         Ok(at)
     }
 
+    #[inline]
     pub fn append(&mut self, parser: &mut Parser<'t>, id: TypeId) -> Checked {
         let ty = self.schemas.get(id);
         if ty.size.is_some() {
             let at = self.append_initial(parser, ty)?;
             return self.fill(parser, ty, at, false).map(drop);
         }
+        let place = parser.next_place();
+        self.append_unsized(parser, ty)?;
+        // Even a field that is left out takes a byte.
+        if self.wire.len() > self.limit { Err(too_large(place, self.limit)) } else { Ok(()) }
+    }
+
+    fn append_unsized(&mut self, parser: &mut Parser<'t>, ty: &'s Type) -> Checked {
         let (ty, optional) = match ty.kind {
             Kind::Nullable(inner, _) => (self.schemas.get(inner), true),
             _ => (ty, matches!(ty.kind, Kind::Object(_))),
