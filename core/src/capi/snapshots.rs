@@ -107,11 +107,36 @@ impl Context<'_> {
         snapshot.prepare(self.world, &catalog.schemas)?;
         let keys = snapshot.links().map(|link| link.key.unwrap_or_else(|| catalog.intern_tag(link.tag.unwrap_or(&[]))));
         snapshot.restore(self.world, &keys.collect::<smallvec::SmallVec<[Key; 16]>>())?;
-        catalog.resources.retain(|&ty, _| snapshot.resources().any(|resource| resource.ty == ty));
+        let is_left_out = |ty| snapshot.is_from_bytes() && catalog.schemas.is_transient(ty);
+        catalog.resources.retain(|&ty, _| is_left_out(ty) || snapshot.resources().any(|resource| resource.ty == ty));
         snapshot.resources().try_for_each(|own| catalog.store_resource(own.ty, own.wire.unwrap_or(&[])))?;
         if notify {
             snapshot::greet(self.world);
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tooling::{Kind, Type};
+
+    #[test]
+    fn only_a_restore_from_bytes_leaves_a_transient_resource_in_place() {
+        let (world, taken) = (Handle::new_world().unwrap(), Handle::new_snapshot(None).unwrap());
+        let ids = [("Saved", false), ("Transient", true)].map(|(name, transient)| {
+            let schema = Type { transient, ..Type::new(name, Kind::Struct(Vec::new()), Some(4)) };
+            world.register(name, 4, 4, Some(|_| Ok(vec![schema]))).unwrap()
+        });
+        world.capture(taken).unwrap();
+        let from_bytes = Handle::new_snapshot(Some(&taken.snapshot_bytes().unwrap())).unwrap();
+
+        for (snapshot, kept) in [(from_bytes, [false, true]), (taken, [false, false])] {
+            ids.iter().for_each(|&id| _ = world.read(|context| context.place_resource(id, 4)).unwrap());
+            world.restore(snapshot, false).unwrap();
+            assert_eq!(ids.map(|id| world.read(|context| context.has_resource(id)).unwrap()), kept);
+        }
+        world.free_world().unwrap();
     }
 }

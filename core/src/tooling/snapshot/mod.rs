@@ -184,6 +184,11 @@ impl Snapshot {
         Ok(())
     }
 
+    /// Whether it was made from bytes, which say nothing of transient types.
+    pub(crate) fn is_from_bytes(&self) -> bool {
+        self.saved.is_some()
+    }
+
     /// About how many bytes of memory it holds.
     pub fn memory(&self) -> usize {
         let (state, places) = (&self.state, self.state.ledger.places.iter());
