@@ -64,6 +64,14 @@ impl Ids {
     }
 }
 
+/// A member of an entity that is one scalar, and no component.
+#[derive(Clone, Copy)]
+pub(super) enum Label {
+    Id,
+    Name,
+    Parent,
+}
+
 /// A scene whose ids are still text.
 #[derive(Default)]
 pub(super) struct Draft<'t> {
@@ -77,23 +85,23 @@ pub(super) struct Draft<'t> {
 
 impl<'t> Draft<'t> {
     /// The position of the entity that is being read.
+    #[inline]
     fn current(&self) -> u32 {
         self.scene.ends.len() as u32
     }
 
     #[inline]
-    pub fn identify(&mut self, id: Token) -> Checked {
-        self.ids.add(id, self.current())
-    }
-
-    pub fn name(&mut self, name: Token<'t>) -> Checked {
-        let text = units_of(name.raw).ok_or_else(|| name.mismatch("a string"))?;
-        self.names.push((self.current(), text, name));
+    pub fn label(&mut self, label: Label, token: Token<'t>) -> Checked {
+        match label {
+            Label::Id => self.ids.add(token, self.current())?,
+            _ if token.is_null() => {}
+            Label::Name => {
+                let text = units_of(token.raw).ok_or_else(|| token.mismatch("a string"))?;
+                self.names.push((self.current(), text, token));
+            }
+            Label::Parent => self.parents.push((self.current(), token)),
+        }
         Ok(())
-    }
-
-    pub fn parent(&mut self, id: Token<'t>) {
-        self.parents.push((self.current(), id));
     }
 
     /// Adds a part to the entity that is being read.

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::checks::Draft;
+use super::checks::{Draft, Label};
 use super::lookup::Keys;
 use super::parser::{Checked, Doubt, Parser, Shape, Token};
+use super::patterns::{Patterns, Role};
 use super::reader::Values;
 use super::scalars::integer_of;
 use super::scene::{LoadOptions, Part, Scene, Target, check_unlocked};
@@ -29,7 +30,8 @@ impl Scene {
         let (mut scene, warnings) = source::parse(bytes, settings, |parser| {
             let values = Values::new(schemas, options.max_bytes.saturating_mul(4).min(MAX_BYTES) as usize);
             let (types, draft, tags) = (Types::new(world, schemas), Draft::default(), HashMap::new());
-            let mut decoder = Decoder { options, types, values, draft, tags, off: Vec::new() };
+            let mut decoder =
+                Decoder { options, types, values, draft, tags, off: Vec::new(), patterns: Patterns::default() };
             decoder.read(parser, Level::Scene)?;
             decoder.draft.finish(parser, decoder.values, world, options)
         })?;
@@ -72,6 +74,7 @@ struct Decoder<'s, 't> {
     tags: HashMap<Vec<u16>, u32>,
     /// The names in the current entity's `off`.
     off: Vec<Token<'t>>,
+    patterns: Patterns<'s, 't>,
 }
 
 /// A level that is being read.
@@ -115,10 +118,27 @@ impl<'s, 't> Decoder<'s, 't> {
         Ok(())
     }
 
+    fn entity(&mut self, parser: &mut Parser<'t>) -> Checked {
+        if !self.patterns.read(parser, &mut self.values, &mut self.draft)? {
+            let start = Patterns::watch(parser, &mut self.values, &self.draft);
+            self.read(parser, Level::Entity)?;
+            self.patterns.learn(start, parser, &mut self.values, &self.draft);
+        }
+        Ok(())
+    }
+
+    fn label(&mut self, label: Label, token: Token<'t>) -> Checked {
+        self.values.trail.note(token, Role::Label(label));
+        self.draft.label(label, token)
+    }
+
     /// Reads the value of a component or a resource.
     #[inline]
     fn part(&mut self, parser: &mut Parser<'t>, known: Known) -> Checked<Part> {
         let (place, start, references) = (parser.next_place(), self.values.wire.len(), self.values.references.len());
+        if !known.is_flat {
+            self.values.trail.abandon();
+        }
         self.values.append(parser, known.schema)?;
         if known.is_null(self.values.schemas, &self.values.wire[start..]) {
             return Err(place.mismatch("a value, since a component or resource cannot be null", "null"));
@@ -176,9 +196,8 @@ impl<'s, 't> Decoder<'s, 't> {
     }
 
     fn end_entity(&mut self, parser: &mut Parser<'t>) -> Checked {
-        let scene = &mut self.draft.scene;
-        let position = scene.ends.len();
-        scene.ends.push(scene.parts.len() as u32);
+        let position = self.draft.scene.ends.len();
+        self.draft.scene.end_entity();
         for name in self.off.drain(..) {
             let is_held = |ty: &ComponentType| self.draft.holds(position, *ty);
             match self.types.find(name, false)?.map(|known| known.ty).filter(is_held) {
@@ -215,13 +234,12 @@ impl<'t> Open<'_, '_, 't> {
             _ => parser.token()?,
         };
         match name {
-            "id" => decoder.draft.identify(token)?,
+            "id" => decoder.label(Label::Id, token)?,
             "format" if !token.name()?.eq_ignore_ascii_case(FORMAT) => Err(token.mismatch(&format!("\"{FORMAT}\"")))?,
             "version" => check_version(token)?,
-            "name" | "parent" | "isA" if token.is_null() => {}
-            "name" => decoder.draft.name(token)?,
-            "parent" => decoder.draft.parent(token),
-            "isA" => decoder.draft.add_keyed(Part::new(ComponentType::BASE, Target::None), token),
+            "name" => decoder.label(Label::Name, token)?,
+            "parent" => decoder.label(Label::Parent, token)?,
+            "isA" if !token.is_null() => decoder.draft.add_keyed(Part::new(ComponentType::BASE, Target::None), token),
             "target" => relation.target = Some(token),
             "value" => relation.early = Some(token),
             "type" if relation.known.insert(decoder.types.find(token, true)?).is_none() => {
@@ -271,7 +289,7 @@ impl<'t> Shape<'t> for Open<'_, '_, 't> {
                 let message = format!("The file has more than {limit} entities. Raise MaxEntities to load it.");
                 Err(parser.next_place().problem(message))
             }
-            Level::Entities => decoder.read(parser, Level::Entity),
+            Level::Entities => decoder.entity(parser),
             Level::Relations => decoder.read(parser, Level::Relation),
             Level::Tags => decoder.tag(parser.token()?),
             Level::Off => parser.token().map(|name| decoder.off.push(name)),

@@ -60,7 +60,7 @@ impl Keys {
     ) -> Checked<Option<usize>> {
         let written = key.raw.as_bytes().get(1..key.raw.len().saturating_sub(1)).unwrap_or_default();
         // Names are short, so a loop beats a call to compare memory.
-        let is = |name: &[u8]| name.len() == written.len() && name.iter().zip(written).all(|(a, b)| a == b);
+        let is = |name: &[u8]| name.len() == written.len() && (0..name.len()).all(|at| name[at] == written[at]);
         let is_written = |position: &usize| is(names(&candidates[*position]).0.as_bytes());
         let found = match (self.likely..candidates.len()).find(is_written) {
             Some(position) => Some(position),

@@ -7,6 +7,7 @@ mod dotnet;
 mod locator;
 mod lookup;
 mod parser;
+mod patterns;
 mod reader;
 mod save;
 mod scalars;

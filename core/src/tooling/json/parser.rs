@@ -68,6 +68,11 @@ impl<'t> Token<'t> {
         Place(self.offset)
     }
 
+    pub fn end(self) -> Place {
+        Place(self.offset + self.raw.len())
+    }
+
+    #[inline]
     pub fn is_null(self) -> bool {
         self.raw == "null"
     }
@@ -114,18 +119,40 @@ pub(super) struct Parser<'t> {
     /// The first place and the count of each.
     warnings: HashMap<Doubt, (Place, usize)>,
     unlisted: usize,
+    doubts: usize,
 }
 
 impl<'t> Parser<'t> {
     pub fn new(text: &'t str, (max_depth, strict): (u32, bool)) -> Self {
         let at = blank_end(text.as_bytes(), 0);
-        Self { text, at, levels_left: max_depth, max_depth, strict, warnings: HashMap::new(), unlisted: 0 }
+        Self { text, at, levels_left: max_depth, max_depth, strict, warnings: HashMap::new(), unlisted: 0, doubts: 0 }
     }
 
     /// Where the value that comes next starts.
     #[inline]
     pub fn next_place(&self) -> Place {
         Place(self.at)
+    }
+
+    /// Goes back to what `next_place` has given.
+    #[inline]
+    pub fn return_to(&mut self, place: Place) {
+        self.at = place.0;
+    }
+
+    /// A part of the text, without white space at its start.
+    pub fn text_between(&self, from: Place, to: Place) -> &'t str {
+        &self.text[blank_end(self.text.as_bytes(), from.0)..to.0]
+    }
+
+    /// Passes over a text, if it comes next.
+    #[inline]
+    pub fn accept_text(&mut self, text: &str) -> bool {
+        let found = self.text.as_bytes()[self.at..].starts_with(text.as_bytes());
+        if found {
+            self.at = blank_end(self.text.as_bytes(), self.at + text.len());
+        }
+        found
     }
 
     /// Refuses text after the document.
@@ -189,12 +216,18 @@ impl<'t> Parser<'t> {
         if self.strict {
             return Err(place.problem(format!("{}. {}", doubt.0, doubt.1)));
         }
+        self.doubts += 1;
         if self.warnings.len() < MAX_WARNINGS || self.warnings.contains_key(&doubt) {
             self.warnings.entry(doubt).or_insert((place, 0)).1 += 1;
         } else {
             self.unlisted += 1;
         }
         Ok(())
+    }
+
+    /// How many things have been left out so far.
+    pub fn doubts(&self) -> usize {
+        self.doubts
     }
 
     pub fn warnings(self, locator: &mut Locator) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 use super::lookup;
 use super::parser::{Checked, Parser, Place, Problem, Token};
+use super::patterns::{Role, Trail};
 use super::shapes::{Collection, Loose, Packed};
 use super::text::{excerpt, str_of, units_of};
 use super::{MAX_LEVELS, scalars, source};
@@ -49,20 +50,27 @@ pub(super) struct Values<'s, 't> {
     pub wire: Vec<u8>,
     /// Where each entity belongs in `wire`, which has zeros there, and how it was written.
     pub references: Vec<(usize, Token<'t>)>,
+    pub trail: Trail<'s, 't>,
     /// A short text can stand for large values.
     limit: usize,
 }
 
 impl<'s, 't> Values<'s, 't> {
     pub fn new(schemas: &'s Schemas, limit: usize) -> Self {
-        Self { schemas, wire: Vec::new(), references: Vec::new(), limit }
+        Self { schemas, wire: Vec::new(), references: Vec::new(), trail: Trail::default(), limit }
+    }
+
+    /// Whether the limit and the system allow so many more bytes.
+    #[inline]
+    pub fn make_room(&mut self, size: usize) -> bool {
+        self.wire.len() + size <= self.limit && self.wire.try_reserve(size).is_ok()
     }
 
     /// Appends a new value of a type that has a size.
     #[inline]
     pub fn append_initial(&mut self, parser: &Parser, ty: &Type) -> Checked<usize> {
         let (at, size) = (self.wire.len(), ty.size.unwrap_or(0) as usize);
-        if at + size > self.limit || self.wire.try_reserve(size).is_err() {
+        if !self.make_room(size) {
             return Err(too_large(parser.next_place(), at));
         }
         if ty.initial.is_empty() {
@@ -182,7 +190,8 @@ impl<'s, 't> Values<'s, 't> {
 
     /// Reads a scalar or an enum.
     #[inline]
-    pub fn put(&mut self, ty: &Type, token: Token<'t>, at: usize) -> Checked {
+    pub fn put(&mut self, ty: &'s Type, token: Token<'t>, at: usize) -> Checked {
+        self.trail.note(token, Role::Value(ty, at));
         let target = self.bytes(ty, at);
         match &ty.kind {
             Kind::Scalar(Scalar::Entity) => {

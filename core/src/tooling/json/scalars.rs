@@ -8,6 +8,7 @@ pub(super) fn array<const N: usize>(bytes: &[u8]) -> [u8; N] {
     *bytes.first_chunk().expect("a schema's sizes were checked")
 }
 
+#[inline]
 fn range_of(scalar: Scalar) -> (i128, i128) {
     let bits = scalar.size() * 8;
     match scalar {

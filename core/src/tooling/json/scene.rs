@@ -48,6 +48,7 @@ pub(super) struct Part {
     pub value: Range<u32>,
     /// Whether the host has to store it.
     pub hosted: bool,
+    /// Of a value that the host has to store, whether it names entities.
     pub names_entities: bool,
 }
 
@@ -107,9 +108,19 @@ impl Scene {
     }
 
     #[inline]
+    pub(super) fn range_of(&self, entity: usize) -> Range<usize> {
+        entity.checked_sub(1).map_or(0, |previous| self.ends[previous] as usize)..self.ends[entity] as usize
+    }
+
+    #[inline]
     pub(super) fn parts_of(&self, entity: usize) -> &[Part] {
-        let start = entity.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        &self.parts[start as usize..self.ends[entity] as usize]
+        &self.parts[self.range_of(entity)]
+    }
+
+    /// Gives the parts that no entity has yet to a new one.
+    #[inline]
+    pub(super) fn end_entity(&mut self) {
+        self.ends.push(self.parts.len() as u32);
     }
 
     #[inline]
@@ -199,6 +210,7 @@ impl Scene {
 }
 
 impl Part {
+    #[inline]
     pub(super) fn new(ty: ComponentType, target: Target) -> Self {
         Self { ty, target, value: 0..0, hosted: false, names_entities: false }
     }

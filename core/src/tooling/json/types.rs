@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::lookup;
 use super::parser::{Checked, Token};
+use super::patterns::is_flat;
 use crate::components::{ComponentType, Layout};
 use crate::tooling::wire::NULL;
 use crate::tooling::{Binding, Fault, Kind, Schemas, TypeId};
@@ -20,6 +21,7 @@ pub(super) struct Known {
     /// Counts the types of one file, from 0.
     pub number: usize,
     pub hosted: bool,
+    pub is_flat: bool,
 }
 
 impl Known {
@@ -85,6 +87,7 @@ impl<'s, 't> Types<'s, 't> {
 
     fn admit(&mut self, ty: ComponentType) -> Result<Known, Fault> {
         let (schema, next, hosted) = (self.schemas.whole(ty)?, self.numbers.len(), ty.layout().is_managed());
-        Ok(Known { ty, schema, number: *self.numbers.entry(ty).or_insert(next), hosted })
+        let (number, is_flat) = (*self.numbers.entry(ty).or_insert(next), is_flat(self.schemas, schema));
+        Ok(Known { ty, schema, number, hosted, is_flat })
     }
 }
