@@ -15,10 +15,18 @@ mod stage;
 #[path = "../../core/tests/operations/steps.rs"]
 mod steps;
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+use libfuzzer_sys::Corpus;
+
+/// The time of a script grows faster than its length, and long ones are for the target `operations`.
+const MAX_SCRIPT: usize = 192;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| -> Corpus {
     if input.starts_with(b"FRCS") {
         _ = stage::Stage::new(0).try_bytes(&stage::seal(input.to_vec()));
-    } else {
+    } else if input.len() <= MAX_SCRIPT {
         stage::play_damaged(input);
+    } else {
+        return Corpus::Reject;
     }
+    Corpus::Keep
 });
