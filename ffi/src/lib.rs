@@ -14,6 +14,8 @@ pub mod capi;
 mod changes;
 mod constants;
 mod explorer;
+mod files;
+mod host_calls;
 mod jobs;
 mod kernels;
 mod loans;
@@ -48,7 +50,9 @@ pub fn inventory() -> RustInventory {
         spatial::register,
         snapshots::register,
         schemas::register,
+        host_calls::register,
         buffers::register,
+        files::register,
         scenes::register,
         explorer::register,
     ];

@@ -5,7 +5,8 @@ use ferrecs::{Entity, Key, host};
 use interoptopus::ffi;
 
 use crate::buffers::OwnedBytes;
-use crate::schemas::{HostCalls, NativeSchemas};
+use crate::host_calls::HostCalls;
+use crate::schemas::NativeSchemas;
 use crate::slice;
 use crate::status::{contain, contain_tool, contain_value};
 use crate::worlds::NativeWorld;
@@ -13,9 +14,9 @@ use crate::worlds::NativeWorld;
 crate::exports!(
     ferrecs_value_write,
     ferrecs_value_read,
-    ferrecs_scene_write,
+    ferrecs_scene_save,
     ferrecs_scene_decode,
-    ferrecs_scene_drop,
+    ferrecs_scene_free,
     ferrecs_scene_texts,
     ferrecs_scene_hosted,
     ferrecs_scene_clear,
@@ -51,7 +52,7 @@ pub struct LoadSettings {
 #[ffi]
 #[derive(Clone, Copy)]
 pub struct HostedValue {
-    /// Its wire form, which is good until the next call on its scene.
+    /// Its wire form, which is good until its scene is freed.
     pub wire: *const u8,
     /// The length of that.
     pub length: u32,
@@ -99,7 +100,7 @@ pub unsafe fn ferrecs_value_read(
 
 /// Writes a scene of some entities or, if `count` is all ones, of the world.
 #[ffi]
-pub unsafe fn ferrecs_scene_write(
+pub unsafe fn ferrecs_scene_save(
     world: &mut NativeWorld,
     schemas: &NativeSchemas,
     calls: &HostCalls,
@@ -117,7 +118,7 @@ pub unsafe fn ferrecs_scene_write(
     })
 }
 
-/// Reads and checks a file. The scene goes back to `ferrecs_scene_drop`.
+/// Reads and checks a file. The scene goes back to `ferrecs_scene_free`.
 #[ffi]
 pub unsafe fn ferrecs_scene_decode(
     world: &mut NativeWorld,
@@ -140,7 +141,7 @@ pub unsafe fn ferrecs_scene_decode(
 
 /// Frees a scene.
 #[ffi]
-pub unsafe fn ferrecs_scene_drop(scene: *mut NativeScene) {
+pub unsafe fn ferrecs_scene_free(scene: *mut NativeScene) {
     // SAFETY: the crate's contract.
     contain_value(|| drop(unsafe { Box::from_raw(scene) }));
 }
@@ -159,7 +160,7 @@ pub fn ferrecs_scene_texts(scene: &NativeScene, warnings: u32, texts: &mut Owned
     *texts = wire.into();
 }
 
-/// Lists the values that the caller has to store.
+/// Lists the values that the caller has to store. The list is good until the scene is freed or listed again.
 #[ffi]
 pub fn ferrecs_scene_hosted(scene: &mut NativeScene, count: &mut u32) -> *const HostedValue {
     let position = |position: Option<u32>| position.map_or(-1, u32::cast_signed);

@@ -1,23 +1,15 @@
-//! The caller's table of schemas, and the callbacks through which tools read its managed values.
+//! The caller's table of schemas.
 
-use std::ffi::c_void;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ferrecs::tooling::wire::Reader;
-use ferrecs::tooling::{Binding, Fault, Field, Host, Kind, Scalar, Schemas, Type};
-use ferrecs::{ComponentType, Error, Key, host};
+use ferrecs::tooling::wire::{Reader, units};
+use ferrecs::tooling::{Binding, Fault, Field, Kind, Scalar, Schemas, Type};
 use interoptopus::ffi;
 
 use crate::slice;
-use crate::status::{contain, contain_tool, contain_value};
+use crate::status::{contain_tool, contain_value};
 
-crate::exports!(
-    ferrecs_schemas_new,
-    ferrecs_schemas_free,
-    ferrecs_schemas_define,
-    ferrecs_schemas_bind,
-    ferrecs_answer_append
-);
+crate::exports!(ferrecs_schemas_new, ferrecs_schemas_free, ferrecs_schemas_define, ferrecs_schemas_bind);
 
 /// The schemas of one loaded copy of the package. Any number of threads may use it at once.
 #[ffi(opaque)]
@@ -117,70 +109,9 @@ fn read_number(reader: &mut Reader<'_>) -> Result<u32, Fault> {
 
 fn read_text(reader: &mut Reader<'_>) -> Result<String, Fault> {
     let length = read_number(reader)? as usize;
-    Ok(String::from_utf16_lossy(&units(reader.take(2 * length)?)))
+    Ok(String::from_utf16_lossy(&Vec::from_iter(units(reader.take(2 * length)?))))
 }
 
 fn read_list<T>(reader: &mut Reader<'_>, item: impl Fn(&mut Reader<'_>) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
     (0..read_number(reader)?).map(|_| item(reader)).collect()
-}
-
-fn units(bytes: &[u8]) -> Vec<u16> {
-    bytes.chunks_exact(2).map(|unit| u16::from_le_bytes([unit[0], unit[1]])).collect()
-}
-
-/// The callbacks behind a `Host`. Each hands its answer to `ferrecs_answer_append`, and gives zero if it failed.
-#[ffi]
-#[derive(Clone, Copy)]
-pub struct HostCalls {
-    /// The first argument of every call.
-    pub context: usize,
-    /// Answers with the wire form of cells. Its subject has the block in its high half and the row in its low one.
-    pub cells: *const c_void,
-    /// Answers with the UTF-16 text of the tag whose key is the subject.
-    pub tag: *const c_void,
-    /// Answers with the tokens of the resources, 32 bits each.
-    pub resources: *const c_void,
-    /// Answers with the wire form of the resource whose token is the subject.
-    pub resource: *const c_void,
-}
-
-type Call = unsafe extern "C" fn(context: usize, subject: u64, count: u32, answer: *mut c_void) -> u32;
-
-impl HostCalls {
-    fn ask(&self, call: *const c_void, subject: u64, count: u32, answer: &mut Vec<u8>) -> Result<(), Fault> {
-        // SAFETY: the crate's contract: the caller that passed these filled them with functions of this type.
-        let done = unsafe {
-            std::mem::transmute::<*const c_void, Call>(call)(self.context, subject, count, (&raw mut *answer).cast())
-        };
-        if done == 0 { Err(Fault::Host) } else { Ok(()) }
-    }
-}
-
-impl Host for HostCalls {
-    fn write_cells(&mut self, block: u32, row: u32, count: u32, wire: &mut Vec<u8>) -> Result<(), Fault> {
-        self.ask(self.cells, u64::from(block) << 32 | u64::from(row), count, wire)
-    }
-
-    fn tag(&mut self, key: Key) -> Result<Vec<u16>, Fault> {
-        let mut answer = Vec::new();
-        self.ask(self.tag, host::key_bits(key), 0, &mut answer).map(|()| units(&answer))
-    }
-
-    fn resources(&mut self) -> Result<Vec<ComponentType>, Fault> {
-        let mut answer = Vec::new();
-        self.ask(self.resources, 0, 0, &mut answer)?;
-        answer.chunks_exact(4).map(|token| read_number(&mut Reader(token)).map(crate::component_type)).collect()
-    }
-
-    fn write_resource(&mut self, ty: ComponentType, wire: &mut Vec<u8>) -> Result<(), Fault> {
-        self.ask(self.resource, host::type_token(ty).into(), 0, wire)
-    }
-}
-
-/// Adds bytes to the answer that a callback of `HostCalls` was handed.
-#[ffi]
-pub unsafe fn ferrecs_answer_append(_calls: &HostCalls, answer: *mut c_void, bytes: *const u8, length: u32) -> u32 {
-    // SAFETY: `HostCalls::ask` passes a vector that nothing else uses until the callback returns.
-    let (answer, bytes) = unsafe { (&mut *answer.cast::<Vec<u8>>(), slice(bytes, length)) };
-    contain(|| answer.try_reserve(bytes.len()).map(|()| answer.extend(bytes)).map_err(|_| Error::OutOfMemory))
 }

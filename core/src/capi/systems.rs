@@ -8,7 +8,7 @@ use super::handles::Kind;
 use super::queries::Shape;
 use super::types::check_name;
 use super::{Access, Chunk, Context, Handle, Id, Result};
-use crate::host::Times;
+use crate::host::Time;
 use crate::queries::QueryId;
 use crate::runtime::{Phase, Start, SystemId, SystemStats, Turn};
 
@@ -127,9 +127,9 @@ impl Context<'_> {
     ) -> Result<Handle> {
         self.check_own("get a system").and(check_name(name))?;
         let query = if terms.is_empty() { None } else { Some(self.compile(terms)?) };
-        let (runtime, held) = (&mut self.world.runtime, query.as_ref().map(|query| query.id));
-        let added = runtime.schedule.add_system(Some(name), phase, held, runtime.modules.current());
-        let id = added.inspect_err(|_| held.into_iter().for_each(|query| self.world.release_query(query)))?;
+        let held = query.as_ref().map(|query| query.id);
+        let id = self.world.register_system(Some(name), phase, held);
+        let id = id.inspect_err(|_| held.into_iter().for_each(|query| self.world.release_query(query)))?;
         let query = query.map(|query| (query.id, query.shape));
         self.kept.systems.insert(id, System { callback: Arc::clone(callback), query });
         Ok(self.handle.member(Kind::System, id))
@@ -172,9 +172,7 @@ impl Context<'_> {
     }
 
     /// The world's time.
-    pub fn times(&self) -> Times {
-        let (clock, quit) = (&self.world.runtime.clock, self.world.runtime.frame.quit);
-        let (fixed_step, max_fixed_steps) = (clock.fixed_step, clock.max_fixed_steps);
-        Times { total: clock.total, frame: clock.frame, fixed_step, max_fixed_steps, leftover: clock.leftover, quit }
+    pub fn time(&self) -> Time {
+        Time::of(self.world)
     }
 }

@@ -41,6 +41,13 @@ pub enum Layout {
     Behavior,
 }
 
+impl Layout {
+    /// Whether only the host may touch the values.
+    pub(crate) const fn is_managed(self) -> bool {
+        matches!(self, Self::Managed | Self::Behavior)
+    }
+}
+
 /// A component type, as all worlds of the process know it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 #[repr(transparent)]

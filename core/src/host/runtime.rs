@@ -4,7 +4,7 @@ use super::HostWorld;
 use crate::components::{Bytes, ComponentId, ComponentType, Event};
 use crate::error::Result;
 use crate::runtime::{Import, Phase, Start, SystemStats, Turn};
-use crate::world::Firing;
+use crate::world::{Firing, World};
 
 /// A change to one system.
 #[derive(Clone, Copy)]
@@ -37,6 +37,14 @@ pub struct Time {
     pub leftover: f64,
     /// Whether the last frame has been asked for.
     pub quit: bool,
+}
+
+impl Time {
+    pub(crate) fn of(world: &World) -> Self {
+        let (clock, quit) = (&world.runtime.clock, world.runtime.frame.quit);
+        let (fixed_step, max_fixed_steps) = (clock.fixed_step, clock.max_fixed_steps);
+        Self { total: clock.total, frame: clock.frame, fixed_step, max_fixed_steps, leftover: clock.leftover, quit }
+    }
 }
 
 /// The phase with this number.
@@ -88,8 +96,7 @@ impl HostWorld {
 
     /// Adds a system. One without a name is built in: it comes last in its phase, and belongs to no module.
     pub fn add_system(&mut self, name: Option<&str>, phase: Phase, query: Option<u32>) -> Result<u32> {
-        let runtime = &mut self.world.runtime;
-        let id = runtime.schedule.add_system(name, phase, query, name.and(runtime.modules.current()))?;
+        let id = self.world.register_system(name, phase, query)?;
         query.into_iter().for_each(|query| self.world.queries.retain(query));
         Ok(id)
     }
@@ -120,9 +127,7 @@ impl HostWorld {
 
     /// The world's time.
     pub fn time(&self) -> Time {
-        let (clock, quit) = (&self.world.runtime.clock, self.world.runtime.frame.quit);
-        let (fixed_step, max_fixed_steps) = (clock.fixed_step, clock.max_fixed_steps);
-        Time { total: clock.total, frame: clock.frame, fixed_step, max_fixed_steps, leftover: clock.leftover, quit }
+        Time::of(&self.world)
     }
 
     /// Begins a run. Returns false, and begins nothing, for a frame after `quit`.

@@ -42,7 +42,7 @@ impl World {
         phase: Phase,
         action: impl FnMut(&mut World, FrameTime) -> Result<()> + Send + Sync + 'static,
     ) -> Result<System> {
-        let id = self.runtime.schedule.add_system(Some(name), phase, None, self.runtime.modules.current())?;
+        let id = self.register_system(Some(name), phase, None)?;
         self.callbacks.systems.insert(id, Some(Box::new(action)));
         Ok(System { world: self.storage.records.tag, id })
     }

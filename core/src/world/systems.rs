@@ -2,7 +2,8 @@
 
 use super::{ObserverId, World};
 use crate::error::Result;
-use crate::runtime::{ModuleId, Start, SystemId, Turn};
+use crate::queries::QueryId;
+use crate::runtime::{ModuleId, Phase, Start, SystemId, Turn};
 
 impl World {
     /// Begins a run. Returns false, and begins nothing, for a frame after `quit`.
@@ -28,6 +29,16 @@ impl World {
             self.runtime.schedule.system(id).into_iter().for_each(|system| system.gated = !enabled);
         }
         self.observers_of(module).into_iter().for_each(|id| self.gate_observer(id, !enabled));
+    }
+
+    /// Adds a system, which takes over a hold on its query. One without a name is built in, and belongs to no module.
+    pub(crate) fn register_system(
+        &mut self,
+        name: Option<&str>,
+        phase: Phase,
+        query: Option<QueryId>,
+    ) -> Result<SystemId> {
+        self.runtime.schedule.add_system(name, phase, query, name.and(self.runtime.modules.current()))
     }
 
     /// Removes a system and lets go of its query.

@@ -113,8 +113,9 @@ impl<'a> Steps<'a> {
             }
             _ => ("unlock", world.unlock()),
         };
-        let living: Vec<_> = world.entities(self.queries[0]).unwrap().filter(|new| !self.known.contains(new)).collect();
-        self.known.extend(living);
+        let mut seen = self.known.clone();
+        seen.sort_unstable();
+        self.known.extend(world.entities(self.queries[0]).unwrap().filter(|new| seen.binary_search(new).is_err()));
         taken
     }
 

@@ -223,8 +223,8 @@ pub unsafe extern "C" fn ferrecs_get_time(world: *mut ferrecs_world, time: *mut 
     call(|| {
         // SAFETY: the module's contract.
         let time = unsafe { Out::required(time, "time") }?;
-        let host::Times { total, frame, fixed_step, max_fixed_steps, leftover, .. } =
-            handle(world).read(|context| Ok(context.times()))?;
+        let host::Time { total, frame, fixed_step, max_fixed_steps, leftover, .. } =
+            handle(world).read(|context| Ok(context.time()))?;
         time.set(ferrecs_time { total, frame, fixed_step, fixed_alpha: leftover / fixed_step, max_fixed_steps });
         Ok(())
     })

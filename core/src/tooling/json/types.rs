@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::lookup;
 use super::parser::{Checked, Token};
+use super::patterns::is_flat;
 use crate::components::{ComponentType, Layout};
 use crate::tooling::wire::NULL;
 use crate::tooling::{Binding, Fault, Kind, Schemas, TypeId};
@@ -20,6 +21,7 @@ pub(super) struct Known {
     /// Counts the types of one file, from 0.
     pub number: usize,
     pub hosted: bool,
+    pub is_flat: bool,
 }
 
 impl Known {
@@ -48,8 +50,7 @@ pub(super) struct Types<'s, 't> {
 
 impl<'s, 't> Types<'s, 't> {
     pub fn new(world: &'s World, schemas: &'s Schemas) -> Self {
-        let is_saved = |binding: &Binding| !binding.schema.as_ref().is_ok_and(|&id| schemas.get(id).transient);
-        let mut candidates: Vec<_> = schemas.bindings().filter(|(_, binding)| is_saved(binding)).collect();
+        let mut candidates: Vec<_> = schemas.bindings().filter(|&(ty, _)| !schemas.is_transient(ty)).collect();
         candidates.sort_unstable_by_key(|(ty, _)| *ty);
         Self { world, schemas, candidates, numbers: HashMap::new(), first: Vec::new(), others: HashMap::new() }
     }
@@ -85,9 +86,8 @@ impl<'s, 't> Types<'s, 't> {
     }
 
     fn admit(&mut self, ty: ComponentType) -> Result<Known, Fault> {
-        let (schema, next) = (self.schemas.of(ty)?, self.numbers.len());
-        self.schemas.check_whole(schema)?;
-        let hosted = matches!(ty.layout(), Layout::Managed | Layout::Behavior);
-        Ok(Known { ty, schema, number: *self.numbers.entry(ty).or_insert(next), hosted })
+        let (schema, next, hosted) = (self.schemas.whole(ty)?, self.numbers.len(), ty.layout().is_managed());
+        let (number, is_flat) = (*self.numbers.entry(ty).or_insert(next), is_flat(self.schemas, schema));
+        Ok(Known { ty, schema, number, hosted, is_flat })
     }
 }

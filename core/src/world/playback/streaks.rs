@@ -104,7 +104,9 @@ impl World {
             && let Some((mut values, later)) = commands.values.split_at_checked(first.values.len())
             && let Some(entity) = self.storage.spawn_quick(label, |mut slots| {
                 for &[head, _] in first.item_words() {
-                    slots.write(values.split_off(..value_len(head).unwrap_or(0)).expect("the reader measured the values"));
+                    slots.write(
+                        values.split_off(..value_len(head).unwrap_or(0)).expect("the reader measured the values"),
+                    );
                 }
             })
         {
