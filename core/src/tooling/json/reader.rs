@@ -51,13 +51,16 @@ pub(super) struct Values<'s, 't> {
     /// Where each entity belongs in `wire`, which has zeros there, and how it was written.
     pub references: Vec<(usize, Token<'t>)>,
     pub trail: Trail<'s, 't>,
+    /// Whether the value being read shares its bytes with an earlier one. It then keeps all that its text leaves
+    /// open: its padding, a NaN's payload, and the bits of a true `bool`.
+    pub overlays: bool,
     /// A short text can stand for large values.
     limit: usize,
 }
 
 impl<'s, 't> Values<'s, 't> {
     pub fn new(schemas: &'s Schemas, limit: usize) -> Self {
-        Self { schemas, wire: Vec::new(), references: Vec::new(), trail: Trail::default(), limit }
+        Self { schemas, wire: Vec::new(), references: Vec::new(), trail: Trail::default(), overlays: false, limit }
     }
 
     /// Whether the limit and the system allow so many more bytes.
@@ -163,7 +166,10 @@ impl<'s, 't> Values<'s, 't> {
         (inner, offset): (TypeId, u32),
         at: usize,
     ) -> Checked {
-        if self.renew(parser, inner, at + offset as usize, true)? {
+        let present = self.renew(parser, inner, at + offset as usize, true)?;
+        if self.overlays {
+            self.wire[at] = if present { self.wire[at].max(1) } else { 0 };
+        } else if present {
             self.wire[at] = 1;
         } else {
             self.bytes(ty, at).fill(0);
@@ -176,6 +182,7 @@ impl<'s, 't> Values<'s, 't> {
     pub fn renew(&mut self, parser: &mut Parser<'t>, id: TypeId, at: usize, optional: bool) -> Checked<bool> {
         let ty = self.schemas.get(id);
         match ty.kind {
+            _ if self.overlays => {}
             Kind::Struct(_) if ty.initial.is_empty() => self.bytes(ty, at).fill(0),
             Kind::Struct(_) => self.bytes(ty, at).copy_from_slice(&ty.initial),
             _ => {}
@@ -192,6 +199,7 @@ impl<'s, 't> Values<'s, 't> {
     #[inline]
     pub fn put(&mut self, ty: &'s Type, token: Token<'t>, at: usize) -> Checked {
         self.trail.note(token, Role::Value(ty, at));
+        let overlays = self.overlays;
         let target = self.bytes(ty, at);
         match &ty.kind {
             Kind::Scalar(Scalar::Entity) => {
@@ -200,7 +208,12 @@ impl<'s, 't> Values<'s, 't> {
                 Ok(())
             }
             &Kind::Scalar(scalar) => {
-                scalars::read(scalar, token.raw, target).ok_or_else(|| token.mismatch(&scalars::expected(scalar)))
+                let read = if overlays {
+                    scalars::read_over(scalar, token.raw, target)
+                } else {
+                    scalars::read(scalar, token.raw, target)
+                };
+                read.ok_or_else(|| token.mismatch(&scalars::expected(scalar)))
             }
             &Kind::Enum(scalar, ref names) => put_enum(ty, scalar, names, token, target),
             _ => Err(token.mismatch("nothing, as this cannot be loaded")),

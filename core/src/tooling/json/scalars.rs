@@ -134,3 +134,18 @@ pub(super) fn expected(scalar: Scalar) -> String {
         _ => format!("a whole number from {} to {}", range_of(scalar).0, range_of(scalar).1),
     }
 }
+
+/// Like `read`, but it keeps bytes that would be written in the same way as the new ones.
+#[cold]
+pub(super) fn read_over(scalar: Scalar, raw: &str, target: &mut [u8]) -> Option<()> {
+    let written = |bytes: &[u8]| {
+        let mut text = Vec::new();
+        write(scalar, bytes, &mut text).map(|()| text)
+    };
+    let mut new = target.to_vec();
+    read(scalar, raw, &mut new)?;
+    if written(&new) != written(target) {
+        target.copy_from_slice(&new);
+    }
+    Some(())
+}

@@ -9,7 +9,7 @@ use super::lookup::Keys;
 use super::parser::{Checked, Parser, Shape, Token};
 use super::reader::Values;
 use super::text::excerpt;
-use crate::tooling::{Kind, Type, TypeId};
+use crate::tooling::{Field, Kind, Type, TypeId};
 
 const RENAMED: &str = "If the field was renamed, give it that former name.";
 
@@ -29,12 +29,32 @@ pub(super) struct Packed<'a, 's, 't> {
     optional: bool,
     at: usize,
     keys: Keys,
+    /// Where the last bytes of the fields that were read so far end.
+    end: u32,
 }
 
 impl<'a, 's, 't> Packed<'a, 's, 't> {
     #[inline]
     pub fn new(values: &'a mut Values<'s, 't>, ty: &'s Type, optional: bool, at: usize) -> Self {
-        Self { values, ty, optional, at, keys: Keys::default() }
+        Self { values, ty, optional, at, keys: Keys::default(), end: 0 }
+    }
+
+    #[inline]
+    fn bytes_of(&self, field: &Field) -> Range<u32> {
+        field.offset..field.offset + self.values.schemas.get(field.ty).size.unwrap_or(0)
+    }
+
+    /// Reads a field that lies before the end of another. If it is a union's, it adds to what is there.
+    #[cold]
+    fn read_behind(&mut self, parser: &mut Parser<'t>, field: &Field) -> Checked {
+        let own = self.bytes_of(field);
+        let all = self.ty.fields().iter().map(|other| self.bytes_of(other));
+        let overlays = all.filter(|other| other.start < own.end && own.start < other.end).count() > 1;
+        let outer = self.values.overlays;
+        self.values.overlays |= overlays;
+        let read = self.values.renew(parser, field.ty, self.at + field.offset as usize, false);
+        self.values.overlays = outer;
+        read.map(drop)
     }
 }
 
@@ -50,7 +70,11 @@ impl<'t> Shape<'t> for Packed<'_, '_, 't> {
     #[inline]
     fn part(&mut self, parser: &mut Parser<'t>, key: Token<'t>) -> Checked {
         let Some(position) = field_of(parser, (self.ty, &mut self.keys), key)? else { return Ok(()) };
-        let field = &self.ty.fields()[position];
+        let (field, end) = (&self.ty.fields()[position], self.end);
+        self.end = end.max(self.bytes_of(field).end);
+        if field.offset < end {
+            return self.read_behind(parser, field);
+        }
         let (ty, at) = (self.values.schemas.get(field.ty), self.at + field.offset as usize);
         if let Kind::Scalar(_) = ty.kind {
             return self.values.put(ty, parser.token()?, at);
