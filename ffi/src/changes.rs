@@ -106,10 +106,10 @@ pub unsafe fn ferrecs_add_quick(world: &mut NativeWorld, entity: u64, low: u64, 
     outcome(world, |host| host.add_quick(host::entity(entity), Label(low, high), place))
 }
 
-/// Removes a label's types.
+/// Removes a label's types or, if an observer comes first, writes the place of the first one's value.
 #[ffi]
-pub fn ferrecs_remove_quick(world: &mut NativeWorld, entity: u64, low: u64, high: u64) -> u32 {
-    outcome(world, |host| host.remove_quick(host::entity(entity), Label(low, high)))
+pub fn ferrecs_remove_quick(world: &mut NativeWorld, entity: u64, low: u64, high: u64, place: &mut u64) -> u32 {
+    outcome(world, |host| host.remove_quick(host::entity(entity), Label(low, high), |_, address| *place = address))
 }
 
 /// Despawns an entity.

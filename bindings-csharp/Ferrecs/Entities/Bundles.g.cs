@@ -34,7 +34,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At0, c0);
             }
 
-            return Leave(world, thread, entity, outcome);
+            return Leave(world, thread, entity, outcome, &places.At0);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -107,7 +107,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At1, c1);
             }
 
-            return Leave(world, thread, entity, outcome);
+            return Leave(world, thread, entity, outcome, &places.At0);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -183,7 +183,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At2, c2);
             }
 
-            return Leave(world, thread, entity, outcome);
+            return Leave(world, thread, entity, outcome, &places.At0);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -262,7 +262,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At3, c3);
             }
 
-            return Leave(world, thread, entity, outcome);
+            return Leave(world, thread, entity, outcome, &places.At0);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -344,7 +344,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At4, c4);
             }
 
-            return Leave(world, thread, entity, outcome);
+            return Leave(world, thread, entity, outcome, &places.At0);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -429,7 +429,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At5, c5);
             }
 
-            return Leave(world, thread, entity, outcome);
+            return Leave(world, thread, entity, outcome, &places.At0);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -517,7 +517,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At6, c6);
             }
 
-            return Leave(world, thread, entity, outcome);
+            return Leave(world, thread, entity, outcome, &places.At0);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -608,7 +608,7 @@ namespace Ferrecs.Entities
                 Store(world, places.At7, c7);
             }
 
-            return Leave(world, thread, entity, outcome);
+            return Leave(world, thread, entity, outcome, &places.At0);
         }
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -20,9 +20,17 @@ internal static unsafe partial class QuickChange
     public const uint Pending = 3;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool Remove(Entity entity, Label label) =>
-        WorldSlots.Occupant(entity) is { } world && world.TryEnter(out ThreadContext? thread) &&
-        Leave(world, thread, entity, Native.ferrecs_remove_quick(world.Handle, entity.ToRaw(), label.Low, label.High), (uint)label.Low);
+    public static bool Remove(Entity entity, Label label)
+    {
+        if (WorldSlots.Occupant(entity) is not { } world || !world.TryEnter(out ThreadContext? thread))
+        {
+            return false;
+        }
+
+        ulong place;
+        uint outcome = Native.ferrecs_remove_quick(world.Handle, entity.ToRaw(), label.Low, label.High, (nint)(&place));
+        return Leave(world, thread, entity, outcome, &place, (uint)label.Low);
+    }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Despawn(WorldCore? world, Entity entity) =>
@@ -78,9 +86,9 @@ internal static unsafe partial class QuickChange
         return queued != 0;
     }
 
-    /// <summary>Does what an outcome asks for, and leaves the guard. <paramref name="removed"/> is the token of a removal's first type.</summary>
+    /// <summary>Does what an outcome asks for, and leaves the guard. The last two are for an <see cref="ObserverCall"/>.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool Leave(WorldCore world, ThreadContext thread, Entity entity, uint outcome, uint removed = 0)
+    public static bool Leave(WorldCore world, ThreadContext thread, Entity entity, uint outcome, ulong* place = null, uint removed = 0)
     {
         if (outcome == Done)
         {
@@ -88,7 +96,7 @@ internal static unsafe partial class QuickChange
             return true;
         }
 
-        return outcome > Pending ? ObserverCall.Make(world, thread, entity, outcome, removed) : LeaveSlowly(world, thread, outcome);
+        return outcome > Pending ? ObserverCall.Make(world, thread, entity, outcome, *place, removed) : LeaveSlowly(world, thread, outcome);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]

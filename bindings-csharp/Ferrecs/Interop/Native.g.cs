@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xcab944bf8c6cd4a7;
+    public const ulong ApiHash = 0x700a0e123752e915;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -518,7 +518,7 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_remove_quick")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_remove_quick(IntPtr world, ulong entity, ulong low, ulong high);
+    public static partial uint ferrecs_remove_quick(IntPtr world, ulong entity, ulong low, ulong high, IntPtr place);
 
 
 
@@ -984,6 +984,12 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_advance_quick(IntPtr world, uint release, ref Firing due);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_remove_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_remove_quick(IntPtr world, ulong entity, ulong low, ulong high, ref ulong place);
 
 
 

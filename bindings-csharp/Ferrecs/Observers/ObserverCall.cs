@@ -8,7 +8,7 @@ namespace Ferrecs.Observers;
 
 /// <summary>The call that a quick change makes to the only observer of a type.</summary>
 /// <remarks>The world has to be locked meanwhile. Many observers never enter it, so that lock is a <see cref="Debt"/> until somebody does.</remarks>
-internal struct ObserverCall
+internal unsafe struct ObserverCall
 {
     private Entity _entity;
 
@@ -17,7 +17,7 @@ internal struct ObserverCall
 
     /// <summary>Leaves the guard, calls the observer that the outcome names, and finishes the change.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static bool Make(WorldCore world, ThreadContext thread, Entity entity, uint outcome, uint removed)
+    public static bool Make(WorldCore world, ThreadContext thread, Entity entity, uint outcome, ulong place, uint removed)
     {
         if ((outcome & QuickChange.Pending) != QuickChange.Done)
         {
@@ -29,7 +29,7 @@ internal struct ObserverCall
         thread.Busy = 0;
         try
         {
-            observer.FirePlain(world, entity);
+            observer.FireAt(world, entity, place);
         }
         catch (Exception thrown)
         {
@@ -42,8 +42,13 @@ internal struct ObserverCall
             if (world.Debt == Debt.Lock)
             {
                 world.Debt = Debt.None;
-                outcome = removed == 0 ? QuickChange.Done : Native.ferrecs_remove_announced_quick(world.Handle, entity.ToRaw(), removed);
-                return QuickChange.Leave(world, entered, entity, outcome);
+                if (removed != 0)
+                {
+                    return QuickChange.Leave(world, entered, entity, Native.ferrecs_remove_announced_quick(world.Handle, entity.ToRaw(), removed));
+                }
+
+                entered.Busy = 0;
+                return true;
             }
 
             entered.Busy = 0;

@@ -20,8 +20,8 @@ internal abstract class Observer
 
     public abstract void Fire(WorldCore world, in Firing due);
 
-    /// <summary>Fires for an entity's plain component, which is coming or going.</summary>
-    public virtual void FirePlain(WorldCore world, Entity entity) => throw new UnreachableException("The core names no behavior's hook for this.");
+    /// <summary>Fires for an entity's plain component, which is coming or going, at the place that a quick change gave.</summary>
+    public virtual void FireAt(WorldCore world, Entity entity, ulong place) => throw new UnreachableException("The core names no behavior's hook for this.");
 }
 
 internal sealed class Observer<T>(ObserverAction<T> action) : Observer
@@ -53,7 +53,19 @@ internal sealed class Observer<T>(ObserverAction<T> action) : Observer
         }
     }
 
-    public override void FirePlain(WorldCore world, Entity entity) =>
+    public override unsafe void FireAt(WorldCore world, Entity entity, ulong place)
+    {
+        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>() || (Unsafe.SizeOf<T>() == 1 && place == 0))
+        {
+            FirePlain(world, entity);
+        }
+        else
+        {
+            action(entity, default, in Unsafe.AsRef<T>((void*)place));
+        }
+    }
+
+    private void FirePlain(WorldCore world, Entity entity) =>
         action(entity, default, in ColumnCache<T>.Find(entity, out int row) is { } column ? ref Arrays.At(column, row) : ref Search(world, entity, Keys.Plain));
 
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -18,5 +18,5 @@ internal static unsafe class SlotTable
 
     /// <summary>An entity's entry in the table at an address. Its entries are references.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static T Entry<T>(nint table, Entity entity) where T : class? => Unsafe.Read<T>((nint*)table + entity.Slot);
+    public static T Entry<T>(nint table, Entity entity) where T : class? => Unsafe.Add(ref Unsafe.AsRef<T>((void*)table), (nuint)entity.Slot);
 }

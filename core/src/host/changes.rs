@@ -68,10 +68,10 @@ impl HostWorld {
         self.change_quick::<true>(entity, label, false, place)
     }
 
-    /// Removes the label's types, unless an observer has to hear of that first.
+    /// Removes the label's types, unless an observer has to hear of that first. Then `place` learns of the value.
     #[inline(always)]
-    pub fn remove_quick(&mut self, entity: Entity, label: Label) -> Step {
-        self.change_quick::<false>(entity, label, false, |_, _| {})
+    pub fn remove_quick(&mut self, entity: Entity, label: Label, place: impl FnMut(usize, u64)) -> Step {
+        self.change_quick::<false>(entity, label, false, place)
     }
 
     /// Makes the removal of a `Step::Call`, in a world that is as it was then.

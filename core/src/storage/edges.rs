@@ -63,7 +63,7 @@ struct Lane {
     size: usize,
 }
 
-/// A column that an edge adds. A row's address is `base + row * stride`, whatever the kind of column.
+/// A column that an edge adds or removes. A row's address is `base + row * stride`, whatever the kind of column.
 #[derive(Clone, Copy)]
 struct Arrival {
     base: *mut u8,
@@ -201,8 +201,9 @@ impl Storage {
             }
         }
         let freight = (freight.large.len() + freight.managed.len() > 0).then(|| Box::new(freight));
-        let positions = label.components().filter_map(|id| target.position(id));
-        let arrivals = positions.map(|position| Arrival::at(&target.columns[position], position)).collect();
+        let holder = if adds { target } else { source };
+        let positions = label.components().filter_map(|id| holder.position(id));
+        let arrivals = positions.map(|position| Arrival::at(&holder.columns[position], position)).collect();
         let events = if adds { Event::Add as u8 | Event::Set as u8 } else { Event::Remove as u8 };
         let watched = label.components().any(|id| self.types.get(id.ty).watched() & events != 0);
         let origin = origin_of(from, adds);

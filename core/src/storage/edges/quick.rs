@@ -111,7 +111,7 @@ unsafe fn drop_freight(source: &Archetype, row: u32, last: u32, memory: &mut Mem
 
 impl Storage {
     /// Adds the label's components, none of which the entity has, or removes them, if it has all. A removal
-    /// that is watched goes ahead only if it has been `announced`.
+    /// that is watched goes ahead only if it has been `announced`, and otherwise shows `fill` its first value.
     #[inline(always)]
     pub fn change_quick<const ADDS: bool>(
         &mut self,
@@ -135,6 +135,7 @@ impl Storage {
                 return Crossing::Declined;
             }
             if !ADDS && edge.watched && !announced {
+                fill(Slots { arrivals: &edge.arrivals[..1], target: source, row, memory: &mut self.memory });
                 return Crossing::Watched;
             }
             grow_by(source, &mut self.states, edge.from, -1);
