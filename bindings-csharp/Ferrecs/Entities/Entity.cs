@@ -72,11 +72,11 @@ public readonly partial record struct Entity : IAddRemove<Entity>, IHasTyped, IA
 
     /// <inheritdoc/>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool Has<T>() where T : notnull => ColumnCache<T>.Find(this, out _) is { } column ? column.Length != 0 : Reading.Has<T>(this, default);
+    public bool Has<T>() where T : notnull => ColumnCache<T>.Has(this);
 
     /// <summary>Whether there is a component of the type that the match, which may be a wildcard, selects.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool Has<T>(Match match) => match.IsPlain && ColumnCache<T>.Find(this, out _) is { } column ? column.Length != 0 : Reading.Has<T>(this, match);
+    public bool Has<T>(Match match) => match.IsPlain ? ColumnCache<T>.Has(this) : Reading.Has<T>(this, match);
 
     /// <inheritdoc/>
     public bool Has<R>(Entity relation) where R : notnull => Has<R>(Match.Relation(relation));

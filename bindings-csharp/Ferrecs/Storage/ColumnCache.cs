@@ -18,6 +18,28 @@ internal static class ColumnCache<T>
     private static readonly T[]?[][] s_bySlot = SlotTable.New<T[]?[]>([]);
     private static readonly nint s_bySlotAt = SlotTable.AddressOf(s_bySlot);
 
+    /// <summary>The same entries as 0 for null, 1 for no column and 2 for a column, which spares <see cref="Has"/> a load and a test.</summary>
+    private static readonly byte[][] s_answers = SlotTable.New<byte[]>([]);
+    private static readonly nint s_answersAt = SlotTable.AddressOf(s_answers);
+
+    /// <summary>Whether the entity has the plain component. It searches the archetype if the cache has no answer.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool Has(Entity entity)
+    {
+        Record[] records = WorldSlots.UncheckedRecordsOf(entity);
+        if ((uint)entity.Index < (nuint)records.Length)
+        {
+            ulong archetype = ArchetypeOf(ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(records), (uint)entity.Index), entity);
+            byte[] answers = SlotTable.Entry<byte[]>(s_answersAt, entity);
+            if (archetype < (uint)answers.Length && Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(answers), (nuint)archetype) - 1 is >= 0 and int answer)
+            {
+                return Unsafe.BitCast<byte, bool>((byte)answer);
+            }
+        }
+
+        return Entities.Reading.Has<T>(entity, default);
+    }
+
     /// <summary>The cached column, or null if the entity is dead or the cache has no answer.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static T[]? Find(Entity entity, out int row)
@@ -42,7 +64,13 @@ internal static class ColumnCache<T>
     public static void Store(int slot, int archetype, T[] column)
     {
         T[]?[] columns = s_bySlot[slot];
-        Arrays.Reach(ref columns, archetype) = column;
+        Arrays.Reach(ref columns, archetype);
+        if (s_answers[slot].Length < columns.Length)
+        {
+            Array.Resize(ref s_answers[slot], columns.Length);
+        }
+
+        (columns[archetype], s_answers[slot][archetype]) = (column, (byte)(column.Length == 0 ? 1 : 2));
         s_bySlot[slot] = columns;
     }
 
@@ -50,11 +78,11 @@ internal static class ColumnCache<T>
     {
         if (archetype < 0)
         {
-            s_bySlot[slot] = [];
+            (s_bySlot[slot], s_answers[slot]) = ([], []);
         }
         else if (archetype < s_bySlot[slot].Length)
         {
-            s_bySlot[slot][archetype] = null;
+            (s_bySlot[slot][archetype], s_answers[slot][archetype]) = (null, 0);
         }
     }
 
