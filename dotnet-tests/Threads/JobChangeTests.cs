@@ -63,6 +63,28 @@ public sealed class JobChangeTests
         Assert.Equal("after", entity.Ref<string>());
     }
 
+    [Fact]
+    public void A_chunk_whose_changes_are_refused_leaves_those_of_the_others()
+    {
+        using World world = Populated(threads: 2);
+        var link = new Meddler { OnHash = () => throw new FormatException() };
+        Entity last = world.All[Count - 1];
+
+        Assert.Throws<FormatException>(() => world.Stream<int>().Job((in EntityRef self, ref int number) =>
+        {
+            if (number == 0)
+            {
+                self.Add(Link.With(link));
+            }
+            else if (number == Count - 1)
+            {
+                self.Despawn();
+            }
+        }));
+
+        Assert.False(last.Alive);
+    }
+
     private static World Populated(int threads)
     {
         var world = new World(0) { ThreadCount = threads };

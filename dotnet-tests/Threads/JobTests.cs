@@ -168,4 +168,27 @@ public sealed class JobTests : WorldTest
 
         Assert.Equal(20_000, other.Stream<int>().Count);
     }
+
+    [Theory]
+    [InlineData(1)]
+    [InlineData(4)]
+    public void A_job_visits_the_rows_it_began_with_whatever_another_thread_spawns(int threads)
+    {
+        using var world = new World { ThreadCount = threads };
+        EntityTemplate[] kinds = [world.Template(), world.Template().Add<Tag>(), world.Template().Add<Frozen>()];
+        Array.ForEach(kinds, kind => kind.Add(0).Spawn(10).Add(100));
+        int started = 0;
+
+        world.Stream<int>().Job((ref int visits) =>
+        {
+            if (Interlocked.Exchange(ref started, 1) == 0)
+            {
+                Concurrently.Run(1, _ => Array.ForEach(kinds, kind => kind.Spawn(5)));
+            }
+
+            visits++;
+        });
+
+        Expect.InAnyOrder(world.Stream<int>().Visited(), [.. Enumerable.Repeat(1, 30), .. Enumerable.Repeat(100, 15)]);
+    }
 }

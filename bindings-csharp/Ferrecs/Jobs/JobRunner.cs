@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Runtime.ExceptionServices;
 using Ferrecs.Storage;
 using Ferrecs.Streams;
 using Ferrecs.Worlds;
@@ -18,13 +19,14 @@ internal abstract class JobRunner : IChunked
 
     private static readonly long s_worthSharing = Stopwatch.Frequency * 40 / 1_000_000;
 
+    /// <summary>By archetype, the rows that there were when the job began. Another thread may spawn meanwhile.</summary>
+    private ArchetypeState[] _lengths = [];
     private JobChunk?[] _chunks = [];
+    private Pass _pass;
     private int _used;
     private int _firstShared;
     private int _block;
     private int _row;
-
-    protected Pass Pass { get; private set; }
 
     public static void Run<TRows>(StreamView view, in TRows rows, int line) where TRows : struct, IRows
     {
@@ -46,29 +48,24 @@ internal abstract class JobRunner : IChunked
         }
     }
 
+    void IChunked.RunChunk(int index) => RunChunk(_chunks[_firstShared + index]!);
+
     protected abstract void Visit(ref Cursor cursor);
 
-    protected void Clear()
+    private void Clear()
     {
         for (; _used > 0; _used--)
         {
             _chunks[_used - 1]!.Clear();
         }
 
-        (Pass, _block, _row) = (default, 0, 0);
+        (_pass, _block, _row) = (default, 0, 0);
     }
-
-    void IChunked.RunChunk(int index) => RunChunk(_chunks[_firstShared + index]!);
 
     private void Execute(in Pass pass)
     {
-        Pass = pass;
-        long left = 0;
-        foreach (ref readonly Block block in pass.Blocks)
-        {
-            left += pass.RowsIn(block);
-        }
-
+        _pass = pass;
+        long left = FixLengths();
         JobChunk? outer = ThreadContext.Current.Chunk;
         int threads = outer is null ? pass.World.ThreadCount : 1;
         if (threads > 1 && left is > 1 and < AlwaysShareRows)
@@ -91,6 +88,22 @@ internal abstract class JobRunner : IChunked
         }
 
         HandOver(pass.World);
+        ThrowFailures();
+    }
+
+    /// <summary>Gives the number of rows. Under the guard, no spawn is halfway.</summary>
+    private long FixLengths()
+    {
+        long rows = 0;
+        using Guard guard = _pass.World.Enter();
+        foreach (ref readonly Block block in _pass.Blocks)
+        {
+            int length = _pass.RowsIn(block);
+            Arrays.Reach(ref _lengths, block.Archetype) = new ArchetypeState(length, Version: 0);
+            rows += length;
+        }
+
+        return rows;
     }
 
     private void Share(long rows, int threads)
@@ -108,11 +121,10 @@ internal abstract class JobRunner : IChunked
     private JobChunk Take(long rows, JobChunk? outer)
     {
         JobChunk chunk = Arrays.Reach(ref _chunks, _used) ??= new JobChunk();
-        (chunk.World, chunk.Outer, chunk.Range) = (Pass.World, outer, (_block, _row, rows));
+        (chunk.World, chunk.Outer, chunk.Range) = (_pass.World, outer, (_block, _row, rows));
         _used++;
-        ReadOnlySpan<Block> blocks = Pass.Blocks;
-        // Another thread may spawn meanwhile, so a second reading of a length could make the row negative.
-        for (rows += _row; _block < blocks.Length && Pass.RowsIn(blocks[_block]) is var length && rows >= length; _block++)
+        ReadOnlySpan<Block> blocks = _pass.Blocks;
+        for (rows += _row; _block < blocks.Length && _lengths[blocks[_block].Archetype].Length is var length && rows >= length; _block++)
         {
             rows -= length;
         }
@@ -121,35 +133,59 @@ internal abstract class JobRunner : IChunked
         return chunk;
     }
 
+    /// <summary>It throws nothing. Even a worker's first look at its context can run out of memory.</summary>
     private void RunChunk(JobChunk chunk)
     {
-        ThreadContext? thread = null;
         try
         {
-            (thread = ThreadContext.Current).Chunk = chunk;
-            Cursor cursor = Pass.From(chunk.Range.Block, chunk.Range.Row, chunk.Range.Rows);
-            if (cursor.MoveNext())
+            ThreadContext thread = ThreadContext.Current;
+            thread.Chunk = chunk;
+            try
             {
-                Visit(ref cursor);
+                var cursor = new Cursor(_pass.World, _pass.Blocks[chunk.Range.Block..], _lengths, chunk.Range.Row, chunk.Range.Rows);
+                if (cursor.MoveNext())
+                {
+                    Visit(ref cursor);
+                }
+            }
+            finally
+            {
+                chunk.End(thread);
             }
         }
         catch (Exception failure)
         {
             chunk.Failure = failure;
         }
+    }
 
-        if (thread is not null)
+    /// <summary>One chunk whose changes the world refuses does not cost the others theirs.</summary>
+    private void HandOver(WorldCore world)
+    {
+        Exception? refusal = null;
+        for (int n = 0; n < _used; n++)
         {
-            chunk.End(thread);
+            try
+            {
+                _chunks[n]!.HandOver(world);
+            }
+            catch (Exception thrown)
+            {
+                refusal ??= thrown;
+            }
+        }
+
+        if (refusal is not null)
+        {
+            ExceptionDispatchInfo.Throw(refusal);
         }
     }
 
-    private void HandOver(WorldCore world)
+    private void ThrowFailures()
     {
         List<Exception>? failures = null;
         for (int n = 0; n < _used; n++)
         {
-            _chunks[n]!.HandOver(world);
             if (_chunks[n]!.Failure is { } failure)
             {
                 (failures ??= []).Add(failure);
