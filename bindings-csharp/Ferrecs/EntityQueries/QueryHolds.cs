@@ -7,7 +7,7 @@ using Ferrecs.Worlds;
 namespace Ferrecs.EntityQueries;
 
 /// <summary>Lets all entity queries with equal terms share one hold on the core's query, until none of them is reachable.</summary>
-/// <remarks>A one-shot query thus finds its archetypes listed already, and leaves nothing of its own to finalize.</remarks>
+/// <remarks>A one-shot query thus finds its archetypes listed already, and needs no lease of its own.</remarks>
 internal sealed class QueryHolds(WorldCore world)
 {
     private static readonly ConditionalWeakTable<WorldCore, QueryHolds> s_byWorld = [];
@@ -27,7 +27,7 @@ internal sealed class QueryHolds(WorldCore world)
             return shared;
         }
 
-        fresh.ReleaseWhenUnreachable();
+        world.Queries.Leases.Add(fresh);
         entry.SetTarget(fresh);
         return fresh;
     }

@@ -1,3 +1,4 @@
+using Ferrecs.Components;
 using Ferrecs.Interop;
 using Ferrecs.Streams;
 using Ferrecs.Worlds;
@@ -9,7 +10,6 @@ internal sealed class NativeQuery
 {
     private StreamView? _rows;
     private StreamView? _rowsByAge;
-    private Lease? _lease;
 
     private NativeQuery(WorldCore world, Aspect aspect, uint id) => (World, Aspect, Id) = (world, aspect, id);
 
@@ -23,6 +23,9 @@ internal sealed class NativeQuery
     public StreamView Rows => _rows ??= new StreamView(this, []);
 
     public StreamView RowsByAge => _rowsByAge ??= new StreamView(this, [], byAge: true);
+
+    /// <summary>Whether the world's <see cref="Leases"/> has this hold. Needs the guard.</summary>
+    public bool IsLeased { get; set; }
 
     public int Count
     {
@@ -65,7 +68,7 @@ internal sealed class NativeQuery
         {
             while (--pinned >= 0)
             {
-                if (terms[pinned].Match.IsLink)
+                if (Keys.IsLink(encoded[pinned].key))
                 {
                     world.Links.Unpin(encoded[pinned].key);
                 }
@@ -85,7 +88,11 @@ internal sealed class NativeQuery
     }
 
     /// <summary>Lets the core free the query once nothing managed can use this hold.</summary>
-    public void ReleaseWhenUnreachable() => _lease ??= new Lease(World.Queries, Id);
+    public void ReleaseWhenUnreachable()
+    {
+        using Guard guard = World.Enter();
+        World.Queries.Leases.Add(this);
+    }
 
     public bool Contains(Entity entity)
     {
@@ -98,18 +105,5 @@ internal sealed class NativeQuery
         IEnumerable<string> homes = terms.Select(term => term.Type).Where(type => !type.IsUniversal).Distinct().Select(type => $"\n  {type} is in \"{world.Ownership.AspectOf(type).Name}\"");
         string subject = aspect is null ? "A query's types must all be in one aspect" : $"A query of the aspect \"{aspect.Name}\" may only name its types";
         return new InvalidOperationException($"{subject}, but:{string.Concat(homes)}\nQuery one aspect, and reach the other components through Ref.");
-    }
-
-    /// <summary>A finalizer may not change a world that is in use, so it only leaves word.</summary>
-    private sealed class Lease(QueryCache cache, uint id)
-    {
-        unsafe ~Lease()
-        {
-            Finalizer.Run(this, &Body);
-
-            static void Body(Lease self) => self.Release();
-        }
-
-        private void Release() => cache.Drop(id);
     }
 }

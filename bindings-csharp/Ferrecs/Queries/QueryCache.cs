@@ -1,4 +1,3 @@
-using System.Collections.Concurrent;
 using Ferrecs.Components;
 using Ferrecs.Interop;
 using Ferrecs.Streams;
@@ -12,9 +11,12 @@ internal sealed class QueryCache(WorldCore world)
     private Dictionary<uint, Query>? _byId;
     private HashSet<Query>? _live;
     private Dictionary<(Label Types, Aspect? Aspect), StreamView>? _shortcuts;
-    private ConcurrentQueue<uint>? _dropped;
+    private Leases? _leases;
 
-    public HashSet<Query> Live => _live ??= [];
+    public HashSet<Query> Live => _live ?? Interlocked.CompareExchange(ref _live, [], null) ?? _live;
+
+    /// <summary>Needs the guard.</summary>
+    public Leases Leases => _leases ??= new();
 
     public Query Compile(Aspect? aspect, ReadOnlySpan<Term> terms, Include include = Include.None)
     {
@@ -69,8 +71,8 @@ internal sealed class QueryCache(WorldCore world)
 
     public void Remove(Query query)
     {
-        query.Native.ReleaseWhenUnreachable();
         using Guard guard = world.Enter();
+        Leases.Add(query.Native);
         Live.Remove(query);
         if (_byId?.GetValueOrDefault(query.Native.Id) == query)
         {
@@ -78,15 +80,6 @@ internal sealed class QueryCache(WorldCore world)
         }
     }
 
-    /// <summary>Takes note, on any thread, that a hold on a query is no longer used.</summary>
-    public void Drop(uint id) => LazyInitializer.EnsureInitialized(ref _dropped, () => new()).Enqueue(id);
-
-    /// <summary>Needs the guard.</summary>
-    public void ReleaseDropped()
-    {
-        while (_dropped is not null && _dropped.TryDequeue(out uint id))
-        {
-            Native.ferrecs_query_release(world.Handle, id);
-        }
-    }
+    /// <summary>Lets the core free the queries that nothing can reach. Needs the guard.</summary>
+    public void ReleaseDropped() => _leases?.Sweep(world.Handle);
 }

@@ -1,0 +1,80 @@
+using System.Runtime.InteropServices;
+using Ferrecs.Interop;
+using Ferrecs.Storage;
+
+namespace Ferrecs.Queries;
+
+/// <summary>The holds on one world's queries that end when nothing can reach them. All members need the guard.</summary>
+/// <remarks>
+/// A finalizer on each hold would come too early: a user's finalizer may still have the hold, and by then its number
+/// could name another query. A handle that tracks resurrection is cleared only once that cannot happen.
+/// </remarks>
+internal sealed class Leases
+{
+    private (GCHandle Hold, uint Id)[] _leases = [];
+    private int _count;
+
+    /// <summary>The number of garbage collections before the last sweep. Only another one can clear a handle.</summary>
+    private int _collections;
+
+    unsafe ~Leases()
+    {
+        Finalizer.Run(this, &Body);
+
+        static void Body(Leases self) => self.FreeHandles();
+    }
+
+    /// <summary>Adding a hold again does nothing.</summary>
+    public void Add(NativeQuery hold)
+    {
+        // The finalizer has no guard, and a user's finalizer can hand the world to another thread.
+        lock (this)
+        {
+            if (!hold.IsLeased)
+            {
+                Arrays.Reach(ref _leases, _count) = (GCHandle.Alloc(hold, GCHandleType.WeakTrackResurrection), hold.Id);
+                (_count, hold.IsLeased) = (_count + 1, true);
+            }
+        }
+    }
+
+    /// <summary>Gives the core back the holds that have been collected.</summary>
+    public void Sweep(nint world)
+    {
+        int collections = GC.CollectionCount(0);
+        if (collections == _collections)
+        {
+            return;
+        }
+
+        lock (this)
+        {
+            int kept = 0;
+            foreach ((GCHandle hold, uint id) in _leases.AsSpan(0, _count))
+            {
+                if (hold.Target is null)
+                {
+                    hold.Free();
+                    Native.ferrecs_query_release(world, id);
+                }
+                else
+                {
+                    _leases[kept++] = (hold, id);
+                }
+            }
+
+            (_count, _collections) = (kept, collections);
+        }
+    }
+
+    private void FreeHandles()
+    {
+        lock (this)
+        {
+            while (_count > 0)
+            {
+                _leases[--_count].Hold.Free();
+            }
+        }
+    }
+}
