@@ -13,6 +13,8 @@ namespace Ferrecs;
 public abstract class QueryBuilderBase<QB> : IDisposable where QB : QueryBuilderBase<QB>
 {
     private readonly int _slots;
+
+    /// <summary>It only ever grows, so whatever threads do, the slots stay first. Loops trust them to be of the builder's types.</summary>
     private List<Term>? _terms;
 
     private protected QueryBuilderBase(WorldCore world, Aspect? aspect, ReadOnlySpan<Term> slots) =>
@@ -65,7 +67,7 @@ public abstract class QueryBuilderBase<QB> : IDisposable where QB : QueryBuilder
     /// <exception cref="ObjectDisposedException">It is disposed already.</exception>
     public void Dispose()
     {
-        Terms.Clear();
+        _ = Terms;
         _terms = null;
         GC.SuppressFinalize(this);
     }
