@@ -145,6 +145,27 @@ internal static class Trial
         Array.ForEach(all, thread => thread.Join());
     }
 
+    /// <summary>Takes two threads through numbered steps, which both begin at the same moment.</summary>
+    public static void InStep(int steps, Action<int, int> work)
+    {
+        int arrivals = 0;
+        Together(2, thread =>
+        {
+            for (int step = 0; step < steps; step++)
+            {
+                Interlocked.Increment(ref arrivals);
+                for (int spins = 0; Volatile.Read(ref arrivals) < 2 * (step + 1); spins++)
+                {
+                    // The other thread may be waiting for this one's processor.
+                    _ = spins > 20_000 && Thread.Yield();
+                }
+
+                Thread.SpinWait(Random.Shared.Next(4));
+                work(thread, step);
+            }
+        });
+    }
+
     private static void Watch()
     {
         for (int seen = -1; seen != Volatile.Read(ref s_steps); Thread.Sleep(s_patience))

@@ -90,4 +90,19 @@ public sealed class NeedsTests : WorldTest
             () => one.Remove<Tag>());
         Assert.True(two.Spawn(1, 2f).Has<Tag>());
     }
+
+    [Fact]
+    public void A_needed_relation_that_an_exclusive_one_displaces_leaves_the_other_values()
+    {
+        World.ConfigureRelation<Likes>(RelationCleanup.Remove, exclusive: true);
+        (Entity first, Entity second) = (World.Spawn(), World.Spawn());
+        EntityTemplate<Likes, Likes, string> template = World.Template().Needs<Likes>(first).Needs<Likes>(second).Needs<string>();
+
+        template.Spawn(new Likes(1), new Likes(2), "text");
+        template.Spawn(1, _ => (new Likes(1), new Likes(2), "text"));
+        template.Spawn(new Entity[1], [new Likes(1)], [new Likes(2)], ["text"]);
+
+        Assert.Equal(3, World.Stream<Likes, string>(second, Match.Plain).Count(row => (row.Item2.Value, row.Item3) == (2, "text")));
+        Assert.Equal(0, World.Stream<Likes>(first).Count);
+    }
 }

@@ -118,4 +118,21 @@ public sealed class TemplateTests : WorldTest
 
         Assert.Equal((1, false), (entity.Ref<int>(), entity.Has<Likes>(successor)));
     }
+
+    [Fact]
+    public void Two_spawns_at_once_each_keep_the_keys_of_their_own_links()
+    {
+        (Meddler changing, Meddler interrupting) = (new(), new());
+        EntityTemplate template = World.Template().Add(Link.With(changing)).Add(Link.With(interrupting)).Add("text");
+        interrupting.OnHash = () =>
+        {
+            changing.Hash++;
+            template.Spawn().Despawn();
+        };
+
+        Entity entity = template.Spawn();
+
+        Assert.Equal(("text", 2), (entity.Ref<string>(), entity.Get<Meddler>(Match.Object).Length));
+        Invariants.Check(World);
+    }
 }

@@ -78,6 +78,41 @@ internal static class Threads
         }
     }
 
+    /// <summary>The core must get its hold back once, however many of the calls go through.</summary>
+    [Case]
+    public static void DisposeOneQuery()
+    {
+        using var world = new World();
+        Entity[] targets = [.. Enumerable.Range(0, 2_000).Select(_ => world.SpawnWith(new Health()))];
+        for (int round = 0; round < Trial.Size(10, 200); round++)
+        {
+            Trial.Step("threads that dispose one query");
+            Query[] queries = Array.ConvertAll(targets, target => world.Query<Health>().Not<Likes>(target).Compile());
+            Trial.InStep(queries.Length, (_, step) => Trial.Attempt(queries[step].Dispose));
+            Trial.Collect();
+            world.GC();
+            Trial.Require(Array.TrueForAll(queries, query => query.Contains(targets[0])), "a query was freed while it was held");
+        }
+
+        Trial.Sound(world);
+    }
+
+    /// <summary>Both calls may go through, but neither template may then spawn a component that it gives no value.</summary>
+    [Case]
+    public static void ExtendOneTemplate()
+    {
+        using var world = new World();
+        for (int round = 0; round < Trial.Size(5, 100); round++)
+        {
+            Trial.Step("threads that extend one template");
+            EntityTemplate[] templates = [.. Enumerable.Range(0, 2_000).Select(_ => world.Template())];
+            Trial.InStep(templates.Length, (thread, step) => Trial.Attempt(
+                () => _ = thread == 0 ? templates[step].Needs<Label>().Spawn(new Label()) : templates[step].Needs<string>().Spawn("text"), racing: true));
+            Trial.Require(world.Stream<Label, string>().Count == 0, "an entity has a component that it was given no value for");
+            world.DespawnAll();
+        }
+    }
+
     [Case]
     public static void MakeAndDropWorlds()
     {

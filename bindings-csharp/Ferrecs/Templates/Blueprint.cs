@@ -3,32 +3,42 @@ using Ferrecs.Components;
 using Ferrecs.Entities;
 using Ferrecs.Interop;
 using Ferrecs.Queries;
+using Ferrecs.Storage;
 using Ferrecs.Worlds;
 
 namespace Ferrecs.Templates;
 
 /// <summary>What a template spawns, whatever its arity: components with a value, and components that each spawn needs a value for.</summary>
-internal sealed class Blueprint(WorldCore world)
+/// <remarks>The needed components never change, so no race can leave a spawn with a column that its template does not fill.</remarks>
+internal sealed class Blueprint
 {
-    private readonly List<Term> _needed = [];
-    private readonly List<(Term Component, Action<CommandWriter> Write)> _configured = [];
-    private CommandWriter? _encoded;
+    private readonly WorldCore _world;
+    private readonly Term[] _needed;
+
+    /// <summary>Replaced, never changed.</summary>
+    private Part[] _parts;
+    private Encoded? _encoded;
+
+    public Blueprint(WorldCore world)
+        : this(world, [], [])
+    {
+    }
+
+    private Blueprint(WorldCore world, Term[] needed, Part[] parts) => (_world, _needed, _parts) = (world, needed, parts);
 
     public void Configure<T>(T value, Match match)
     {
         Submission.CheckAddition(value, match);
         Term component = Term.Of<T>(match);
         RefuseNeeded(component, "given a value");
-        _configured.RemoveAll(part => part.Component == component);
-        _configured.Add((component, writer => writer.Add(value, match)));
-        _encoded = null;
+        Keep([.. PartsBut(component), new Part(component, writer => writer.Add(value, match))]);
     }
 
     /// <summary>Sets the parent or the base, in place of an earlier one.</summary>
     public void Relate<TMarker>(Entity target) where TMarker : struct
     {
         Match match = Markers.MatchOf(target);
-        _configured.RemoveAll(part => part.Component.Type is ComponentType<TMarker>);
+        Keep(PartsBut(Term.Of<TMarker>(Match.Any)));
         Configure(default(TMarker), match);
     }
 
@@ -36,36 +46,50 @@ internal sealed class Blueprint(WorldCore world)
     {
         Term pattern = Term.Of<T>(match);
         RefuseNeeded(pattern, "removed");
-        if (_configured.RemoveAll(part => Selects(pattern, part.Component)) == 0)
+        Part[] left = PartsBut(pattern);
+        if (left.Length == _parts.Length)
         {
             throw new InvalidOperationException($"The template has no Component matching {Describe(pattern)}. Remove only what was added.");
         }
 
-        _encoded = null;
+        Keep(left);
     }
 
+    /// <summary>A blueprint like this one that needs one more component.</summary>
     public Blueprint Need<T>(Match match)
     {
         Term component = Term.Of<T>(match);
         RefuseNeeded(component, "needed again");
-        if (_configured.Exists(part => part.Component == component))
-        {
-            throw new InvalidOperationException($"The template has a value for {Describe(component)} already. Remove that before calling Needs.");
-        }
-
-        _needed.Add(component);
-        _encoded = null;
-        return this;
+        Part[] parts = _parts;
+        return Array.Exists(parts, part => part.Component == component)
+            ? throw new InvalidOperationException($"The template has a value for {Describe(component)} already. Remove that before calling Needs.")
+            : new Blueprint(_world, [.. _needed, component], parts);
     }
 
-    /// <summary>Spawns at least one entity. The caller writes the needed components, which are the first items, in order.</summary>
-    public NewRows Spawn(int count) => Spawning.Many(world, _encoded ??= Encode(), count);
+    /// <summary>Spawns at least one entity. The caller fills the <see cref="Cells"/> of each needed component.</summary>
+    public NewRows Spawn(int count)
+    {
+        // A spawn writes the keys of its links into the command, so it has such a command to itself.
+        Encoded? known = _encoded is { HasLinks: false } shared ? shared : Interlocked.Exchange(ref _encoded, null);
+        Encoded encoded = known is not null && known.Parts == _parts ? known : Encode(_parts);
+        NewRows rows = Spawning.Many(_world, encoded.Command, count);
+        _encoded = encoded;
+        return rows;
+    }
+
+    /// <summary>The new rows' values of a needed component. There are none if a later exclusive relation has displaced it.</summary>
+    public Span<T> Cells<T>(in NewRows rows, int count, int needed)
+    {
+        ComponentType type = ComponentType<T>.Instance;
+        Record place = _world.Heap.PlaceOf(_world.Ownership.AspectOf(type).Id, rows.First);
+        return _world.Archetypes.Guarded(place.Archetype).Find(type, _needed[needed].Match.Key) is { } column ? ((T[])column).AsSpan(place.Row, count) : [];
+    }
 
     /// <summary>Calls a factory for each entity before any is spawned.</summary>
     public T[] Collect<T>(int count, Func<int, T> factory)
     {
         ArgumentNullException.ThrowIfNull(factory);
-        Spawning.Admit(world);
+        Spawning.Admit(_world);
         T[] values = count > Entity.MaxCount ? throw Errors.TooManyEntities() : new T[Math.Max(count, 0)];
         for (int n = 0; n < values.Length; n++)
         {
@@ -92,6 +116,11 @@ internal sealed class Blueprint(WorldCore world)
 
     private static string Describe(Term component) => Errors.Describe(component.Type, component.Match);
 
+    private Part[] PartsBut(Term pattern) => Array.FindAll(_parts, part => !Selects(pattern, part.Component));
+
+    /// <summary>Drops the command too, which would keep the old values alive.</summary>
+    private void Keep(Part[] parts) => (_parts, _encoded) = (parts, null);
+
     private void RefuseNeeded(Term pattern, string action)
     {
         foreach (Term needed in _needed)
@@ -103,45 +132,25 @@ internal sealed class Blueprint(WorldCore world)
         }
     }
 
-    private CommandWriter Encode()
+    private Encoded Encode(Part[] parts)
     {
-        CommandWriter writer = new CommandWriter().Begin(Op.Change, Mode.Strict, 0);
+        CommandWriter command = new CommandWriter().Begin(Op.Change, Mode.Strict, 0);
         foreach (Term needed in _needed)
         {
-            writer.AddBlank(needed.Type, needed.Match);
+            command.AddBlank(needed.Type, needed.Match);
         }
 
-        foreach ((_, Action<CommandWriter> write) in _configured)
+        foreach (Part part in parts)
         {
-            write(writer);
+            part.Write(command);
         }
 
-        return writer;
-    }
-}
-
-/// <summary>A template's hold on its blueprint, which ends when the template is disposed or consumed by Needs.</summary>
-internal struct BlueprintHold(Blueprint blueprint)
-{
-    private Blueprint? _blueprint = blueprint;
-    private bool _consumed;
-
-    public readonly Blueprint Value => _blueprint ?? throw new ObjectDisposedException(
-        nameof(EntityTemplate), _consumed ? "Needs has consumed this template. Use the one that it returned." : "The template is disposed. Start a new one.");
-
-    public Blueprint PassOn<T>(Match needed)
-    {
-        Blueprint passed = Value.Need<T>(needed);
-        (_blueprint, _consumed) = (null, true);
-        return passed;
+        return new Encoded(parts, command, Array.Exists(parts, part => part.Component.Match.IsLink));
     }
 
-    public void Release()
-    {
-        if (!_consumed)
-        {
-            _ = Value;
-            _blueprint = null;
-        }
-    }
+    /// <summary>A component that has a value, and how to add the two to a command.</summary>
+    private readonly record struct Part(Term Component, Action<CommandWriter> Write);
+
+    /// <summary>The command that spawns, and what it was made from.</summary>
+    private sealed record Encoded(Part[] Parts, CommandWriter Command, bool HasLinks);
 }

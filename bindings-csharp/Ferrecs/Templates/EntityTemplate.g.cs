@@ -121,7 +121,8 @@ public sealed partial class EntityTemplate<C0> : IDisposable, IAddRemove<EntityT
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(rows.Values<C0>(0));
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
+            values0[..cells0.Length].CopyTo(cells0);
             rows.CopyTo(destination);
         }
 
@@ -143,11 +144,12 @@ public sealed partial class EntityTemplate<C0> : IDisposable, IAddRemove<EntityT
 
         if (values.Length > 0)
         {
-            using NewRows rows = _hold.Value.Spawn(values.Length);
-            Span<C0> column0 = rows.Values<C0>(0);
+            Blueprint blueprint = _hold.Value;
+            using NewRows rows = blueprint.Spawn(values.Length);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
             for (int n = 0; n < values.Length; n++)
             {
-                column0[n] = values[n];
+                if (n < cells0.Length) { cells0[n] = values[n]; }
             }
 
             rows.CopyTo(destination);
@@ -205,7 +207,7 @@ public sealed partial class EntityTemplate<C0> : IDisposable, IAddRemove<EntityT
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        rows.Values<C0>(0).Fill(c0);
+        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
         rows.CopyTo(destination);
         return rows.First;
     }
@@ -246,8 +248,10 @@ public sealed partial class EntityTemplate<C0, C1> : IDisposable, IAddRemove<Ent
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(rows.Values<C0>(0));
-            values1.CopyTo(rows.Values<C1>(1));
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
+            values0[..cells0.Length].CopyTo(cells0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, destination.Length, 1);
+            values1[..cells1.Length].CopyTo(cells1);
             rows.CopyTo(destination);
         }
 
@@ -270,13 +274,14 @@ public sealed partial class EntityTemplate<C0, C1> : IDisposable, IAddRemove<Ent
 
         if (values.Length > 0)
         {
-            using NewRows rows = _hold.Value.Spawn(values.Length);
-            Span<C0> column0 = rows.Values<C0>(0);
-            Span<C1> column1 = rows.Values<C1>(1);
+            Blueprint blueprint = _hold.Value;
+            using NewRows rows = blueprint.Spawn(values.Length);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, values.Length, 1);
             for (int n = 0; n < values.Length; n++)
             {
-                column0[n] = values[n].Item1;
-                column1[n] = values[n].Item2;
+                if (n < cells0.Length) { cells0[n] = values[n].Item1; }
+                if (n < cells1.Length) { cells1[n] = values[n].Item2; }
             }
 
             rows.CopyTo(destination);
@@ -335,8 +340,8 @@ public sealed partial class EntityTemplate<C0, C1> : IDisposable, IAddRemove<Ent
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        rows.Values<C0>(0).Fill(c0);
-        rows.Values<C1>(1).Fill(c1);
+        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
+        blueprint.Cells<C1>(rows, count, 1).Fill(c1);
         rows.CopyTo(destination);
         return rows.First;
     }
@@ -378,9 +383,12 @@ public sealed partial class EntityTemplate<C0, C1, C2> : IDisposable, IAddRemove
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(rows.Values<C0>(0));
-            values1.CopyTo(rows.Values<C1>(1));
-            values2.CopyTo(rows.Values<C2>(2));
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
+            values0[..cells0.Length].CopyTo(cells0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, destination.Length, 1);
+            values1[..cells1.Length].CopyTo(cells1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, destination.Length, 2);
+            values2[..cells2.Length].CopyTo(cells2);
             rows.CopyTo(destination);
         }
 
@@ -404,15 +412,16 @@ public sealed partial class EntityTemplate<C0, C1, C2> : IDisposable, IAddRemove
 
         if (values.Length > 0)
         {
-            using NewRows rows = _hold.Value.Spawn(values.Length);
-            Span<C0> column0 = rows.Values<C0>(0);
-            Span<C1> column1 = rows.Values<C1>(1);
-            Span<C2> column2 = rows.Values<C2>(2);
+            Blueprint blueprint = _hold.Value;
+            using NewRows rows = blueprint.Spawn(values.Length);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, values.Length, 1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, values.Length, 2);
             for (int n = 0; n < values.Length; n++)
             {
-                column0[n] = values[n].Item1;
-                column1[n] = values[n].Item2;
-                column2[n] = values[n].Item3;
+                if (n < cells0.Length) { cells0[n] = values[n].Item1; }
+                if (n < cells1.Length) { cells1[n] = values[n].Item2; }
+                if (n < cells2.Length) { cells2[n] = values[n].Item3; }
             }
 
             rows.CopyTo(destination);
@@ -472,9 +481,9 @@ public sealed partial class EntityTemplate<C0, C1, C2> : IDisposable, IAddRemove
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        rows.Values<C0>(0).Fill(c0);
-        rows.Values<C1>(1).Fill(c1);
-        rows.Values<C2>(2).Fill(c2);
+        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
+        blueprint.Cells<C1>(rows, count, 1).Fill(c1);
+        blueprint.Cells<C2>(rows, count, 2).Fill(c2);
         rows.CopyTo(destination);
         return rows.First;
     }
@@ -517,10 +526,14 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3> : IDisposable, IAddRe
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(rows.Values<C0>(0));
-            values1.CopyTo(rows.Values<C1>(1));
-            values2.CopyTo(rows.Values<C2>(2));
-            values3.CopyTo(rows.Values<C3>(3));
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
+            values0[..cells0.Length].CopyTo(cells0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, destination.Length, 1);
+            values1[..cells1.Length].CopyTo(cells1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, destination.Length, 2);
+            values2[..cells2.Length].CopyTo(cells2);
+            Span<C3> cells3 = blueprint.Cells<C3>(rows, destination.Length, 3);
+            values3[..cells3.Length].CopyTo(cells3);
             rows.CopyTo(destination);
         }
 
@@ -545,17 +558,18 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3> : IDisposable, IAddRe
 
         if (values.Length > 0)
         {
-            using NewRows rows = _hold.Value.Spawn(values.Length);
-            Span<C0> column0 = rows.Values<C0>(0);
-            Span<C1> column1 = rows.Values<C1>(1);
-            Span<C2> column2 = rows.Values<C2>(2);
-            Span<C3> column3 = rows.Values<C3>(3);
+            Blueprint blueprint = _hold.Value;
+            using NewRows rows = blueprint.Spawn(values.Length);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, values.Length, 1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, values.Length, 2);
+            Span<C3> cells3 = blueprint.Cells<C3>(rows, values.Length, 3);
             for (int n = 0; n < values.Length; n++)
             {
-                column0[n] = values[n].Item1;
-                column1[n] = values[n].Item2;
-                column2[n] = values[n].Item3;
-                column3[n] = values[n].Item4;
+                if (n < cells0.Length) { cells0[n] = values[n].Item1; }
+                if (n < cells1.Length) { cells1[n] = values[n].Item2; }
+                if (n < cells2.Length) { cells2[n] = values[n].Item3; }
+                if (n < cells3.Length) { cells3[n] = values[n].Item4; }
             }
 
             rows.CopyTo(destination);
@@ -616,10 +630,10 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3> : IDisposable, IAddRe
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        rows.Values<C0>(0).Fill(c0);
-        rows.Values<C1>(1).Fill(c1);
-        rows.Values<C2>(2).Fill(c2);
-        rows.Values<C3>(3).Fill(c3);
+        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
+        blueprint.Cells<C1>(rows, count, 1).Fill(c1);
+        blueprint.Cells<C2>(rows, count, 2).Fill(c2);
+        blueprint.Cells<C3>(rows, count, 3).Fill(c3);
         rows.CopyTo(destination);
         return rows.First;
     }
@@ -663,11 +677,16 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4> : IDisposable, IA
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(rows.Values<C0>(0));
-            values1.CopyTo(rows.Values<C1>(1));
-            values2.CopyTo(rows.Values<C2>(2));
-            values3.CopyTo(rows.Values<C3>(3));
-            values4.CopyTo(rows.Values<C4>(4));
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
+            values0[..cells0.Length].CopyTo(cells0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, destination.Length, 1);
+            values1[..cells1.Length].CopyTo(cells1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, destination.Length, 2);
+            values2[..cells2.Length].CopyTo(cells2);
+            Span<C3> cells3 = blueprint.Cells<C3>(rows, destination.Length, 3);
+            values3[..cells3.Length].CopyTo(cells3);
+            Span<C4> cells4 = blueprint.Cells<C4>(rows, destination.Length, 4);
+            values4[..cells4.Length].CopyTo(cells4);
             rows.CopyTo(destination);
         }
 
@@ -693,19 +712,20 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4> : IDisposable, IA
 
         if (values.Length > 0)
         {
-            using NewRows rows = _hold.Value.Spawn(values.Length);
-            Span<C0> column0 = rows.Values<C0>(0);
-            Span<C1> column1 = rows.Values<C1>(1);
-            Span<C2> column2 = rows.Values<C2>(2);
-            Span<C3> column3 = rows.Values<C3>(3);
-            Span<C4> column4 = rows.Values<C4>(4);
+            Blueprint blueprint = _hold.Value;
+            using NewRows rows = blueprint.Spawn(values.Length);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, values.Length, 1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, values.Length, 2);
+            Span<C3> cells3 = blueprint.Cells<C3>(rows, values.Length, 3);
+            Span<C4> cells4 = blueprint.Cells<C4>(rows, values.Length, 4);
             for (int n = 0; n < values.Length; n++)
             {
-                column0[n] = values[n].Item1;
-                column1[n] = values[n].Item2;
-                column2[n] = values[n].Item3;
-                column3[n] = values[n].Item4;
-                column4[n] = values[n].Item5;
+                if (n < cells0.Length) { cells0[n] = values[n].Item1; }
+                if (n < cells1.Length) { cells1[n] = values[n].Item2; }
+                if (n < cells2.Length) { cells2[n] = values[n].Item3; }
+                if (n < cells3.Length) { cells3[n] = values[n].Item4; }
+                if (n < cells4.Length) { cells4[n] = values[n].Item5; }
             }
 
             rows.CopyTo(destination);
@@ -767,11 +787,11 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4> : IDisposable, IA
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        rows.Values<C0>(0).Fill(c0);
-        rows.Values<C1>(1).Fill(c1);
-        rows.Values<C2>(2).Fill(c2);
-        rows.Values<C3>(3).Fill(c3);
-        rows.Values<C4>(4).Fill(c4);
+        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
+        blueprint.Cells<C1>(rows, count, 1).Fill(c1);
+        blueprint.Cells<C2>(rows, count, 2).Fill(c2);
+        blueprint.Cells<C3>(rows, count, 3).Fill(c3);
+        blueprint.Cells<C4>(rows, count, 4).Fill(c4);
         rows.CopyTo(destination);
         return rows.First;
     }
@@ -816,12 +836,18 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4, C5> : IDisposable
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(rows.Values<C0>(0));
-            values1.CopyTo(rows.Values<C1>(1));
-            values2.CopyTo(rows.Values<C2>(2));
-            values3.CopyTo(rows.Values<C3>(3));
-            values4.CopyTo(rows.Values<C4>(4));
-            values5.CopyTo(rows.Values<C5>(5));
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
+            values0[..cells0.Length].CopyTo(cells0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, destination.Length, 1);
+            values1[..cells1.Length].CopyTo(cells1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, destination.Length, 2);
+            values2[..cells2.Length].CopyTo(cells2);
+            Span<C3> cells3 = blueprint.Cells<C3>(rows, destination.Length, 3);
+            values3[..cells3.Length].CopyTo(cells3);
+            Span<C4> cells4 = blueprint.Cells<C4>(rows, destination.Length, 4);
+            values4[..cells4.Length].CopyTo(cells4);
+            Span<C5> cells5 = blueprint.Cells<C5>(rows, destination.Length, 5);
+            values5[..cells5.Length].CopyTo(cells5);
             rows.CopyTo(destination);
         }
 
@@ -848,21 +874,22 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4, C5> : IDisposable
 
         if (values.Length > 0)
         {
-            using NewRows rows = _hold.Value.Spawn(values.Length);
-            Span<C0> column0 = rows.Values<C0>(0);
-            Span<C1> column1 = rows.Values<C1>(1);
-            Span<C2> column2 = rows.Values<C2>(2);
-            Span<C3> column3 = rows.Values<C3>(3);
-            Span<C4> column4 = rows.Values<C4>(4);
-            Span<C5> column5 = rows.Values<C5>(5);
+            Blueprint blueprint = _hold.Value;
+            using NewRows rows = blueprint.Spawn(values.Length);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, values.Length, 1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, values.Length, 2);
+            Span<C3> cells3 = blueprint.Cells<C3>(rows, values.Length, 3);
+            Span<C4> cells4 = blueprint.Cells<C4>(rows, values.Length, 4);
+            Span<C5> cells5 = blueprint.Cells<C5>(rows, values.Length, 5);
             for (int n = 0; n < values.Length; n++)
             {
-                column0[n] = values[n].Item1;
-                column1[n] = values[n].Item2;
-                column2[n] = values[n].Item3;
-                column3[n] = values[n].Item4;
-                column4[n] = values[n].Item5;
-                column5[n] = values[n].Item6;
+                if (n < cells0.Length) { cells0[n] = values[n].Item1; }
+                if (n < cells1.Length) { cells1[n] = values[n].Item2; }
+                if (n < cells2.Length) { cells2[n] = values[n].Item3; }
+                if (n < cells3.Length) { cells3[n] = values[n].Item4; }
+                if (n < cells4.Length) { cells4[n] = values[n].Item5; }
+                if (n < cells5.Length) { cells5[n] = values[n].Item6; }
             }
 
             rows.CopyTo(destination);
@@ -919,12 +946,12 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4, C5> : IDisposable
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        rows.Values<C0>(0).Fill(c0);
-        rows.Values<C1>(1).Fill(c1);
-        rows.Values<C2>(2).Fill(c2);
-        rows.Values<C3>(3).Fill(c3);
-        rows.Values<C4>(4).Fill(c4);
-        rows.Values<C5>(5).Fill(c5);
+        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
+        blueprint.Cells<C1>(rows, count, 1).Fill(c1);
+        blueprint.Cells<C2>(rows, count, 2).Fill(c2);
+        blueprint.Cells<C3>(rows, count, 3).Fill(c3);
+        blueprint.Cells<C4>(rows, count, 4).Fill(c4);
+        blueprint.Cells<C5>(rows, count, 5).Fill(c5);
         rows.CopyTo(destination);
         return rows.First;
     }
