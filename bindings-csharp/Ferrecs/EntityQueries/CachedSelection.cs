@@ -90,8 +90,7 @@ internal sealed class CachedSelection
 
     private void Prepare()
     {
-        _selection.World.RefuseIfDisposed();
-        _selection.World.RefuseInJob("Running a cached query", "Run it before the Job, or look up neighbours with a SpatialIndex.");
+        Selection.Admit(_selection.World, "Running a cached query");
         if (!_selection.IsCurrent())
         {
             _selection = new Selection(_selection.World, null, _selection.Filters, Include.None, _selection.Position);

@@ -133,11 +133,12 @@ public sealed partial class EntityQuery
     {
         if (_builder is not null)
         {
-            (_filters, _included, _builder) = (WithBuilderTerms(), _builder.IncludedSoFar, null);
+            (_filters, _included, _builder) = (WithBuilderTerms(_filters), _builder.IncludedSoFar, null);
         }
     }
 
-    private Filters WithBuilderTerms() => _builder is { TermsSoFar.IsEmpty: false } ? _filters with { Terms = _filters.Terms.AddRange(_builder.TermsSoFar) } : _filters;
+    private Filters WithBuilderTerms(Filters filters) =>
+        _builder is { TermsSoFar: { IsEmpty: false } terms } ? filters with { Terms = filters.Terms.AddRange(terms) } : filters;
 
     private EntityQuery Narrow(Filters filters)
     {
@@ -162,30 +163,33 @@ public sealed partial class EntityQuery
 
     private Evaluation Evaluate(ReadOnlySpan<Requirement> visited = default)
     {
-        _world.RefuseIfDisposed();
-        _world.RefuseInJob("Running an entity query", "Run it before the Job, or look up neighbours with a SpatialIndex.");
-        NativeGrid? grid = _area.IsSet ? _index?.Grid : null;
-        PositionSource? position = _area.IsSet ? grid?.Position ?? _world.Facade.PositionSource : null;
+        Selection.Admit(_world, "Running an entity query");
+        // The core reads as many axes as the area has, so the one that is checked must be the one that is used.
+        Area area = _area;
+        NativeGrid? grid = area.IsSet ? _index?.Grid : null;
+        PositionSource? position = area.IsSet ? grid?.Position ?? _world.Facade.PositionSource : null;
         if (position is not null)
         {
-            _area.Check(position);
+            area.Check(position);
         }
 
         Selection selection = Compile(ref visited.IsEmpty ? ref _plain : ref _visiting, visited, position);
-        return new(selection, selection.Query.Rows, _area) { Grid = grid, Ordering = _ordering, Skip = _skip ?? 0, Take = _take ?? int.MaxValue };
+        return new(selection, selection.Query.Rows, area) { Grid = grid, Ordering = _ordering, Skip = _skip ?? 0, Take = _take ?? int.MaxValue };
     }
 
     private Selection Compile(ref Compiled? last, ReadOnlySpan<Requirement> visited, PositionSource? position)
     {
+        Filters filters = _filters;
         (int builderTerms, Include included) = _builder is null ? (0, _included) : (_builder.TermsSoFar.Length, _builder.IncludedSoFar);
-        if (last is { } known && ReferenceEquals(known.Filters, _filters) && known.BuilderTerms == builderTerms && known.Included == included
+        if (last is { } known && ReferenceEquals(known.Filters, filters) && known.BuilderTerms == builderTerms && known.Included == included
             && known.Selection.Position == position && visited.SequenceEqual(known.Visited) && known.Selection.IsCurrent())
         {
             return known.Selection;
         }
 
-        var selection = new Selection(_world, _aspect, visited.IsEmpty ? WithBuilderTerms() : WithBuilderTerms().With(visited), included, position);
-        last = new Compiled(selection, _filters, builderTerms, included, visited.ToArray());
+        Filters all = WithBuilderTerms(filters);
+        var selection = new Selection(_world, _aspect, visited.IsEmpty ? all : all.With(visited), included, position);
+        last = new Compiled(selection, filters, builderTerms, included, visited.ToArray());
         return selection;
     }
 

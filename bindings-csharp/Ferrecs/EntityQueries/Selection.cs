@@ -45,6 +45,13 @@ internal sealed class Selection
     /// <summary>Whether <see cref="Count"/> has no entity to test but by its position.</summary>
     public bool CountsInBulk => !_mayTestRows;
 
+    /// <summary>The checks that come before every terminal.</summary>
+    public static void Admit(WorldCore world, string what)
+    {
+        world.RefuseIfDisposed();
+        world.RefuseInJob(what, "Run it before the Job, or look up neighbours with a SpatialIndex.");
+    }
+
     /// <summary>False once an aspect has taken over one of its types, which is possible until the type is first stored.</summary>
     public bool IsCurrent()
     {
