@@ -104,6 +104,35 @@ internal static class Excess
         }
     }
 
+    /// <summary>Each loop is the first of its thread, which has yet to keep anything for the next.</summary>
+    [Case(HeapLimit = 48, Tiering = false)]
+    public static void ALoopThatFillsTheHeapReleasesItsLock()
+    {
+        using var world = new World();
+        world.SpawnWith(new Health());
+        object[]? chain = null;
+        Action[] bodies = [() => { }, () => FillToTheBrim(ref chain)];
+        Action<Action>[] loops =
+        [
+            body => world.Query().ForEach(_ => body()),
+            body => world.CreateCachedQuery<Health>().Build().ForEach((Entity _, ref Health _) => body()),
+            body => world.Stream<Health>().For((ref Health _) => body()),
+            body => world.Stream<Health>().Job((ref Health _) => body()),
+        ];
+        // The empty body comes first, since .NET itself can deadlock when it compiles a method with no heap left.
+        foreach ((Action body, Action<Action> loop) in from body in bodies from loop in loops select (body, loop))
+        {
+            Trial.Step($"loop {Array.IndexOf(loops, loop)}");
+            Trial.Together(1, _ =>
+            {
+                Exception? thrown = Trial.Caught(() => loop(body));
+                chain = null;
+                Trial.Judge(thrown ?? new CarelessException());
+            });
+            Trial.Sound(world);
+        }
+    }
+
     /// <summary>Five wildcards over a hundred relations make ten billion passes.</summary>
     [Case]
     public static void AHugeCrossJoinIsRefused()
@@ -167,6 +196,25 @@ internal static class Excess
                 while (ballast.Count < 1 << 16)
                 {
                     ballast.Push(new byte[size]);
+                }
+            }
+            catch (OutOfMemoryException)
+            {
+            }
+        }
+    }
+
+    /// <summary>Leaves no room for even the smallest array.</summary>
+    private static void FillToTheBrim(ref object[]? chain)
+    {
+        for (int length = 1 << 12; length > 0; length /= 8)
+        {
+            try
+            {
+                while (true)
+                {
+                    var link = new object[length];
+                    (link[0], chain) = (chain!, link);
                 }
             }
             catch (OutOfMemoryException)
