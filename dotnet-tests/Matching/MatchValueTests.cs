@@ -33,6 +33,20 @@ public sealed class MatchValueTests : WorldTest
         Assert.Same(Red, converted.Object);
     }
 
+    [Theory]
+    [InlineData(1UL)]
+    [InlineData(99UL)]
+    [InlineData(1UL << 45)]
+    [InlineData((1UL << 46) | 1)]
+    public void A_handle_of_any_bits_is_a_relation_and_no_other_kind_of_key(ulong bits)
+    {
+        Entity forged = System.Runtime.InteropServices.MemoryMarshal.Cast<ulong, Entity>([bits])[0];
+        Entity entity = World.SpawnWith(1);
+
+        Assert.False(entity.Has<int>(forged));
+        Expect.Invalid(() => entity.Add(2, forged), "another World");
+    }
+
     [Fact]
     public void Matches_is_directional()
     {

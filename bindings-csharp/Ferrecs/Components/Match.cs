@@ -40,7 +40,8 @@ public readonly record struct Match
     public static implicit operator Match(Entity value) => Relation(value);
 
     /// <summary>The relation to an entity. <c>default(Entity)</c> gives <see cref="Plain"/>.</summary>
-    public static Match Relation(Entity other) => new(other.ToRaw());
+    /// <remarks>Whatever bits the handle has, it never reads as a wildcard or a link.</remarks>
+    public static Match Relation(Entity other) => new(Ferrecs.Entity.FromRaw(other.ToRaw()).ToRaw());
 
     /// <summary>The link to an object, or to any object that equals it.</summary>
     public static Match Link<T>(T link) where T : class => new(Keys.Link | (uint)ComponentType<T>.Instance.Number, link);
