@@ -39,8 +39,14 @@ internal sealed class Ownership
     public void Share(ComponentType type)
     {
         _world.RefuseInJob("Sharing a type");
-        _world.Call(type.Token, Native.ferrecs_type_share);
-        _shared = IsShared(type) ? _shared : [.. _shared, type];
+        _world.Call((Self: this, Type: type, type.Token), static (handle, call) =>
+        {
+            // Whatever needs memory comes before the core's half.
+            ComponentType[] shared = call.Self.IsShared(call.Type) ? call.Self._shared : [.. call.Self._shared, call.Type];
+            uint status = Native.ferrecs_type_share(handle, call.Token);
+            call.Self._shared = status == (uint)Status.Ok ? shared : call.Self._shared;
+            return status;
+        });
     }
 
     /// <summary>Refuses a type that a strict world has no owner for.</summary>

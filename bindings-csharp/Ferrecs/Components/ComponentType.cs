@@ -12,8 +12,9 @@ namespace Ferrecs.Components;
 internal abstract class ComponentType
 {
     private static readonly ConcurrentDictionary<Type, ComponentType> s_byType = new();
-    private static readonly ConcurrentDictionary<int, ComponentType> s_byNumber = new();
+    private static readonly object s_numbering = new();
     private static readonly object s_registering = new();
+    private static ComponentType?[] s_byNumber = [];
     private static ComponentType?[] s_byToken = [];
     private static int s_count;
 
@@ -26,9 +27,11 @@ internal abstract class ComponentType
         (Type, _size, IsManaged, IsUniversal) = (type, _token == 0 ? size : 0, managed, _token != 0);
         IsBehavior = type.IsAssignableTo(typeof(Behavior));
         IsLinkWrapper = type.IsGenericType && type.GetGenericTypeDefinition() == typeof(Link<>);
-        Number = Interlocked.Increment(ref s_count);
-        s_byNumber[Number] = this;
-        s_byType[type] = this;
+        lock (s_numbering)
+        {
+            Number = s_count + 1;
+            Publish();
+        }
     }
 
     /// <summary>The highest <see cref="Number"/> so far.</summary>
@@ -64,18 +67,8 @@ internal abstract class ComponentType
         return (token < types.Length ? types[token] : null) ?? Markers.TypeOf((BuiltIn)token);
     }
 
-    /// <summary>The type with a number up to <see cref="Count"/>, which another thread may be about to publish.</summary>
-    public static ComponentType FromNumber(int number)
-    {
-        ComponentType? type;
-        while (!s_byNumber.TryGetValue(number, out type))
-        {
-            ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)number - 1, (uint)Count - 1, nameof(number));
-            Thread.Yield();
-        }
-
-        return type;
-    }
+    /// <summary>The type with a number from one to <see cref="Count"/>.</summary>
+    public static ComponentType FromNumber(int number) => Volatile.Read(ref s_byNumber)[number]!;
 
     /// <summary>The type, if anything has ever named it. Otherwise no entity can have it.</summary>
     public static ComponentType? Find(Type type) => s_byType.GetValueOrDefault(type);
@@ -129,6 +122,26 @@ internal abstract class ComponentType
     public abstract ValueCodec Describe();
 
     public override string ToString() => Type.Name;
+
+    /// <summary>Enters the type in both tables and counts it or, if memory runs out, does none of that.</summary>
+    private void Publish()
+    {
+        ComponentType?[] types = s_byNumber;
+        Arrays.Reach(ref types, Number) = this;
+        Volatile.Write(ref s_byNumber, types);
+        try
+        {
+            s_byType[Type] = this;
+        }
+        catch (OutOfMemoryException)
+        {
+            // The dictionary grows after it has taken the entry.
+            s_byType.TryRemove(Type, out _);
+            throw;
+        }
+
+        Volatile.Write(ref s_count, Number);
+    }
 
     private unsafe uint Register()
     {

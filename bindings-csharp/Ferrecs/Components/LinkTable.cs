@@ -112,11 +112,21 @@ internal sealed class LinkTable
         }
     }
 
+    private static Entry[] Without(Entry[] bucket, Entry entry) => Array.FindAll(bucket, other => other != entry);
+
     private void Remove(Entry entry)
     {
         if (_byHash[entry.Hash] is { Length: > 1 } bucket)
         {
-            _byHash[entry.Hash] = Array.FindAll(bucket, other => other != entry);
+            try
+            {
+                _byHash[entry.Hash] = Without(bucket, entry);
+            }
+            catch (OutOfMemoryException)
+            {
+                // As in Suspect: the caller of a change that has succeeded may still have its half to do.
+                return;
+            }
         }
         else
         {
