@@ -2,6 +2,17 @@ namespace Ferrecs.Tests.Hierarchy;
 
 public sealed class ParentingTests : WorldTest
 {
+    [Fact]
+    public void A_walk_visits_the_children_that_are_spawned_during_it()
+    {
+        Entity parent = World.Spawn();
+        Entity child = World.Spawn().ChildOf(parent);
+
+        Entity[] copies = [.. parent.Children.Take(2).Select(visited => visited.Duplicate())];
+
+        Expect.InOrder(parent.Children, child, copies[0], copies[1]);
+    }
+
     private readonly Entity[] _nodes;
 
     /// <summary>Builds 0(3(4), 1(5, 2)), where each node holds its own number.</summary>
