@@ -23,7 +23,7 @@ public sealed class MemoryTests : WorldTest
             .WithComponentFilter<int>(n => n % 2 == 0).Where(e => e.Alive).Build();
         List<Entity> results = [];
 
-        AllocatesNothing(() =>
+        Allocations.None(() =>
         {
             plain.ForEach(static (_, transform) => transform.Rotation++);
             filtered.SetRadius(new Vector2(30, 30), 20);
@@ -43,7 +43,7 @@ public sealed class MemoryTests : WorldTest
         EntityQuery indexed = scanned.Clone().UseIndex(index);
         List<Entity> results = [];
 
-        AllocatesNothing(() =>
+        Allocations.None(() =>
         {
             index.Rebuild();
             _ = (index.WithinRadius(new Vector2(9, 9), 5, stackalloc Entity[8]), index.Nearest(new Vector2(9, 9), 5));
@@ -89,23 +89,5 @@ public sealed class MemoryTests : WorldTest
         Heap.Compact();
 
         Assert.InRange(GC.GetTotalMemory(forceFullCollection: true) - before, long.MinValue, 400_000);
-    }
-
-    /// <summary>Takes the best of several windows, since the first warms up and the runtime allocates while it recompiles.</summary>
-    private static void AllocatesNothing(Action frame)
-    {
-        long least = long.MaxValue;
-        for (int window = 0; window < 6 && least > 0; window++)
-        {
-            long before = GC.GetAllocatedBytesForCurrentThread();
-            for (int round = 0; round < 10; round++)
-            {
-                frame();
-            }
-
-            least = Math.Min(least, GC.GetAllocatedBytesForCurrentThread() - before);
-        }
-
-        Assert.Equal(0, least);
     }
 }
