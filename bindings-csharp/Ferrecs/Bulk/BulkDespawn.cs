@@ -10,6 +10,7 @@ namespace Ferrecs.Bulk;
 /// <summary>Despawns many entities in one native call.</summary>
 internal static class BulkDespawn
 {
+    /// <summary>It is refused in a locked world, in the name of <paramref name="call"/>.</summary>
     public static void Truncate(NativeQuery query, int limit, Query.TruncateMode mode, string call)
     {
         if (!TryCut(query, limit, mode, underLock: false))
@@ -27,6 +28,7 @@ internal static class BulkDespawn
         }
     }
 
+    /// <summary>Under a lock, it chooses now and despawns at the last unlock.</summary>
     public static void AllBut(NativeQuery query, Func<Entity, bool>? keep)
     {
         if (keep is not null || !TryCut(query, 0, Query.TruncateMode.Exact, underLock: false))
@@ -54,6 +56,7 @@ internal static class BulkDespawn
             world.Locks.Runners > 0 ? Native.ferrecs_submit(handle, commands) : Native.ferrecs_despawn_now(handle, commands);
     }
 
+    /// <summary>Gives false, having changed nothing, if a runner is active or, unless <paramref name="underLock"/>, any lock is held.</summary>
     private static bool TryCut(NativeQuery query, int limit, Query.TruncateMode mode, bool underLock)
     {
         WorldCore world = query.World;

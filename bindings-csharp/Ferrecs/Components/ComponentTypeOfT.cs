@@ -2,6 +2,8 @@ using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 using Ferrecs.Commands;
+using Ferrecs.Entities;
+using Ferrecs.Interop;
 using Ferrecs.Reflection;
 using Ferrecs.Storage;
 
@@ -38,7 +40,7 @@ internal sealed class ComponentType<T> : ComponentType
 
     public override void AddBoxed(Entity entity, object value, Match match) => entity.With((T)value, match);
 
-    public override void Write(Entity entity, Array values, int row, Match match) => Entities.Changing.Add(entity, ((T[])values)[row], match, Interop.Mode.Replace);
+    public override void Write(Entity entity, Array values, int row, Match match) => Changing.Add(entity, ((T[])values)[row], match, Mode.Replace);
 
     public override void Forget(int slot, int archetype) => ColumnCache<T>.Forget(slot, archetype);
 

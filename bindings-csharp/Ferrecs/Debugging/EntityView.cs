@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using Ferrecs.Components;
 using Ferrecs.Entities;
 using Ferrecs.Hierarchy;
@@ -82,15 +81,4 @@ internal sealed class EntityView
         (Components, Tags, Children) = ([.. components], [.. tags], [.. children]);
         return "alive";
     }
-}
-
-/// <summary>A copy of one component or resource, which a debugger lists under its type and key.</summary>
-[DebuggerDisplay("{Value}", Name = "{Label,nq}")]
-internal sealed class ComponentView(string label, object? value)
-{
-    [DebuggerBrowsable(DebuggerBrowsableState.Never)]
-    public string Label { get; } = label;
-
-    [DebuggerBrowsable(DebuggerBrowsableState.RootHidden)]
-    public object? Value { get; } = value;
 }

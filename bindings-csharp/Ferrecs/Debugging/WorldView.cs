@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using Ferrecs.Interop;
 using Ferrecs.Storage;
 using Ferrecs.Worlds;
@@ -45,19 +44,4 @@ internal sealed class WorldView
         world.Ownership.Aspects.First(aspect => world.Heap.PlaceOf(aspect.Id, occupied.Entities[0]).Archetype == occupied.Id);
 
     private static string IdentityOf(Archetype archetype) => string.Join(' ', archetype.Columns.Select(column => (column.Type.Number, column.Key)));
-}
-
-/// <summary>One archetype's types, and a copy of its entities.</summary>
-[DebuggerDisplay("{Size,nq}", Name = "{Label,nq}")]
-internal sealed class ArchetypeView(Aspect aspect, string[] types, Entity[] entities)
-{
-    [DebuggerBrowsable(DebuggerBrowsableState.Never)]
-    public string Label { get; } = aspect.IsMain ? Peek.Line(types) : $"{aspect.Name} {Peek.Line(types)}";
-
-    [DebuggerBrowsable(DebuggerBrowsableState.Never)]
-    public string Size => Peek.Entities(Entities.Length);
-
-    public string[] Types { get; } = types;
-
-    public Entity[] Entities { get; } = entities;
 }

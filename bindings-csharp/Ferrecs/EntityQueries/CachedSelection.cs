@@ -8,12 +8,6 @@ using Ferrecs.Worlds;
 
 namespace Ferrecs.EntityQueries;
 
-/// <summary>A loop body that visits only the rows that a scan found.</summary>
-internal interface IMatchedRows : IRows
-{
-    Matches Matches { set; }
-}
-
 /// <summary>What all cached queries share, whatever their arity.</summary>
 internal sealed class CachedSelection
 {

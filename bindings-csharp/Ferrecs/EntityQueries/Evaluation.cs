@@ -145,7 +145,7 @@ internal readonly struct Evaluation(Selection selection, StreamView view, Area a
         }
         else
         {
-            selection.Look(Grid, area, ref sink);
+            selection.LookUp(Grid, area, ref sink);
         }
     }
 }

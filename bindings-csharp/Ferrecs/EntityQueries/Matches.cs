@@ -4,6 +4,12 @@ using Ferrecs.Streams;
 
 namespace Ferrecs.EntityQueries;
 
+/// <summary>A loop body that visits only the rows that a scan found.</summary>
+internal interface IMatchedRows : IRows
+{
+    Matches Matches { set; }
+}
+
 /// <summary>The rows that a scan found, by archetype, so that nothing a loop's action does can change what it visits.</summary>
 internal sealed class Matches
 {

@@ -22,11 +22,11 @@ internal sealed class RowTester
         foreach (Requirement required in filters.Required)
         {
             SwitchBits switches = filters.OnlyEnabled ? world.Switches.Of(required.Type) : default;
-            bool hasSwitches = filters.OnlyEnabled && switches.AnyOff, hasFlag = filters.OnlyEnabled && required.MayHaveFlag;
-            if (hasSwitches || hasFlag || required.HasPredicate)
+            bool hasFlag = filters.OnlyEnabled && required.MayHaveFlag;
+            if (switches.AnyOff || hasFlag || required.HasPredicate)
             {
-                Arrays.Reach(ref tester._bound, tester._count++) = new Bound(required, switches, hasSwitches, hasFlag);
-                tester._testsEnabled |= hasSwitches || hasFlag;
+                Arrays.Reach(ref tester._bound, tester._count++) = new Bound(required, switches, hasFlag);
+                tester._testsEnabled |= switches.AnyOff || hasFlag;
                 tester._testsValues |= required.HasPredicate;
             }
         }
@@ -91,7 +91,7 @@ internal sealed class RowTester
     {
         foreach (ref Bound bound in _bound.AsSpan(0, _count))
         {
-            if ((bound.HasSwitches && bound.Switches.IsOff(entity)) || (bound.HasFlag && bound.Required.IsFlaggedOff(bound.Column!, row)))
+            if (bound.Switches.IsOff(entity) || (bound.HasFlag && bound.Required.IsFlaggedOff(bound.Column!, row)))
             {
                 return false;
             }
@@ -113,5 +113,5 @@ internal sealed class RowTester
         return true;
     }
 
-    private record struct Bound(Requirement Required, SwitchBits Switches, bool HasSwitches, bool HasFlag, Array? Column = null);
+    private record struct Bound(Requirement Required, SwitchBits Switches, bool HasFlag, Array? Column = null);
 }

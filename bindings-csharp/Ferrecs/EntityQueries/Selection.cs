@@ -1,6 +1,5 @@
 using System.Buffers;
 using System.Numerics;
-using System.Runtime.CompilerServices;
 using Ferrecs.Components;
 using Ferrecs.Interop;
 using Ferrecs.Queries;
@@ -104,7 +103,7 @@ internal sealed class Selection
     }
 
     /// <summary>Gives a sink the matches among the entities that an index has in the area. The world must be locked.</summary>
-    public unsafe void Look<TSink>(NativeGrid grid, Area area, ref TSink sink) where TSink : struct, ISink
+    public unsafe void LookUp<TSink>(NativeGrid grid, Area area, ref TSink sink) where TSink : struct, ISink
     {
         Entity[] found = ArrayPool<Entity>.Shared.Rent(256);
         RowTester? tester = _mayTestRows ? RowTester.Rent(World, Filters) : null;
@@ -172,7 +171,6 @@ internal sealed class Selection
         return true;
     }
 
-    [SkipLocalsInit]
     private unsafe bool ScanArea<TSink>(Archetype archetype, ReadOnlySpan<Entity> entities, RowTester? tester, Area area, ref TSink sink)
         where TSink : struct, ISink
     {

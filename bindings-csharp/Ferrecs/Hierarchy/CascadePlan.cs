@@ -11,7 +11,7 @@ namespace Ferrecs.Hierarchy;
 /// <summary>The core's parents-first order for a view's rows, kept until the hierarchy or the rows change.</summary>
 internal sealed class CascadePlan
 {
-    private Stretch[] _stretches = [];
+    private BoundRun[] _runs = [];
     private Step[] _steps = [];
     private int _count;
     private ulong _version;
@@ -26,14 +26,14 @@ internal sealed class CascadePlan
         {
             CascadePlan plan = Of(view);
             int first = 0;
-            foreach (ref readonly Stretch stretch in plan._stretches.AsSpan(0, plan._count))
+            foreach (ref readonly BoundRun run in plan._runs.AsSpan(0, plan._count))
             {
-                if (stretch.Locals is not null && (filter?.Accepts(view.World, stretch.Archetype) ?? true))
+                if (run.Locals is not null && (filter?.Accepts(view.World, run.Archetype) ?? true))
                 {
-                    Visit(plan._steps.AsSpan(first, stretch.Length), (C0[])stretch.Locals, (C1[])stretch.Results, (C1[]?)stretch.Parents, root, action);
+                    Visit(plan._steps.AsSpan(first, run.Length), (C0[])run.Locals, (C1[])run.Results, (C1[]?)run.Parents, root, action);
                 }
 
-                first += stretch.Length;
+                first += run.Length;
             }
 
             completed = true;
@@ -70,23 +70,27 @@ internal sealed class CascadePlan
         // Another loop may be going through the old plan.
         CascadePlan plan = world.Locks.Runners == 1 ? view.Cascade ?? new() : new();
         Arrays.Reach(ref plan._steps, (int)listing.step_count);
-        Arrays.Reach(ref plan._stretches, (int)listing.run_count);
+        Arrays.Reach(ref plan._runs, (int)listing.run_count);
         new ReadOnlySpan<Step>((void*)listing.steps, (int)listing.step_count).CopyTo(plan._steps);
-        plan._stretches.AsSpan(0, plan._count).Clear();
-        int* run = (int*)listing.runs;
-        for (plan._count = 0; plan._count < listing.run_count; run += 3)
+        plan._runs.AsSpan(0, plan._count).Clear();
+        plan._count = 0;
+        foreach (ListedRun run in new ReadOnlySpan<ListedRun>((void*)listing.runs, (int)listing.run_count))
         {
-            Archetype own = world.Archetypes.Guarded(run[0]);
-            Array? parents = run[1] == 0 ? null : world.Archetypes.Guarded(run[1]).Find(result.Type, resultKey);
-            plan._stretches[plan._count++] = new Stretch(own.Find(local.Type, localKey), own.Find(result.Type, resultKey)!, parents, own.Id, run[2]);
+            Archetype own = world.Archetypes.Guarded(run.Archetype);
+            Array? parents = run.ParentArchetype == 0 ? null : world.Archetypes.Guarded(run.ParentArchetype).Find(result.Type, resultKey);
+            plan._runs[plan._count++] = new BoundRun(own.Find(local.Type, localKey), own.Find(result.Type, resultKey)!, parents, own.Id, run.Length);
         }
 
         plan._version = version;
         return view.Cascade = plan;
     }
 
-    /// <summary>Steps whose rows are in one archetype, and whose ancestors' are in one too.</summary>
-    private readonly record struct Stretch(Array? Locals, Array Results, Array? Parents, int Archetype, int Length);
+    /// <summary>Steps whose rows are in one archetype, and whose ancestors' are in one too, or are none.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    private readonly record struct ListedRun(int Archetype, int ParentArchetype, int Length);
+
+    /// <summary>A run with its columns. <paramref name="Locals"/> is null if the rows lack the first type.</summary>
+    private readonly record struct BoundRun(Array? Locals, Array Results, Array? Parents, int Archetype, int Length);
 
     [StructLayout(LayoutKind.Sequential)]
     private readonly record struct Step(int Row, int ParentRow);

@@ -1,14 +1,9 @@
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 using Ferrecs.Commands;
 using Ferrecs.Interop;
 using Ferrecs.Worlds;
 
 namespace Ferrecs.Hierarchy;
-
-/// <summary>An entity's neighbours, as the core writes them. Each is an index plus one, or zero for none.</summary>
-[StructLayout(LayoutKind.Sequential)]
-internal readonly record struct Node(int Parent, int FirstChild, int LastChild, int Previous, int Next);
 
 /// <summary>Reads and changes who is whose parent or base.</summary>
 internal static class Family

@@ -11,7 +11,7 @@ internal interface IChunked
     void RunChunk(int index);
 }
 
-/// <summary>The one way onto the core's thread pool.</summary>
+/// <summary>The one way for C# code onto the core's thread pool.</summary>
 internal static unsafe class ThreadPoolCall
 {
     /// <summary>Runs every piece once, on this thread and others, and returns when all are done.</summary>
