@@ -111,7 +111,7 @@ internal static class Excess
         using var world = new World();
         world.SpawnWith(new Health());
         object[]? chain = null;
-        Action[] bodies = [() => { }, () => FillToTheBrim(ref chain)];
+        Action[] bodies = [() => { }, () => { }, () => FillToTheBrim(ref chain)];
         Action<Action>[] loops =
         [
             body => world.Query().ForEach(_ => body()),
@@ -119,7 +119,7 @@ internal static class Excess
             body => world.Stream<Health>().For((ref Health _) => body()),
             body => world.Stream<Health>().Job((ref Health _) => body()),
         ];
-        // The empty body comes first, since .NET itself can deadlock when it compiles a method with no heap left.
+        // The empty bodies take every path first. With no heap left, .NET cannot bind an import, and can deadlock in its compiler.
         foreach ((Action body, Action<Action> loop) in from body in bodies from loop in loops select (body, loop))
         {
             Trial.Step($"loop {Array.IndexOf(loops, loop)}");
