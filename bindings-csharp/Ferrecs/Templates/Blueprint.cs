@@ -77,12 +77,12 @@ internal sealed class Blueprint
         return rows;
     }
 
-    /// <summary>The new rows' values of a needed component. There are none if a later exclusive relation has displaced it.</summary>
+    /// <summary>The new rows' values of a needed component. If a later exclusive relation has displaced it, they go nowhere.</summary>
     public Span<T> Cells<T>(in NewRows rows, int count, int needed)
     {
         ComponentType type = ComponentType<T>.Instance;
         Record place = _world.Heap.PlaceOf(_world.Ownership.AspectOf(type).Id, rows.First);
-        return _world.Archetypes.Guarded(place.Archetype).Find(type, _needed[needed].Match.Key) is { } column ? ((T[])column).AsSpan(place.Row, count) : [];
+        return _world.Archetypes.Guarded(place.Archetype).Find(type, _needed[needed].Match.Key) is { } column ? ((T[])column).AsSpan(place.Row, count) : new T[count];
     }
 
     /// <summary>Calls a factory for each entity before any is spawned.</summary>

@@ -121,8 +121,7 @@ public sealed partial class EntityTemplate<C0> : IDisposable, IAddRemove<EntityT
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
-            values0[..cells0.Length].CopyTo(cells0);
+            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
             rows.CopyTo(destination);
         }
 
@@ -149,7 +148,7 @@ public sealed partial class EntityTemplate<C0> : IDisposable, IAddRemove<EntityT
             Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
             for (int n = 0; n < values.Length; n++)
             {
-                if (n < cells0.Length) { cells0[n] = values[n]; }
+                cells0[n] = values[n];
             }
 
             rows.CopyTo(destination);
@@ -248,10 +247,8 @@ public sealed partial class EntityTemplate<C0, C1> : IDisposable, IAddRemove<Ent
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
-            values0[..cells0.Length].CopyTo(cells0);
-            Span<C1> cells1 = blueprint.Cells<C1>(rows, destination.Length, 1);
-            values1[..cells1.Length].CopyTo(cells1);
+            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
+            values1.CopyTo(blueprint.Cells<C1>(rows, destination.Length, 1));
             rows.CopyTo(destination);
         }
 
@@ -280,8 +277,8 @@ public sealed partial class EntityTemplate<C0, C1> : IDisposable, IAddRemove<Ent
             Span<C1> cells1 = blueprint.Cells<C1>(rows, values.Length, 1);
             for (int n = 0; n < values.Length; n++)
             {
-                if (n < cells0.Length) { cells0[n] = values[n].Item1; }
-                if (n < cells1.Length) { cells1[n] = values[n].Item2; }
+                cells0[n] = values[n].Item1;
+                cells1[n] = values[n].Item2;
             }
 
             rows.CopyTo(destination);
@@ -383,12 +380,9 @@ public sealed partial class EntityTemplate<C0, C1, C2> : IDisposable, IAddRemove
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
-            values0[..cells0.Length].CopyTo(cells0);
-            Span<C1> cells1 = blueprint.Cells<C1>(rows, destination.Length, 1);
-            values1[..cells1.Length].CopyTo(cells1);
-            Span<C2> cells2 = blueprint.Cells<C2>(rows, destination.Length, 2);
-            values2[..cells2.Length].CopyTo(cells2);
+            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
+            values1.CopyTo(blueprint.Cells<C1>(rows, destination.Length, 1));
+            values2.CopyTo(blueprint.Cells<C2>(rows, destination.Length, 2));
             rows.CopyTo(destination);
         }
 
@@ -419,9 +413,9 @@ public sealed partial class EntityTemplate<C0, C1, C2> : IDisposable, IAddRemove
             Span<C2> cells2 = blueprint.Cells<C2>(rows, values.Length, 2);
             for (int n = 0; n < values.Length; n++)
             {
-                if (n < cells0.Length) { cells0[n] = values[n].Item1; }
-                if (n < cells1.Length) { cells1[n] = values[n].Item2; }
-                if (n < cells2.Length) { cells2[n] = values[n].Item3; }
+                cells0[n] = values[n].Item1;
+                cells1[n] = values[n].Item2;
+                cells2[n] = values[n].Item3;
             }
 
             rows.CopyTo(destination);
@@ -526,14 +520,10 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3> : IDisposable, IAddRe
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
-            values0[..cells0.Length].CopyTo(cells0);
-            Span<C1> cells1 = blueprint.Cells<C1>(rows, destination.Length, 1);
-            values1[..cells1.Length].CopyTo(cells1);
-            Span<C2> cells2 = blueprint.Cells<C2>(rows, destination.Length, 2);
-            values2[..cells2.Length].CopyTo(cells2);
-            Span<C3> cells3 = blueprint.Cells<C3>(rows, destination.Length, 3);
-            values3[..cells3.Length].CopyTo(cells3);
+            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
+            values1.CopyTo(blueprint.Cells<C1>(rows, destination.Length, 1));
+            values2.CopyTo(blueprint.Cells<C2>(rows, destination.Length, 2));
+            values3.CopyTo(blueprint.Cells<C3>(rows, destination.Length, 3));
             rows.CopyTo(destination);
         }
 
@@ -566,10 +556,10 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3> : IDisposable, IAddRe
             Span<C3> cells3 = blueprint.Cells<C3>(rows, values.Length, 3);
             for (int n = 0; n < values.Length; n++)
             {
-                if (n < cells0.Length) { cells0[n] = values[n].Item1; }
-                if (n < cells1.Length) { cells1[n] = values[n].Item2; }
-                if (n < cells2.Length) { cells2[n] = values[n].Item3; }
-                if (n < cells3.Length) { cells3[n] = values[n].Item4; }
+                cells0[n] = values[n].Item1;
+                cells1[n] = values[n].Item2;
+                cells2[n] = values[n].Item3;
+                cells3[n] = values[n].Item4;
             }
 
             rows.CopyTo(destination);
@@ -677,16 +667,11 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4> : IDisposable, IA
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
-            values0[..cells0.Length].CopyTo(cells0);
-            Span<C1> cells1 = blueprint.Cells<C1>(rows, destination.Length, 1);
-            values1[..cells1.Length].CopyTo(cells1);
-            Span<C2> cells2 = blueprint.Cells<C2>(rows, destination.Length, 2);
-            values2[..cells2.Length].CopyTo(cells2);
-            Span<C3> cells3 = blueprint.Cells<C3>(rows, destination.Length, 3);
-            values3[..cells3.Length].CopyTo(cells3);
-            Span<C4> cells4 = blueprint.Cells<C4>(rows, destination.Length, 4);
-            values4[..cells4.Length].CopyTo(cells4);
+            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
+            values1.CopyTo(blueprint.Cells<C1>(rows, destination.Length, 1));
+            values2.CopyTo(blueprint.Cells<C2>(rows, destination.Length, 2));
+            values3.CopyTo(blueprint.Cells<C3>(rows, destination.Length, 3));
+            values4.CopyTo(blueprint.Cells<C4>(rows, destination.Length, 4));
             rows.CopyTo(destination);
         }
 
@@ -721,11 +706,11 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4> : IDisposable, IA
             Span<C4> cells4 = blueprint.Cells<C4>(rows, values.Length, 4);
             for (int n = 0; n < values.Length; n++)
             {
-                if (n < cells0.Length) { cells0[n] = values[n].Item1; }
-                if (n < cells1.Length) { cells1[n] = values[n].Item2; }
-                if (n < cells2.Length) { cells2[n] = values[n].Item3; }
-                if (n < cells3.Length) { cells3[n] = values[n].Item4; }
-                if (n < cells4.Length) { cells4[n] = values[n].Item5; }
+                cells0[n] = values[n].Item1;
+                cells1[n] = values[n].Item2;
+                cells2[n] = values[n].Item3;
+                cells3[n] = values[n].Item4;
+                cells4[n] = values[n].Item5;
             }
 
             rows.CopyTo(destination);
@@ -836,18 +821,12 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4, C5> : IDisposable
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, destination.Length, 0);
-            values0[..cells0.Length].CopyTo(cells0);
-            Span<C1> cells1 = blueprint.Cells<C1>(rows, destination.Length, 1);
-            values1[..cells1.Length].CopyTo(cells1);
-            Span<C2> cells2 = blueprint.Cells<C2>(rows, destination.Length, 2);
-            values2[..cells2.Length].CopyTo(cells2);
-            Span<C3> cells3 = blueprint.Cells<C3>(rows, destination.Length, 3);
-            values3[..cells3.Length].CopyTo(cells3);
-            Span<C4> cells4 = blueprint.Cells<C4>(rows, destination.Length, 4);
-            values4[..cells4.Length].CopyTo(cells4);
-            Span<C5> cells5 = blueprint.Cells<C5>(rows, destination.Length, 5);
-            values5[..cells5.Length].CopyTo(cells5);
+            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
+            values1.CopyTo(blueprint.Cells<C1>(rows, destination.Length, 1));
+            values2.CopyTo(blueprint.Cells<C2>(rows, destination.Length, 2));
+            values3.CopyTo(blueprint.Cells<C3>(rows, destination.Length, 3));
+            values4.CopyTo(blueprint.Cells<C4>(rows, destination.Length, 4));
+            values5.CopyTo(blueprint.Cells<C5>(rows, destination.Length, 5));
             rows.CopyTo(destination);
         }
 
@@ -884,12 +863,12 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4, C5> : IDisposable
             Span<C5> cells5 = blueprint.Cells<C5>(rows, values.Length, 5);
             for (int n = 0; n < values.Length; n++)
             {
-                if (n < cells0.Length) { cells0[n] = values[n].Item1; }
-                if (n < cells1.Length) { cells1[n] = values[n].Item2; }
-                if (n < cells2.Length) { cells2[n] = values[n].Item3; }
-                if (n < cells3.Length) { cells3[n] = values[n].Item4; }
-                if (n < cells4.Length) { cells4[n] = values[n].Item5; }
-                if (n < cells5.Length) { cells5[n] = values[n].Item6; }
+                cells0[n] = values[n].Item1;
+                cells1[n] = values[n].Item2;
+                cells2[n] = values[n].Item3;
+                cells3[n] = values[n].Item4;
+                cells4[n] = values[n].Item5;
+                cells5[n] = values[n].Item6;
             }
 
             rows.CopyTo(destination);
