@@ -8,12 +8,6 @@ using Ferrecs.Worlds;
 
 namespace Ferrecs.EntityQueries;
 
-/// <summary>A loop body that visits only the rows that a scan found.</summary>
-internal interface IMatchedRows : IRows
-{
-    Matches Matches { set; }
-}
-
 /// <summary>What all cached queries share, whatever their arity.</summary>
 internal sealed class CachedSelection
 {
@@ -90,8 +84,7 @@ internal sealed class CachedSelection
 
     private void Prepare()
     {
-        _selection.World.RefuseIfDisposed();
-        _selection.World.RefuseInJob("Running a cached query", "Run it before the Job, or look up neighbours with a SpatialIndex.");
+        Selection.Admit(_selection.World, "Running a cached query");
         if (!_selection.IsCurrent())
         {
             _selection = new Selection(_selection.World, null, _selection.Filters, Include.None, _selection.Position);
