@@ -114,8 +114,8 @@ impl<'a> Steps<'a> {
             _ => ("unlock", world.unlock()),
         };
         let mut seen = self.known.clone();
-        seen.sort_unstable();
-        self.known.extend(world.entities(self.queries[0]).unwrap().filter(|new| seen.binary_search(new).is_err()));
+        seen.sort_unstable_by_key(|entity| entity.to_raw());
+        self.known.extend(world.entities(self.queries[0]).unwrap().filter(|new| seen.binary_search_by_key(&new.to_raw(), |entity| entity.to_raw()).is_err()));
         taken
     }
 
