@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Ferrecs.Misuse.Cases;
 
@@ -119,7 +120,7 @@ internal static class Excess
             body => world.Stream<Health>().For((ref Health _) => body()),
             body => world.Stream<Health>().Job((ref Health _) => body()),
         ];
-        // The empty bodies take every path first. With no heap left, .NET cannot bind an import, and can deadlock in its compiler.
+        // The empty bodies take every path first. With no heap left, .NET can deadlock in its compiler.
         foreach ((Action body, Action<Action> loop) in from body in bodies from loop in loops select (body, loop))
         {
             Trial.Step($"loop {Array.IndexOf(loops, loop)}");
@@ -131,6 +132,27 @@ internal static class Excess
             });
             Trial.Sound(world);
         }
+    }
+
+    /// <summary>Binding an import takes managed memory, so one that was bound late could fail halfway through a call.</summary>
+    [Case]
+    public static void TheFirstWorldBindsEveryImport()
+    {
+        int lookups = 0;
+        NativeLibrary.SetDllImportResolver(typeof(World).Assembly, (_, _, _) =>
+        {
+            lookups++;
+            return 0;
+        });
+        using var world = new World();
+        int early = lookups;
+        var churn = new Churn(world, 0);
+        for (int step = 0; step < 100; step++)
+        {
+            churn.Frame();
+        }
+
+        Trial.Require(early > 0 && lookups == early, $"{early} imports were bound early, and {lookups - early} late");
     }
 
     /// <summary>Five wildcards over a hundred relations make ten billion passes.</summary>

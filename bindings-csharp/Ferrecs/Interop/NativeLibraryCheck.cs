@@ -43,6 +43,8 @@ internal static class NativeLibraryCheck
                 cause);
         }
 
+        // Binding an import allocates. Left to its first call, the unlock after a loop could fail on a full heap.
+        Marshal.PrelinkAll(typeof(Native));
         if (Interlocked.Exchange(ref s_passed, 1) == 0 &&
             AssemblyLoadContext.GetLoadContext(typeof(World).Assembly) is { IsCollectible: true } context)
         {
