@@ -166,9 +166,6 @@ internal sealed class CommandWriter
         _words[_open] += 1UL << 32;
     }
 
-    /// <summary>The key of an item of the first command, as of the last time that its links were pinned.</summary>
-    public ulong KeyOf(int item) => _words[3 + 2 * item];
-
     /// <summary>Copies another writer's commands to the end. Its placeholders come after <paramref name="spawns"/> earlier ones.</summary>
     public void Append(CommandWriter other, int spawns = 0)
     {

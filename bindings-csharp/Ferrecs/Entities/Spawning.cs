@@ -1,8 +1,6 @@
 using System.Runtime.CompilerServices;
 using Ferrecs.Commands;
-using Ferrecs.Components;
 using Ferrecs.Interop;
-using Ferrecs.Storage;
 using Ferrecs.Worlds;
 
 namespace Ferrecs.Entities;
@@ -58,7 +56,7 @@ internal static class Spawning
             world.Conclude(failure);
         }
 
-        return new NewRows(world, guard, template, request.First, count);
+        return new NewRows(world, guard, request.First, count);
 
         static uint Call(nint handle, nint commands, ref (int Count, Entity First) request)
         {
@@ -83,47 +81,5 @@ internal static class Spawning
     {
         world.RefuseIfDisposed();
         world.RefuseInJob("Spawning", "Record the spawn in a CommandBufferPool's Local buffer, and play that back after the Job.");
-    }
-}
-
-/// <summary>Entities just spawned, in consecutive rows. It holds the guard, so nothing sees them before their values are written.</summary>
-internal readonly ref struct NewRows
-{
-    private readonly WorldCore _world;
-    private readonly Guard _guard;
-    private readonly CommandWriter _template;
-    private readonly int _count;
-
-    public NewRows(WorldCore world, Guard guard, CommandWriter template, Entity first, int count)
-    {
-        (_world, _template, First, _count) = (world, template, first, count);
-        _guard = guard;
-    }
-
-    public Entity First { get; }
-
-    /// <summary>Copies the handles, if <paramref name="destination"/> is not empty.</summary>
-    public void CopyTo(Span<Entity> destination)
-    {
-        if (!destination.IsEmpty)
-        {
-            Record place = _world.Heap.PlaceOf(0, First);
-            _world.Archetypes.Guarded(place.Archetype).Entities.AsSpan(place.Row, _count).CopyTo(destination);
-        }
-    }
-
-    /// <summary>The new rows of the column that an item of the template added.</summary>
-    public Span<T> Values<T>(int item)
-    {
-        ComponentType type = ComponentType<T>.Instance;
-        Record place = _world.Heap.PlaceOf(_world.Ownership.AspectOf(type).Id, First);
-        return ((T[])_world.Archetypes.Guarded(place.Archetype).Find(type, _template.KeyOf(item))!).AsSpan(place.Row, _count);
-    }
-
-    /// <summary>Leaves the guard, and lets observers see the entities.</summary>
-    public void Dispose()
-    {
-        _guard.Dispose();
-        _world.Conclude(null);
     }
 }
