@@ -39,7 +39,7 @@ crate::exports!(
 /// Encoded commands.
 #[ffi]
 #[derive(Clone, Copy)]
-pub struct Commands {
+pub struct EncodedCommands {
     /// Headers, subjects, items and lists.
     pub words: *const u64,
     /// The items' values.
@@ -50,7 +50,7 @@ pub struct Commands {
     pub value_count: u32,
 }
 
-impl Commands {
+impl EncodedCommands {
     unsafe fn encoded(&self) -> Encoded<'_> {
         // SAFETY: the crate's contract.
         unsafe {
@@ -138,7 +138,7 @@ pub fn ferrecs_resume_quick(world: &mut NativeWorld) -> u32 {
 
 /// Queues commands and gives one, or gives zero if the world is unlocked or one of them is a mistake.
 #[ffi]
-pub unsafe fn ferrecs_queue_quick(world: &mut NativeWorld, commands: &Commands) -> u32 {
+pub unsafe fn ferrecs_queue_quick(world: &mut NativeWorld, commands: &EncodedCommands) -> u32 {
     // SAFETY: the crate's contract.
     contain_value(|| world.host.queue_quick(unsafe { commands.encoded() }).into())
 }
@@ -171,7 +171,7 @@ pub fn ferrecs_unlock_quick(world: &mut NativeWorld) -> u32 {
 #[ffi]
 pub unsafe fn ferrecs_play_back(
     world: &mut NativeWorld,
-    commands: &Commands,
+    commands: &EncodedCommands,
     amended: u32,
     spawned: &mut usize,
 ) -> u32 {
@@ -185,21 +185,21 @@ pub unsafe fn ferrecs_play_back(
 
 /// Runs commands, or queues them if the world is locked.
 #[ffi]
-pub unsafe fn ferrecs_submit(world: &mut NativeWorld, commands: &Commands) -> u32 {
+pub unsafe fn ferrecs_submit(world: &mut NativeWorld, commands: &EncodedCommands) -> u32 {
     // SAFETY: the crate's contract.
     contain(|| world.host.submit(unsafe { commands.encoded() }))
 }
 
 /// Runs despawn commands although the world is locked.
 #[ffi]
-pub unsafe fn ferrecs_despawn_now(world: &mut NativeWorld, commands: &Commands) -> u32 {
+pub unsafe fn ferrecs_despawn_now(world: &mut NativeWorld, commands: &EncodedCommands) -> u32 {
     // SAFETY: the crate's contract.
     contain(|| world.host.despawn_now(unsafe { commands.encoded() }))
 }
 
 /// Spawns `count` entities with the items of one command, and writes the handle of the first.
 #[ffi(export = "ferrecs_internal_spawn")]
-pub unsafe fn ferrecs_spawn(world: &mut NativeWorld, template: &Commands, count: u32, first: &mut u64) -> u32 {
+pub unsafe fn ferrecs_spawn(world: &mut NativeWorld, template: &EncodedCommands, count: u32, first: &mut u64) -> u32 {
     contain(|| {
         // SAFETY: the crate's contract.
         let spawned = world.host.spawn(count as usize, unsafe { template.encoded() })?;
@@ -216,7 +216,7 @@ pub fn ferrecs_duplicate(world: &mut NativeWorld, entity: u64, descendants: u32,
 
 /// Checks the last item of a batch command.
 #[ffi]
-pub unsafe fn ferrecs_batch_check(world: &mut NativeWorld, batch: &Commands) -> u32 {
+pub unsafe fn ferrecs_batch_check(world: &mut NativeWorld, batch: &EncodedCommands) -> u32 {
     // SAFETY: the crate's contract.
     contain(|| world.host.check_batch(unsafe { batch.encoded() }))
 }

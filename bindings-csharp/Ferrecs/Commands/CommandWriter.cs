@@ -256,7 +256,7 @@ internal sealed class CommandWriter
         fixed (ulong* words = _words)
         fixed (byte* values = _values)
         {
-            var commands = new Interop.Commands { words = (nint)words, values = (nint)values, word_count = (uint)_wordCount, value_count = (uint)_valueCount };
+            var commands = new EncodedCommands { words = (nint)words, values = (nint)values, word_count = (uint)_wordCount, value_count = (uint)_valueCount };
             return call(world, (nint)(&commands), ref state);
         }
     }

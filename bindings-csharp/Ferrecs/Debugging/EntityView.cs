@@ -36,7 +36,7 @@ internal sealed class EntityView
     public static string Summarize(Entity entity) => entity == default ? entity.ToString() : $"{entity} " + Look(entity, world =>
     {
         string line = Peek.Line([.. Cells(world, entity).Select(cell => Peek.Label(world, cell.Column))]);
-        return Labels.GuardedNameOf(world, entity) is { } name ? $"\"{name}\" {line}" : line;
+        return NamesAndTags.GuardedNameOf(world, entity) is { } name ? $"\"{name}\" {line}" : line;
     });
 
     private static string Look(Entity entity, Func<WorldCore, string> read) =>
@@ -77,7 +77,7 @@ internal sealed class EntityView
             children.Add(Family.EntityAt(world, entity, link));
         }
 
-        (Name, Parent, World) = (Labels.GuardedNameOf(world, entity), Family.EntityAt(world, entity, node.Parent), world.Facade);
+        (Name, Parent, World) = (NamesAndTags.GuardedNameOf(world, entity), Family.EntityAt(world, entity, node.Parent), world.Facade);
         (Components, Tags, Children) = ([.. components], [.. tags], [.. children]);
         return "alive";
     }

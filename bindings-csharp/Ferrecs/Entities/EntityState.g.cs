@@ -19,8 +19,8 @@ public readonly partial record struct Entity
     /// <exception cref="ArgumentException">The name is taken.</exception>
     public string? Name
     {
-        get => Labels.NameOf(this);
-        set => Labels.Rename(this, value);
+        get => NamesAndTags.NameOf(this);
+        set => NamesAndTags.Rename(this, value);
     }
 
     /// <summary>Whether the entity lives and is not <see cref="Disabled"/>. Setting it is a structural change.</summary>
@@ -31,7 +31,7 @@ public readonly partial record struct Entity
     }
 
     /// <summary>A copy of the set of string tags.</summary>
-    public IReadOnlySet<string> Tags => Labels.TagsOf(this);
+    public IReadOnlySet<string> Tags => NamesAndTags.TagsOf(this);
 
     /// <summary>The parent, or the default entity for a root.</summary>
     public Entity Parent => Family.ParentOf(this);
@@ -140,8 +140,8 @@ public readonly ref partial struct EntityRef
     /// <exception cref="ArgumentException">The name is taken.</exception>
     public string? Name
     {
-        get => Labels.NameOf(Entity);
-        set => Labels.Rename(Entity, value);
+        get => NamesAndTags.NameOf(Entity);
+        set => NamesAndTags.Rename(Entity, value);
     }
 
     /// <summary>Whether the entity lives and is not <see cref="Disabled"/>. Setting it is a structural change.</summary>
@@ -152,7 +152,7 @@ public readonly ref partial struct EntityRef
     }
 
     /// <summary>A copy of the set of string tags.</summary>
-    public IReadOnlySet<string> Tags => Labels.TagsOf(Entity);
+    public IReadOnlySet<string> Tags => NamesAndTags.TagsOf(Entity);
 
     /// <summary>The parent, or the default entity for a root.</summary>
     public Entity Parent => Family.ParentOf(Entity);

@@ -62,7 +62,7 @@ internal static unsafe partial class QuickChange
     public static bool Queue(WorldCore world, Op op, Mode mode, Entity entity)
     {
         ulong* words = stackalloc ulong[] { CommandWriter.Header(op, mode), entity.ToRaw() };
-        return Queue(world, new Interop.Commands { words = (nint)words, word_count = 2, values = 0, value_count = 0 });
+        return Queue(world, new EncodedCommands { words = (nint)words, word_count = 2, values = 0, value_count = 0 });
     }
 
     /// <summary>Queues the addition of an unmanaged value or, given none, a removal. The key is no link.</summary>
@@ -70,11 +70,11 @@ internal static unsafe partial class QuickChange
     {
         ulong item = type.Token | (value is null ? CommandWriter.Removal : (ulong)size << 32);
         ulong* words = stackalloc ulong[] { CommandWriter.Header(Op.Change, mode) + CommandWriter.OneItem, entity.ToRaw(), item, key };
-        return Queue(world, new Interop.Commands { words = (nint)words, word_count = 4, values = (nint)value, value_count = size });
+        return Queue(world, new EncodedCommands { words = (nint)words, word_count = 4, values = (nint)value, value_count = size });
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static bool Queue(WorldCore world, Interop.Commands commands)
+    private static bool Queue(WorldCore world, EncodedCommands commands)
     {
         if (world.HasJobs || !world.TryEnter(out ThreadContext? thread))
         {

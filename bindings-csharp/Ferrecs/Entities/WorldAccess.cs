@@ -42,7 +42,7 @@ public partial class World
     }
 
     /// <summary>The entity that has the name, active or not, or the default entity.</summary>
-    public Entity GetEntityByName(string name) => Labels.Find(Core, name);
+    public Entity GetEntityByName(string name) => NamesAndTags.Find(Core, name);
 
     /// <summary>Makes instances read their base's plain <typeparamref name="T"/> instead of getting a copy.</summary>
     /// <exception cref="InvalidOperationException">An entity has had one already.</exception>

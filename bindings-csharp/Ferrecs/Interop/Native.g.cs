@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x700a0e123752e915;
+    public const ulong ApiHash = 0x1ef3a3db6cac51d6;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -813,7 +813,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_batch_check")]
-    public static partial uint ferrecs_batch_check(IntPtr world, ref Commands batch);
+    public static partial uint ferrecs_batch_check(IntPtr world, ref EncodedCommands batch);
 
 
 
@@ -945,13 +945,13 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_play_back")]
-    public static partial uint ferrecs_play_back(IntPtr world, ref Commands commands, uint amended, ref nuint spawned);
+    public static partial uint ferrecs_play_back(IntPtr world, ref EncodedCommands commands, uint amended, ref nuint spawned);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_queue_quick")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_queue_quick(IntPtr world, ref Commands commands);
+    public static partial uint ferrecs_queue_quick(IntPtr world, ref EncodedCommands commands);
 
 
 
@@ -1009,12 +1009,12 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_submit")]
-    public static partial uint ferrecs_submit(IntPtr world, ref Commands commands);
+    public static partial uint ferrecs_submit(IntPtr world, ref EncodedCommands commands);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_despawn_now")]
-    public static partial uint ferrecs_despawn_now(IntPtr world, ref Commands commands);
+    public static partial uint ferrecs_despawn_now(IntPtr world, ref EncodedCommands commands);
 
 
 
@@ -1024,7 +1024,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_spawn")]
-    public static partial uint ferrecs_spawn(IntPtr world, ref Commands template, uint count, ref ulong first);
+    public static partial uint ferrecs_spawn(IntPtr world, ref EncodedCommands template, uint count, ref ulong first);
 
 
 
@@ -2071,7 +2071,7 @@ internal partial struct PositionRows
 
 
 
-internal partial struct Commands
+internal partial struct EncodedCommands
 {
     public required IntPtr words;
     public required IntPtr values;
@@ -2081,7 +2081,7 @@ internal partial struct Commands
 
 
 [NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct Commands
+internal partial struct EncodedCommands
 {
 
     [StructLayout(LayoutKind.Sequential)]
@@ -2094,9 +2094,9 @@ internal partial struct Commands
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
-        internal Commands ToManaged()
+        internal EncodedCommands ToManaged()
         {
-            var _managed = default(Commands);
+            var _managed = default(EncodedCommands);
             _managed.words = words;
             _managed.values = values;
             _managed.word_count = word_count;
@@ -2134,27 +2134,27 @@ internal partial struct Commands
 
     public override string ToString()
     {
-        return "Commands { ... }";
+        return "EncodedCommands { ... }";
     }
 
-    [CustomMarshaller(typeof(Commands), MarshalMode.Default, typeof(Marshaller))]
+    [CustomMarshaller(typeof(EncodedCommands), MarshalMode.Default, typeof(Marshaller))]
     private struct MarshallerMeta { }
     internal ref struct Marshaller
     {
-        private Commands _managed;
+        private EncodedCommands _managed;
         private Unmanaged _unmanaged;
 
-        public Marshaller(Commands managed) { _managed = managed; }
+        public Marshaller(EncodedCommands managed) { _managed = managed; }
 
         public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
-        public void FromManaged(Commands managed) { _managed = managed; }
+        public void FromManaged(EncodedCommands managed) { _managed = managed; }
 
         public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
-        public Commands ToManaged() { return _unmanaged.ToManaged(); }
+        public EncodedCommands ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

@@ -115,7 +115,12 @@ impl<'a> Steps<'a> {
         };
         let mut seen = self.known.clone();
         seen.sort_unstable_by_key(|entity| entity.to_raw());
-        self.known.extend(world.entities(self.queries[0]).unwrap().filter(|new| seen.binary_search_by_key(&new.to_raw(), |entity| entity.to_raw()).is_err()));
+        self.known.extend(
+            world
+                .entities(self.queries[0])
+                .unwrap()
+                .filter(|new| seen.binary_search_by_key(&new.to_raw(), |entity| entity.to_raw()).is_err()),
+        );
         taken
     }
 

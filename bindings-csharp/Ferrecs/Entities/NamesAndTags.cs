@@ -7,7 +7,7 @@ using Ferrecs.Worlds;
 namespace Ferrecs.Entities;
 
 /// <summary>The strings that go with an entity: its name, which is in a side table, and its tags, which are in its archetype.</summary>
-internal static unsafe class Labels
+internal static unsafe class NamesAndTags
 {
     public static string? NameOf(Entity entity)
     {
