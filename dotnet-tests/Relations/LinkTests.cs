@@ -26,6 +26,21 @@ public sealed class LinkTests : WorldTest
     }
 
     [Fact]
+    public void A_stream_finds_a_link_that_was_first_used_while_it_looked_up_its_keys()
+    {
+        var meddler = new Meddler();
+        World.Spawn().Add(Link.With(meddler));
+        Stream<Team, Meddler> stream = World.Query().Has(Link.With(meddler)).Compile().Stream<Team, Meddler>(Link.With(Red), Link.With(meddler));
+        meddler.OnHash = () => World.Template().Add(Link.With(Red)).Add(Link.With(meddler)).Spawn();
+        stream.For((ref Team _, ref Meddler _) => { });
+
+        int rows = 0;
+        stream.For((ref Team _, ref Meddler _) => rows++);
+
+        Assert.Equal((1, null), (rows, meddler.OnHash));
+    }
+
+    [Fact]
     public void Assigning_through_a_ref_changes_the_value_and_not_the_key()
     {
         Entity entity = World.Spawn().Add(Link.With(Red));

@@ -14,6 +14,9 @@ internal sealed class LinkTable
 
     public bool HasSuspects => _suspects.Count > 0;
 
+    /// <summary>How many keys there have been.</summary>
+    public ulong Issued => Volatile.Read(ref _issued);
+
     /// <summary>The link's key, or one that no component has.</summary>
     public ulong Find(Match link) => Search(link, link.GetHashCode(), out _)?.Key ?? Keys.Link;
 

@@ -79,9 +79,9 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
     public ArraySegment<int> LendListing(out uint joined)
     {
         CheckAccess(writes: 0);
-        Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[slots.Length]);
+        Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[slots.Length], out ulong links);
         using Guard guard = World.Enter();
-        Refresh(encoded, ownRuns: 0);
+        Refresh(encoded, links, ownRuns: 0);
         joined = Native.ferrecs_query_joined_quick(World.Handle, source.Id);
         _listingIsLent = true;
         return new ArraySegment<int>(_listing, 0, _count * Stride);
@@ -119,9 +119,9 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
 
     private Pass Refreshed()
     {
-        Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[slots.Length]);
+        Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[slots.Length], out ulong links);
         using Guard guard = World.Enter();
-        Refresh(encoded, ownRuns: 1);
+        Refresh(encoded, links, ownRuns: 1);
         return new Pass(this, _blocks, _count, World.Heap.States);
     }
 
@@ -134,8 +134,9 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
     }
 
     /// <summary>Looking up a link runs its object's code, so this comes before the guard.</summary>
-    private Span<NativeTerm> Encode(Span<NativeTerm> encoded)
+    private Span<NativeTerm> Encode(Span<NativeTerm> encoded, out ulong links)
     {
+        links = World.LinksIssued;
         for (int slot = 0; slot < slots.Length; slot++)
         {
             encoded[slot] = slots[slot].ToNative(World.KeyOf(slots[slot].Match));
@@ -145,7 +146,7 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
     }
 
     /// <summary>Needs the guard. It reuses its arrays unless another loop or a walk may be reading them.</summary>
-    private unsafe void Refresh(Span<NativeTerm> encoded, int ownRuns)
+    private unsafe void Refresh(Span<NativeTerm> encoded, ulong links, int ownRuns)
     {
         ulong version = Native.ferrecs_query_version_quick(World.Handle, source.Id);
         if (version == _version)
@@ -185,6 +186,9 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
         }
 
         blocks.AsSpan(count, Math.Max(0, Math.Min(_count, capacity) - count)).Clear();
+
+        // A link that got its key after the slots were encoded has rows that this listing lacks.
+        version = links == World.LinksIssued ? version : 0;
         (_blocks, _listing, _count, _version, _listingIsLent, _emptiesPassed) = (blocks, listing, count, version, false, 0);
     }
 }

@@ -62,6 +62,8 @@ internal sealed class WorldCore : GuardedWorld
 
     public LinkTable Links => _links ?? Interlocked.CompareExchange(ref _links, new LinkTable(), null) ?? _links;
 
+    public ulong LinksIssued => _links?.Issued ?? 0;
+
     /// <summary>The managed values of commands that have been sent and may still be queued.</summary>
     public Shelves Staged => _staged ??= new();
 
