@@ -14,6 +14,8 @@ internal static class Sampler
     private const double SlowNanoseconds = 30e6;
     private const double BudgetNanoseconds = 400e6;
     private const int FewestSamples = 3;
+    private const int MostAttempts = 3;
+    private const double WideSpread = 0.25;
 
     // The JIT starts to count calls 100 ms after it last compiled something new.
     private static readonly TimeSpan QuietPeriod = TimeSpan.FromMilliseconds(250);
@@ -57,10 +59,24 @@ internal static class Sampler
     }
 
     /// <summary>Warms the trials up and returns the nanoseconds per run of each.</summary>
+    /// <remarks>Spinning workers can keep the JIT from a processor, so that it seems idle and promotes a loop between samples.</remarks>
     public static Figure[] Measure(Trial[] trials, int quietRuns)
     {
-        GC.Collect();
-        double[] durations = WarmUp(trials, quietRuns);
+        for (int attempt = 1; ; attempt++)
+        {
+            GC.Collect();
+            double[] durations = WarmUp(trials, quietRuns);
+            long methods = JitInfo.GetCompiledMethodCount();
+            Figure[] figures = TakeTurns(trials, durations);
+            if (attempt == MostAttempts || methods == JitInfo.GetCompiledMethodCount() || figures.All(figure => figure.Spread <= WideSpread))
+            {
+                return figures;
+            }
+        }
+    }
+
+    private static Figure[] TakeTurns(Trial[] trials, double[] durations)
+    {
         List<double>[] samples = [.. trials.Select(_ => new List<double>(Rounds))];
         for (int round = 0; round < Rounds; round++)
         {
