@@ -7,6 +7,7 @@ use crate::dotnet::Dotnet;
 use crate::{tools, workspace};
 
 const CARGO_FUZZ: &str = "0.13.2";
+const FUZZER_OPTIONS: [&str; 4] = ["-len_control=0", "-verbosity=0", "-print_funcs=0", "-print_final_stats=1"];
 
 type Stage = fn(&Shell, u32) -> Result<()>;
 
@@ -71,7 +72,7 @@ fn fuzz(sh: &Shell, seconds: u32) -> Result<()> {
         // What a run finds goes to the first folder, which Git ignores.
         let corpus = sh.create_dir(format!("fuzz/corpus/{target}"))?;
         let seeds = Some(format!("fuzz/seeds/{target}")).filter(|seeds| sh.path_exists(seeds));
-        let run = cmd!(sh, "cargo fuzz run {target} {corpus} {seeds...} -- {limit} -len_control=0 -verbosity=0");
+        let run = cmd!(sh, "cargo fuzz run {target} {corpus} {seeds...} -- {limit} {FUZZER_OPTIONS...}");
         run.env("RUSTC_BOOTSTRAP", "1").run()?;
     }
     Ok(())
