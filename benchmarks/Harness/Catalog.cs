@@ -34,14 +34,14 @@ internal static class Catalog
     public static readonly Row[] Rows =
         [.. Groups.SelectMany(group => ((IRowGroup)Activator.CreateInstance(group)!).Rows)];
 
-    /// <summary>The entries on one row. fennecs makes its storage by reflection, which fails under NativeAOT.</summary>
+    /// <summary>The entries on one row.</summary>
     public static Entry[] EntriesOn(Row row) =>
     [
         .. from type in Groups
            from method in type.GetMethods(BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic)
            from entry in method.GetCustomAttributes<EntryAttribute>()
            where entry.Row == row.Name
-           where entry.Contestant != Contestant.Fennecs || RuntimeFeature.IsDynamicCodeSupported
+           where !entry.NeedsJit || RuntimeFeature.IsDynamicCodeSupported
            select new Entry(entry.Contestant, method),
     ];
 }

@@ -53,10 +53,10 @@ internal sealed class RelationRows : IRowGroup
     ];
 
 #if PEERS
-    [Entry(One, Contestant.Friflo)]
+    [Entry(One, Contestant.Friflo, NeedsJit = true)]
     private static Trial FrifloOne(int count) => FrifloRelate(count, perEntity: 1);
 
-    [Entry(Hundred, Contestant.Friflo)]
+    [Entry(Hundred, Contestant.Friflo, NeedsJit = true)]
     private static Trial FrifloHundred(int count) => FrifloRelate(count, perEntity: 100);
 
     private static Trial FrifloRelate(int count, int perEntity)

@@ -33,7 +33,6 @@ internal static class PeerTypes
         Register<FragmentationRows.Marker7>(friflo);
         Register<FragmentationRows.Marker8>(friflo);
         Register<FragmentationRows.Marker9>(friflo);
-        friflo.RegisterLinkRelation<RelationRows.FrifloFollows>();
         friflo.CreateSchema();
     }
 
