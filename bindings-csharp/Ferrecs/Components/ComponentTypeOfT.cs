@@ -1,5 +1,3 @@
-using System.Diagnostics.CodeAnalysis;
-using System.Reflection;
 using System.Runtime.CompilerServices;
 using Ferrecs.Commands;
 using Ferrecs.Entities;
@@ -14,7 +12,7 @@ internal sealed class ComponentType<T> : ComponentType
     public static readonly ComponentType<T> Instance = new();
 
     private ComponentType()
-        : base(typeof(T), HasNoData() ? 0 : Unsafe.SizeOf<T>(), RuntimeHelpers.IsReferenceOrContainsReferences<T>())
+        : base(typeof(T), Emptiness.IsProven<T>() ? 0 : Unsafe.SizeOf<T>(), RuntimeHelpers.IsReferenceOrContainsReferences<T>())
     {
     }
 
@@ -45,10 +43,4 @@ internal sealed class ComponentType<T> : ComponentType
     public override void Forget(int slot, int archetype) => ColumnCache<T>.Forget(slot, archetype);
 
     public override ValueCodec Describe() => SchemaTable.Describe<T>();
-
-    /// <summary>A size of one byte proves nothing, and an ahead-of-time build may not list fields that exist.</summary>
-    [UnconditionalSuppressMessage("Trimming", "IL2090", Justification = "The trimmer keeps every field that holds data.")]
-    private static bool HasNoData() =>
-        Unsafe.SizeOf<T>() == 1 && RuntimeFeature.IsDynamicCodeSupported && !typeof(T).IsPrimitive &&
-        typeof(T).GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic).Length == 0;
 }

@@ -1,4 +1,5 @@
 using System.Numerics;
+using System.Runtime.InteropServices;
 
 namespace Tour;
 
@@ -19,6 +20,11 @@ internal record struct Hit(int Damage);
 internal record struct Wind(int Strength);
 
 internal record struct Burning;
+
+internal record struct Grade(byte Value);
+
+[StructLayout(LayoutKind.Sequential, Size = 1)]
+internal record struct Packed(byte Value);
 
 internal record struct Caption(string Text);
 

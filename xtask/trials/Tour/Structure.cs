@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Ferrecs;
 
 namespace Tour;
@@ -29,6 +30,17 @@ internal static class Structure
         var crew = new List<string>();
         world.Query<Caption>().Has(Link.With(pirates)).Stream().For((ref Caption caption) => crew.Add(caption.Text));
         return $"objects: {crew.Single()}, captain: {world.GetEntityByName("Bonny").HasTag("Captain")}";
+    }
+
+    /// <summary>All three types take one byte, and only the tag may go without a column.</summary>
+    public static string Bytes()
+    {
+        using var world = new World();
+        Entity first = world.SpawnWith(new Grade(1), new Packed(2), new Burning());
+        Entity second = world.SpawnWith(new Grade(3), new Packed(4), new Burning()).Add(new Health());
+        bool shared = Unsafe.AreSame(ref first.Ref<Burning>(), ref second.Ref<Burning>());
+        var values = new[] { first, second }.Select(entity => $"{entity.Read<Grade>().Value} {entity.Read<Packed>().Value}");
+        return $"bytes: {string.Join(' ', values)}, a tag has no column: {shared}";
     }
 
     public static string Hierarchy()
