@@ -13,11 +13,15 @@ namespace Ferrecs.Jobs;
 /// </remarks>
 internal abstract class JobRunner : IChunked
 {
-    private const int ChunksPerThread = 16;
+    private const int FewestChunksPerThread = 4;
+    private const int MostChunksPerThread = 16;
     private const int SampleFraction = 32;
     private const long AlwaysShareRows = 1 << 16;
 
     private static readonly long s_worthSharing = Stopwatch.Frequency * 40 / 1_000_000;
+
+    /// <summary>Handing a chunk to another processor takes about 0.4 µs, which shows beside less work than this.</summary>
+    private static readonly long s_worthAChunk = Math.Max(1, s_worthSharing / 2);
 
     /// <summary>By archetype, the rows that there were when the job began. Another thread may spawn meanwhile.</summary>
     private ArchetypeState[] _lengths = [];
@@ -68,6 +72,7 @@ internal abstract class JobRunner : IChunked
         long left = FixLengths();
         JobChunk? outer = ThreadContext.Current.Chunk;
         int threads = outer is null ? pass.World.ThreadCount : 1;
+        long chunksPerThread = MostChunksPerThread;
         if (threads > 1 && left is > 1 and < AlwaysShareRows)
         {
             long sample = Math.Max(1, left / SampleFraction);
@@ -75,12 +80,14 @@ internal abstract class JobRunner : IChunked
             long start = Stopwatch.GetTimestamp();
             RunChunk(first);
             left -= sample;
-            threads = (Stopwatch.GetTimestamp() - start) * left < s_worthSharing * sample ? 1 : threads;
+            long expected = (Stopwatch.GetTimestamp() - start) * left / sample;
+            threads = expected < s_worthSharing ? 1 : threads;
+            chunksPerThread = Math.Clamp(expected / (s_worthAChunk * threads), FewestChunksPerThread, MostChunksPerThread);
         }
 
         if (threads > 1 && left > 1)
         {
-            Share(left, threads);
+            Share(left, threads, Math.Min(left, threads * chunksPerThread));
         }
         else if (left > 0)
         {
@@ -106,10 +113,10 @@ internal abstract class JobRunner : IChunked
         return rows;
     }
 
-    private void Share(long rows, int threads)
+    private void Share(long rows, int threads, long chunks)
     {
         _firstShared = _used;
-        for (long chunks = Math.Min(rows, threads * ChunksPerThread); chunks > 0; chunks--)
+        for (; chunks > 0; chunks--)
         {
             rows -= Take(rows / chunks, null).Range.Rows;
         }
