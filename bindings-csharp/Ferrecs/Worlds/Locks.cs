@@ -168,18 +168,7 @@ internal sealed class Locks(WorldCore world)
         }
 
         failure ??= observed is { Count: > 1 } ? new AggregateException("Several observers threw.", observed) : first;
-        for (Action<World>? action = NextWaiting(isRunning: false); action is not null; action = NextWaiting(isRunning: true))
-        {
-            try
-            {
-                action(world.Facade);
-            }
-            catch (Exception thrown)
-            {
-                failure ??= thrown;
-            }
-        }
-
+        RunWaiting(ref failure);
         if (_closeWaits)
         {
             world.Close();
@@ -247,6 +236,22 @@ internal sealed class Locks(WorldCore world)
         }
 
         return _issued;
+    }
+
+    /// <summary>Runs the deferred actions, and keeps the first failure.</summary>
+    private void RunWaiting(ref Exception? failure)
+    {
+        for (Action<World>? action = NextWaiting(isRunning: false); action is not null; action = NextWaiting(isRunning: true))
+        {
+            try
+            {
+                action(world.Facade);
+            }
+            catch (Exception thrown)
+            {
+                failure ??= thrown;
+            }
+        }
     }
 
     private Action<World>? NextWaiting(bool isRunning)
