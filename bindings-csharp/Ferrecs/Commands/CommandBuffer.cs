@@ -368,7 +368,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
 
     /// <summary>Bits that no world issues could read as a placeholder, so they become a dead handle.</summary>
     private ulong BitsOf(CommandTarget entity) =>
-        entity.Placeholder is not { } id ? Entity.FromRaw(entity.Entity.ToRaw()).ToRaw()
+        entity.Placeholder is not { } id ? Match.Relation(entity.Entity).Key
             : _placeholders.PositionOf(id) is >= 0 and var position ? Keys.Placeholder | (uint)position
             : throw new ArgumentException($"{id} is not a placeholder of this buffer, or the buffer has been flushed or cleared since. Use the entity that Flush mapped it to.", nameof(entity));
 

@@ -10,6 +10,8 @@ internal readonly ref struct NewRows(WorldCore world, Guard guard, Entity first,
 
     public Entity First => first;
 
+    public int Count => count;
+
     /// <summary>Copies the handles, if <paramref name="destination"/> is not empty.</summary>
     public void CopyTo(Span<Entity> destination)
     {

@@ -121,7 +121,7 @@ public sealed partial class EntityTemplate<C0> : IDisposable, IAddRemove<EntityT
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
+            values0.CopyTo(blueprint.Cells<C0>(rows, 0));
             rows.CopyTo(destination);
         }
 
@@ -145,7 +145,7 @@ public sealed partial class EntityTemplate<C0> : IDisposable, IAddRemove<EntityT
         {
             Blueprint blueprint = _hold.Value;
             using NewRows rows = blueprint.Spawn(values.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, 0);
             for (int n = 0; n < values.Length; n++)
             {
                 cells0[n] = values[n];
@@ -206,7 +206,7 @@ public sealed partial class EntityTemplate<C0> : IDisposable, IAddRemove<EntityT
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
+        blueprint.Cells<C0>(rows, 0).Fill(c0);
         rows.CopyTo(destination);
         return rows.First;
     }
@@ -247,8 +247,8 @@ public sealed partial class EntityTemplate<C0, C1> : IDisposable, IAddRemove<Ent
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
-            values1.CopyTo(blueprint.Cells<C1>(rows, destination.Length, 1));
+            values0.CopyTo(blueprint.Cells<C0>(rows, 0));
+            values1.CopyTo(blueprint.Cells<C1>(rows, 1));
             rows.CopyTo(destination);
         }
 
@@ -273,8 +273,8 @@ public sealed partial class EntityTemplate<C0, C1> : IDisposable, IAddRemove<Ent
         {
             Blueprint blueprint = _hold.Value;
             using NewRows rows = blueprint.Spawn(values.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
-            Span<C1> cells1 = blueprint.Cells<C1>(rows, values.Length, 1);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, 0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, 1);
             for (int n = 0; n < values.Length; n++)
             {
                 cells0[n] = values[n].Item1;
@@ -337,8 +337,8 @@ public sealed partial class EntityTemplate<C0, C1> : IDisposable, IAddRemove<Ent
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
-        blueprint.Cells<C1>(rows, count, 1).Fill(c1);
+        blueprint.Cells<C0>(rows, 0).Fill(c0);
+        blueprint.Cells<C1>(rows, 1).Fill(c1);
         rows.CopyTo(destination);
         return rows.First;
     }
@@ -380,9 +380,9 @@ public sealed partial class EntityTemplate<C0, C1, C2> : IDisposable, IAddRemove
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
-            values1.CopyTo(blueprint.Cells<C1>(rows, destination.Length, 1));
-            values2.CopyTo(blueprint.Cells<C2>(rows, destination.Length, 2));
+            values0.CopyTo(blueprint.Cells<C0>(rows, 0));
+            values1.CopyTo(blueprint.Cells<C1>(rows, 1));
+            values2.CopyTo(blueprint.Cells<C2>(rows, 2));
             rows.CopyTo(destination);
         }
 
@@ -408,9 +408,9 @@ public sealed partial class EntityTemplate<C0, C1, C2> : IDisposable, IAddRemove
         {
             Blueprint blueprint = _hold.Value;
             using NewRows rows = blueprint.Spawn(values.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
-            Span<C1> cells1 = blueprint.Cells<C1>(rows, values.Length, 1);
-            Span<C2> cells2 = blueprint.Cells<C2>(rows, values.Length, 2);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, 0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, 1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, 2);
             for (int n = 0; n < values.Length; n++)
             {
                 cells0[n] = values[n].Item1;
@@ -475,9 +475,9 @@ public sealed partial class EntityTemplate<C0, C1, C2> : IDisposable, IAddRemove
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
-        blueprint.Cells<C1>(rows, count, 1).Fill(c1);
-        blueprint.Cells<C2>(rows, count, 2).Fill(c2);
+        blueprint.Cells<C0>(rows, 0).Fill(c0);
+        blueprint.Cells<C1>(rows, 1).Fill(c1);
+        blueprint.Cells<C2>(rows, 2).Fill(c2);
         rows.CopyTo(destination);
         return rows.First;
     }
@@ -520,10 +520,10 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3> : IDisposable, IAddRe
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
-            values1.CopyTo(blueprint.Cells<C1>(rows, destination.Length, 1));
-            values2.CopyTo(blueprint.Cells<C2>(rows, destination.Length, 2));
-            values3.CopyTo(blueprint.Cells<C3>(rows, destination.Length, 3));
+            values0.CopyTo(blueprint.Cells<C0>(rows, 0));
+            values1.CopyTo(blueprint.Cells<C1>(rows, 1));
+            values2.CopyTo(blueprint.Cells<C2>(rows, 2));
+            values3.CopyTo(blueprint.Cells<C3>(rows, 3));
             rows.CopyTo(destination);
         }
 
@@ -550,10 +550,10 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3> : IDisposable, IAddRe
         {
             Blueprint blueprint = _hold.Value;
             using NewRows rows = blueprint.Spawn(values.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
-            Span<C1> cells1 = blueprint.Cells<C1>(rows, values.Length, 1);
-            Span<C2> cells2 = blueprint.Cells<C2>(rows, values.Length, 2);
-            Span<C3> cells3 = blueprint.Cells<C3>(rows, values.Length, 3);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, 0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, 1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, 2);
+            Span<C3> cells3 = blueprint.Cells<C3>(rows, 3);
             for (int n = 0; n < values.Length; n++)
             {
                 cells0[n] = values[n].Item1;
@@ -620,10 +620,10 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3> : IDisposable, IAddRe
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
-        blueprint.Cells<C1>(rows, count, 1).Fill(c1);
-        blueprint.Cells<C2>(rows, count, 2).Fill(c2);
-        blueprint.Cells<C3>(rows, count, 3).Fill(c3);
+        blueprint.Cells<C0>(rows, 0).Fill(c0);
+        blueprint.Cells<C1>(rows, 1).Fill(c1);
+        blueprint.Cells<C2>(rows, 2).Fill(c2);
+        blueprint.Cells<C3>(rows, 3).Fill(c3);
         rows.CopyTo(destination);
         return rows.First;
     }
@@ -667,11 +667,11 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4> : IDisposable, IA
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
-            values1.CopyTo(blueprint.Cells<C1>(rows, destination.Length, 1));
-            values2.CopyTo(blueprint.Cells<C2>(rows, destination.Length, 2));
-            values3.CopyTo(blueprint.Cells<C3>(rows, destination.Length, 3));
-            values4.CopyTo(blueprint.Cells<C4>(rows, destination.Length, 4));
+            values0.CopyTo(blueprint.Cells<C0>(rows, 0));
+            values1.CopyTo(blueprint.Cells<C1>(rows, 1));
+            values2.CopyTo(blueprint.Cells<C2>(rows, 2));
+            values3.CopyTo(blueprint.Cells<C3>(rows, 3));
+            values4.CopyTo(blueprint.Cells<C4>(rows, 4));
             rows.CopyTo(destination);
         }
 
@@ -699,11 +699,11 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4> : IDisposable, IA
         {
             Blueprint blueprint = _hold.Value;
             using NewRows rows = blueprint.Spawn(values.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
-            Span<C1> cells1 = blueprint.Cells<C1>(rows, values.Length, 1);
-            Span<C2> cells2 = blueprint.Cells<C2>(rows, values.Length, 2);
-            Span<C3> cells3 = blueprint.Cells<C3>(rows, values.Length, 3);
-            Span<C4> cells4 = blueprint.Cells<C4>(rows, values.Length, 4);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, 0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, 1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, 2);
+            Span<C3> cells3 = blueprint.Cells<C3>(rows, 3);
+            Span<C4> cells4 = blueprint.Cells<C4>(rows, 4);
             for (int n = 0; n < values.Length; n++)
             {
                 cells0[n] = values[n].Item1;
@@ -772,11 +772,11 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4> : IDisposable, IA
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
-        blueprint.Cells<C1>(rows, count, 1).Fill(c1);
-        blueprint.Cells<C2>(rows, count, 2).Fill(c2);
-        blueprint.Cells<C3>(rows, count, 3).Fill(c3);
-        blueprint.Cells<C4>(rows, count, 4).Fill(c4);
+        blueprint.Cells<C0>(rows, 0).Fill(c0);
+        blueprint.Cells<C1>(rows, 1).Fill(c1);
+        blueprint.Cells<C2>(rows, 2).Fill(c2);
+        blueprint.Cells<C3>(rows, 3).Fill(c3);
+        blueprint.Cells<C4>(rows, 4).Fill(c4);
         rows.CopyTo(destination);
         return rows.First;
     }
@@ -821,12 +821,12 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4, C5> : IDisposable
         if (!destination.IsEmpty)
         {
             using NewRows rows = blueprint.Spawn(destination.Length);
-            values0.CopyTo(blueprint.Cells<C0>(rows, destination.Length, 0));
-            values1.CopyTo(blueprint.Cells<C1>(rows, destination.Length, 1));
-            values2.CopyTo(blueprint.Cells<C2>(rows, destination.Length, 2));
-            values3.CopyTo(blueprint.Cells<C3>(rows, destination.Length, 3));
-            values4.CopyTo(blueprint.Cells<C4>(rows, destination.Length, 4));
-            values5.CopyTo(blueprint.Cells<C5>(rows, destination.Length, 5));
+            values0.CopyTo(blueprint.Cells<C0>(rows, 0));
+            values1.CopyTo(blueprint.Cells<C1>(rows, 1));
+            values2.CopyTo(blueprint.Cells<C2>(rows, 2));
+            values3.CopyTo(blueprint.Cells<C3>(rows, 3));
+            values4.CopyTo(blueprint.Cells<C4>(rows, 4));
+            values5.CopyTo(blueprint.Cells<C5>(rows, 5));
             rows.CopyTo(destination);
         }
 
@@ -855,12 +855,12 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4, C5> : IDisposable
         {
             Blueprint blueprint = _hold.Value;
             using NewRows rows = blueprint.Spawn(values.Length);
-            Span<C0> cells0 = blueprint.Cells<C0>(rows, values.Length, 0);
-            Span<C1> cells1 = blueprint.Cells<C1>(rows, values.Length, 1);
-            Span<C2> cells2 = blueprint.Cells<C2>(rows, values.Length, 2);
-            Span<C3> cells3 = blueprint.Cells<C3>(rows, values.Length, 3);
-            Span<C4> cells4 = blueprint.Cells<C4>(rows, values.Length, 4);
-            Span<C5> cells5 = blueprint.Cells<C5>(rows, values.Length, 5);
+            Span<C0> cells0 = blueprint.Cells<C0>(rows, 0);
+            Span<C1> cells1 = blueprint.Cells<C1>(rows, 1);
+            Span<C2> cells2 = blueprint.Cells<C2>(rows, 2);
+            Span<C3> cells3 = blueprint.Cells<C3>(rows, 3);
+            Span<C4> cells4 = blueprint.Cells<C4>(rows, 4);
+            Span<C5> cells5 = blueprint.Cells<C5>(rows, 5);
             for (int n = 0; n < values.Length; n++)
             {
                 cells0[n] = values[n].Item1;
@@ -925,12 +925,12 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4, C5> : IDisposable
         }
 
         using NewRows rows = blueprint.Spawn(count);
-        blueprint.Cells<C0>(rows, count, 0).Fill(c0);
-        blueprint.Cells<C1>(rows, count, 1).Fill(c1);
-        blueprint.Cells<C2>(rows, count, 2).Fill(c2);
-        blueprint.Cells<C3>(rows, count, 3).Fill(c3);
-        blueprint.Cells<C4>(rows, count, 4).Fill(c4);
-        blueprint.Cells<C5>(rows, count, 5).Fill(c5);
+        blueprint.Cells<C0>(rows, 0).Fill(c0);
+        blueprint.Cells<C1>(rows, 1).Fill(c1);
+        blueprint.Cells<C2>(rows, 2).Fill(c2);
+        blueprint.Cells<C3>(rows, 3).Fill(c3);
+        blueprint.Cells<C4>(rows, 4).Fill(c4);
+        blueprint.Cells<C5>(rows, 5).Fill(c5);
         rows.CopyTo(destination);
         return rows.First;
     }
