@@ -7,6 +7,10 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use xshell::Cmd;
 
+/// How many of a suite's failed tests the closing lines name, and how many lines each one gets.
+const NAMED_FAILURES: usize = 5;
+const LINES_PER_FAILURE: usize = 6;
+
 /// The counts so far. It displays as the closing lines of a test run.
 #[derive(Default)]
 pub struct Tally {
@@ -56,14 +60,15 @@ impl Tally {
     /// A runner that crashes, does not build or finds no test counts as one failure.
     pub fn run_suite(&mut self, name: &str, runner: Cmd) {
         let failed_before = self.failed;
-        match self.follow(runner) {
-            _ if self.failed > failed_before => self.failures.push(format!("{name}: see above")),
+        let mut excerpt = Excerpt::default();
+        match self.follow(runner, &mut excerpt) {
+            _ if self.failed > failed_before => self.failures.push(format!("{name}: see above{}", excerpt.text)),
             Err(error) => self.fail(name, &error),
             Ok(()) => {}
         }
     }
 
-    fn follow(&mut self, runner: Cmd) -> Result<()> {
+    fn follow(&mut self, runner: Cmd, excerpt: &mut Excerpt) -> Result<()> {
         eprintln!("$ {runner}");
         let passed_before = self.passed;
         let mut child = Command::from(runner).stdout(Stdio::piped()).spawn()?;
@@ -71,6 +76,7 @@ impl Tally {
             let line = line?;
             let line = String::from_utf8_lossy(&line);
             println!("{line}");
+            excerpt.read(&line);
             if let Some((passed, failed)) = summary(&line) {
                 self.passed += passed;
                 self.failed += failed;
@@ -90,6 +96,28 @@ impl fmt::Display for Tally {
         }
         write!(formatter, "{} passed, {} failed", self.passed, self.failed)?;
         self.skips.iter().try_for_each(|skip| write!(formatter, " ({skip})"))
+    }
+}
+
+/// The start of a runner's report on each failed test, for readers who see only the end of a log.
+#[derive(Default)]
+struct Excerpt {
+    text: String,
+    failures: usize,
+    lines_left: usize,
+}
+
+impl Excerpt {
+    fn read(&mut self, line: &str) {
+        let begins_report = line.starts_with("  Failed ") || line.starts_with("✖ ") || line.ends_with(" stdout ----");
+        if begins_report {
+            self.failures += 1;
+            self.lines_left = if self.failures <= NAMED_FAILURES { LINES_PER_FAILURE } else { 0 };
+        }
+        if self.lines_left > 0 && !line.trim().is_empty() {
+            self.lines_left -= 1;
+            self.text.extend(["\n    ", line.trim()]);
+        }
     }
 }
 
@@ -117,6 +145,26 @@ mod tests {
         assert_eq!(summary("Failed!  - Failed:     2, Passed:   410, Skipped:     0, Total:   412"), Some((410, 2)));
         assert_eq!([summary("ℹ pass 9"), summary("ℹ fail 2")], [Some((9, 0)), Some((0, 2))]);
         assert_eq!(summary("test storage::passed ... ok"), None);
+    }
+
+    fn excerpt_of(log: &str) -> String {
+        let mut excerpt = Excerpt::default();
+        log.lines().for_each(|line| excerpt.read(line));
+        excerpt.text
+    }
+
+    #[test]
+    fn a_failed_test_of_any_runner_is_quoted_with_its_message() {
+        for title in ["  Failed Worlds.Spawns [3 ms]", "---- worlds::spawns stdout ----", "✖ it spawns (3ms)"] {
+            let excerpt = excerpt_of(&format!("starting\n{title}\n\n   2 is not 3"));
+            assert_eq!(excerpt, format!("\n    {}\n    2 is not 3", title.trim()));
+        }
+    }
+
+    #[test]
+    fn many_long_reports_are_cut_short() {
+        let report = format!("  Failed Worlds.Spawns [3 ms]\n{}", "   at a frame\n".repeat(50));
+        assert_eq!(excerpt_of(&report.repeat(50)).matches('\n').count(), NAMED_FAILURES * LINES_PER_FAILURE);
     }
 
     #[test]
