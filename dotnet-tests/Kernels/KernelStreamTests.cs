@@ -116,21 +116,15 @@ public sealed class KernelStreamTests : WorldTest
         SpawnInArchetypesOfTheirOwn(archetypes);
         Stream<Vector3> single = World.Stream<Vector3>();
         Stream<Vector3, Speed> pair = World.Stream<Vector3, Speed>();
-        RunAll();
 
-        long before = GC.GetAllocatedBytesForCurrentThread();
-        RunAll();
-
-        Assert.Equal(0, GC.GetAllocatedBytesForCurrentThread() - before);
-
-        void RunAll()
+        Allocations.None(() =>
         {
             pair.Accumulate();
             pair.AddScaled(0.5);
             pair.Lerp(0.5);
             single.Scale(2);
             single.Clamp(single.Min(), single.Max() + single.Sum());
-        }
+        });
     }
 
     private void SpawnInArchetypesOfTheirOwn(int count)

@@ -125,6 +125,7 @@ public sealed class AllocationTests : WorldTest
         Entity instance = world.Spawn().Add(1).IsA(world.Spawn().Add<Abstract>().Add(2f));
         float sum = 0;
 
+        // One long run, because the best of several would miss a list that grows by doubling.
         ReadAll(times: 1);
         long before = GC.GetAllocatedBytesForCurrentThread();
         ReadAll(times: 100_000);
