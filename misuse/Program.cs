@@ -32,6 +32,8 @@ public static class Program
         CaseAttribute setting = s_cases[name].GetCustomAttribute<CaseAttribute>()!;
         command.Environment["DOTNET_GCHeapHardLimit"] = $"{(long)setting.HeapLimit << 20:x}";
         command.Environment["DOTNET_TieredCompilation"] = setting.Tiering ? "1" : "0";
+        // The JIT would keep megabytes of scratch memory and free them seconds later, which could hide a leak of that size.
+        command.Environment["DOTNET_JitHostMaxSlabCache"] = "0";
         return command;
     }
 
