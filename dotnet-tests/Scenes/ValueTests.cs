@@ -1,8 +1,10 @@
 using System.Globalization;
 using System.Numerics;
+using CsCheck;
 
 namespace Ferrecs.Tests.Scenes;
 
+/// <remarks>CsCheck seeds only its first iteration, so each random test draws all its values in one.</remarks>
 public sealed class ValueTests : SceneTest
 {
     [Theory]
@@ -22,17 +24,17 @@ public sealed class ValueTests : SceneTest
     }
 
     [Fact]
-    public void Random_numbers_keep_their_bits()
-    {
-        var random = new Random(1);
-        for (int round = 0; round < 2_000; round++)
-        {
-            long bits = random.NextInt64(long.MinValue, long.MaxValue);
-            (float single, double precise) = (BitConverter.Int32BitsToSingle((int)bits), BitConverter.Int64BitsToDouble(bits));
-            (int narrow, long wide) = ((int)bits >> random.Next(32), bits >> random.Next(64));
-            Assert.Equal((single, precise, narrow, wide, (ulong)wide), (Again(single), Again(precise), Again(narrow), Again(wide), Again((ulong)wide)));
-        }
-    }
+    public void Random_numbers_keep_their_bits() =>
+        Gen.Select(Gen.Int, Gen.Long).Array[2000].Sample(
+            pairs => Assert.All(pairs, pair =>
+            {
+                (int narrow, long wide) = pair;
+                (float single, double precise) = (BitConverter.Int32BitsToSingle(narrow * 7919), BitConverter.Int64BitsToDouble(wide * 7919));
+                Assert.Equal((single, precise, narrow, wide, (ulong)wide), (Again(single), Again(precise), Again(narrow), Again(wide), Again((ulong)wide)));
+            }),
+            seed: "0N0XIzNsQ0O2",
+            iter: 1,
+            threads: 1);
 
     [Theory]
     [InlineData(9007199254740991, "9007199254740991")]
@@ -62,13 +64,11 @@ public sealed class ValueTests : SceneTest
     public void Any_string_survives_and_lone_surrogates_are_escaped()
     {
         Assert.Equal("\"a\\ud800\\\"\\\\\\n\\u0000é😀\\udc00\"", WorldJson.Serialize("a\ud800\"\\\n\0é😀\udc00"));
-        var random = new Random(1);
-        (int First, int Last)[] ranges = [(char.MinValue, char.MaxValue), ('\ud7fe', '\ue001'), ('\0', '\\')];
-        for (int round = 0; round < 500; round++)
-        {
-            string text = string.Concat(random.GetItems(ranges, random.Next(128)).Select(range => (char)random.Next(range.First, range.Last + 1)));
-            Assert.Equal((text, text), (Again(text), Again(new Dictionary<string, int> { [text] = 1 }).Keys.Single()));
-        }
+        Gen.OneOf(Gen.Char, Gen.Char['\ud7fe', '\ue001'], Gen.Char['\0', '\\']).Array.Select(units => new string(units)).Array[500].Sample(
+            texts => Assert.All(texts, text => Assert.Equal((text, text), (Again(text), Again(new Dictionary<string, int> { [text] = 1 }).Keys.Single()))),
+            seed: "0N0XIzNsQ0O2",
+            iter: 1,
+            threads: 1);
     }
 
     [Fact]
