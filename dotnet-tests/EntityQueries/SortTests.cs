@@ -64,8 +64,12 @@ public sealed class SortTests : WorldTest
     public void The_top_few_take_memory_for_only_those()
     {
         World.Template().Add(1).Spawn(100_000);
+        World.Query().OrderBy(e => e).Take(10).Execute();
 
-        Allocations.AtMost(20_000, () => World.Query().OrderByDescending(e => e).Take(10).Execute());
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        World.Query().OrderByDescending(e => e).Take(10).Execute();
+
+        Assert.InRange(GC.GetAllocatedBytesForCurrentThread() - before, 0, 20_000);
     }
 
     [Fact]
