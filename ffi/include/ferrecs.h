@@ -672,6 +672,10 @@ bool ferrecs_query_contains(struct ferrecs_query *query, ferrecs_entity entity);
 /// Despawns every entity that the query matches. A locked world refuses.
 ferrecs_status ferrecs_query_despawn(struct ferrecs_query *query);
 
+/// Despawns entities of the query until `limit` are left, of which each archetype keeps its share. A locked world
+/// refuses.
+ferrecs_status ferrecs_query_truncate(struct ferrecs_query *query, size_t limit);
+
 /// Begins a loop, which locks the world until `ferrecs_iter_next` gives false or `ferrecs_iter_end` is called.
 struct ferrecs_iter ferrecs_query_iter(struct ferrecs_query *query);
 

@@ -416,6 +416,7 @@ public:
     bool contains(entity candidate) { return ferrecs_query_contains(raw(), candidate.raw()); }
     /// Despawns every entity that passes the filters.
     void despawn() { detail::call(ferrecs_query_despawn, raw()); }
+    void truncate(std::size_t limit) { detail::call(ferrecs_query_truncate, raw(), limit); }
     /// The query of the filters alone, which this object and its copies own.
     ferrecs_query *raw() { return compile<detail::signature<>>(); }
 

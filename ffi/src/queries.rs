@@ -11,7 +11,9 @@ use crate::worlds::NativeWorld;
 crate::exports!(
     ferrecs_query_acquire,
     ferrecs_query_acquire_reading,
+    ferrecs_query_acquire_filtered,
     ferrecs_query_release,
+    ferrecs_key_in_use_quick,
     ferrecs_query_lock_quick,
     ferrecs_query_version_quick,
     ferrecs_query_joined_quick,
@@ -73,6 +75,28 @@ pub unsafe fn ferrecs_query_acquire_reading(
     // SAFETY: the crate's contract.
     let read = unsafe { slice(slots, count) }.iter().map(NativeTerm::decode).filter(|slot| slot.0 == Clause::Reads);
     contain_value(|| world.host.acquire_reading(query, &read.map(|slot| slot.1).collect::<Vec<_>>()))
+}
+
+/// Filters a query for a batch or a truncation, by `terms` and, unless that is null, by the list of `chosen` entities.
+#[ffi]
+pub unsafe fn ferrecs_query_acquire_filtered(
+    world: &mut NativeWorld,
+    query: u32,
+    terms: *const NativeTerm,
+    count: u32,
+    chosen: *const u64,
+    chosen_count: u32,
+) -> u32 {
+    // SAFETY: the caller passes two arrays with their lengths, and keeps both fixed until this returns.
+    let (terms, listed) = unsafe { (slice(terms, count), slice(chosen, chosen_count)) };
+    let chosen = (!chosen.is_null()).then(|| listed.iter().copied().map(host::entity));
+    contain_value(|| world.host.acquire_filtered(query, terms.iter().map(NativeTerm::decode), chosen))
+}
+
+/// One if the key is a relation to a living entity, or a link that some entity has.
+#[ffi]
+pub fn ferrecs_key_in_use_quick(world: &mut NativeWorld, key: u64) -> u32 {
+    contain_value(|| world.host.key_is_in_use(host::component(0, key).key()).into())
 }
 
 /// Lets go of a query.
@@ -144,8 +168,8 @@ pub fn ferrecs_query_park(world: &mut NativeWorld, query: u32) {
     contain_value(|| world.host.park_empty(query));
 }
 
-/// Despawns entities of the query until about `limit` are left.
-#[ffi]
+/// Despawns entities of the query until `limit` are left.
+#[ffi(export = "ferrecs_internal_query_truncate")]
 pub fn ferrecs_query_truncate(world: &mut NativeWorld, query: u32, limit: u32, truncation: u32) -> u32 {
     contain(|| world.host.truncate(query, limit as usize, TRUNCATIONS[truncation as usize]))
 }

@@ -1,8 +1,8 @@
-//! `cargo xtask api`: adds new members to the record of the public C# API, which every build is checked against.
+//! `cargo xtask api`: rewrites the record of the public C# API, which every build is checked against.
 //!
 //! The package is built against a blank record, and the analyzer then names each public symbol. Symbols that
 //! all target frameworks have go in one file, and the rest in a file per framework. All that is recorded counts
-//! as released, so it goes in the `Shipped` files and never leaves them.
+//! as released, so it goes in the `Shipped` files. Each symbol that leaves them is a break, and is printed.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -29,21 +29,18 @@ struct Record {
 }
 
 impl Record {
-    /// Adds what is new among each framework's public symbols. It refuses if a recorded one is gone.
-    fn extend(&mut self, public: &[Symbols; 2]) -> Result<()> {
-        let recorded = self.own.each_ref().map(|own| own | &self.shared);
-        for ((framework, recorded), public) in FRAMEWORKS.iter().zip(&recorded).zip(public) {
-            let gone = Vec::from_iter(recorded - public).join("\n");
-            ensure!(gone.is_empty(), "these released symbols are gone from {framework}; put them back\n{gone}");
-        }
-        let new = [0, 1].map(|n| &public[n] - &recorded[n]);
-        self.shared.extend(&new[0] & &new[1]);
-        self.own.iter_mut().zip(&new).for_each(|(own, new)| own.extend(new - &self.shared));
-        Ok(())
+    fn of(public: &[Symbols; 2]) -> Self {
+        let shared = &public[0] & &public[1];
+        Self { own: public.each_ref().map(|public| public - &shared), shared }
+    }
+
+    /// The recorded symbols that some framework no longer has.
+    fn gone_from(&self, public: &[Symbols; 2]) -> Symbols {
+        self.own.iter().zip(public).flat_map(|(own, public)| &(own | &self.shared) - public).collect()
     }
 }
 
-/// Adds to the files under `bindings-csharp/Ferrecs/PublicAPI`.
+/// Rewrites the files under `bindings-csharp/Ferrecs/PublicAPI`.
 pub fn run(sh: &Shell) -> Result<()> {
     let dotnet = Dotnet::find_or_install(sh)?;
     let blank = workspace::scratch("api");
@@ -54,14 +51,19 @@ pub fn run(sh: &Shell) -> Result<()> {
 
     let _folder = sh.push_dir(Path::new(PACKAGE_PROJECT).with_file_name("PublicAPI"));
     let files = FRAMEWORKS.map(|framework| format!("PublicAPI.Shipped.{framework}.txt"));
-    let mut record = Record { shared: read(sh, SHIPPED)?, own: [read(sh, &files[0])?, read(sh, &files[1])?] };
-    record.extend(&public)?;
+    let old = Record { shared: read(sh, SHIPPED)?, own: [read(sh, &files[0])?, read(sh, &files[1])?] };
+    let record = Record::of(&public);
     write(sh, SHIPPED, &record.shared)?;
     files.iter().zip(&record.own).try_for_each(|(file, own)| write(sh, file, own))?;
     // An IDE's fix puts new symbols here, and the analyzer refuses one that is listed twice.
     sh.write_file(UNSHIPPED, HEADER)?;
     for (framework, public) in FRAMEWORKS.iter().zip(&public) {
         println!("Recorded {} public symbols for {framework}.", public.len());
+    }
+    let gone = old.gone_from(&public);
+    if !gone.is_empty() {
+        println!("These symbols are gone. Give each break its upgrade step in CHANGELOG.md.");
+        gone.iter().for_each(|symbol| println!("  {symbol}"));
     }
     Ok(())
 }
@@ -113,17 +115,14 @@ mod tests {
     }
 
     #[test]
-    fn new_symbols_are_added_and_recorded_ones_stay_in_their_files() {
-        let mut extended = record("Old", ["", "Spread"]);
-        extended.extend(&["Old Spread Both", "Old Spread Both Newer"].map(symbols)).unwrap();
-        assert_eq!(extended, record("Old Both", ["Spread", "Spread Newer"]));
+    fn symbols_that_all_frameworks_have_are_recorded_once() {
+        assert_eq!(Record::of(&["Both Older", "Both Newer"].map(symbols)), record("Both", ["Older", "Newer"]));
     }
 
     #[test]
     fn a_symbol_that_one_framework_has_lost_is_named() {
-        for (public, framework, gone) in [(["New", "A B"], "net8.0", "A"), (["A", "A New"], "net10.0", "B")] {
-            let error = record("A", ["", "B"]).extend(&public.map(symbols)).unwrap_err().to_string();
-            assert_eq!(error, format!("these released symbols are gone from {framework}; put them back\n{gone}"));
+        for (public, gone) in [(["New", "A B"], "A"), (["A", "A New"], "B"), (["A B", "A B"], "")] {
+            assert_eq!(record("A", ["", "B"]).gone_from(&public.map(symbols)), symbols(gone));
         }
     }
 

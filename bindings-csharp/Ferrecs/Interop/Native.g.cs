@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x1ef3a3db6cac51d6;
+    public const ulong ApiHash = 0x5b0776b820201471;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -158,7 +158,7 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_truncate")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_query_truncate")]
     public static partial uint ferrecs_query_truncate(IntPtr world, uint query, uint limit, uint truncation);
 
 
@@ -207,6 +207,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_system_stats")]
     public static partial uint ferrecs_system_stats(IntPtr world, uint system, IntPtr stats);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_filtered")]
+    public static partial uint ferrecs_query_acquire_filtered(IntPtr world, uint query, IntPtr terms, uint count, IntPtr chosen, uint chosen_count);
 
 
 
@@ -428,6 +433,12 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_contains_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_query_contains_quick(IntPtr world, uint query, ulong entity);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_key_in_use_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_key_in_use_quick(IntPtr world, ulong key);
 
 
 
@@ -845,6 +856,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_system_stats")]
     public static partial uint ferrecs_system_stats(IntPtr world, uint system, ref NativeStats stats);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_filtered")]
+    public static partial uint ferrecs_query_acquire_filtered(IntPtr world, uint query, ref NativeTerm terms, uint count, ref ulong chosen, uint chosen_count);
 
 
 

@@ -21,13 +21,14 @@ public sealed partial class Query : IReadOnlySet<Entity>, IDisposable, IBatchBeg
     /// <summary>How <see cref="Truncate"/> chooses. Rows go from the end of each archetype.</summary>
     public enum TruncateMode
     {
-        /// <summary>Each archetype keeps its share, rounded half to even, so the total can miss the limit either way.</summary>
+        /// <summary>The total is the limit, and each archetype keeps its share of it.</summary>
+        /// <remarks>Matches that would go with another, such as its children, go first and count.</remarks>
         Proportional = 0,
 
         /// <summary>Each archetype keeps at most the limit.</summary>
         PerArchetype,
 
-        /// <summary>Each archetype keeps about its share, and the total is the limit.</summary>
+        /// <summary>The same as <see cref="Proportional"/>.</summary>
         Exact,
     }
 
@@ -99,7 +100,7 @@ public sealed partial class Query : IReadOnlySet<Entity>, IDisposable, IBatchBeg
     [Obsolete("Use Despawn().")]
     public void Clear() => Despawn();
 
-    /// <summary>Despawns entities until about <paramref name="maxEntityCount"/> are left.</summary>
+    /// <summary>Despawns entities until <paramref name="maxEntityCount"/> are left.</summary>
     /// <exception cref="InvalidOperationException">The world is locked.</exception>
     public void Truncate(int maxEntityCount, TruncateMode mode = default)
     {

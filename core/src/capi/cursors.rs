@@ -1,6 +1,7 @@
 //! Loops over a query's archetypes, one chunk at a time.
 //!
 //! A loop locks the world, so the archetypes that it listed at its start stay, and their columns do not move.
+//! It visits the rows that they had then.
 
 use std::sync::Arc;
 
@@ -42,8 +43,12 @@ impl Default for Chunk {
 
 pub(super) struct Cursor {
     shape: Arc<Shape>,
-    /// The archetypes to come, the next one last.
-    pending: Vec<ArchetypeId>,
+    /// The archetypes that had rows at the start, with their number.
+    listed: Vec<(ArchetypeId, u32)>,
+    /// The position of the next one in `listed`.
+    next: usize,
+    /// The position that the next choice of columns starts from, since each goes through all overflow segments.
+    first_segment: usize,
     /// Which of the next archetype's choices of columns is due, where wildcards give it several.
     choice: usize,
     stamp: u64,
@@ -53,24 +58,25 @@ pub(super) struct Cursor {
 pub(super) struct Cursors {
     open: FxHashMap<u64, Cursor>,
     tickets: u64,
-    spare_lists: Vec<Vec<ArchetypeId>>,
+    spare_lists: Vec<Vec<(ArchetypeId, u32)>>,
 }
 
 impl Context<'_> {
     /// Locks the world for a loop whose writes get `stamp`, and whose last run had `since`.
     pub(super) fn open_cursor(&mut self, query: QueryId, shape: Arc<Shape>, since: u64, stamp: u64) -> Cursor {
-        let (world, mut pending) = (&mut *self.world, self.kept.cursors.spare_lists.pop().unwrap_or_default());
-        pending.extend(world.queries.active(query, &world.storage).iter().rev());
+        let (world, mut listed) = (&mut *self.world, self.kept.cursors.spare_lists.pop().unwrap_or_default());
+        let active = world.queries.active(query, &world.storage).iter();
+        listed.extend(active.map(|&id| (id, world.storage.archetype(id).len())).filter(|&(_, rows)| rows > 0));
         if !shape.changed.is_empty() {
-            pending.retain(|&archetype| shape.changed.iter().any(|&id| world.changed_since(archetype, id, since)));
+            listed.retain(|&(archetype, _)| shape.changed.iter().any(|&id| world.changed_since(archetype, id, since)));
         }
         self.take_lock();
-        Cursor { shape, pending, choice: 0, stamp }
+        Cursor { shape, listed, next: 0, first_segment: 0, choice: 0, stamp }
     }
 
     pub(super) fn close_cursor(&mut self, mut cursor: Cursor) {
-        cursor.pending.clear();
-        self.kept.cursors.spare_lists.push(cursor.pending);
+        cursor.listed.clear();
+        self.kept.cursors.spare_lists.push(cursor.listed);
         self.release_lock();
     }
 
@@ -102,8 +108,7 @@ impl Context<'_> {
 impl Cursor {
     /// Fills in the next chunk that has rows, if there is one.
     pub fn advance(&mut self, world: &mut crate::World, chunk: &mut Chunk) -> bool {
-        let mut listed = std::iter::from_fn(|| self.pending.pop());
-        let Some(id) = listed.find(|&id| world.storage.archetype(id).len() > 0) else { return false };
+        let Some(&(id, rows)) = self.listed.get(self.next) else { return false };
         chunk.columns.clear();
         let (mut choice, mut choices) = (self.choice, 1_usize);
         for &(field, writes) in &self.shape.fields {
@@ -124,10 +129,16 @@ impl Cursor {
                 chunk.columns.push(Column { values, target: None, shared });
             }
         }
-        self.choice = (self.choice + 1) % choices;
-        self.pending.extend((self.choice > 0).then_some(id));
+        self.next += 1;
+        let is_segment =
+            |&(next, _): &(ArchetypeId, u32)| world.storage.primary_of(next) == world.storage.primary_of(id);
+        if !self.listed.get(self.next).is_some_and(is_segment) {
+            self.choice = (self.choice + 1) % choices;
+            self.first_segment = if self.choice == 0 { self.next } else { self.first_segment };
+            self.next = self.first_segment;
+        }
         let entities = world.storage.archetype(id).entities();
-        (chunk.entities, chunk.count) = (entities.as_ptr(), entities.len() as u32);
+        (chunk.entities, chunk.count) = (entities.as_ptr(), rows.min(entities.len() as u32));
         true
     }
 }

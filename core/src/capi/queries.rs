@@ -122,9 +122,13 @@ impl Context<'_> {
         Ok(self.world.query_contains(id, entity))
     }
 
-    /// Despawns every entity of the query. A locked world refuses.
-    pub fn despawn_matches(&mut self, query: Handle) -> Result<()> {
+    /// Despawns entities of the query until `limit` are left. A locked world refuses.
+    pub fn truncate(&mut self, query: Handle, limit: usize) -> Result<()> {
         let id = self.query(query)?.id;
-        Ok(if self.world.is_locked() { Err(Error::Locked) } else { self.world.cut_query(id, 0, Truncation::Exact) }?)
+        Ok(if self.world.is_locked() {
+            Err(Error::Locked)
+        } else {
+            self.world.cut_query(id, limit, Truncation::Proportional)
+        }?)
     }
 }

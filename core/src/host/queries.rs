@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::HostWorld;
-use crate::components::ComponentId;
+use crate::components::{ComponentId, Key};
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::queries::Clause;
+use crate::queries::{Clause, Filter};
 use crate::world::Truncation;
 
 /// The most combinations of columns that the wildcards of one loop may stand for.
@@ -27,6 +27,32 @@ impl HostWorld {
     pub fn acquire_reading(&mut self, query: u32, ids: &[ComponentId]) -> u32 {
         let terms = self.world.queries.get(query).terms.reading(ids);
         self.world.queries.acquire(terms, &mut self.world.storage)
+    }
+
+    /// Like `acquire_query`, for those entities of `query` that meet `terms` and, if there is such a list, are
+    /// `chosen`. Only batches and `truncate` take the result. An `Any` term is an alternative to the `Has` before it.
+    pub fn acquire_filtered(
+        &mut self,
+        query: u32,
+        terms: impl Iterator<Item = (Clause, ComponentId)>,
+        chosen: Option<impl Iterator<Item = Entity>>,
+    ) -> u32 {
+        let mut filter = Filter { chosen: chosen.map(Iterator::collect), ..Filter::default() };
+        for (clause, id) in terms {
+            match (clause, filter.required.last_mut()) {
+                (Clause::Not, _) => filter.rejected.push(id),
+                (Clause::Any, Some(group)) => group.push(id),
+                _ => filter.required.push(vec![id]),
+            }
+        }
+        self.world.queries.acquire_filtered(query, filter)
+    }
+
+    /// Whether the key is a relation to a living entity, or a link that some entity has.
+    pub fn key_is_in_use(&self, key: Key) -> bool {
+        let storage = &self.world.storage;
+        let is_held = || storage.with_key(key).rev().any(|id| storage.archetype(id).len() > 0);
+        key.target().map_or_else(is_held, |target| self.world.is_alive(target))
     }
 
     /// Lets go of a query, once nothing in the queue can name it.
@@ -79,20 +105,21 @@ impl HostWorld {
     /// Lists the passes of a loop over `slots`: for each, an archetype and then a column position per slot.
     ///
     /// A wildcard slot stands for each of its columns in turn, the first slot changing fastest. Archetypes
-    /// come in the query's order or, if `by_age`, the oldest first. A slot that `Reads` an inherited value has the
-    /// position `u32::MAX`. There is no list if wildcards would make more than `MAX_PASSES`, or memory runs out.
+    /// come in the query's order or, if `by_age`, the oldest first, and each pass goes on through the archetype's
+    /// overflow segments. A slot that `Reads` an inherited value has the position `u32::MAX`.
+    /// There is no list if wildcards would make more than `MAX_PASSES`, or memory runs out.
     pub fn blocks(&mut self, query: u32, slots: &[(Clause, ComponentId)], by_age: bool) -> Option<&[u32]> {
         let storage = &self.world.storage;
         let (mut archetypes, mut sorted) = (self.world.queries.active(query, storage), Vec::new());
         if by_age {
             sorted.extend_from_slice(archetypes);
-            sorted.sort_by_key(|&id| storage.archetype(id).serial);
+            sorted.sort_by_cached_key(|&id| storage.archetype(storage.primary_of(id)).serial);
             archetypes = &sorted;
         }
         let mut crossed = 0usize;
         self.listing.clear();
-        for &id in archetypes {
-            let archetype = storage.archetype(id);
+        for segments in archetypes.chunk_by(|&id, &next| storage.primary_of(next) == storage.primary_of(id)) {
+            let archetype = storage.archetype(segments[0]);
             let choices = slots.iter().map(|&(clause, slot)| {
                 let inherited =
                     clause == Clause::Reads && !archetype.has(slot) && storage.provider(archetype, slot).is_some();
@@ -101,8 +128,8 @@ impl HostWorld {
             let choices: SmallVec<[SmallVec<[usize; 2]>; 5]> = choices.collect();
             let passes = choices.iter().fold(1, |product: usize, columns| product.saturating_mul(columns.len()));
             crossed = if passes > 1 { crossed.checked_add(passes).filter(|&all| all <= MAX_PASSES)? } else { crossed };
-            self.listing.try_reserve(passes * (slots.len() + 1)).ok()?;
-            for mut combination in 0..passes {
+            self.listing.try_reserve(passes * segments.len() * (slots.len() + 1)).ok()?;
+            for (mut combination, &id) in (0..passes).flat_map(|pass| segments.iter().map(move |id| (pass, id))) {
                 self.listing.push(id);
                 for columns in &choices {
                     self.listing.push(columns[combination % columns.len()] as u32);

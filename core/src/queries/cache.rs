@@ -3,9 +3,12 @@
 //! Each query is filed under one of its `Has` terms, its anchor, so a new archetype is tested only against
 //! the queries filed under its own components. Each archetype lists its queries, to reach them when it changes.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::scope::Filter;
 use super::terms::Terms;
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::storage::{Archetype, ArchetypeId, ArchetypeList, Storage};
@@ -37,6 +40,8 @@ pub(crate) struct Queries {
     pub(super) by_anchor: FxHashMap<ComponentId, SmallVec<[QueryId; 4]>>,
     /// How many terms name each link.
     pub(super) links: FxHashMap<Key, u32>,
+    /// The filters that commands may name, each with the query that it holds.
+    pub(super) filtered: BTreeMap<QueryId, (QueryId, Filter)>,
 }
 
 pub(super) fn anchor_of(terms: &Terms) -> ComponentId {
@@ -113,6 +118,7 @@ impl Queries {
     }
 
     pub fn release(&mut self, query: QueryId, storage: &mut Storage) {
+        let query = self.filtered.remove(&query).map_or(query, |(held, _)| held);
         self.get_mut(query).holders -= 1;
         let Some(cached) = self.slots[query as usize].take_if(|cached| cached.holders == 0) else { return };
         for id in cached.matched(storage).collect::<Vec<_>>() {

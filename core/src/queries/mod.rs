@@ -3,8 +3,12 @@
 #[cfg(feature = "host")]
 mod audit;
 mod cache;
+mod scope;
 mod terms;
 
 pub(crate) use cache::{Queries, QueryId};
+#[cfg(feature = "host")]
+pub use scope::Filter;
+pub(crate) use scope::Scope;
 pub(crate) use terms::Terms;
 pub use terms::{Clause, include};

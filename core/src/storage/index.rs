@@ -160,6 +160,14 @@ impl Storage {
         self.index.with_key(key).into_iter().flat_map(|list| list.iter(&self.archetypes))
     }
 
+    /// The archetype that `id` is an overflow segment of, or else `id` itself.
+    #[cfg(feature = "host")]
+    pub fn primary_of(&self, id: ArchetypeId) -> ArchetypeId {
+        let segment = self.archetype(id);
+        let find = || self.index.find(segment.aspect, &Vec::from_iter(segment.components()), &self.archetypes);
+        segment.is_overflow.then(find).flatten().unwrap_or(id)
+    }
+
     /// The overflow segments that follow an archetype.
     pub fn segments(&self, id: ArchetypeId) -> impl Iterator<Item = ArchetypeId> {
         let next = |&id: &ArchetypeId| Some(self.archetype(id).overflow).filter(|&id| id != NO_ARCHETYPE);

@@ -144,7 +144,7 @@ impl World {
         self.submit_one(Op::Batch, changes.mode, id.into(), &items)
     }
 
-    /// Despawns entities of the query until about `limit` are left. A locked world refuses.
+    /// Despawns entities of the query until `limit` are left. A locked world refuses.
     pub fn truncate(&mut self, query: Query, limit: usize, truncation: Truncation) -> Result<()> {
         let outcome =
             if self.is_locked() { Err(Error::Locked) } else { self.cut_query(query.id_in(self)?, limit, truncation) };
@@ -153,6 +153,6 @@ impl World {
 
     /// Despawns every entity of the query. A locked world refuses.
     pub fn despawn_all(&mut self, query: Query) -> Result<()> {
-        self.truncate(query, 0, Truncation::Exact)
+        self.truncate(query, 0, Truncation::Proportional)
     }
 }

@@ -2,58 +2,42 @@
 
 use super::World;
 use super::needs::{Migration, Needs};
-use crate::commands::{Command, Encoder, Op, Reader, mode};
+use crate::commands::mode;
 use crate::components::{ComponentId, ComponentType, Item};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
-use crate::queries::QueryId;
+use crate::queries::{QueryId, Scope};
 use crate::storage::ArchetypeId;
 
-/// How a query's entities are cut down to a limit. Rows go from the end of each archetype.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum Truncation {
-    /// Each archetype keeps its share, rounded half to even, so the total can miss the limit either way.
-    Proportional,
-    /// Each archetype keeps at most the limit.
-    PerArchetype,
-    /// Each archetype keeps about its share, and the total is the limit.
-    Exact,
-}
-
-impl Truncation {
-    pub(crate) const ALL: [Self; 3] = [Self::Proportional, Self::PerArchetype, Self::Exact];
-}
-
 impl World {
-    fn filled_archetypes(&mut self, query: QueryId) -> Vec<(ArchetypeId, u32)> {
-        let active = self.queries.active(query, &self.storage).iter();
-        active.map(|&id| (id, self.storage.archetype(id).len())).filter(|&(_, len)| len > 0).collect()
-    }
-
-    /// Checks the last of a batch's items against the query's terms and the items before it.
+    /// Checks the last of a batch's items against the query's terms, its filter and the items before it.
     pub(crate) fn check_batch(&self, query: QueryId, items: &[Item], mode: u8) -> Result<()> {
         let Some((item, earlier)) = items.split_last() else { return Ok(()) };
         self.check_item(item)?;
         self.check_target(item.id)?;
         let lenient = if item.value.is_some() { mode::PRESERVE | mode::REPLACE } else { mode::ALLOW_ABSENT };
-        self.queries.get(query).terms.check_batch_item(item, earlier, mode & lenient == 0, &self.storage.types)
+        let Scope { terms, filter } = self.queries.scope(query);
+        let is_vouched_for = match item.value {
+            Some(_) => filter.rejected.iter().any(|id| id.selects(item.id)),
+            None => filter.required.iter().flatten().any(|id| id.overlaps(item.id)),
+        };
+        terms.check_batch_item(item, earlier, mode & lenient == 0 && !is_vouched_for, &self.storage.types)
     }
 
     pub(super) fn entities_of(&mut self, query: QueryId) -> Vec<Entity> {
-        let storage = &self.storage;
-        self.queries.active(query, storage).iter().flat_map(|&id| storage.archetype(id).entities()).copied().collect()
+        let (rows, scope) = (self.queries.rows_in_scope(query, &self.storage), self.queries.scope(query));
+        rows.iter().flat_map(|&(id, _)| scope.entities_in(self.storage.archetype(id))).collect()
     }
 
     /// Applies `items` to every entity that the query matches now.
     pub(super) fn run_batch(&mut self, query: QueryId, items: &[Item], mode: u8) -> Result<()> {
-        let (aspect, types) = (self.queries.get(query).terms.aspect, &mut self.storage.types);
+        let (aspect, types) = (self.queries.scope(query).terms.aspect, &mut self.storage.types);
         if let Some(stray) = items.iter().find(|item| !types.belongs(item.id.ty, aspect)) {
             return Err(Error::WrongAspect(stray.id.ty));
         }
         items.iter().for_each(|item| types.enrol(item.id.ty));
-        let sources = self.filled_archetypes(query);
-        if self.needs_each_entity(items, &sources) {
+        let sources = self.queries.rows_in_scope(query, &self.storage);
+        if !self.queries.scope(query).has_whole_archetypes() || self.needs_each_entity(items, &sources) {
             let (entities, mode) = (self.entities_of(query), mode | mode::PRESERVE | mode::ALLOW_ABSENT);
             entities.iter().try_for_each(|&entity| self.check_change(entity, items, mode))?;
             let mut needs = Needs::default();
@@ -109,40 +93,4 @@ impl World {
             candidates.filter(|&other| storage.archetype(other).len() > 0 && storage.archetype(other).has(id));
         holders.map(|holder| (holder, 0)).collect()
     }
-
-    /// The rows that have to go for about `limit` entities to be left in the query.
-    pub(super) fn tails_beyond(
-        &mut self,
-        query: QueryId,
-        limit: usize,
-        truncation: Truncation,
-    ) -> Vec<(ArchetypeId, u32)> {
-        let total = self.queries.count(query, &self.storage);
-        let mut tails = if total > limit { self.filled_archetypes(query) } else { Vec::new() };
-        let mut seen = 0;
-        tails.retain_mut(|(_, rows)| {
-            let (len, before) = (*rows, seen);
-            seen += u64::from(len);
-            let share = |rows: u64| rows * limit as u64 / total as u64;
-            *rows = match truncation {
-                Truncation::Proportional => (len as f32 * (limit as f32 / total as f32)).round_ties_even() as u32,
-                Truncation::PerArchetype => limit as u32,
-                Truncation::Exact => (share(seen) - share(before)) as u32,
-            };
-            *rows < len
-        });
-        tails
-    }
-
-    /// Despawns entities of the query until about `limit` are left, without waiting for an unlock.
-    pub(crate) fn cut_query(&mut self, query: QueryId, limit: usize, truncation: Truncation) -> Result<()> {
-        let subject = u64::from(query) | (limit.min(u32::MAX as usize) as u64) << 32;
-        self.submit_now(Reader { words: &Encoder::header(Op::Cut, truncation as u8, subject), values: &[] })
-    }
-}
-
-/// The query, the limit and the truncation of a `Cut` command.
-pub(super) fn cut_of(command: Command) -> (QueryId, usize, Truncation) {
-    let subject = command.subject().to_raw();
-    (subject as QueryId, (subject >> 32) as usize, Truncation::ALL[usize::from(command.mode())])
 }

@@ -1,7 +1,6 @@
 //! Locks, and the way in for commands: they run at once if they can, and otherwise join the queue.
 
 use super::World;
-use super::bulk::{Truncation, cut_of};
 use super::flush::Flush;
 use crate::commands::{Command, Items, Op, Reader, mode};
 use crate::entity::Entity;
@@ -128,15 +127,7 @@ impl World {
             Op::DespawnList => self.despawn_list(command.list()),
             Op::DespawnWith => self.despawn_tails(&self.tails_with(command.first_item().id)),
             Op::Batch => self.run_batch(subject.to_raw() as QueryId, &command.items().collect::<Items>(), mode),
-            Op::Cut => loop {
-                let (query, limit, truncation) = cut_of(command);
-                let tails = self.tails_beyond(query, limit, truncation);
-                self.despawn_tails(&tails)?;
-                // Entities can move into the query when their relation's target dies, so an exact cut looks again.
-                if truncation != Truncation::Exact || tails.is_empty() {
-                    break Ok(());
-                }
-            },
+            Op::Cut => self.run_cut(command),
             Op::Spawn => self.run_spawn(command).map(drop),
             _ if !self.is_alive(subject) => self.tolerate_dead(subject, mode),
             Op::Attach => self.reparent(subject, command.first_item().id.key.target()),

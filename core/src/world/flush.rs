@@ -8,7 +8,6 @@
 use rustc_hash::FxHashSet;
 
 use super::World;
-use super::bulk::{Truncation, cut_of};
 use super::deferred::despawned_by;
 use super::events::Firing;
 use crate::commands::{Command, Encoder, Items, Op, Reader, mode};
@@ -195,7 +194,7 @@ impl World {
         let Staged::Despawn(victims) = staged else { return self.run(command).map(|()| true) };
         let moves_others = victims.iter().any(|&victim| self.storage.records.flags(victim) & flag::TARGET != 0);
         self.despawn_list(victims.iter().copied())?;
-        Ok(!(moves_others && command.op() == Op::Cut && cut_of(command).2 == Truncation::Exact))
+        Ok(!(moves_others && command.op() == Op::Cut && super::truncate::repeats(command)))
     }
 
     /// Raises the events of what a command will remove.
@@ -230,11 +229,7 @@ impl World {
             }
             Op::DespawnList => command.list().collect(),
             Op::DespawnWith => self.entities_in(&self.tails_with(command.first_item().id)),
-            Op::Cut => {
-                let (query, limit, truncation) = cut_of(command);
-                let tails = self.tails_beyond(query, limit, truncation);
-                self.entities_in(&tails)
-            }
+            Op::Cut => self.victims_of_cut(command),
             _ => return Ok(Staged::Change),
         };
         Ok(Staged::Despawn(self.announce_despawn(victims)))

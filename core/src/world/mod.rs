@@ -33,14 +33,15 @@ mod stamps;
 #[cfg(feature = "tooling")]
 mod state;
 mod systems;
+mod truncate;
 
-pub use bulk::Truncation;
 #[cfg(feature = "host")]
 pub use cascade::Cascade;
 pub use events::Firing;
 pub(crate) use events::ObserverId;
 #[cfg(feature = "tooling")]
 pub(crate) use state::{Lane, Placement, State, Table};
+pub use truncate::Truncation;
 
 use crate::components::{AspectId, ComponentId, ComponentType};
 use crate::entity::{Entity, WorldTag};

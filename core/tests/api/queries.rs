@@ -119,6 +119,19 @@ fn a_strict_batch_is_judged_by_the_terms() -> Result<()> {
 }
 
 #[test]
+fn truncation_leaves_the_limit_although_parents_take_their_children() -> Result<()> {
+    for limit in 0..=4 {
+        let mut world = World::new()?;
+        let [a, b, c, parent] = spawn(&mut world);
+        [a, b, c].into_iter().try_for_each(|child| world.set_parent(child, Some(parent)))?;
+        let query = world.query().has::<Health>().compile()?;
+        world.truncate(query, limit, Truncation::default())?;
+        assert_eq!(world.count(query)?, limit);
+    }
+    Ok(())
+}
+
+#[test]
 fn truncation_keeps_the_first_rows_of_each_archetype() -> Result<()> {
     for (truncation, kept) in [(Truncation::PerArchetype, [3, 4]), (Truncation::Proportional, [2, 2])] {
         let mut world = World::new()?;

@@ -131,7 +131,7 @@ internal sealed class Truncate : Operation
 
         selection.Compile(simulation.World).Truncate(limit, mode);
 
-        if (mode == Query.TruncateMode.Exact || matched.Length <= limit)
+        if (mode != Query.TruncateMode.PerArchetype || matched.Length <= limit)
         {
             Assert.Equal(Math.Min(limit, matched.Length), matched.Count(entity => entity.Alive));
         }
@@ -139,7 +139,7 @@ internal sealed class Truncate : Operation
         {
             Assert.All(
                 matched.GroupBy(ArchetypeOf, HashSet<object>.CreateSetComparer()),
-                rows => Assert.Equal(Kept(rows.Count()), rows.Count(entity => entity.Alive)));
+                rows => Assert.Equal(Math.Min(rows.Count(), limit), rows.Count(entity => entity.Alive)));
         }
 
         model.Despawn([.. matched.Where(entity => !entity.Alive)]);
@@ -150,9 +150,5 @@ internal sealed class Truncate : Operation
             .. model.TraitsOf(entity).Tags,
             model.TraitsOf(entity).Base,
         ];
-
-        int Kept(int rows) => mode == Query.TruncateMode.PerArchetype
-            ? Math.Min(rows, limit)
-            : (int)MathF.Round(rows * ((float)limit / matched.Length));
     }
 }

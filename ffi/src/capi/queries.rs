@@ -162,7 +162,14 @@ pub extern "C" fn ferrecs_query_contains(query: *mut ferrecs_query, entity: ferr
 /// Despawns every entity that the query matches. A locked world refuses.
 #[unsafe(no_mangle)]
 pub extern "C" fn ferrecs_query_despawn(query: *mut ferrecs_query) -> ferrecs_status {
-    call(|| handle(query).world().change(|context| context.despawn_matches(handle(query))))
+    ferrecs_query_truncate(query, 0)
+}
+
+/// Despawns entities of the query until `limit` are left, of which each archetype keeps its share. A locked world
+/// refuses.
+#[unsafe(no_mangle)]
+pub extern "C" fn ferrecs_query_truncate(query: *mut ferrecs_query, limit: usize) -> ferrecs_status {
+    call(|| handle(query).world().change(|context| context.truncate(handle(query), limit)))
 }
 
 /// Begins a loop, which locks the world until `ferrecs_iter_next` gives false or `ferrecs_iter_end` is called.

@@ -79,6 +79,26 @@ static void a_loop_queues_changes_and_its_columns_stay_while_it_spawns(void) {
     CHECK(get(e, heat) == 42 && ferrecs_has(w, e, fuel));
 }
 
+static void a_loop_visits_no_row_that_was_spawned_during_it(void) {
+    hot(1);
+    ferrecs_entity later = hot(2), copy;
+    OK(set(later, fuel, 1));
+    ferrecs_query *q = QUERY(FERRECS_IN(heat));
+    size_t visited = 0;
+    for (ferrecs_iter it = ferrecs_query_iter(q); ferrecs_iter_next(&it);) {
+        for (int n = 0; n < 100 && visited == 0; n++) OK(ferrecs_duplicate(w, later, 0, &copy));
+        visited += it.count;
+    }
+    CHECK(visited == 2 && rows(q) == 102);
+}
+
+static void truncation_leaves_exactly_the_limit(void) {
+    for (int n = 0; n < 10; n++) OK(set(hot(n), ferrecs_pair(fuel, bare()), 1));
+    ferrecs_query *q = QUERY(FERRECS_IN(heat));
+    OK(ferrecs_query_truncate(q, 5));
+    CHECK(rows(q) == 5);
+}
+
 static void a_copy_of_an_iterator_cannot_release_a_second_lock(void) {
     hot(1);
     ferrecs_iter it = ferrecs_query_iter(QUERY(FERRECS_IN(heat))), copy = it;
@@ -107,6 +127,8 @@ int main(void) {
     run(an_inherited_field_is_one_value_and_never_writable);
     run(a_wildcard_field_is_visited_for_each_target);
     run(a_loop_queues_changes_and_its_columns_stay_while_it_spawns);
+    run(a_loop_visits_no_row_that_was_spawned_during_it);
+    run(truncation_leaves_exactly_the_limit);
     run(a_copy_of_an_iterator_cannot_release_a_second_lock);
     run(a_changed_term_skips_what_nobody_else_has_written);
 }
