@@ -73,23 +73,23 @@ public sealed class MisuseTests : SnapshotTest
     }
 
     [Fact]
-    public void A_type_that_cannot_be_copied_is_named_and_the_reused_snapshot_keeps_its_state()
+    public void A_type_that_bytes_cannot_hold_is_named_and_the_snapshot_still_restores()
     {
-        Entity entity = World.Spawn().Add(new Inventory { Gold = 1 });
+        Entity entity = World.Spawn().Add(new Holder(new Inventory { Gold = 1 }));
         using WorldSnapshot snapshot = World.Snapshot();
-        entity.Add(new Holder(new object())).Ref<Inventory>().Gold = 2;
+        entity.Despawn();
 
-        Expect.Throws<NotSupportedException>(() => World.Snapshot(snapshot), nameof(Holder), "Transient");
+        Expect.Throws<NotSupportedException>(() => snapshot.ToBytes(), nameof(Holder), "Transient");
         Restore(World, snapshot);
 
-        Assert.Equal((1, false), (entity.Ref<Inventory>().Gold, entity.Has<Holder>()));
+        Assert.Equal(1, ((Inventory)entity.Read<Holder>().Target).Gold);
     }
 
     [Fact]
     public void A_constructor_that_throws_leaves_the_world_as_it_was()
     {
         Entity entity = World.Spawn().Add(1).Add(new Fussy());
-        using WorldSnapshot snapshot = World.Snapshot();
+        using WorldSnapshot snapshot = WorldSnapshot.FromBytes(BytesOf(World));
         entity.Remove<Fussy>().Write(2);
         byte[] before = BytesOf(World);
 

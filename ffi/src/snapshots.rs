@@ -1,6 +1,6 @@
 //! Snapshots. The steps of a restore are those that `ferrecs::tooling::snapshot` lists.
 
-use ferrecs::tooling::snapshot::{self, Snapshot};
+use ferrecs::tooling::snapshot::{self, Cells, Snapshot};
 use ferrecs::{Key, host};
 use interoptopus::ffi;
 
@@ -15,7 +15,8 @@ use crate::worlds::NativeWorld;
 crate::exports!(
     ferrecs_snapshot_new,
     ferrecs_snapshot_free,
-    ferrecs_snapshot_capture,
+    ferrecs_snapshot_survey,
+    ferrecs_snapshot_commit,
     ferrecs_snapshot_note_waiting,
     ferrecs_snapshot_from_bytes,
     ferrecs_snapshot_to_bytes,
@@ -34,13 +35,14 @@ pub struct NativeSnapshot {
     snapshot: Snapshot,
     cells: Vec<SnapshotCells>,
     links: Vec<SnapshotLink>,
+    surveyed: Vec<SnapshotCells>,
 }
 
 /// One managed column that has rows, or one resource.
 #[ffi]
 #[derive(Clone, Copy)]
 pub struct SnapshotCells {
-    /// The values' wire form, or null if the caller keeps them by reference.
+    /// The values' wire form, or null if the caller keeps copies of its own.
     pub wire: *const u8,
     /// The length of that.
     pub length: u64,
@@ -54,8 +56,26 @@ pub struct SnapshotCells {
     pub token: u32,
     /// The number of values.
     pub count: u32,
-    /// The column's block as of the last capture or restore.
+    /// The column's block as of the last survey or restore, or zero for a resource.
     pub block: u32,
+    /// One if the values are the objects of a link.
+    pub is_link: u32,
+}
+
+impl From<Cells<'_>> for SnapshotCells {
+    fn from(own: Cells) -> Self {
+        Self {
+            wire: own.wire.map_or(std::ptr::null(), <[u8]>::as_ptr),
+            length: own.wire.map_or(0, <[u8]>::len) as u64,
+            entities: own.entities.as_ptr().cast(),
+            waiting: own.waiting.as_ptr(),
+            waiting_count: own.waiting.len() as u32,
+            token: host::type_token(own.ty),
+            count: own.count,
+            block: own.block,
+            is_link: own.is_link.into(),
+        }
+    }
 }
 
 /// One key of a tag or a link.
@@ -101,15 +121,28 @@ pub unsafe fn ferrecs_snapshot_free(native: *mut NativeSnapshot) {
     contain_value(|| drop(unsafe { Box::from_raw(native) }));
 }
 
-/// Takes a world's state.
+/// Begins to take a world's state, and points `cells` at what the caller has to copy before the commit.
 #[ffi]
-pub fn ferrecs_snapshot_capture(
+pub fn ferrecs_snapshot_survey(
     native: &mut NativeSnapshot,
     world: &mut NativeWorld,
-    schemas: &NativeSchemas,
     calls: &HostCalls,
+    cells: &mut usize,
+    count: &mut u32,
 ) -> u32 {
-    contain_tool(|| native.snapshot.capture(world.host.core(), &schemas.current(), &mut { *calls }))
+    contain_tool(|| {
+        native.snapshot.survey(world.host.core(), &mut { *calls })?;
+        native.surveyed.clear();
+        native.surveyed.extend(native.snapshot.surveyed().map(SnapshotCells::from));
+        (*cells, *count) = (native.surveyed.as_ptr() as usize, native.surveyed.len() as u32);
+        Ok(())
+    })
+}
+
+/// Takes the state of the world that has just been surveyed.
+#[ffi]
+pub fn ferrecs_snapshot_commit(native: &mut NativeSnapshot, world: &mut NativeWorld) -> u32 {
+    contain_tool(|| native.snapshot.commit(world.host.core()))
 }
 
 /// Takes note that a behavior which was just captured has yet to start.
@@ -126,10 +159,22 @@ pub unsafe fn ferrecs_snapshot_from_bytes(native: &mut NativeSnapshot, bytes: *c
     contain_tool(|| Snapshot::from_bytes(bytes).map(|read| native.snapshot = read))
 }
 
-/// Gives a snapshot's bytes.
+/// Gives a snapshot's bytes. `wire` has the wire forms of the caller's copies, and `lengths` the length of each.
 #[ffi(export = "ferrecs_internal_snapshot_to_bytes")]
-pub fn ferrecs_snapshot_to_bytes(native: &mut NativeSnapshot, schemas: &NativeSchemas, bytes: &mut OwnedBytes) -> u32 {
-    contain_tool(|| native.snapshot.to_bytes(&schemas.current()).map(|written| *bytes = written.into()))
+pub unsafe fn ferrecs_snapshot_to_bytes(
+    native: &mut NativeSnapshot,
+    schemas: &NativeSchemas,
+    wire: *const u8,
+    lengths: *const u32,
+    count: u32,
+    bytes: &mut OwnedBytes,
+) -> u32 {
+    // SAFETY: by the crate's contract there are `count` lengths, and `wire` has as many bytes as they add up to.
+    let (lengths, mut wire) = unsafe { (slice(lengths, count), slice(wire, slice(lengths, count).iter().sum())) };
+    contain_tool(|| {
+        let copies: Vec<_> = lengths.iter().filter_map(|&length| wire.split_off(..length as usize)).collect();
+        native.snapshot.to_bytes(&schemas.current(), &copies).map(|written| *bytes = written.into())
+    })
 }
 
 /// Checks a snapshot against a world.
@@ -154,20 +199,11 @@ pub unsafe fn ferrecs_snapshot_restore(
 /// Lists the caller's share of a snapshot.
 #[ffi]
 pub fn ferrecs_snapshot_parts(native: &mut NativeSnapshot, parts: &mut SnapshotParts) {
-    let NativeSnapshot { snapshot, cells, links } = native;
+    let NativeSnapshot { snapshot, cells, links, .. } = native;
     cells.clear();
     links.clear();
     contain_value(|| {
-        cells.extend(snapshot.cells().chain(snapshot.resources()).map(|own| SnapshotCells {
-            wire: own.wire.map_or(std::ptr::null(), <[u8]>::as_ptr),
-            length: own.wire.map_or(0, <[u8]>::len) as u64,
-            entities: own.entities.as_ptr().cast(),
-            waiting: own.waiting.as_ptr(),
-            waiting_count: own.waiting.len() as u32,
-            token: host::type_token(own.ty),
-            count: own.count,
-            block: own.block,
-        }));
+        cells.extend(snapshot.cells().chain(snapshot.resources()).map(SnapshotCells::from));
         links.extend(snapshot.links().map(|link| {
             let text = link.tag.unwrap_or_default();
             SnapshotLink { key: link.key.map_or(0, host::key_bits), text: text.as_ptr(), length: text.len() as u64 }

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x5b0776b820201471;
+    public const ulong ApiHash = 0x8b52af9e286806e4;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -108,6 +108,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_begin")]
     public static partial uint ferrecs_run_begin(IntPtr world, uint system, uint phase, double seconds, IntPtr begun);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_survey")]
+    public static partial uint ferrecs_snapshot_survey(IntPtr native, IntPtr world, IntPtr calls, IntPtr cells, IntPtr count);
 
 
 
@@ -271,7 +276,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_to_bytes")]
-    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, IntPtr bytes);
+    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, IntPtr wire, IntPtr lengths, uint count, IntPtr bytes);
 
 
 
@@ -653,11 +658,6 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_capture")]
-    public static partial uint ferrecs_snapshot_capture(IntPtr native, IntPtr world, IntPtr schemas, IntPtr calls);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_note_waiting")]
     public static partial void ferrecs_snapshot_note_waiting(IntPtr native, uint column, uint row);
 
@@ -670,6 +670,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_from_bytes")]
     public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, IntPtr bytes, uint length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_commit")]
+    public static partial uint ferrecs_snapshot_commit(IntPtr native, IntPtr world);
 
 
 
@@ -812,6 +817,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_survey")]
+    public static partial uint ferrecs_snapshot_survey(IntPtr native, IntPtr world, ref HostCalls calls, ref nuint cells, ref uint count);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_book_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_book_quick(IntPtr world, ulong low, ulong high, uint most, ref ulong booking);
@@ -885,7 +895,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_to_bytes")]
-    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, ref OwnedBytes bytes);
+    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, ref byte wire, ref uint lengths, uint count, ref OwnedBytes bytes);
 
 
 
@@ -1062,11 +1072,6 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_explorer_start")]
     public static partial uint ferrecs_explorer_start(ref ExplorerSettings options, nuint flag, ref nuint native);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_capture")]
-    public static partial uint ferrecs_snapshot_capture(IntPtr native, IntPtr world, IntPtr schemas, ref HostCalls calls);
 
 
 
@@ -2577,6 +2582,7 @@ internal partial struct SnapshotCells
     public required uint token;
     public required uint count;
     public required uint block;
+    public required uint is_link;
 }
 
 
@@ -2595,6 +2601,7 @@ internal partial struct SnapshotCells
         internal uint token;
         internal uint count;
         internal uint block;
+        internal uint is_link;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
@@ -2609,6 +2616,7 @@ internal partial struct SnapshotCells
             _managed.token = token;
             _managed.count = count;
             _managed.block = block;
+            _managed.is_link = is_link;
             return _managed;
         }
     }
@@ -2627,6 +2635,7 @@ internal partial struct SnapshotCells
         _unmanaged.token = token;
         _unmanaged.count = count;
         _unmanaged.block = block;
+        _unmanaged.is_link = is_link;
         return _unmanaged;
     }
 
@@ -2644,6 +2653,7 @@ internal partial struct SnapshotCells
         _unmanaged.token = token;
         _unmanaged.count = count;
         _unmanaged.block = block;
+        _unmanaged.is_link = is_link;
         return _unmanaged;
     }
 

@@ -61,6 +61,13 @@ internal static class Catalog
         return (ValueCodec<T>)s_codecs.GetOrAdd(typeof(T), static _ => Make<T>());
     }
 
+    /// <summary>The codec of a built-in or generated type, or of one that has been asked for before.</summary>
+    public static ValueCodec? Known(Type type)
+    {
+        Drain();
+        return s_codecs.GetValueOrDefault(type);
+    }
+
     /// <summary>Naming a library's type does not run the module initializer that registers its schema.</summary>
     private static void Wake(Type type)
     {

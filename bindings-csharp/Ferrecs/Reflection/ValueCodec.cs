@@ -58,6 +58,9 @@ internal abstract class ValueCodec(Type type, int size)
     /// <summary>The bytes of a new value that has a size, or none for zeros. It runs the type's constructor.</summary>
     public virtual byte[] Initial() => [];
 
+    /// <summary>How a build without a JIT copies a collection of this type, if it can.</summary>
+    public virtual Copying.CopyPlan? NewCopyPlan() => null;
+
     /// <summary>Writes the value that is stored at <paramref name="place"/>.</summary>
     public void WriteAt(ref byte place, WireWriter writer)
     {

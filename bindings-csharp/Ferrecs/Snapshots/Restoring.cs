@@ -1,4 +1,5 @@
 using Ferrecs.Components;
+using Ferrecs.Copying;
 using Ferrecs.Interop;
 using Ferrecs.Observers;
 using Ferrecs.Reflection;
@@ -22,7 +23,7 @@ internal static unsafe class Restoring
             int pinned = 0;
             try
             {
-                Decode(native);
+                Stage(world, native);
                 for (; pinned < native.Links.Length; pinned++)
                 {
                     native.Keys[pinned] = world.Links.Pin(native.Links[pinned]);
@@ -32,7 +33,7 @@ internal static unsafe class Restoring
             }
             finally
             {
-                native.ForgetCopies();
+                native.Objects.ClearStaged();
                 while (--pinned >= 0)
                 {
                     world.Links.Unpin(native.Keys[pinned]);
@@ -79,27 +80,23 @@ internal static unsafe class Restoring
         failure?.Throw(world);
     }
 
-    /// <summary>Makes the objects, which runs their constructors.</summary>
-    private static void Decode(SnapshotHandle native)
+    /// <summary>Makes the world's new objects, which runs constructors and the code that hashes keys.</summary>
+    private static void Stage(WorldCore world, SnapshotHandle native)
     {
-        for (int n = 0; n < native.Cells.Length; n++)
+        SnapshotBytes.Stage(native);
+        Copier copier = world.Rollback.RentCopier();
+        try
         {
-            if (native.Cells[n] is { wire: not 0 } cells)
-            {
-                ComponentType type = ComponentType.FromToken(cells.token)!;
-                var reader = new WireReader(cells.length <= int.MaxValue ? new((void*)cells.wire, (int)cells.length)
-                    : throw new NotSupportedException($"The values of {type} in one archetype take more than 2 GB, which is the limit. Keep large data in a transient type."));
-                (type.Codec ?? SchemaTable.CodecOf(type)).Read(native.ValuesOf(n), 0, (int)cells.count, ref reader);
-            }
+            native.Objects.StageKept(native.Cells, copier);
+            copier.Finish();
         }
-
-        for (int n = 0; native.Source == SnapshotHandle.FromBytes && n < native.Links.Length; n++)
+        finally
         {
-            native.Links[n] = Match.Link(new string((char*)native.NativeLinks[n].text, 0, (int)native.NativeLinks[n].length));
+            world.Rollback.Return(copier);
         }
     }
 
-    /// <summary>Constructors have run since the world was checked, and other threads may have. Needs the guard.</summary>
+    /// <summary>User code has run since the world was checked, and other threads may have. Needs the guard.</summary>
     private static void RefuseUnlessAtRest(WorldCore world)
     {
         world.RefuseIfDisposed();
@@ -170,7 +167,7 @@ internal static unsafe class Restoring
         for (int n = 0; n < native.ColumnCount; n++)
         {
             SnapshotCells cells = native.Cells[n];
-            Array.Copy(native.ValuesOf(n), world.Heap[cells.block], cells.count);
+            Array.Copy(native.Objects.Staged(n, cells), world.Heap[cells.block], cells.count);
             if (world.Heap.TypeOf(cells.block) is { IsBehavior: true } type)
             {
                 (behaviors ??= []).Add(type);
@@ -208,7 +205,7 @@ internal static unsafe class Restoring
 
         for (int n = native.ColumnCount; n < native.Cells.Length; n++)
         {
-            Resources.Of(world).Put(ComponentType.FromToken(native.Cells[n].token)!, native.ValuesOf(n), 0);
+            Resources.Of(world).Put(ComponentType.FromToken(native.Cells[n].token)!, native.Objects.Staged(n, native.Cells[n]), 0);
         }
     }
 

@@ -1,3 +1,4 @@
+using Ferrecs.Copying;
 using Ferrecs.Reflection;
 using Ferrecs.Worlds;
 
@@ -14,9 +15,19 @@ internal sealed class Rollback(WorldCore world)
 {
     private readonly List<WeakReference<IRestoreListener>> _listeners = [];
     private int _nextSweep = 16;
+    private Copier? _copier;
 
     /// <summary>Needs the guard.</summary>
     public WorldHost Host => field ??= new WorldHost(world);
+
+    /// <summary>A copier that nobody else has until <see cref="Return"/>. All of a world's snapshots share its tables.</summary>
+    public Copier RentCopier() => Interlocked.Exchange(ref _copier, null) ?? new Copier();
+
+    public void Return(Copier copier)
+    {
+        copier.Abandon();
+        Volatile.Write(ref _copier, copier);
+    }
 
     /// <summary>Tells a listener of every restore, for as long as somebody else keeps it alive.</summary>
     public void Listen(IRestoreListener listener)

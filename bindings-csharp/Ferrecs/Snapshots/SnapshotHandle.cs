@@ -1,6 +1,4 @@
-using Ferrecs.Components;
 using Ferrecs.Interop;
-using Ferrecs.Storage;
 
 namespace Ferrecs.Snapshots;
 
@@ -14,7 +12,6 @@ internal sealed unsafe class SnapshotHandle
     public const int FromBytes = -1;
 
     private SnapshotParts _parts;
-    private Array?[] _values = [];
     private Match[] _links = [];
     private ulong[] _keys = [];
     private long _pressure;
@@ -26,6 +23,8 @@ internal sealed unsafe class SnapshotHandle
     }
 
     public nint Handle { get; private set; }
+
+    public SnapshotObjects Objects { get; } = new();
 
     /// <summary>The <see cref="World.Number"/> of the world that it was taken of.</summary>
     public int Source { get; set; }
@@ -47,7 +46,7 @@ internal sealed unsafe class SnapshotHandle
     {
         if (Source == Broken)
         {
-            throw new InvalidOperationException("The snapshot is empty, because memory ran out while it was taken. Take it again.");
+            throw new InvalidOperationException("The snapshot is empty, because the call that took it failed. Take it again.");
         }
     }
 
@@ -69,43 +68,14 @@ internal sealed unsafe class SnapshotHandle
         }
     }
 
-    /// <summary>The array for one of <see cref="Cells"/>. It holds values that are kept by reference, and others only during a restore.</summary>
-    public Array ValuesOf(int cells)
-    {
-        (ComponentType type, int count) = (ComponentType.FromToken(Cells[cells].token)!, (int)Cells[cells].count);
-        ref Array? values = ref Arrays.Reach(ref _values, cells);
-        return values?.Length >= count && values.GetType().GetElementType() == type.Type ? values : values = type.Allocate(count + count / 8);
-    }
-
-    /// <summary>Lets go of the objects of an earlier capture.</summary>
-    public void ForgetObjects()
-    {
-        Array.Clear(_links);
-        foreach (Array? values in _values)
-        {
-            if (values is not null)
-            {
-                Array.Clear(values);
-            }
-        }
-    }
-
-    /// <summary>Lets go of the objects that a restore has made.</summary>
-    public void ForgetCopies()
-    {
-        for (int cells = 0; cells < Math.Min(Cells.Length, _values.Length); cells++)
-        {
-            if (Cells[cells].wire != 0 && _values[cells] is { } values)
-            {
-                Array.Clear(values);
-            }
-        }
-    }
+    /// <summary>Lets go of the linked objects of an earlier capture.</summary>
+    public void ForgetLinks() => Array.Clear(_links);
 
     public void Free()
     {
         Native.ferrecs_snapshot_free(Handle);
-        (Handle, _parts, _values, _links, _keys) = (0, default, [], [], []);
+        (Handle, _parts, _links, _keys) = (0, default, [], []);
+        Objects.Release();
         if (_pressure > 0)
         {
             GC.RemoveMemoryPressure(_pressure);

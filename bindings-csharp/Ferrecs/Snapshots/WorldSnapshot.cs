@@ -1,5 +1,4 @@
 using Ferrecs.Interop;
-using Ferrecs.Reflection;
 using Ferrecs.Snapshots;
 
 namespace Ferrecs;
@@ -92,19 +91,10 @@ public sealed class WorldSnapshot : IDisposable
         }
     }
 
-    private unsafe OwnedBytes Write()
+    private OwnedBytes Write()
     {
         using Use use = Enter();
-        use.Snapshot.RefuseIfBroken();
-        OwnedBytes bytes = default;
-        Outcome.Of(Native.ferrecs_snapshot_to_bytes(use.Snapshot.Handle, SchemaTable.Sync(), (nint)(&bytes)))?.Throw();
-        if (bytes.length > (nuint)Array.MaxLength)
-        {
-            bytes.Dispose();
-            throw new NotSupportedException("The snapshot takes more than 2 GB, which is more than FromBytes could read. Make large data transient.");
-        }
-
-        return bytes;
+        return SnapshotBytes.Write(use.Snapshot);
     }
 
     /// <summary>One call's sole use of a snapshot, which also keeps it from being finalized.</summary>

@@ -56,7 +56,7 @@ impl Handle {
     pub fn snapshot_bytes(self) -> Result<Vec<u8>> {
         let stored = self.stored()?;
         let stored = lock(&stored);
-        Ok(stored.snapshot.to_bytes(&stored.schemas)?)
+        Ok(stored.snapshot.to_bytes(&stored.schemas, &[])?)
     }
 
     /// Puts this world's state into a snapshot.
@@ -65,7 +65,7 @@ impl Handle {
             context.check_own("be put into a snapshot")?;
             let (stored, schemas) = (snapshot.stored()?, Arc::clone(&context.kept.catalog.schemas));
             let mut stored = lock(&stored);
-            stored.snapshot.capture(context.world, &schemas, &mut context.kept.catalog)?;
+            stored.snapshot.capture(context.world, &mut context.kept.catalog)?;
             stored.schemas = schemas;
             Ok(())
         })

@@ -123,7 +123,7 @@ fn a_world_whose_columns_rust_allocates_is_restored_too() {
     let (mut world, mut snapshot) = (World::new().unwrap(), Snapshot::default());
     let entity = world.spawn((Value([3; 6]),)).unwrap();
     world.add_keyed(entity, ferrecs::Key::link(9), Value([4])).unwrap();
-    snapshot.capture(&world, &SCHEMAS, &mut Keeper(sample::ledger(0, 0, 0))).unwrap();
+    snapshot.capture(&world, &mut Keeper).unwrap();
     world.despawn(entity).unwrap();
 
     snapshot.restore(&mut world, &[]).unwrap();
@@ -137,11 +137,10 @@ fn a_world_whose_columns_rust_allocates_is_restored_too() {
 #[test]
 fn a_value_that_is_nested_too_deep_is_neither_saved_nor_read() {
     let (world, mut snapshot) = (World::new().unwrap(), Snapshot::default());
-    snapshot.capture(&world, &SCHEMAS, &mut Keeper(sample::ledger(0, 0, 300))).unwrap();
-    assert!(matches!(snapshot.to_bytes(&SCHEMAS), Err(Fault::Unsupported(_))));
+    snapshot.capture(&world, &mut Keeper).unwrap();
+    assert!(matches!(snapshot.to_bytes(&SCHEMAS, &[&sample::ledger(0, 0, 300)]), Err(Fault::Unsupported(_))));
 
-    snapshot.capture(&world, &SCHEMAS, &mut Keeper(vec![0])).unwrap();
-    let mut bytes = snapshot.to_bytes(&SCHEMAS).unwrap();
+    let mut bytes = snapshot.to_bytes(&SCHEMAS, &[&[0]]).unwrap();
     let chain = [[1, 255, 255, 255, 255].repeat(100_000), vec![0]].concat();
     bytes.truncate(bytes.len() - 13);
     bytes.extend([&(chain.len() as u64).to_le_bytes()[..], &chain, &[0; 4]].concat());

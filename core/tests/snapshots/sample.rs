@@ -47,7 +47,7 @@ pub fn ledger(padding: u8, who: u64, depth: usize) -> Vec<u8> {
 }
 
 /// A host whose only value is a ledger.
-pub struct Keeper(pub Vec<u8>);
+pub struct Keeper;
 
 impl Host for Keeper {
     fn write_cells(&mut self, _: u32, _: u32, _: u32, _: &mut Vec<u8>) -> Result<(), Fault> {
@@ -62,8 +62,7 @@ impl Host for Keeper {
         Ok(vec![*RESOURCE])
     }
 
-    fn write_resource(&mut self, _: ComponentType, wire: &mut Vec<u8>) -> Result<(), Fault> {
-        wire.extend(&self.0);
-        Ok(())
+    fn write_resource(&mut self, _: ComponentType, _: &mut Vec<u8>) -> Result<(), Fault> {
+        Err(Fault::Host)
     }
 }

@@ -50,14 +50,13 @@ impl Stage {
 
     pub fn capture(&mut self) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        let who = self.host.tag() | 5 << 48 | 2;
-        let mut keeper = Keeper(sample::ledger((self.host.tag() >> 30) as u8, who, 2));
-        snapshot.capture(self.host.core(), &SCHEMAS, &mut keeper).unwrap();
+        snapshot.capture(self.host.core(), &mut Keeper).unwrap();
         snapshot
     }
 
     pub fn bytes(&mut self) -> Vec<u8> {
-        self.capture().to_bytes(&SCHEMAS).unwrap()
+        let ledger = sample::ledger((self.host.tag() >> 30) as u8, self.host.tag() | 5 << 48 | 2, 2);
+        self.capture().to_bytes(&SCHEMAS, &[&ledger]).unwrap()
     }
 
     pub fn picture(&mut self) -> Vec<Row> {

@@ -65,6 +65,8 @@ internal sealed class ArrayCodec<T> : CollectionCodec<T[], T>
 
 internal sealed class ListCodec<T> : CollectionCodec<List<T>, T>
 {
+    public override Copying.CopyPlan NewCopyPlan() => Copying.CollectionPlans.List<T>();
+
     protected override void WriteElements(List<T> collection, WireWriter writer)
     {
         Span<T> elements = CollectionsMarshal.AsSpan(collection);
@@ -83,6 +85,8 @@ internal sealed class ListCodec<T> : CollectionCodec<List<T>, T>
 
 internal sealed class SetCodec<T> : CollectionCodec<HashSet<T>, T>
 {
+    public override Copying.CopyPlan NewCopyPlan() => Copying.CollectionPlans.Set<T>();
+
     protected override void WriteElements(HashSet<T> collection, WireWriter writer)
     {
         writer.Count(collection.Count);
@@ -115,6 +119,8 @@ internal sealed class MapCodec<TKey, TValue> : CollectionCodec<Dictionary<TKey, 
     protected override long LeastElementBytes => (long)Keys.LeastBytes + Elements.LeastBytes;
 
     private ValueCodec<TKey> Keys => field ??= Catalog.Find<TKey>();
+
+    public override Copying.CopyPlan NewCopyPlan() => Copying.CollectionPlans.Map<TKey, TValue>();
 
     protected override void WriteElements(Dictionary<TKey, TValue> collection, WireWriter writer)
     {

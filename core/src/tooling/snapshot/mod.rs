@@ -1,6 +1,7 @@
 //! Snapshots: the whole state of a world, in memory for rolling back, and as bytes for saving.
 //!
-//! To take one, call [`Snapshot::capture`]. To put it back:
+//! To take one, call [`Snapshot::capture`]. A host that has managed values calls [`Snapshot::survey`] instead, copies
+//! those that [`Snapshot::surveyed`] lists, and then calls [`Snapshot::commit`]. To put it back:
 //!
 //! 1. [`Snapshot::prepare`] checks it against the world, and changes nothing there.
 //! 2. The host makes what only it can: a key for each of [`Snapshot::links`], and the values of
@@ -36,8 +37,10 @@ pub struct Cells<'a> {
     pub ty: ComponentType,
     /// How many there are.
     pub count: u32,
-    /// Their wire form. Without one, the host keeps them by reference, and copies them right after a capture.
+    /// Their wire form. Without one, the host has kept copies of its own.
     pub wire: Option<&'a [u8]>,
+    /// Whether they are the objects of a link, which are never copied.
+    pub is_link: bool,
     /// The column's block in the world, as of the last capture or restore. Zero for a resource.
     pub block: u32,
     /// The entity of each row. A resource has none.
@@ -61,6 +64,7 @@ struct Kept {
     ty: ComponentType,
     count: u32,
     wire: Option<Range<usize>>,
+    is_link: bool,
     block: u32,
     /// The column's table, and its position there.
     place: Option<(usize, usize)>,
@@ -69,12 +73,12 @@ struct Kept {
 
 impl Kept {
     fn new(ty: ComponentType, count: u32, wire: Option<Range<usize>>, place: Option<(usize, usize)>) -> Self {
-        Self { ty, count, wire, block: 0, place, waiting: Vec::new() }
+        Self { ty, count, wire, is_link: false, block: 0, place, waiting: Vec::new() }
     }
 }
 
 /// What the host gave.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Hosted {
     wire: Vec<u8>,
     /// In the order of their lanes.
@@ -101,12 +105,27 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// Takes the world's state, into the memory that the snapshot has. If that fails, it keeps what it held.
-    ///
-    /// It needs a schema only for managed values that are neither links nor transient.
-    pub fn capture(&mut self, world: &World, schemas: &Schemas, host: &mut dyn Host) -> Result<(), Fault> {
+    pub fn capture(&mut self, world: &World, host: &mut dyn Host) -> Result<(), Fault> {
+        self.survey(world, host).and_then(|()| self.commit(world))
+    }
+
+    /// The first half of a capture, which leaves what the snapshot holds as it is.
+    pub fn survey(&mut self, world: &World, host: &mut dyn Host) -> Result<(), Fault> {
         world.list_by_age(&mut self.ids)?;
         world.storage.types.list_links(&mut self.keys);
-        self.spare.capture(world, &self.ids, &self.keys, schemas, host)?;
+        self.spare.capture(world, &self.ids, &self.keys, host)
+    }
+
+    /// What `cells` and then `resources` will list after the commit, without their entities.
+    pub fn surveyed(&self) -> impl Iterator<Item = Cells<'_>> {
+        self.spare.cells.iter().chain(&self.spare.resources).map(|kept| {
+            let Kept { ty, count, is_link, block, .. } = *kept;
+            Cells { ty, count, wire: self.spare.wire_of(kept), is_link, block, entities: &[], waiting: &[] }
+        })
+    }
+
+    /// The second half of a capture. The world has not changed since the survey.
+    pub fn commit(&mut self, world: &World) -> Result<(), Fault> {
         world.copy_state(&self.ids, &mut self.state)?;
         std::mem::swap(&mut self.hosted, &mut self.spare);
         (self.world, self.saved) = (Some(world.storage.records.tag), None);
@@ -127,10 +146,12 @@ impl Snapshot {
     }
 
     /// The snapshot's bytes, without links and transient types. It needs a schema for every other type.
-    pub fn to_bytes(&self, schemas: &Schemas) -> Result<Vec<u8>, Fault> {
+    ///
+    /// `copies` has the wire form of each of `cells` and `resources` that has none, or nothing for one that is left out.
+    pub fn to_bytes(&self, schemas: &Schemas, copies: &[&[u8]]) -> Result<Vec<u8>, Fault> {
         match (&self.saved, self.world) {
             (Some(bytes), _) => format::copy_of(bytes),
-            (None, Some(world)) => encode::encode(&self.state, &self.hosted, world, schemas),
+            (None, Some(world)) => encode::encode(&self.state, &self.hosted.with_copies(copies)?, world, schemas),
             (None, None) => Err(empty()),
         }
     }
@@ -200,7 +221,15 @@ impl Snapshot {
     fn view<'a>(&'a self, kept: &'a Kept) -> Cells<'a> {
         let rows = kept.place.map_or(0..0, |(table, _)| self.state.tables[table].rows.clone());
         let (entities, wire) = (&self.state.entities[rows], self.hosted.wire_of(kept));
-        Cells { ty: kept.ty, count: kept.count, wire, block: kept.block, entities, waiting: &kept.waiting }
+        Cells {
+            ty: kept.ty,
+            count: kept.count,
+            wire,
+            is_link: kept.is_link,
+            block: kept.block,
+            entities,
+            waiting: &kept.waiting,
+        }
     }
 
     /// Whether the state is this world's, and fits the way in which the world is set up now.
@@ -228,6 +257,18 @@ fn empty() -> Fault {
 impl Hosted {
     fn wire_of(&self, kept: &Kept) -> Option<&[u8]> {
         kept.wire.clone().map(|at| &self.wire[at])
+    }
+
+    /// The same, with a wire form for all that the host has kept.
+    fn with_copies(&self, copies: &[&[u8]]) -> Result<Self, Fault> {
+        let (mut whole, mut rest) = (self.clone(), copies.iter().copied());
+        format::reserve(&mut whole.wire, copies.iter().map(|copy| copy.len()).sum())?;
+        for kept in whole.cells.iter_mut().chain(&mut whole.resources).filter(|kept| kept.wire.is_none()) {
+            let start = whole.wire.len();
+            whole.wire.extend_from_slice(rest.next().ok_or(Fault::Host)?);
+            kept.wire = Some(start..whole.wire.len());
+        }
+        Ok(whole)
     }
 }
 
