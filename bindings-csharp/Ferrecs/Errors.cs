@@ -47,9 +47,6 @@ internal static class Errors
     public static ArgumentOutOfRangeException InvalidTime(string parameter) =>
         new(parameter, "A time must be finite and not negative, and a step, a step count or an interval must be above zero.");
 
-    public static InvalidOperationException HasPredicate(string call) =>
-        new($"{call} works on whole archetypes, so the stream may have no predicate on single rows. Test the values in the loop, or use For.");
-
     public static InvalidOperationException Default(string type, string source) =>
         new($"This {type} is a default value that belongs to no world. Get one from {source}.");
 }

@@ -14,7 +14,7 @@ public sealed class MistakeTests
     [InlineData("world.Stream<A, B>(Match.Object).Cascade(default, (in B parent, in A a, ref B b) => { });", "Cascade", "Match.Object")]
     [InlineData("world.Stream<A>(Match.Entity).Where((in A a) => true).For((ref A a) => { }, (ref A a) => { });", "For", "Match.Entity")]
     [InlineData("var all = Match.Any; var query = world.Query<A>(all); var stream = query.Stream(); stream.Job((ref A a) => { });", "Job", "Match.Any")]
-    [InlineData("(world.Stream<A>(Match.Any) with { Exclude = [Comp<C>.Plain] }).Job((ref A a) => { });", "Job", "Match.Any")]
+    [InlineData("world.Stream<A>(Match.Any).HasAny(Comp<C>.Plain).Job((ref A a) => { });", "Job", "Match.Any")]
     public void A_wildcard_stream_is_reported_at_the_runner_that_refuses_it(string code, string call, string wildcard) =>
         AssertThrows(new Snippet(code), "FERRECS001", call, wildcard, thrown: "wildcard");
 

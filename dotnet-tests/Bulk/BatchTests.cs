@@ -111,21 +111,4 @@ public sealed class BatchTests : WorldTest
         Expect.InAnyOrder(World.Query<string>().Compile(), early, queued);
         Assert.True(late.Has<int>());
     }
-
-#if NET10_0_OR_GREATER
-    [Fact]
-    public void The_older_nested_enums_select_the_same_modes()
-    {
-        Entity entity = World.SpawnWith(1, 2f, 3L);
-
-        Numbers.Query.Batch(Batch.AddConflict.Replace).Add(10).Submit();
-        Numbers.Query.Batch(Batch.RemoveConflict.Allow).Remove<float>().Submit();
-        Numbers.Batch(Batch.AddConflict.Preserve, Batch.RemoveConflict.Allow).Add(20).Remove<long>().Submit();
-        ((IBatchBegin)Numbers.Query).Batch(Batch.AddConflict.Preserve, Batch.RemoveConflict.Strict).Add(30).Submit();
-        Expect.Invalid(() => Numbers.Batch(Batch.AddConflict.Strict).Add(40));
-        Expect.Invalid(() => ((IBatchBegin)Numbers.Query).Batch(default, default).Add(40));
-
-        Assert.Equal(10, Assert.Single(entity.Components).Box.Value);
-    }
-#endif
 }

@@ -57,16 +57,4 @@ public sealed class BulkDespawnTests : WorldTest
 
         Assert.Equal(0, World.Count);
     }
-
-    [Fact]
-    public void The_obsolete_Clear_despawns()
-    {
-        SpawnRange(3);
-
-#pragma warning disable CS0612, CS0618 // The obsolete spelling is what is under test.
-        Numbers.Query.Clear();
-#pragma warning restore CS0612, CS0618
-
-        Assert.Equal(0, World.Count);
-    }
 }

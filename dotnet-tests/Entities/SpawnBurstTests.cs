@@ -54,7 +54,7 @@ public sealed class SpawnBurstTests : WorldTest
     }
 
     [Fact]
-    public void A_foreach_sees_a_burst_into_an_archetype_that_it_has_yet_to_reach()
+    public void A_foreach_does_not_visit_a_burst_into_an_archetype_that_it_has_yet_to_reach()
     {
         SpawnPositions(1);
         World.SpawnWith(new Position(0), default(Tag));
@@ -69,7 +69,7 @@ public sealed class SpawnBurstTests : WorldTest
             }
         }
 
-        Assert.Equal(2 + Burst, visits);
+        Assert.Equal((2, 2 + Burst), (visits, World.Count));
     }
 
     [Fact]

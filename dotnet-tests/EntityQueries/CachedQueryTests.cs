@@ -130,7 +130,6 @@ public sealed class CachedQueryTests : WorldTest
 
         disposed.Dispose();
         disposed.Dispose();
-        twin.Invalidate();
 
         Expect.Disposed(() => disposed.Count());
         Assert.Equal(0, twin.Count());

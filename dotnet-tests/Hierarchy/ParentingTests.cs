@@ -2,17 +2,6 @@ namespace Ferrecs.Tests.Hierarchy;
 
 public sealed class ParentingTests : WorldTest
 {
-    [Fact]
-    public void A_walk_visits_the_children_that_are_spawned_during_it()
-    {
-        Entity parent = World.Spawn();
-        Entity child = World.Spawn().ChildOf(parent);
-
-        Entity[] copies = [.. parent.Children.Take(2).Select(visited => visited.Duplicate())];
-
-        Expect.InOrder(parent.Children, child, copies[0], copies[1]);
-    }
-
     private readonly Entity[] _nodes;
 
     /// <summary>Builds 0(3(4), 1(5, 2)), where each node holds its own number.</summary>
@@ -68,25 +57,6 @@ public sealed class ParentingTests : WorldTest
         Expect.Invalid(held.Dispose);
 
         Assert.Equal("1234", Tree());
-    }
-
-    [Fact]
-    public void Walking_locks_the_world_until_the_loop_is_left()
-    {
-        foreach (Entity child in _nodes[1].Children)
-        {
-            child.Despawn();
-            Assert.True(child.Alive);
-        }
-
-        foreach (Entity descendant in _nodes[0].Descendants)
-        {
-            Assert.Equal(_nodes[0], descendant.Unparent().Parent);
-            break;
-        }
-
-        Assert.Equal("1", Tree());
-        Expect.Unlocked(World);
     }
 
     [Fact]

@@ -16,15 +16,15 @@ public sealed class KernelStreamTests : WorldTest
     }
 
     [Fact]
-    public void Subset_and_Exclude_are_honoured()
+    public void Archetype_filters_are_honoured()
     {
         World.Spawn().Add(1);
         World.Spawn().Add(10).Add<Tag>();
         World.Spawn().Add(100).Add<Tag>().Add<Frozen>();
 
-        Assert.Equal(110, (Numbers with { Subset = [Comp<Tag>.Plain] }).Sum());
-        Assert.Equal(11, (Numbers with { Exclude = [Comp<Frozen>.Plain] }).Sum());
-        Expect.Invalid(() => (Numbers with { Subset = [Comp<Health>.Plain] }).Min());
+        Assert.Equal(110, Numbers.Has(Comp<Tag>.Plain).Sum());
+        Assert.Equal(11, Numbers.Not(Comp<Frozen>.Plain).Sum());
+        Expect.Invalid(() => Numbers.Has(Comp<Health>.Plain).Min());
     }
 
     [Fact]

@@ -107,26 +107,4 @@ public sealed class MatchValueTests : WorldTest
         Assert.All(sorted, (left, i) => Assert.All(sorted, (right, j) =>
             Assert.Equal(left == right ? 0 : Math.Sign(i - j), Math.Sign(left.CompareTo(right)))));
     }
-
-    [Fact]
-    public void The_obsolete_component_factories_make_comps()
-    {
-        Entity target = World.Spawn();
-#pragma warning disable CS0612, CS0618 // The obsolete spellings are what is under test.
-        Comp<Team>[] comps =
-        [
-            Component.Any<Team>(),
-            Component.AnyRelation<Team>(),
-            Component.AnyEntity<Team>(),
-            Component.AnyObject<Team>(),
-            Component.PlainComponent<Team>(),
-            Component.SpecificEntity<Team>(target: target),
-            Component.SpecificLink(target: Red),
-        ];
-#pragma warning restore CS0612, CS0618
-
-        Expect.InOrder(
-            comps.Select(comp => comp.match),
-            Match.Any, Match.Target, Match.Entity, Match.Object, Match.Plain, target, Match.Link(Red));
-    }
 }

@@ -52,9 +52,7 @@ public sealed class ArityTests : WorldTest
             () => tagged.Job(true, uniform, uniform));
         EachSees(1, [Plain],
             () => stream.Not(Tags).For(plain),
-            () => (stream with { Exclude = [Tags] }).For(plain),
-            () => stream.Where(filter0: (in int a) => a == 1).For(plain),
-            () => (stream with { Filter0 = (in int a) => a == 1 }).For(plain));
+            () => stream.Where(filter0: (in int a) => a == 1).For(plain));
 
         stream.Blit(6);
         EachSees(1, [Tagged, Tagged], () => stream.For(plain));
@@ -100,11 +98,8 @@ public sealed class ArityTests : WorldTest
             () => tagged.Job(true, uniform, uniform));
         EachSees(2, [Plain],
             () => stream.Not(Tags).For(plain),
-            () => (stream with { Exclude = [Tags] }).For(plain),
             () => stream.Where(filter0: (in int a) => a == 1).For(plain),
-            () => (stream with { Filter0 = (in int a) => a == 1 }).For(plain),
-            () => stream.Where(filter1: (in long b) => b == 2L).For(plain),
-            () => (stream with { Filter1 = (in long b) => b == 2L }).For(plain));
+            () => stream.Where(filter1: (in long b) => b == 2L).For(plain));
 
         stream.Blit(6);
         stream.Blit(7L);
@@ -152,13 +147,9 @@ public sealed class ArityTests : WorldTest
             () => tagged.Job(true, uniform, uniform));
         EachSees(3, [Plain],
             () => stream.Not(Tags).For(plain),
-            () => (stream with { Exclude = [Tags] }).For(plain),
             () => stream.Where(filter0: (in int a) => a == 1).For(plain),
-            () => (stream with { Filter0 = (in int a) => a == 1 }).For(plain),
             () => stream.Where(filter1: (in long b) => b == 2L).For(plain),
-            () => (stream with { Filter1 = (in long b) => b == 2L }).For(plain),
-            () => stream.Where(filter2: (in string c) => c == "3").For(plain),
-            () => (stream with { Filter2 = (in string c) => c == "3" }).For(plain));
+            () => stream.Where(filter2: (in string c) => c == "3").For(plain));
 
         stream.Blit(6);
         stream.Blit(7L);
@@ -208,15 +199,10 @@ public sealed class ArityTests : WorldTest
             () => tagged.Job(true, uniform, uniform));
         EachSees(4, [Plain],
             () => stream.Not(Tags).For(plain),
-            () => (stream with { Exclude = [Tags] }).For(plain),
             () => stream.Where(filter0: (in int a) => a == 1).For(plain),
-            () => (stream with { Filter0 = (in int a) => a == 1 }).For(plain),
             () => stream.Where(filter1: (in long b) => b == 2L).For(plain),
-            () => (stream with { Filter1 = (in long b) => b == 2L }).For(plain),
             () => stream.Where(filter2: (in string c) => c == "3").For(plain),
-            () => (stream with { Filter2 = (in string c) => c == "3" }).For(plain),
-            () => stream.Where(filter3: (in float d) => d == 4f).For(plain),
-            () => (stream with { Filter3 = (in float d) => d == 4f }).For(plain));
+            () => stream.Where(filter3: (in float d) => d == 4f).For(plain));
 
         stream.Blit(6);
         stream.Blit(7L);
@@ -269,17 +255,11 @@ public sealed class ArityTests : WorldTest
             () => tagged.Job(true, uniform, uniform));
         EachSees(5, [Plain],
             () => stream.Not(Tags).For(plain),
-            () => (stream with { Exclude = [Tags] }).For(plain),
             () => stream.Where(filter0: (in int a) => a == 1).For(plain),
-            () => (stream with { Filter0 = (in int a) => a == 1 }).For(plain),
             () => stream.Where(filter1: (in long b) => b == 2L).For(plain),
-            () => (stream with { Filter1 = (in long b) => b == 2L }).For(plain),
             () => stream.Where(filter2: (in string c) => c == "3").For(plain),
-            () => (stream with { Filter2 = (in string c) => c == "3" }).For(plain),
             () => stream.Where(filter3: (in float d) => d == 4f).For(plain),
-            () => (stream with { Filter3 = (in float d) => d == 4f }).For(plain),
-            () => stream.Where(filter4: (in double e) => e == 5d).For(plain),
-            () => (stream with { Filter4 = (in double e) => e == 5d }).For(plain));
+            () => stream.Where(filter4: (in double e) => e == 5d).For(plain));
 
         stream.Blit(6);
         stream.Blit(7L);

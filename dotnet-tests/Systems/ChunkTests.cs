@@ -70,7 +70,7 @@ public sealed class ChunkTests : WorldTest
         World.Spawn().Add(1);
 
         Expect.Invalid(() => Rows(World.Stream<int>(Match.Any)));
-        Expect.Invalid(() => Rows(Numbers with { Filter0 = (in int number) => number > 0 }));
+        Expect.Invalid(() => Numbers.Where((in int number) => number > 0).Chunks());
         Expect.Invalid(() => Rows(Numbers, Match.Any));
 
         Expect.Unlocked(World);
@@ -81,7 +81,7 @@ public sealed class ChunkTests : WorldTest
     {
         SpawnRange(3)[0].Add<Tag>();
 
-        Assert.Equal(2, Rows(Numbers with { Exclude = [Comp<Tag>.Plain] }));
+        Assert.Equal(2, Rows(Numbers.Not(Comp<Tag>.Plain).Chunks()));
     }
 
     [Fact]
@@ -93,10 +93,12 @@ public sealed class ChunkTests : WorldTest
         Allocations.None(() => Rows(numbers));
     }
 
-    private static int Rows(Stream<int> stream, Match column = default)
+    private static int Rows(Stream<int> stream, Match column = default) => Rows(stream.Chunks(), column);
+
+    private static int Rows(Ferrecs.Systems.ChunkWalk chunks, Match column = default)
     {
         int rows = 0;
-        foreach (EntityChunk chunk in stream.Chunks())
+        foreach (EntityChunk chunk in chunks)
         {
             rows += Math.Min(chunk.Entities.Length, chunk.Write<int>(column).Length);
         }

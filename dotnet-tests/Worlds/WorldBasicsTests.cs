@@ -104,14 +104,4 @@ public sealed class WorldBasicsTests : WorldTest
 
         Assert.True(resident.Alive && foreign.Alive);
     }
-
-    [Fact]
-    public void The_obsolete_Entity_method_makes_a_template()
-    {
-#pragma warning disable CS0612, CS0618 // The obsolete spelling is what is under test.
-        using EntityTemplate template = World.Entity();
-#pragma warning restore CS0612, CS0618
-
-        Assert.Equal(4, template.Add(4).Spawn().Ref<int>());
-    }
 }

@@ -48,7 +48,7 @@ internal static class Surroundings
 
     private static bool NeedsUnlocked(IInvocationOperation call) => call.Member() is
         ("World", "GC" or "Progress" or "RunPhase" or "ToJson" or "SaveJson" or "LoadJson" or "LoadJsonFile" or "Snapshot" or "Restore") or
-        ("Query" or "Stream", "Truncate") or ("Query", "ToJson");
+        ("Query" or "Stream" or "FilteredStream", "Truncate") or ("Query", "ToJson");
 
     /// <summary>What a system defers still runs inside the frame, where another frame cannot start.</summary>
     private static Finding Locked(IInvocationOperation call, string holder) => new(

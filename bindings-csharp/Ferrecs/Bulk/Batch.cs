@@ -1,8 +1,10 @@
+using Ferrecs.Bulk;
 using Ferrecs.Commands;
 using Ferrecs.Components;
 using Ferrecs.CRUD;
 using Ferrecs.Interop;
 using Ferrecs.Queries;
+using Ferrecs.Streams;
 using Ferrecs.Worlds;
 
 namespace Ferrecs;
@@ -13,39 +15,17 @@ public readonly partial struct Batch : IDisposable, IAddRemove<Batch>
 {
     private readonly State? _state;
 
-    internal Batch(NativeQuery query, Ferrecs.AddConflict add, Ferrecs.RemoveConflict remove) =>
-        _state = new State(query) { Writer = CommandWriter.Rent(Op.Batch, add.ToMode() | remove.ToMode(), query.Id) };
-
-#if NET9_0_OR_GREATER
-    /// <summary>An older name for <see cref="Ferrecs.AddConflict"/>.</summary>
-    public enum AddConflict
-    {
-        /// <inheritdoc cref="Ferrecs.AddConflict.Strict"/>
-        Strict = 0,
-
-        /// <inheritdoc cref="Ferrecs.AddConflict.Preserve"/>
-        Preserve,
-
-        /// <inheritdoc cref="Ferrecs.AddConflict.Replace"/>
-        Replace,
-    }
-
-    /// <summary>An older name for <see cref="Ferrecs.RemoveConflict"/>.</summary>
-    public enum RemoveConflict
-    {
-        /// <inheritdoc cref="Ferrecs.RemoveConflict.Strict"/>
-        Strict = 0,
-
-        /// <inheritdoc cref="Ferrecs.RemoveConflict.Allow"/>
-        Allow,
-    }
-#endif
+    internal Batch(NativeQuery query, (StreamView, Sieve)? filtered, AddConflict add, RemoveConflict remove) =>
+        _state = new State(query, filtered) { Writer = CommandWriter.Rent(Op.Batch, add.ToMode() | remove.ToMode(), query.Id) };
 
     /// <summary>Applies the batch to the entities that match now, or, in a locked world, to those that match at the last unlock.</summary>
+    /// <remarks>The predicates of a filtered stream run now in either case.</remarks>
     public void Submit()
     {
         CommandWriter writer = TakeWriter();
-        _state!.Query.World.SubmitRented(writer);
+        using FilteredQuery filtered = _state!.Filtered is var (view, sieve) ? FilteredQuery.Of(view, sieve, "Batch") : default;
+        writer.Subject = filtered.Id ?? _state.Query.Id;
+        _state.Query.World.SubmitRented(writer);
         GC.KeepAlive(_state);
     }
 
@@ -71,7 +51,9 @@ public readonly partial struct Batch : IDisposable, IAddRemove<Batch>
         try
         {
             write(writer, item);
-            _state!.Query.World.Send(writer, &Call);
+            using FilteredQuery filtered = _state!.Filtered is var (view, sieve) ? FilteredQuery.OfArchetypes(view, sieve) : default;
+            writer.Subject = filtered.Id ?? _state.Query.Id;
+            _state.Query.World.Send(writer, &Call);
             return this;
         }
         catch
@@ -87,10 +69,12 @@ public readonly partial struct Batch : IDisposable, IAddRemove<Batch>
         static uint Call(nint handle, nint commands, ref WorldCore _) => Native.ferrecs_batch_check(handle, commands);
     }
 
-    private sealed class State(NativeQuery query)
+    private sealed class State(NativeQuery query, (StreamView, Sieve)? filtered)
     {
         public CommandWriter? Writer;
 
         public NativeQuery Query => query;
+
+        public (StreamView View, Sieve Sieve)? Filtered => filtered;
     }
 }

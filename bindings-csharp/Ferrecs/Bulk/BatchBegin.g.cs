@@ -2,7 +2,7 @@
 // Written by `cargo xtask codegen` from BatchBegin.cs.in. Edit that instead.
 // </auto-generated>
 #nullable enable
-using System.Runtime.CompilerServices;
+using Ferrecs.CRUD;
 
 namespace Ferrecs.CRUD
 {
@@ -14,30 +14,12 @@ namespace Ferrecs.CRUD
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         Batch Batch(AddConflict add);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        Batch Batch(Batch.AddConflict add) => Batch((AddConflict)add);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         Batch Batch(RemoveConflict remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        Batch Batch(Batch.RemoveConflict remove) => Batch((RemoveConflict)remove);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         Batch Batch(AddConflict add, RemoveConflict remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        Batch Batch(Batch.AddConflict add, Batch.RemoveConflict remove) => Batch((AddConflict)add, (RemoveConflict)remove);
-#endif
     }
 }
 
@@ -46,31 +28,93 @@ namespace Ferrecs
     public sealed partial class Query
     {
         /// <inheritdoc/>
-        public Batch Batch(AddConflict addConflict) => new(Native, (AddConflict)addConflict, default);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public Batch Batch(Batch.AddConflict addConflict) => new(Native, (AddConflict)addConflict, default);
-#endif
+        public Batch Batch(AddConflict addConflict) => new(Native, null, addConflict, default);
 
         /// <inheritdoc/>
-        public Batch Batch(RemoveConflict removeConflict) => new(Native, default, (RemoveConflict)removeConflict);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public Batch Batch(Batch.RemoveConflict removeConflict) => new(Native, default, (RemoveConflict)removeConflict);
-#endif
+        public Batch Batch(RemoveConflict removeConflict) => new(Native, null, default, removeConflict);
 
         /// <inheritdoc/>
-        public Batch Batch(AddConflict addConflict, RemoveConflict removeConflict) => new(Native, (AddConflict)addConflict, (RemoveConflict)removeConflict);
-#if NET9_0_OR_GREATER
+        public Batch Batch(AddConflict addConflict, RemoveConflict removeConflict) => new(Native, null, addConflict, removeConflict);
 
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public Batch Batch(Batch.AddConflict addConflict, Batch.RemoveConflict removeConflict) => new(Native, (AddConflict)addConflict, (RemoveConflict)removeConflict);
-#endif
+    }
+
+    public readonly partial struct FilteredStream<C0> : IBatchBegin
+    {
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch() => new(View.Source, (View, Sieve), default, default);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(AddConflict add) => new(View.Source, (View, Sieve), add, default);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(RemoveConflict remove) => new(View.Source, (View, Sieve), default, remove);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(AddConflict add, RemoveConflict remove) => new(View.Source, (View, Sieve), add, remove);
+
+    }
+
+    public readonly partial struct FilteredStream<C0, C1> : IBatchBegin
+    {
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch() => new(View.Source, (View, Sieve), default, default);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(AddConflict add) => new(View.Source, (View, Sieve), add, default);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(RemoveConflict remove) => new(View.Source, (View, Sieve), default, remove);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(AddConflict add, RemoveConflict remove) => new(View.Source, (View, Sieve), add, remove);
+
+    }
+
+    public readonly partial struct FilteredStream<C0, C1, C2> : IBatchBegin
+    {
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch() => new(View.Source, (View, Sieve), default, default);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(AddConflict add) => new(View.Source, (View, Sieve), add, default);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(RemoveConflict remove) => new(View.Source, (View, Sieve), default, remove);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(AddConflict add, RemoveConflict remove) => new(View.Source, (View, Sieve), add, remove);
+
+    }
+
+    public readonly partial struct FilteredStream<C0, C1, C2, C3> : IBatchBegin
+    {
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch() => new(View.Source, (View, Sieve), default, default);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(AddConflict add) => new(View.Source, (View, Sieve), add, default);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(RemoveConflict remove) => new(View.Source, (View, Sieve), default, remove);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(AddConflict add, RemoveConflict remove) => new(View.Source, (View, Sieve), add, remove);
+
+    }
+
+    public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IBatchBegin
+    {
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch() => new(View.Source, (View, Sieve), default, default);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(AddConflict add) => new(View.Source, (View, Sieve), add, default);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(RemoveConflict remove) => new(View.Source, (View, Sieve), default, remove);
+
+        /// <summary>Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.</summary>
+        public Batch Batch(AddConflict add, RemoveConflict remove) => new(View.Source, (View, Sieve), add, remove);
 
     }
 
@@ -82,150 +126,60 @@ namespace Ferrecs
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0>(this Stream<C0> stream, AddConflict add) where C0 : notnull => stream.Query.Batch(add);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0>(this Stream<C0> stream, Batch.AddConflict add) where C0 : notnull => stream.Query.Batch(add);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0>(this Stream<C0> stream, RemoveConflict remove) where C0 : notnull => stream.Query.Batch(remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0>(this Stream<C0> stream, Batch.RemoveConflict remove) where C0 : notnull => stream.Query.Batch(remove);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0>(this Stream<C0> stream, AddConflict add, RemoveConflict remove) where C0 : notnull => stream.Query.Batch(add, remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0>(this Stream<C0> stream, Batch.AddConflict add, Batch.RemoveConflict remove) where C0 : notnull => stream.Query.Batch(add, remove);
-#endif
 
         /// <summary>Starts a batch in which every conflict is an error.</summary>
         public static Batch Batch<C0, C1>(this Stream<C0, C1> stream) where C0 : notnull where C1 : notnull => stream.Query.Batch();
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1>(this Stream<C0, C1> stream, AddConflict add) where C0 : notnull where C1 : notnull => stream.Query.Batch(add);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1>(this Stream<C0, C1> stream, Batch.AddConflict add) where C0 : notnull where C1 : notnull => stream.Query.Batch(add);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1>(this Stream<C0, C1> stream, RemoveConflict remove) where C0 : notnull where C1 : notnull => stream.Query.Batch(remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1>(this Stream<C0, C1> stream, Batch.RemoveConflict remove) where C0 : notnull where C1 : notnull => stream.Query.Batch(remove);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1>(this Stream<C0, C1> stream, AddConflict add, RemoveConflict remove) where C0 : notnull where C1 : notnull => stream.Query.Batch(add, remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1>(this Stream<C0, C1> stream, Batch.AddConflict add, Batch.RemoveConflict remove) where C0 : notnull where C1 : notnull => stream.Query.Batch(add, remove);
-#endif
 
         /// <summary>Starts a batch in which every conflict is an error.</summary>
         public static Batch Batch<C0, C1, C2>(this Stream<C0, C1, C2> stream) where C0 : notnull where C1 : notnull where C2 : notnull => stream.Query.Batch();
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1, C2>(this Stream<C0, C1, C2> stream, AddConflict add) where C0 : notnull where C1 : notnull where C2 : notnull => stream.Query.Batch(add);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1, C2>(this Stream<C0, C1, C2> stream, Batch.AddConflict add) where C0 : notnull where C1 : notnull where C2 : notnull => stream.Query.Batch(add);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1, C2>(this Stream<C0, C1, C2> stream, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull => stream.Query.Batch(remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1, C2>(this Stream<C0, C1, C2> stream, Batch.RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull => stream.Query.Batch(remove);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1, C2>(this Stream<C0, C1, C2> stream, AddConflict add, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull => stream.Query.Batch(add, remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1, C2>(this Stream<C0, C1, C2> stream, Batch.AddConflict add, Batch.RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull => stream.Query.Batch(add, remove);
-#endif
 
         /// <summary>Starts a batch in which every conflict is an error.</summary>
         public static Batch Batch<C0, C1, C2, C3>(this Stream<C0, C1, C2, C3> stream) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull => stream.Query.Batch();
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1, C2, C3>(this Stream<C0, C1, C2, C3> stream, AddConflict add) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull => stream.Query.Batch(add);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1, C2, C3>(this Stream<C0, C1, C2, C3> stream, Batch.AddConflict add) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull => stream.Query.Batch(add);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1, C2, C3>(this Stream<C0, C1, C2, C3> stream, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull => stream.Query.Batch(remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1, C2, C3>(this Stream<C0, C1, C2, C3> stream, Batch.RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull => stream.Query.Batch(remove);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1, C2, C3>(this Stream<C0, C1, C2, C3> stream, AddConflict add, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull => stream.Query.Batch(add, remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1, C2, C3>(this Stream<C0, C1, C2, C3> stream, Batch.AddConflict add, Batch.RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull => stream.Query.Batch(add, remove);
-#endif
 
         /// <summary>Starts a batch in which every conflict is an error.</summary>
         public static Batch Batch<C0, C1, C2, C3, C4>(this Stream<C0, C1, C2, C3, C4> stream) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => stream.Query.Batch();
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1, C2, C3, C4>(this Stream<C0, C1, C2, C3, C4> stream, AddConflict add) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => stream.Query.Batch(add);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1, C2, C3, C4>(this Stream<C0, C1, C2, C3, C4> stream, Batch.AddConflict add) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => stream.Query.Batch(add);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1, C2, C3, C4>(this Stream<C0, C1, C2, C3, C4> stream, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => stream.Query.Batch(remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1, C2, C3, C4>(this Stream<C0, C1, C2, C3, C4> stream, Batch.RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => stream.Query.Batch(remove);
-#endif
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1, C2, C3, C4>(this Stream<C0, C1, C2, C3, C4> stream, AddConflict add, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => stream.Query.Batch(add, remove);
-#if NET9_0_OR_GREATER
-
-        /// <summary>Starts a batch, with the older names of the modes.</summary>
-        [OverloadResolutionPriority(-1)]
-        public static Batch Batch<C0, C1, C2, C3, C4>(this Stream<C0, C1, C2, C3, C4> stream, Batch.AddConflict add, Batch.RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => stream.Query.Batch(add, remove);
-#endif
 
     }
 }

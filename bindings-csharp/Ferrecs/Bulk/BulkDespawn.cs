@@ -11,36 +11,45 @@ namespace Ferrecs.Bulk;
 internal static class BulkDespawn
 {
     /// <summary>It is refused in a locked world, in the name of <paramref name="call"/>.</summary>
-    public static void Truncate(NativeQuery query, int limit, Query.TruncateMode mode, string call)
+    public static void Truncate(WorldCore world, uint query, int maxEntityCount, Query.TruncateMode mode, string call)
     {
-        if (!TryCut(query, limit, mode, underLock: false))
+        ArgumentOutOfRangeException.ThrowIfNegative(maxEntityCount);
+        ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)mode, (uint)Query.TruncateMode.Exact, nameof(mode));
+        if (!TryCut(world, query, maxEntityCount, mode, underLock: false))
         {
             throw Errors.Locked(call);
         }
     }
 
-    /// <summary>A stream despawns at once even under a lock, but waits for a runner, which has references into the rows.</summary>
-    public static void Stream(NativeQuery query, ArchetypeFilter? filter)
+    public static void Truncate(StreamView view, Sieve sieve, int limit, Query.TruncateMode mode)
     {
-        if (filter is not null || !TryCut(query, 0, Query.TruncateMode.Exact, underLock: true))
+        using FilteredQuery filtered = FilteredQuery.Of(view, sieve, "Truncate");
+        Truncate(view.World, filtered.Id!.Value, limit, mode, "Truncate");
+    }
+
+    /// <summary>A stream despawns at once even under a lock, but waits for a runner, which has references into the rows.</summary>
+    public static void Stream(NativeQuery query)
+    {
+        if (!TryCut(query.World, query.Id, 0, default, underLock: true))
         {
-            Listed(query.World, List(query, filter, null));
+            Listed(query.World, List(query, null));
         }
     }
+
+    public static void Stream(StreamView view, Sieve sieve) =>
+        Listed(view.World, sieve.ForEntities(view, new Lister(null), "Despawn").List);
 
     /// <summary>Under a lock, it chooses now and despawns at the last unlock.</summary>
     public static void AllBut(NativeQuery query, Func<Entity, bool>? keep)
     {
-        if (keep is not null || !TryCut(query, 0, Query.TruncateMode.Exact, underLock: false))
+        if (keep is not null || !TryCut(query.World, query.Id, 0, default, underLock: false))
         {
-            query.World.SubmitRented(List(query, null, keep));
+            query.World.SubmitRented(List(query, keep));
         }
     }
 
-    public static CommandWriter RentList() => CommandWriter.Rent(Op.DespawnList, Mode.Strict, 0);
-
-    /// <summary>Despawns the entities of a rented list, when <see cref="Stream"/> would.</summary>
-    public static unsafe void Listed(WorldCore world, CommandWriter list)
+    /// <summary>Despawns the entities of a rented list, when <see cref="Stream(NativeQuery)"/> would.</summary>
+    private static unsafe void Listed(WorldCore world, CommandWriter list)
     {
         if (ThreadContext.Current.ChunkIn(world) is null)
         {
@@ -57,9 +66,8 @@ internal static class BulkDespawn
     }
 
     /// <summary>Gives false, having changed nothing, if a runner is active or, unless <paramref name="underLock"/>, any lock is held.</summary>
-    private static bool TryCut(NativeQuery query, int limit, Query.TruncateMode mode, bool underLock)
+    private static bool TryCut(WorldCore world, uint query, int limit, Query.TruncateMode mode, bool underLock)
     {
-        WorldCore world = query.World;
         Outcome? failure;
         using (world.Enter())
         {
@@ -68,37 +76,38 @@ internal static class BulkDespawn
                 return false;
             }
 
-            failure = world.Finish(Native.ferrecs_query_truncate(world.Handle, query.Id, (uint)limit, (uint)mode));
+            failure = world.Finish(Native.ferrecs_query_truncate(world.Handle, query, (uint)limit, (uint)mode));
         }
 
         world.Conclude(failure);
         return true;
     }
 
-    private static CommandWriter List(NativeQuery query, ArchetypeFilter? filter, Func<Entity, bool>? keep)
+    private static CommandWriter List(NativeQuery query, Func<Entity, bool>? keep)
     {
-        var lister = new Lister(RentList(), filter, keep);
+        var lister = new Lister(keep);
         Runner.For(query.Rows, ref lister, 0);
         return lister.List;
     }
 
-    private readonly struct Lister(CommandWriter list, ArchetypeFilter? filter, Func<Entity, bool>? keep) : IRows
+    private readonly struct Lister(Func<Entity, bool>? keep) : IRows
     {
-        public CommandWriter List => list;
+        public CommandWriter List { get; } = CommandWriter.Rent(Op.DespawnList, Mode.Strict, 0);
 
         public void Run<TSite>(ref Cursor cursor) where TSite : struct
         {
-            for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+            do
             {
                 for (int row = 0; row < cursor.Count; row++)
                 {
                     Entity entity = Unsafe.Add(ref cursor.Entities, row);
                     if (keep?.Invoke(entity) != true)
                     {
-                        list.List(entity);
+                        List.List(entity);
                     }
                 }
             }
+            while (cursor.MoveNext());
         }
     }
 }

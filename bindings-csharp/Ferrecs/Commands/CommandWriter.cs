@@ -35,6 +35,9 @@ internal sealed class CommandWriter
     /// <summary>The point that <see cref="Rewind"/> goes back to, within the last command.</summary>
     public Mark Position => new(_words[_open], _wordCount, _valueCount, _links?.Count ?? 0, _managed?.Count ?? 0);
 
+    /// <summary>The subject of the last command.</summary>
+    public ulong Subject { set => _words[_open + 1] = value; }
+
     /// <summary>This thread's spare writer, holding the start of one command. <see cref="Return"/> hands it back.</summary>
     public static CommandWriter Rent(Op op, Mode mode, ulong subject)
     {

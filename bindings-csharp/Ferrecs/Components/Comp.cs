@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace Ferrecs;
 
 /// <summary>Names a component, or with a wildcard several, for filtering a stream.</summary>
@@ -26,8 +28,9 @@ public readonly record struct Comp<T>(Match match = default)
 /// <summary>A <see cref="Comp{T}"/> whose type is known only at run time.</summary>
 public readonly record struct Comp : IComparable<Comp>
 {
-    /// <summary>Unequal objects that share a hash code, in the order in which they were first compared.</summary>
-    private static readonly List<object?> s_collisions = [];
+    /// <summary>Unequal objects that share a hash code, numbered as they are first compared. It keeps none alive.</summary>
+    private static readonly ConditionalWeakTable<object, StrongBox<long>> s_collisions = [];
+    private static long s_ordinals;
 
     private Comp(Type type, Match match) => (Type, Match) = (type, match);
 
@@ -38,7 +41,7 @@ public readonly record struct Comp : IComparable<Comp>
     /// <summary>The components of a type that a match selects.</summary>
     public static Comp Virtual(Type type, Match match = default) => new(type ?? throw new ArgumentNullException(nameof(type)), match);
 
-    /// <summary>Gives a total order that agrees with equality and lasts as long as the process.</summary>
+    /// <summary>Gives a total order that agrees with equality and lasts as long as the linked objects.</summary>
     public int CompareTo(Comp other)
     {
         int order = (Type?.TypeHandle.Value ?? 0, Match.Key).CompareTo((other.Type?.TypeHandle.Value ?? 0, other.Match.Key));
@@ -59,16 +62,12 @@ public readonly record struct Comp : IComparable<Comp>
         return order != 0 ? order : OrdinalOf(a).CompareTo(OrdinalOf(b));
     }
 
-    private static int OrdinalOf(object? linked)
+    private static long OrdinalOf(object? linked)
     {
         lock (s_collisions)
         {
-            if (!s_collisions.Contains(linked))
-            {
-                s_collisions.Add(linked);
-            }
-
-            return s_collisions.IndexOf(linked);
+            return linked is null ? 0 : s_collisions.GetValue(linked, static linked =>
+                s_collisions.FirstOrDefault(known => known.Key.Equals(linked)).Value ?? new(++s_ordinals)).Value;
         }
     }
 }

@@ -30,34 +30,6 @@ public readonly record struct Component
 
     internal Match Match => _match;
 
-    /// <summary>Every component of the type.</summary>
-    [Obsolete("Use Comp<T>.Matching(Match.Any).")]
-    public static Comp<T> Any<T>() => new(Match.Any);
-
-    /// <summary>Every relation and link of the type.</summary>
-    [Obsolete("Use Comp<T>.Matching(Match.Target).")]
-    public static Comp<T> AnyRelation<T>() => new(Match.Target);
-
-    /// <summary>Every relation of the type.</summary>
-    [Obsolete("Use Comp<T>.Matching(Match.Entity).")]
-    public static Comp<T> AnyEntity<T>() => new(Match.Entity);
-
-    /// <summary>Every link of the type.</summary>
-    [Obsolete("Use Comp<T>.Matching(Match.Object).")]
-    public static Comp<T> AnyObject<T>() => new(Match.Object);
-
-    /// <summary>The plain component of the type.</summary>
-    [Obsolete("Use Comp<T>.Plain.")]
-    public static Comp<T> PlainComponent<T>() => default;
-
-    /// <summary>The relation to an entity.</summary>
-    [Obsolete("Use Comp<T>.Matching(target).")]
-    public static Comp<T> SpecificEntity<T>(Entity target) => new(target);
-
-    /// <summary>The link to an object.</summary>
-    [Obsolete("Use Comp<T>.Matching(target).")]
-    public static Comp<T> SpecificLink<T>(T target) where T : class => new(Match.Link(target));
-
     /// <summary>The type's name and the key.</summary>
     public override string ToString() => $"Component<{Type?.Name}>({_match})";
 }

@@ -14,6 +14,9 @@ internal sealed class LinkTable
 
     public bool HasSuspects => _suspects.Count > 0;
 
+    /// <summary>Hears of each key that <see cref="Suspect"/> is given, under the world's guard.</summary>
+    public Action<ulong>? Released { get; set; }
+
     /// <summary>How many keys there have been.</summary>
     public ulong Issued => Volatile.Read(ref _issued);
 
@@ -52,7 +55,7 @@ internal sealed class LinkTable
         lock (_byKey)
         {
             _byKey[key].Pins--;
-            Suspect(key);
+            AddSuspect(key);
         }
     }
 
@@ -82,20 +85,15 @@ internal sealed class LinkTable
         }
     }
 
-    /// <summary>Takes note that the core may have stopped mentioning a key.</summary>
+    /// <summary>Takes note that the core may have stopped mentioning a key. Needs the guard.</summary>
     public void Suspect(ulong key)
     {
         lock (_byKey)
         {
-            try
-            {
-                _suspects.Add(key);
-            }
-            catch (OutOfMemoryException)
-            {
-                // This runs between the halves of a change, so keeping the link is the lesser harm.
-            }
+            AddSuspect(key);
         }
+
+        Released?.Invoke(key);
     }
 
     /// <summary>Lets go of the suspects that the core does not mention. Call it under the guard of an unlocked world.</summary>
@@ -117,6 +115,18 @@ internal sealed class LinkTable
 
     private static Entry[] Without(Entry[] bucket, Entry entry) => Array.FindAll(bucket, other => other != entry);
 
+    private void AddSuspect(ulong key)
+    {
+        try
+        {
+            _suspects.Add(key);
+        }
+        catch (OutOfMemoryException)
+        {
+            // This runs between the halves of a change, so keeping the link is the lesser harm.
+        }
+    }
+
     private void Remove(Entry entry)
     {
         if (_byHash[entry.Hash] is { Length: > 1 } bucket)
@@ -127,7 +137,7 @@ internal sealed class LinkTable
             }
             catch (OutOfMemoryException)
             {
-                // As in Suspect: the caller of a change that has succeeded may still have its half to do.
+                // As in AddSuspect: the caller of a change that has succeeded may still have its half to do.
                 return;
             }
         }

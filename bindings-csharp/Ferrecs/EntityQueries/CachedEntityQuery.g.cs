@@ -80,12 +80,6 @@ public sealed class CachedEntityQuery<T1> : IDisposable where T1 : notnull
     /// <exception cref="InvalidOperationException">The query was built without bounds, or the corners and the position differ in their axes.</exception>
     public void SetBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged => Selection.SetBounds(min, max);
 
-    /// <summary>Does nothing, since the query is never stale. It is there for ported code.</summary>
-    [SuppressMessage("Performance", "CA1822", Justification = "Ported code calls it on a query.")]
-    public void Invalidate()
-    {
-    }
-
     /// <summary>Lets go of the filters and of the list of archetypes. A second call does nothing.</summary>
     public void Dispose() => _selection = null;
 }
@@ -157,12 +151,6 @@ public sealed class CachedEntityQuery<T1, T2> : IDisposable where T1 : notnull w
     /// <summary>Aims the bounds filter anew.</summary>
     /// <exception cref="InvalidOperationException">The query was built without bounds, or the corners and the position differ in their axes.</exception>
     public void SetBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged => Selection.SetBounds(min, max);
-
-    /// <summary>Does nothing, since the query is never stale. It is there for ported code.</summary>
-    [SuppressMessage("Performance", "CA1822", Justification = "Ported code calls it on a query.")]
-    public void Invalidate()
-    {
-    }
 
     /// <summary>Lets go of the filters and of the list of archetypes. A second call does nothing.</summary>
     public void Dispose() => _selection = null;
@@ -236,12 +224,6 @@ public sealed class CachedEntityQuery<T1, T2, T3> : IDisposable where T1 : notnu
     /// <exception cref="InvalidOperationException">The query was built without bounds, or the corners and the position differ in their axes.</exception>
     public void SetBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged => Selection.SetBounds(min, max);
 
-    /// <summary>Does nothing, since the query is never stale. It is there for ported code.</summary>
-    [SuppressMessage("Performance", "CA1822", Justification = "Ported code calls it on a query.")]
-    public void Invalidate()
-    {
-    }
-
     /// <summary>Lets go of the filters and of the list of archetypes. A second call does nothing.</summary>
     public void Dispose() => _selection = null;
 }
@@ -314,12 +296,6 @@ public sealed class CachedEntityQuery<T1, T2, T3, T4> : IDisposable where T1 : n
     /// <exception cref="InvalidOperationException">The query was built without bounds, or the corners and the position differ in their axes.</exception>
     public void SetBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged => Selection.SetBounds(min, max);
 
-    /// <summary>Does nothing, since the query is never stale. It is there for ported code.</summary>
-    [SuppressMessage("Performance", "CA1822", Justification = "Ported code calls it on a query.")]
-    public void Invalidate()
-    {
-    }
-
     /// <summary>Lets go of the filters and of the list of archetypes. A second call does nothing.</summary>
     public void Dispose() => _selection = null;
 }
@@ -391,12 +367,6 @@ public sealed class CachedEntityQuery<T1, T2, T3, T4, T5> : IDisposable where T1
     /// <summary>Aims the bounds filter anew.</summary>
     /// <exception cref="InvalidOperationException">The query was built without bounds, or the corners and the position differ in their axes.</exception>
     public void SetBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged => Selection.SetBounds(min, max);
-
-    /// <summary>Does nothing, since the query is never stale. It is there for ported code.</summary>
-    [SuppressMessage("Performance", "CA1822", Justification = "Ported code calls it on a query.")]
-    public void Invalidate()
-    {
-    }
 
     /// <summary>Lets go of the filters and of the list of archetypes. A second call does nothing.</summary>
     public void Dispose() => _selection = null;

@@ -56,7 +56,7 @@ internal sealed class CachedSelection
     {
         Prepare();
         Matches matches = Spare<Matches>.Rent();
-        Pass pass = _view.Begin();
+        Pass pass = _view.BeginFixed();
         bool completed = false;
         try
         {

@@ -64,7 +64,7 @@ internal readonly struct Evaluation(Selection selection, StreamView view, Area a
     public void Visit<TState>(TState state, ReadOnlySpanAction<Entity, TState> visit)
     {
         List<Entity> matches = Spare<List<Entity>>.Rent();
-        Pass pass = view.Begin(writes: 0);
+        Pass pass = Begin();
         bool completed = false;
         try
         {
@@ -81,6 +81,10 @@ internal readonly struct Evaluation(Selection selection, StreamView view, Area a
         }
     }
 
+    /// <summary>Predicates and sort keys run during the scan, and may spawn.</summary>
+    private Pass Begin() =>
+        selection.CountsInBulk && Ordering is null ? view.Begin(writes: 0) : view.BeginFixed(writes: 0);
+
     private int CountInBulk()
     {
         Pass pass = view.Begin(writes: 0);
@@ -96,7 +100,7 @@ internal readonly struct Evaluation(Selection selection, StreamView view, Area a
 
     private TSink Run<TSink>(TSink sink) where TSink : struct, ISink
     {
-        Pass pass = view.Begin(writes: 0);
+        Pass pass = Begin();
         bool completed = false;
         try
         {

@@ -64,17 +64,24 @@ internal struct PageSink<TSink>(TSink inner, int skip, int take) : ISink where T
     }
 }
 
-/// <summary>Picks one match, each with the same chance.</summary>
+/// <summary>Picks one match, each with the same chance. Its draws do not depend on how the matches are grouped.</summary>
 internal struct PickSink(Random random) : ISink
 {
-    private int _seen;
+    private long _seen;
+    private long _next;
 
     public Entity? Picked { get; private set; }
 
     public bool Take(ReadOnlySpan<Entity> entities, int archetype, int row)
     {
-        int index = random.Next(_seen += entities.Length);
-        Picked = index < entities.Length ? entities[index] : Picked;
+        while (_next < _seen + entities.Length)
+        {
+            Picked = entities[(int)(_next++ - _seen)];
+            // The nth match is still the pick after m matches with a chance of n / m.
+            _next = Math.Max(_next, (long)Math.Min(_next / (1 - random.NextDouble()), int.MaxValue));
+        }
+
+        _seen += entities.Length;
         return true;
     }
 }

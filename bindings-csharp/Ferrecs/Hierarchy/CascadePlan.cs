@@ -16,11 +16,11 @@ internal sealed class CascadePlan
     private int _count;
     private ulong _version;
 
-    public static void Run<C0, C1>(StreamView view, ArchetypeFilter? filter, C1 root, CascadeAction<C0, C1> action)
+    public static void Run<C0, C1>(StreamView view, Sieve<C0, C1>? sieve, C1 root, CascadeAction<C0, C1> action)
     {
         ArgumentNullException.ThrowIfNull(action);
         view.RefuseWildcards("Cascade");
-        Pass pass = view.Begin(writes: 0b10);
+        Pass pass = view.Begin(writes: 0b10, sieve?.Filter);
         bool completed = false;
         try
         {
@@ -28,9 +28,18 @@ internal sealed class CascadePlan
             int first = 0;
             foreach (ref readonly BoundRun run in plan._runs.AsSpan(0, plan._count))
             {
-                if (run.Locals is not null && (filter?.Accepts(view.World, run.Archetype) ?? true))
+                if (run.Locals is not null && (sieve?.Filter?.Accepts(view.World, run.Archetype) ?? true))
                 {
-                    Visit(plan._steps.AsSpan(first, run.Length), (C0[])run.Locals, (C1[])run.Results, (C1[]?)run.Parents, root, action);
+                    ReadOnlySpan<Step> steps = plan._steps.AsSpan(first, run.Length);
+                    (C0[] locals, C1[] results, C1[]? parents) = ((C0[])run.Locals, (C1[])run.Results, (C1[]?)run.Parents);
+                    if (sieve is { HasTests: true })
+                    {
+                        VisitPassing(steps, locals, results, parents, root, action, sieve);
+                    }
+                    else
+                    {
+                        Visit(steps, locals, results, parents, root, action);
+                    }
                 }
 
                 first += run.Length;
@@ -51,6 +60,18 @@ internal sealed class CascadePlan
         {
             ref readonly C1 parent = ref parents is null ? ref root : ref Arrays.At(parents, step.ParentRow);
             action(in parent, in Arrays.At(locals, step.Row), ref Arrays.At(results, step.Row));
+        }
+    }
+
+    private static void VisitPassing<C0, C1>(
+        ReadOnlySpan<Step> steps, C0[] locals, C1[] results, C1[]? parents, in C1 root, CascadeAction<C0, C1> action, Sieve<C0, C1> sieve)
+    {
+        foreach (ref readonly Step step in steps)
+        {
+            if (sieve.Passes(in Arrays.At(locals, step.Row), in Arrays.At(results, step.Row)))
+            {
+                Visit(new ReadOnlySpan<Step>(in step), locals, results, parents, root, action);
+            }
         }
     }
 

@@ -1,10 +1,12 @@
 using System.Collections;
 using Ferrecs.Hierarchy;
+using Ferrecs.Streams;
 using Ferrecs.Worlds;
 
 namespace Ferrecs;
 
-/// <summary>An entity's children or descendants. The world is locked while they are enumerated, which allocates nothing.</summary>
+/// <summary>An entity's children or descendants. Enumerating them allocates nothing once warm.</summary>
+/// <remarks>A loop visits those that were there at its start, but for any that have died since. It takes no lock.</remarks>
 public readonly struct EntityWalk : IEnumerable<Entity>
 {
     private readonly Entity _root;
@@ -16,22 +18,22 @@ public readonly struct EntityWalk : IEnumerable<Entity>
         (_root, _deep) = (root, deep);
     }
 
-    /// <summary>Starts the walk. Disposing the result, as <c>foreach</c> does, releases its lock.</summary>
+    /// <summary>Starts the walk.</summary>
     public Enumerator GetEnumerator() => new(_root, _deep);
 
     IEnumerator<Entity> IEnumerable<Entity>.GetEnumerator() => GetEnumerator();
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    /// <summary>Walks the hierarchy's links, without recursion.</summary>
+    /// <summary>Lists the entities at its first step, without recursion, and then goes through that list.</summary>
     public struct Enumerator : IEnumerator<Entity>
     {
         private readonly Entity _root;
         private readonly bool _deep;
-        private WorldCore? _world;
-        private long _ticket;
+        private BufferPool<Entity>.Rented _listed;
+        private int _count;
+        private int _next;
         private bool _begun;
-        private bool _walking;
 
         internal Enumerator(Entity root, bool deep) => (_root, _deep) = (root, deep);
 
@@ -45,18 +47,19 @@ public readonly struct EntityWalk : IEnumerable<Entity>
         {
             if (!_begun && _root != default)
             {
-                (_begun, _world, Current) = (true, WorldSlots.OfLiving(_root), _root);
-                _world.Locks.OpenRun(ref _ticket);
-                _walking = true;
+                List(WorldSlots.OfLiving(_root));
             }
 
-            Current = _walking ? Family.EntityAt(_world!, _root, NextLink(_world!)) : default;
-            if (Current == default)
+            for (Entity[]? listed = _listed.Items; listed is not null && _next < Math.Min(_count, listed.Length);)
             {
-                Dispose();
+                if ((Current = listed[_next++]).Alive)
+                {
+                    return true;
+                }
             }
 
-            return Current != default;
+            Dispose();
+            return false;
         }
 
         /// <inheritdoc/>
@@ -66,16 +69,35 @@ public readonly struct EntityWalk : IEnumerable<Entity>
             Dispose();
         }
 
-        /// <summary>Releases the lock.</summary>
+        /// <summary>Lets the next walk use this one's memory.</summary>
         public void Dispose()
         {
-            _walking = false;
-            _world?.Locks.Close(_ticket);
+            Current = default;
+            _listed.Return();
         }
 
-        private readonly int NextLink(WorldCore world)
+        private void List(WorldCore world)
         {
-            (int link, int root) = (Current.Index + 1, _root.Index + 1);
+            using Guard guard = world.Enter();
+            (int root, int count) = (_root.Index + 1, 0);
+            for (int link = After(world, root); link != 0; link = After(world, link))
+            {
+                count++;
+            }
+
+            BufferPool<Entity>.Rented rented = count == 0 ? default : world.Queries.LoopBuffers.Relatives.Rent(count);
+            Span<Entity> listed = rented.Items.AsSpan(0, count);
+            for (int n = 0, link = root; n < listed.Length; n++)
+            {
+                listed[n] = Family.EntityAt(world, _root, link = After(world, link));
+            }
+
+            (_listed, _count, _next, _begun) = (rented, count, 0, true);
+        }
+
+        private readonly int After(WorldCore world, int link)
+        {
+            int root = _root.Index + 1;
             Node node = Family.NodeAt(world, link);
             if (node.FirstChild != 0 && (_deep || link == root))
             {

@@ -23,8 +23,6 @@ internal abstract class JobRunner : IChunked
     /// <summary>Handing a chunk to another processor takes about 0.4 µs, which shows beside less work than this.</summary>
     private static readonly long s_worthAChunk = Math.Max(1, s_worthSharing / 2);
 
-    /// <summary>By archetype, the rows that there were when the job began. Another thread may spawn meanwhile.</summary>
-    private ArchetypeState[] _lengths = [];
     private JobChunk?[] _chunks = [];
     private Pass _pass;
     private int _used;
@@ -32,11 +30,12 @@ internal abstract class JobRunner : IChunked
     private int _block;
     private int _row;
 
-    public static void Run<TRows>(StreamView view, in TRows rows, int line) where TRows : struct, IRows
+    public static void Run<TRows>(StreamView view, in TRows rows, int line, ArchetypeFilter? filter = null)
+        where TRows : struct, IRows
     {
         view.RefuseWildcards("Job");
         Typed<TRows> job = Typed<TRows>.Rent(rows, line);
-        Pass pass = view.Begin();
+        Pass pass = view.Begin(filter: filter).WithFixedLengths();
         bool completed = false;
         view.World.CountJob(1);
         try
@@ -69,7 +68,12 @@ internal abstract class JobRunner : IChunked
     private void Execute(in Pass pass)
     {
         _pass = pass;
-        long left = FixLengths();
+        long left = 0;
+        foreach (ref readonly Block block in pass.Blocks)
+        {
+            left += pass.RowsIn(block);
+        }
+
         JobChunk? outer = ThreadContext.Current.Chunk;
         int threads = outer is null ? pass.World.ThreadCount : 1;
         long chunksPerThread = MostChunksPerThread;
@@ -98,21 +102,6 @@ internal abstract class JobRunner : IChunked
         ThrowFailures();
     }
 
-    /// <summary>Gives the number of rows. Under the guard, no spawn is halfway.</summary>
-    private long FixLengths()
-    {
-        long rows = 0;
-        using Guard guard = _pass.World.Enter();
-        foreach (ref readonly Block block in _pass.Blocks)
-        {
-            int length = _pass.RowsIn(block);
-            Arrays.Reach(ref _lengths, block.Archetype) = new ArchetypeState(length, Version: 0);
-            rows += length;
-        }
-
-        return rows;
-    }
-
     private void Share(long rows, int threads, long chunks)
     {
         _firstShared = _used;
@@ -131,7 +120,7 @@ internal abstract class JobRunner : IChunked
         (chunk.World, chunk.Outer, chunk.Range) = (_pass.World, outer, (_block, _row, rows));
         _used++;
         ReadOnlySpan<Block> blocks = _pass.Blocks;
-        for (rows += _row; _block < blocks.Length && _lengths[blocks[_block].Archetype].Length is var length && rows >= length; _block++)
+        for (rows += _row; _block < blocks.Length && _pass.RowsIn(blocks[_block]) is var length && rows >= length; _block++)
         {
             rows -= length;
         }
@@ -149,7 +138,7 @@ internal abstract class JobRunner : IChunked
             thread.Chunk = chunk;
             try
             {
-                var cursor = new Cursor(_pass.World, _pass.Blocks[chunk.Range.Block..], _lengths, chunk.Range.Row, chunk.Range.Rows);
+                Cursor cursor = _pass.From(chunk.Range.Block, chunk.Range.Row, chunk.Range.Rows);
                 if (cursor.MoveNext())
                 {
                     Visit(ref cursor);

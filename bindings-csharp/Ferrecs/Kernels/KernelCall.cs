@@ -1,6 +1,7 @@
 using System.Buffers;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using Ferrecs.EntityQueries;
 using Ferrecs.Interop;
 using Ferrecs.Streams;
 using Ferrecs.Worlds;
@@ -27,18 +28,21 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
     public void* Result { get; init; }
 
     /// <summary>Runs the kernel with the world locked, and returns the number of rows.</summary>
-    public long Run(StreamView view, ArchetypeFilter? filter)
+    public long Run(StreamView view, Sieve? sieve)
     {
         if (view.HasWildcard)
         {
             view.RefuseWildcards(kernel.ToString());
         }
 
-        Pass pass = view.Begin(writes: Result == null ? 1 : 0);
+        int writes = Result == null ? 1 : 0;
+        Pass pass = sieve is null ? view.Begin(writes) : view.BeginFixed(writes, sieve.Filter);
         long rows = -1;
         try
         {
-            rows = pass.Blocks.Length <= SegmentsOnStack ? RunFew(pass, view, filter) : RunMany(pass, view, filter);
+            rows = sieve is not null ? RunSieved(pass, view, sieve)
+                : pass.Blocks.Length <= SegmentsOnStack ? RunFew(pass, view)
+                : RunMany(pass, view);
         }
         finally
         {
@@ -54,26 +58,26 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private long RunFew(in Pass pass, StreamView view, ArchetypeFilter? filter)
+    private long RunFew(in Pass pass, StreamView view)
     {
         Unsafe.SkipInit(out FewSegments segments);
-        return Run(pass, view, filter, (KernelSegment*)&segments);
+        return Run(pass, view, (KernelSegment*)&segments);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private long RunMany(in Pass pass, StreamView view, ArchetypeFilter? filter)
+    private long RunMany(in Pass pass, StreamView view)
     {
         KernelSegment[] rented = ArrayPool<KernelSegment>.Shared.Rent(pass.Blocks.Length);
         fixed (KernelSegment* segments = rented)
         {
-            long rows = Run(pass, view, filter, segments);
+            long rows = Run(pass, view, segments);
             ArrayPool<KernelSegment>.Shared.Return(rented);
             return rows;
         }
     }
 
     /// <summary>Lists the columns in <paramref name="segments"/>, which must fit them all, and calls the core.</summary>
-    private long Run(in Pass pass, StreamView view, ArchetypeFilter? filter, KernelSegment* segments)
+    private long Run(in Pass pass, StreamView view, KernelSegment* segments)
     {
         int sourceSlot = view.Slots.Length - 1;
         uint count = 0;
@@ -86,7 +90,7 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
             {
                 empties++;
             }
-            else if (filter is null || filter.Accepts(view.World, block.Archetype))
+            else
             {
                 ref KernelSegment segment = ref segments[count++];
                 segment.values = AddressOf(block.Columns[0]);
@@ -96,18 +100,54 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
             }
         }
 
-        bool quick = total * lanes <= QuickLanes && count <= SegmentsOnStack;
+        Call(view.World, segments, count, total);
+        view.NoteEmpties(empties);
+        return total;
+    }
+
+    /// <summary>Each run of rows that pass is a segment, so all are tested before the first is written.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private long RunSieved(in Pass pass, StreamView view, Sieve sieve)
+    {
+        List<KernelSegment> segments = Spare<List<KernelSegment>>.Rent();
+        try
+        {
+            int size = lanes * (type == LaneType.Double ? sizeof(double) : sizeof(float));
+            var runs = new SievedRuns<SegmentLister>(sieve, new(segments, view.Slots.Length - 1, size), []);
+            Cursor cursor = pass.All();
+            if (cursor.MoveNext())
+            {
+                runs.Run<byte>(ref cursor);
+            }
+
+            // No user code runs during the call, so the list stays as it is.
+            fixed (KernelSegment* first = CollectionsMarshal.AsSpan(segments))
+            {
+                Call(view.World, first, (uint)segments.Count, runs.Body.Rows);
+            }
+
+            return runs.Body.Rows;
+        }
+        finally
+        {
+            segments.Clear();
+            Spare<List<KernelSegment>>.Return(segments);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void Call(WorldCore world, KernelSegment* segments, uint count, long rows)
+    {
+        bool quick = rows * lanes <= QuickLanes && count <= SegmentsOnStack;
         var columns = new KernelColumns
         {
             segments = (nint)segments,
             count = count,
             lane_type = (uint)type,
             lanes = (uint)lanes,
-            threads = quick || ThreadContext.Current.Chunk is not null ? 1 : (uint)view.World.ThreadCount,
+            threads = quick || ThreadContext.Current.Chunk is not null ? 1 : (uint)world.ThreadCount,
         };
         Outcome.Of(CallCore((nint)(&columns), quick))?.Throw();
-        view.NoteEmpties(empties);
-        return total;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -129,6 +169,27 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static nint AddressOf(Array column) =>
         (nint)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(Unsafe.As<byte[]>(column)));
+
+    private struct SegmentLister(List<KernelSegment> segments, int sourceSlot, int size) : IRows
+    {
+        public long Rows { get; private set; }
+
+        public void Run<TSite>(ref Cursor cursor) where TSite : struct
+        {
+            do
+            {
+                nint offset = (nint)cursor.Start * size;
+                segments.Add(new KernelSegment
+                {
+                    values = AddressOf(cursor.Block.Columns[0]) + offset,
+                    source = AddressOf(cursor.Block.Columns[sourceSlot]) + offset,
+                    rows = (nuint)cursor.Count,
+                });
+                Rows += cursor.Count;
+            }
+            while (cursor.MoveNext());
+        }
+    }
 
     [InlineArray(SegmentsOnStack)]
     private struct FewSegments

@@ -72,11 +72,14 @@ internal sealed class ChangeStamps
         }
     }
 
-    public void Stamp(in Pass pass, StreamView view, int writes)
+    public void Stamp(in Pass pass, StreamView view, int writes, ArchetypeFilter? filter)
     {
         for (Cursor cursor = pass.All(); writes != 0 && view.Slots.Length > 0 && cursor.MoveNext();)
         {
-            Stamp(cursor.Block, view.Slots, writes);
+            if (filter?.Accepts(_world, cursor.Block.Archetype) ?? true)
+            {
+                Stamp(cursor.Block, view.Slots, writes);
+            }
         }
     }
 }

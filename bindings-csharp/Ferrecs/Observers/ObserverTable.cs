@@ -157,10 +157,10 @@ internal sealed class ObserverTable
         return observer;
     }
 
-    /// <summary>Raises OnSet for the first rows of a column, which a loop has overwritten.</summary>
-    public void AnnounceSet(int archetype, int rows, ComponentType type, ulong key)
+    /// <summary>Raises OnSet for some rows of a column, which a loop has overwritten.</summary>
+    public void AnnounceSet(int archetype, int first, int rows, ComponentType type, ulong key)
     {
         using Guard guard = _world.Enter();
-        Native.ferrecs_announce_set(_world.Handle, (uint)archetype, 0, (uint)rows, type.Token, key);
+        Native.ferrecs_announce_set(_world.Handle, (uint)archetype, (uint)first, (uint)rows, type.Token, key);
     }
 }

@@ -38,13 +38,13 @@ internal sealed class Leases
         }
     }
 
-    /// <summary>Gives the core back the holds that have been collected.</summary>
-    public void Sweep(nint world)
+    /// <summary>Gives the core back the holds that have been collected, and says whether there were any.</summary>
+    public bool Sweep(nint world)
     {
         int collections = GC.CollectionCount(0);
         if (collections == _collections)
         {
-            return;
+            return false;
         }
 
         lock (this)
@@ -63,7 +63,9 @@ internal sealed class Leases
                 }
             }
 
+            bool released = kept < _count;
             (_count, _collections) = (kept, collections);
+            return released;
         }
     }
 

@@ -19,6 +19,9 @@ internal sealed class NativeQuery
 
     public uint Id { get; }
 
+    /// <summary>The keys of the relations and links that the terms name.</summary>
+    public ulong[] NamedKeys { get; private init; } = [];
+
     /// <summary>The view with no slots: one block for each archetype, in the query's order.</summary>
     public StreamView Rows => _rows ??= new StreamView(this, []);
 
@@ -61,7 +64,7 @@ internal sealed class NativeQuery
             }
 
             world.Conclude(null);
-            return failure is null ? new NativeQuery(world, world.Ownership.Aspects[aspectId], id)
+            return failure is null ? new NativeQuery(world, world.Ownership.Aspects[aspectId], id) { NamedKeys = KeysIn(encoded) }
                 : throw (failure.Status == Status.WrongAspect ? MixedAspects(world, aspect, terms.ToArray()) : failure.ToException(world));
         }
         finally
@@ -98,6 +101,17 @@ internal sealed class NativeQuery
     {
         using Guard guard = World.Enter();
         return Native.ferrecs_query_contains_quick(World.Handle, Id, entity.ToRaw()) != 0;
+    }
+
+    private static ulong[] KeysIn(ReadOnlySpan<NativeTerm> terms)
+    {
+        ulong[] keys = [];
+        foreach (NativeTerm term in terms)
+        {
+            keys = Keys.IsRelation(term.key) || Keys.IsLink(term.key) ? [.. keys, term.key] : keys;
+        }
+
+        return keys;
     }
 
     private static InvalidOperationException MixedAspects(WorldCore world, Aspect? aspect, Term[] terms)

@@ -84,7 +84,7 @@ public sealed partial class Query : IReadOnlySet<Entity>, IDisposable, IBatchBeg
     public void Remove<T>(Match match) where T : notnull => Batch().Remove<T>(match).Submit();
 
     /// <inheritdoc/>
-    public Batch Batch() => new(Native, default, default);
+    public Batch Batch() => new(Native, null, default, default);
 
     /// <summary>Despawns all the entities, and those that match only once a relation's target is gone.</summary>
     /// <exception cref="InvalidOperationException">The world is locked and the query is not empty.</exception>
@@ -92,22 +92,14 @@ public sealed partial class Query : IReadOnlySet<Entity>, IDisposable, IBatchBeg
     {
         if (!IsEmpty)
         {
-            BulkDespawn.Truncate(Native, 0, TruncateMode.Exact, "Query.Despawn");
+            BulkDespawn.Truncate(Native.World, Native.Id, 0, default, "Query.Despawn");
         }
     }
 
-    /// <summary>The same as <see cref="Despawn"/>.</summary>
-    [Obsolete("Use Despawn().")]
-    public void Clear() => Despawn();
-
     /// <summary>Despawns entities until <paramref name="maxEntityCount"/> are left.</summary>
     /// <exception cref="InvalidOperationException">The world is locked.</exception>
-    public void Truncate(int maxEntityCount, TruncateMode mode = default)
-    {
-        ArgumentOutOfRangeException.ThrowIfNegative(maxEntityCount);
-        ArgumentOutOfRangeException.ThrowIfGreaterThan((uint)mode, (uint)TruncateMode.Exact, nameof(mode));
-        BulkDespawn.Truncate(Native, maxEntityCount, mode, "Truncate");
-    }
+    public void Truncate(int maxEntityCount, TruncateMode mode = default) =>
+        BulkDespawn.Truncate(Native.World, Native.Id, maxEntityCount, mode, "Truncate");
 
     /// <inheritdoc/>
     public bool IsProperSubsetOf(IEnumerable<Entity> other) => Compare(other) is { Outside: > 0 } found && found.Inside == Count;
@@ -171,7 +163,7 @@ public sealed partial class Query : IReadOnlySet<Entity>, IDisposable, IBatchBeg
         return (inside, distinct.Count - inside);
     }
 
-    /// <summary>Walks a query's entities. It throws if the archetype that it is in changes while rows are left, or a new one joins.</summary>
+    /// <summary>Walks a query's entities. It throws if the archetype that it is in changes while rows are left, or a new one joins, other than by a spawn under a lock.</summary>
     public struct Enumerator : IEnumerator<Entity>
     {
         private RowWalk _walk;
@@ -195,8 +187,6 @@ public sealed partial class Query : IReadOnlySet<Entity>, IDisposable, IBatchBeg
         public void Reset() => _walk.Reset();
 
         /// <inheritdoc/>
-        public readonly void Dispose()
-        {
-        }
+        public readonly void Dispose() => _walk.Dispose();
     }
 }

@@ -23,11 +23,14 @@ internal struct Columns
 /// <summary>One loop over a view's blocks. The world is locked until <see cref="End"/>, so no column moves and no row leaves.</summary>
 internal readonly struct Pass(StreamView view, Block[] blocks, int count, ArchetypeState[] states)
 {
+    /// <summary>The array that stands in for the world's own states, in a pass whose lengths are fixed.</summary>
+    public BufferPool<ArchetypeState>.Rented FixedLengths { get; private init; }
+
     public WorldCore World => view.World;
 
     public ReadOnlySpan<Block> Blocks => blocks.AsSpan(0, count);
 
-    /// <summary>How many rows a block has now, which may be none.</summary>
+    /// <summary>How many rows a block has, which may be none.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public int RowsIn(in Block block) => Math.Min(states[block.Archetype].Length, block.Capacity);
 
@@ -41,7 +44,36 @@ internal readonly struct Pass(StreamView view, Block[] blocks, int count, Archet
 
     /// <summary>Releases the lock. If it was the last, queued changes apply, and the first failure is thrown if the loop <paramref name="completed"/>.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void End(bool completed = true) => view.World.Locks.EndRun(completed);
+    public void End(bool completed = true)
+    {
+        FixedLengths.Return();
+        view.World.Locks.EndRun(completed);
+    }
+
+    /// <summary>This pass without the rows that are spawned from now on. If memory runs out, the pass ends.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public Pass WithFixedLengths()
+    {
+        try
+        {
+            // Under the guard, no other thread's spawn is halfway.
+            using Guard guard = World.Enter();
+            ArchetypeState[] live = World.Heap.States;
+            BufferPool<ArchetypeState>.Rented rented = World.Queries.LoopBuffers.PassLengths.Rent(live.Length);
+            ArchetypeState[] lengths = rented.Items!;
+            foreach (ref readonly Block block in Blocks)
+            {
+                lengths[block.Archetype] = live[block.Archetype];
+            }
+
+            return new Pass(view, blocks, count, lengths) { FixedLengths = rented };
+        }
+        catch (OutOfMemoryException)
+        {
+            End(completed: false);
+            throw;
+        }
+    }
 }
 
 /// <summary>Walks a range of a pass's rows, one block's share at a time.</summary>
@@ -80,6 +112,10 @@ internal ref struct Cursor
         ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(Unsafe.As<T[]>(_block.Columns[slot])), (uint)Start);
 
     public readonly Memory<T> Memory<T>(int slot) => new(Unsafe.As<T[]>(_block.Columns[slot]), Start, Count);
+
+    /// <summary>A cursor that is on some of the current rows, and has no others.</summary>
+    public readonly Cursor Slice(int first, int count) =>
+        this with { Start = Start + first, Count = count, _left = 0 };
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()

@@ -6,15 +6,18 @@ using Ferrecs.Worlds;
 namespace Ferrecs.Streams;
 
 /// <summary>Walks a view's rows for an enumerator. It holds no lock, so it checks at each step that the world has not changed under it.</summary>
+/// <remarks>It visits no row that arrives after its start. Under a lock, where those are spawns, they are no error.</remarks>
 /// <param name="view">The rows to walk. Null in a default enumerator, which is empty.</param>
 /// <param name="filter">Archetypes to leave out.</param>
 /// <param name="toleratesLastRow">Whether the current archetype may change if that leaves it no rows to visit.</param>
 internal struct RowWalk(StreamView? view, ArchetypeFilter? filter, bool toleratesLastRow)
 {
     private ArraySegment<int> _listing;
+    private BufferPool<int>.Rented _lengths;
     private Archetype? _archetype;
     private int _block;
     private int _row;
+    private int _end;
     private ArchetypeState _state;
     private uint _created;
     private uint _joined;
@@ -24,12 +27,18 @@ internal struct RowWalk(StreamView? view, ArchetypeFilter? filter, bool tolerate
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly ref T Value<T>(int slot) => ref Arrays.At((T[])_archetype!.Columns[_listing.Array![_block + 2 + slot]].Values, _row);
 
-    public void Reset() => (_listing, _archetype) = (default, null);
+    public void Reset()
+    {
+        Dispose();
+        (_listing, _archetype) = (default, null);
+    }
+
+    public readonly void Dispose() => _lengths.Return();
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
     {
-        if (_archetype is { IsStale: false } archetype && _row + 1 < _state.Length)
+        if (_archetype is { IsStale: false } archetype && _row + 1 < _end)
         {
             ArchetypeState[] states = view!.World.Heap.States;
             if (states[archetype.Id].Version == _state.Version && states[0].Version == _created)
@@ -58,6 +67,7 @@ internal struct RowWalk(StreamView? view, ArchetypeFilter? filter, bool tolerate
         {
             _listing = view.LendListing(out _joined);
             (_block, _created) = (-view.Stride, world.Heap.States[0].Version);
+            _lengths = _listing.Count > view.Stride ? FixLengths(view) : default;
         }
         else if (_block >= _listing.Count)
         {
@@ -69,29 +79,53 @@ internal struct RowWalk(StreamView? view, ArchetypeFilter? filter, bool tolerate
             ArchetypeState state = world.Heap.States[_archetype!.Id];
             Archetype? current = Listed(world);
             bool hasMore = current is not null && _row + 1 < state.Length;
-            if (state.Version != _state.Version && (hasMore || !toleratesLastRow))
+            if (state.Version != _state.Version && (hasMore || !toleratesLastRow) && !HasOnlyGrown(world, state))
             {
                 throw Changed();
             }
 
-            if (hasMore)
+            if (hasMore && _row + 1 < _end)
             {
-                (_archetype, _row) = (current, _row + 1);
+                (_archetype, _row, _state) = (current, _row + 1, state);
                 return true;
             }
         }
 
         while ((_block += view.Stride) < _listing.Count)
         {
-            if (world.Heap.States[_listing[_block]].Length > 0 && Listed(world) is { } next && (filter?.Accepts(world, next.Id) ?? true))
+            ArchetypeState state = world.Heap.States[_listing[_block]];
+            _end = Math.Min(state.Length, _lengths.Items?[_block / view.Stride] ?? int.MaxValue);
+            if (_end > 0 && Listed(world) is { } next && (filter?.Accepts(world, next.Id) ?? true))
             {
-                (_archetype, _row, _state) = (next, 0, world.Heap.States[next.Id]);
+                (_archetype, _row, _state) = (next, 0, state);
                 return true;
             }
         }
 
         _archetype = null;
+        Dispose();
         return false;
+    }
+
+    private readonly BufferPool<int>.Rented FixLengths(StreamView view)
+    {
+        using Guard guard = view.World.Enter();
+        (ArchetypeState[] states, int stride) = (view.World.Heap.States, view.Stride);
+        BufferPool<int>.Rented rented = view.World.Queries.LoopBuffers.WalkLengths.Rent(_listing.Count / stride);
+        int[] lengths = rented.Items!;
+        for (int block = 0; block * stride < _listing.Count; block++)
+        {
+            lengths[block] = states[_listing[block * stride]].Length;
+        }
+
+        return rented;
+    }
+
+    /// <summary>Whether the current archetype's change is a spawn under a lock, which moves no row.</summary>
+    private readonly bool HasOnlyGrown(WorldCore world, ArchetypeState state)
+    {
+        using Guard guard = world.Enter();
+        return state.Length > _state.Length && world.Locks.IsLocked;
     }
 
     /// <summary>The archetype of the current block, unless it has been freed.</summary>
@@ -104,7 +138,9 @@ internal struct RowWalk(StreamView? view, ArchetypeFilter? filter, bool tolerate
         if (world.Heap.States[0].Version != _created)
         {
             using Guard guard = world.Enter();
-            _created = Native.ferrecs_query_joined_quick(world.Handle, view.Source.Id) == _joined ? world.Heap.States[0].Version : throw Changed();
+            uint joined = Native.ferrecs_query_joined_quick(world.Handle, view.Source.Id);
+            _joined = joined == _joined || world.Locks.IsLocked ? joined : throw Changed();
+            _created = world.Heap.States[0].Version;
         }
     }
 }

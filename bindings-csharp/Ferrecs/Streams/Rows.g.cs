@@ -155,48 +155,67 @@ internal struct CopiedActionRows<TAction, C0>(TAction action) : IRows<C0> where 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct => ActionRows<TAction, C0>.Loop(ref _action, ref cursor);
 }
 
-internal readonly struct MemoryRows<C0>(ArchetypeFilter? filter, MemoryAction<C0> action) : IRows
+internal readonly struct MemoryRows<C0>(MemoryAction<C0> action) : IRows
 {
     private readonly MemoryAction<C0> _action = action ?? throw new ArgumentNullException(nameof(action));
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
-        for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+        do
         {
             _action(cursor.Memory<C0>(0));
         }
+        while (cursor.MoveNext());
     }
 }
 
-internal readonly struct UniformMemoryRows<U, C0>(ArchetypeFilter? filter, U uniform, MemoryUniformAction<U, C0> action) : IRows
+internal readonly struct UniformMemoryRows<U, C0>(U uniform, MemoryUniformAction<U, C0> action) : IRows
 {
     private readonly MemoryUniformAction<U, C0> _action = action ?? throw new ArgumentNullException(nameof(action));
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
-        for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+        do
         {
             _action(uniform, cursor.Memory<C0>(0));
         }
+        while (cursor.MoveNext());
     }
 }
 
-/// <summary>All that narrows a stream: a filter for archetypes, and a predicate for each slot.</summary>
-internal sealed record Sieve<C0>(ArchetypeFilter? Filter = null, ComponentFilter<C0>? Test0 = null)
+/// <summary>A sieve with a predicate for each slot.</summary>
+internal sealed record Sieve<C0>(ArchetypeFilter? Filter = null, ComponentFilter<C0>? Test0 = null) : Sieve(Filter)
 {
     public static readonly Sieve<C0> None = new();
 
-    public bool HasTests => Test0 is not null;
+    public override bool HasTests => Test0 is not null;
 
     public bool Passes(in C0 c0) => (Test0 is null || Test0(in c0));
+
+    public override int NextRun(in Cursor cursor, ref int first)
+    {
+        int row = HasTests ? first : cursor.Count;
+        for (; row < cursor.Count; row++)
+        {
+            if (!Passes(in Unsafe.Add(ref cursor.Values<C0>(0), row)))
+            {
+                if (row > first)
+                {
+                    break;
+                }
+
+                first++;
+            }
+        }
+
+        return Math.Max(row - first, 0);
+    }
 }
 
 /// <summary>Gives the rows that pass a sieve to one body, and the rest to another if there is one.</summary>
 internal struct SievedRows<TRows, C0>(Sieve<C0> sieve, TRows included, TRows? excluded = null) : IRows where TRows : struct, IRows<C0>
 {
     private TRows _included = included;
-
-    public readonly TRows Included => _included;
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
@@ -219,32 +238,6 @@ internal struct SievedRows<TRows, C0>(Sieve<C0> sieve, TRows included, TRows? ex
             }
         }
         while (cursor.MoveNext());
-    }
-}
-
-/// <summary>Counts the rows that it is given, and lists their entities if it has a command to list them in.</summary>
-internal struct TallyRows<C0>(Commands.CommandWriter? list) : IRows<C0>
-{
-    public int Total { get; private set; }
-
-    public void Visit(in EntityRef entity, ref C0 c0) => Take(entity.Entity);
-
-    public void Run<TSite>(ref Cursor cursor) where TSite : struct
-    {
-        do
-        {
-            for (int row = 0; row < cursor.Count; row++)
-            {
-                Take(Unsafe.Add(ref cursor.Entities, row));
-            }
-        }
-        while (cursor.MoveNext());
-    }
-
-    private void Take(Entity entity)
-    {
-        list?.List(entity);
-        Total++;
     }
 }
 
@@ -395,48 +388,67 @@ internal struct CopiedActionRows<TAction, C0, C1>(TAction action) : IRows<C0, C1
     public void Run<TSite>(ref Cursor cursor) where TSite : struct => ActionRows<TAction, C0, C1>.Loop(ref _action, ref cursor);
 }
 
-internal readonly struct MemoryRows<C0, C1>(ArchetypeFilter? filter, MemoryAction<C0, C1> action) : IRows
+internal readonly struct MemoryRows<C0, C1>(MemoryAction<C0, C1> action) : IRows
 {
     private readonly MemoryAction<C0, C1> _action = action ?? throw new ArgumentNullException(nameof(action));
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
-        for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+        do
         {
             _action(cursor.Memory<C0>(0), cursor.Memory<C1>(1));
         }
+        while (cursor.MoveNext());
     }
 }
 
-internal readonly struct UniformMemoryRows<U, C0, C1>(ArchetypeFilter? filter, U uniform, MemoryUniformAction<U, C0, C1> action) : IRows
+internal readonly struct UniformMemoryRows<U, C0, C1>(U uniform, MemoryUniformAction<U, C0, C1> action) : IRows
 {
     private readonly MemoryUniformAction<U, C0, C1> _action = action ?? throw new ArgumentNullException(nameof(action));
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
-        for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+        do
         {
             _action(uniform, cursor.Memory<C0>(0), cursor.Memory<C1>(1));
         }
+        while (cursor.MoveNext());
     }
 }
 
-/// <summary>All that narrows a stream: a filter for archetypes, and a predicate for each slot.</summary>
-internal sealed record Sieve<C0, C1>(ArchetypeFilter? Filter = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null)
+/// <summary>A sieve with a predicate for each slot.</summary>
+internal sealed record Sieve<C0, C1>(ArchetypeFilter? Filter = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null) : Sieve(Filter)
 {
     public static readonly Sieve<C0, C1> None = new();
 
-    public bool HasTests => Test0 is not null || Test1 is not null;
+    public override bool HasTests => Test0 is not null || Test1 is not null;
 
     public bool Passes(in C0 c0, in C1 c1) => (Test0 is null || Test0(in c0)) && (Test1 is null || Test1(in c1));
+
+    public override int NextRun(in Cursor cursor, ref int first)
+    {
+        int row = HasTests ? first : cursor.Count;
+        for (; row < cursor.Count; row++)
+        {
+            if (!Passes(in Unsafe.Add(ref cursor.Values<C0>(0), row), in Unsafe.Add(ref cursor.Values<C1>(1), row)))
+            {
+                if (row > first)
+                {
+                    break;
+                }
+
+                first++;
+            }
+        }
+
+        return Math.Max(row - first, 0);
+    }
 }
 
 /// <summary>Gives the rows that pass a sieve to one body, and the rest to another if there is one.</summary>
 internal struct SievedRows<TRows, C0, C1>(Sieve<C0, C1> sieve, TRows included, TRows? excluded = null) : IRows where TRows : struct, IRows<C0, C1>
 {
     private TRows _included = included;
-
-    public readonly TRows Included => _included;
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
@@ -460,32 +472,6 @@ internal struct SievedRows<TRows, C0, C1>(Sieve<C0, C1> sieve, TRows included, T
             }
         }
         while (cursor.MoveNext());
-    }
-}
-
-/// <summary>Counts the rows that it is given, and lists their entities if it has a command to list them in.</summary>
-internal struct TallyRows<C0, C1>(Commands.CommandWriter? list) : IRows<C0, C1>
-{
-    public int Total { get; private set; }
-
-    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1) => Take(entity.Entity);
-
-    public void Run<TSite>(ref Cursor cursor) where TSite : struct
-    {
-        do
-        {
-            for (int row = 0; row < cursor.Count; row++)
-            {
-                Take(Unsafe.Add(ref cursor.Entities, row));
-            }
-        }
-        while (cursor.MoveNext());
-    }
-
-    private void Take(Entity entity)
-    {
-        list?.List(entity);
-        Total++;
     }
 }
 
@@ -641,48 +627,67 @@ internal struct CopiedActionRows<TAction, C0, C1, C2>(TAction action) : IRows<C0
     public void Run<TSite>(ref Cursor cursor) where TSite : struct => ActionRows<TAction, C0, C1, C2>.Loop(ref _action, ref cursor);
 }
 
-internal readonly struct MemoryRows<C0, C1, C2>(ArchetypeFilter? filter, MemoryAction<C0, C1, C2> action) : IRows
+internal readonly struct MemoryRows<C0, C1, C2>(MemoryAction<C0, C1, C2> action) : IRows
 {
     private readonly MemoryAction<C0, C1, C2> _action = action ?? throw new ArgumentNullException(nameof(action));
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
-        for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+        do
         {
             _action(cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2));
         }
+        while (cursor.MoveNext());
     }
 }
 
-internal readonly struct UniformMemoryRows<U, C0, C1, C2>(ArchetypeFilter? filter, U uniform, MemoryUniformAction<U, C0, C1, C2> action) : IRows
+internal readonly struct UniformMemoryRows<U, C0, C1, C2>(U uniform, MemoryUniformAction<U, C0, C1, C2> action) : IRows
 {
     private readonly MemoryUniformAction<U, C0, C1, C2> _action = action ?? throw new ArgumentNullException(nameof(action));
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
-        for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+        do
         {
             _action(uniform, cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2));
         }
+        while (cursor.MoveNext());
     }
 }
 
-/// <summary>All that narrows a stream: a filter for archetypes, and a predicate for each slot.</summary>
-internal sealed record Sieve<C0, C1, C2>(ArchetypeFilter? Filter = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null)
+/// <summary>A sieve with a predicate for each slot.</summary>
+internal sealed record Sieve<C0, C1, C2>(ArchetypeFilter? Filter = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null) : Sieve(Filter)
 {
     public static readonly Sieve<C0, C1, C2> None = new();
 
-    public bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null;
+    public override bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null;
 
     public bool Passes(in C0 c0, in C1 c1, in C2 c2) => (Test0 is null || Test0(in c0)) && (Test1 is null || Test1(in c1)) && (Test2 is null || Test2(in c2));
+
+    public override int NextRun(in Cursor cursor, ref int first)
+    {
+        int row = HasTests ? first : cursor.Count;
+        for (; row < cursor.Count; row++)
+        {
+            if (!Passes(in Unsafe.Add(ref cursor.Values<C0>(0), row), in Unsafe.Add(ref cursor.Values<C1>(1), row), in Unsafe.Add(ref cursor.Values<C2>(2), row)))
+            {
+                if (row > first)
+                {
+                    break;
+                }
+
+                first++;
+            }
+        }
+
+        return Math.Max(row - first, 0);
+    }
 }
 
 /// <summary>Gives the rows that pass a sieve to one body, and the rest to another if there is one.</summary>
 internal struct SievedRows<TRows, C0, C1, C2>(Sieve<C0, C1, C2> sieve, TRows included, TRows? excluded = null) : IRows where TRows : struct, IRows<C0, C1, C2>
 {
     private TRows _included = included;
-
-    public readonly TRows Included => _included;
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
@@ -707,32 +712,6 @@ internal struct SievedRows<TRows, C0, C1, C2>(Sieve<C0, C1, C2> sieve, TRows inc
             }
         }
         while (cursor.MoveNext());
-    }
-}
-
-/// <summary>Counts the rows that it is given, and lists their entities if it has a command to list them in.</summary>
-internal struct TallyRows<C0, C1, C2>(Commands.CommandWriter? list) : IRows<C0, C1, C2>
-{
-    public int Total { get; private set; }
-
-    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2) => Take(entity.Entity);
-
-    public void Run<TSite>(ref Cursor cursor) where TSite : struct
-    {
-        do
-        {
-            for (int row = 0; row < cursor.Count; row++)
-            {
-                Take(Unsafe.Add(ref cursor.Entities, row));
-            }
-        }
-        while (cursor.MoveNext());
-    }
-
-    private void Take(Entity entity)
-    {
-        list?.List(entity);
-        Total++;
     }
 }
 
@@ -893,48 +872,67 @@ internal struct CopiedActionRows<TAction, C0, C1, C2, C3>(TAction action) : IRow
     public void Run<TSite>(ref Cursor cursor) where TSite : struct => ActionRows<TAction, C0, C1, C2, C3>.Loop(ref _action, ref cursor);
 }
 
-internal readonly struct MemoryRows<C0, C1, C2, C3>(ArchetypeFilter? filter, MemoryAction<C0, C1, C2, C3> action) : IRows
+internal readonly struct MemoryRows<C0, C1, C2, C3>(MemoryAction<C0, C1, C2, C3> action) : IRows
 {
     private readonly MemoryAction<C0, C1, C2, C3> _action = action ?? throw new ArgumentNullException(nameof(action));
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
-        for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+        do
         {
             _action(cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2), cursor.Memory<C3>(3));
         }
+        while (cursor.MoveNext());
     }
 }
 
-internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3>(ArchetypeFilter? filter, U uniform, MemoryUniformAction<U, C0, C1, C2, C3> action) : IRows
+internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3> action) : IRows
 {
     private readonly MemoryUniformAction<U, C0, C1, C2, C3> _action = action ?? throw new ArgumentNullException(nameof(action));
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
-        for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+        do
         {
             _action(uniform, cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2), cursor.Memory<C3>(3));
         }
+        while (cursor.MoveNext());
     }
 }
 
-/// <summary>All that narrows a stream: a filter for archetypes, and a predicate for each slot.</summary>
-internal sealed record Sieve<C0, C1, C2, C3>(ArchetypeFilter? Filter = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null)
+/// <summary>A sieve with a predicate for each slot.</summary>
+internal sealed record Sieve<C0, C1, C2, C3>(ArchetypeFilter? Filter = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null) : Sieve(Filter)
 {
     public static readonly Sieve<C0, C1, C2, C3> None = new();
 
-    public bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null || Test3 is not null;
+    public override bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null || Test3 is not null;
 
     public bool Passes(in C0 c0, in C1 c1, in C2 c2, in C3 c3) => (Test0 is null || Test0(in c0)) && (Test1 is null || Test1(in c1)) && (Test2 is null || Test2(in c2)) && (Test3 is null || Test3(in c3));
+
+    public override int NextRun(in Cursor cursor, ref int first)
+    {
+        int row = HasTests ? first : cursor.Count;
+        for (; row < cursor.Count; row++)
+        {
+            if (!Passes(in Unsafe.Add(ref cursor.Values<C0>(0), row), in Unsafe.Add(ref cursor.Values<C1>(1), row), in Unsafe.Add(ref cursor.Values<C2>(2), row), in Unsafe.Add(ref cursor.Values<C3>(3), row)))
+            {
+                if (row > first)
+                {
+                    break;
+                }
+
+                first++;
+            }
+        }
+
+        return Math.Max(row - first, 0);
+    }
 }
 
 /// <summary>Gives the rows that pass a sieve to one body, and the rest to another if there is one.</summary>
 internal struct SievedRows<TRows, C0, C1, C2, C3>(Sieve<C0, C1, C2, C3> sieve, TRows included, TRows? excluded = null) : IRows where TRows : struct, IRows<C0, C1, C2, C3>
 {
     private TRows _included = included;
-
-    public readonly TRows Included => _included;
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
@@ -960,32 +958,6 @@ internal struct SievedRows<TRows, C0, C1, C2, C3>(Sieve<C0, C1, C2, C3> sieve, T
             }
         }
         while (cursor.MoveNext());
-    }
-}
-
-/// <summary>Counts the rows that it is given, and lists their entities if it has a command to list them in.</summary>
-internal struct TallyRows<C0, C1, C2, C3>(Commands.CommandWriter? list) : IRows<C0, C1, C2, C3>
-{
-    public int Total { get; private set; }
-
-    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3) => Take(entity.Entity);
-
-    public void Run<TSite>(ref Cursor cursor) where TSite : struct
-    {
-        do
-        {
-            for (int row = 0; row < cursor.Count; row++)
-            {
-                Take(Unsafe.Add(ref cursor.Entities, row));
-            }
-        }
-        while (cursor.MoveNext());
-    }
-
-    private void Take(Entity entity)
-    {
-        list?.List(entity);
-        Total++;
     }
 }
 
@@ -1151,48 +1123,67 @@ internal struct CopiedActionRows<TAction, C0, C1, C2, C3, C4>(TAction action) : 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct => ActionRows<TAction, C0, C1, C2, C3, C4>.Loop(ref _action, ref cursor);
 }
 
-internal readonly struct MemoryRows<C0, C1, C2, C3, C4>(ArchetypeFilter? filter, MemoryAction<C0, C1, C2, C3, C4> action) : IRows
+internal readonly struct MemoryRows<C0, C1, C2, C3, C4>(MemoryAction<C0, C1, C2, C3, C4> action) : IRows
 {
     private readonly MemoryAction<C0, C1, C2, C3, C4> _action = action ?? throw new ArgumentNullException(nameof(action));
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
-        for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+        do
         {
             _action(cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2), cursor.Memory<C3>(3), cursor.Memory<C4>(4));
         }
+        while (cursor.MoveNext());
     }
 }
 
-internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3, C4>(ArchetypeFilter? filter, U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4> action) : IRows
+internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3, C4>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4> action) : IRows
 {
     private readonly MemoryUniformAction<U, C0, C1, C2, C3, C4> _action = action ?? throw new ArgumentNullException(nameof(action));
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
-        for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+        do
         {
             _action(uniform, cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2), cursor.Memory<C3>(3), cursor.Memory<C4>(4));
         }
+        while (cursor.MoveNext());
     }
 }
 
-/// <summary>All that narrows a stream: a filter for archetypes, and a predicate for each slot.</summary>
-internal sealed record Sieve<C0, C1, C2, C3, C4>(ArchetypeFilter? Filter = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null)
+/// <summary>A sieve with a predicate for each slot.</summary>
+internal sealed record Sieve<C0, C1, C2, C3, C4>(ArchetypeFilter? Filter = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null) : Sieve(Filter)
 {
     public static readonly Sieve<C0, C1, C2, C3, C4> None = new();
 
-    public bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null || Test3 is not null || Test4 is not null;
+    public override bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null || Test3 is not null || Test4 is not null;
 
     public bool Passes(in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4) => (Test0 is null || Test0(in c0)) && (Test1 is null || Test1(in c1)) && (Test2 is null || Test2(in c2)) && (Test3 is null || Test3(in c3)) && (Test4 is null || Test4(in c4));
+
+    public override int NextRun(in Cursor cursor, ref int first)
+    {
+        int row = HasTests ? first : cursor.Count;
+        for (; row < cursor.Count; row++)
+        {
+            if (!Passes(in Unsafe.Add(ref cursor.Values<C0>(0), row), in Unsafe.Add(ref cursor.Values<C1>(1), row), in Unsafe.Add(ref cursor.Values<C2>(2), row), in Unsafe.Add(ref cursor.Values<C3>(3), row), in Unsafe.Add(ref cursor.Values<C4>(4), row)))
+            {
+                if (row > first)
+                {
+                    break;
+                }
+
+                first++;
+            }
+        }
+
+        return Math.Max(row - first, 0);
+    }
 }
 
 /// <summary>Gives the rows that pass a sieve to one body, and the rest to another if there is one.</summary>
 internal struct SievedRows<TRows, C0, C1, C2, C3, C4>(Sieve<C0, C1, C2, C3, C4> sieve, TRows included, TRows? excluded = null) : IRows where TRows : struct, IRows<C0, C1, C2, C3, C4>
 {
     private TRows _included = included;
-
-    public readonly TRows Included => _included;
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
@@ -1219,31 +1210,5 @@ internal struct SievedRows<TRows, C0, C1, C2, C3, C4>(Sieve<C0, C1, C2, C3, C4> 
             }
         }
         while (cursor.MoveNext());
-    }
-}
-
-/// <summary>Counts the rows that it is given, and lists their entities if it has a command to list them in.</summary>
-internal struct TallyRows<C0, C1, C2, C3, C4>(Commands.CommandWriter? list) : IRows<C0, C1, C2, C3, C4>
-{
-    public int Total { get; private set; }
-
-    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4) => Take(entity.Entity);
-
-    public void Run<TSite>(ref Cursor cursor) where TSite : struct
-    {
-        do
-        {
-            for (int row = 0; row < cursor.Count; row++)
-            {
-                Take(Unsafe.Add(ref cursor.Entities, row));
-            }
-        }
-        while (cursor.MoveNext());
-    }
-
-    private void Take(Entity entity)
-    {
-        list?.List(entity);
-        Total++;
     }
 }

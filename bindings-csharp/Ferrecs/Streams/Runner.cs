@@ -1,7 +1,6 @@
 using System.Runtime.CompilerServices;
 using Ferrecs.Commands;
 using Ferrecs.Components;
-using Ferrecs.Queries;
 using Ferrecs.Worlds;
 
 namespace Ferrecs.Streams;
@@ -17,9 +16,10 @@ internal interface IRows
 /// <summary>What all loops over a stream share, whatever their arity.</summary>
 internal static class Runner
 {
-    public static void For<TRows>(StreamView view, ref TRows rows, int line, int writes = -1) where TRows : struct, IRows
+    public static void For<TRows>(StreamView view, ref TRows rows, int line, int writes = -1, ArchetypeFilter? filter = null)
+        where TRows : struct, IRows
     {
-        Pass pass = view.Begin(writes);
+        Pass pass = view.BeginFixed(writes, filter);
         bool completed = false;
         try
         {
@@ -45,20 +45,7 @@ internal static class Runner
         pass.End();
     }
 
-    /// <summary>The number of entities in the archetypes that a filter accepts.</summary>
-    public static int Count(NativeQuery query, ArchetypeFilter? filter)
-    {
-        if (filter is null)
-        {
-            return query.Count;
-        }
-
-        var counter = new Counter(filter);
-        For(query.Rows, ref counter, 0);
-        return counter.Total;
-    }
-
-    public static void Blit<T>(StreamView view, ArchetypeFilter? filter, int slot, T value, Match match)
+    public static void Blit<T>(StreamView view, Sieve? sieve, int slot, T value, Match match)
     {
         Submission.CheckValue(value);
         if (match.IsWildcard || view.Slots[slot].Match.IsWildcard)
@@ -67,8 +54,15 @@ internal static class Runner
         }
 
         view.World.CheckAccess(ComponentType<T>.Instance, writes: true);
-        var blitter = new Blitter<T>(filter, view.World.KeyOf(match), value);
-        For(view.Source.Rows, ref blitter, 0);
+        var blitter = new Blitter<T>(view.World.KeyOf(match), value);
+        if (sieve is null)
+        {
+            For(view.Source.Rows, ref blitter, 0);
+        }
+        else
+        {
+            sieve.ForEntities(view, blitter, "Blit");
+        }
     }
 
     /// <summary>Moves a cursor that is on a block to the first, that one included, which the filter accepts.</summary>
@@ -86,33 +80,21 @@ internal static class Runner
         return true;
     }
 
-    private struct Counter(ArchetypeFilter filter) : IRows
-    {
-        public int Total { get; private set; }
-
-        public void Run<TSite>(ref Cursor cursor) where TSite : struct
-        {
-            for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
-            {
-                Total += cursor.Count;
-            }
-        }
-    }
-
-    private readonly struct Blitter<T>(ArchetypeFilter? filter, ulong key, T value) : IRows
+    private readonly struct Blitter<T>(ulong key, T value) : IRows
     {
         public void Run<TSite>(ref Cursor cursor) where TSite : struct
         {
-            for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+            do
             {
                 (WorldCore world, int archetype) = (cursor.World, cursor.Block.Archetype);
                 if (world.Archetypes[archetype].Find(ComponentType<T>.Instance, key) is T[] column)
                 {
-                    column.AsSpan(0, cursor.Count).Fill(value);
+                    column.AsSpan(cursor.Start, cursor.Count).Fill(value);
                     world.Stamps?.Stamp(archetype, ComponentType<T>.Instance, key);
-                    world.Observers?.AnnounceSet(archetype, cursor.Count, ComponentType<T>.Instance, key);
+                    world.Observers?.AnnounceSet(archetype, cursor.Start, cursor.Count, ComponentType<T>.Instance, key);
                 }
             }
+            while (cursor.MoveNext());
         }
     }
 }

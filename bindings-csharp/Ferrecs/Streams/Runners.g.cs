@@ -4,6 +4,7 @@
 #nullable enable
 using System.Runtime.CompilerServices;
 using System.Runtime.Versioning;
+using Ferrecs.Jobs;
 using Ferrecs.Streams;
 
 namespace Ferrecs;
@@ -19,7 +20,7 @@ public readonly partial record struct Stream<C0>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(ComponentAction<C0> action, [CallerLineNumber] int callSite = 0) => RunJob(new ComponentRows<C0>(action), callSite);
+    public void Job(ComponentAction<C0> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new ComponentRows<C0>(action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0>
@@ -55,7 +56,7 @@ public readonly partial record struct Stream<C0>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(EntityComponentAction<C0> action, [CallerLineNumber] int callSite = 0) => RunJob(new EntityRows<C0>(action), callSite);
+    public void Job(EntityComponentAction<C0> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new EntityRows<C0>(action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0>
@@ -91,7 +92,7 @@ public readonly partial record struct Stream<C0>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformComponentAction<U, C0> action, [CallerLineNumber] int callSite = 0) => RunJob(new UniformRows<U, C0>(uniform, action), callSite);
+    public void Job<U>(U uniform, UniformComponentAction<U, C0> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new UniformRows<U, C0>(uniform, action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0>
@@ -127,7 +128,7 @@ public readonly partial record struct Stream<C0>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0> action, [CallerLineNumber] int callSite = 0) => RunJob(new UniformEntityRows<U, C0>(uniform, action), callSite);
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new UniformEntityRows<U, C0>(uniform, action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0>
@@ -163,7 +164,7 @@ public readonly partial record struct Stream<C0, C1>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(ComponentAction<C0, C1> action, [CallerLineNumber] int callSite = 0) => RunJob(new ComponentRows<C0, C1>(action), callSite);
+    public void Job(ComponentAction<C0, C1> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new ComponentRows<C0, C1>(action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1>
@@ -199,7 +200,7 @@ public readonly partial record struct Stream<C0, C1>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(EntityComponentAction<C0, C1> action, [CallerLineNumber] int callSite = 0) => RunJob(new EntityRows<C0, C1>(action), callSite);
+    public void Job(EntityComponentAction<C0, C1> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new EntityRows<C0, C1>(action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1>
@@ -235,7 +236,7 @@ public readonly partial record struct Stream<C0, C1>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1> action, [CallerLineNumber] int callSite = 0) => RunJob(new UniformRows<U, C0, C1>(uniform, action), callSite);
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new UniformRows<U, C0, C1>(uniform, action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1>
@@ -271,7 +272,7 @@ public readonly partial record struct Stream<C0, C1>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1> action, [CallerLineNumber] int callSite = 0) => RunJob(new UniformEntityRows<U, C0, C1>(uniform, action), callSite);
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new UniformEntityRows<U, C0, C1>(uniform, action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1>
@@ -307,7 +308,7 @@ public readonly partial record struct Stream<C0, C1, C2>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(ComponentAction<C0, C1, C2> action, [CallerLineNumber] int callSite = 0) => RunJob(new ComponentRows<C0, C1, C2>(action), callSite);
+    public void Job(ComponentAction<C0, C1, C2> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new ComponentRows<C0, C1, C2>(action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2>
@@ -343,7 +344,7 @@ public readonly partial record struct Stream<C0, C1, C2>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(EntityComponentAction<C0, C1, C2> action, [CallerLineNumber] int callSite = 0) => RunJob(new EntityRows<C0, C1, C2>(action), callSite);
+    public void Job(EntityComponentAction<C0, C1, C2> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new EntityRows<C0, C1, C2>(action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2>
@@ -379,7 +380,7 @@ public readonly partial record struct Stream<C0, C1, C2>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2> action, [CallerLineNumber] int callSite = 0) => RunJob(new UniformRows<U, C0, C1, C2>(uniform, action), callSite);
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new UniformRows<U, C0, C1, C2>(uniform, action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2>
@@ -415,7 +416,7 @@ public readonly partial record struct Stream<C0, C1, C2>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2> action, [CallerLineNumber] int callSite = 0) => RunJob(new UniformEntityRows<U, C0, C1, C2>(uniform, action), callSite);
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2>(uniform, action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2>
@@ -451,7 +452,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(ComponentAction<C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) => RunJob(new ComponentRows<C0, C1, C2, C3>(action), callSite);
+    public void Job(ComponentAction<C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new ComponentRows<C0, C1, C2, C3>(action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3>
@@ -487,7 +488,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(EntityComponentAction<C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) => RunJob(new EntityRows<C0, C1, C2, C3>(action), callSite);
+    public void Job(EntityComponentAction<C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new EntityRows<C0, C1, C2, C3>(action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3>
@@ -523,7 +524,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) => RunJob(new UniformRows<U, C0, C1, C2, C3>(uniform, action), callSite);
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new UniformRows<U, C0, C1, C2, C3>(uniform, action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3>
@@ -559,7 +560,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) => RunJob(new UniformEntityRows<U, C0, C1, C2, C3>(uniform, action), callSite);
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2, C3>(uniform, action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3>
@@ -595,7 +596,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(ComponentAction<C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) => RunJob(new ComponentRows<C0, C1, C2, C3, C4>(action), callSite);
+    public void Job(ComponentAction<C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new ComponentRows<C0, C1, C2, C3, C4>(action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>
@@ -631,7 +632,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(EntityComponentAction<C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) => RunJob(new EntityRows<C0, C1, C2, C3, C4>(action), callSite);
+    public void Job(EntityComponentAction<C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new EntityRows<C0, C1, C2, C3, C4>(action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>
@@ -667,7 +668,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) => RunJob(new UniformRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite);
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new UniformRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>
@@ -703,7 +704,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) => RunJob(new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite);
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) => JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite);
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>

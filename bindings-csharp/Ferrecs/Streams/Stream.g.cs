@@ -4,11 +4,9 @@
 #nullable enable
 #pragma warning disable CS8500 // The pointers to managed types point at the stack.
 using System.Collections;
-using System.Collections.Immutable;
 using System.Runtime.CompilerServices;
 using System.Runtime.Versioning;
 using Ferrecs.Bulk;
-using Ferrecs.Commands;
 using Ferrecs.Jobs;
 using Ferrecs.Queries;
 using Ferrecs.Streams;
@@ -21,7 +19,6 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
 {
     private readonly StreamView? _view;
     private readonly long _identity;
-    private readonly Sieve<C0>? _sieve;
 
     /// <summary>Views a query through some types, without adding terms to it.</summary>
     public Stream(Query query, Match match0) : this((query ?? throw new ArgumentNullException(nameof(query))).ViewOf([Term.Of<C0>(match0)])) { }
@@ -32,36 +29,11 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
     public Query Query => View.Query!;
 
     /// <summary>The number of entities, however many rows wildcards make of each.</summary>
-    public int Count => Runner.Count(View.Source, Filter);
-
-    /// <summary>If not empty, keeps the entities that have at least one of these components.</summary>
-    public ImmutableSortedSet<Comp> Subset
-    {
-        get => (Filter ?? ArchetypeFilter.None).Subset;
-        init => _sieve = Sieve with { Filter = (Filter ?? ArchetypeFilter.None) with { Subset = value ?? [] } };
-    }
-
-    /// <summary>Drops the entities that have any of these components.</summary>
-    public ImmutableSortedSet<Comp> Exclude
-    {
-        get => (Filter ?? ArchetypeFilter.None).Exclude;
-        init => _sieve = Sieve with { Filter = (Filter ?? ArchetypeFilter.None) with { Exclude = value ?? [] } };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C0"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C0>? Filter0
-    {
-        private get => Sieve.Test0;
-        init => _sieve = Sieve with { Test0 = value };
-    }
+    public int Count => View.Source.Count;
 
     internal StreamView View => _view ?? throw Errors.Default("Stream", "World.Stream or Query.Stream");
 
-    internal ArchetypeFilter? Filter => _sieve?.Filter;
-
-    internal Sieve<C0> Sieve => _sieve ?? Sieve<C0>.None;
-
-    private FilteredStream<C0> Filtered => new(this, new(Filter));
+    internal FilteredStream<C0> Filtered => new(this, Sieve<C0>.None);
 
     /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0>
@@ -73,18 +45,18 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
     /// <summary>Visits every row on several threads, with a copy of a struct action for each chunk of rows.</summary>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0> => RunJob(new CopiedActionRows<TAction, C0>(action), 0);
+    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0> => JobRunner.Run(View, new CopiedActionRows<TAction, C0>(action), 0);
 
     /// <summary>Visits each archetype that has rows once, with its whole columns.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
-    public void Raw(MemoryAction<C0> action) => RunRaw(new MemoryRows<C0>(Filter, action));
+    public void Raw(MemoryAction<C0> action) => RunRaw(new MemoryRows<C0>(action));
 
     /// <inheritdoc cref="Raw(MemoryAction{C0})"/>
-    public void Raw<U>(U uniform, MemoryUniformAction<U, C0> action) => RunRaw(new UniformMemoryRows<U, C0>(Filter, uniform, action));
+    public void Raw<U>(U uniform, MemoryUniformAction<U, C0> action) => RunRaw(new UniformMemoryRows<U, C0>(uniform, action));
 
     /// <summary>Writes a value into the <typeparamref name="C0"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C0 value, Match match = default) => Runner.Blit(View, Filter, 0, value, match);
+    public void Blit(C0 value, Match match = default) => Runner.Blit(View, null, 0, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C0"/> passes a test.</summary>
     public FilteredStream<C0> Where(ComponentFilter<C0> filter0) => Filtered.Where(filter0: filter0);
@@ -92,25 +64,28 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
     /// <summary>Narrows the stream to the entities that have all of these components.</summary>
     public FilteredStream<C0> Has(params Comp[] components) => Filtered.Has(components);
 
+    /// <summary>Narrows the stream to the entities that have at least one of these components. Each call narrows it further.</summary>
+    public FilteredStream<C0> HasAny(params Comp[] components) => Filtered.HasAny(components);
+
     /// <summary>Narrows the stream to the entities that have none of these components.</summary>
     public FilteredStream<C0> Not(params Comp[] components) => Filtered.Not(components);
 
     /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
-    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return Sieve.HasTests ? throw Errors.HasPredicate("Chunks") : new(View, Filter);
+        return new(View, null);
     }
 
     /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
     public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
 
     /// <summary>Despawns all entities of the stream: at once, or inside a runner when that ends.</summary>
-    public void Despawn() => BulkDespawn.Stream(View.Source, Filter);
+    public void Despawn() => BulkDespawn.Stream(View.Source);
 
     /// <summary>Enumerates copies of the rows, without allocating and without locking the world.</summary>
-    public Enumerator GetEnumerator() => new(View, Filter, null);
+    public Enumerator GetEnumerator() => new(View, null);
 
     IEnumerator<(Entity, C0)> IEnumerable<(Entity, C0)>.GetEnumerator() => GetEnumerator();
 
@@ -120,30 +95,7 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
     public override string ToString() => $"Stream<{typeof(C0).Name}>";
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows<C0>
-    {
-        if (_sieve is null)
-        {
-            Runner.For(View, ref rows, line);
-        }
-        else
-        {
-            new FilteredStream<C0>(this, _sieve).RunFor(rows);
-        }
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunJob<TRows>(TRows rows, int line) where TRows : struct, IRows<C0>
-    {
-        if (_sieve is null)
-        {
-            JobRunner.Run(View, rows, line);
-        }
-        else
-        {
-            new FilteredStream<C0>(this, _sieve).RunJob(rows);
-        }
-    }
+    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows => Runner.For(View, ref rows, line);
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
@@ -151,13 +103,13 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
         Runner.For(View, ref rows, 0);
     }
 
-    /// <summary>Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins.</summary>
+    /// <summary>Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins, other than by a spawn under a lock.</summary>
     public struct Enumerator : IEnumerator<(Entity, C0)>
     {
         private readonly Sieve<C0>? _tests;
         private RowWalk _walk;
 
-        internal Enumerator(StreamView view, ArchetypeFilter? filter, Sieve<C0>? tests) => (_walk, _tests) = (new RowWalk(view, filter, toleratesLastRow: false), tests);
+        internal Enumerator(StreamView view, Sieve<C0>? sieve) => (_walk, _tests) = (new RowWalk(view, sieve?.Filter, toleratesLastRow: false), sieve);
 
         /// <inheritdoc/>
         public (Entity, C0) Current { get; private set; }
@@ -183,71 +135,8 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
         public void Reset() => _walk.Reset();
 
         /// <inheritdoc/>
-        public readonly void Dispose() { }
+        public readonly void Dispose() => _walk.Dispose();
     }
-}
-
-/// <summary>A stream narrowed by components and by tests on values. Each narrowing gives a new value, and compiles nothing.</summary>
-public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> where C0 : notnull
-{
-    private readonly Sieve<C0>? _sieve;
-
-    internal FilteredStream(Stream<C0> stream, Sieve<C0> sieve) => (Stream, _sieve) = (stream, sieve);
-
-    /// <summary>The stream without these filters.</summary>
-    public Stream<C0> Stream { get; }
-
-    /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
-    public int Count => RunFor(new TallyRows<C0>(null), writes: 0).Total;
-
-    private Sieve<C0> Sieve => _sieve ?? Sieve<C0>.None;
-
-    /// <inheritdoc cref="Stream{C0}.Has"/>
-    public FilteredStream<C0> Has(params Comp[] components) => new(Stream, Sieve with { Filter = (Sieve.Filter ?? ArchetypeFilter.None).Has(components) });
-
-    /// <inheritdoc cref="Stream{C0}.Not"/>
-    public FilteredStream<C0> Not(params Comp[] components) => new(Stream, Sieve with { Filter = (Sieve.Filter ?? ArchetypeFilter.None).Not(components) });
-
-    /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0> Where(ComponentFilter<C0> filter0) => new(Stream, Sieve with { Test0 = filter0 ?? throw new ArgumentNullException(nameof(filter0)) });
-
-    /// <summary>Despawns the entities that pass: at once, or inside a runner when that ends.</summary>
-    /// <exception cref="InvalidOperationException">There is a test, and a stream type is a wildcard.</exception>
-    public void Despawn()
-    {
-        if (!Sieve.HasTests)
-        {
-            BulkDespawn.Stream(Stream.View.Source, Sieve.Filter ?? ArchetypeFilter.None);
-            return;
-        }
-
-        Stream.View.RefuseWildcards("Despawn with Where");
-        CommandWriter list = BulkDespawn.RentList();
-        RunFor(new TallyRows<C0>(list), writes: 0);
-        BulkDespawn.Listed(Stream.View.World, list);
-    }
-
-    /// <inheritdoc cref="Stream{C0}.GetEnumerator"/>
-    public Stream<C0>.Enumerator GetEnumerator() => new(Stream.View, Sieve.Filter, Sieve);
-
-    IEnumerator<(Entity, C0)> IEnumerable<(Entity, C0)>.GetEnumerator() => GetEnumerator();
-
-    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
-
-    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null, int writes = -1) where TRows : struct, IRows<C0>
-    {
-        if (excluded.HasValue)
-        {
-            Stream.View.RefuseWildcards("A two-way runner");
-        }
-
-        var sieved = new SievedRows<TRows, C0>(Sieve, rows, excluded);
-        Runner.For(Stream.View, ref sieved, 0, writes);
-        return sieved.Included;
-    }
-
-    internal void RunJob<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0> =>
-        JobRunner.Run(Stream.View, new SievedRows<TRows, C0>(Sieve, rows, excluded), 0);
 }
 
 /// <summary>A query's entities, seen as rows of components. A wildcard type stands for each matching component in turn.</summary>
@@ -256,7 +145,6 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
 {
     private readonly StreamView? _view;
     private readonly long _identity;
-    private readonly Sieve<C0, C1>? _sieve;
 
     /// <summary>Views a query through some types, without adding terms to it.</summary>
     public Stream(Query query, Match match0, Match match1) : this((query ?? throw new ArgumentNullException(nameof(query))).ViewOf([Term.Of<C0>(match0), Term.Of<C1>(match1)])) { }
@@ -267,43 +155,11 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
     public Query Query => View.Query!;
 
     /// <summary>The number of entities, however many rows wildcards make of each.</summary>
-    public int Count => Runner.Count(View.Source, Filter);
-
-    /// <summary>If not empty, keeps the entities that have at least one of these components.</summary>
-    public ImmutableSortedSet<Comp> Subset
-    {
-        get => (Filter ?? ArchetypeFilter.None).Subset;
-        init => _sieve = Sieve with { Filter = (Filter ?? ArchetypeFilter.None) with { Subset = value ?? [] } };
-    }
-
-    /// <summary>Drops the entities that have any of these components.</summary>
-    public ImmutableSortedSet<Comp> Exclude
-    {
-        get => (Filter ?? ArchetypeFilter.None).Exclude;
-        init => _sieve = Sieve with { Filter = (Filter ?? ArchetypeFilter.None) with { Exclude = value ?? [] } };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C0"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C0>? Filter0
-    {
-        private get => Sieve.Test0;
-        init => _sieve = Sieve with { Test0 = value };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C1"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C1>? Filter1
-    {
-        private get => Sieve.Test1;
-        init => _sieve = Sieve with { Test1 = value };
-    }
+    public int Count => View.Source.Count;
 
     internal StreamView View => _view ?? throw Errors.Default("Stream", "World.Stream or Query.Stream");
 
-    internal ArchetypeFilter? Filter => _sieve?.Filter;
-
-    internal Sieve<C0, C1> Sieve => _sieve ?? Sieve<C0, C1>.None;
-
-    private FilteredStream<C0, C1> Filtered => new(this, new(Filter));
+    internal FilteredStream<C0, C1> Filtered => new(this, Sieve<C0, C1>.None);
 
     /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1>
@@ -315,25 +171,25 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
     /// <summary>Visits every row on several threads, with a copy of a struct action for each chunk of rows.</summary>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1> => RunJob(new CopiedActionRows<TAction, C0, C1>(action), 0);
+    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1> => JobRunner.Run(View, new CopiedActionRows<TAction, C0, C1>(action), 0);
 
     /// <summary>Visits each archetype that has rows once, with its whole columns.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
-    public void Raw(MemoryAction<C0, C1> action) => RunRaw(new MemoryRows<C0, C1>(Filter, action));
+    public void Raw(MemoryAction<C0, C1> action) => RunRaw(new MemoryRows<C0, C1>(action));
 
     /// <inheritdoc cref="Raw(MemoryAction{C0, C1})"/>
-    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1> action) => RunRaw(new UniformMemoryRows<U, C0, C1>(Filter, uniform, action));
+    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1> action) => RunRaw(new UniformMemoryRows<U, C0, C1>(uniform, action));
 
     /// <summary>Writes a value into the <typeparamref name="C0"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C0 value, Match match = default) => Runner.Blit(View, Filter, 0, value, match);
+    public void Blit(C0 value, Match match = default) => Runner.Blit(View, null, 0, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C0"/> passes a test.</summary>
     public FilteredStream<C0, C1> Where(ComponentFilter<C0> filter0) => Filtered.Where(filter0: filter0);
 
     /// <summary>Writes a value into the <typeparamref name="C1"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C1 value, Match match = default) => Runner.Blit(View, Filter, 1, value, match);
+    public void Blit(C1 value, Match match = default) => Runner.Blit(View, null, 1, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C1"/> passes a test.</summary>
     public FilteredStream<C0, C1> Where(ComponentFilter<C1> filter1) => Filtered.Where(filter1: filter1);
@@ -341,30 +197,32 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
     /// <summary>Narrows the stream to the entities that have all of these components.</summary>
     public FilteredStream<C0, C1> Has(params Comp[] components) => Filtered.Has(components);
 
+    /// <summary>Narrows the stream to the entities that have at least one of these components. Each call narrows it further.</summary>
+    public FilteredStream<C0, C1> HasAny(params Comp[] components) => Filtered.HasAny(components);
+
     /// <summary>Narrows the stream to the entities that have none of these components.</summary>
     public FilteredStream<C0, C1> Not(params Comp[] components) => Filtered.Not(components);
 
     /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
-    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return Sieve.HasTests ? throw Errors.HasPredicate("Chunks") : new(View, Filter);
+        return new(View, null);
     }
 
     /// <summary>Visits the rows parents first, in linear time. Each gets the result of its nearest ancestor that has one, or else <paramref name="root"/>.</summary>
-    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
-    public void Cascade(C1 root, CascadeAction<C0, C1> action) =>
-        Hierarchy.CascadePlan.Run(Sieve.HasTests ? throw Errors.HasPredicate("Cascade") : View, Filter, root, action);
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void Cascade(C1 root, CascadeAction<C0, C1> action) => Hierarchy.CascadePlan.Run(View, null, root, action);
 
     /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
     public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
 
     /// <summary>Despawns all entities of the stream: at once, or inside a runner when that ends.</summary>
-    public void Despawn() => BulkDespawn.Stream(View.Source, Filter);
+    public void Despawn() => BulkDespawn.Stream(View.Source);
 
     /// <summary>Enumerates copies of the rows, without allocating and without locking the world.</summary>
-    public Enumerator GetEnumerator() => new(View, Filter, null);
+    public Enumerator GetEnumerator() => new(View, null);
 
     IEnumerator<(Entity, C0, C1)> IEnumerable<(Entity, C0, C1)>.GetEnumerator() => GetEnumerator();
 
@@ -374,30 +232,7 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
     public override string ToString() => $"Stream<{typeof(C0).Name}, {typeof(C1).Name}>";
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows<C0, C1>
-    {
-        if (_sieve is null)
-        {
-            Runner.For(View, ref rows, line);
-        }
-        else
-        {
-            new FilteredStream<C0, C1>(this, _sieve).RunFor(rows);
-        }
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunJob<TRows>(TRows rows, int line) where TRows : struct, IRows<C0, C1>
-    {
-        if (_sieve is null)
-        {
-            JobRunner.Run(View, rows, line);
-        }
-        else
-        {
-            new FilteredStream<C0, C1>(this, _sieve).RunJob(rows);
-        }
-    }
+    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows => Runner.For(View, ref rows, line);
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
@@ -405,13 +240,13 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
         Runner.For(View, ref rows, 0);
     }
 
-    /// <summary>Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins.</summary>
+    /// <summary>Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins, other than by a spawn under a lock.</summary>
     public struct Enumerator : IEnumerator<(Entity, C0, C1)>
     {
         private readonly Sieve<C0, C1>? _tests;
         private RowWalk _walk;
 
-        internal Enumerator(StreamView view, ArchetypeFilter? filter, Sieve<C0, C1>? tests) => (_walk, _tests) = (new RowWalk(view, filter, toleratesLastRow: false), tests);
+        internal Enumerator(StreamView view, Sieve<C0, C1>? sieve) => (_walk, _tests) = (new RowWalk(view, sieve?.Filter, toleratesLastRow: false), sieve);
 
         /// <inheritdoc/>
         public (Entity, C0, C1) Current { get; private set; }
@@ -437,74 +272,8 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
         public void Reset() => _walk.Reset();
 
         /// <inheritdoc/>
-        public readonly void Dispose() { }
+        public readonly void Dispose() => _walk.Dispose();
     }
-}
-
-/// <summary>A stream narrowed by components and by tests on values. Each narrowing gives a new value, and compiles nothing.</summary>
-public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0, C1)> where C0 : notnull where C1 : notnull
-{
-    private readonly Sieve<C0, C1>? _sieve;
-
-    internal FilteredStream(Stream<C0, C1> stream, Sieve<C0, C1> sieve) => (Stream, _sieve) = (stream, sieve);
-
-    /// <summary>The stream without these filters.</summary>
-    public Stream<C0, C1> Stream { get; }
-
-    /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
-    public int Count => RunFor(new TallyRows<C0, C1>(null), writes: 0).Total;
-
-    private Sieve<C0, C1> Sieve => _sieve ?? Sieve<C0, C1>.None;
-
-    /// <inheritdoc cref="Stream{C0, C1}.Has"/>
-    public FilteredStream<C0, C1> Has(params Comp[] components) => new(Stream, Sieve with { Filter = (Sieve.Filter ?? ArchetypeFilter.None).Has(components) });
-
-    /// <inheritdoc cref="Stream{C0, C1}.Not"/>
-    public FilteredStream<C0, C1> Not(params Comp[] components) => new(Stream, Sieve with { Filter = (Sieve.Filter ?? ArchetypeFilter.None).Not(components) });
-
-    /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1> Where(ComponentFilter<C0> filter0) => new(Stream, Sieve with { Test0 = filter0 ?? throw new ArgumentNullException(nameof(filter0)) });
-
-    /// <summary>Sets the test on <typeparamref name="C1"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1> Where(ComponentFilter<C1> filter1) => new(Stream, Sieve with { Test1 = filter1 ?? throw new ArgumentNullException(nameof(filter1)) });
-
-    /// <summary>Despawns the entities that pass: at once, or inside a runner when that ends.</summary>
-    /// <exception cref="InvalidOperationException">There is a test, and a stream type is a wildcard.</exception>
-    public void Despawn()
-    {
-        if (!Sieve.HasTests)
-        {
-            BulkDespawn.Stream(Stream.View.Source, Sieve.Filter ?? ArchetypeFilter.None);
-            return;
-        }
-
-        Stream.View.RefuseWildcards("Despawn with Where");
-        CommandWriter list = BulkDespawn.RentList();
-        RunFor(new TallyRows<C0, C1>(list), writes: 0);
-        BulkDespawn.Listed(Stream.View.World, list);
-    }
-
-    /// <inheritdoc cref="Stream{C0, C1}.GetEnumerator"/>
-    public Stream<C0, C1>.Enumerator GetEnumerator() => new(Stream.View, Sieve.Filter, Sieve);
-
-    IEnumerator<(Entity, C0, C1)> IEnumerable<(Entity, C0, C1)>.GetEnumerator() => GetEnumerator();
-
-    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
-
-    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null, int writes = -1) where TRows : struct, IRows<C0, C1>
-    {
-        if (excluded.HasValue)
-        {
-            Stream.View.RefuseWildcards("A two-way runner");
-        }
-
-        var sieved = new SievedRows<TRows, C0, C1>(Sieve, rows, excluded);
-        Runner.For(Stream.View, ref sieved, 0, writes);
-        return sieved.Included;
-    }
-
-    internal void RunJob<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1> =>
-        JobRunner.Run(Stream.View, new SievedRows<TRows, C0, C1>(Sieve, rows, excluded), 0);
 }
 
 /// <summary>A query's entities, seen as rows of components. A wildcard type stands for each matching component in turn.</summary>
@@ -513,7 +282,6 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
 {
     private readonly StreamView? _view;
     private readonly long _identity;
-    private readonly Sieve<C0, C1, C2>? _sieve;
 
     /// <summary>Views a query through some types, without adding terms to it.</summary>
     public Stream(Query query, Match match0, Match match1, Match match2) : this((query ?? throw new ArgumentNullException(nameof(query))).ViewOf([Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2)])) { }
@@ -524,50 +292,11 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
     public Query Query => View.Query!;
 
     /// <summary>The number of entities, however many rows wildcards make of each.</summary>
-    public int Count => Runner.Count(View.Source, Filter);
-
-    /// <summary>If not empty, keeps the entities that have at least one of these components.</summary>
-    public ImmutableSortedSet<Comp> Subset
-    {
-        get => (Filter ?? ArchetypeFilter.None).Subset;
-        init => _sieve = Sieve with { Filter = (Filter ?? ArchetypeFilter.None) with { Subset = value ?? [] } };
-    }
-
-    /// <summary>Drops the entities that have any of these components.</summary>
-    public ImmutableSortedSet<Comp> Exclude
-    {
-        get => (Filter ?? ArchetypeFilter.None).Exclude;
-        init => _sieve = Sieve with { Filter = (Filter ?? ArchetypeFilter.None) with { Exclude = value ?? [] } };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C0"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C0>? Filter0
-    {
-        private get => Sieve.Test0;
-        init => _sieve = Sieve with { Test0 = value };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C1"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C1>? Filter1
-    {
-        private get => Sieve.Test1;
-        init => _sieve = Sieve with { Test1 = value };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C2"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C2>? Filter2
-    {
-        private get => Sieve.Test2;
-        init => _sieve = Sieve with { Test2 = value };
-    }
+    public int Count => View.Source.Count;
 
     internal StreamView View => _view ?? throw Errors.Default("Stream", "World.Stream or Query.Stream");
 
-    internal ArchetypeFilter? Filter => _sieve?.Filter;
-
-    internal Sieve<C0, C1, C2> Sieve => _sieve ?? Sieve<C0, C1, C2>.None;
-
-    private FilteredStream<C0, C1, C2> Filtered => new(this, new(Filter));
+    internal FilteredStream<C0, C1, C2> Filtered => new(this, Sieve<C0, C1, C2>.None);
 
     /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2>
@@ -579,32 +308,32 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
     /// <summary>Visits every row on several threads, with a copy of a struct action for each chunk of rows.</summary>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2> => RunJob(new CopiedActionRows<TAction, C0, C1, C2>(action), 0);
+    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2> => JobRunner.Run(View, new CopiedActionRows<TAction, C0, C1, C2>(action), 0);
 
     /// <summary>Visits each archetype that has rows once, with its whole columns.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
-    public void Raw(MemoryAction<C0, C1, C2> action) => RunRaw(new MemoryRows<C0, C1, C2>(Filter, action));
+    public void Raw(MemoryAction<C0, C1, C2> action) => RunRaw(new MemoryRows<C0, C1, C2>(action));
 
     /// <inheritdoc cref="Raw(MemoryAction{C0, C1, C2})"/>
-    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2> action) => RunRaw(new UniformMemoryRows<U, C0, C1, C2>(Filter, uniform, action));
+    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2> action) => RunRaw(new UniformMemoryRows<U, C0, C1, C2>(uniform, action));
 
     /// <summary>Writes a value into the <typeparamref name="C0"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C0 value, Match match = default) => Runner.Blit(View, Filter, 0, value, match);
+    public void Blit(C0 value, Match match = default) => Runner.Blit(View, null, 0, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C0"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2> Where(ComponentFilter<C0> filter0) => Filtered.Where(filter0: filter0);
 
     /// <summary>Writes a value into the <typeparamref name="C1"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C1 value, Match match = default) => Runner.Blit(View, Filter, 1, value, match);
+    public void Blit(C1 value, Match match = default) => Runner.Blit(View, null, 1, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C1"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2> Where(ComponentFilter<C1> filter1) => Filtered.Where(filter1: filter1);
 
     /// <summary>Writes a value into the <typeparamref name="C2"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C2 value, Match match = default) => Runner.Blit(View, Filter, 2, value, match);
+    public void Blit(C2 value, Match match = default) => Runner.Blit(View, null, 2, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C2"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2> Where(ComponentFilter<C2> filter2) => Filtered.Where(filter2: filter2);
@@ -612,25 +341,28 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
     /// <summary>Narrows the stream to the entities that have all of these components.</summary>
     public FilteredStream<C0, C1, C2> Has(params Comp[] components) => Filtered.Has(components);
 
+    /// <summary>Narrows the stream to the entities that have at least one of these components. Each call narrows it further.</summary>
+    public FilteredStream<C0, C1, C2> HasAny(params Comp[] components) => Filtered.HasAny(components);
+
     /// <summary>Narrows the stream to the entities that have none of these components.</summary>
     public FilteredStream<C0, C1, C2> Not(params Comp[] components) => Filtered.Not(components);
 
     /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
-    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return Sieve.HasTests ? throw Errors.HasPredicate("Chunks") : new(View, Filter);
+        return new(View, null);
     }
 
     /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
     public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
 
     /// <summary>Despawns all entities of the stream: at once, or inside a runner when that ends.</summary>
-    public void Despawn() => BulkDespawn.Stream(View.Source, Filter);
+    public void Despawn() => BulkDespawn.Stream(View.Source);
 
     /// <summary>Enumerates copies of the rows, without allocating and without locking the world.</summary>
-    public Enumerator GetEnumerator() => new(View, Filter, null);
+    public Enumerator GetEnumerator() => new(View, null);
 
     IEnumerator<(Entity, C0, C1, C2)> IEnumerable<(Entity, C0, C1, C2)>.GetEnumerator() => GetEnumerator();
 
@@ -640,30 +372,7 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
     public override string ToString() => $"Stream<{typeof(C0).Name}, {typeof(C1).Name}, {typeof(C2).Name}>";
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows<C0, C1, C2>
-    {
-        if (_sieve is null)
-        {
-            Runner.For(View, ref rows, line);
-        }
-        else
-        {
-            new FilteredStream<C0, C1, C2>(this, _sieve).RunFor(rows);
-        }
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunJob<TRows>(TRows rows, int line) where TRows : struct, IRows<C0, C1, C2>
-    {
-        if (_sieve is null)
-        {
-            JobRunner.Run(View, rows, line);
-        }
-        else
-        {
-            new FilteredStream<C0, C1, C2>(this, _sieve).RunJob(rows);
-        }
-    }
+    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows => Runner.For(View, ref rows, line);
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
@@ -671,13 +380,13 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
         Runner.For(View, ref rows, 0);
     }
 
-    /// <summary>Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins.</summary>
+    /// <summary>Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins, other than by a spawn under a lock.</summary>
     public struct Enumerator : IEnumerator<(Entity, C0, C1, C2)>
     {
         private readonly Sieve<C0, C1, C2>? _tests;
         private RowWalk _walk;
 
-        internal Enumerator(StreamView view, ArchetypeFilter? filter, Sieve<C0, C1, C2>? tests) => (_walk, _tests) = (new RowWalk(view, filter, toleratesLastRow: false), tests);
+        internal Enumerator(StreamView view, Sieve<C0, C1, C2>? sieve) => (_walk, _tests) = (new RowWalk(view, sieve?.Filter, toleratesLastRow: false), sieve);
 
         /// <inheritdoc/>
         public (Entity, C0, C1, C2) Current { get; private set; }
@@ -703,77 +412,8 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
         public void Reset() => _walk.Reset();
 
         /// <inheritdoc/>
-        public readonly void Dispose() { }
+        public readonly void Dispose() => _walk.Dispose();
     }
-}
-
-/// <summary>A stream narrowed by components and by tests on values. Each narrowing gives a new value, and compiles nothing.</summary>
-public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity, C0, C1, C2)> where C0 : notnull where C1 : notnull where C2 : notnull
-{
-    private readonly Sieve<C0, C1, C2>? _sieve;
-
-    internal FilteredStream(Stream<C0, C1, C2> stream, Sieve<C0, C1, C2> sieve) => (Stream, _sieve) = (stream, sieve);
-
-    /// <summary>The stream without these filters.</summary>
-    public Stream<C0, C1, C2> Stream { get; }
-
-    /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
-    public int Count => RunFor(new TallyRows<C0, C1, C2>(null), writes: 0).Total;
-
-    private Sieve<C0, C1, C2> Sieve => _sieve ?? Sieve<C0, C1, C2>.None;
-
-    /// <inheritdoc cref="Stream{C0, C1, C2}.Has"/>
-    public FilteredStream<C0, C1, C2> Has(params Comp[] components) => new(Stream, Sieve with { Filter = (Sieve.Filter ?? ArchetypeFilter.None).Has(components) });
-
-    /// <inheritdoc cref="Stream{C0, C1, C2}.Not"/>
-    public FilteredStream<C0, C1, C2> Not(params Comp[] components) => new(Stream, Sieve with { Filter = (Sieve.Filter ?? ArchetypeFilter.None).Not(components) });
-
-    /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2> Where(ComponentFilter<C0> filter0) => new(Stream, Sieve with { Test0 = filter0 ?? throw new ArgumentNullException(nameof(filter0)) });
-
-    /// <summary>Sets the test on <typeparamref name="C1"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2> Where(ComponentFilter<C1> filter1) => new(Stream, Sieve with { Test1 = filter1 ?? throw new ArgumentNullException(nameof(filter1)) });
-
-    /// <summary>Sets the test on <typeparamref name="C2"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2> Where(ComponentFilter<C2> filter2) => new(Stream, Sieve with { Test2 = filter2 ?? throw new ArgumentNullException(nameof(filter2)) });
-
-    /// <summary>Despawns the entities that pass: at once, or inside a runner when that ends.</summary>
-    /// <exception cref="InvalidOperationException">There is a test, and a stream type is a wildcard.</exception>
-    public void Despawn()
-    {
-        if (!Sieve.HasTests)
-        {
-            BulkDespawn.Stream(Stream.View.Source, Sieve.Filter ?? ArchetypeFilter.None);
-            return;
-        }
-
-        Stream.View.RefuseWildcards("Despawn with Where");
-        CommandWriter list = BulkDespawn.RentList();
-        RunFor(new TallyRows<C0, C1, C2>(list), writes: 0);
-        BulkDespawn.Listed(Stream.View.World, list);
-    }
-
-    /// <inheritdoc cref="Stream{C0, C1, C2}.GetEnumerator"/>
-    public Stream<C0, C1, C2>.Enumerator GetEnumerator() => new(Stream.View, Sieve.Filter, Sieve);
-
-    IEnumerator<(Entity, C0, C1, C2)> IEnumerable<(Entity, C0, C1, C2)>.GetEnumerator() => GetEnumerator();
-
-    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
-
-    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null, int writes = -1) where TRows : struct, IRows<C0, C1, C2>
-    {
-        if (excluded.HasValue)
-        {
-            Stream.View.RefuseWildcards("A two-way runner");
-        }
-
-        var sieved = new SievedRows<TRows, C0, C1, C2>(Sieve, rows, excluded);
-        Runner.For(Stream.View, ref sieved, 0, writes);
-        return sieved.Included;
-    }
-
-    internal void RunJob<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2> =>
-        JobRunner.Run(Stream.View, new SievedRows<TRows, C0, C1, C2>(Sieve, rows, excluded), 0);
 }
 
 /// <summary>A query's entities, seen as rows of components. A wildcard type stands for each matching component in turn.</summary>
@@ -782,7 +422,6 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
 {
     private readonly StreamView? _view;
     private readonly long _identity;
-    private readonly Sieve<C0, C1, C2, C3>? _sieve;
 
     /// <summary>Views a query through some types, without adding terms to it.</summary>
     public Stream(Query query, Match match0, Match match1, Match match2, Match match3) : this((query ?? throw new ArgumentNullException(nameof(query))).ViewOf([Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3)])) { }
@@ -793,57 +432,11 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
     public Query Query => View.Query!;
 
     /// <summary>The number of entities, however many rows wildcards make of each.</summary>
-    public int Count => Runner.Count(View.Source, Filter);
-
-    /// <summary>If not empty, keeps the entities that have at least one of these components.</summary>
-    public ImmutableSortedSet<Comp> Subset
-    {
-        get => (Filter ?? ArchetypeFilter.None).Subset;
-        init => _sieve = Sieve with { Filter = (Filter ?? ArchetypeFilter.None) with { Subset = value ?? [] } };
-    }
-
-    /// <summary>Drops the entities that have any of these components.</summary>
-    public ImmutableSortedSet<Comp> Exclude
-    {
-        get => (Filter ?? ArchetypeFilter.None).Exclude;
-        init => _sieve = Sieve with { Filter = (Filter ?? ArchetypeFilter.None) with { Exclude = value ?? [] } };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C0"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C0>? Filter0
-    {
-        private get => Sieve.Test0;
-        init => _sieve = Sieve with { Test0 = value };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C1"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C1>? Filter1
-    {
-        private get => Sieve.Test1;
-        init => _sieve = Sieve with { Test1 = value };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C2"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C2>? Filter2
-    {
-        private get => Sieve.Test2;
-        init => _sieve = Sieve with { Test2 = value };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C3"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C3>? Filter3
-    {
-        private get => Sieve.Test3;
-        init => _sieve = Sieve with { Test3 = value };
-    }
+    public int Count => View.Source.Count;
 
     internal StreamView View => _view ?? throw Errors.Default("Stream", "World.Stream or Query.Stream");
 
-    internal ArchetypeFilter? Filter => _sieve?.Filter;
-
-    internal Sieve<C0, C1, C2, C3> Sieve => _sieve ?? Sieve<C0, C1, C2, C3>.None;
-
-    private FilteredStream<C0, C1, C2, C3> Filtered => new(this, new(Filter));
+    internal FilteredStream<C0, C1, C2, C3> Filtered => new(this, Sieve<C0, C1, C2, C3>.None);
 
     /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3>
@@ -855,39 +448,39 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
     /// <summary>Visits every row on several threads, with a copy of a struct action for each chunk of rows.</summary>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3> => RunJob(new CopiedActionRows<TAction, C0, C1, C2, C3>(action), 0);
+    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3> => JobRunner.Run(View, new CopiedActionRows<TAction, C0, C1, C2, C3>(action), 0);
 
     /// <summary>Visits each archetype that has rows once, with its whole columns.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
-    public void Raw(MemoryAction<C0, C1, C2, C3> action) => RunRaw(new MemoryRows<C0, C1, C2, C3>(Filter, action));
+    public void Raw(MemoryAction<C0, C1, C2, C3> action) => RunRaw(new MemoryRows<C0, C1, C2, C3>(action));
 
     /// <inheritdoc cref="Raw(MemoryAction{C0, C1, C2, C3})"/>
-    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3> action) => RunRaw(new UniformMemoryRows<U, C0, C1, C2, C3>(Filter, uniform, action));
+    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3> action) => RunRaw(new UniformMemoryRows<U, C0, C1, C2, C3>(uniform, action));
 
     /// <summary>Writes a value into the <typeparamref name="C0"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C0 value, Match match = default) => Runner.Blit(View, Filter, 0, value, match);
+    public void Blit(C0 value, Match match = default) => Runner.Blit(View, null, 0, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C0"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2, C3> Where(ComponentFilter<C0> filter0) => Filtered.Where(filter0: filter0);
 
     /// <summary>Writes a value into the <typeparamref name="C1"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C1 value, Match match = default) => Runner.Blit(View, Filter, 1, value, match);
+    public void Blit(C1 value, Match match = default) => Runner.Blit(View, null, 1, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C1"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2, C3> Where(ComponentFilter<C1> filter1) => Filtered.Where(filter1: filter1);
 
     /// <summary>Writes a value into the <typeparamref name="C2"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C2 value, Match match = default) => Runner.Blit(View, Filter, 2, value, match);
+    public void Blit(C2 value, Match match = default) => Runner.Blit(View, null, 2, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C2"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2, C3> Where(ComponentFilter<C2> filter2) => Filtered.Where(filter2: filter2);
 
     /// <summary>Writes a value into the <typeparamref name="C3"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C3 value, Match match = default) => Runner.Blit(View, Filter, 3, value, match);
+    public void Blit(C3 value, Match match = default) => Runner.Blit(View, null, 3, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C3"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2, C3> Where(ComponentFilter<C3> filter3) => Filtered.Where(filter3: filter3);
@@ -895,25 +488,28 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
     /// <summary>Narrows the stream to the entities that have all of these components.</summary>
     public FilteredStream<C0, C1, C2, C3> Has(params Comp[] components) => Filtered.Has(components);
 
+    /// <summary>Narrows the stream to the entities that have at least one of these components. Each call narrows it further.</summary>
+    public FilteredStream<C0, C1, C2, C3> HasAny(params Comp[] components) => Filtered.HasAny(components);
+
     /// <summary>Narrows the stream to the entities that have none of these components.</summary>
     public FilteredStream<C0, C1, C2, C3> Not(params Comp[] components) => Filtered.Not(components);
 
     /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
-    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return Sieve.HasTests ? throw Errors.HasPredicate("Chunks") : new(View, Filter);
+        return new(View, null);
     }
 
     /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
     public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
 
     /// <summary>Despawns all entities of the stream: at once, or inside a runner when that ends.</summary>
-    public void Despawn() => BulkDespawn.Stream(View.Source, Filter);
+    public void Despawn() => BulkDespawn.Stream(View.Source);
 
     /// <summary>Enumerates copies of the rows, without allocating and without locking the world.</summary>
-    public Enumerator GetEnumerator() => new(View, Filter, null);
+    public Enumerator GetEnumerator() => new(View, null);
 
     IEnumerator<(Entity, C0, C1, C2, C3)> IEnumerable<(Entity, C0, C1, C2, C3)>.GetEnumerator() => GetEnumerator();
 
@@ -923,30 +519,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
     public override string ToString() => $"Stream<{typeof(C0).Name}, {typeof(C1).Name}, {typeof(C2).Name}, {typeof(C3).Name}>";
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows<C0, C1, C2, C3>
-    {
-        if (_sieve is null)
-        {
-            Runner.For(View, ref rows, line);
-        }
-        else
-        {
-            new FilteredStream<C0, C1, C2, C3>(this, _sieve).RunFor(rows);
-        }
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunJob<TRows>(TRows rows, int line) where TRows : struct, IRows<C0, C1, C2, C3>
-    {
-        if (_sieve is null)
-        {
-            JobRunner.Run(View, rows, line);
-        }
-        else
-        {
-            new FilteredStream<C0, C1, C2, C3>(this, _sieve).RunJob(rows);
-        }
-    }
+    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows => Runner.For(View, ref rows, line);
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
@@ -954,13 +527,13 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
         Runner.For(View, ref rows, 0);
     }
 
-    /// <summary>Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins.</summary>
+    /// <summary>Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins, other than by a spawn under a lock.</summary>
     public struct Enumerator : IEnumerator<(Entity, C0, C1, C2, C3)>
     {
         private readonly Sieve<C0, C1, C2, C3>? _tests;
         private RowWalk _walk;
 
-        internal Enumerator(StreamView view, ArchetypeFilter? filter, Sieve<C0, C1, C2, C3>? tests) => (_walk, _tests) = (new RowWalk(view, filter, toleratesLastRow: false), tests);
+        internal Enumerator(StreamView view, Sieve<C0, C1, C2, C3>? sieve) => (_walk, _tests) = (new RowWalk(view, sieve?.Filter, toleratesLastRow: false), sieve);
 
         /// <inheritdoc/>
         public (Entity, C0, C1, C2, C3) Current { get; private set; }
@@ -986,80 +559,8 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
         public void Reset() => _walk.Reset();
 
         /// <inheritdoc/>
-        public readonly void Dispose() { }
+        public readonly void Dispose() => _walk.Dispose();
     }
-}
-
-/// <summary>A stream narrowed by components and by tests on values. Each narrowing gives a new value, and compiles nothing.</summary>
-public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Entity, C0, C1, C2, C3)> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
-{
-    private readonly Sieve<C0, C1, C2, C3>? _sieve;
-
-    internal FilteredStream(Stream<C0, C1, C2, C3> stream, Sieve<C0, C1, C2, C3> sieve) => (Stream, _sieve) = (stream, sieve);
-
-    /// <summary>The stream without these filters.</summary>
-    public Stream<C0, C1, C2, C3> Stream { get; }
-
-    /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
-    public int Count => RunFor(new TallyRows<C0, C1, C2, C3>(null), writes: 0).Total;
-
-    private Sieve<C0, C1, C2, C3> Sieve => _sieve ?? Sieve<C0, C1, C2, C3>.None;
-
-    /// <inheritdoc cref="Stream{C0, C1, C2, C3}.Has"/>
-    public FilteredStream<C0, C1, C2, C3> Has(params Comp[] components) => new(Stream, Sieve with { Filter = (Sieve.Filter ?? ArchetypeFilter.None).Has(components) });
-
-    /// <inheritdoc cref="Stream{C0, C1, C2, C3}.Not"/>
-    public FilteredStream<C0, C1, C2, C3> Not(params Comp[] components) => new(Stream, Sieve with { Filter = (Sieve.Filter ?? ArchetypeFilter.None).Not(components) });
-
-    /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2, C3> Where(ComponentFilter<C0> filter0) => new(Stream, Sieve with { Test0 = filter0 ?? throw new ArgumentNullException(nameof(filter0)) });
-
-    /// <summary>Sets the test on <typeparamref name="C1"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2, C3> Where(ComponentFilter<C1> filter1) => new(Stream, Sieve with { Test1 = filter1 ?? throw new ArgumentNullException(nameof(filter1)) });
-
-    /// <summary>Sets the test on <typeparamref name="C2"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2, C3> Where(ComponentFilter<C2> filter2) => new(Stream, Sieve with { Test2 = filter2 ?? throw new ArgumentNullException(nameof(filter2)) });
-
-    /// <summary>Sets the test on <typeparamref name="C3"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2, C3> Where(ComponentFilter<C3> filter3) => new(Stream, Sieve with { Test3 = filter3 ?? throw new ArgumentNullException(nameof(filter3)) });
-
-    /// <summary>Despawns the entities that pass: at once, or inside a runner when that ends.</summary>
-    /// <exception cref="InvalidOperationException">There is a test, and a stream type is a wildcard.</exception>
-    public void Despawn()
-    {
-        if (!Sieve.HasTests)
-        {
-            BulkDespawn.Stream(Stream.View.Source, Sieve.Filter ?? ArchetypeFilter.None);
-            return;
-        }
-
-        Stream.View.RefuseWildcards("Despawn with Where");
-        CommandWriter list = BulkDespawn.RentList();
-        RunFor(new TallyRows<C0, C1, C2, C3>(list), writes: 0);
-        BulkDespawn.Listed(Stream.View.World, list);
-    }
-
-    /// <inheritdoc cref="Stream{C0, C1, C2, C3}.GetEnumerator"/>
-    public Stream<C0, C1, C2, C3>.Enumerator GetEnumerator() => new(Stream.View, Sieve.Filter, Sieve);
-
-    IEnumerator<(Entity, C0, C1, C2, C3)> IEnumerable<(Entity, C0, C1, C2, C3)>.GetEnumerator() => GetEnumerator();
-
-    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
-
-    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null, int writes = -1) where TRows : struct, IRows<C0, C1, C2, C3>
-    {
-        if (excluded.HasValue)
-        {
-            Stream.View.RefuseWildcards("A two-way runner");
-        }
-
-        var sieved = new SievedRows<TRows, C0, C1, C2, C3>(Sieve, rows, excluded);
-        Runner.For(Stream.View, ref sieved, 0, writes);
-        return sieved.Included;
-    }
-
-    internal void RunJob<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2, C3> =>
-        JobRunner.Run(Stream.View, new SievedRows<TRows, C0, C1, C2, C3>(Sieve, rows, excluded), 0);
 }
 
 /// <summary>A query's entities, seen as rows of components. A wildcard type stands for each matching component in turn.</summary>
@@ -1068,7 +569,6 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
 {
     private readonly StreamView? _view;
     private readonly long _identity;
-    private readonly Sieve<C0, C1, C2, C3, C4>? _sieve;
 
     /// <summary>Views a query through some types, without adding terms to it.</summary>
     public Stream(Query query, Match match0, Match match1, Match match2, Match match3, Match match4) : this((query ?? throw new ArgumentNullException(nameof(query))).ViewOf([Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4)])) { }
@@ -1079,64 +579,11 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
     public Query Query => View.Query!;
 
     /// <summary>The number of entities, however many rows wildcards make of each.</summary>
-    public int Count => Runner.Count(View.Source, Filter);
-
-    /// <summary>If not empty, keeps the entities that have at least one of these components.</summary>
-    public ImmutableSortedSet<Comp> Subset
-    {
-        get => (Filter ?? ArchetypeFilter.None).Subset;
-        init => _sieve = Sieve with { Filter = (Filter ?? ArchetypeFilter.None) with { Subset = value ?? [] } };
-    }
-
-    /// <summary>Drops the entities that have any of these components.</summary>
-    public ImmutableSortedSet<Comp> Exclude
-    {
-        get => (Filter ?? ArchetypeFilter.None).Exclude;
-        init => _sieve = Sieve with { Filter = (Filter ?? ArchetypeFilter.None) with { Exclude = value ?? [] } };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C0"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C0>? Filter0
-    {
-        private get => Sieve.Test0;
-        init => _sieve = Sieve with { Test0 = value };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C1"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C1>? Filter1
-    {
-        private get => Sieve.Test1;
-        init => _sieve = Sieve with { Test1 = value };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C2"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C2>? Filter2
-    {
-        private get => Sieve.Test2;
-        init => _sieve = Sieve with { Test2 = value };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C3"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C3>? Filter3
-    {
-        private get => Sieve.Test3;
-        init => _sieve = Sieve with { Test3 = value };
-    }
-
-    /// <summary>A predicate on <typeparamref name="C4"/> that restricts For and Job, and nothing else.</summary>
-    public ComponentFilter<C4>? Filter4
-    {
-        private get => Sieve.Test4;
-        init => _sieve = Sieve with { Test4 = value };
-    }
+    public int Count => View.Source.Count;
 
     internal StreamView View => _view ?? throw Errors.Default("Stream", "World.Stream or Query.Stream");
 
-    internal ArchetypeFilter? Filter => _sieve?.Filter;
-
-    internal Sieve<C0, C1, C2, C3, C4> Sieve => _sieve ?? Sieve<C0, C1, C2, C3, C4>.None;
-
-    private FilteredStream<C0, C1, C2, C3, C4> Filtered => new(this, new(Filter));
+    internal FilteredStream<C0, C1, C2, C3, C4> Filtered => new(this, Sieve<C0, C1, C2, C3, C4>.None);
 
     /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4>
@@ -1148,46 +595,46 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
     /// <summary>Visits every row on several threads, with a copy of a struct action for each chunk of rows.</summary>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4> => RunJob(new CopiedActionRows<TAction, C0, C1, C2, C3, C4>(action), 0);
+    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4> => JobRunner.Run(View, new CopiedActionRows<TAction, C0, C1, C2, C3, C4>(action), 0);
 
     /// <summary>Visits each archetype that has rows once, with its whole columns.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
-    public void Raw(MemoryAction<C0, C1, C2, C3, C4> action) => RunRaw(new MemoryRows<C0, C1, C2, C3, C4>(Filter, action));
+    public void Raw(MemoryAction<C0, C1, C2, C3, C4> action) => RunRaw(new MemoryRows<C0, C1, C2, C3, C4>(action));
 
     /// <inheritdoc cref="Raw(MemoryAction{C0, C1, C2, C3, C4})"/>
-    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4> action) => RunRaw(new UniformMemoryRows<U, C0, C1, C2, C3, C4>(Filter, uniform, action));
+    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4> action) => RunRaw(new UniformMemoryRows<U, C0, C1, C2, C3, C4>(uniform, action));
 
     /// <summary>Writes a value into the <typeparamref name="C0"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C0 value, Match match = default) => Runner.Blit(View, Filter, 0, value, match);
+    public void Blit(C0 value, Match match = default) => Runner.Blit(View, null, 0, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C0"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2, C3, C4> Where(ComponentFilter<C0> filter0) => Filtered.Where(filter0: filter0);
 
     /// <summary>Writes a value into the <typeparamref name="C1"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C1 value, Match match = default) => Runner.Blit(View, Filter, 1, value, match);
+    public void Blit(C1 value, Match match = default) => Runner.Blit(View, null, 1, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C1"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2, C3, C4> Where(ComponentFilter<C1> filter1) => Filtered.Where(filter1: filter1);
 
     /// <summary>Writes a value into the <typeparamref name="C2"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C2 value, Match match = default) => Runner.Blit(View, Filter, 2, value, match);
+    public void Blit(C2 value, Match match = default) => Runner.Blit(View, null, 2, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C2"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2, C3, C4> Where(ComponentFilter<C2> filter2) => Filtered.Where(filter2: filter2);
 
     /// <summary>Writes a value into the <typeparamref name="C3"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C3 value, Match match = default) => Runner.Blit(View, Filter, 3, value, match);
+    public void Blit(C3 value, Match match = default) => Runner.Blit(View, null, 3, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C3"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2, C3, C4> Where(ComponentFilter<C3> filter3) => Filtered.Where(filter3: filter3);
 
     /// <summary>Writes a value into the <typeparamref name="C4"/> that <paramref name="match"/> names, on every entity that has it.</summary>
     /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
-    public void Blit(C4 value, Match match = default) => Runner.Blit(View, Filter, 4, value, match);
+    public void Blit(C4 value, Match match = default) => Runner.Blit(View, null, 4, value, match);
 
     /// <summary>Narrows the stream to the rows whose <typeparamref name="C4"/> passes a test.</summary>
     public FilteredStream<C0, C1, C2, C3, C4> Where(ComponentFilter<C4> filter4) => Filtered.Where(filter4: filter4);
@@ -1195,25 +642,28 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
     /// <summary>Narrows the stream to the entities that have all of these components.</summary>
     public FilteredStream<C0, C1, C2, C3, C4> Has(params Comp[] components) => Filtered.Has(components);
 
+    /// <summary>Narrows the stream to the entities that have at least one of these components. Each call narrows it further.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4> HasAny(params Comp[] components) => Filtered.HasAny(components);
+
     /// <summary>Narrows the stream to the entities that have none of these components.</summary>
     public FilteredStream<C0, C1, C2, C3, C4> Not(params Comp[] components) => Filtered.Not(components);
 
     /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
-    /// <exception cref="InvalidOperationException">A stream type is a wildcard, or the stream has a predicate.</exception>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return Sieve.HasTests ? throw Errors.HasPredicate("Chunks") : new(View, Filter);
+        return new(View, null);
     }
 
     /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
     public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
 
     /// <summary>Despawns all entities of the stream: at once, or inside a runner when that ends.</summary>
-    public void Despawn() => BulkDespawn.Stream(View.Source, Filter);
+    public void Despawn() => BulkDespawn.Stream(View.Source);
 
     /// <summary>Enumerates copies of the rows, without allocating and without locking the world.</summary>
-    public Enumerator GetEnumerator() => new(View, Filter, null);
+    public Enumerator GetEnumerator() => new(View, null);
 
     IEnumerator<(Entity, C0, C1, C2, C3, C4)> IEnumerable<(Entity, C0, C1, C2, C3, C4)>.GetEnumerator() => GetEnumerator();
 
@@ -1223,30 +673,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
     public override string ToString() => $"Stream<{typeof(C0).Name}, {typeof(C1).Name}, {typeof(C2).Name}, {typeof(C3).Name}, {typeof(C4).Name}>";
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows<C0, C1, C2, C3, C4>
-    {
-        if (_sieve is null)
-        {
-            Runner.For(View, ref rows, line);
-        }
-        else
-        {
-            new FilteredStream<C0, C1, C2, C3, C4>(this, _sieve).RunFor(rows);
-        }
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunJob<TRows>(TRows rows, int line) where TRows : struct, IRows<C0, C1, C2, C3, C4>
-    {
-        if (_sieve is null)
-        {
-            JobRunner.Run(View, rows, line);
-        }
-        else
-        {
-            new FilteredStream<C0, C1, C2, C3, C4>(this, _sieve).RunJob(rows);
-        }
-    }
+    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows => Runner.For(View, ref rows, line);
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
@@ -1254,13 +681,13 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
         Runner.For(View, ref rows, 0);
     }
 
-    /// <summary>Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins.</summary>
+    /// <summary>Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins, other than by a spawn under a lock.</summary>
     public struct Enumerator : IEnumerator<(Entity, C0, C1, C2, C3, C4)>
     {
         private readonly Sieve<C0, C1, C2, C3, C4>? _tests;
         private RowWalk _walk;
 
-        internal Enumerator(StreamView view, ArchetypeFilter? filter, Sieve<C0, C1, C2, C3, C4>? tests) => (_walk, _tests) = (new RowWalk(view, filter, toleratesLastRow: false), tests);
+        internal Enumerator(StreamView view, Sieve<C0, C1, C2, C3, C4>? sieve) => (_walk, _tests) = (new RowWalk(view, sieve?.Filter, toleratesLastRow: false), sieve);
 
         /// <inheritdoc/>
         public (Entity, C0, C1, C2, C3, C4) Current { get; private set; }
@@ -1286,81 +713,6 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
         public void Reset() => _walk.Reset();
 
         /// <inheritdoc/>
-        public readonly void Dispose() { }
+        public readonly void Dispose() => _walk.Dispose();
     }
-}
-
-/// <summary>A stream narrowed by components and by tests on values. Each narrowing gives a new value, and compiles nothing.</summary>
-public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<(Entity, C0, C1, C2, C3, C4)> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
-{
-    private readonly Sieve<C0, C1, C2, C3, C4>? _sieve;
-
-    internal FilteredStream(Stream<C0, C1, C2, C3, C4> stream, Sieve<C0, C1, C2, C3, C4> sieve) => (Stream, _sieve) = (stream, sieve);
-
-    /// <summary>The stream without these filters.</summary>
-    public Stream<C0, C1, C2, C3, C4> Stream { get; }
-
-    /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
-    public int Count => RunFor(new TallyRows<C0, C1, C2, C3, C4>(null), writes: 0).Total;
-
-    private Sieve<C0, C1, C2, C3, C4> Sieve => _sieve ?? Sieve<C0, C1, C2, C3, C4>.None;
-
-    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4}.Has"/>
-    public FilteredStream<C0, C1, C2, C3, C4> Has(params Comp[] components) => new(Stream, Sieve with { Filter = (Sieve.Filter ?? ArchetypeFilter.None).Has(components) });
-
-    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4}.Not"/>
-    public FilteredStream<C0, C1, C2, C3, C4> Not(params Comp[] components) => new(Stream, Sieve with { Filter = (Sieve.Filter ?? ArchetypeFilter.None).Not(components) });
-
-    /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2, C3, C4> Where(ComponentFilter<C0> filter0) => new(Stream, Sieve with { Test0 = filter0 ?? throw new ArgumentNullException(nameof(filter0)) });
-
-    /// <summary>Sets the test on <typeparamref name="C1"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2, C3, C4> Where(ComponentFilter<C1> filter1) => new(Stream, Sieve with { Test1 = filter1 ?? throw new ArgumentNullException(nameof(filter1)) });
-
-    /// <summary>Sets the test on <typeparamref name="C2"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2, C3, C4> Where(ComponentFilter<C2> filter2) => new(Stream, Sieve with { Test2 = filter2 ?? throw new ArgumentNullException(nameof(filter2)) });
-
-    /// <summary>Sets the test on <typeparamref name="C3"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2, C3, C4> Where(ComponentFilter<C3> filter3) => new(Stream, Sieve with { Test3 = filter3 ?? throw new ArgumentNullException(nameof(filter3)) });
-
-    /// <summary>Sets the test on <typeparamref name="C4"/>, in place of an earlier one.</summary>
-    public FilteredStream<C0, C1, C2, C3, C4> Where(ComponentFilter<C4> filter4) => new(Stream, Sieve with { Test4 = filter4 ?? throw new ArgumentNullException(nameof(filter4)) });
-
-    /// <summary>Despawns the entities that pass: at once, or inside a runner when that ends.</summary>
-    /// <exception cref="InvalidOperationException">There is a test, and a stream type is a wildcard.</exception>
-    public void Despawn()
-    {
-        if (!Sieve.HasTests)
-        {
-            BulkDespawn.Stream(Stream.View.Source, Sieve.Filter ?? ArchetypeFilter.None);
-            return;
-        }
-
-        Stream.View.RefuseWildcards("Despawn with Where");
-        CommandWriter list = BulkDespawn.RentList();
-        RunFor(new TallyRows<C0, C1, C2, C3, C4>(list), writes: 0);
-        BulkDespawn.Listed(Stream.View.World, list);
-    }
-
-    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4}.GetEnumerator"/>
-    public Stream<C0, C1, C2, C3, C4>.Enumerator GetEnumerator() => new(Stream.View, Sieve.Filter, Sieve);
-
-    IEnumerator<(Entity, C0, C1, C2, C3, C4)> IEnumerable<(Entity, C0, C1, C2, C3, C4)>.GetEnumerator() => GetEnumerator();
-
-    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
-
-    internal TRows RunFor<TRows>(TRows rows, TRows? excluded = null, int writes = -1) where TRows : struct, IRows<C0, C1, C2, C3, C4>
-    {
-        if (excluded.HasValue)
-        {
-            Stream.View.RefuseWildcards("A two-way runner");
-        }
-
-        var sieved = new SievedRows<TRows, C0, C1, C2, C3, C4>(Sieve, rows, excluded);
-        Runner.For(Stream.View, ref sieved, 0, writes);
-        return sieved.Included;
-    }
-
-    internal void RunJob<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2, C3, C4> =>
-        JobRunner.Run(Stream.View, new SievedRows<TRows, C0, C1, C2, C3, C4>(Sieve, rows, excluded), 0);
 }

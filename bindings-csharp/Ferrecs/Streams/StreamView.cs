@@ -50,10 +50,20 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
         }
     }
 
+    /// <summary>Begins a pass that calls the user's code, and does not visit the rows which that spawns.</summary>
+    /// <remarks>A cursor reads a block's length once, on coming to it, so a single block needs nothing more.</remarks>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Pass BeginFixed(int writes = -1, ArchetypeFilter? filter = null)
+    {
+        Pass pass = Begin(writes, filter);
+        return pass.Blocks.Length > 1 ? pass.WithFixedLengths() : pass;
+    }
+
     /// <summary>Locks the world for a loop. The caller must call <see cref="Pass.End"/>.</summary>
     /// <param name="writes">A bit for each slot that the loop hands out for writing.</param>
+    /// <param name="filter">The archetypes that it writes to, if not all.</param>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Pass Begin(int writes = -1)
+    public Pass Begin(int writes = -1, ArchetypeFilter? filter = null)
     {
         WorldCore world = World;
         Guard guard = world.Enter();
@@ -61,7 +71,7 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
         bool current = Native.ferrecs_query_lock_quick(world.Handle, source.Id) == _version;
         var pass = new Pass(this, _blocks, _count, world.Heap.States);
         guard.Dispose();
-        return current && !world.IsWatchful ? pass : BeginSlowly(current ? pass : null, writes);
+        return current && !world.IsWatchful ? pass : BeginSlowly(current ? pass : null, writes, filter);
     }
 
     /// <summary>Takes note of empty blocks that a loop passed, and has the core hide them if they go on being many.</summary>
@@ -101,13 +111,13 @@ internal sealed class StreamView(NativeQuery source, Term[] slots, bool byAge = 
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private Pass BeginSlowly(Pass? current, int writes)
+    private Pass BeginSlowly(Pass? current, int writes, ArchetypeFilter? filter)
     {
         try
         {
             CheckAccess(writes);
             Pass pass = current ?? Refreshed();
-            World.Stamps?.Stamp(pass, this, writes);
+            World.Stamps?.Stamp(pass, this, writes, filter);
             return pass;
         }
         catch

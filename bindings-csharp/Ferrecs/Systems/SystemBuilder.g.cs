@@ -24,9 +24,9 @@ namespace Ferrecs.Systems
     {
         private readonly string _name;
         private readonly Phase _phase;
-        private readonly Stream<C0> _stream;
+        private readonly FilteredStream<C0> _stream;
 
-        private protected Reading0(string name, Phase phase, Stream<C0> stream) => (_name, _phase, _stream) = (name, phase, stream);
+        private protected Reading0(string name, Phase phase, FilteredStream<C0> stream) => (_name, _phase, _stream) = (name, phase, stream);
 
         /// <summary>Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters what it writes.</summary>
         public SystemHandle For(RowAction0<C0> action) => Register(action, 0);
@@ -36,8 +36,8 @@ namespace Ferrecs.Systems
             new StreamRun<C0>(_stream, reads, Unsafe.As<RowAction0<C0>>(action)).Register(_name, _phase);
     }
 
-    internal sealed class StreamRun<C0>(Stream<C0> stream, int reads, RowAction0<C0> action)
-        : StreamRun(stream.View, stream.Filter, reads, action) where C0 : notnull
+    internal sealed class StreamRun<C0>(FilteredStream<C0> stream, int reads, RowAction0<C0> action)
+        : StreamRun(stream.View, stream.Sieve.Filter, reads, action) where C0 : notnull
     {
         private readonly Sieve<C0>? _tests = stream.Sieve.HasTests ? stream.Sieve : null;
 
@@ -59,6 +59,7 @@ namespace Ferrecs.Systems
                 ref C0 c0 = ref cursor.Block.Columns[0] is null ? ref Reading.Read<C0>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
                 if (_tests?.Passes(in c0) ?? true)
                 {
+                    Rows++;
                     action(in context, ref c0);
                 }
             }
@@ -78,13 +79,13 @@ namespace Ferrecs.Systems
                         continue;
                     }
 
-                    run.Rows += cursor.Count;
                     if (choosy && (run._tests is not null || cursor.Block.Columns[0] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
                     }
 
+                    run.Rows += cursor.Count;
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     for (nint row = 0, count = cursor.Count; row < count; row++)
@@ -120,9 +121,9 @@ namespace Ferrecs.Systems
     {
         private readonly string _name;
         private readonly Phase _phase;
-        private readonly Stream<C0, C1> _stream;
+        private readonly FilteredStream<C0, C1> _stream;
 
-        private protected Reading0(string name, Phase phase, Stream<C0, C1> stream) => (_name, _phase, _stream) = (name, phase, stream);
+        private protected Reading0(string name, Phase phase, FilteredStream<C0, C1> stream) => (_name, _phase, _stream) = (name, phase, stream);
 
         /// <summary>Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters what it writes.</summary>
         public SystemHandle For(RowAction0<C0, C1> action) => Register(action, 0);
@@ -135,7 +136,7 @@ namespace Ferrecs.Systems
     /// <summary>The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1}"/> whose number of <c>in</c> parameters is 1.</summary>
     public abstract class Reading1<C0, C1> : Reading0<C0, C1> where C0 : notnull where C1 : notnull
     {
-        private protected Reading1(string name, Phase phase, Stream<C0, C1> stream) : base(name, phase, stream) { }
+        private protected Reading1(string name, Phase phase, FilteredStream<C0, C1> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1}.For"/>
         public SystemHandle For(RowAction1<C0, C1> action) => Register(action, 1);
@@ -144,8 +145,8 @@ namespace Ferrecs.Systems
         public SystemHandle For(RowAction2<C0, C1> action) => Register(action, 2);
     }
 
-    internal sealed class StreamRun<C0, C1>(Stream<C0, C1> stream, int reads, RowAction0<C0, C1> action)
-        : StreamRun(stream.View, stream.Filter, reads, action) where C0 : notnull where C1 : notnull
+    internal sealed class StreamRun<C0, C1>(FilteredStream<C0, C1> stream, int reads, RowAction0<C0, C1> action)
+        : StreamRun(stream.View, stream.Sieve.Filter, reads, action) where C0 : notnull where C1 : notnull
     {
         private readonly Sieve<C0, C1>? _tests = stream.Sieve.HasTests ? stream.Sieve : null;
 
@@ -168,6 +169,7 @@ namespace Ferrecs.Systems
                 ref C1 c1 = ref cursor.Block.Columns[1] is null ? ref Reading.Read<C1>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
                 if (_tests?.Passes(in c0, in c1) ?? true)
                 {
+                    Rows++;
                     action(in context, ref c0, ref c1);
                 }
             }
@@ -187,13 +189,13 @@ namespace Ferrecs.Systems
                         continue;
                     }
 
-                    run.Rows += cursor.Count;
                     if (choosy && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
                     }
 
+                    run.Rows += cursor.Count;
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
@@ -242,9 +244,9 @@ namespace Ferrecs.Systems
     {
         private readonly string _name;
         private readonly Phase _phase;
-        private readonly Stream<C0, C1, C2> _stream;
+        private readonly FilteredStream<C0, C1, C2> _stream;
 
-        private protected Reading0(string name, Phase phase, Stream<C0, C1, C2> stream) => (_name, _phase, _stream) = (name, phase, stream);
+        private protected Reading0(string name, Phase phase, FilteredStream<C0, C1, C2> stream) => (_name, _phase, _stream) = (name, phase, stream);
 
         /// <summary>Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters what it writes.</summary>
         public SystemHandle For(RowAction0<C0, C1, C2> action) => Register(action, 0);
@@ -257,7 +259,7 @@ namespace Ferrecs.Systems
     /// <summary>The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2}"/> whose number of <c>in</c> parameters is 1.</summary>
     public abstract class Reading1<C0, C1, C2> : Reading0<C0, C1, C2> where C0 : notnull where C1 : notnull where C2 : notnull
     {
-        private protected Reading1(string name, Phase phase, Stream<C0, C1, C2> stream) : base(name, phase, stream) { }
+        private protected Reading1(string name, Phase phase, FilteredStream<C0, C1, C2> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2}.For"/>
         public SystemHandle For(RowAction1<C0, C1, C2> action) => Register(action, 1);
@@ -272,7 +274,7 @@ namespace Ferrecs.Systems
     /// <summary>The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2}"/> whose number of <c>in</c> parameters is 2.</summary>
     public abstract class Reading2<C0, C1, C2> : Reading1<C0, C1, C2> where C0 : notnull where C1 : notnull where C2 : notnull
     {
-        private protected Reading2(string name, Phase phase, Stream<C0, C1, C2> stream) : base(name, phase, stream) { }
+        private protected Reading2(string name, Phase phase, FilteredStream<C0, C1, C2> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2}.For"/>
         public SystemHandle For(RowAction3<C0, C1, C2> action) => Register(action, 3);
@@ -284,8 +286,8 @@ namespace Ferrecs.Systems
         public SystemHandle For(RowAction6<C0, C1, C2> action) => Register(action, 6);
     }
 
-    internal sealed class StreamRun<C0, C1, C2>(Stream<C0, C1, C2> stream, int reads, RowAction0<C0, C1, C2> action)
-        : StreamRun(stream.View, stream.Filter, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull
+    internal sealed class StreamRun<C0, C1, C2>(FilteredStream<C0, C1, C2> stream, int reads, RowAction0<C0, C1, C2> action)
+        : StreamRun(stream.View, stream.Sieve.Filter, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull
     {
         private readonly Sieve<C0, C1, C2>? _tests = stream.Sieve.HasTests ? stream.Sieve : null;
 
@@ -309,6 +311,7 @@ namespace Ferrecs.Systems
                 ref C2 c2 = ref cursor.Block.Columns[2] is null ? ref Reading.Read<C2>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
                 if (_tests?.Passes(in c0, in c1, in c2) ?? true)
                 {
+                    Rows++;
                     action(in context, ref c0, ref c1, ref c2);
                 }
             }
@@ -328,13 +331,13 @@ namespace Ferrecs.Systems
                         continue;
                     }
 
-                    run.Rows += cursor.Count;
                     if (choosy && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
                     }
 
+                    run.Rows += cursor.Count;
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
@@ -408,9 +411,9 @@ namespace Ferrecs.Systems
     {
         private readonly string _name;
         private readonly Phase _phase;
-        private readonly Stream<C0, C1, C2, C3> _stream;
+        private readonly FilteredStream<C0, C1, C2, C3> _stream;
 
-        private protected Reading0(string name, Phase phase, Stream<C0, C1, C2, C3> stream) => (_name, _phase, _stream) = (name, phase, stream);
+        private protected Reading0(string name, Phase phase, FilteredStream<C0, C1, C2, C3> stream) => (_name, _phase, _stream) = (name, phase, stream);
 
         /// <summary>Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters what it writes.</summary>
         public SystemHandle For(RowAction0<C0, C1, C2, C3> action) => Register(action, 0);
@@ -423,7 +426,7 @@ namespace Ferrecs.Systems
     /// <summary>The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2, C3}"/> whose number of <c>in</c> parameters is 1.</summary>
     public abstract class Reading1<C0, C1, C2, C3> : Reading0<C0, C1, C2, C3> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
-        private protected Reading1(string name, Phase phase, Stream<C0, C1, C2, C3> stream) : base(name, phase, stream) { }
+        private protected Reading1(string name, Phase phase, FilteredStream<C0, C1, C2, C3> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3}.For"/>
         public SystemHandle For(RowAction1<C0, C1, C2, C3> action) => Register(action, 1);
@@ -441,7 +444,7 @@ namespace Ferrecs.Systems
     /// <summary>The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2, C3}"/> whose number of <c>in</c> parameters is 2.</summary>
     public abstract class Reading2<C0, C1, C2, C3> : Reading1<C0, C1, C2, C3> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
-        private protected Reading2(string name, Phase phase, Stream<C0, C1, C2, C3> stream) : base(name, phase, stream) { }
+        private protected Reading2(string name, Phase phase, FilteredStream<C0, C1, C2, C3> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3}.For"/>
         public SystemHandle For(RowAction3<C0, C1, C2, C3> action) => Register(action, 3);
@@ -465,7 +468,7 @@ namespace Ferrecs.Systems
     /// <summary>The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2, C3}"/> whose number of <c>in</c> parameters is 3.</summary>
     public abstract class Reading3<C0, C1, C2, C3> : Reading2<C0, C1, C2, C3> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
-        private protected Reading3(string name, Phase phase, Stream<C0, C1, C2, C3> stream) : base(name, phase, stream) { }
+        private protected Reading3(string name, Phase phase, FilteredStream<C0, C1, C2, C3> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3}.For"/>
         public SystemHandle For(RowAction7<C0, C1, C2, C3> action) => Register(action, 7);
@@ -480,8 +483,8 @@ namespace Ferrecs.Systems
         public SystemHandle For(RowAction14<C0, C1, C2, C3> action) => Register(action, 14);
     }
 
-    internal sealed class StreamRun<C0, C1, C2, C3>(Stream<C0, C1, C2, C3> stream, int reads, RowAction0<C0, C1, C2, C3> action)
-        : StreamRun(stream.View, stream.Filter, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
+    internal sealed class StreamRun<C0, C1, C2, C3>(FilteredStream<C0, C1, C2, C3> stream, int reads, RowAction0<C0, C1, C2, C3> action)
+        : StreamRun(stream.View, stream.Sieve.Filter, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
         private readonly Sieve<C0, C1, C2, C3>? _tests = stream.Sieve.HasTests ? stream.Sieve : null;
 
@@ -506,6 +509,7 @@ namespace Ferrecs.Systems
                 ref C3 c3 = ref cursor.Block.Columns[3] is null ? ref Reading.Read<C3>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
                 if (_tests?.Passes(in c0, in c1, in c2, in c3) ?? true)
                 {
+                    Rows++;
                     action(in context, ref c0, ref c1, ref c2, ref c3);
                 }
             }
@@ -525,13 +529,13 @@ namespace Ferrecs.Systems
                         continue;
                     }
 
-                    run.Rows += cursor.Count;
                     if (choosy && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
                     }
 
+                    run.Rows += cursor.Count;
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
@@ -654,9 +658,9 @@ namespace Ferrecs.Systems
     {
         private readonly string _name;
         private readonly Phase _phase;
-        private readonly Stream<C0, C1, C2, C3, C4> _stream;
+        private readonly FilteredStream<C0, C1, C2, C3, C4> _stream;
 
-        private protected Reading0(string name, Phase phase, Stream<C0, C1, C2, C3, C4> stream) => (_name, _phase, _stream) = (name, phase, stream);
+        private protected Reading0(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream) => (_name, _phase, _stream) = (name, phase, stream);
 
         /// <summary>Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters what it writes.</summary>
         public SystemHandle For(RowAction0<C0, C1, C2, C3, C4> action) => Register(action, 0);
@@ -669,7 +673,7 @@ namespace Ferrecs.Systems
     /// <summary>The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2, C3, C4}"/> whose number of <c>in</c> parameters is 1.</summary>
     public abstract class Reading1<C0, C1, C2, C3, C4> : Reading0<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        private protected Reading1(string name, Phase phase, Stream<C0, C1, C2, C3, C4> stream) : base(name, phase, stream) { }
+        private protected Reading1(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3, C4}.For"/>
         public SystemHandle For(RowAction1<C0, C1, C2, C3, C4> action) => Register(action, 1);
@@ -690,7 +694,7 @@ namespace Ferrecs.Systems
     /// <summary>The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2, C3, C4}"/> whose number of <c>in</c> parameters is 2.</summary>
     public abstract class Reading2<C0, C1, C2, C3, C4> : Reading1<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        private protected Reading2(string name, Phase phase, Stream<C0, C1, C2, C3, C4> stream) : base(name, phase, stream) { }
+        private protected Reading2(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3, C4}.For"/>
         public SystemHandle For(RowAction3<C0, C1, C2, C3, C4> action) => Register(action, 3);
@@ -726,7 +730,7 @@ namespace Ferrecs.Systems
     /// <summary>The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2, C3, C4}"/> whose number of <c>in</c> parameters is 3.</summary>
     public abstract class Reading3<C0, C1, C2, C3, C4> : Reading2<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        private protected Reading3(string name, Phase phase, Stream<C0, C1, C2, C3, C4> stream) : base(name, phase, stream) { }
+        private protected Reading3(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3, C4}.For"/>
         public SystemHandle For(RowAction7<C0, C1, C2, C3, C4> action) => Register(action, 7);
@@ -762,7 +766,7 @@ namespace Ferrecs.Systems
     /// <summary>The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2, C3, C4}"/> whose number of <c>in</c> parameters is 4.</summary>
     public abstract class Reading4<C0, C1, C2, C3, C4> : Reading3<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        private protected Reading4(string name, Phase phase, Stream<C0, C1, C2, C3, C4> stream) : base(name, phase, stream) { }
+        private protected Reading4(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3, C4}.For"/>
         public SystemHandle For(RowAction15<C0, C1, C2, C3, C4> action) => Register(action, 15);
@@ -780,8 +784,8 @@ namespace Ferrecs.Systems
         public SystemHandle For(RowAction30<C0, C1, C2, C3, C4> action) => Register(action, 30);
     }
 
-    internal sealed class StreamRun<C0, C1, C2, C3, C4>(Stream<C0, C1, C2, C3, C4> stream, int reads, RowAction0<C0, C1, C2, C3, C4> action)
-        : StreamRun(stream.View, stream.Filter, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
+    internal sealed class StreamRun<C0, C1, C2, C3, C4>(FilteredStream<C0, C1, C2, C3, C4> stream, int reads, RowAction0<C0, C1, C2, C3, C4> action)
+        : StreamRun(stream.View, stream.Sieve.Filter, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
         private readonly Sieve<C0, C1, C2, C3, C4>? _tests = stream.Sieve.HasTests ? stream.Sieve : null;
 
@@ -807,6 +811,7 @@ namespace Ferrecs.Systems
                 ref C4 c4 = ref cursor.Block.Columns[4] is null ? ref Reading.Read<C4>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C4>(4), row);
                 if (_tests?.Passes(in c0, in c1, in c2, in c3, in c4) ?? true)
                 {
+                    Rows++;
                     action(in context, ref c0, ref c1, ref c2, ref c3, ref c4);
                 }
             }
@@ -826,13 +831,13 @@ namespace Ferrecs.Systems
                         continue;
                     }
 
-                    run.Rows += cursor.Count;
                     if (choosy && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null || cursor.Block.Columns[4] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
                     }
 
+                    run.Rows += cursor.Count;
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
@@ -858,7 +863,7 @@ namespace Ferrecs
     /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
     public sealed class SystemBuilder<C0> : Reading0<C0> where C0 : notnull
     {
-        internal SystemBuilder(string name, Phase phase, Stream<C0> stream) : base(name, phase, stream) { }
+        internal SystemBuilder(string name, Phase phase, FilteredStream<C0> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0}.For"/>
         public SystemHandle For(RowAction1<C0> action) => Register(action, 1);
@@ -867,7 +872,10 @@ namespace Ferrecs
     public partial class World
     {
         /// <summary>Starts a system that visits each row of a stream. <c>For</c> on the result registers it.</summary>
-        public SystemBuilder<C0> AddSystem<C0>(string name, Phase phase, Stream<C0> stream) where C0 : notnull
+        public SystemBuilder<C0> AddSystem<C0>(string name, Phase phase, Stream<C0> stream) where C0 : notnull => AddSystem(name, phase, stream.Filtered);
+
+        /// <summary>Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers it.</summary>
+        public SystemBuilder<C0> AddSystem<C0>(string name, Phase phase, FilteredStream<C0> stream) where C0 : notnull
         {
             CheckSystem(name, stream.View);
             return new(name, phase, stream);
@@ -877,7 +885,7 @@ namespace Ferrecs
     /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
     public sealed class SystemBuilder<C0, C1> : Reading1<C0, C1> where C0 : notnull where C1 : notnull
     {
-        internal SystemBuilder(string name, Phase phase, Stream<C0, C1> stream) : base(name, phase, stream) { }
+        internal SystemBuilder(string name, Phase phase, FilteredStream<C0, C1> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1}.For"/>
         public SystemHandle For(RowAction3<C0, C1> action) => Register(action, 3);
@@ -886,7 +894,10 @@ namespace Ferrecs
     public partial class World
     {
         /// <summary>Starts a system that visits each row of a stream. <c>For</c> on the result registers it.</summary>
-        public SystemBuilder<C0, C1> AddSystem<C0, C1>(string name, Phase phase, Stream<C0, C1> stream) where C0 : notnull where C1 : notnull
+        public SystemBuilder<C0, C1> AddSystem<C0, C1>(string name, Phase phase, Stream<C0, C1> stream) where C0 : notnull where C1 : notnull => AddSystem(name, phase, stream.Filtered);
+
+        /// <summary>Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers it.</summary>
+        public SystemBuilder<C0, C1> AddSystem<C0, C1>(string name, Phase phase, FilteredStream<C0, C1> stream) where C0 : notnull where C1 : notnull
         {
             CheckSystem(name, stream.View);
             return new(name, phase, stream);
@@ -896,7 +907,7 @@ namespace Ferrecs
     /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
     public sealed class SystemBuilder<C0, C1, C2> : Reading2<C0, C1, C2> where C0 : notnull where C1 : notnull where C2 : notnull
     {
-        internal SystemBuilder(string name, Phase phase, Stream<C0, C1, C2> stream) : base(name, phase, stream) { }
+        internal SystemBuilder(string name, Phase phase, FilteredStream<C0, C1, C2> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2}.For"/>
         public SystemHandle For(RowAction7<C0, C1, C2> action) => Register(action, 7);
@@ -905,7 +916,10 @@ namespace Ferrecs
     public partial class World
     {
         /// <summary>Starts a system that visits each row of a stream. <c>For</c> on the result registers it.</summary>
-        public SystemBuilder<C0, C1, C2> AddSystem<C0, C1, C2>(string name, Phase phase, Stream<C0, C1, C2> stream) where C0 : notnull where C1 : notnull where C2 : notnull
+        public SystemBuilder<C0, C1, C2> AddSystem<C0, C1, C2>(string name, Phase phase, Stream<C0, C1, C2> stream) where C0 : notnull where C1 : notnull where C2 : notnull => AddSystem(name, phase, stream.Filtered);
+
+        /// <summary>Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers it.</summary>
+        public SystemBuilder<C0, C1, C2> AddSystem<C0, C1, C2>(string name, Phase phase, FilteredStream<C0, C1, C2> stream) where C0 : notnull where C1 : notnull where C2 : notnull
         {
             CheckSystem(name, stream.View);
             return new(name, phase, stream);
@@ -915,7 +929,7 @@ namespace Ferrecs
     /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
     public sealed class SystemBuilder<C0, C1, C2, C3> : Reading3<C0, C1, C2, C3> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
-        internal SystemBuilder(string name, Phase phase, Stream<C0, C1, C2, C3> stream) : base(name, phase, stream) { }
+        internal SystemBuilder(string name, Phase phase, FilteredStream<C0, C1, C2, C3> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3}.For"/>
         public SystemHandle For(RowAction15<C0, C1, C2, C3> action) => Register(action, 15);
@@ -924,7 +938,10 @@ namespace Ferrecs
     public partial class World
     {
         /// <summary>Starts a system that visits each row of a stream. <c>For</c> on the result registers it.</summary>
-        public SystemBuilder<C0, C1, C2, C3> AddSystem<C0, C1, C2, C3>(string name, Phase phase, Stream<C0, C1, C2, C3> stream) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
+        public SystemBuilder<C0, C1, C2, C3> AddSystem<C0, C1, C2, C3>(string name, Phase phase, Stream<C0, C1, C2, C3> stream) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull => AddSystem(name, phase, stream.Filtered);
+
+        /// <summary>Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers it.</summary>
+        public SystemBuilder<C0, C1, C2, C3> AddSystem<C0, C1, C2, C3>(string name, Phase phase, FilteredStream<C0, C1, C2, C3> stream) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
             CheckSystem(name, stream.View);
             return new(name, phase, stream);
@@ -934,7 +951,7 @@ namespace Ferrecs
     /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
     public sealed class SystemBuilder<C0, C1, C2, C3, C4> : Reading4<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        internal SystemBuilder(string name, Phase phase, Stream<C0, C1, C2, C3, C4> stream) : base(name, phase, stream) { }
+        internal SystemBuilder(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream) : base(name, phase, stream) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3, C4}.For"/>
         public SystemHandle For(RowAction31<C0, C1, C2, C3, C4> action) => Register(action, 31);
@@ -943,7 +960,10 @@ namespace Ferrecs
     public partial class World
     {
         /// <summary>Starts a system that visits each row of a stream. <c>For</c> on the result registers it.</summary>
-        public SystemBuilder<C0, C1, C2, C3, C4> AddSystem<C0, C1, C2, C3, C4>(string name, Phase phase, Stream<C0, C1, C2, C3, C4> stream) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
+        public SystemBuilder<C0, C1, C2, C3, C4> AddSystem<C0, C1, C2, C3, C4>(string name, Phase phase, Stream<C0, C1, C2, C3, C4> stream) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => AddSystem(name, phase, stream.Filtered);
+
+        /// <summary>Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers it.</summary>
+        public SystemBuilder<C0, C1, C2, C3, C4> AddSystem<C0, C1, C2, C3, C4>(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
             CheckSystem(name, stream.View);
             return new(name, phase, stream);

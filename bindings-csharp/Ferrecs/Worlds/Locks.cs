@@ -53,18 +53,6 @@ internal sealed class Locks(WorldCore world)
         return AdoptNested();
     }
 
-    /// <summary>Takes a loop's lock with a ticket, unless that ticket is open. So threads that share it leak no lock.</summary>
-    public void OpenRun(ref long ticket)
-    {
-        using Guard guard = world.Enter();
-        if (ticket == 0 || (ticket != _outermost.Ticket && _open?.ContainsKey(ticket) != true))
-        {
-            ticket = Issue(runner: true);
-            Runners++;
-            Native.ferrecs_lock_quick(world.Handle);
-        }
-    }
-
     /// <summary>Releases the lock of a ticket, unless that has been done.</summary>
     public void Close(long ticket)
     {

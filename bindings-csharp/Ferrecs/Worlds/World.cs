@@ -102,6 +102,7 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
     public Query All => Main.All;
 
     /// <summary>The compiled queries of all aspects that are not disposed.</summary>
+    /// <remarks>One that names a dead target or an unused link leaves this set by the next <see cref="GC"/>.</remarks>
     public IReadOnlySet<Query> Queries => Core.Queries.Live;
 
     /// <summary>The aspect that holds every entity, and every type that no other owns.</summary>
@@ -129,10 +130,6 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
 
     /// <summary>Starts a template, which spawns any number of entities straight into their archetype.</summary>
     public EntityTemplate Template() => new(new Blueprint(Core));
-
-    /// <summary>The same as <see cref="Template"/>.</summary>
-    [Obsolete("Use Template().")]
-    public EntityTemplate Entity() => Template();
 
     /// <summary>Despawns an entity and removes every relation to it.</summary>
     /// <exception cref="ObjectDisposedException">The entity is dead or of another world.</exception>
@@ -171,7 +168,9 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
             locked = Core.Locks.IsLocked;
             if (!locked)
             {
+                Core.Queries.RetireUnused();
                 Core.Queries.ReleaseDropped();
+                Core.Queries.LoopBuffers = null;
                 failure = Core.Finish(Native.ferrecs_world_collect(Core.Handle));
                 Core.Heap.DropSpares();
             }

@@ -50,6 +50,13 @@ pub(super) fn anchor_of(terms: &Terms) -> ComponentId {
     specific.or(required.next().map(|id| ComponentId::plain(id.ty))).unwrap_or(UNANCHORED)
 }
 
+/// Queries that are released together go newest first, so searching from the end keeps that linear.
+fn unlist(queries: &mut SmallVec<[QueryId; 4]>, query: QueryId) {
+    if let Some(position) = queries.iter().rposition(|&other| other == query) {
+        queries.remove(position);
+    }
+}
+
 impl CachedQuery {
     fn join(&mut self, query: QueryId, id: ArchetypeId, storage: &mut Storage) {
         self.matched.push(id, &storage.archetypes);
@@ -122,11 +129,11 @@ impl Queries {
         self.get_mut(query).holders -= 1;
         let Some(cached) = self.slots[query as usize].take_if(|cached| cached.holders == 0) else { return };
         for id in cached.matched(storage).collect::<Vec<_>>() {
-            storage.archetype_mut(id).queries.retain(|other| *other != query);
+            unlist(&mut storage.archetype_mut(id).queries, query);
         }
         let anchor = anchor_of(&cached.terms);
         let filed = self.by_anchor.entry(anchor).or_default();
-        filed.retain(|other| *other != query);
+        unlist(filed, query);
         if filed.is_empty() {
             self.by_anchor.remove(&anchor);
         }
@@ -177,7 +184,7 @@ impl Queries {
                     (false, true) => cached.join(query, id, storage),
                     (true, false) => {
                         cached.matched.remove(id);
-                        storage.archetype_mut(id).queries.retain(|other| *other != query);
+                        unlist(&mut storage.archetype_mut(id).queries, query);
                     }
                     _ => {}
                 }
