@@ -2,7 +2,7 @@ using System.Numerics;
 
 namespace Ferrecs.Tests.Streams;
 
-/// <summary>Each operation, on a stream with every kind of filter, reaches the entities that pass and no others.</summary>
+/// <summary>Each operation on a stream with every kind of filter reaches only the entities that pass.</summary>
 public sealed class FilteredOperationTests : WorldTest
 {
     private static readonly int[] Passing = [10, 11, 13, 14, 16, 17, 19, 20, 22, 23, 25, 26, 28, 29];

@@ -9,19 +9,23 @@ public sealed class SpawnsDuringPassTests : WorldTest
         ["Raw"] = (world, visit) => world.Stream<int>().Raw(column => Array.ForEach(column.ToArray(), visit)),
         ["cross-join"] = (world, visit) => world.Stream<int>(Match.Any).For((ref int number) => visit(number)),
         ["two-way"] = (world, visit) =>
-            world.Stream<int>().Has(Comp<Tag>.Plain).For((ref int number) => visit(number), (ref int number) => visit(number)),
+            world.Stream<int>().Has(Comp<Tag>.Plain)
+                .For((ref int number) => visit(number), (ref int number) => visit(number)),
         ["filtered Count"] = (world, visit) => _ = Tested(world, visit).Count,
         ["filtered kernel"] = (world, visit) => Tested(world, visit).Sum(),
         ["filtered Blit"] = (world, visit) => Tested(world, visit).Blit(0),
         ["entity query"] = (world, visit) => world.Query().With<int>(number => Passed(visit, number)).Count(),
-        ["sort key"] = (world, visit) => world.Query().With<int>().OrderBy(entity => Passed(visit, entity.Ref<int>())).Execute(),
+        ["sort key"] = (world, visit) =>
+            world.Query().With<int>().OrderBy(entity => Passed(visit, entity.Ref<int>())).Execute(),
         ["ForEach"] = (world, visit) => world.Query().ForEach((Entity _, ref int number) => visit(number)),
         ["cached query"] = (world, visit) => world.CreateCachedQuery<int>()
             .WithComponentFilter<int>(number => Passed(visit, number)).Build().ForEach((Entity _, ref int _) => { }),
-        ["cascade"] = (world, visit) => world.Stream<int, long>().Cascade(0, (in long _, in int number, ref long _) => visit(number)),
+        ["cascade"] = (world, visit) =>
+            world.Stream<int, long>().Cascade(0, (in long _, in int number, ref long _) => visit(number)),
         ["system"] = (world, visit) =>
         {
-            world.AddSystem("Visit", Phase.Update, world.Stream<int>()).For((in SystemContext _, in int number) => visit(number));
+            world.AddSystem("Visit", Phase.Update, world.Stream<int>())
+                .For((in SystemContext _, in int number) => visit(number));
             world.Progress(1);
         },
         ["chunks"] = (world, visit) =>

@@ -36,6 +36,11 @@ internal static class Callbacks
         ["For"] = (scene, deed) => scene.Positions.For((in EntityRef entity, ref Position _) => deed.Do(new() { Entity = entity })),
         ["Raw"] = (scene, deed) => scene.Positions.Raw(_ => deed.Do()),
         ["a stream's predicate"] = (scene, deed) => scene.Positions.Where((in Position _) => deed.Then(true)).Despawn(),
+        ["a kernel's predicate"] = (scene, deed) => scene.Positions.Where((in Position _) => deed.Then(true)).Scale(2),
+        ["a truncation's predicate"] = (scene, deed) =>
+            scene.Positions.Where((in Position _) => deed.Then(true)).Truncate(1),
+        ["a batch's predicate"] = (scene, deed) =>
+            scene.Positions.Where((in Position _) => deed.Then(true)).Batch().Remove<Position>().Submit(),
         ["a Job's first chunk"] = (scene, deed) => scene.Positions.Job((in EntityRef entity, ref Position _) => deed.Do(new() { Entity = entity })),
         ["a Job's worker"] = OnWorker,
         ["Cascade"] = (scene, deed) => scene.World.Stream<Position, Velocity>().Cascade(default, (in Velocity _, in Position _, ref Velocity _) => deed.Do()),

@@ -39,7 +39,7 @@ Usage: cargo xtask <command>
                       Run the long forms of the safety tests: misuse, model, sanitizer and fuzz
   lint [--fix]        Check formatting and run the linters; --fix formats the code first
   codegen [--check]   Write the generated C# and ferrecs.h; --check fails if they are stale
-  api                 Add new members to the record of the public C# API; it fails if a recorded one is gone
+  api                 Rewrite the record of the public C# API, and print the members that are gone
   pack [--all-platforms] [--platform RID]... [--check]
                       Write artifacts/Ferrecs.<version>.nupkg, for this machine unless told otherwise;
                       also writes the archive for C and C++. --check then runs the quick trials, and links that archive

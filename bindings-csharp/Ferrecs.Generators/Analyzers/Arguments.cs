@@ -36,7 +36,8 @@ internal static class Arguments
 
     /// <summary>A stream's types and their keys are fixed by the call that has them as type arguments.</summary>
     private static bool KeepsStreamTypes(IOperation step, ISymbol member) =>
-        member.Name is "Has" or "HasAny" or "Not" or "Any" or "Where" or "IsA" or "IncludeDisabled" or "IncludeAbstract" ||
+        member.Name is "Has" or "HasAny" or "Not" or "Any" or "Where" or
+            "IsA" or "IncludeDisabled" or "IncludeAbstract" ||
         member is { Name: "Stream" } and not IMethodSymbol { IsGenericMethod: true };
 
     private static string? WildcardIn(IInvocationOperation call) => call.Arguments

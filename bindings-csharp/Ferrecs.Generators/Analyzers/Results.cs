@@ -34,7 +34,8 @@ internal static class Results
     /// <summary>These look like the members of builders, which change their receivers.</summary>
     public static Finding? CheckCopy(IInvocationOperation call) => !IsDropped(call) ? null : call.Member() switch
     {
-        ("Stream" or "FilteredStream", "Has" or "HasAny" or "Not" or "Where") => new Finding(Rules.DroppedResult, "stream"),
+        ("Stream" or "FilteredStream", "Has" or "HasAny" or "Not" or "Where") =>
+            new Finding(Rules.DroppedResult, "stream"),
         ("EntityTemplate", "Needs") => new Finding(Rules.DroppedResult, "template"),
         _ => null,
     };

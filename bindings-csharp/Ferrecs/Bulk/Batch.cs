@@ -16,14 +16,18 @@ public readonly partial struct Batch : IDisposable, IAddRemove<Batch>
     private readonly State? _state;
 
     internal Batch(NativeQuery query, (StreamView, Sieve)? filtered, AddConflict add, RemoveConflict remove) =>
-        _state = new State(query, filtered) { Writer = CommandWriter.Rent(Op.Batch, add.ToMode() | remove.ToMode(), query.Id) };
+        _state = new State(query, filtered)
+        {
+            Writer = CommandWriter.Rent(Op.Batch, add.ToMode() | remove.ToMode(), query.Id),
+        };
 
     /// <summary>Applies the batch to the entities that match now, or, in a locked world, to those that match at the last unlock.</summary>
     /// <remarks>The predicates of a filtered stream run now in either case.</remarks>
     public void Submit()
     {
         CommandWriter writer = TakeWriter();
-        using FilteredQuery filtered = _state!.Filtered is var (view, sieve) ? FilteredQuery.Of(view, sieve, "Batch") : default;
+        using FilteredQuery filtered =
+            _state!.Filtered is var (view, sieve) ? FilteredQuery.Of(view, sieve, "Batch") : default;
         writer.Subject = filtered.Id ?? _state.Query.Id;
         _state.Query.World.SubmitRented(writer);
         GC.KeepAlive(_state);
@@ -51,7 +55,8 @@ public readonly partial struct Batch : IDisposable, IAddRemove<Batch>
         try
         {
             write(writer, item);
-            using FilteredQuery filtered = _state!.Filtered is var (view, sieve) ? FilteredQuery.OfArchetypes(view, sieve) : default;
+            using FilteredQuery filtered =
+                _state!.Filtered is var (view, sieve) ? FilteredQuery.OfArchetypes(view, sieve) : default;
             writer.Subject = filtered.Id ?? _state.Query.Id;
             _state.Query.World.Send(writer, &Call);
             return this;

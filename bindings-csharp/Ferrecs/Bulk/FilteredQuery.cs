@@ -40,7 +40,8 @@ internal readonly ref struct FilteredQuery
     }
 
     /// <summary>Leaves out the predicates, which is enough for checking a batch.</summary>
-    public static FilteredQuery OfArchetypes(StreamView view, Sieve sieve) => Acquire(view, sieve, [], onlyChosen: false);
+    public static FilteredQuery OfArchetypes(StreamView view, Sieve sieve) =>
+        Acquire(view, sieve, [], onlyChosen: false);
 
     public void Dispose()
     {
@@ -51,7 +52,8 @@ internal readonly ref struct FilteredQuery
         }
     }
 
-    private static unsafe FilteredQuery Acquire(StreamView view, Sieve sieve, ReadOnlySpan<Entity> chosen, bool onlyChosen)
+    private static unsafe FilteredQuery Acquire(
+        StreamView view, Sieve sieve, ReadOnlySpan<Entity> chosen, bool onlyChosen)
     {
         WorldCore world = view.World;
         List<Term> terms = Spare<List<Term>>.Rent();
@@ -64,7 +66,8 @@ internal readonly ref struct FilteredQuery
                 onlyChosen = true;
             }
 
-            Span<NativeTerm> encoded = terms.Count <= 32 ? stackalloc NativeTerm[terms.Count] : new NativeTerm[terms.Count];
+            Span<NativeTerm> encoded =
+                terms.Count <= 32 ? stackalloc NativeTerm[terms.Count] : new NativeTerm[terms.Count];
             for (int n = 0; n < encoded.Length; n++)
             {
                 encoded[n] = terms[n].ToNative(world.KeyOf(terms[n].Match));

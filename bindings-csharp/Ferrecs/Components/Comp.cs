@@ -28,7 +28,7 @@ public readonly record struct Comp<T>(Match match = default)
 /// <summary>A <see cref="Comp{T}"/> whose type is known only at run time.</summary>
 public readonly record struct Comp : IComparable<Comp>
 {
-    /// <summary>Unequal objects that share a hash code, numbered as they are first compared. It keeps none alive.</summary>
+    /// <summary>Unequal objects that share a hash code, held weakly and numbered as they are compared.</summary>
     private static readonly ConditionalWeakTable<object, StrongBox<long>> s_collisions = [];
     private static long s_ordinals;
 

@@ -64,7 +64,7 @@ internal struct PageSink<TSink>(TSink inner, int skip, int take) : ISink where T
     }
 }
 
-/// <summary>Picks one match, each with the same chance. Its draws do not depend on how the matches are grouped.</summary>
+/// <summary>Picks one match, each with the same chance. How they are grouped does not affect the draws.</summary>
 internal struct PickSink(Random random) : ISink
 {
     private long _seen;

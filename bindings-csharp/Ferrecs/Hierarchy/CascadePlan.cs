@@ -31,7 +31,7 @@ internal sealed class CascadePlan
                 if (run.Locals is not null && (sieve?.Filter?.Accepts(view.World, run.Archetype) ?? true))
                 {
                     ReadOnlySpan<Step> steps = plan._steps.AsSpan(first, run.Length);
-                    (C0[] locals, C1[] results, C1[]? parents) = ((C0[])run.Locals, (C1[])run.Results, (C1[]?)run.Parents);
+                    var (locals, results, parents) = ((C0[])run.Locals, (C1[])run.Results, (C1[]?)run.Parents);
                     if (sieve is { HasTests: true })
                     {
                         VisitPassing(steps, locals, results, parents, root, action, sieve);
@@ -64,7 +64,8 @@ internal sealed class CascadePlan
     }
 
     private static void VisitPassing<C0, C1>(
-        ReadOnlySpan<Step> steps, C0[] locals, C1[] results, C1[]? parents, in C1 root, CascadeAction<C0, C1> action, Sieve<C0, C1> sieve)
+        ReadOnlySpan<Step> steps, C0[] locals, C1[] results, C1[]? parents, in C1 root,
+        CascadeAction<C0, C1> action, Sieve<C0, C1> sieve)
     {
         foreach (ref readonly Step step in steps)
         {

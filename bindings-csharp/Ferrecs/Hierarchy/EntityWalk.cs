@@ -6,7 +6,7 @@ using Ferrecs.Worlds;
 namespace Ferrecs;
 
 /// <summary>An entity's children or descendants. Enumerating them allocates nothing once warm.</summary>
-/// <remarks>A loop visits those that were there at its start, but for any that have died since. It takes no lock.</remarks>
+/// <remarks>A loop takes no lock. It visits those that were there at its start and are still alive.</remarks>
 public readonly struct EntityWalk : IEnumerable<Entity>
 {
     private readonly Entity _root;

@@ -120,9 +120,9 @@ internal abstract class JobRunner : IChunked
         (chunk.World, chunk.Outer, chunk.Range) = (_pass.World, outer, (_block, _row, rows));
         _used++;
         ReadOnlySpan<Block> blocks = _pass.Blocks;
-        for (rows += _row; _block < blocks.Length && _pass.RowsIn(blocks[_block]) is var length && rows >= length; _block++)
+        for (rows += _row; _block < blocks.Length && rows >= _pass.RowsIn(blocks[_block]); _block++)
         {
-            rows -= length;
+            rows -= _pass.RowsIn(blocks[_block]);
         }
 
         _row = (int)rows;

@@ -64,7 +64,8 @@ internal sealed class NativeQuery
             }
 
             world.Conclude(null);
-            return failure is null ? new NativeQuery(world, world.Ownership.Aspects[aspectId], id) { NamedKeys = KeysIn(encoded) }
+            return failure is null
+                ? new NativeQuery(world, world.Ownership.Aspects[aspectId], id) { NamedKeys = KeysIn(encoded) }
                 : throw (failure.Status == Status.WrongAspect ? MixedAspects(world, aspect, terms.ToArray()) : failure.ToException(world));
         }
         finally

@@ -163,7 +163,8 @@ public sealed partial class Query : IReadOnlySet<Entity>, IDisposable, IBatchBeg
         return (inside, distinct.Count - inside);
     }
 
-    /// <summary>Walks a query's entities. It throws if the archetype that it is in changes while rows are left, or a new one joins, other than by a spawn under a lock.</summary>
+    /// <summary>Walks a query's entities. It throws if the archetype that it is in changes while rows are left, or a new one joins.</summary>
+    /// <remarks>Under a lock, a spawn is no such change.</remarks>
     public struct Enumerator : IEnumerator<Entity>
     {
         private RowWalk _walk;

@@ -14,7 +14,7 @@ namespace Ferrecs.Queries;
 /// </remarks>
 internal sealed class QueryCache(WorldCore world)
 {
-    /// <summary>How many keys, beyond twice those that the last search left, bring on a search for unused ones.</summary>
+    /// <summary>How many keys, beyond twice those that the last search for unused ones left, start another.</summary>
     private const int KeysBeforeSearch = 16;
 
     private Dictionary<uint, Query>? _byId;
@@ -132,7 +132,8 @@ internal sealed class QueryCache(WorldCore world)
     /// <summary>Needs the guard. It throws nothing, so it may run between the halves of a change.</summary>
     private void RetireIfUnused(ulong key)
     {
-        if (_byKey?.GetValueOrDefault(key) is not { } queries || Native.ferrecs_key_in_use_quick(world.Handle, key) != 0)
+        if (_byKey?.GetValueOrDefault(key) is not { } queries ||
+            Native.ferrecs_key_in_use_quick(world.Handle, key) != 0)
         {
             return;
         }

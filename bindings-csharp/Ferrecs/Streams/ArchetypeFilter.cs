@@ -33,7 +33,7 @@ internal sealed class ArchetypeFilter(Comp[][] required, Comp[] rejected)
         return !HasOne(world, archetype, rejected);
     }
 
-    /// <summary>Refuses a type that is stored in another aspect, which the query's archetypes know nothing of.</summary>
+    /// <summary>Refuses a type of another aspect, which the query's archetypes know nothing of.</summary>
     public void CheckAspect(NativeQuery query)
     {
         if (query.World.Ownership.Aspects.Length > 1)
@@ -63,7 +63,8 @@ internal sealed class ArchetypeFilter(Comp[][] required, Comp[] rejected)
     private static Comp[] NotNull(Comp[] components) =>
         components ?? throw new ArgumentNullException(nameof(components));
 
-    private static ComponentType? TypeOf(Comp component) => component.Type is { } type ? ComponentType.Find(type) : null;
+    private static ComponentType? TypeOf(Comp component) =>
+        component.Type is { } type ? ComponentType.Find(type) : null;
 
     private static bool HasOne(WorldCore world, Archetype archetype, Comp[] components)
     {

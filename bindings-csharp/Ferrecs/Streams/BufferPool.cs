@@ -8,7 +8,7 @@ internal sealed class BufferPool<T>(WorldCore world) where T : unmanaged
 {
     private readonly Stack<Buffer> _spares = new();
 
-    /// <summary>The pool keeps this one while it is out, so that a loop that is not nested needs no guard to end.</summary>
+    /// <summary>The pool keeps this one while it is out, so that the outermost loop needs no guard to end.</summary>
     private Buffer? _first;
 
     /// <summary>An array of at least this length, with any contents. Needs the guard.</summary>

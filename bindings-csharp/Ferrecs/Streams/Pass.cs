@@ -51,26 +51,34 @@ internal readonly struct Pass(StreamView view, Block[] blocks, int count, Archet
     }
 
     /// <summary>This pass without the rows that are spawned from now on. If memory runs out, the pass ends.</summary>
-    [MethodImpl(MethodImplOptions.NoInlining)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Pass WithFixedLengths()
+    {
+        BufferPool<ArchetypeState>.Rented lengths = CopyLengths(World, Blocks);
+        return new Pass(view, blocks, count, lengths.Items!) { FixedLengths = lengths };
+    }
+
+    /// <summary>It is static, since a call on the pass would keep that out of the caller's registers.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static BufferPool<ArchetypeState>.Rented CopyLengths(WorldCore world, ReadOnlySpan<Block> blocks)
     {
         try
         {
             // Under the guard, no other thread's spawn is halfway.
-            using Guard guard = World.Enter();
-            ArchetypeState[] live = World.Heap.States;
-            BufferPool<ArchetypeState>.Rented rented = World.Queries.LoopBuffers.PassLengths.Rent(live.Length);
+            using Guard guard = world.Enter();
+            ArchetypeState[] live = world.Heap.States;
+            BufferPool<ArchetypeState>.Rented rented = world.Queries.LoopBuffers.PassLengths.Rent(live.Length);
             ArchetypeState[] lengths = rented.Items!;
-            foreach (ref readonly Block block in Blocks)
+            foreach (ref readonly Block block in blocks)
             {
                 lengths[block.Archetype] = live[block.Archetype];
             }
 
-            return new Pass(view, blocks, count, lengths) { FixedLengths = rented };
+            return rented;
         }
         catch (OutOfMemoryException)
         {
-            End(completed: false);
+            world.Locks.EndRun(report: false);
             throw;
         }
     }

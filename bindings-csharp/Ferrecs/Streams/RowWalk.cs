@@ -6,7 +6,7 @@ using Ferrecs.Worlds;
 namespace Ferrecs.Streams;
 
 /// <summary>Walks a view's rows for an enumerator. It holds no lock, so it checks at each step that the world has not changed under it.</summary>
-/// <remarks>It visits no row that arrives after its start. Under a lock, where those are spawns, they are no error.</remarks>
+/// <remarks>It visits no row that arrives after its start. A spawn under a lock is no error.</remarks>
 /// <param name="view">The rows to walk. Null in a default enumerator, which is empty.</param>
 /// <param name="filter">Archetypes to leave out.</param>
 /// <param name="toleratesLastRow">Whether the current archetype may change if that leaves it no rows to visit.</param>

@@ -16,7 +16,8 @@ internal interface IRows
 /// <summary>What all loops over a stream share, whatever their arity.</summary>
 internal static class Runner
 {
-    public static void For<TRows>(StreamView view, ref TRows rows, int line, int writes = -1, ArchetypeFilter? filter = null)
+    public static void For<TRows>(
+        StreamView view, ref TRows rows, int line, int writes = -1, ArchetypeFilter? filter = null)
         where TRows : struct, IRows
     {
         Pass pass = view.BeginFixed(writes, filter);

@@ -8,13 +8,13 @@ internal abstract record Sieve(ArchetypeFilter? Filter)
 {
     public abstract bool HasTests { get; }
 
-    /// <summary>Finds the next consecutive rows of a cursor that pass the predicates, and tests each row once.</summary>
+    /// <summary>Finds the next consecutive rows that pass the predicates, and tests each row once.</summary>
     /// <param name="cursor">The cursor.</param>
     /// <param name="first">The row to start at, which is moved on to the first that passes.</param>
     /// <returns>Their number, which is zero if none is left. The row after them has failed.</returns>
     public abstract int NextRun(in Cursor cursor, ref int first);
 
-    /// <summary>Gives a body each run of consecutive rows that pass. With wildcards, an entity can have several.</summary>
+    /// <summary>Gives a body each run of rows that pass. With wildcards, an entity can have several.</summary>
     public TRows ForRuns<TRows>(StreamView view, TRows rows, int writes) where TRows : struct, IRows =>
         Run(view, rows, writes, []);
 
@@ -37,7 +37,7 @@ internal abstract record Sieve(ArchetypeFilter? Filter)
     }
 }
 
-/// <summary>Gives a body the runs of rows that pass a sieve, in the archetypes that have what is <c>needed</c>.</summary>
+/// <summary>Gives a body the runs of rows that pass, in the archetypes that have what is <c>needed</c>.</summary>
 internal struct SievedRuns<TRows>(Sieve sieve, TRows body, Term[] needed) : IRows where TRows : struct, IRows
 {
     private TRows _body = body;
