@@ -56,6 +56,13 @@ pub enum Error {
         /// Why it failed.
         cause: Box<Error>,
     },
+    /// A change that a system made, or that observers made in answer, failed once it was applied.
+    InSystem {
+        /// The system's name.
+        name: Box<str>,
+        /// Why the change failed.
+        cause: Box<Error>,
+    },
     /// The first entity would become its own ancestor by way of the second.
     ParentCycle(Entity, Entity),
     /// The first entity would become its own base by way of the second.
@@ -66,7 +73,7 @@ pub enum Error {
     BaseInUse(Entity),
     /// The type has been stored, which fixes how it is shared and how its relations behave.
     InUse(ComponentType),
-    /// Observers went on feeding one another. What was still queued is dropped.
+    /// Observers went on feeding one another. The rest of their changes are dropped.
     Runaway,
     /// The order would have this cycle of systems.
     OrderCycle(Box<str>),
@@ -107,6 +114,7 @@ impl fmt::Display for Error {
             Self::TooManyTypes => write!(f, "a process has at most {MAX_TYPES} component types; use fewer"),
             Self::NameTaken(name) => write!(f, "the name {name:?} is taken; choose another"),
             Self::Command { index, kind, cause } => write!(f, "command {index} ({kind}) failed: {cause}"),
+            Self::InSystem { name, cause } => write!(f, "a change from the system {name:?} failed: {cause}"),
             Self::ParentCycle(child, parent) => write!(f, "{parent} is {child} or descends from it; unparent it first"),
             Self::BaseCycle(entity, base) => write!(f, "{base} is {entity} or inherits from it; choose another base"),
             Self::NotAbstract(base) => write!(f, "{base} cannot be a base; add Abstract to it first"),

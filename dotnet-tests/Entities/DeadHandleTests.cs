@@ -56,7 +56,23 @@ public sealed class DeadHandleTests : WorldTest
         Assert.False(handle.Alive);
         Expect.EachThrows<InvalidOperationException>(Uses(handle));
         Expect.EachThrows<InvalidOperationException>(
-            () => handle.Has<int>(), () => handle.Get<int>(Match.Any), () => _ = handle.Components);
+            () => handle.Read<int>(), () => handle.Get<int>(Match.Any), () => _ = handle.Components);
+    }
+
+    [Fact]
+    public void No_handle_that_is_not_alive_has_anything()
+    {
+        var gone = new World { StrictAspects = true };
+        Entity orphan = gone.Spawn();
+        gone.Dispose();
+
+        Assert.All([SpawnDead(), orphan, default, Entity.FromRaw(12345)], handle => Assert.DoesNotContain(true, new[]
+        {
+            handle.Has<int>(), handle.Has<int>(Match.Any), handle.Has<int>(orphan), handle.Has(Red),
+            handle.Has(typeof(int), default), handle.HasTag("tag"), handle.HasBehavior<Behavior>(), handle.IsActive,
+            reflection.ReflectionExtensions.HasVirtual<object>(handle), World.Has<int>(handle),
+            handle.TryRead(out int _), handle.TryRead(out int _, Match.Any),
+        }));
     }
 
     private static Action[] Uses(Entity entity) =>

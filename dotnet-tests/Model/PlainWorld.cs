@@ -68,6 +68,10 @@ internal sealed class PlainWorld
         return Outcome.Applied;
     });
 
+    /// <summary>Adds a component, unless it is there and has nothing to say but that.</summary>
+    public Outcome AddIdly(Entity entity, Slot slot, object value) =>
+        slot.IsValueless && IsAlive(entity) && this[entity].ContainsKey(slot) ? Outcome.Applied : Add(entity, (slot, value));
+
     public Outcome Write(Entity entity, Slot slot, object value)
     {
         if (!IsAlive(entity) || !this[entity].ContainsKey(slot))
@@ -168,6 +172,11 @@ internal sealed class PlainWorld
         }
     }
 
-    private void Fire(Trigger trigger, Entity entity, Slot slot, object value) =>
-        Events.Add(new Event(trigger, entity, slot.Kind, slot.Target ?? default, value));
+    private void Fire(Trigger trigger, Entity entity, Slot slot, object value)
+    {
+        if (!TraitsOf(entity).IsAbstract)
+        {
+            Events.Add(new Event(trigger, entity, slot.Kind, slot.Target ?? default, value));
+        }
+    }
 }

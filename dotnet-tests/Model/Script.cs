@@ -76,7 +76,7 @@ internal sealed class Script(Simulation simulation, Dice dice, bool mayFail) : I
                 break;
             default:
                 kind.RecordAdd(_buffer, subject, value);
-                Record(subject, $"add {slot} = {value}", (model, e) => model.Add(e, (slot, value)));
+                Record(subject, $"add {slot} = {value}", (model, e) => model.AddIdly(e, slot, value));
                 break;
         }
     }
@@ -116,7 +116,7 @@ internal sealed class Script(Simulation simulation, Dice dice, bool mayFail) : I
         {
             kind.RecordRelate(_buffer, subject, value, target);
             Record(subject, $"relate {kind}({target}) = {value}", (model, e) => model.IsAlive(Resolve(target))
-                ? model.Add(e, (new Slot(kind, Resolve(target)), value))
+                ? model.AddIdly(e, new Slot(kind, Resolve(target)), value)
                 : Outcome.Applied);
         }
     }

@@ -7,6 +7,8 @@ internal readonly record struct Slot(Kind Kind, Entity? Target = null, Team? Lin
 
     public bool IsPlain => Target is null && Linked is null;
 
+    public bool IsValueless => Linked is not null || Kind == Kind.Mark || Kind == Kind.Chill;
+
     /// <summary>Whether both are relations of the exclusive type, of which an entity has at most one.</summary>
     public bool Excludes(Slot other) =>
         Kind == Kind.Seat && other.Kind == Kind.Seat && Target is not null && other.Target is not null;

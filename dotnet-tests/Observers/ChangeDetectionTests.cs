@@ -43,6 +43,20 @@ public sealed class ChangeDetectionTests : WorldTest
     public static TheoryData<string> TouchNames => new(Touches.Keys);
 
     [Fact]
+    public void A_system_that_throws_loses_no_rows()
+    {
+        List<int> seen = [];
+        World.AddSystem("Sync", Phase.Update, Numbers)
+            .For((in SystemContext c, in int n) => seen.Add(c.Time.Frame == 1 ? throw new IOException() : n)).Changed<int>();
+
+        Assert.Throws<IOException>(() => World.Progress(0));
+        World.Progress(0);
+        World.Progress(0);
+
+        Assert.Equal([1, 2, 3], seen.Order());
+    }
+
+    [Fact]
     public void The_first_run_sees_everything_and_an_idle_world_then_nothing()
     {
         Assert.Equal("1 2 3", Seen());

@@ -3,6 +3,52 @@ namespace Ferrecs.Tests.Observers;
 public sealed class ComponentIndexTests : WorldTest
 {
     [Fact]
+    public void The_entities_of_a_key_are_in_ascending_order_after_any_changes()
+    {
+        var random = new Random(1);
+        Entity[] entities = SpawnRange(200);
+        using ComponentIndex<int, int> index = World.CreateIndex((int number) => number % 3);
+
+        for (int round = 0; round < 200; round++)
+        {
+            for (int changes = random.Next(round % 10 == 0 ? 1000 : 8); changes > 0; changes--)
+            {
+                entities[random.Next(entities.Length)].Write(random.Next(3));
+            }
+
+            Assert.Equal(entities.Where(entity => entity.Read<int>() % 3 == round % 3), index[round % 3].ToArray());
+        }
+    }
+
+    [Fact]
+    public void A_loop_over_a_keys_entities_may_despawn_them()
+    {
+        SpawnNumbers(1, 1, 1, 1, 1, 2);
+        using ComponentIndex<int, int> index = World.CreateIndex((int number) => number);
+
+        foreach (Entity entity in index[1])
+        {
+            entity.Despawn();
+        }
+
+        Expect.InOrder(Numbers.Visited(), 2);
+    }
+
+    [Fact]
+    public void An_index_is_current_for_observers_that_were_registered_before_it()
+    {
+        ComponentIndex<int, int>? index = null;
+        List<int> counts = [];
+        World.OnAdd((Entity _, Entity _, in int number) => counts.Add(index![number].Length));
+        using ComponentIndex<int, int> created = index = World.CreateIndex((int number) => number);
+
+        World.Spawn().Add(1);
+        World.Template().Add(2).Spawn(2);
+
+        Expect.InOrder(counts, 1, 2, 2);
+    }
+
+    [Fact]
     public void An_index_covers_existing_and_new_entities_inactive_ones_included()
     {
         Entity[] old = SpawnNumbers(11, 12, 21);

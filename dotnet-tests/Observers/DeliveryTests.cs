@@ -114,7 +114,7 @@ public sealed class DeliveryTests : WorldTest
     }
 
     [Fact]
-    public void An_observers_changes_join_the_end_of_the_queue()
+    public void An_observers_changes_are_applied_before_the_next_queued_change()
     {
         World.OnAdd((Entity entity, Entity _, in int number) =>
             _log.Add($"{number} sees {entity.Add($"text {number}").Has<string>()}"));
@@ -127,7 +127,7 @@ public sealed class DeliveryTests : WorldTest
 
         SpawnNumbers(3);
 
-        Expect.InOrder(_log, "1 sees False", "2 sees False", "text 1", "text 2", "3 sees False", "text 3");
+        Expect.InOrder(_log, "1 sees False", "text 1", "2 sees False", "text 2", "3 sees False", "text 3");
     }
 
     [Fact]

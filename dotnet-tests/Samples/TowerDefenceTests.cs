@@ -18,7 +18,7 @@ public sealed class TowerDefenceTests
             Assert.True(--framesLeft > 0, "The battle lasts more than a minute.");
         }
 
-        Assert.Equal(new Score(Waves: 6, Launched: 72, Sunk: 43, Landed: 29, Shots: 114, Gold: 630), battle.Score);
+        Assert.Equal(new Score(Waves: 6, Launched: 72, Sunk: 43, Landed: 29, Shots: 113, Gold: 630), battle.Score);
         Assert.Equal(0, battle.World.Stream<Hull>().Count);
         Expect.InAnyOrder(
             battle.World.Stream<TowerDefence.Position, Reload>().Select(turret => (turret.Item2.X, turret.Item2.Y)),

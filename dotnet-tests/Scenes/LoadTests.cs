@@ -84,7 +84,7 @@ public sealed class LoadTests : SceneTest
 
         LoadResult result = World.LoadJson(saved, s_replace);
 
-        Expect.InOrder(heard, -1, -2, -3, 1, 2, 3);
+        Expect.InOrder(heard, -1, -3, 1, 3);
         Assert.Equal((saved, 0), (World.ToJson(), result.Warnings.Count));
     }
 

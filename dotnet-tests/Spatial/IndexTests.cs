@@ -170,9 +170,9 @@ public sealed class IndexTests : WorldTest
     }
 
     [Fact]
-    public void Progress_rebuilds_the_indexes_that_asked_for_it()
+    public void Progress_rebuilds_an_index_unless_told_not_to()
     {
-        using SpatialIndex eachFrame = World.CreateSpatialIndex(1, rebuildEachFrame: true), manual = World.CreateSpatialIndex(1);
+        using SpatialIndex eachFrame = World.CreateSpatialIndex(1), manual = World.CreateSpatialIndex(1, rebuildEachFrame: false);
         World.CreateSpatialIndex(1, rebuildEachFrame: true).Dispose();
         Entity entity = At(0);
 

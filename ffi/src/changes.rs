@@ -124,10 +124,10 @@ pub fn ferrecs_remove_announced_quick(world: &mut NativeWorld, entity: u64, toke
     outcome(world, |host| host.remove_announced(host::entity(entity), Label((token as u16).into(), 0)))
 }
 
-/// Locks the world for the observer that a quick change asked for. `removed` is zero for an addition.
+/// Locks the world for the observer that a quick change asked for. `removes` is zero for an addition.
 #[ffi]
-pub fn ferrecs_hold_quick(world: &mut NativeWorld, entity: u64, removed: u32) {
-    contain_value(|| world.host.hold((removed != 0).then(|| (host::entity(entity), Label(removed.into(), 0)))));
+pub fn ferrecs_hold_quick(world: &mut NativeWorld, entity: u64, token: u32, removes: u32) {
+    contain_value(|| world.host.hold(host::entity(entity), host::component(token, 0), removes != 0));
 }
 
 /// Releases the lock of `ferrecs_hold_quick`, and finishes its change.

@@ -14,7 +14,7 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// In the order of their numbers.
 pub(crate) const CLAUSES: [Clause; 4] = [Clause::Has, Clause::Not, Clause::Any, Clause::Reads];
-pub(crate) const EVENTS: [Event; 4] = [Event::Add, Event::Set, Event::Remove, Event::Emit];
+pub(crate) const EVENTS: [Event; 5] = [Event::Add, Event::Set, Event::Remove, Event::Emit, Event::Stale];
 /// In the order of `Query.TruncateMode`.
 pub(crate) const TRUNCATIONS: [Truncation; 3] = [Truncation::Proportional, Truncation::PerArchetype, Truncation::Exact];
 

@@ -20,7 +20,8 @@ crate::exports!(
     ferrecs_stamp_next_quick,
     ferrecs_stamp_track,
     ferrecs_stamp_quick,
-    ferrecs_stamp_changed_quick,
+    ferrecs_stamp_changed,
+    ferrecs_type_rank_quick,
     ferrecs_announce_set,
 );
 
@@ -36,6 +37,22 @@ pub struct CascadeListing {
     pub run_count: u32,
     /// The number of steps.
     pub step_count: u32,
+}
+
+/// Whether a component has changed since a stamp.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct NativeChangeQuery {
+    /// The component's key, which may be a wildcard.
+    pub key: u64,
+    /// The stamp.
+    pub since: u64,
+    /// The stamp of the system's current run.
+    pub run: u64,
+    /// The component's type.
+    pub token: u32,
+    /// The system that asks, or all ones for none.
+    pub system: u32,
 }
 
 /// The entity's name, readable until the world's next call, or null.
@@ -126,10 +143,19 @@ pub fn ferrecs_stamp_quick(world: &mut NativeWorld, archetype: u32, token: u32, 
     contain_value(|| world.host.stamp(archetype, host::component(token, key), (stamp != 0).then_some(stamp)));
 }
 
-/// One if a column was stamped after `since`.
+/// One if a component has changed after `since`, for an entity of the archetype or, given zero, for any of them.
 #[ffi]
-pub fn ferrecs_stamp_changed_quick(world: &mut NativeWorld, archetype: u32, token: u32, key: u64, since: u64) -> u32 {
-    contain_value(|| world.host.changed_since(archetype, host::component(token, key), since).into())
+pub fn ferrecs_stamp_changed(world: &mut NativeWorld, archetype: u32, entity: u64, query: &NativeChangeQuery) -> u32 {
+    let NativeChangeQuery { key, since, run, token, system } = *query;
+    let query =
+        host::ChangeQuery { id: host::component(token, key), since, system: optional(system).map(|id| (id, run)) };
+    contain_value(|| world.host.changed_since(archetype, (entity != 0).then_some(host::entity(entity)), query).into())
+}
+
+/// Where a type stands in the order of first use.
+#[ffi]
+pub fn ferrecs_type_rank_quick(world: &mut NativeWorld, token: u32) -> u32 {
+    contain_value(|| world.host.rank(component_type(token)))
 }
 
 /// Raises the events for `count` rows whose component the caller has overwritten.

@@ -79,6 +79,10 @@ pub struct Failure {
     pub place: *const u8,
     /// The length of that text in bytes.
     pub place_length: u64,
+    /// The name of the system that made the change, in UTF-8.
+    pub system: *const u8,
+    /// The length of that name in bytes.
+    pub system_length: u64,
     /// The line of bad input.
     pub line: u32,
     /// The column of bad input.
@@ -92,6 +96,7 @@ struct Details {
     text: String,
     other: Option<Entity>,
     place: String,
+    system: String,
     position: (u32, u32),
 }
 
@@ -126,6 +131,11 @@ fn report(error: Error) -> Status {
         Error::Command { index, kind, cause } => {
             let status = report(*cause);
             LAST.with_borrow_mut(|last| last.place = format!("{index} ({kind})"));
+            return status;
+        }
+        Error::InSystem { name, cause } => {
+            let status = report(*cause);
+            LAST.with_borrow_mut(|last| last.system = name.into());
             return status;
         }
         Error::ParentCycle(entity, second) | Error::BaseCycle(entity, second) => {
@@ -215,6 +225,8 @@ pub fn ferrecs_failure(failure: &mut Failure) {
             other: last.other.map_or(0, Entity::to_raw),
             place: last.place.as_ptr(),
             place_length: last.place.len() as u64,
+            system: last.system.as_ptr(),
+            system_length: last.system.len() as u64,
             line: last.position.0,
             column: last.position.1,
         });

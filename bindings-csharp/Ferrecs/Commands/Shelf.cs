@@ -16,6 +16,8 @@ internal abstract class Shelf
 
     public abstract void Fill(int index, Array column, int row, int count);
 
+    public abstract void Swap(int index, Array column, int row);
+
     public abstract void Clear();
 }
 
@@ -36,6 +38,12 @@ internal sealed class Shelf<T> : Shelf
     public override int CopyTo(int index, Shelf other) => ((Shelf<T>)other).Add(_values[index]);
 
     public override void Fill(int index, Array column, int row, int count) => Unsafe.As<T[]>(column).AsSpan(row, count).Fill(_values[index]);
+
+    public override void Swap(int index, Array column, int row)
+    {
+        ref T cell = ref Arrays.At(Unsafe.As<T[]>(column), row);
+        (cell, _values[index]) = (_values[index], cell);
+    }
 
     public override void Clear()
     {

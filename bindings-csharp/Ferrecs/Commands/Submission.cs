@@ -50,11 +50,11 @@ internal static class Submission
     }
 
     /// <summary>Submits the commands of a rented writer, and returns it.</summary>
-    public static void SubmitRented(this WorldCore world, CommandWriter writer)
+    public static void SubmitRented(this WorldCore world, CommandWriter writer, bool isStructural = true)
     {
         try
         {
-            world.Submit(writer);
+            world.Submit(writer, isStructural);
         }
         finally
         {
@@ -63,9 +63,13 @@ internal static class Submission
     }
 
     /// <summary>Runs or queues the commands. Those of a job's worker wait in its chunk, so that their order is the rows'.</summary>
-    public static unsafe void Submit(this WorldCore world, CommandWriter writer)
+    public static unsafe void Submit(this WorldCore world, CommandWriter writer, bool isStructural = true)
     {
-        SystemRun.RefuseInParallel(world, "Changing an entity");
+        if (isStructural)
+        {
+            SystemRun.RefuseInParallel(world, "Changing an entity");
+        }
+
         if (ThreadContext.Current.ChunkIn(world) is { } chunk)
         {
             chunk.Commands.Append(writer);

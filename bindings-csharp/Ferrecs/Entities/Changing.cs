@@ -15,6 +15,12 @@ internal static class Changing
         WorldCore world = WorldSlots.Of(entity);
         world.CheckAddition(value, match);
         ComponentType type = ComponentType<T>.Instance;
+        // A link's value is its key, so like a tag it has nothing to add if a queued change gets there first.
+        if (mode == Mode.Strict && match.IsLink && ReferenceEquals(value, match.Linked) && entity.Alive && !entity.Has<T>(match))
+        {
+            mode = Mode.Preserve;
+        }
+
         if (RuntimeHelpers.IsReferenceOrContainsReferences<T>() || match.IsLink ||
             !QuickChange.Queue(world, mode, entity, type, match.Key, Unsafe.AsPointer(ref value), type.IsEmpty ? 0 : (uint)Unsafe.SizeOf<T>()))
         {
@@ -22,6 +28,28 @@ internal static class Changing
         }
 
         return entity;
+    }
+
+    /// <summary>Overwrites a plain component at once. The core is told, so that it can keep the order of the calls.</summary>
+    public static void Set<T>(WorldCore world, Entity entity, in T value)
+    {
+        Submission.CheckValue(value);
+        if (world.MayHaveQueued && entity.Alive && !entity.Has<T>(default(Match)) && !world.ChecksAccess)
+        {
+            Add(entity, value, default, Mode.Existing | Mode.Replace);
+            return;
+        }
+
+        ref T cell = ref entity.Ref<T>();
+        if (world.Observers is null && !world.MayHaveQueued)
+        {
+            cell = value;
+            return;
+        }
+
+        CommandWriter writer = CommandWriter.Rent(Op.Stored, Mode.AllowDead, entity.ToRaw()).Add(cell);
+        cell = value;
+        world.SubmitRented(writer, isStructural: false);
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -45,7 +45,7 @@ public readonly partial record struct Entity : IAddRemove<Entity>, IHasTyped, IA
     /// <summary>How many entities have had this handle's index, this one included.</summary>
     public ushort Generation => (ushort)(_raw >> 48);
 
-    /// <summary>Whether a despawn is queued for the entity.</summary>
+    /// <summary>Whether a despawn is queued for the entity, or OnRemove observers are hearing of it.</summary>
     public bool IsDespawning => Despawning.IsQueued(this);
 
     /// <summary>Copies of all the components: the plain ones, then the relations, then the links.</summary>
@@ -116,7 +116,7 @@ public readonly partial record struct Entity : IAddRemove<Entity>, IHasTyped, IA
     {
         if ((match.IsWildcard || !Has<C>(match)) && !With(defaultValue, match).Has<C>(match))
         {
-            throw new InvalidOperationException(
+            throw Keys.IsRelation(match.Key) && !new Entity(match.Key).Alive ? Errors.Dead(new Entity(match.Key)) : new InvalidOperationException(
                 $"{this} has no {typeof(C).Name} yet, because the world is locked and adding it was queued. Call Ensure before the lock or runner.");
         }
 
@@ -145,7 +145,7 @@ public readonly partial record struct Entity : IAddRemove<Entity>, IHasTyped, IA
     public Entity Duplicate(bool descendants = true) => Spawning.Duplicate(this, descendants);
 
     /// <inheritdoc/>
-    public bool Has(Type type, Match match) => Reading.Find(this, type, match, out _, out _) is not null;
+    public bool Has(Type type, Match match) => Alive && Reading.Find(this, type, match, out _, out _) is not null;
 
     /// <inheritdoc/>
     public bool Get([MaybeNullWhen(false)] out object value, Type type, Match match = default) => Reading.TryBox(this, type, match, out value);

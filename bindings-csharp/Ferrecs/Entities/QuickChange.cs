@@ -82,6 +82,7 @@ internal static unsafe partial class QuickChange
         }
 
         uint queued = Native.ferrecs_queue_quick(world.Handle, (nint)(&commands));
+        world.NoteQueued(queued != 0);
         thread.Busy = 0;
         return queued != 0;
     }

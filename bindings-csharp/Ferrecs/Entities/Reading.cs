@@ -10,7 +10,8 @@ namespace Ferrecs.Entities;
 internal static class Reading
 {
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static bool Has<T>(Entity entity, Match match) => Find<T>(WorldSlots.Of(entity), entity, match, out _) is not null;
+    public static bool Has<T>(Entity entity, Match match) =>
+        WorldSlots.FindLiving(entity) is { } world && Find<T>(world, entity, match, out _) is not null;
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static ref T Ref<T>(Entity entity) => ref Ref<T>(entity, default);
@@ -28,13 +29,17 @@ internal static class Reading
         return ref Arrays.At(column, place.Row);
     }
 
-    /// <summary>The entity's own component or, for a shared type, its nearest base's. A null reference if there is neither.</summary>
+    /// <summary>The entity's own component or, for a shared type, its nearest base's. A null reference if there is neither, or the entity is not alive.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static ref T Read<T>(Entity entity, Match match)
     {
-        WorldCore world = WorldSlots.Of(entity);
+        if (WorldSlots.FindLiving(entity) is not { } world)
+        {
+            return ref Unsafe.NullRef<T>();
+        }
+
         world.CheckAccess(ComponentType<T>.Instance, writes: false);
-        if (match.IsWildcard || !entity.Alive)
+        if (match.IsWildcard)
         {
             throw NotOne<T>(entity, match);
         }
@@ -54,7 +59,9 @@ internal static class Reading
     [DoesNotReturn]
     public static ref T ThrowNotOne<T>(Entity entity, Match match) => throw NotOne<T>(entity, match);
 
-    public static Exception NotOne<T>(Entity entity, Match match) => !entity.Alive ? Errors.Dead(entity)
+    public static Exception NotOne<T>(Entity entity, Match match) =>
+        WorldSlots.Find(entity) is null ? Errors.NoWorld(entity)
+        : !entity.Alive ? Errors.Dead(entity)
         : match.IsWildcard ? new InvalidOperationException($"This call needs one {typeof(T).Name} of {entity}, and {match} is a wildcard. Name the key, or use Get.")
         : Errors.Missing(entity, ComponentType<T>.Instance, match);
 

@@ -17,5 +17,6 @@ public static class ReflectionExtensions
         [.. Reading.Columns(entity).Where(held => held.Column.Type.Type.IsAssignableTo(typeof(T))).Select(held => (T)held.Column.Values.GetValue(held.Row)!)];
 
     /// <summary>Whether the entity has a component, under any key, whose type is assignable to <typeparamref name="T"/>.</summary>
-    public static bool HasVirtual<T>(this Entity entity) => Reading.Columns(entity).Any(held => held.Column.Type.Type.IsAssignableTo(typeof(T)));
+    public static bool HasVirtual<T>(this Entity entity) =>
+        entity.Alive && Reading.Columns(entity).Any(held => held.Column.Type.Type.IsAssignableTo(typeof(T)));
 }

@@ -1,4 +1,3 @@
-using Ferrecs.Commands;
 using Ferrecs.Components;
 using Ferrecs.Entities;
 using Ferrecs.Interop;
@@ -11,22 +10,15 @@ public partial class World
     public ref T Get<T>(Entity entity) where T : notnull => ref Own(entity).Ref<T>();
 
     /// <summary>Whether the entity lives in this world and has a plain component of the type.</summary>
-    public bool Has<T>(Entity entity) where T : notnull => Core.Owns(entity) && entity.Alive && entity.Has<T>();
+    public bool Has<T>(Entity entity) where T : notnull => Core.Owns(entity) && entity.Has<T>();
 
     /// <summary>The same as <see cref="Entity.Add{C}(C)"/>.</summary>
     public void Add<T>(Entity entity, in T component) where T : notnull => Own(entity).With(component, default);
 
     /// <summary>Overwrites a plain component at once. Unlike a write through a reference, observers of OnSet hear of it.</summary>
+    /// <remarks>Under a lock, it still lands after the changes that were queued before it.</remarks>
     /// <exception cref="InvalidOperationException">The entity has no such component.</exception>
-    public void Set<T>(Entity entity, in T component) where T : notnull
-    {
-        Submission.CheckValue(component);
-        Own(entity).Ref<T>() = component;
-        if (Core.Observers is not null)
-        {
-            Core.SubmitRented(CommandWriter.Rent(Op.Emit, Mode.Existing | Mode.AllowDead, entity.ToRaw()).AddBlank(ComponentType<T>.Instance, default));
-        }
-    }
+    public void Set<T>(Entity entity, in T component) where T : notnull => Changing.Set(Core, Own(entity), component);
 
     /// <summary>Removes a plain component.</summary>
     /// <returns>False if the entity is dead or has none.</returns>

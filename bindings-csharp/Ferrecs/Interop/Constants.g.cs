@@ -69,6 +69,8 @@ internal enum Op : uint
     Attach = 8,
     Inherit = 9,
     Emit = 10,
+    Stored = 11,
+    Announce = 12,
 }
 
 internal enum Mode : uint
@@ -110,6 +112,7 @@ internal enum Event : uint
     Set = 2,
     Remove = 4,
     Emit = 8,
+    Stale = 16,
 }
 
 internal enum SystemEdit : uint
@@ -163,4 +166,5 @@ internal enum NoticeKind : uint
     KeyReleased = 8,
     NodesMoved = 9,
     BitsMoved = 10,
+    Swap = 11,
 }

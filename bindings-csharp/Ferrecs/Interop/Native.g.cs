@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x8b52af9e286806e4;
+    public const ulong ApiHash = 0xe75bcbde0c367c10;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -361,7 +361,7 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_hold_quick")]
     [SuppressGCTransition]
-    public static partial void ferrecs_hold_quick(IntPtr world, ulong entity, uint removed);
+    public static partial void ferrecs_hold_quick(IntPtr world, ulong entity, uint token, uint removes);
 
 
 
@@ -406,9 +406,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_changed_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_stamp_changed_quick(IntPtr world, uint archetype, uint token, ulong key, ulong since);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_changed")]
+    public static partial uint ferrecs_stamp_changed(IntPtr world, uint archetype, ulong entity, IntPtr query);
 
 
 
@@ -730,6 +729,12 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_rank_quick")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_type_rank_quick(IntPtr world, uint token);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance")]
     public static partial uint ferrecs_advance(IntPtr world, IntPtr due);
 
@@ -962,6 +967,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_loan_refuse")]
     public static partial void ferrecs_loan_refuse(IntPtr errand, uint denial, ref ushort text, uint length);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_changed")]
+    public static partial uint ferrecs_stamp_changed(IntPtr world, uint archetype, ulong entity, ref NativeChangeQuery query);
 
 
 
@@ -3276,6 +3286,8 @@ internal partial struct Failure
     public required ulong other;
     public required IntPtr place;
     public required ulong place_length;
+    public required IntPtr system;
+    public required ulong system_length;
     public required uint line;
     public required uint column;
 }
@@ -3296,6 +3308,8 @@ internal partial struct Failure
         internal ulong other;
         internal IntPtr place;
         internal ulong place_length;
+        internal IntPtr system;
+        internal ulong system_length;
         internal uint line;
         internal uint column;
 
@@ -3312,6 +3326,8 @@ internal partial struct Failure
             _managed.other = other;
             _managed.place = place;
             _managed.place_length = place_length;
+            _managed.system = system;
+            _managed.system_length = system_length;
             _managed.line = line;
             _managed.column = column;
             return _managed;
@@ -3332,6 +3348,8 @@ internal partial struct Failure
         _unmanaged.other = other;
         _unmanaged.place = place;
         _unmanaged.place_length = place_length;
+        _unmanaged.system = system;
+        _unmanaged.system_length = system_length;
         _unmanaged.line = line;
         _unmanaged.column = column;
         return _unmanaged;
@@ -3351,6 +3369,8 @@ internal partial struct Failure
         _unmanaged.other = other;
         _unmanaged.place = place;
         _unmanaged.place_length = place_length;
+        _unmanaged.system = system;
+        _unmanaged.system_length = system_length;
         _unmanaged.line = line;
         _unmanaged.column = column;
         return _unmanaged;
@@ -3380,6 +3400,103 @@ internal partial struct Failure
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public Failure ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct NativeChangeQuery
+{
+    public required ulong key;
+    public required ulong since;
+    public required ulong run;
+    public required uint token;
+    public required uint system;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct NativeChangeQuery
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal ulong key;
+        internal ulong since;
+        internal ulong run;
+        internal uint token;
+        internal uint system;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal NativeChangeQuery ToManaged()
+        {
+            var _managed = default(NativeChangeQuery);
+            _managed.key = key;
+            _managed.since = since;
+            _managed.run = run;
+            _managed.token = token;
+            _managed.system = system;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.key = key;
+        _unmanaged.since = since;
+        _unmanaged.run = run;
+        _unmanaged.token = token;
+        _unmanaged.system = system;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.key = key;
+        _unmanaged.since = since;
+        _unmanaged.run = run;
+        _unmanaged.token = token;
+        _unmanaged.system = system;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "NativeChangeQuery { ... }";
+    }
+
+    [CustomMarshaller(typeof(NativeChangeQuery), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private NativeChangeQuery _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(NativeChangeQuery managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(NativeChangeQuery managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public NativeChangeQuery ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

@@ -21,6 +21,9 @@ internal sealed class Outcome
     /// <summary>The position and kind of the buffered command that failed, the path to a bad value, or nothing.</summary>
     private string Place { get; init; } = "";
 
+    /// <summary>The name of the system whose change failed, or nothing.</summary>
+    private string System { get; init; } = "";
+
     private (int Line, int Column) Position { get; init; }
 
     private Match Match { get; init; }
@@ -49,6 +52,7 @@ internal sealed class Outcome
             Entity = new Entity(failure.entity),
             Other = new Entity(failure.other),
             Place = Encoding.UTF8.GetString((byte*)failure.place, (int)failure.place_length),
+            System = Encoding.UTF8.GetString((byte*)failure.system, (int)failure.system_length),
             Position = ((int)failure.line, (int)failure.column),
             Type = ComponentType.FromToken(failure.token),
             Match = world?.MatchOf(failure.key) ?? default,
@@ -71,14 +75,15 @@ internal sealed class Outcome
     public Exception ToException(WorldCore? world)
     {
         Exception cause = Translate(world);
-        return Place.Length == 0 ? cause
-            : cause is ArgumentException ? new ArgumentException(InBuffer(cause))
-            : cause.GetType() == typeof(InvalidOperationException) ? new InvalidOperationException(InBuffer(cause))
+        string origin = (System.Length == 0 ? "" : $"A change from the system \"{System}\" failed. ") + (Place.Length == 0
+            ? ""
+            : $"Command {Place}{(Type is null ? "" : $" of {Type}")} in the buffer failed, and those after it were dropped. ");
+        return origin.Length == 0 ? cause
+            : cause is ObjectDisposedException ? new ObjectDisposedException(null, origin + cause.Message)
+            : cause is ArgumentException ? new ArgumentException(origin + cause.Message)
+            : cause.GetType() == typeof(InvalidOperationException) ? new InvalidOperationException(origin + cause.Message)
             : cause;
     }
-
-    private string InBuffer(Exception cause) =>
-        $"Command {Place}{(Type is null ? "" : $" of {Type}")} in the buffer failed, and those after it were dropped. {cause.Message}";
 
     private Exception Translate(WorldCore? world) => Status switch
     {
@@ -118,7 +123,7 @@ internal sealed class Outcome
             Status.NotAbstract => $"{Entity} cannot be a base, because it is not Abstract. Call Add<Abstract>() on it first.",
             Status.BaseInUse => $"{Entity} is a base that has instances, so components cannot be added to it or removed from it. Write their values, or change it before the first IsA.",
             Status.InUse => $"This world has stored {component} already, or the type is built in. Call Share or ConfigureRelation before the first Add.",
-            Status.Runaway => "Observers went on feeding one another for 100,000 rounds, so the rest of the queue was dropped. Give them a condition that ends it.",
+            Status.Runaway => "Observers went on feeding one another, so the rest of their changes were dropped. Give them a condition that ends it.",
             Status.OrderCycle => $"The systems would run in a cycle: {Text}. Drop one of these After or Before calls.",
             Status.OtherPhase => $"The systems {Text} are in different phases. After and Before order systems within one phase.",
             Status.Progressing => "A frame is running already. Call Progress, RunPhase and Run from outside the world's systems.",

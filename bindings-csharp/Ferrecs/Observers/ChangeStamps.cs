@@ -18,21 +18,36 @@ internal sealed class ChangeStamps
 
     public static void Track(WorldCore world, ComponentType type)
     {
+        using Guard guard = world.Enter();
+        Report(world, type);
+        Native.ferrecs_stamp_track(world.Handle, type.Token);
+    }
+
+    /// <summary>Whether a component has changed for an entity of an archetype or, by default, for any of them.</summary>
+    public static unsafe bool Changed(WorldCore world, int archetype, Term term, ulong since, Entity entity = default)
+    {
+        SystemRun? asker = SystemRun.In(world);
+        var query = new NativeChangeQuery
+        {
+            token = term.Type.Token,
+            key = world.KeyOf(term.Match),
+            since = since,
+            system = asker?.Id ?? uint.MaxValue,
+            run = asker?.Stamp ?? 0,
+        };
+        using Guard guard = world.Enter();
+        Report(world, term.Type);
+        return Native.ferrecs_stamp_changed(world.Handle, (uint)archetype, entity.ToRaw(), (nint)(&query)) != 0;
+    }
+
+    /// <summary>Has the writes to a type reported to the core from now on. Needs the guard.</summary>
+    private static void Report(WorldCore world, ComponentType type)
+    {
         if (world.Stamps?.Tracks(type) != true)
         {
-            using Guard guard = world.Enter();
-            Native.ferrecs_stamp_track(world.Handle, type.Token);
             Arrays.Reach(ref (world.Stamps ??= new ChangeStamps(world))._tracked, type.Number) = true;
             world.Archetypes.ForgetCaches();
         }
-    }
-
-    public static bool Changed(WorldCore world, int archetype, ComponentType type, Match match, ulong since)
-    {
-        Track(world, type);
-        ulong key = world.KeyOf(match);
-        using Guard guard = world.Enter();
-        return Native.ferrecs_stamp_changed_quick(world.Handle, (uint)archetype, type.Token, key, since) != 0;
     }
 
     public bool Tracks(ComponentType type)

@@ -8,42 +8,39 @@ using Ferrecs.Worlds;
 
 namespace Ferrecs;
 
-/// <summary>Finds entities by a key, in constant time. It follows OnSet and OnRemove, so a write through a reference needs <see cref="Rebuild"/>.</summary>
+/// <summary>Finds entities by a key, in constant time. It passes over bases, and is current whenever an observer runs.</summary>
+/// <remarks>It follows what fires OnSet or OnRemove, so a write through a reference needs <see cref="Rebuild"/>.</remarks>
 public sealed class ComponentIndex<C, K> : IDisposable, IRestoreListener where C : notnull where K : notnull
 {
     private const int MaxSpares = 64;
 
-    private readonly Dictionary<K, List<Entity>> _byKey = [];
-    private readonly Dictionary<Entity, (K Key, int Position)> _byEntity = [];
-    private readonly Stack<List<Entity>> _spares = [];
+    private readonly Dictionary<K, EntitySet> _byKey = [];
+    private readonly Dictionary<Entity, K> _byEntity = [];
+    private readonly Stack<EntitySet> _spares = [];
     private readonly Func<C, K> _key;
     private readonly StreamView _view;
-    private readonly ObserverHandle[] _observers;
+    private readonly ObserverHandle _observer;
     private bool _disposed;
 
     internal ComponentIndex(WorldCore world, Func<C, K> key)
     {
         world.RefuseInJob("Creating an index");
         Term[] slots = [Term.Of<C>(default)];
-        (_key, _view) = (key, new StreamView(NativeQuery.Acquire(world, null, slots, Include.Disabled | Include.Abstract), slots));
+        (_key, _view) = (key, new StreamView(NativeQuery.Acquire(world, null, slots, Include.Disabled), slots));
         _view.Source.ReleaseWhenUnreachable();
         Rebuild();
-        ObserverTable table = ObserverTable.Of(world);
-        _observers =
-        [
-            table.Add(Event.Set, (Entity entity, Entity _, in C value) => File(entity, value), null, default, builtIn: true),
-            table.Add(Event.Remove, (Entity entity, Entity _, in C _) => Unfile(entity), null, default, builtIn: true),
-        ];
+        _observer = ObserverTable.Of(world).Add(Event.Stale, slots[0].Type, new Follower(this), null, default);
         world.Rollback.Listen(this);
     }
 
-    /// <summary>The entities that have the key, in no set order. The span is good until the index next changes.</summary>
+    /// <summary>The entities that have the key, in ascending order.</summary>
+    /// <remarks>A loop over the span may change or despawn them. It is good until the key is looked up again, or has no entity left.</remarks>
     public ReadOnlySpan<Entity> this[K key]
     {
         get
         {
             ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
-            return CollectionsMarshal.AsSpan(_byKey.GetValueOrDefault(key));
+            return _byKey.TryGetValue(key, out EntitySet? entities) ? entities.Sorted : [];
         }
     }
 
@@ -52,6 +49,14 @@ public sealed class ComponentIndex<C, K> : IDisposable, IRestoreListener where C
     {
         ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
         _view.World.RefuseInJob("Rebuilding an index");
+        foreach (Entity entity in _byEntity.Keys)
+        {
+            if (!Belongs(entity))
+            {
+                Unfile(entity);
+            }
+        }
+
         var rows = new EntityRows<C>((in EntityRef entity, ref C value) => File(entity, value));
         Runner.For(_view, ref rows, 0, writes: 0);
     }
@@ -59,7 +64,7 @@ public sealed class ComponentIndex<C, K> : IDisposable, IRestoreListener where C
     /// <summary>Stops following the world. Doing so again does nothing.</summary>
     public void Dispose()
     {
-        Array.ForEach(_observers, observer => observer.Dispose());
+        _observer.Dispose();
         _disposed = true;
         _byKey.Clear();
         _byEntity.Clear();
@@ -69,50 +74,63 @@ public sealed class ComponentIndex<C, K> : IDisposable, IRestoreListener where C
     {
         if (!_disposed)
         {
-            _byEntity.Clear();
-            foreach (List<Entity> entities in _byKey.Values)
-            {
-                entities.Clear();
-                _spares.Push(entities);
-            }
-
-            _byKey.Clear();
             Rebuild();
         }
     }
 
+    private static bool Belongs(Entity entity) => entity.Has<C>() && !entity.Has<Abstract>();
+
     private void File(Entity entity, C value)
     {
-        K key = _key(value) ?? throw new InvalidOperationException($"The key of {entity}'s {typeof(C).Name} is null, which an index cannot hold. Return a key for every value.");
-        if (_byEntity.TryGetValue(entity, out (K Key, int Position) filed) && EqualityComparer<K>.Default.Equals(filed.Key, key))
+        K? key = default;
+        bool isKnown = false;
+        try
         {
-            return;
+            key = _key(value) ?? throw new InvalidOperationException(
+                $"The key of {entity}'s {typeof(C).Name} is null, which an index cannot hold. Return a key for every value.");
+            isKnown = _byEntity.TryGetValue(entity, out K? filed) && EqualityComparer<K>.Default.Equals(filed, key);
+        }
+        finally
+        {
+            if (!isKnown)
+            {
+                Unfile(entity);
+            }
         }
 
-        Unfile(entity);
-        List<Entity> entities = CollectionsMarshal.GetValueRefOrAddDefault(_byKey, key, out _) ??= _spares.Count > 0 ? _spares.Pop() : new(1);
-        _byEntity[entity] = (key, entities.Count);
-        entities.Add(entity);
+        if (!isKnown)
+        {
+            ref EntitySet? entities = ref CollectionsMarshal.GetValueRefOrAddDefault(_byKey, key, out _);
+            (entities ??= _spares.Count > 0 ? _spares.Pop() : new()).Add(entity);
+            _byEntity[entity] = key;
+        }
     }
 
     private void Unfile(Entity entity)
     {
-        if (!_byEntity.Remove(entity, out (K Key, int Position) filed))
+        if (_byEntity.Remove(entity, out K? key) && _byKey.TryGetValue(key, out EntitySet? entities))
         {
-            return;
+            entities.Remove(entity);
+            if (entities.Count == 0 && _byKey.Remove(key) && _spares.Count < MaxSpares)
+            {
+                _spares.Push(entities);
+            }
         }
+    }
 
-        List<Entity> entities = _byKey[filed.Key];
-        Entity last = entities[filed.Position] = entities[^1];
-        entities.RemoveAt(entities.Count - 1);
-        if (last != entity)
+    private sealed class Follower(ComponentIndex<C, K> index) : Observer
+    {
+        public override void Fire(WorldCore world, in Firing due)
         {
-            _byEntity[last] = filed;
-        }
-
-        if (entities.Count == 0 && _byKey.Remove(filed.Key) && _spares.Count < MaxSpares)
-        {
-            _spares.Push(entities);
+            var entity = new Entity(due.entity);
+            if (Belongs(entity))
+            {
+                index.File(entity, entity.Read<C>());
+            }
+            else
+            {
+                index.Unfile(entity);
+            }
         }
     }
 }

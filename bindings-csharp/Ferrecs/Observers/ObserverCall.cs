@@ -12,8 +12,11 @@ internal unsafe struct ObserverCall
 {
     private Entity _entity;
 
-    /// <summary>The token of the type that goes after the call, or zero for an addition.</summary>
-    private uint _removed;
+    /// <summary>The token of the type that the observer hears of.</summary>
+    private uint _token;
+
+    /// <summary>Whether that type goes after the call.</summary>
+    private bool _removes;
 
     /// <summary>Leaves the guard, calls the observer that the outcome names, and finishes the change.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -25,7 +28,8 @@ internal unsafe struct ObserverCall
         }
 
         Observer observer = world.Observers!.Find(outcome >> 2);
-        (world.ObserverCall._entity, world.ObserverCall._removed, world.Debt) = (entity, removed, Debt.Lock);
+        world.ObserverCall = new ObserverCall { _entity = entity, _token = observer.Token, _removes = removed != 0 };
+        world.Debt = Debt.Lock;
         thread.Busy = 0;
         try
         {
@@ -61,7 +65,7 @@ internal unsafe struct ObserverCall
     /// <summary>Takes the lock that is owed. Needs the guard.</summary>
     public readonly void Hold(WorldCore world)
     {
-        Native.ferrecs_hold_quick(world.Handle, _entity.ToRaw(), _removed);
+        Native.ferrecs_hold_quick(world.Handle, _entity.ToRaw(), _token, _removes ? 1u : 0u);
         world.Locks.Runners++;
     }
 

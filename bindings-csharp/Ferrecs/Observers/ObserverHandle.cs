@@ -5,7 +5,7 @@ using Ferrecs.Worlds;
 
 namespace Ferrecs;
 
-/// <summary>Hears of one event. The world is locked meanwhile, so its changes join the end of the queue.</summary>
+/// <summary>Hears of one event. The world is locked meanwhile. Its changes are applied before the next queued change.</summary>
 /// <param name="entity">The entity that it happened to.</param>
 /// <param name="target">A relation's target, and otherwise the default entity.</param>
 /// <param name="value">The component, or the emitted value.</param>

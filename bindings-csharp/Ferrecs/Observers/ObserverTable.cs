@@ -13,6 +13,9 @@ namespace Ferrecs.Observers;
 /// <summary>The delegate behind one of the core's observers.</summary>
 internal abstract class Observer
 {
+    /// <summary>The token of the type that it listens for.</summary>
+    public uint Token { get; set; }
+
     /// <summary>Takes an emitted value from the core, under the guard. Observers never nest, so one place for it is enough.</summary>
     public virtual void TakePayload(WorldCore world, nint payload)
     {
@@ -96,10 +99,15 @@ internal sealed class ObserverTable
         return entity;
     }
 
-    /// <summary>One that is <paramref name="builtIn"/> belongs to no module.</summary>
-    public ObserverHandle Add<T>(Event happening, ObserverAction<T> action, Query? filter, Match match, bool builtIn = false)
+    public ObserverHandle Add<T>(Event happening, ObserverAction<T> action, Query? filter, Match match)
     {
         ArgumentNullException.ThrowIfNull(action);
+        return Add(happening, ComponentType<T>.Instance, new Observer<T>(action), filter, match);
+    }
+
+    /// <summary>The observer of an index, which listens for <see cref="Event.Stale"/>, belongs to no module.</summary>
+    public ObserverHandle Add(Event happening, ComponentType type, Observer observer, Query? filter, Match match)
+    {
         _world.RefuseIfDisposed();
         _world.RefuseInJob("Adding an observer");
         if (filter is not null && filter.Native.World != _world)
@@ -107,12 +115,12 @@ internal sealed class ObserverTable
             throw new ArgumentException("The filter is a query of another World. Compile it on this one.", nameof(filter));
         }
 
-        (uint token, ulong key) = (ComponentType<T>.Instance.Token, match.IsLink ? _world.Links.Pin(match) : match.Key);
+        (uint token, ulong key) = (observer.Token = type.Token, match.IsLink ? _world.Links.Pin(match) : match.Key);
         using Guard guard = _world.Enter();
-        uint id = Native.ferrecs_observer_add(_world.Handle, (uint)happening, token, key, filter?.Native.Id ?? uint.MaxValue, builtIn ? 1u : 0u);
+        uint id = Native.ferrecs_observer_add(_world.Handle, (uint)happening, token, key, filter?.Native.Id ?? uint.MaxValue, happening == Event.Stale ? 1u : 0u);
         try
         {
-            return (_byId[id] = (new Observer<T>(action), new ObserverHandle(_world, id, key))).Item2;
+            return (_byId[id] = (observer, new ObserverHandle(_world, id, key))).Item2;
         }
         catch (OutOfMemoryException)
         {

@@ -8,7 +8,7 @@ public partial class World
 {
     /// <summary>Observes additions of a component, by any route, once the value is stored.</summary>
     /// <param name="action">Runs on the world's thread, after the observers that were registered earlier.</param>
-    /// <param name="filter">A query that must match the entity at that moment. Without one, disabled entities count too.</param>
+    /// <param name="filter">A query that must match the entity at that moment. Without one, all but bases count.</param>
     /// <param name="match">The key, which may be a wildcard.</param>
     public ObserverHandle OnAdd<T>(ObserverAction<T> action, Query? filter = null, Match match = default) where T : notnull =>
         ObserverTable.Of(Core).Add(Event.Add, action, filter, match);

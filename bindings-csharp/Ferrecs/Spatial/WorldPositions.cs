@@ -22,7 +22,7 @@ public partial class World
     /// <param name="cellSize">The side of a cell. Lookups are fastest when it is near their radius.</param>
     /// <param name="rebuildEachFrame">Whether each frame of the world starts by rebuilding it.</param>
     /// <exception cref="ArgumentOutOfRangeException">The cell size is not positive and finite.</exception>
-    public SpatialIndex CreateSpatialIndex(float cellSize, bool rebuildEachFrame = false) => CreateIndex(null, cellSize, rebuildEachFrame);
+    public SpatialIndex CreateSpatialIndex(float cellSize, bool rebuildEachFrame = true) => CreateIndex(null, cellSize, rebuildEachFrame);
 
     /// <summary>Builds an index of those entities of a query that have the position.</summary>
     /// <param name="source">The query. An entity that has left it is no longer found, even before a rebuild.</param>
@@ -31,7 +31,7 @@ public partial class World
     /// <exception cref="ArgumentException">The query is of another world.</exception>
     /// <exception cref="ArgumentOutOfRangeException">The cell size is not positive and finite.</exception>
     /// <exception cref="InvalidOperationException">The query is not of the aspect that stores the position.</exception>
-    public SpatialIndex CreateSpatialIndex(Query source, float cellSize, bool rebuildEachFrame = false)
+    public SpatialIndex CreateSpatialIndex(Query source, float cellSize, bool rebuildEachFrame = true)
     {
         ArgumentNullException.ThrowIfNull(source);
         return source.Native.World == Core

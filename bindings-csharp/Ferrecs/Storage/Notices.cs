@@ -46,6 +46,9 @@ internal static class Notices
             case NoticeKind.Put:
                 world.Staged.Of(heap.TypeOf(notice.Target)).Fill(notice.SourceRow, heap[notice.Target], notice.TargetRow, notice.Count);
                 break;
+            case NoticeKind.Swap:
+                world.Staged.Of(heap.TypeOf(notice.Target)).Swap(notice.SourceRow, heap[notice.Target], notice.TargetRow);
+                break;
             case NoticeKind.Release:
                 heap.Release(notice.Source, reusable: notice.Count == 1);
                 break;

@@ -18,8 +18,12 @@ internal sealed class Behaviors : Observer
 
     public static bool AnyOn(Entity entity, Type wanted)
     {
-        WorldCore world = WorldSlots.Of(entity);
-        foreach (Aspect aspect in entity.Alive ? world.Ownership.Aspects : [])
+        if (WorldSlots.FindLiving(entity) is not { } world)
+        {
+            return false;
+        }
+
+        foreach (Aspect aspect in world.Ownership.Aspects)
         {
             int archetype = world.Heap.PlaceOf(aspect.Id, entity).Archetype;
             foreach (Column column in archetype == 0 ? [] : world.Archetypes[archetype].Columns)
@@ -98,37 +102,53 @@ internal sealed class Behaviors : Observer
         }
     }
 
+    /// <summary>Lists the behaviors before it runs any, so that none which they spawn is updated in the same pass.</summary>
     private sealed class Updates(WorldCore world, List<StreamView> views, bool isFixed) : SystemRun(world)
     {
+        private readonly List<(ComponentType Type, Entity Entity, Behavior? Behavior)> _due = [];
+
         protected override int Execute()
         {
-            foreach (StreamView view in views)
+            SortViews();
+            try
             {
-                var rows = new Rows(view.Slots[0].Type, Time, isFixed);
-                Runner.For(view, ref rows, 0, writes: 0);
+                foreach (StreamView view in views)
+                {
+                    var lister = new Lister(view.Slots[0].Type, _due);
+                    Runner.For(view, ref lister, 0, writes: 0);
+                }
+
+                foreach ((ComponentType type, Entity entity, Behavior? behavior) in _due)
+                {
+                    Visit(type, entity, behavior);
+                }
+            }
+            finally
+            {
+                _due.Clear();
             }
 
             return 0;
         }
-    }
 
-    private readonly struct Rows(ComponentType type, FrameTime time, bool isFixed) : IRows
-    {
-        public void Run<TSite>(ref Cursor cursor) where TSite : struct
+        /// <summary>Types go by their ranks, which a restore can change. They are nearly always in order already.</summary>
+        private void SortViews()
         {
-            do
+            using Guard guard = World.Enter();
+            for (int n = 1; n < views.Count; n++)
             {
-                for (int row = 0; row < cursor.Count; row++)
+                for (int at = n; at > 0 && RankOf(views[at - 1]) > RankOf(views[at]); at--)
                 {
-                    Visit(cursor.World, Unsafe.Add(ref cursor.Entities, row), Unsafe.Add(ref cursor.Values<Behavior?>(0), row));
+                    (views[at - 1], views[at]) = (views[at], views[at - 1]);
                 }
             }
-            while (cursor.MoveNext());
+
+            uint RankOf(StreamView view) => Native.ferrecs_type_rank_quick(World.Handle, view.Slots[0].Type.Token);
         }
 
-        private void Visit(WorldCore world, Entity entity, Behavior? behavior)
+        private void Visit(ComponentType type, Entity entity, Behavior? behavior)
         {
-            bool isOff = behavior is null or IEnableable { IsEnabled: false } || world.Switches.Of(type).IsOff(entity);
+            bool isOff = behavior is null or IEnableable { IsEnabled: false } || World.Switches.Of(type).IsOff(entity);
             if (isOff || (behavior!.Entity != entity && behavior.Entity.Alive))
             {
                 return;
@@ -144,12 +164,27 @@ internal sealed class Behaviors : Observer
 
             if (isFixed)
             {
-                behavior.FixedUpdate(time);
+                behavior.FixedUpdate(Time);
             }
             else
             {
-                behavior.Update(time);
+                behavior.Update(Time);
             }
+        }
+    }
+
+    private readonly struct Lister(ComponentType type, List<(ComponentType, Entity, Behavior?)> due) : IRows
+    {
+        public void Run<TSite>(ref Cursor cursor) where TSite : struct
+        {
+            do
+            {
+                for (int row = 0; row < cursor.Count; row++)
+                {
+                    due.Add((type, Unsafe.Add(ref cursor.Entities, row), Unsafe.Add(ref cursor.Values<Behavior?>(0), row)));
+                }
+            }
+            while (cursor.MoveNext());
         }
     }
 }

@@ -2,13 +2,16 @@ using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Ferrecs.Components;
+using Ferrecs.Entities;
 using Ferrecs.Observers;
+using Ferrecs.Queries;
 using Ferrecs.Storage;
 using Ferrecs.Worlds;
 
 namespace Ferrecs;
 
 /// <summary>One archetype that has rows. Any of its columns can be reached, whether or not the query names it.</summary>
+/// <remarks>A component that the rows have in another aspect has no column here, and gives <see cref="InvalidOperationException"/>.</remarks>
 public readonly ref struct EntityChunk
 {
     private readonly WorldCore? _world;
@@ -39,7 +42,7 @@ public readonly ref struct EntityChunk
     public bool TryReadShared<T>([MaybeNullWhen(false)] out T value)
     {
         value = default;
-        return World.Ownership.IsShared(ComponentType<T>.Instance) && !Entities[0].Has<T>(Match.Plain) && Entities[0].TryRead(out value);
+        return World.Ownership.IsShared(ComponentType<T>.Instance) && Find<T>(Keys.Plain) is null && Entities[0].TryRead(out value);
     }
 
     /// <summary>Whether write access to a column was handed out, or rows arrived, after a stamp. The first such question for a type gives true.</summary>
@@ -48,13 +51,28 @@ public readonly ref struct EntityChunk
     public bool Changed<T>(ulong since, Match match = default) where T : notnull
     {
         World.CheckAccess(ComponentType<T>.Instance, writes: false);
-        return ChangeStamps.Changed(World, _archetype.Id, ComponentType<T>.Instance, match, since);
+        return ChangeStamps.Changed(World, _archetype.Id, Term.Of<T>(match), since);
     }
 
     private T[]? Find<T>(ulong key)
     {
-        World.Ownership.Check(ComponentType<T>.Instance);
-        return Unsafe.As<T[]?>(_archetype.Find(ComponentType<T>.Instance, key));
+        ComponentType type = ComponentType<T>.Instance;
+        World.Ownership.Check(type);
+        Aspect owner = World.Ownership.AspectOf(type);
+        if (World.Ownership.Aspects.Length > 1 && !type.IsUniversal)
+        {
+            // The rows have no column of another aspect's type. That is the truth only if none of them has the type.
+            foreach (Entity entity in World.Heap.PlaceOf(owner.Id, Entities[0]).Archetype == _archetype.Id ? [] : Entities)
+            {
+                if (Reading.Find<T>(World, entity, key, out _) is not null)
+                {
+                    throw new InvalidOperationException(
+                        $"{type} is stored in the aspect \"{owner.Name}\", so this chunk has no column of it. Reach it through chunk.Entities.");
+                }
+            }
+        }
+
+        return Unsafe.As<T[]?>(_archetype.Find(type, key));
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

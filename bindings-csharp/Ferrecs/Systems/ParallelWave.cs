@@ -72,7 +72,7 @@ internal sealed unsafe class ParallelWave(WorldCore world) : IChunked
             (chunk.World, chunk.Outer, thread.Chunk) = (world, thread.Chunk, chunk);
             try
             {
-                _turns[index].Entities = _runs[index]?.Run(thread) ?? 0;
+                _runs[index]?.Run(thread, ref _turns[index]);
             }
             finally
             {

@@ -193,7 +193,7 @@ internal sealed unsafe class Scheduler
             }
 
             start = start == 0 ? Stopwatch.GetTimestamp() : start;
-            turns->Entities = Prepare(*turns, time)?.Run(thread) ?? 0;
+            Prepare(*turns, time)?.Run(thread, ref *turns);
             long end = Stopwatch.GetTimestamp();
             (turns->Nanoseconds, start) = (NanosecondsBetween(start, end), end);
         }
@@ -221,6 +221,6 @@ internal sealed unsafe class Scheduler
 
         (run.Stamp, run.LastStamp, run.IsParallel) = (turn.Stamp, turn.LastStamp, turn.Parallel != 0);
         run.Time = new FrameTime((float)turn.Delta, time.total, (long)time.frame);
-        return run.Prepare() ? run : null;
+        return run.Prepare(turn.First != 0) ? run : null;
     }
 }

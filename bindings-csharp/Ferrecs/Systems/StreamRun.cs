@@ -10,6 +10,7 @@ namespace Ferrecs.Systems;
 internal abstract class StreamRun : SystemRun
 {
     private readonly ArchetypeFilter? _filter;
+    private readonly Predicate<Term> _isElsewhere;
     private Term[] _changes = [];
 
     /// <summary><paramref name="reads"/> has a bit for each slot that the callback takes as <c>in</c>.</summary>
@@ -20,11 +21,15 @@ internal abstract class StreamRun : SystemRun
         Term[] slots = [.. view.Slots.Select((slot, n) => (reads >> n & 1) != 0 && slot.Match.IsPlain ? slot with { Clause = Clause.Reads } : slot)];
         (View, Writes, _filter) = (new StreamView(view.Source.Reading(slots), slots), ~reads, filter);
         View.Source.ReleaseWhenUnreachable();
+        _isElsewhere = term => !term.Type.IsUniversal && World.Ownership.AspectOf(term.Type) != View.Source.Aspect;
         Site = System.Runtime.CompilerServices.RuntimeFeature.IsDynamicCodeCompiled ? action.Method.GetHashCode() | 1 : 0;
     }
 
-    /// <summary>Whether the loop has to ask <see cref="Admits"/> about each block, and look out for inherited values.</summary>
-    public bool IsChoosy => _filter is not null || World.Stamps is not null || World.Ownership.AnyShared;
+    /// <summary>Whether the loop has to ask <see cref="Admits(in Block)"/> about each block, and look out for inherited values.</summary>
+    public bool FiltersBlocks => _filter is not null || World.Stamps is not null || World.Ownership.AnyShared;
+
+    /// <summary>Whether a type whose changes count is stored in another aspect, and so in no block.</summary>
+    public bool FiltersRows => Array.Exists(_changes, _isElsewhere);
 
     /// <summary>The rows that this run has visited.</summary>
     public int Rows { get; set; }
@@ -57,18 +62,33 @@ internal abstract class StreamRun : SystemRun
     /// <summary>Whether a block is to be visited. If so, the columns that the callback writes are stamped.</summary>
     public bool Admits(in Block block)
     {
-        bool changed = _changes.Length == 0;
-        foreach (Term change in _changes)
-        {
-            changed = changed || ChangeStamps.Changed(World, block.Archetype, change.Type, change.Match, LastStamp);
-        }
-
-        if (!changed || _filter?.Accepts(World, block.Archetype) == false)
+        if (!HasChanged(block, default) || _filter?.Accepts(World, block.Archetype) == false)
         {
             return false;
         }
 
         World.Stamps?.Stamp(block, View.Slots, Writes);
         return true;
+    }
+
+    /// <summary>Whether one row of such a block is to be visited.</summary>
+    /// <remarks>Entities that only inherit the types of an aspect are no members of it, and come in blocks of the main one.</remarks>
+    public bool Admits(in Block block, Entity entity)
+    {
+        int home = World.Heap.PlaceOf(View.Source.Aspect.Id, entity).Archetype;
+        return home == block.Archetype ? !FiltersRows || HasChanged(block, entity) : home == 0 && HasChanged(block, entity);
+    }
+
+    private bool HasChanged(in Block block, Entity entity)
+    {
+        foreach (Term change in _changes)
+        {
+            if (ChangeStamps.Changed(World, block.Archetype, change, LastStamp, entity))
+            {
+                return true;
+            }
+        }
+
+        return _changes.Length == 0;
     }
 }

@@ -49,7 +49,7 @@ namespace Ferrecs.Systems
             return Rows;
         }
 
-        /// <summary>The slow loop, for a block with an inherited value or a stream with predicates.</summary>
+        /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
@@ -57,7 +57,7 @@ namespace Ferrecs.Systems
             {
                 Unsafe.AsRef(in context.Row) = row;
                 ref C0 c0 = ref cursor.Block.Columns[0] is null ? ref Reading.Read<C0>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
-                if (_tests?.Passes(in c0) ?? true)
+                if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0) ?? true))
                 {
                     Rows++;
                     action(in context, ref c0);
@@ -71,15 +71,15 @@ namespace Ferrecs.Systems
             public void Run<TSite>(ref Cursor cursor) where TSite : struct
             {
                 RowAction0<C0> action = callback;
-                bool choosy = run.IsChoosy || run._tests is not null;
+                bool filters = run.FiltersBlocks || run._tests is not null;
                 do
                 {
-                    if (choosy && !run.Admits(cursor.Block))
+                    if (filters && !run.Admits(cursor.Block))
                     {
                         continue;
                     }
 
-                    if (choosy && (run._tests is not null || cursor.Block.Columns[0] is null))
+                    if (filters && (run._tests is not null || run.FiltersRows || cursor.Block.Columns[0] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
@@ -158,7 +158,7 @@ namespace Ferrecs.Systems
             return Rows;
         }
 
-        /// <summary>The slow loop, for a block with an inherited value or a stream with predicates.</summary>
+        /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
@@ -167,7 +167,7 @@ namespace Ferrecs.Systems
                 Unsafe.AsRef(in context.Row) = row;
                 ref C0 c0 = ref cursor.Block.Columns[0] is null ? ref Reading.Read<C0>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
                 ref C1 c1 = ref cursor.Block.Columns[1] is null ? ref Reading.Read<C1>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
-                if (_tests?.Passes(in c0, in c1) ?? true)
+                if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1) ?? true))
                 {
                     Rows++;
                     action(in context, ref c0, ref c1);
@@ -181,15 +181,15 @@ namespace Ferrecs.Systems
             public void Run<TSite>(ref Cursor cursor) where TSite : struct
             {
                 RowAction0<C0, C1> action = callback;
-                bool choosy = run.IsChoosy || run._tests is not null;
+                bool filters = run.FiltersBlocks || run._tests is not null;
                 do
                 {
-                    if (choosy && !run.Admits(cursor.Block))
+                    if (filters && !run.Admits(cursor.Block))
                     {
                         continue;
                     }
 
-                    if (choosy && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null))
+                    if (filters && (run._tests is not null || run.FiltersRows || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
@@ -299,7 +299,7 @@ namespace Ferrecs.Systems
             return Rows;
         }
 
-        /// <summary>The slow loop, for a block with an inherited value or a stream with predicates.</summary>
+        /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
@@ -309,7 +309,7 @@ namespace Ferrecs.Systems
                 ref C0 c0 = ref cursor.Block.Columns[0] is null ? ref Reading.Read<C0>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
                 ref C1 c1 = ref cursor.Block.Columns[1] is null ? ref Reading.Read<C1>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
                 ref C2 c2 = ref cursor.Block.Columns[2] is null ? ref Reading.Read<C2>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
-                if (_tests?.Passes(in c0, in c1, in c2) ?? true)
+                if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1, in c2) ?? true))
                 {
                     Rows++;
                     action(in context, ref c0, ref c1, ref c2);
@@ -323,15 +323,15 @@ namespace Ferrecs.Systems
             public void Run<TSite>(ref Cursor cursor) where TSite : struct
             {
                 RowAction0<C0, C1, C2> action = callback;
-                bool choosy = run.IsChoosy || run._tests is not null;
+                bool filters = run.FiltersBlocks || run._tests is not null;
                 do
                 {
-                    if (choosy && !run.Admits(cursor.Block))
+                    if (filters && !run.Admits(cursor.Block))
                     {
                         continue;
                     }
 
-                    if (choosy && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null))
+                    if (filters && (run._tests is not null || run.FiltersRows || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
@@ -496,7 +496,7 @@ namespace Ferrecs.Systems
             return Rows;
         }
 
-        /// <summary>The slow loop, for a block with an inherited value or a stream with predicates.</summary>
+        /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
@@ -507,7 +507,7 @@ namespace Ferrecs.Systems
                 ref C1 c1 = ref cursor.Block.Columns[1] is null ? ref Reading.Read<C1>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
                 ref C2 c2 = ref cursor.Block.Columns[2] is null ? ref Reading.Read<C2>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
                 ref C3 c3 = ref cursor.Block.Columns[3] is null ? ref Reading.Read<C3>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
-                if (_tests?.Passes(in c0, in c1, in c2, in c3) ?? true)
+                if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1, in c2, in c3) ?? true))
                 {
                     Rows++;
                     action(in context, ref c0, ref c1, ref c2, ref c3);
@@ -521,15 +521,15 @@ namespace Ferrecs.Systems
             public void Run<TSite>(ref Cursor cursor) where TSite : struct
             {
                 RowAction0<C0, C1, C2, C3> action = callback;
-                bool choosy = run.IsChoosy || run._tests is not null;
+                bool filters = run.FiltersBlocks || run._tests is not null;
                 do
                 {
-                    if (choosy && !run.Admits(cursor.Block))
+                    if (filters && !run.Admits(cursor.Block))
                     {
                         continue;
                     }
 
-                    if (choosy && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null))
+                    if (filters && (run._tests is not null || run.FiltersRows || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
@@ -797,7 +797,7 @@ namespace Ferrecs.Systems
             return Rows;
         }
 
-        /// <summary>The slow loop, for a block with an inherited value or a stream with predicates.</summary>
+        /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
@@ -809,7 +809,7 @@ namespace Ferrecs.Systems
                 ref C2 c2 = ref cursor.Block.Columns[2] is null ? ref Reading.Read<C2>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
                 ref C3 c3 = ref cursor.Block.Columns[3] is null ? ref Reading.Read<C3>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
                 ref C4 c4 = ref cursor.Block.Columns[4] is null ? ref Reading.Read<C4>(cursor.Entities, default) : ref Unsafe.Add(ref cursor.Values<C4>(4), row);
-                if (_tests?.Passes(in c0, in c1, in c2, in c3, in c4) ?? true)
+                if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1, in c2, in c3, in c4) ?? true))
                 {
                     Rows++;
                     action(in context, ref c0, ref c1, ref c2, ref c3, ref c4);
@@ -823,15 +823,15 @@ namespace Ferrecs.Systems
             public void Run<TSite>(ref Cursor cursor) where TSite : struct
             {
                 RowAction0<C0, C1, C2, C3, C4> action = callback;
-                bool choosy = run.IsChoosy || run._tests is not null;
+                bool filters = run.FiltersBlocks || run._tests is not null;
                 do
                 {
-                    if (choosy && !run.Admits(cursor.Block))
+                    if (filters && !run.Admits(cursor.Block))
                     {
                         continue;
                     }
 
-                    if (choosy && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null || cursor.Block.Columns[4] is null))
+                    if (filters && (run._tests is not null || run.FiltersRows || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null || cursor.Block.Columns[4] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;

@@ -39,26 +39,25 @@ internal abstract class SystemRun(WorldCore world)
     }
 
     /// <summary>Runs before each run, on the world's thread and with the world unlocked. Returns whether the run is still wanted.</summary>
-    public virtual bool Prepare() => true;
+    /// <param name="isFirst">Whether the system has had no turn yet, or none that a restore has left.</param>
+    public virtual bool Prepare(bool isFirst) => true;
 
-    /// <summary>Runs the system under a lock of its own, and gives the number of rows that it visited.</summary>
-    public int Run(ThreadContext thread)
+    /// <summary>Runs the system under a lock of its own, and fills in how far it got.</summary>
+    public void Run(ThreadContext thread, ref Turn turn)
     {
         SystemRun? outer = thread.System;
-        bool completed = false;
-        int rows;
         world.Locks.BeginRun();
         try
         {
             thread.System = this;
-            rows = Execute();
-            completed = true;
+            turn.Entities = Execute();
+            turn.Completed = 1;
         }
         finally
         {
             // Observers of the queued changes are no part of the system.
             thread.System = outer;
-            if (!completed)
+            if (turn.Completed == 0)
             {
                 world.Locks.EndRun(report: false);
             }
@@ -66,7 +65,6 @@ internal abstract class SystemRun(WorldCore world)
 
         // The JIT inlines no native call in a finally block.
         world.Locks.EndRun(report: true);
-        return rows;
     }
 
     public void Declare(ComponentType type, bool writes) => _access[type] = writes || _access.GetValueOrDefault(type);

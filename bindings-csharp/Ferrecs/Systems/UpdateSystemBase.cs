@@ -24,6 +24,7 @@ public abstract class UpdateSystemBase : IDisposable
     protected ulong LastRun => _run?.LastStamp ?? 0;
 
     /// <summary>Runs once, before the first <see cref="Update"/>, with the world unlocked. If it throws, the system is disabled.</summary>
+    /// <remarks>It runs again after a restore of a snapshot from before it ran.</remarks>
     public virtual void OnStart(World world)
     {
     }
@@ -65,13 +66,10 @@ public abstract class UpdateSystemBase : IDisposable
 
     private sealed class ClassRun(WorldCore world, UpdateSystemBase system) : SystemRun(world)
     {
-        private bool _started;
-
-        public override bool Prepare()
+        public override bool Prepare(bool isFirst)
         {
-            if (!_started)
+            if (isFirst)
             {
-                _started = true;
                 try
                 {
                     system.OnStart(World.Facade);

@@ -22,6 +22,7 @@ internal sealed class WorldCore : GuardedWorld
     private ObserverTable? _observers;
     private Shelves? _staged;
     private bool _hasWork;
+    private bool _mayHaveQueued;
     private bool _closing;
     private int _jobs;
     private Booking _booking = new();
@@ -91,6 +92,9 @@ internal sealed class WorldCore : GuardedWorld
     /// <summary>Whether any thread may be inside a piece of a job. Only the general path finds out if this one is.</summary>
     public bool HasJobs => _jobs != 0;
 
+    /// <summary>False only if no change is waiting, in the core's queue or in a piece of a job.</summary>
+    public bool MayHaveQueued => _mayHaveQueued || HasJobs;
+
     public int ThreadCount { get; set; } = Environment.ProcessorCount;
 
     public int Slot => new Entity(_tag).Slot;
@@ -100,6 +104,9 @@ internal sealed class WorldCore : GuardedWorld
 
     /// <summary>Takes note that a job begins or, given -1, that it has ended.</summary>
     public void CountJob(int change) => Interlocked.Add(ref _jobs, change);
+
+    /// <summary>Follows a call that may have queued a change without <see cref="Finish"/>. Needs the guard.</summary>
+    public void NoteQueued(bool queued) => _mayHaveQueued |= queued;
 
     /// <summary>Gives the world its table of observers, or, if another thread was first, names that one.</summary>
     public ObserverTable Install(ObserverTable observers) => Interlocked.CompareExchange(ref _observers, observers, null) ?? observers;
@@ -118,7 +125,8 @@ internal sealed class WorldCore : GuardedWorld
         Notices.Apply(this);
         _hasWork = Native.ferrecs_has_work_quick(Handle) != 0;
         Outcome? failure = Outcome.Of(status, this);
-        if (IsUntidy && !_hasWork && !Locks.IsLocked)
+        _mayHaveQueued = _hasWork || Locks.IsLocked;
+        if (IsUntidy && !_mayHaveQueued)
         {
             _staged?.Clear();
             _links?.Sweep(Handle);

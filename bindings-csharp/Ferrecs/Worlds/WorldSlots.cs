@@ -26,6 +26,9 @@ internal static class WorldSlots
 
     public static WorldCore? Find(Entity entity) => Occupant(entity) is { } world && world.Owns(entity) ? world : null;
 
+    /// <summary>The entity's world, or null for any handle that is not alive.</summary>
+    public static WorldCore? FindLiving(Entity entity) => entity.Alive ? Find(entity) : null;
+
     public static WorldCore Of(Entity entity) => Find(entity) ?? throw Errors.NoWorld(entity);
 
     public static WorldCore OfLiving(Entity entity) => Of(entity) is var world && entity.Alive ? world : throw Errors.Dead(entity);

@@ -12,7 +12,9 @@ use super::queries::Shape;
 use super::{Context, Handle, MAX_FIELDS, Refusal, Result};
 use crate::entity::Entity;
 use crate::queries::QueryId;
+use crate::runtime::SystemId;
 use crate::storage::ArchetypeId;
+use crate::world::ChangeQuery;
 
 /// One field of a chunk.
 #[derive(Clone, Copy)]
@@ -62,13 +64,21 @@ pub(super) struct Cursors {
 }
 
 impl Context<'_> {
-    /// Locks the world for a loop whose writes get `stamp`, and whose last run had `since`.
-    pub(super) fn open_cursor(&mut self, query: QueryId, shape: Arc<Shape>, since: u64, stamp: u64) -> Cursor {
+    /// Locks the world for a loop whose writes get `stamp`, and whose last run had `since`. It may be a system's.
+    pub(super) fn open_cursor(
+        &mut self,
+        query: QueryId,
+        shape: Arc<Shape>,
+        (since, stamp): (u64, u64),
+        system: Option<SystemId>,
+    ) -> Cursor {
         let (world, mut listed) = (&mut *self.world, self.kept.cursors.spare_lists.pop().unwrap_or_default());
         let active = world.queries.active(query, &world.storage).iter();
         listed.extend(active.map(|&id| (id, world.storage.archetype(id).len())).filter(|&(_, rows)| rows > 0));
         if !shape.changed.is_empty() {
-            listed.retain(|&(archetype, _)| shape.changed.iter().any(|&id| world.changed_since(archetype, id, since)));
+            let questions =
+                shape.changed.iter().map(|&id| ChangeQuery { id, since, system: system.map(|id| (id, stamp)) });
+            listed.retain(|&(archetype, _)| questions.clone().any(|query| world.changed_since(archetype, query)));
         }
         self.take_lock();
         Cursor { shape, listed, next: 0, first_segment: 0, choice: 0, stamp }
@@ -85,7 +95,7 @@ impl Context<'_> {
         let stamp = self.world.storage.next_stamp();
         let query = self.query(query)?;
         let (id, shape, since) = (query.id, Arc::clone(&query.shape), std::mem::replace(&mut query.last_stamp, stamp));
-        let (cursor, cursors) = (self.open_cursor(id, shape, since, stamp), &mut self.kept.cursors);
+        let (cursor, cursors) = (self.open_cursor(id, shape, (since, stamp), None), &mut self.kept.cursors);
         cursors.tickets += 1;
         cursors.open.insert(cursors.tickets, cursor);
         Ok(cursors.tickets)

@@ -84,7 +84,7 @@ impl Context<'_> {
             self.world.release_query(id);
             return Err(Error::WrongAspect(stray.ty).into());
         }
-        shape.changed.iter().for_each(|id| _ = self.world.track(id.ty));
+        shape.changed.iter().for_each(|id| self.world.track(id.ty));
         Ok(Query { id, shape: Arc::new(shape), last_stamp: 0 })
     }
 

@@ -65,8 +65,8 @@ impl Handle {
     }
 
     fn take_turns(self) -> Result<()> {
-        let mut taken = None;
-        while let Some(mut run) = self.read(|context| Ok(context.next_run(taken)))? {
+        let (mut taken, mut failure) = (None, None);
+        while let Some(mut run) = self.read(|context| Ok(context.next_run(taken, failure.is_some())))? {
             let began = Instant::now();
             let outcome = self.call_system(&mut run);
             let flushed = self.change(|context| {
@@ -76,10 +76,10 @@ impl Handle {
                 }
                 Ok(())
             });
-            taken = Some(Turn { nanoseconds: began.elapsed().as_nanos() as u64, ..run.turn });
-            outcome.and(flushed)?;
+            let (nanoseconds, completed) = (began.elapsed().as_nanos() as u64, outcome.is_ok().into());
+            (taken, failure) = (Some(Turn { nanoseconds, completed, ..run.turn }), outcome.and(flushed).err());
         }
-        Ok(())
+        failure.map_or(Ok(()), Err)
     }
 
     fn call_system(self, Run { turn, callback, cursor }: &mut Run) -> Result<()> {
@@ -97,14 +97,18 @@ impl Handle {
 }
 
 impl Context<'_> {
-    fn next_run(&mut self, taken: Option<Turn>) -> Option<Run> {
+    fn next_run(&mut self, taken: Option<Turn>, stop: bool) -> Option<Run> {
         taken.iter().for_each(|turn| self.world.runtime.record_turn(turn));
+        if stop {
+            return None;
+        }
         // No system of C's is parallel, so turns come one at a time.
         self.world.next_turns(&mut self.kept.turns);
         let turn = self.kept.turns.pop()?;
         let system = &self.kept.systems[&turn.system];
         let (callback, query) = (Arc::clone(&system.callback), system.query.clone());
-        let cursor = query.map(|(query, shape)| self.open_cursor(query, shape, turn.last_stamp, turn.stamp));
+        let stamps = (turn.last_stamp, turn.stamp);
+        let cursor = query.map(|(query, shape)| self.open_cursor(query, shape, stamps, Some(turn.system)));
         if cursor.is_none() {
             self.take_lock();
         }

@@ -40,13 +40,17 @@ pub enum Op {
     Attach,
     /// Makes the one item's key the subject's base.
     Inherit,
-    /// Emits the one item's value on the subject or, with `EXISTING`, says that the host has overwritten the item.
+    /// Emits the one item's value on the subject.
     Emit,
+    /// Says that the host has overwritten the one item on the subject. Its value is the one that was there before.
+    Stored,
+    /// Raises the event whose number is the mode, for the one item on the subject. Only the core queues it.
+    Announce,
 }
 
 impl Op {
     /// Every operation, in the order of their numbers.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 13] = [
         Self::Change,
         Self::Despawn,
         Self::DespawnList,
@@ -58,6 +62,8 @@ impl Op {
         Self::Attach,
         Self::Inherit,
         Self::Emit,
+        Self::Stored,
+        Self::Announce,
     ];
 }
 
@@ -190,6 +196,11 @@ impl Encoder {
         [op as u64 | u64::from(mode) << 4, subject]
     }
 
+    /// A whole command whose one item has no value bytes.
+    pub fn one_item(op: Op, mode: u8, subject: u64, id: ComponentId) -> [u64; 4] {
+        [Self::header(op, mode, subject)[0] + (1 << 12), subject, id.ty.0.into(), id.key.0]
+    }
+
     pub fn begin(&mut self, op: Op, mode: u8, subject: u64) -> &mut Self {
         self.open = self.words.len();
         self.words.extend(Self::header(op, mode, subject));
@@ -207,15 +218,10 @@ impl Encoder {
     }
 
     /// Appends entities to the list of the last command, after all its items.
-    #[cfg(feature = "tooling")]
     pub fn list(&mut self, entities: impl Iterator<Item = Entity>) {
         let before = self.words.len();
         self.words.extend(entities.map(Entity::to_raw));
         self.words[self.open] += ((self.words.len() - before) as u64) << 32;
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
     }
 
     pub fn reader(&self) -> Reader<'_> {

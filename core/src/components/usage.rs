@@ -23,6 +23,16 @@ pub enum Event {
     Remove = 4,
     /// A value of the type has been emitted on an entity.
     Emit = 8,
+    /// The component may have come, gone or changed. A host's index hears of that before any other observer runs.
+    #[doc(hidden)]
+    Stale = 16,
+}
+
+impl Event {
+    /// The events that have to be raised for an observer of this one, as bits.
+    pub(crate) fn watches(self) -> u8 {
+        self as u8 | if self == Self::Stale { Self::Set as u8 | Self::Remove as u8 } else { 0 }
+    }
 }
 
 /// What the death of a relation's target does to the entities that hold the relation.
@@ -38,7 +48,7 @@ pub enum Cleanup {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Usage {
-    /// The order of first use, from 1.
+    /// The order in which types were first stored, from 1.
     rank: u16,
     owner: Option<AspectId>,
     pub stored: bool,
@@ -99,6 +109,12 @@ impl TypeUsage {
             usage.exclusive |= ty == ComponentType::BASE;
             self.watched += u32::from(before == 0 && self.get(ty).watched() != 0);
         }
+    }
+
+    /// Where the type stands in the order of first use, or zero if it has not been stored.
+    #[cfg(feature = "host")]
+    pub fn rank(&self, ty: ComponentType) -> u16 {
+        self.get(ty).rank
     }
 
     /// Whether the component's key sorts by its first use, and not by its number.
@@ -183,10 +199,6 @@ impl TypeUsage {
 /// The ranks as a whole, which a snapshot keeps.
 #[cfg(feature = "tooling")]
 impl TypeUsage {
-    pub fn is_ranked(&self, ty: ComponentType) -> bool {
-        self.get(ty).rank != 0
-    }
-
     pub fn list_ranked(&self, types: &mut Vec<ComponentType>) {
         types.clear();
         types.resize(self.ranked.into(), ComponentType::ENTITIES);

@@ -5,7 +5,7 @@
 
 use super::HostWorld;
 use crate::commands::{Command, Items, Reader};
-use crate::components::{Bytes, Event};
+use crate::components::{Bytes, ComponentId, Event};
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::storage::{Booking, Crossing, Label};
@@ -113,10 +113,12 @@ impl HostWorld {
         Step::Pending
     }
 
-    /// Locks the world for the observer of a `Step::Call`, and keeps the removal that waits for it, if any.
-    pub fn hold(&mut self, removal: Option<(Entity, Label)>) {
-        removal.into_iter().for_each(|(entity, label)| self.world.stage_removal(entity, label));
-        self.world.lock();
+    /// Locks the world for the observer of a `Step::Call`, and keeps the removal that waits for it, if it is one.
+    pub fn hold(&mut self, entity: Entity, id: ComponentId, removes: bool) {
+        if removes {
+            self.world.stage_removal(entity, Label::one(id));
+        }
+        self.world.lock_for_observer(entity, id);
     }
 
     /// No later observer is named in a `Step::Call`, so that a host can pack one into 32 bits.
@@ -136,10 +138,11 @@ impl HostWorld {
         if !self.world.is_locked() && self.world.storage.despawn_quick(entity) { Step::Done } else { Step::Declined }
     }
 
-    /// Queues commands, if the world is locked and they pass the checks that come before queuing.
+    /// Queues commands, if the world is locked, the queue has room and they pass the checks that come before queuing.
     #[inline]
     pub fn queue_quick(&mut self, commands: Encoded) -> bool {
-        self.world.is_locked() && self.world.submit(commands.reader()).is_ok()
+        let commands = commands.reader();
+        self.world.is_locked() && self.world.has_room_for(&commands) && self.world.submit(commands).is_ok()
     }
 
     /// Releases a lock, unless that would apply changes or free something.

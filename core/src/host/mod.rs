@@ -16,7 +16,7 @@ pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
 pub use crate::queries::include;
 pub use crate::runtime::{Start, Turn};
 pub use crate::storage::{Block, Booking, ColumnAllocator, Label, Notice, NoticeKind};
-pub use crate::world::{Cascade, Firing};
+pub use crate::world::{Cascade, ChangeQuery, Firing};
 pub use changes::{Encoded, Step};
 pub use runtime::{SystemEdit, Time, phase};
 

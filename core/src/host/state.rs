@@ -4,7 +4,7 @@ use super::HostWorld;
 use crate::components::{Cleanup, ComponentId, ComponentType, Event};
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::world::Cascade;
+use crate::world::{Cascade, ChangeQuery};
 
 impl HostWorld {
     /// The entity's name, in UTF-16.
@@ -79,9 +79,17 @@ impl HostWorld {
         self.world.stamp(archetype, id, stamp.unwrap_or(self.world.storage.clock));
     }
 
-    /// Whether a column that `id` selects, or the base's that stands in for it, was stamped after `since`.
-    pub fn changed_since(&mut self, archetype: u32, id: ComponentId, since: u64) -> bool {
-        self.world.changed_since(archetype, id, since)
+    /// Whether a component has changed for an entity of the archetype or, given none, for any of them.
+    pub fn changed_since(&mut self, archetype: u32, entity: Option<Entity>, query: ChangeQuery) -> bool {
+        match entity {
+            Some(entity) => self.world.changed_for(archetype, entity, query),
+            None => self.world.changed_since(archetype, query),
+        }
+    }
+
+    /// Where a type stands in the order of first use, which a snapshot keeps. Zero if it has not been stored.
+    pub fn rank(&self, ty: ComponentType) -> u32 {
+        self.world.storage.types.rank(ty).into()
     }
 
     /// Raises the events for rows whose component the host has overwritten.

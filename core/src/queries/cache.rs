@@ -154,11 +154,6 @@ impl Queries {
         self.links.contains_key(&key)
     }
 
-    #[cfg(feature = "tooling")]
-    pub fn names_type(&self, ty: ComponentType) -> bool {
-        self.slots.iter().flatten().any(|cached| cached.terms.names(ty))
-    }
-
     pub fn archetype_created(&mut self, id: ArchetypeId, storage: &mut Storage) {
         let components = storage.archetype(id).components();
         let mut anchors: SmallVec<[ComponentId; 16]> = components.clone().map(|id| ComponentId::plain(id.ty)).collect();

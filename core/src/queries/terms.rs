@@ -30,6 +30,9 @@ pub mod include {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Terms {
     pub aspect: AspectId,
+    /// Whether archetypes of the main aspect match too, for their entities that inherit all they need of `aspect`
+    /// and are no members of it. Whoever visits their rows has to pass over the members.
+    with_inheritors: bool,
     terms: Box<[(Clause, ComponentId)]>,
 }
 
@@ -40,7 +43,7 @@ impl Terms {
         aspect: Option<AspectId>,
         mut terms: Vec<(Clause, ComponentId)>,
         included: u8,
-        types: &mut TypeUsage,
+        types: &TypeUsage,
     ) -> Result<Self> {
         let owned = terms.iter().find(|(_, id)| !id.ty.is_universal());
         let aspect = aspect.or(owned.map(|(_, id)| types.aspect(id.ty))).unwrap_or(MAIN);
@@ -48,7 +51,6 @@ impl Terms {
         if let Some((_, stray)) = terms.iter().find(|(_, id)| !types.belongs(id.ty, aspect)) {
             return Err(Error::WrongAspect(stray.ty));
         }
-        terms.iter().for_each(|(_, id)| types.enrol(id.ty));
         for (bit, marker) in
             [(include::DISABLED, ComponentType::DISABLED), (include::ABSTRACT, ComponentType::ABSTRACT)]
         {
@@ -58,7 +60,7 @@ impl Terms {
         }
         terms.sort_unstable();
         terms.dedup();
-        Ok(Self { aspect, terms: terms.into() })
+        Ok(Self { aspect, with_inheritors: false, terms: terms.into() })
     }
 
     pub fn of(&self, clause: Clause) -> impl Iterator<Item = ComponentId> + Clone {
@@ -69,13 +71,6 @@ impl Terms {
         self.terms.iter().map(|term| term.1.key)
     }
 
-    /// Whether compiling the query gave the type a rank. The terms that it adds by itself do not.
-    #[cfg(feature = "tooling")]
-    pub fn names(&self, ty: ComponentType) -> bool {
-        let is_marker = matches!(ty, ComponentType::DISABLED | ComponentType::ABSTRACT);
-        self.terms.iter().any(|&(clause, id)| id.ty == ty && !(is_marker && clause == Clause::Not))
-    }
-
     /// These terms, with `Has` relaxed to `Reads` for each of `ids`.
     #[cfg(feature = "host")]
     pub fn reading(&self, ids: &[ComponentId]) -> Self {
@@ -83,7 +78,8 @@ impl Terms {
             |&(clause, id)| (if clause == Clause::Has && ids.contains(&id) { Clause::Reads } else { clause }, id);
         let mut terms: Box<[_]> = self.terms.iter().map(relax).collect();
         terms.sort_unstable();
-        Self { aspect: self.aspect, terms }
+        let with_inheritors = terms.iter().any(|&(clause, id)| clause == Clause::Reads && !id.ty.is_universal());
+        Self { aspect: self.aspect, with_inheritors, terms }
     }
 
     /// Whether a change to a base can change which archetypes match.
@@ -106,7 +102,7 @@ impl Terms {
             let mut group = self.of(Clause::Any).filter(|id| (id.ty == ComponentType::TAG) == tags).peekable();
             group.peek().is_none() || group.any(has)
         };
-        archetype.aspect == self.aspect
+        (archetype.aspect == self.aspect || (archetype.aspect == MAIN && self.with_inheritors))
             && self.of(Clause::Has).all(has)
             && !self.of(Clause::Not).any(has)
             && self.of(Clause::Reads).all(|id| has(id) || storage.provider(archetype, id).is_some())

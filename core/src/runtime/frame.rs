@@ -20,7 +20,7 @@ pub enum Start {
     System(u32),
 }
 
-/// One run of one system. Whoever makes it fills in the last two fields.
+/// One run of one system. Whoever makes it fills in the last three fields.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct Turn {
@@ -34,6 +34,10 @@ pub struct Turn {
     pub system: u32,
     /// One if the system must keep to the access that it declared.
     pub parallel: u32,
+    /// One if the system has had no turn yet, or none that a restore has left.
+    pub first: u32,
+    /// One if the system's code has run to its end. If not, its next run sees the same changes.
+    pub completed: u32,
     /// How long the run took.
     pub nanoseconds: u64,
     /// How many entities it visited.
@@ -52,6 +56,8 @@ pub(crate) struct Frame {
     delta: f64,
     place: usize,
     lone: Option<(SystemId, f64)>,
+    /// The system whose turn it is, unless several run side by side.
+    current: Option<SystemId>,
 }
 
 impl System {
@@ -99,7 +105,12 @@ impl Runtime {
     pub fn end_run(&mut self) {
         let frame = &mut self.frame;
         frame.agenda.clear();
-        (frame.running, frame.phase, frame.lone) = (false, None, None);
+        (frame.running, frame.phase, frame.lone, frame.current) = (false, None, None, None);
+    }
+
+    /// The name of the system whose turn it is.
+    pub fn running_system(&self) -> Option<&str> {
+        self.schedule.systems[self.frame.current? as usize].as_ref()?.name.as_deref()
     }
 
     #[inline]
@@ -108,13 +119,22 @@ impl Runtime {
             let (stats, took) = (&mut system.stats, Duration::from_nanos(turn.nanoseconds));
             (stats.runs, stats.entities, stats.last) = (stats.runs + 1, turn.entities as u32, took);
             (stats.max, stats.total) = (stats.max.max(took), stats.total + took);
-            system.last_stamp = turn.stamp;
+            system.started = true;
+            if turn.completed != 0 {
+                system.last_stamp = turn.stamp;
+            }
         }
     }
 
     /// Lists the next turns, which may run side by side. The list stays empty once the run is through.
     #[inline]
     pub fn next_turns(&mut self, turns: &mut Vec<Turn>, queries: &Queries, storage: &mut Storage) {
+        self.list_turns(turns, queries, storage);
+        self.frame.current = if let [only] = turns[..] { Some(only.system) } else { None };
+    }
+
+    #[inline]
+    fn list_turns(&mut self, turns: &mut Vec<Turn>, queries: &Queries, storage: &mut Storage) {
         turns.clear();
         if let Some((id, delta)) = self.frame.lone.take() {
             let parallel = self.schedule.system(id).is_ok_and(|system| system.parallel);
@@ -167,7 +187,7 @@ impl Runtime {
         storage: &mut Storage,
     ) -> Option<Turn> {
         let system = self.schedule.system(id).ok()?;
-        let (delta, last_stamp) = (system.due(delta, interval)?, system.last_stamp);
+        let (delta, last_stamp, first) = (system.due(delta, interval)?, system.last_stamp, !system.started);
         if system.query.is_some_and(|query| queries.count(query, storage) == 0) {
             let stats = &mut system.stats;
             (stats.runs, stats.entities, stats.last) = (stats.runs + 1, 0, Duration::ZERO);
@@ -179,6 +199,7 @@ impl Runtime {
             last_stamp,
             system: id,
             parallel: parallel.into(),
+            first: first.into(),
             ..Turn::default()
         })
     }

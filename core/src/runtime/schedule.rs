@@ -83,7 +83,11 @@ pub(crate) struct System {
     pub interval: Option<f64>,
     pub leftover: f64,
     pub since_run: f64,
+    /// Whether it has had a turn.
+    pub started: bool,
     pub last_stamp: u64,
+    /// Whether it has asked what has changed.
+    pub follows_changes: bool,
     pub stats: SystemStats,
 }
 
@@ -145,7 +149,12 @@ impl Schedule {
             return Err(Error::NameTaken(name.into()));
         }
         let id = self.systems.len() as SystemId;
-        self.phase(phase)?.members.push(id);
+        let entry = self.phase(phase)?;
+        entry.members.push(id);
+        if name.is_none() {
+            // It joins a phase that is under way, so that no frame depends on when it was first needed.
+            entry.plan.push(Planned { id, interval: None, parallel: false, joins: false });
+        }
         let (access, after, stats) = Default::default();
         self.systems.push(Some(Box::new(System {
             name: name.map(Box::from),
@@ -160,7 +169,9 @@ impl Schedule {
             interval: None,
             leftover: 0.0,
             since_run: 0.0,
+            started: false,
             last_stamp: 0,
+            follows_changes: false,
             stats,
         })));
         self.edit(id).map(|_| id)
@@ -171,6 +182,17 @@ impl Schedule {
             Some(Some(system)) => Ok(system),
             _ => Err(Error::Removed),
         }
+    }
+
+    /// Every system, the built-in ones too.
+    #[cfg(feature = "tooling")]
+    pub fn all(&self) -> impl Iterator<Item = &System> {
+        self.systems.iter().flatten().map(Box::as_ref)
+    }
+
+    #[cfg(feature = "tooling")]
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut System> {
+        self.systems.iter_mut().flatten().map(Box::as_mut)
     }
 
     /// A system that is not built in, and the name of its phase.

@@ -21,10 +21,14 @@ pub(crate) struct Times {
 }
 
 impl Runtime {
+    /// Whether the phases that run once have run.
+    pub fn has_started(&self) -> bool {
+        self.frame.started
+    }
+
     pub fn copy_times(&self, times: &mut Times) {
         (times.clock, times.started) = (self.clock, self.frame.started);
-        let systems = self.schedule.systems.iter().flatten();
-        let waiting = systems.filter(|system| system.leftover != 0.0 || system.since_run != 0.0);
+        let waiting = self.schedule.all().filter(|system| system.leftover != 0.0 || system.since_run != 0.0);
         let mut count = 0;
         for (name, system) in waiting.filter_map(|system| Some((system.name.as_deref()?, system))) {
             times.timers.resize_with(times.timers.len().max(count + 1), Timer::default);
@@ -41,7 +45,7 @@ impl Runtime {
         // The limit on steps stays the world's own: it is what keeps a file's tiny step from stalling a frame.
         self.clock = Clock { max_fixed_steps: self.clock.max_fixed_steps, ..times.clock };
         self.frame.started = times.started;
-        for system in self.schedule.systems.iter_mut().flatten().filter(|system| system.interval.is_some()) {
+        for system in self.schedule.all_mut().filter(|system| system.interval.is_some()) {
             let name = system.name.as_deref().unwrap_or_default();
             let timer =
                 times.timers.binary_search_by(|timer| timer.system.as_str().cmp(name)).map(|n| &times.timers[n]);

@@ -100,17 +100,33 @@ impl Column {
     /// As for `write`.
     #[inline(never)]
     unsafe fn write_staged_or_many(&self, row: u32, count: u32, value: &Bytes, memory: &mut Memory) {
-        let (size, from) = (self.size as usize, value.as_ptr().cast::<u8>());
         if self.managed {
-            assert_eq!(value.len(), size_of::<u32>());
-            // SAFETY: the length was checked, and a staged number has no padding.
-            let staged = unsafe { from.cast::<u32>().read_unaligned() };
-            memory.note(NoticeKind::Put, (0, staged), (self.handle, row), count);
+            memory.note(NoticeKind::Put, (0, staged_number(value)), (self.handle, row), count);
         } else {
             // SAFETY: the caller's promise.
-            unsafe { repeat(self.at(row), count as usize * size, value) }
+            unsafe { repeat(self.at(row), count as usize * self.size as usize, value) }
         }
     }
+
+    /// Swaps a row with one value. For a managed type, that is the host's staged value of this number.
+    ///
+    /// # Safety
+    /// The row is within the capacity.
+    pub(super) unsafe fn swap(&self, row: u32, value: &mut Bytes, memory: &mut Memory) {
+        if self.managed {
+            return memory.note(NoticeKind::Swap, (0, staged_number(value)), (self.handle, row), 1);
+        }
+        assert_eq!(value.len(), self.size as usize);
+        // SAFETY: the row has as many bytes as `value`, and an exclusive borrow cannot lead into the column.
+        unsafe { std::ptr::swap_nonoverlapping(self.at(row).cast(), value.as_mut_ptr(), value.len()) }
+    }
+}
+
+/// The number under which the host has staged a managed value.
+fn staged_number(value: &Bytes) -> u32 {
+    assert_eq!(value.len(), size_of::<u32>());
+    // SAFETY: the length was checked, and a staged number has no padding.
+    unsafe { value.as_ptr().cast::<u32>().read_unaligned() }
 }
 
 /// The most bytes that `shift_small` moves.

@@ -219,7 +219,9 @@ impl Storage {
             (id.ty.is_universal() && self.records.aspects() > 1)
                 || (id.key != Key::PLAIN && (id.key.target().is_none() || self.types.get(id.ty).exclusive))
         };
-        if source.has_links || label.components().any(is_special) {
+        // Which observers hear of a base is for the general path to say.
+        let concerns_base = source.components().chain(label.components()).any(|id| id.ty == ComponentType::ABSTRACT);
+        if source.has_links || concerns_base || label.components().any(is_special) {
             return None;
         }
         let mut components: SmallVec<[ComponentId; 16]> = source.components().collect();

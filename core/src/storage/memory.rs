@@ -57,12 +57,14 @@ pub enum NoticeKind {
     NodesMoved,
     /// The bits that switch off the type `source` now live in the block `target`.
     BitsMoved,
+    /// Swap the value that the host staged as `source_row` with a row of the target.
+    Swap,
 }
 
 #[cfg(feature = "host")]
 impl NoticeKind {
     /// Every kind.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Transfer,
         Self::Copy,
         Self::Clear,
@@ -74,6 +76,7 @@ impl NoticeKind {
         Self::KeyReleased,
         Self::NodesMoved,
         Self::BitsMoved,
+        Self::Swap,
     ];
 }
 

@@ -4,7 +4,6 @@
 //! moves rows needs its room reserved beforehand, and cannot fail.
 
 mod archetype;
-mod arena;
 #[cfg(feature = "host")]
 mod audit;
 mod borrow;
@@ -24,7 +23,6 @@ mod switches;
 mod tree;
 
 pub(crate) use archetype::{Archetype, ArchetypeId, NO_ARCHETYPE, ROOT};
-pub(crate) use arena::Arena;
 pub use borrow::Fetch;
 pub(crate) use bytes::{as_bytes, bytes_of, text_of, value_of};
 #[cfg(feature = "tooling")]

@@ -114,6 +114,15 @@ impl Storage {
         unsafe { archetype.columns[position].write(row, count, value, &mut self.memory) };
     }
 
+    /// Swaps a living entity's component with a value. Returns whether the entity has it.
+    pub fn swap_value(&mut self, entity: Entity, id: ComponentId, value: &mut Bytes) -> bool {
+        let place = self.records.place(self.types.aspect(id.ty), entity);
+        let archetype = &self.archetypes[place.archetype as usize];
+        let column = archetype.position(id).map(|position| &archetype.columns[position]);
+        // SAFETY: the entity's record names a row that is in use.
+        column.map(|column| unsafe { column.swap(place.row, value, &mut self.memory) }).is_some()
+    }
+
     /// Copies a component of one living entity to one of the same type on another.
     pub fn copy_value(&mut self, from: (Entity, ComponentId), to: (Entity, ComponentId)) {
         assert!(from.0 != to.0 && from.1.ty == to.1.ty);

@@ -135,7 +135,8 @@ impl World {
         let outcome = catch_unwind(AssertUnwindSafe(|| callback(self, time)));
         self.callbacks.systems.entry(turn.system).and_modify(|slot| *slot = Some(callback));
         let flushed = self.unlock();
-        self.runtime.record_turn(&Turn { nanoseconds: began.elapsed().as_nanos() as u64, ..turn });
+        let (nanoseconds, completed) = (began.elapsed().as_nanos() as u64, matches!(outcome, Ok(Ok(()))).into());
+        self.runtime.record_turn(&Turn { nanoseconds, completed, ..turn });
         outcome.unwrap_or_else(|panic| resume_unwind(panic)).and(flushed)
     }
 

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::World;
+use crate::commands::Items;
 use crate::components::{AspectId, ComponentId, ComponentType, Item, Key, MAIN, TypeUsage};
 use crate::entity::MAX_ENTITIES;
 use crate::error::Result;
@@ -63,7 +64,10 @@ impl World {
     }
 
     /// The archetypes of a new entity with `items`: its main one, and then one for each other aspect that it joins.
+    /// It gets no relation to a dead target.
     pub(super) fn homes_of(&mut self, items: &[Item]) -> SmallVec<[ArchetypeId; 4]> {
+        let is_live = |item: &&Item| item.id.key.target().is_none_or(|target| self.is_alive(target));
+        let items = &items.iter().filter(is_live).copied().collect::<Items>();
         let mut homes = SmallVec::new();
         homes.push(self.destination(MAIN, ROOT, ROOT, items));
         if self.storage.records.aspects() > 1 {
@@ -106,6 +110,10 @@ impl World {
         }
         self.storage.reserve_aspect(self.storage.archetype(primary).aspect)?;
         let id = self.storage.segments(primary).last().unwrap_or(primary);
+        if self.is_locked() {
+            // Whether the rows fit must not decide which rows count as changed.
+            self.storage.archetype_mut(primary).arrived = self.storage.clock;
+        }
         let archetype = self.storage.archetype(id);
         if self.is_locked() && archetype.capacity() > 0 && rows > (archetype.capacity() - archetype.len()) as usize {
             let capacity = rows.max((archetype.capacity() as usize * 2).min(1024 << (8 * u32::from(id != primary))));

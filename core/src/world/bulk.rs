@@ -1,13 +1,16 @@
 //! Changes to all the entities of a query, a whole column at a time.
 
+use smallvec::SmallVec;
+
 use super::World;
+use super::events::ABSTRACT;
 use super::needs::{Migration, Needs};
 use crate::commands::mode;
 use crate::components::{ComponentId, ComponentType, Item};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::queries::{QueryId, Scope};
-use crate::storage::ArchetypeId;
+use crate::storage::{Archetype, ArchetypeId};
 
 impl World {
     /// Checks the last of a batch's items against the query's terms, its filter and the items before it.
@@ -38,16 +41,8 @@ impl World {
         items.iter().for_each(|item| types.enrol(item.id.ty));
         let sources = self.queries.rows_in_scope(query, &self.storage);
         if !self.queries.scope(query).has_whole_archetypes() || self.needs_each_entity(items, &sources) {
-            let (entities, mode) = (self.entities_of(query), mode | mode::PRESERVE | mode::ALLOW_ABSENT);
-            entities.iter().try_for_each(|&entity| self.check_change(entity, items, mode))?;
-            let mut needs = Needs::default();
-            if self.storage.records.aspects() > 1 && items.iter().any(|item| item.id.ty.is_universal()) {
-                entities.iter().for_each(|&entity| self.plan_change(entity, items, &mut needs));
-            } else {
-                needs.add_migrations(&self.migrations_of(&sources, items));
-            }
-            self.reserve(&needs)?;
-            return entities.into_iter().try_for_each(|entity| self.change_entity(entity, items, mode));
+            let entities = self.entities_of(query);
+            return self.change_each(&entities, items, mode);
         }
         let mut migrations = self.migrations_of(&sources, items);
         self.reserve_migrations(&mut migrations)?;
@@ -57,8 +52,26 @@ impl World {
             }
         }
         migrations.iter().for_each(|migration| self.storage.move_all(migration.from, migration.to, items));
-        self.note_dead_targets(items);
         Ok(())
+    }
+
+    /// Applies a batch's `items` to living entities one by one: to all of them, or to none.
+    pub(super) fn change_each(&mut self, entities: &[Entity], items: &[Item], mode: u8) -> Result<()> {
+        let (mode, mut needs) = (mode | mode::PRESERVE | mode::ALLOW_ABSENT, Needs::default());
+        entities.iter().try_for_each(|&entity| self.check_change(entity, items, mode))?;
+        let places = |world: &Self, entity| {
+            let records = &world.storage.records;
+            (0..records.aspects()).map(|aspect| records.place(aspect, entity).archetype).collect::<SmallVec<[_; 4]>>()
+        };
+        // Neighbours with the same archetypes make the same moves.
+        let mut rest = entities;
+        while let Some(&first) = rest.first() {
+            let alike = rest.iter().take_while(|&&entity| places(self, entity) == places(self, first)).count();
+            self.moves_of(first, items).into_iter().for_each(|(_, to)| needs.add(to, alike));
+            rest = &rest[alike..];
+        }
+        self.reserve(&needs)?;
+        entities.iter().try_for_each(|&entity| self.change_entity(entity, items, mode))
     }
 
     fn migrations_of(&mut self, sources: &[(ArchetypeId, u32)], items: &[Item]) -> Vec<Migration> {
@@ -80,17 +93,19 @@ impl World {
                 || storage.switches.knows(ty)
                 || (ty.is_universal() && storage.records.aspects() > 1)
         };
-        let may_be_bases =
-            |&(id, _): &(ArchetypeId, u32)| storage.archetype(id).has(ComponentId::plain(ComponentType::ABSTRACT));
+        let may_be_bases = |&(id, _): &(ArchetypeId, u32)| storage.archetype(id).has(ABSTRACT);
         items.iter().any(|item| is_special(item.id.ty)) || sources.iter().any(may_be_bases)
     }
 
     /// The archetypes that have a component which `id` selects, as tails that start at their first row.
+    /// It passes over bases, unless `id` is their marker.
     pub(super) fn tails_with(&self, id: ComponentId) -> Vec<(ArchetypeId, u32)> {
         let storage = &self.storage;
-        let candidates = storage.candidates(id);
-        let holders =
-            candidates.filter(|&other| storage.archetype(other).len() > 0 && storage.archetype(other).has(id));
-        holders.map(|holder| (holder, 0)).collect()
+        let is_wanted = |own: &Archetype| own.len() > 0 && own.has(id) && (id.ty == ABSTRACT.ty || !own.has(ABSTRACT));
+        storage
+            .candidates(id)
+            .filter(|&holder| is_wanted(storage.archetype(holder)))
+            .map(|holder| (holder, 0))
+            .collect()
     }
 }

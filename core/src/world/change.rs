@@ -5,7 +5,8 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::World;
-use super::archetypes::{Signature, takes_away};
+use super::archetypes::Signature;
+use super::events::ABSTRACT;
 use crate::commands::{Items, mode};
 use crate::components::{AspectId, Bytes, ComponentId, ComponentType, Event, Item, MAIN};
 use crate::entity::Entity;
@@ -44,7 +45,7 @@ impl World {
                 (false, false) if mode & mode::ALLOW_ABSENT == 0 => return Err(Error::Missing(entity, item.id)),
                 _ => reshapes |= adds != held,
             }
-            if mode == 0 && items[..n].iter().any(|earlier| earlier.id.overlaps(item.id)) {
+            if mode & !mode::ALLOW_DEAD == 0 && items[..n].iter().any(|earlier| earlier.id.overlaps(item.id)) {
                 return Err(Error::Overlap(item.id));
             }
         }
@@ -52,18 +53,6 @@ impl World {
             Err(Error::BaseInUse(entity))
         } else {
             Ok(())
-        }
-    }
-
-    /// Tells observers of the components that `items` will take from a living entity.
-    pub(super) fn announce_losses(&mut self, entity: Entity, items: &[Item]) {
-        let (storage, types) = (&self.storage, &self.storage.types);
-        for (n, item) in items.iter().enumerate().filter(|(_, item)| types.watches(item.id.ty, Event::Remove)) {
-            let held = storage.home(entity, item.id.ty).components();
-            for own in held.filter(|&own| takes_away(&items[n..=n], own, types) && !takes_away(&items[..n], own, types))
-            {
-                self.events.raise(Event::Remove, entity, own, types);
-            }
         }
     }
 
@@ -97,7 +86,12 @@ impl World {
         for (_, to) in &mut moves {
             *to = self.make_room(*to, 1)?;
         }
+        let leaves_bases = items.iter().any(|item| item.value.is_none() && item.id.selects(ABSTRACT));
+        let leaves_bases = leaves_bases && self.holds(entity, ABSTRACT);
         moves.iter().for_each(|&(from, to)| self.storage.move_entity(entity, from, to, items));
+        if leaves_bases {
+            self.announce_concrete(entity, |id| added.iter().any(|item| item.id == id));
+        }
         added.iter().for_each(|item| self.announce_added(entity, item.id));
         for item in present.iter().filter(|_| mode & mode::REPLACE != 0) {
             self.overwrite_existing(entity, item.id, item.value.unwrap_or_default());
@@ -110,7 +104,6 @@ impl World {
         if !moves.is_empty() && self.was_base(entity) {
             self.queries.rematch_instances(&mut self.storage);
         }
-        self.note_dead_targets(items);
         Ok(())
     }
 

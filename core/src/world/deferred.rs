@@ -2,16 +2,22 @@
 
 use super::World;
 use super::flush::Flush;
-use crate::commands::{Command, Items, Op, Reader, mode};
+use super::stores::Store;
+use crate::commands::{Command, Items, Op, Queue, Reader, Run, mode};
+use crate::components::{ComponentId, Event};
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::queries::QueryId;
-use crate::storage::{Arena, flag};
+use crate::storage::flag;
 
 #[derive(Default)]
 pub(super) struct Deferred {
     pub locks: u32,
-    pub queue: Arena,
+    /// While the world is locked for an observer, the component that it hears of.
+    pub observed: Option<(Entity, ComponentId)>,
+    pub queue: Queue,
+    /// The waiting commands whose values are in their columns already.
+    pub stores: Vec<Store>,
     pub flush: Flush,
     /// Holds on queries that are let go of when the queue is empty, since a command in it may name them.
     pub released: Vec<QueryId>,
@@ -27,7 +33,22 @@ impl World {
     /// Queues structural changes, other than spawns, until the matching [`World::unlock`].
     #[inline]
     pub fn lock(&mut self) {
+        if self.deferred.locks == 0 {
+            self.deferred.observed = None;
+        }
         self.deferred.locks += 1;
+    }
+
+    /// Locks an unlocked world for a call to an observer of a component.
+    #[inline]
+    pub(crate) fn lock_for_observer(&mut self, entity: Entity, id: ComponentId) {
+        self.deferred.observed = Some((entity, id));
+        self.deferred.locks += 1;
+    }
+
+    #[inline]
+    pub(super) fn is_in_observer(&self) -> bool {
+        self.is_locked() && self.deferred.observed.is_some()
     }
 
     /// Releases one lock, and leaves what it held back to `advance`.
@@ -43,7 +64,7 @@ impl World {
         let idle = deferred.queue.is_empty()
             && deferred.released.is_empty()
             && !deferred.flush.running
-            && deferred.flush.removal.is_none()
+            && deferred.flush.quick_removal.is_none()
             && self.events.is_empty();
         !(self.is_locked() || (idle && self.is_settled()))
     }
@@ -52,9 +73,10 @@ impl World {
         self.deferred.released.push(query);
     }
 
-    /// Whether a despawn is queued for the entity.
+    /// Whether a despawn is queued for the entity, or observers are being told of it.
     pub fn is_despawning(&self, entity: Entity) -> bool {
-        self.is_alive(entity) && self.storage.records.flags(entity) & flag::DESPAWNING != 0
+        self.is_alive(entity)
+            && (self.storage.records.flags(entity) & flag::DESPAWNING != 0 || self.deferred.flush.ends_all)
     }
 
     /// Takes note that a despawn will be queued. Returns whether the entity lives and had none yet.
@@ -67,30 +89,76 @@ impl World {
     }
 
     /// Runs the commands, or queues them if the world is locked.
+    #[inline]
     pub(crate) fn submit(&mut self, commands: Reader) -> Result<()> {
         commands.clone().try_for_each(|command| self.check_command(command))?;
-        if !self.is_locked() {
-            return self.submit_now(commands);
-        }
-        self.enqueue(commands, false);
-        Ok(())
+        if self.is_locked() { self.enqueue(commands, Run::Singles) } else { self.submit_now(commands) }
     }
 
-    /// Runs checked commands, locked or not, up to the first that fails. Where observers have to hear of a
-    /// change before it happens, the commands go through the queue after all.
-    pub(crate) fn submit_now(&mut self, mut commands: Reader) -> Result<()> {
-        if self.storage.types.any_watched() {
-            self.enqueue(commands, false);
-            return Ok(());
+    /// Whether queuing the commands would need no more memory for them.
+    #[cfg(feature = "host")]
+    #[inline]
+    pub(crate) fn has_room_for(&self, commands: &Reader) -> bool {
+        self.deferred.queue.has_room(commands)
+    }
+
+    /// Runs checked commands, locked or not, up to the first that fails. They go through the queue after all if
+    /// earlier ones wait there, or if observers have to hear of a change before it happens.
+    pub(crate) fn submit_now(&mut self, commands: Reader) -> Result<()> {
+        if self.storage.types.any_watched() || !self.deferred.queue.is_empty() {
+            return self.enqueue(commands, Run::Singles);
         }
-        let outcome = commands.try_for_each(|command| self.run(command));
+        let outcome = commands.filter(|command| command.op() != Op::Stored).try_for_each(|command| self.run(command));
         self.settle();
         outcome
     }
 
-    pub(super) fn enqueue(&mut self, commands: Reader, group: bool) {
-        self.deferred.queue.push(commands.words, commands.values, group);
-        commands.flat_map(despawned_by).for_each(|entity| _ = self.mark_despawning(entity));
+    #[inline]
+    pub(super) fn enqueue(&mut self, commands: Reader, run: Run) -> Result<()> {
+        self.deferred.queue.reserve(commands.words.len(), commands.values.len())?;
+        let mut offset = self.push_commands(&commands, run);
+        for command in commands {
+            if self.is_locked() && run == Run::Singles {
+                let leniency = self.leniency_of(command);
+                self.deferred.queue.add_mode(offset, leniency);
+            }
+            self.note_store(command, offset);
+            despawned_by(command).for_each(|entity| _ = self.mark_despawning(entity));
+            offset = offset.past(command);
+        }
+        Ok(())
+    }
+
+    /// Appends commands as they are, and charges an observer for them.
+    #[inline]
+    pub(super) fn push_commands(&mut self, commands: &Reader, run: Run) -> crate::commands::Offset {
+        let by_observer = self.is_in_observer();
+        if by_observer {
+            let (bytes, entities) = (size_of_val(commands.words) + commands.values.len(), self.len());
+            let Deferred { queue, flush, .. } = &mut self.deferred;
+            flush.budget.charge(bytes, queue.depth() + flush.removal.repeats(), entities);
+        }
+        self.deferred.queue.push(commands, run, by_observer)
+    }
+
+    /// The modes that skip a command which makes sense now, should those before it leave it nothing to do.
+    #[inline]
+    fn leniency_of(&self, command: Command) -> u8 {
+        let subject = command.subject();
+        let from_observer = self.deferred.observed.is_some();
+        let is_single = matches!(command.op(), Op::Change | Op::Despawn | Op::Attach | Op::Inherit);
+        let may_be_idle = command.op() == Op::Change && command.mode() == 0 && command.values.is_empty();
+        if !(is_single && (from_observer || may_be_idle) && self.is_alive(subject)) {
+            return 0;
+        }
+        let mut leniency = if from_observer { mode::ALLOW_DEAD } else { 0 };
+        if may_be_idle {
+            let items: Items = command.items().collect();
+            if self.check_change(subject, &items, 0).is_ok() {
+                leniency |= mode::PRESERVE | mode::ALLOW_ABSENT;
+            }
+        }
+        leniency
     }
 
     fn check_command(&self, command: Command) -> Result<()> {
@@ -99,6 +167,17 @@ impl World {
             Op::Emit => Ok(()),
             _ => command.items().try_for_each(|item| self.check_item(&item)),
         }
+    }
+
+    /// A command's items, without additions of a relation to a dead target. So no relation outlives its target,
+    /// whichever comes first. The removal of one whose target this flush has despawned is left out too.
+    pub(super) fn live_items<'a>(&mut self, command: Command<'a>) -> Items<'a> {
+        let mut items: Items = command.items().collect();
+        items.retain(|item| match item.id.key.target() {
+            Some(target) if !self.is_alive(target) => item.value.is_none() && !self.died_in_flush(target),
+            _ => true,
+        });
+        items
     }
 
     /// Applies one command whose placeholders are resolved.
@@ -110,13 +189,11 @@ impl World {
             Op::Change if mode & mode::BUFFERED != 0 => {
                 self.run_buffered(subject, &command.items().collect::<Items>(), mode)
             }
-            Op::Change => self.change_entity(subject, &command.items().collect::<Items>(), mode),
-            Op::Despawn => {
-                if mode & mode::ALLOW_DEAD != 0 {
-                    self.forgive(subject);
-                }
-                self.despawn_one(subject, mode)
+            Op::Change => {
+                let items = self.live_items(command);
+                self.change_entity(subject, &items, mode)
             }
+            Op::Despawn => self.despawn_one(subject, mode),
             _ => self.run_rare(command),
         }
     }
@@ -126,19 +203,33 @@ impl World {
         match command.op() {
             Op::DespawnList => self.despawn_list(command.list()),
             Op::DespawnWith => self.despawn_tails(&self.tails_with(command.first_item().id)),
-            Op::Batch => self.run_batch(subject.to_raw() as QueryId, &command.items().collect::<Items>(), mode),
+            Op::Batch => {
+                let items = self.live_items(command);
+                self.run_batch(subject.to_raw() as QueryId, &items, mode)
+            }
             Op::Cut => self.run_cut(command),
             Op::Spawn => self.run_spawn(command).map(drop),
+            Op::Announce => {
+                self.raise_queued(command);
+                Ok(())
+            }
             _ if !self.is_alive(subject) => self.tolerate_dead(subject, mode),
-            Op::Attach => self.reparent(subject, command.first_item().id.key.target()),
+            Op::Attach => match command.first_item().id.key.target() {
+                Some(parent) if !self.is_alive(parent) && self.died_in_flush(parent) => Ok(()),
+                parent => self.reparent(subject, parent),
+            },
             Op::Inherit => self.inherit(subject, Entity::from_bits(command.first_item().id.key.0)),
-            Op::Emit if mode & mode::EXISTING != 0 => {
-                self.announce(crate::Event::Set, subject, command.first_item().id);
+            Op::Stored => {
+                // The column was stamped when the value was first stored.
+                let item = command.first_item();
+                let place = self.storage.records.place(self.storage.types.aspect(item.id.ty), subject);
+                if self.storage.overwrite(place.archetype, place.row, 1, item.id, command.values) {
+                    self.announce(Event::Set, subject, item.id);
+                }
                 Ok(())
             }
             Op::Emit => {
-                let item = command.first_item();
-                self.emit_now(subject, item.id.ty, item.value.unwrap_or_default());
+                self.emit_now(subject, command.first_item().id.ty, command.values);
                 Ok(())
             }
             op => unreachable!("{op:?} does not get here"),
@@ -147,6 +238,8 @@ impl World {
 }
 
 /// The entities that a command names to be despawned.
+#[inline]
 pub(super) fn despawned_by(command: Command) -> impl Iterator<Item = Entity> {
-    command.list().chain((command.op() == Op::Despawn).then_some(command.subject()))
+    let listed = (command.op() == Op::DespawnList).then(|| command.list());
+    listed.into_iter().flatten().chain((command.op() == Op::Despawn).then_some(command.subject()))
 }

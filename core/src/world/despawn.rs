@@ -2,8 +2,10 @@
 
 use super::World;
 use super::archetypes::Signature;
+use super::events::Audience;
 use super::needs::{Migration, Needs};
-use crate::components::{Cleanup, ComponentId, Event, Key, MAIN};
+use crate::commands::mode;
+use crate::components::{Cleanup, ComponentId, Key, MAIN};
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::storage::{ArchetypeId, ArchetypeRef, Storage, flag};
@@ -17,15 +19,16 @@ fn targets_dying(storage: &Storage, key: Key) -> bool {
 impl World {
     #[inline]
     pub(super) fn despawn_one(&mut self, entity: Entity, mode: u8) -> Result<()> {
-        if !self.is_alive(entity) {
+        if self.is_alive(entity) {
+            self.storage.records.clear_flag(entity, flag::DESPAWNING);
+            if !self.storage.despawn_quick(entity) {
+                self.despawn_list([entity])?;
+            }
+        } else if mode & mode::ALLOW_DEAD == 0 {
             return self.tolerate_dead(entity, mode);
         }
-        self.storage.records.clear_flag(entity, flag::DESPAWNING);
-        if self.storage.despawn_quick(entity) {
-            self.note_deaths(&[entity]);
-            return Ok(());
-        }
-        self.despawn_list([entity])
+        self.note_deaths(&[entity], mode & mode::ALLOW_DEAD != 0);
+        Ok(())
     }
 
     /// Marks as dying those of `entities` that live and all that die with them, and lists them, children first.
@@ -39,9 +42,6 @@ impl World {
             next += 1;
             if self.storage.records.flags(victim) & flag::TARGET != 0 {
                 for source in self.doomed_sources(victim) {
-                    if self.storage.records.flags(source) & flag::DYING == 0 {
-                        self.forgive(source);
-                    }
                     self.gather_subtree(source, &mut victims);
                 }
             }
@@ -60,7 +60,6 @@ impl World {
         }
         victims.push(root);
         victims[first..].iter().for_each(|&victim| records.set_flag(victim, flag::DYING));
-        victims[first..victims.len() - 1].iter().for_each(|&descendant| self.forgive(descendant));
     }
 
     /// The entities that hold a relation to `target` which takes them along when it dies.
@@ -77,21 +76,27 @@ impl World {
         targets.map(|&target| Key::relation(target)).collect()
     }
 
-    /// Tells observers of all that a despawn will remove, and lists the entities that it will end.
-    pub(super) fn announce_despawn(&mut self, entities: Vec<Entity>) -> Vec<Entity> {
-        let victims = self.gather(entities);
+    /// Whether a relation has targeted one of the living `entities`.
+    pub(super) fn any_target(&self, entities: &[Entity]) -> bool {
+        entities.iter().any(|&entity| self.storage.records.flags(entity) & flag::TARGET != 0)
+    }
+
+    /// Tells observers of all that a despawn will remove, and lists the entities that it will end in their place.
+    pub(super) fn announce_despawn(&mut self, mut entities: Vec<Entity>) -> Vec<Entity> {
+        let victims = self.gather(entities.drain(..));
+        self.reclaim.victims = entities;
         for &victim in &victims {
-            for id in self.held(victim).collect::<Signature>() {
-                self.announce(Event::Remove, victim, id);
-            }
+            self.storage.records.set_flag(victim, flag::DESPAWNING);
+            self.held(victim).collect::<Signature>().into_iter().for_each(|id| self.tell(victim, id, Audience::All));
         }
         for holder in self.archetypes_with_any(&self.keys_of_targets(&victims)) {
-            let (storage, archetype) = (&self.storage, self.storage.archetype(holder));
-            let lost: Signature = archetype.components().filter(|id| targets_dying(storage, id.key)).collect();
-            for &entity in
-                archetype.entities().iter().filter(|&&entity| storage.records.flags(entity) & flag::DYING == 0)
-            {
-                lost.iter().for_each(|&id| self.events.raise(Event::Remove, entity, id, &storage.types));
+            let components = self.storage.archetype(holder).components();
+            let lost: Signature = components.filter(|id| targets_dying(&self.storage, id.key)).collect();
+            for row in 0..self.storage.archetype(holder).len() as usize {
+                let entity = self.storage.archetype(holder).entities()[row];
+                if self.storage.records.flags(entity) & flag::DYING == 0 {
+                    lost.iter().for_each(|&id| self.tell(entity, id, Audience::All));
+                }
             }
         }
         victims.iter().for_each(|&victim| self.storage.records.clear_flag(victim, flag::DYING));
@@ -115,7 +120,7 @@ impl World {
                     self.storage.destroy(victim);
                 }
                 migrations.iter().for_each(|migration| self.storage.move_all(migration.from, migration.to, &[]));
-                self.note_deaths(&victims);
+                self.note_deaths(&victims, true);
             }
             Err(_) => victims.iter().for_each(|&e| self.storage.records.clear_flag(e, flag::DYING | flag::DESPAWNING)),
         }

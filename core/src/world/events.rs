@@ -1,7 +1,8 @@
 //! Which observer hears of what.
 //!
 //! A change only raises events. They fire later, one call at a time, when a flush hands them to whoever owns
-//! the callbacks, so no callback ever runs inside a function of the core.
+//! the callbacks, so no callback ever runs inside a function of the core. What happens at once in a locked world,
+//! such as a spawn, has its events queued like a change, so they fire in the order of the calls.
 
 use std::collections::VecDeque;
 use std::mem::MaybeUninit;
@@ -9,28 +10,29 @@ use std::mem::MaybeUninit;
 use rustc_hash::FxHashMap;
 
 use super::World;
-use crate::components::{Bytes, ComponentId, ComponentType, Event, Key, Layout, TypeUsage};
+use super::archetypes::Signature;
+use super::observers::{Observer, ObserverId};
+use crate::commands::{Command, Encoder, Op, Reader, Run};
+use crate::components::{Bytes, ComponentId, ComponentType, Event};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
-use crate::queries::QueryId;
-use crate::runtime::ModuleId;
+use crate::queries::Clause;
 
-/// Observers are numbered from 1 in the order of registration. Zero stands for the hooks of behaviors.
-pub(crate) type ObserverId = u32;
+pub(super) const ABSTRACT: ComponentId = ComponentId::plain(ComponentType::ABSTRACT);
 
-struct Observer {
-    id: ObserverId,
-    event: Event,
-    key: Key,
-    filter: Option<QueryId>,
-    module: Option<ModuleId>,
-    enabled: bool,
-    gated: bool,
+/// Who is to hear of an event.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Audience {
+    All,
+    /// The observers that pass over bases. To them, components go when their entity becomes a base, and come when it
+    /// stops being one.
+    Concrete,
 }
 
 #[derive(Clone, Copy)]
 struct Raised {
     event: Event,
+    audience: Audience,
     entity: Entity,
     id: ComponentId,
     /// The observers that have yet to hear of it. Those registered later never do.
@@ -53,14 +55,10 @@ pub struct Firing {
 
 #[derive(Default)]
 pub(crate) struct Events {
-    by_type: Vec<Vec<Observer>>,
-    /// For each type, its only observer of removals and its only one of additions, or zeros.
-    sole: Vec<[ObserverId; 2]>,
-    types: FxHashMap<ObserverId, ComponentType>,
-    newest: ObserverId,
+    /// Those of `Event::Stale` are at the front, so that indexes are current before any other observer runs.
     raised: VecDeque<Raised>,
-    /// How many of the raised events were there when the last round of them began.
-    left_in_round: usize,
+    /// The additions whose events are in the queue, each with the newest observer of that time.
+    unannounced: FxHashMap<(Entity, ComponentId), ObserverId>,
     /// The value of the emitted event. There is one at a time, since a flush waits until it has fired.
     pub payload: Vec<MaybeUninit<u8>>,
 }
@@ -71,41 +69,128 @@ impl Events {
         self.raised.is_empty()
     }
 
-    #[inline]
-    pub(super) fn raise(&mut self, event: Event, entity: Entity, id: ComponentId, types: &TypeUsage) {
-        if types.watches(id.ty, event) {
-            let next =
-                u32::from(!types.get(id.ty).behavior || event as u8 & (Event::Add as u8 | Event::Remove as u8) == 0);
-            self.raised.push_back(Raised { event, entity, id, next, newest: self.newest });
+    pub(super) fn forget_unannounced(&mut self) {
+        if !self.unannounced.is_empty() {
+            self.unannounced.clear();
         }
     }
 
-    /// Makes sure that `count` events can be raised.
-    pub(super) fn reserve(&mut self, count: usize) -> Result<()> {
-        self.raised.try_reserve(count).map_err(|_| Error::OutOfMemory)
-    }
-
+    #[cfg(feature = "tooling")]
     pub(super) fn drop_raised(&mut self) {
         self.raised.clear();
-        self.left_in_round = 0;
-    }
-
-    fn observer(&mut self, id: ObserverId) -> Result<(ComponentType, &mut Observer)> {
-        let ty = *self.types.get(&id).ok_or(Error::Removed)?;
-        Ok((ty, self.by_type[ty.index()].iter_mut().find(|observer| observer.id == id).ok_or(Error::Removed)?))
+        self.forget_unannounced();
     }
 }
 
 impl World {
+    /// Makes sure that the addition of `count` components can be announced.
+    pub(super) fn reserve_events(&mut self, count: usize) -> Result<()> {
+        if count == 0 {
+            return Ok(());
+        }
+        if self.is_locked() {
+            self.deferred.queue.reserve(count.saturating_mul(4), 0)?;
+            self.events.unannounced.try_reserve(count).map_err(|_| Error::OutOfMemory)?;
+        }
+        self.events.raised.try_reserve(count.saturating_mul(3)).map_err(|_| Error::OutOfMemory)
+    }
+
+    /// Says that a component has been overwritten, or a value emitted, or that a component is about to go.
     #[inline]
     pub(crate) fn announce(&mut self, event: Event, entity: Entity, id: ComponentId) {
-        self.events.raise(event, entity, id, &self.storage.types);
+        if self.storage.types.watches(id.ty, event) {
+            if event == Event::Set {
+                self.mark_stale(entity, id);
+            }
+            if self.is_locked() {
+                self.queue_event(event, entity, id);
+            } else {
+                self.raise(event, entity, id, Audience::All);
+            }
+        }
     }
 
     #[inline]
     pub(crate) fn announce_added(&mut self, entity: Entity, id: ComponentId) {
-        self.announce(Event::Add, entity, id);
-        self.announce(Event::Set, entity, id);
+        if self.storage.types.get(id.ty).watched() != 0 {
+            self.announce_watched_addition(entity, id, Audience::All);
+        }
+    }
+
+    fn announce_watched_addition(&mut self, entity: Entity, id: ComponentId, audience: Audience) {
+        self.mark_stale(entity, id);
+        if self.is_locked() {
+            self.events.unannounced.insert((entity, id), self.observers.newest);
+            self.queue_event(Event::Add, entity, id);
+        } else if !self.raise_unannounced(entity, id) {
+            self.raise_addition(entity, id, audience, self.observers.newest);
+        }
+    }
+
+    /// Says that a living entity has stopped being a base, in a change that gave it `added`.
+    pub(super) fn announce_concrete(&mut self, entity: Entity, added: impl Fn(ComponentId) -> bool) {
+        let watched = self.held(entity).filter(|&id| self.storage.types.get(id.ty).watched() != 0 && !added(id));
+        for id in watched.collect::<Signature>() {
+            self.announce_watched_addition(entity, id, Audience::Concrete);
+        }
+    }
+
+    /// Has the indexes of a type look at an entity again, before any other observer is called.
+    #[inline]
+    pub(super) fn mark_stale(&mut self, entity: Entity, id: ComponentId) {
+        if self.storage.types.watches(id.ty, Event::Stale) {
+            let (event, audience, newest) = (Event::Stale, Audience::All, self.observers.newest);
+            self.events.raised.push_front(Raised { event, audience, entity, id, next: 1, newest });
+        }
+    }
+
+    fn queue_event(&mut self, event: Event, entity: Entity, id: ComponentId) {
+        let words = Encoder::one_item(Op::Announce, event as u8, entity.to_raw(), id);
+        self.push_commands(&Reader { words: &words, values: &[] }, Run::Events);
+    }
+
+    /// Raises the events of an `Announce` command, whose turn has come.
+    pub(super) fn raise_queued(&mut self, command: Command) {
+        let (entity, id) = (command.subject(), command.first_item().id);
+        if command.mode() == Event::Add as u8 {
+            self.raise_unannounced(entity, id);
+        } else {
+            self.raise(Event::Set, entity, id, Audience::All);
+        }
+    }
+
+    /// Raises the events of an addition that are still in the queue, if there are any.
+    #[inline]
+    fn raise_unannounced(&mut self, entity: Entity, id: ComponentId) -> bool {
+        let waiting =
+            if self.events.unannounced.is_empty() { None } else { self.events.unannounced.remove(&(entity, id)) };
+        waiting.map(|newest| self.raise_addition(entity, id, Audience::All, newest)).is_some()
+    }
+
+    fn raise_addition(&mut self, entity: Entity, id: ComponentId, audience: Audience, newest: ObserverId) {
+        [Event::Add, Event::Set].into_iter().for_each(|event| self.push_event(event, entity, id, audience, newest));
+    }
+
+    /// Raises an event for a component, after that component's addition if observers have yet to hear of it.
+    #[inline]
+    pub(super) fn raise(&mut self, event: Event, entity: Entity, id: ComponentId, audience: Audience) {
+        if event != Event::Emit && !self.events.unannounced.is_empty() {
+            // What runaway observers have spawned comes and goes unheard, or they would never end.
+            if self.deferred.flush.budget.exhausted && self.events.unannounced.contains_key(&(entity, id)) {
+                return;
+            }
+            self.raise_unannounced(entity, id);
+        }
+        self.push_event(event, entity, id, audience, self.observers.newest);
+    }
+
+    #[inline]
+    fn push_event(&mut self, event: Event, entity: Entity, id: ComponentId, audience: Audience, newest: ObserverId) {
+        let usage = self.storage.types.get(id.ty);
+        if usage.watched() & event as u8 != 0 {
+            let has_hook = usage.behavior && matches!(event, Event::Add | Event::Remove);
+            self.events.raised.push_back(Raised { event, audience, entity, id, next: (!has_hook).into(), newest });
+        }
     }
 
     pub(super) fn emit_now(&mut self, entity: Entity, ty: ComponentType, payload: &Bytes) {
@@ -114,122 +199,41 @@ impl World {
         self.announce(Event::Emit, entity, ComponentId::plain(ty));
     }
 
-    /// Registers an observer of the components that `pattern` selects.
-    pub(crate) fn add_observer(
-        &mut self,
-        event: Event,
-        pattern: ComponentId,
-        filter: Option<QueryId>,
-        module: Option<ModuleId>,
-    ) -> ObserverId {
-        let events = &mut self.events;
-        events.newest = events.newest.checked_add(1).expect("a world registers fewer than 2^32 observers");
-        let id = events.newest;
-        if events.by_type.len() <= pattern.ty.index() {
-            events.by_type.resize_with(pattern.ty.index() + 1, Vec::new);
-        }
-        events.by_type[pattern.ty.index()].push(Observer {
-            id,
-            event,
-            key: pattern.key,
-            filter,
-            module,
-            enabled: true,
-            gated: false,
-        });
-        events.types.insert(id, pattern.ty);
-        filter.into_iter().for_each(|query| self.queries.retain(query));
-        self.review_observers(pattern.ty);
-        id
-    }
-
-    pub(crate) fn enable_observer(&mut self, id: ObserverId, enabled: bool) -> Result<()> {
-        let (ty, observer) = self.events.observer(id)?;
-        observer.enabled = enabled;
-        self.review_observers(ty);
-        Ok(())
-    }
-
-    pub(crate) fn drop_observer(&mut self, id: ObserverId) -> Result<()> {
-        let (ty, observer) = self.events.observer(id)?;
-        observer.filter.into_iter().for_each(|query| self.release_query(query));
-        self.events.by_type[ty.index()].retain(|observer| observer.id != id);
-        self.events.types.remove(&id);
-        self.review_observers(ty);
-        Ok(())
-    }
-
-    pub(crate) fn observers_of(&self, module: ModuleId) -> Vec<ObserverId> {
-        self.events
-            .by_type
-            .iter()
-            .flatten()
-            .filter(|observer| observer.module == Some(module))
-            .map(|observer| observer.id)
-            .collect()
-    }
-
-    pub(crate) fn gate_observer(&mut self, id: ObserverId, gated: bool) {
-        if let Ok((ty, observer)) = self.events.observer(id) {
-            observer.gated = gated;
-            self.review_observers(ty);
-        }
-    }
-
-    fn review_observers(&mut self, ty: ComponentType) {
-        let only = |events: u8| {
-            let mut observers = self.events.by_type[ty.index()].iter().filter(|other| other.event as u8 & events != 0);
-            let only = observers.next().filter(|_| observers.next().is_none() && ty.layout() != Layout::Behavior);
-            only.filter(|only| only.filter.is_none() && only.key.selects(Key::PLAIN)).map_or(0, |only| only.id)
-        };
-        let sole = [only(Event::Remove as u8), only(Event::Add as u8 | Event::Set as u8)];
-        self.events.sole.resize(self.events.by_type.len(), [0; 2]);
-        self.events.sole[ty.index()] = sole;
-        let listening = self.events.by_type[ty.index()].iter().filter(|observer| observer.enabled && !observer.gated);
-        self.storage.set_observed(ty, listening.fold(0, |events, observer| events | observer.event as u8));
-    }
-
-    /// The observer that can be called at once for a crossing of a watched edge, without raising events: the
-    /// label has one plain type, and just one observer, which has no filter, could hear of the crossing.
-    #[cfg(feature = "host")]
-    #[inline(always)]
-    pub(crate) fn sole_observer(&self, label: crate::storage::Label, adds: bool) -> Option<ObserverId> {
-        let sole = self.events.sole.get(label.0 as usize)?[usize::from(adds)];
-        (sole != 0 && label.1 == 0 && self.events.is_empty()).then_some(sole)
-    }
-
-    /// The next call that is due. `rounds` counts each time that the events raised meanwhile are begun on.
+    /// The next call that is due.
     #[inline]
-    pub(super) fn next_firing(&mut self, rounds: &mut u32) -> Option<Firing> {
+    pub(super) fn next_firing(&mut self) -> Option<Firing> {
         while let Some(&raised) = self.events.raised.front() {
-            if self.events.left_in_round == 0 {
-                self.events.left_in_round = self.events.raised.len();
-                *rounds += 1;
-            }
-            let Raised { event, entity, id, next, newest } = raised;
-            let listens = |observer: &&Observer| {
-                (next..=newest).contains(&observer.id)
-                    && observer.event == event
-                    && observer.enabled
-                    && !observer.gated
-                    && observer.key.selects(id.key)
-                    && observer.filter.is_none_or(|query| self.query_contains(query, entity))
-            };
-            let observers = self.events.by_type.get(id.ty.index()).map_or(&[][..], Vec::as_slice);
-            let due = if next == 0 { Some(0) } else { observers.iter().find(listens).map(|observer| observer.id) };
-            let stands = self.is_alive(entity) && (event == Event::Emit || self.holds(entity, id));
-            let due = due.filter(|_| stands);
-            match due.filter(|&observer| observers.last().is_some_and(|last| observer < last.id)) {
+            let due = self.next_listener(raised);
+            let last = self.observers.of(raised.id.ty).last().map_or(0, |last| last.id);
+            match due.filter(|&observer| observer < last) {
                 Some(observer) => self.events.raised[0].next = observer + 1,
-                None => {
-                    self.events.raised.pop_front();
-                    self.events.left_in_round -= 1;
-                }
+                None => _ = self.events.raised.pop_front(),
             }
             if let Some(observer) = due {
-                return Some(Firing { observer, event, entity, id });
+                return Some(Firing { observer, event: raised.event, entity: raised.entity, id: raised.id });
             }
         }
         None
+    }
+
+    #[inline]
+    fn next_listener(&self, Raised { event, audience, entity, id, next, newest }: Raised) -> Option<ObserverId> {
+        let stands = self.is_alive(entity) && (event == Event::Emit || self.holds(entity, id));
+        if !stands && event != Event::Stale {
+            return None;
+        }
+        let may_be_base = event != Event::Stale && id != ABSTRACT && self.storage.types.get(ABSTRACT.ty).stored;
+        let is_base = may_be_base && self.holds(entity, ABSTRACT);
+        if next == 0 && !is_base {
+            return Some(0);
+        }
+        let skips_bases = |query| self.queries.get(query).terms.of(Clause::Not).any(|term| term == ABSTRACT);
+        let accepts = |query| self.query_contains(query, entity) && (audience == Audience::All || skips_bases(query));
+        let listens = |observer: &&Observer| {
+            (next..=newest).contains(&observer.id)
+                && observer.listens_for(event, id.key)
+                && observer.filter.map_or(!is_base, accepts)
+        };
+        self.observers.of(id.ty).iter().find(listens).map(|observer| observer.id)
     }
 }

@@ -25,14 +25,16 @@ impl World {
                 .into_iter()
                 .for_each(|id| self.announce(Event::Remove, entity, id));
         }
+        self.deferred.flush.ends_all = true;
         self.lock();
         Ok(())
     }
 
-    /// The next call that is due. After the last, it releases the lock. Events that the observers cause are dropped.
+    /// The next call that is due. After the last, it releases the lock.
     pub(crate) fn next_farewell(&mut self) -> Option<Firing> {
-        let due = std::iter::from_fn(|| self.next_firing(&mut 0)).find(|firing| firing.event == Event::Remove);
+        let due = std::iter::from_fn(|| self.next_firing()).find(|firing| firing.event == Event::Remove);
         if due.is_none() {
+            self.deferred.flush.ends_all = false;
             self.release_lock();
         }
         due

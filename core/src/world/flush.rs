@@ -1,61 +1,40 @@
 //! Draining the queue of an unlocked world, in steps that end wherever an observer is due.
 //!
-//! `advance` applies commands until an event has to fire. It then locks the world and returns the call to
-//! make. Whoever makes it releases that lock and advances again, so observers never nest, and their changes
-//! join the end of the queue. A command that removes something takes two visits: the first raises its
-//! events, and the second, after they have fired, applies it.
+//! `advance` applies commands until an event has to fire. It then locks the world and returns the call to make.
+//! Whoever makes it releases that lock and advances again, so observers never nest. Once all observers of a command
+//! have been called, what they queued is applied, and only then the next command.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::World;
 use super::deferred::despawned_by;
 use super::events::Firing;
-use crate::commands::{Command, Encoder, Items, Op, Reader, mode};
-use crate::components::{Event, Item, Key};
+use super::removals::Removal;
+use super::runaway::Budget;
+use crate::commands::{Command, Encoder, Items, Op, Queue, Run, mode};
+use crate::components::Item;
 use crate::entity::Entity;
 use crate::error::{Error, Result};
-use crate::queries::QueryId;
-use crate::storage::{Arena, Label, flag};
-
-/// How often observers may feed one another before a flush gives up.
-const MAX_ROUNDS: u32 = 100_000;
-
-#[derive(Clone, Copy, Default)]
-struct Position {
-    run: usize,
-    word: usize,
-    value: usize,
-    command: usize,
-}
-
-#[derive(Default)]
-enum Staged {
-    /// The next command has raised no events.
-    #[default]
-    No,
-    /// It has raised those of its removals.
-    Change,
-    /// It has raised those of these entities' deaths.
-    Despawn(Vec<Entity>),
-}
+use crate::storage::{Label, flag};
 
 /// What a flush remembers until it ends.
 #[derive(Default)]
 pub(super) struct Flush {
     pub running: bool,
-    current: Arena,
-    position: Position,
-    staged: Staged,
+    /// The current command's removals, if observers are being told of them.
+    pub removal: Removal,
     /// A removal that came by the quick path. Its events are raised, and it goes before the queue.
-    pub removal: Option<(Entity, Label)>,
-    command_rounds: u32,
-    event_rounds: u32,
+    pub quick_removal: Option<(Entity, Label)>,
+    /// Whether observers are being told that the whole world is replaced.
+    pub ends_all: bool,
+    pub budget: Budget,
     failure: Option<Error>,
-    died: Vec<Entity>,
-    /// Dead entities whose queued changes are skipped without complaint.
-    forgiven: FxHashSet<Entity>,
-    /// Targets that were dead when a relation to them was added.
-    dangling: FxHashSet<Entity>,
+    /// Who has died, and whether later changes to them are skipped. The last word on an entity counts.
+    deaths: Vec<(Entity, bool)>,
+    /// The same for lookups. Entries move here when one is needed.
+    deaths_by_entity: FxHashMap<Entity, bool>,
+    /// Entities that were spawned bare for commands which have been dropped.
+    unborn: Vec<Entity>,
 }
 
 impl World {
@@ -69,18 +48,14 @@ impl World {
         // Segments that there is no memory to merge go on working, so that is no failure of the call at hand.
         _ = self.merge_overflow();
         loop {
-            let mut rounds = self.deferred.flush.event_rounds;
-            let firing = self.next_firing(&mut rounds);
-            self.deferred.flush.event_rounds = rounds;
-            if rounds.max(self.deferred.flush.command_rounds) > MAX_ROUNDS {
-                self.abandon_queue();
-            } else if firing.is_some() {
-                self.lock();
-                return Ok(firing);
-            } else if let Some((entity, label)) = self.deferred.flush.removal.take() {
-                let items: Items = label.components().map(|id| Item { id, value: None }).collect();
-                self.change_entity(entity, &items, 0).unwrap_or_else(|error| self.fail(error));
-            } else if !self.run_queued() {
+            if let Some(firing) = self.next_firing() {
+                self.lock_for_observer(firing.entity, firing.id);
+                return Ok(Some(firing));
+            }
+            let mut queue = std::mem::take(&mut self.deferred.queue);
+            let worked = self.work_on(&mut queue);
+            self.deferred.queue = queue;
+            if !worked {
                 return self.end_flush().map(|()| None);
             }
         }
@@ -90,23 +65,21 @@ impl World {
     #[cfg(feature = "host")]
     #[inline]
     pub(crate) fn stage_removal(&mut self, entity: Entity, label: Label) {
-        self.deferred.flush.removal = Some((entity, label));
+        self.deferred.flush.quick_removal = Some((entity, label));
     }
 
     /// The part of `advance` that allocates no column: it fires events, and finishes a quick removal.
     #[cfg(feature = "host")]
     #[inline]
     pub(crate) fn advance_quick(&mut self) -> Option<Firing> {
-        let mut rounds = self.deferred.flush.event_rounds;
-        if self.is_locked() || self.is_flushing() || rounds >= MAX_ROUNDS {
+        if self.is_locked() || self.is_flushing() {
             return None;
         }
-        let firing = self.next_firing(&mut rounds);
-        self.deferred.flush.event_rounds = if firing.is_some() { rounds } else { 0 };
-        if firing.is_some() {
-            self.lock();
+        let firing = self.next_firing();
+        match firing {
+            Some(firing) => self.lock_for_observer(firing.entity, firing.id),
+            None => self.finish_removal(),
         }
-        self.finish_removal();
         firing
     }
 
@@ -114,7 +87,7 @@ impl World {
     #[cfg(feature = "host")]
     #[inline(always)]
     pub(crate) fn finish_removal(&mut self) {
-        if self.deferred.flush.removal.is_some() {
+        if self.deferred.flush.quick_removal.is_some() {
             self.cross_staged();
         }
     }
@@ -122,172 +95,110 @@ impl World {
     #[cfg(feature = "host")]
     #[inline(never)]
     fn cross_staged(&mut self) {
-        if let Some((entity, label)) = self.deferred.flush.removal
+        if let Some((entity, label)) = self.deferred.flush.quick_removal
             && !self.is_locked()
             && !self.is_flushing()
             && self.events.is_empty()
+            && self.deferred.stores.is_empty()
             && self.storage.change_quick::<false>(entity, label, true, |_| {}) == crate::storage::Crossing::Done
         {
-            self.deferred.flush.removal = None;
+            self.deferred.flush.quick_removal = None;
+            label.components().for_each(|id| self.mark_stale(entity, id));
         }
     }
 
-    fn fail(&mut self, error: Error) {
-        self.deferred.flush.failure.get_or_insert(error);
+    pub(super) fn fail(&mut self, cause: Error) {
+        if self.deferred.flush.failure.is_none() {
+            self.deferred.flush.failure = Some(match self.runtime.running_system() {
+                Some(name) => Error::InSystem { name: name.into(), cause: cause.into() },
+                None => cause,
+            });
+        }
     }
 
-    /// Applies commands until there are events to fire. Returns false if none was left.
-    fn run_queued(&mut self) -> bool {
-        if self.deferred.flush.current.is_empty() {
-            if self.deferred.queue.is_empty() && !self.queue_stripping() {
+    /// Applies commands until there are events to fire. Returns false if nothing was left to do.
+    fn work_on(&mut self, queue: &mut Queue) -> bool {
+        self.undo_stores(queue);
+        if let Some((entity, label)) = self.deferred.flush.quick_removal.take() {
+            let items: Items = label.components().map(|id| Item { id, value: None }).collect();
+            self.change_entity(entity, &items, 0).unwrap_or_else(|error| self.fail(error));
+            label.components().for_each(|id| self.mark_stale(entity, id));
+            self.redo_stores(queue);
+        } else if self.deferred.flush.removal.is_staged() {
+            self.run_commands(queue, true);
+            self.redo_stores(queue);
+        } else {
+            self.deferred.stores.clear();
+            self.choose_frame(queue);
+            if queue.is_empty() {
                 return false;
             }
-            let deferred = &mut self.deferred;
-            std::mem::swap(&mut deferred.flush.current, &mut deferred.queue);
-            deferred.flush.position = Position::default();
-            deferred.flush.command_rounds += 1;
+            self.run_commands(queue, false);
         }
-        self.deferred.flush.event_rounds = 0;
-        let (mut current, mut at) = (std::mem::take(&mut self.deferred.flush.current), self.deferred.flush.position);
-        while let Some((words, values, group)) = current.get(at.run) {
-            let mut rest = Reader { words: &words[at.word..], values: &values[at.value..] };
-            while self.events.is_empty() {
-                let Some(command) = rest.next() else { break };
-                let outcome = if self.storage.types.any_watched() || !matches!(self.deferred.flush.staged, Staged::No) {
-                    self.visit_watched(command)
-                } else {
-                    self.run(command).map(|()| true)
-                };
-                match outcome {
-                    Ok(false) => rest = Reader { words: &words[at.word..], values: &values[at.value..] },
-                    Ok(true) => at.command += 1,
-                    Err(cause) if group => {
-                        self.fail(Error::Command { index: at.command, kind: command.kind(), cause: cause.into() });
-                        self.drop_commands([command].into_iter().chain(&mut rest));
-                    }
-                    Err(error) => self.fail(error),
-                }
-                (at.word, at.value) = (words.len() - rest.words.len(), values.len() - rest.values.len());
-            }
-            if at.word < words.len() {
-                break;
-            }
-            at = Position { run: at.run + 1, ..Position::default() };
-        }
-        if current.get(at.run).is_none() {
-            current.clear();
-        }
-        (self.deferred.flush.current, self.deferred.flush.position) = (current, at);
         true
     }
 
-    /// One visit to a command in a world with observers. Returns whether the command is done.
-    fn visit_watched(&mut self, command: Command) -> Result<bool> {
-        let staged = match std::mem::take(&mut self.deferred.flush.staged) {
-            Staged::No => self.stage(command)?,
-            staged => staged,
-        };
-        if !self.events.is_empty() {
-            self.deferred.flush.staged = staged;
-            return Ok(false);
+    /// Makes the newest frame the one whose commands are due.
+    fn choose_frame(&mut self, queue: &mut Queue) {
+        if queue.open_frame() && queue.depth() > 0 && self.deferred.flush.budget.is_spent(queue.depth()) {
+            self.fail(Error::Runaway);
+            while queue.depth() > 0 {
+                self.drop_commands(queue.rest_of_frame());
+                queue.close_frame();
+            }
         }
-        let Staged::Despawn(victims) = staged else { return self.run(command).map(|()| true) };
-        let moves_others = victims.iter().any(|&victim| self.storage.records.flags(victim) & flag::TARGET != 0);
-        self.despawn_list(victims.iter().copied())?;
-        Ok(!(moves_others && command.op() == Op::Cut && super::truncate::repeats(command)))
+        queue.close_finished();
+        if queue.depth() == 0 {
+            self.deferred.flush.budget.renew();
+        }
+        if !self.deferred.flush.unborn.is_empty() {
+            let mut despawns = Encoder::default();
+            despawns.begin(Op::DespawnList, 0, 0).list(self.deferred.flush.unborn.drain(..));
+            queue.push(&despawns.reader(), Run::Singles, false);
+            queue.open_frame();
+        }
     }
 
-    /// Raises the events of what a command will remove.
-    fn stage(&mut self, command: Command) -> Result<Staged> {
-        let (subject, mode, types) = (command.subject(), command.mode(), &self.storage.types);
-        let victims = match command.op() {
-            Op::Change | Op::Batch if !command.items().any(|item| types.watches(item.id.ty, Event::Remove)) => {
-                return Ok(Staged::Change);
+    /// Applies commands of the current run until there are events to fire, or `only_one` of them.
+    fn run_commands(&mut self, queue: &mut Queue, only_one: bool) {
+        let Some((mut rest, run, mut done)) = queue.current() else { return };
+        let mut left = (rest.words.len(), rest.values.len());
+        let is_outermost = run == Run::Singles && queue.depth() == 0 && !only_one;
+        while let Some(command) = rest.next() {
+            // A direct call would have freed what the last one left, which decides the ages of archetypes.
+            if is_outermost && !self.is_settled() {
+                self.settle();
             }
-            Op::Change if self.is_alive(subject) => {
-                let items: Items = command.items().collect();
-                if mode & mode::BUFFERED == 0 || self.admits_buffered(&items)? {
-                    self.check_change(subject, &items, mode)?;
-                    self.announce_losses(subject, &items);
+            let outcome = if self.storage.types.any_watched() || only_one {
+                self.run_watched(command)
+            } else {
+                self.run(command).map(|()| true)
+            };
+            match outcome {
+                Ok(false) => break,
+                Ok(true) => done += 1,
+                Err(cause) if run == Run::Buffer => {
+                    self.fail(Error::Command { index: done, kind: command.kind(), cause: cause.into() });
+                    self.drop_commands([command].into_iter().chain(&mut rest));
                 }
-                return Ok(Staged::Change);
+                Err(error) => self.fail(error),
             }
-            Op::Batch => {
-                let (items, entities) =
-                    (command.items().collect::<Items>(), self.entities_of(subject.to_raw() as QueryId));
-                entities
-                    .iter()
-                    .try_for_each(|&entity| self.check_change(entity, &items, mode::PRESERVE | mode::ALLOW_ABSENT))?;
-                entities.into_iter().for_each(|entity| self.announce_losses(entity, &items));
-                return Ok(Staged::Change);
+            left = (rest.words.len(), rest.values.len());
+            if only_one || !(self.events.is_empty() || run == Run::Events) {
+                break;
             }
-            Op::Despawn if self.is_alive(subject) => {
-                if mode & mode::ALLOW_DEAD != 0 {
-                    self.forgive(subject);
-                }
-                vec![subject]
-            }
-            Op::DespawnList => command.list().collect(),
-            Op::DespawnWith => self.entities_in(&self.tails_with(command.first_item().id)),
-            Op::Cut => self.victims_of_cut(command),
-            _ => return Ok(Staged::Change),
-        };
-        Ok(Staged::Despawn(self.announce_despawn(victims)))
+        }
+        queue.consume(left, done);
     }
 
     /// Undoes what queuing did for commands that will never run.
     fn drop_commands<'a>(&mut self, commands: impl Iterator<Item = Command<'a>>) {
-        let mut unborn = Vec::new();
         for command in commands {
             for entity in despawned_by(command).filter(|&entity| self.is_alive(entity)).collect::<Vec<_>>() {
                 self.storage.records.clear_flag(entity, flag::DESPAWNING);
             }
-            unborn.extend((command.op() == Op::Spawn).then_some(command.subject()));
+            self.deferred.flush.unborn.extend((command.op() == Op::Spawn).then_some(command.subject()));
         }
-        unborn.iter().for_each(|&entity| self.forgive(entity));
-        if let Err(error) = self.despawn_list(unborn) {
-            self.fail(error);
-        }
-    }
-
-    fn abandon_queue(&mut self) {
-        let flush = &mut self.deferred.flush;
-        (flush.command_rounds, flush.event_rounds, flush.staged) = (0, 0, Staged::No);
-        let (current, at) = (std::mem::take(&mut flush.current), flush.position);
-        for (arena, at) in [(current, at), (std::mem::take(&mut self.deferred.queue), Position::default())] {
-            for (run, (words, values, _)) in (at.run..).map_while(|run| Some((run, arena.get(run)?))) {
-                let (word, value) = if run == at.run { (at.word, at.value) } else { (0, 0) };
-                self.drop_commands(Reader { words: &words[word..], values: &values[value..] });
-            }
-        }
-        self.events.drop_raised();
-        self.fail(Error::Runaway);
-    }
-
-    /// Queues the removal of the relations that the flush added to a target which it had despawned before.
-    fn queue_stripping(&mut self) -> bool {
-        let flush = &mut self.deferred.flush;
-        if flush.dangling.is_empty() {
-            return false;
-        }
-        let keys: Vec<_> =
-            flush.died.iter().filter(|target| flush.dangling.contains(target)).copied().map(Key::relation).collect();
-        flush.dangling.clear();
-        let mut commands = Encoder::default();
-        for archetype in self.archetypes_with_any(&keys).into_iter().map(|id| self.storage.archetype(id)) {
-            let lost: Items =
-                archetype.components().filter(|id| keys.contains(&id.key)).map(|id| Item { id, value: None }).collect();
-            let fatal = lost.iter().any(|item| self.storage.types.get(item.id.ty).cleanup == crate::Cleanup::Despawn);
-            for entity in archetype.entities() {
-                let op = if fatal { Op::Despawn } else { Op::Change };
-                commands.begin(op, mode::ALLOW_DEAD | mode::ALLOW_ABSENT | mode::FORCE, entity.to_raw());
-                lost.iter().filter(|_| !fatal).for_each(|&item| _ = commands.item(item));
-            }
-        }
-        if !commands.is_empty() {
-            self.enqueue(commands.reader(), false);
-        }
-        !commands.is_empty()
     }
 
     fn end_flush(&mut self) -> Result<()> {
@@ -295,13 +206,24 @@ impl World {
             self.queries.release(query, &mut self.storage);
         }
         let flush = &mut self.deferred.flush;
-        (flush.running, flush.command_rounds, flush.event_rounds) = (false, 0, 0);
-        flush.died.clear();
-        if !flush.forgiven.is_empty() {
-            flush.forgiven.clear();
+        (flush.running, flush.budget) = (false, Budget::default());
+        flush.deaths.clear();
+        if !flush.deaths_by_entity.is_empty() {
+            flush.deaths_by_entity.clear();
+            flush.deaths_by_entity.shrink_to(64);
         }
+        self.events.forget_unannounced();
         self.settle();
         self.deferred.flush.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// Drops all that is queued and raised, for a world whose state is being replaced.
+    #[cfg(feature = "tooling")]
+    pub(super) fn drop_queued(&mut self) {
+        self.deferred.queue.clear();
+        self.deferred.stores.clear();
+        (self.deferred.flush.quick_removal, self.deferred.flush.budget) = Default::default();
+        self.events.drop_raised();
     }
 
     #[inline]
@@ -309,30 +231,28 @@ impl World {
         self.deferred.flush.running
     }
 
-    /// Lets the rest of this flush skip its changes to an entity that is dying.
-    pub(super) fn forgive(&mut self, entity: Entity) {
-        if self.is_flushing() {
-            self.deferred.flush.forgiven.insert(entity);
-        }
-    }
-
-    pub(super) fn tolerate_dead(&self, entity: Entity, mode: u8) -> Result<()> {
-        let tolerated =
-            mode & (mode::ALLOW_DEAD | mode::BUFFERED) != 0 || self.deferred.flush.forgiven.contains(&entity);
-        if tolerated { Ok(()) } else { Err(Error::Dead(entity)) }
-    }
-
+    /// Takes note of deaths for the rest of this flush, which skips changes to those that are `forgiven`.
     #[inline]
-    pub(super) fn note_deaths(&mut self, entities: &[Entity]) {
+    pub(super) fn note_deaths(&mut self, entities: &[Entity], forgiven: bool) {
         if self.is_flushing() {
-            self.deferred.flush.died.extend_from_slice(entities);
+            self.deferred.flush.deaths.extend(entities.iter().map(|&entity| (entity, forgiven)));
         }
     }
 
-    pub(super) fn note_dead_targets(&mut self, items: &[Item]) {
-        if self.is_flushing() {
-            let targets = items.iter().filter(|item| item.value.is_some()).filter_map(|item| item.id.key.target());
-            self.deferred.flush.dangling.extend(targets.filter(|&target| self.storage.records.find(target).is_none()));
-        }
+    fn death_of(&mut self, entity: Entity) -> Option<bool> {
+        let flush = &mut self.deferred.flush;
+        flush.deaths_by_entity.extend(flush.deaths.drain(..));
+        flush.deaths_by_entity.get(&entity).copied()
+    }
+
+    pub(super) fn died_in_flush(&mut self, entity: Entity) -> bool {
+        self.death_of(entity).is_some()
+    }
+
+    /// A change to a dead entity is a mistake if its caller could know: if the entity was dead by the call, or if
+    /// a plain despawn of that very entity was queued before it.
+    pub(super) fn tolerate_dead(&mut self, entity: Entity, mode: u8) -> Result<()> {
+        let tolerated = mode & (mode::ALLOW_DEAD | mode::BUFFERED) != 0 || self.death_of(entity) == Some(true);
+        if tolerated { Ok(()) } else { Err(Error::Dead(entity)) }
     }
 }

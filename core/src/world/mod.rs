@@ -25,20 +25,26 @@ mod hierarchy;
 mod inheritance;
 mod names;
 mod needs;
+mod observers;
 mod playback;
 mod quick;
 mod reclaim;
+mod removals;
+mod runaway;
 mod spawn;
 mod stamps;
 #[cfg(feature = "tooling")]
 mod state;
+mod stores;
 mod systems;
 mod truncate;
 
 #[cfg(feature = "host")]
 pub use cascade::Cascade;
 pub use events::Firing;
-pub(crate) use events::ObserverId;
+pub(crate) use observers::ObserverId;
+#[cfg(feature = "host")]
+pub use stamps::ChangeQuery;
 #[cfg(feature = "tooling")]
 pub(crate) use state::{Lane, Placement, State, Table};
 pub use truncate::Truncation;
@@ -53,6 +59,7 @@ use callbacks::Callbacks;
 use deferred::Deferred;
 use events::Events;
 use names::Names;
+use observers::Observers;
 use reclaim::Reclaim;
 use stamps::Stamps;
 
@@ -83,6 +90,7 @@ pub struct World {
     pub(crate) callbacks: Callbacks,
     pub(crate) names: Names,
     pub(crate) events: Events,
+    observers: Observers,
     stamps: Stamps,
     deferred: Deferred,
     reclaim: Reclaim,
@@ -93,7 +101,7 @@ impl World {
     pub(crate) fn create(options: &WorldOptions, host: Option<Box<dyn ColumnAllocator>>) -> Result<Self> {
         let mut storage = Storage::new(WorldTag::claim()?, options.initial_capacity, host);
         storage.types.strict = options.strict_aspects;
-        let (queries, runtime, callbacks, names, events, stamps, deferred, reclaim) = Default::default();
+        let (queries, runtime, callbacks, names, events, observers, stamps, deferred, reclaim) = Default::default();
         Ok(Self {
             storage,
             queries,
@@ -102,6 +110,7 @@ impl World {
             callbacks,
             names,
             events,
+            observers,
             stamps,
             deferred,
             reclaim,
@@ -163,7 +172,7 @@ impl World {
         terms: Vec<(Clause, ComponentId)>,
         included: u8,
     ) -> Result<QueryId> {
-        let terms = Terms::new(aspect, terms, included, &mut self.storage.types)?;
+        let terms = Terms::new(aspect, terms, included, &self.storage.types)?;
         Ok(self.queries.acquire(terms, &mut self.storage))
     }
 

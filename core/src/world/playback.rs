@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::World;
 use super::quick::label_of;
-use crate::commands::{Command, Encoder, Items, Op, Reader, mode};
+use crate::commands::{Command, Encoder, Items, Op, Reader, Run, mode};
 use crate::components::{ComponentType, Item, Key};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
@@ -21,6 +21,12 @@ fn resolve(bits: u64, spawned: &[Entity]) -> u64 {
 fn resolve_item<'v>(mut item: Item<'v>, spawned: &[Entity]) -> Item<'v> {
     item.id.key = Key(resolve(item.id.key.0, spawned));
     item
+}
+
+/// The mode of a buffer's change. A tag that has come since it was recorded leaves it nothing to do.
+pub(super) fn buffered_mode(items: &[Item], mode: u8) -> u8 {
+    let adds_tags = items.iter().all(|item| item.value.is_some_and(<[_]>::is_empty));
+    if adds_tags && mode & mode::REPLACE == 0 { mode | mode::PRESERVE } else { mode }
 }
 
 impl World {
@@ -71,9 +77,8 @@ impl World {
                 resolved.begin(command.op(), command.mode(), subject);
                 command.items().for_each(|item| _ = resolved.item(resolve_item(item, spawned)));
             }
-            world.enqueue(resolved.reader(), true);
-        });
-        Ok(())
+            world.enqueue(resolved.reader(), Run::Buffer)
+        })
     }
 
     /// Checks the items of a buffer's command. Returns false if one has a dead target, which skips the command.
@@ -97,7 +102,7 @@ impl World {
 
     pub(super) fn run_buffered(&mut self, entity: Entity, items: &[Item], mode: u8) -> Result<()> {
         if self.is_alive(entity) && self.admits_buffered(items)? {
-            self.change_entity(entity, items, mode)
+            self.change_entity(entity, items, buffered_mode(items, mode))
         } else {
             Ok(())
         }

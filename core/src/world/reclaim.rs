@@ -56,8 +56,9 @@ impl World {
             && !reclaim.sweep_is_due()
     }
 
-    /// Frees what the last change left unused.
+    /// Ends a call that has changed the world, and frees what it left unused.
     pub(super) fn settle(&mut self) {
+        self.deferred.queue.end_events();
         if self.is_settled() || self.is_locked() {
             return;
         }
@@ -130,6 +131,9 @@ impl World {
             return Err(Error::Locked);
         }
         self.merge_overflow()?;
+        if !self.has_work() {
+            (self.deferred, self.events) = Default::default();
+        }
         self.free_empty(|_| true, false);
         (self.reclaim.victims, self.reclaim.encoder) = Default::default();
         let snug = |archetype: &Archetype| archetype.len().max(smallest_capacity(archetype));

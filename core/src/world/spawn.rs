@@ -44,7 +44,7 @@ impl World {
         let watched = (0..items.len())
             .filter(|&n| types.get(items[n].id.ty).watched() != 0 && items[n].value.is_some() && is_first(n));
         let watched: Items = watched.map(|n| items[n]).collect();
-        self.events.reserve(count.saturating_mul(2 * watched.len()))?;
+        self.reserve_events(count.saturating_mul(watched.len()))?;
         let first = self.storage.spawn(home, count, items);
         for &id in &*others {
             self.storage.join(home, count, id, items);

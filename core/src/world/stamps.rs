@@ -1,16 +1,46 @@
 //! When each column was last written, for the types that somebody has asked that of.
 
+#[cfg(feature = "tooling")]
+mod saved;
+
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
+#[cfg(feature = "tooling")]
+pub(crate) use saved::SavedStamps;
 
 use super::World;
 use crate::components::{ComponentId, ComponentType};
+use crate::entity::Entity;
+use crate::runtime::SystemId;
 use crate::storage::{Archetype, ArchetypeId};
+
+#[derive(Clone, Copy, Default)]
+struct Tracking {
+    /// What happened before this stamp is unknown, so it counts as changed then. A restore can leave it open until
+    /// the next question.
+    began: Option<u64>,
+    /// Whether a system has asked, which makes the type's stamps part of the world's state.
+    by_system: bool,
+}
 
 #[derive(Default)]
 pub(super) struct Stamps {
-    /// When each type's tracking began. What happened before is unknown, so it counts as changed then.
-    tracked: FxHashMap<ComponentType, u64>,
+    tracked: FxHashMap<ComponentType, Tracking>,
     written: FxHashMap<(ArchetypeId, ComponentId), u64>,
+    /// The stamps that were given out in the time which the last restore undid. Since then, all has changed.
+    undone: Range<u64>,
+}
+
+/// Whether a component has changed since a stamp.
+#[derive(Clone, Copy)]
+pub struct ChangeQuery {
+    /// The component, which may be a wildcard.
+    pub id: ComponentId,
+    /// The stamp.
+    pub since: u64,
+    /// The system that asks, and the stamp of its current run.
+    pub system: Option<(SystemId, u64)>,
 }
 
 impl Stamps {
@@ -34,23 +64,53 @@ impl World {
         }
     }
 
-    #[cfg(feature = "host")]
-    pub(crate) fn track(&mut self, ty: ComponentType) -> u64 {
-        *self.stamps.tracked.entry(ty).or_insert(self.storage.clock)
+    /// Keeps a type's stamps from now on.
+    pub(crate) fn track(&mut self, ty: ComponentType) {
+        self.stamps.tracked.entry(ty).or_default().began.get_or_insert(self.storage.clock);
     }
 
-    /// Whether a column that `id` selects, or the base's that stands in for it, was stamped after `since`.
+    /// The stamp before which nothing is known of the type in question.
+    fn known_from(&mut self, ChangeQuery { id, since, system }: ChangeQuery) -> u64 {
+        let tracking = self.stamps.tracked.entry(id.ty).or_default();
+        if let Some(system) = system.and_then(|(id, _)| self.runtime.schedule.system(id).ok()) {
+            (system.follows_changes, tracking.by_system) = (true, true);
+        }
+        // The run that asks first is told of everything, so its next one need not be.
+        let now =
+            system.map_or(self.storage.clock, |(_, run)| run.max(since.saturating_add(1)).min(self.storage.clock));
+        let began = *tracking.began.get_or_insert(now);
+        if self.stamps.undone.contains(&since) { self.storage.clock } else { began }
+    }
+
+    /// Whether the component has changed for any row of an archetype, in whichever aspect it is stored.
     #[cfg(feature = "host")]
-    pub(crate) fn changed_since(&mut self, archetype: ArchetypeId, id: ComponentId, since: u64) -> bool {
-        let began = self.track(id.ty);
-        let (storage, own) = (&self.storage, self.storage.archetype(archetype));
-        let provider = if own.has(id) { None } else { storage.provider(own, id) };
-        let holder =
-            provider.map_or(archetype, |base| storage.records.place(storage.types.aspect(id.ty), base).archetype);
-        let floor = began.max(own.arrived).max(storage.archetype(holder).arrived);
+    pub(crate) fn changed_since(&mut self, archetype: ArchetypeId, query: ChangeQuery) -> bool {
+        let began = self.known_from(query);
+        let own = self.storage.archetype(archetype);
+        if self.storage.types.belongs(query.id.ty, own.aspect) {
+            return self.has_changed(archetype, own, began, query);
+        }
+        own.entities().iter().any(|&entity| self.has_changed(self.holder_of(entity, query.id), own, began, query))
+    }
+
+    /// The same for one living entity of the archetype.
+    pub(crate) fn changed_for(&mut self, archetype: ArchetypeId, entity: Entity, query: ChangeQuery) -> bool {
+        let began = self.known_from(query);
+        self.has_changed(self.holder_of(entity, query.id), self.storage.archetype(archetype), began, query)
+    }
+
+    fn holder_of(&self, entity: Entity, id: ComponentId) -> ArchetypeId {
+        self.storage.records.place(self.storage.types.aspect(id.ty), entity).archetype
+    }
+
+    /// Whether a column of `home`, or the base's that stands in for it, has changed for the rows of `visited`.
+    fn has_changed(&self, home: ArchetypeId, visited: &Archetype, began: u64, query: ChangeQuery) -> bool {
+        let (storage, id) = (&self.storage, query.id);
+        let provider = if storage.archetype(home).has(id) { None } else { storage.provider(visited, id) };
+        let holder = provider.map_or(home, |base| self.holder_of(base, id));
+        let arrivals = [visited, storage.archetype(home), storage.archetype(holder)].map(|archetype| archetype.arrived);
+        let floor = arrivals.into_iter().fold(began, u64::max);
         let mut columns = storage.archetype(holder).components().filter(|&column| id.selects(column));
-        columns.any(|column| {
-            self.stamps.written.get(&(holder, column)).map_or(floor, |&written| written.max(floor)) > since
-        })
+        columns.any(|column| floor.max(self.stamps.written.get(&(holder, column)).copied().unwrap_or(0)) > query.since)
     }
 }

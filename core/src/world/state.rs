@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::World;
 use super::archetypes::{Signature, smallest_capacity_for};
+use super::stamps::SavedStamps;
 use crate::components::{AspectId, ComponentId, ComponentType, Key};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
@@ -54,6 +55,7 @@ pub(crate) struct State {
     pub names: Vec<(Entity, Arc<[u16]>)>,
     pub keyed_after_sweep: usize,
     pub times: Times,
+    pub stamps: SavedStamps,
 }
 
 /// Memory that one restore leaves to the next.
@@ -66,7 +68,6 @@ pub(crate) struct Placement {
     stays: Vec<bool>,
     /// For each table that gets a new archetype, the columns for it.
     rooms: Vec<Option<Room>>,
-    ranks: Vec<ComponentType>,
 }
 
 impl State {
@@ -137,6 +138,7 @@ impl World {
         state.names.extend(self.names.by_entity.iter().map(|(&entity, name)| (entity, Arc::clone(name))));
         state.keyed_after_sweep = self.reclaim.keyed_after_sweep;
         self.runtime.copy_times(&mut state.times);
+        self.copy_stamps(ids, &mut state.stamps);
         Ok(())
     }
 
@@ -155,7 +157,7 @@ impl World {
         if renumbers {
             self.storage.restart_serials();
         }
-        self.put_ranks(state, keys, &mut placement.ranks);
+        self.put_ranks(state, keys);
         let Placement { homes, by_number, rooms, .. } = placement;
         if !rooms.is_empty() {
             self.storage.clear_records();
@@ -179,9 +181,8 @@ impl World {
         self.reclaim.keyed_after_sweep = state.keyed_after_sweep.min(self.reclaim.keyed);
         self.reclaim.doomed.clear();
         self.storage.vacated.clear();
-        self.deferred.queue.clear();
-        self.deferred.flush.removal = None;
-        self.events.drop_raised();
+        self.drop_queued();
+        self.put_stamps(&state.stamps, homes);
         Ok(())
     }
 
@@ -246,16 +247,10 @@ impl World {
         }
     }
 
-    /// A query ranks its types when it is compiled, which a replay does not repeat. So of the types that the
-    /// state lacks, all up to the last that a query names keep their order. The rest are ranked as they come.
-    fn put_ranks(&mut self, state: &State, keys: &[Key], ranks: &mut Vec<ComponentType>) {
+    fn put_ranks(&mut self, state: &State, keys: &[Key]) {
         let types = &mut self.storage.types;
-        types.list_ranked(ranks);
         types.forget_ranks();
         state.types.iter().for_each(|&ty| types.enrol(ty));
-        ranks.retain(|&ty| !types.is_ranked(ty));
-        let kept = ranks.iter().rposition(|&ty| self.queries.names_type(ty)).map_or(0, |last| last + 1);
-        ranks[..kept].iter().for_each(|&ty| types.enrol(ty));
         keys.iter().for_each(|&key| types.enrol_link(key));
     }
 }

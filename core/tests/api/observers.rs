@@ -118,3 +118,20 @@ fn observers_may_feed_themselves_but_not_for_ever() -> Result<()> {
     assert_eq!(world.get(entity), Ok(&Health(1000)));
     Ok(())
 }
+
+#[test]
+fn what_an_observer_changes_goes_before_the_next_queued_change() -> Result<()> {
+    let (mut world, log) = watched()?;
+    let victim = world.spawn((Health(100),))?;
+    world.observe(Emit, Key::PLAIN, None, |world, entity, _, Speed(damage)| {
+        let left = Health(world.get::<Health>(entity)?.0 - damage);
+        world.change(entity, &Changes::new().with(left).on_conflict(AddConflict::Replace))
+    })?;
+    log.take();
+    world.lock();
+    world.emit(victim, Speed(30))?;
+    world.emit(victim, Speed(30))?;
+    world.unlock()?;
+    assert_eq!(log.take(), [(Set, 70), (Set, 40)]);
+    Ok(())
+}

@@ -93,7 +93,7 @@ pub enum Refusal {
     Conflict,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Model {
     pub rows: HashMap<Entity, Row>,
 }
@@ -119,12 +119,22 @@ impl Model {
         }
     }
 
-    /// Drops the relations that a flush added after their targets had died in it.
-    pub fn end_flush(&mut self) {
-        let living: HashSet<_> = self.rows.keys().copied().collect();
-        for row in self.rows.values_mut() {
-            row.seeds.retain(|(_, key), _| key.target().is_none_or(|target| living.contains(&target)));
+    /// A change without values that would succeed now is skipped if it has nothing to do when its turn comes.
+    pub fn as_queued(&self, command: Command) -> Command {
+        match command {
+            Command::Change { entity, ref items, conflict: AddConflict::Strict, allow_absent: false }
+                if items.iter().all(|&((kind, _), seed)| seed.is_none() || kind == Kind::Tag)
+                    && self.clone().run(&command).is_ok() =>
+            {
+                Command::Change { entity, items: items.clone(), conflict: AddConflict::Preserve, allow_absent: true }
+            }
+            _ => command,
         }
+    }
+
+    fn without_dead_targets(&self, items: &[Item]) -> Vec<Item> {
+        let is_live = |((_, key), _): &&Item| key.target().is_none_or(|target| self.rows.contains_key(&target));
+        items.iter().filter(is_live).copied().collect()
     }
 
     pub fn duplicate(&mut self, originals: &[Entity], copies: &[Entity]) {
@@ -163,6 +173,7 @@ impl Model {
     pub fn run(&mut self, command: &Command) -> Result<(), Refusal> {
         match *command {
             Command::Change { entity, ref items, conflict, allow_absent } => {
+                let items = &self.without_dead_targets(items);
                 let row = self.row(entity)?;
                 let clashes = |&(id, seed): &Item| match seed {
                     Some(_) => conflict == AddConflict::Strict && row.has(id),
@@ -174,6 +185,7 @@ impl Model {
                 row.edit(items, conflict);
             }
             Command::ChangeAll(filter, ref items, conflict) => {
+                let items = &self.without_dead_targets(items);
                 self.rows.values_mut().filter(|row| filter.matches(row)).for_each(|row| row.edit(items, conflict));
             }
             Command::Despawn(entity) => {

@@ -46,8 +46,13 @@ fn plain(kinds: &[Kind], seed: u8) -> Vec<Item> {
     kinds.iter().map(|&kind| ((kind, Key::PLAIN), Some(seed))).collect()
 }
 
-fn strict(entity: Entity, items: Vec<Item>, allow_absent: bool) -> Command {
-    Command::Change { entity, items, conflict: AddConflict::Strict, allow_absent }
+fn strict(entity: Entity, item: Item) -> Command {
+    Command::Change { entity, items: vec![item], conflict: AddConflict::Strict, allow_absent: false }
+}
+
+fn buffered(entity: Entity, item @ ((kind, _), _): Item) -> Command {
+    let conflict = if kind == Kind::Tag { AddConflict::Preserve } else { AddConflict::Strict };
+    Command::Change { entity, items: vec![item], conflict, allow_absent: true }
 }
 
 fn refusal(error: Error) -> Refusal {
@@ -120,7 +125,7 @@ impl Pair {
             Command::Despawn(entity) if self.model.row(entity).is_err() => Err(Refusal::Dead(entity)),
             _ if self.locks == 0 => self.model.run(&command),
             _ => {
-                self.queue.push(command);
+                self.queue.push(self.model.as_queued(command));
                 Ok(())
             }
         };
@@ -142,7 +147,7 @@ impl Pair {
                     Some(seed) => self.world.add_keyed(entity, key, T::of(seed)),
                     None => self.world.remove_keyed::<T>(entity, key),
                 });
-                self.submit(strict(entity, vec![((kind, key), seed)], false), outcome);
+                self.submit(strict(entity, ((kind, key), seed)), outcome);
             }
             Step::Change(entity, ref edits, conflict, allow_absent) => {
                 let (entity, items) = (self.entity(entity), self.items(edits));
@@ -297,11 +302,11 @@ impl Pair {
         let mut commands =
             vec![Command::Change { entity: spawned, items, conflict: AddConflict::Replace, allow_absent: true }];
         commands.extend(recorded.iter().map(|command| match *command {
-            Recorded::Add(pick, kind, seed) => strict(entity(pick), plain(&[kind], seed), true),
+            Recorded::Add(pick, kind, seed) => buffered(entity(pick), ((kind, Key::PLAIN), Some(seed))),
             Recorded::Relate(pick, kind, seed, other) => {
-                strict(entity(pick), vec![((kind, Key::relation(entity(other))), Some(seed))], true)
+                buffered(entity(pick), ((kind, Key::relation(entity(other))), Some(seed)))
             }
-            Recorded::Remove(pick, kind, key) => strict(entity(pick), vec![((kind, self.key(key)), None)], true),
+            Recorded::Remove(pick, kind, key) => buffered(entity(pick), ((kind, self.key(key)), None)),
             Recorded::Despawn(pick) => Command::TryDespawn(entity(pick)),
         }));
         let stood_in = outcome.is_err() && !self.world.is_alive(spawned);
@@ -317,7 +322,6 @@ impl Pair {
         self.locks = self.locks.saturating_sub(1);
         let queue = if self.locks == 0 { std::mem::take(&mut self.queue) } else { Vec::new() };
         let refusals: Vec<_> = queue.iter().filter_map(|command| self.model.run(command).err()).collect();
-        self.model.end_flush();
         // Some deaths excuse the commands after them, so only a conflict is sure to be reported.
         match outcome {
             Ok(()) => assert!(!refusals.contains(&Refusal::Conflict), "no failure was reported"),

@@ -9,12 +9,13 @@ internal sealed class AddOne : Operation
         Entity entity = dice.Subject();
         Slot slot = dice.SlotOf(dice.KindIn());
         object value = dice.ValueFor(slot);
+        bool isSound = simulation.IsSound(model => model.Add(entity, (slot, value)));
 
         simulation.Change(
             entity,
             $"add {slot} = {value}",
             dice.OneIn(4) ? () => entity.Set(value, slot.Match) : () => slot.Kind.Add(entity, slot, value),
-            model => model.Add(entity, (slot, value)));
+            model => isSound ? model.AddIdly(entity, slot, value) : model.Add(entity, (slot, value)));
     }
 }
 
@@ -28,6 +29,7 @@ internal sealed class RemoveOne : Operation
         Slot held = dice.HeldBy(entity) ?? new Slot(dice.KindIn());
         Pattern pattern = dice.OneIn(3) ? dice.PatternOf(held.Kind) : Pattern.Exactly(held);
         RemoveConflict mode = dice.Pick(Enum.GetValues<RemoveConflict>());
+        bool isSound = simulation.IsSound(model => model.Remove(entity, mode, pattern));
 
         simulation.Change(
             entity,
@@ -35,7 +37,7 @@ internal sealed class RemoveOne : Operation
             mode == RemoveConflict.Strict
                 ? () => held.Kind.Remove(entity, pattern.Match)
                 : () => held.Kind.RemoveIfPresent(entity, pattern.Match),
-            model => model.Remove(entity, mode, pattern));
+            model => model.Remove(entity, isSound ? RemoveConflict.Allow : mode, pattern));
     }
 }
 
@@ -63,14 +65,14 @@ internal sealed class RemoveSeveral : Operation
     {
         Entity entity = dice.Subject();
         RemoveConflict mode = dice.Pick(Enum.GetValues<RemoveConflict>());
+        Pattern[] both = [Pattern.Exactly(new Slot(Kind.Number)), Pattern.Exactly(new Slot(Kind.Cargo))];
+        bool isSound = simulation.IsSound(model => model.Remove(entity, mode, both));
 
         simulation.Change(
             entity,
             $"remove all Int32, Holder {mode}",
             () => entity.RemoveAll<int, Holder>(mode),
-            model =>
-                model.Remove(
-                    entity, mode, Pattern.Exactly(new Slot(Kind.Number)), Pattern.Exactly(new Slot(Kind.Cargo))));
+            model => model.Remove(entity, isSound ? RemoveConflict.Allow : mode, both));
     }
 }
 

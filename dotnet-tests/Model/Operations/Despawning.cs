@@ -43,27 +43,19 @@ internal sealed class DespawnAllWith : Operation
 {
     protected override int Weight => 1;
 
-    protected override int MaxLockDepth => 0;
-
     protected override void Run(Simulation simulation, Dice dice)
     {
         Pattern pattern = dice.PatternOf(dice.KindIn());
-        if (dice.OneIn(2))
-        {
-            Despawn();
-            return;
-        }
-
-        simulation.Locked("lock", () =>
-        {
-            using World.WorldLock held = simulation.World.Lock();
-            Despawn();
-        });
-
-        void Despawn() => simulation.Change(
+        simulation.Change(
             $"despawn all with {pattern}",
             () => pattern.Kind.DespawnAllWith(simulation.World, pattern.Match),
-            model => model.Despawn([.. model.Entities.Where(entity => model[entity].Keys.Any(pattern.Selects))]));
+            model =>
+            {
+                Entity[] chosen =
+                    [.. model.Entities.Where(e => !model.TraitsOf(e).IsAbstract && model[e].Keys.Any(pattern.Selects))];
+                model.Collateral.UnionWith(chosen);
+                return model.Despawn(chosen);
+            });
     }
 }
 

@@ -72,7 +72,7 @@ fn status_of(error: &Error) -> ferrecs_status {
         Error::TooManyWorlds | Error::TooManyEntities | Error::TooManyTypes => FERRECS_ERR_LIMIT,
         Error::OutOfMemory => FERRECS_ERR_MEMORY,
         Error::Removed => FERRECS_ERR_HANDLE,
-        Error::Command { cause, .. } => status_of(cause),
+        Error::Command { cause, .. } | Error::InSystem { cause, .. } => status_of(cause),
         _ => FERRECS_ERR_ARGUMENT,
     }
 }
