@@ -46,7 +46,8 @@ fn misuse(sh: &Shell, _: u32) -> Result<()> {
 fn model(sh: &Shell, seconds: u32) -> Result<()> {
     let dotnet = Dotnet::find_or_install(sh)?;
     workspace::build_native_library(sh)?;
-    let options = ["dotnet-tests", "--configuration", "Release", "--framework", "net10.0", "--filter", "ModelTests"];
+    let filter = "ModelTests|LawTests";
+    let options = ["dotnet-tests", "--configuration", "Release", "--framework", "net10.0", "--filter", filter];
     let iterations = seconds.div_ceil(30).to_string();
     Ok(dotnet.command("test").args(options).env("FERRECS_MODEL_ITERATIONS", iterations).run()?)
 }
