@@ -5,7 +5,7 @@ use std::fmt;
 use crate::components::{ComponentId, ComponentType, MAX_TYPES};
 use crate::entity::{Entity, MAX_ENTITIES, MAX_WORLDS};
 
-/// Why a call was refused. The operation that fails changes nothing.
+/// Why a call was refused. The operation that fails changes nothing, unless the variant says so.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Error {
@@ -45,7 +45,7 @@ pub enum Error {
     TooManyTypes,
     /// The column allocator failed.
     OutOfMemory,
-    /// Another entity, system or phase has the name.
+    /// A sibling of the entity, or another system or phase, has the name.
     NameTaken(Box<str>),
     /// A command of a buffer failed. Those before it were applied, and those after it dropped.
     Command {
@@ -69,8 +69,10 @@ pub enum Error {
     BaseCycle(Entity, Entity),
     /// The entity is not [`Abstract`](crate::Abstract), so it cannot be a base.
     NotAbstract(Entity),
-    /// The entity has instances, so its set of components is fixed.
+    /// The entity has instances, so it stays abstract.
     BaseInUse(Entity),
+    /// The base has changed, and then memory ran out before all its variants had followed.
+    VariantsBehind(Entity),
     /// The type has been stored, which fixes how it is shared and how its relations behave.
     InUse(ComponentType),
     /// Observers went on feeding one another. The rest of their changes are dropped.
@@ -118,7 +120,10 @@ impl fmt::Display for Error {
             Self::ParentCycle(child, parent) => write!(f, "{parent} is {child} or descends from it; unparent it first"),
             Self::BaseCycle(entity, base) => write!(f, "{base} is {entity} or inherits from it; choose another base"),
             Self::NotAbstract(base) => write!(f, "{base} cannot be a base; add Abstract to it first"),
-            Self::BaseInUse(base) => write!(f, "{base} has instances; add and remove its components before that"),
+            Self::BaseInUse(base) => write!(f, "{base} has instances, so it stays abstract; despawn those first"),
+            Self::VariantsBehind(base) => {
+                write!(f, "{base} has changed, but memory ran out for its variants; make them again")
+            }
             Self::InUse(ty) => write!(f, "{ty} has been stored already; configure it before the first add"),
             Self::Runaway => write!(f, "observers keep feeding one another; give them a condition that ends it"),
             Self::OrderCycle(path) => write!(f, "the systems would run in a cycle, {path}; drop one of its edges"),

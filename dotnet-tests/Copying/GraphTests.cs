@@ -256,13 +256,13 @@ public sealed class GraphTests : WorldTest
 
         public void Dispose() => Address = 0;
     }
+}
 
-    private sealed class Moody
-    {
-        public bool Throws { get; set; }
+internal sealed class Moody
+{
+    public bool Throws { get; set; }
 
-        public override int GetHashCode() => Throws ? throw new TimeoutException() : 0;
-    }
+    public override int GetHashCode() => Throws ? throw new TimeoutException() : 0;
 }
 
 internal class Node

@@ -3,7 +3,7 @@ namespace Ferrecs.Tests.Entities;
 public sealed class DuplicateTests : WorldTest
 {
     [Fact]
-    public void A_duplicate_gets_every_component_by_assignment()
+    public void A_duplicate_gets_a_copy_of_every_component()
     {
         World.AddAspect("hot", typeof(Position));
         Entity friend = World.Spawn();
@@ -15,7 +15,7 @@ public sealed class DuplicateTests : WorldTest
 
         Assert.Equal(
             (1, new Position(2), new Likes(3)), (copy.Ref<int>(), copy.Ref<Position>(), copy.Ref<Likes>(friend)));
-        Assert.Same(original.Ref<Inventory>(), copy.Ref<Inventory>());
+        Assert.NotSame(original.Ref<Inventory>(), copy.Ref<Inventory>());
         Assert.True(copy.Has<Tag>() && copy.Has(Red));
     }
 

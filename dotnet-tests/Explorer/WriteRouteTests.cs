@@ -121,16 +121,15 @@ public class WriteRouteTests : ExplorerTest
     }
 
     [Fact]
-    public void A_base_in_use_takes_new_values_but_no_new_components()
+    public void A_base_in_use_takes_new_values_and_components()
     {
         Entity kind = World.Spawn().Add<Abstract>().Add(new Health(1));
         World.Spawn().IsA(kind).Add(new Position(0));
 
         Server.Put(Server.PathOf<Health>(kind), """{"value":{"Value":2}}""").Expect(204);
-        Server.Put(Server.PathOf<Position>(kind), """{"value":{}}""").Expect(400);
-        Server.Send("DELETE", Server.PathOf<Health>(kind)).Expect(400);
+        Server.Put(Server.PathOf<Position>(kind), """{"value":{}}""").Expect(204);
 
-        Assert.Equal((2, false), (kind.Read<Health>().Value, kind.Has<Position>()));
+        Assert.Equal((2, true), (kind.Read<Health>().Value, kind.Has<Position>()));
     }
 
     [Fact]

@@ -15,7 +15,7 @@ public sealed class InstanceTests : WorldTest
 
         Assert.Equal((9, 2f), (cub.Ref<int>(), cub.Ref<float>()));
         Assert.Equal((new Position(3), new Likes(4)), (cub.Ref<Position>(), cub.Ref<Likes>(den)));
-        Assert.Same(wolf.Ref<Inventory>(), cub.Ref<Inventory>());
+        Assert.NotSame(wolf.Ref<Inventory>(), cub.Ref<Inventory>());
         Assert.True(cub.HasTag("wild") && cub.Has(Red) && !cub.Has<Abstract>());
         Assert.Equal((wolf, default, null), (cub.Base, wolf.Base, cub.Name));
     }
@@ -96,7 +96,7 @@ public sealed class InstanceTests : WorldTest
     {
         Entity ship = Base(), turret = Base().Add(1).ChildOf(ship), barrel = Base().Add(2).ChildOf(turret);
         Entity engine = Base().Add(3).ChildOf(ship);
-        World.Spawn().Add(4).ChildOf(ship);
+        World.Spawn().Add(4).ChildOf(ship).Remove<Abstract>();
         turret.Name = "turret";
 
         Entity[] parts = [.. World.Spawn().IsA(ship).Descendants];
@@ -140,17 +140,15 @@ public sealed class InstanceTests : WorldTest
     }
 
     [Fact]
-    public void A_base_with_instances_keeps_its_set_of_components()
+    public void A_base_stays_abstract_while_it_has_instances()
     {
-        Entity wolf = Base().Add(1), cub = World.Spawn().IsA(wolf);
+        Entity wolf = Base(), cub = World.Spawn().IsA(wolf);
 
         Expect.EachThrows<InvalidOperationException>(
-            () => wolf.Add<Tag>(), () => wolf.Remove<int>(), () => wolf.Remove<Abstract>(), () => wolf.Write(2f),
-            () => wolf.AddAll(2f, 3d), () => World.Query<Abstract>().Not<Tag>().Compile().Add<Tag>());
-        Assert.Equal(5, wolf.Write(5).Ref<int>());
+            () => wolf.Remove<Abstract>(), () => World.Query<Abstract>().Compile().Remove<Abstract>());
 
         cub.Despawn();
-        Assert.True(wolf.Add<Tag>().Has<Tag>());
+        Assert.False(wolf.Remove<Abstract>().Has<Abstract>());
     }
 
     private Entity Base() => World.Spawn().Add<Abstract>();

@@ -16,9 +16,7 @@ internal static class Agreement
             CheckLineage(model, entity);
         }
 
-        Assert.Equal(
-            Dice.Names.Select(name => model.Entities.FirstOrDefault(entity => model.TraitsOf(entity).Name == name)),
-            Dice.Names.Select(world.GetEntityByName));
+        Assert.Equal(Dice.Names.Select(model.Named), Dice.Names.Select(world.GetEntityByName));
 
         foreach (Aspect aspect in world.Aspects)
         {

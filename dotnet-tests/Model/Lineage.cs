@@ -39,6 +39,7 @@ internal static class Lineage
         int rank = model.Entities.Max(entity => model.TraitsOf(entity).Rank) + 1;
         return model.SubtreeOf(child).Contains(parent)
             ? Outcome.Invalid
+            : model.IsTaken(model.TraitsOf(child).Name, parent, child) ? Outcome.NameTaken
             : model.Edit(child, traits => traits with { Parent = parent, Rank = rank });
     });
 
@@ -49,8 +50,56 @@ internal static class Lineage
             return Outcome.Applied;
         }
 
-        model.Copy(prototype, entity, slot => slot.Kind != Kind.Shared && !model[entity].Keys.Any(slot.Excludes));
+        model.Give(prototype, entity, [.. model[prototype].Keys]);
         return model.Edit(
             entity, old => old with { Base = prototype, Tags = old.Tags.Union(model.TraitsOf(prototype).Tags) });
     });
+
+    public static bool IsTaken(this PlainWorld model, string? name, Entity parent, Entity claimant) =>
+        name is not null && model.ChildrenOf(parent).Any(other => other != claimant && model.TraitsOf(other).Name == name);
+
+    /// <summary>The root that has the name, or else the only entity that has it.</summary>
+    public static Entity Named(this PlainWorld model, string name) =>
+        model.Entities.Where(entity => model.TraitsOf(entity).Name == name).ToArray() switch
+        {
+            [var only] => only,
+            var all => all.FirstOrDefault(entity => model.TraitsOf(entity).Parent == default),
+        };
+
+    /// <summary>Makes a change to an entity's set of components, which its variants follow.</summary>
+    public static Outcome Reshape(this PlainWorld model, Entity entity, Action change)
+    {
+        Slot[] before = [.. model[entity].Keys];
+        change();
+        (Slot[] lost, Slot[] gained) = ([.. before.Except(model[entity].Keys)], [.. model[entity].Keys.Except(before)]);
+        foreach (Entity variant in model.InstancesOf(entity).Where(other => model.TraitsOf(other).IsAbstract).ToList())
+        {
+            model.Reshape(variant, () =>
+            {
+                model.Drop(variant, slot => slot.Kind != Kind.Shared && lost.Any(old => Own(old, entity, variant) == slot));
+                model.Give(entity, variant, gained);
+            });
+        }
+
+        return Outcome.Applied;
+    }
+
+    private static Slot Own(Slot slot, Entity prototype, Entity instance) =>
+        slot.Target == prototype ? slot with { Target = instance } : slot;
+
+    /// <summary>Gives an instance those of its base's components that it lacks, with their enabled bits.</summary>
+    private static void Give(this PlainWorld model, Entity prototype, Entity instance, Slot[] slots)
+    {
+        foreach (Slot slot in slots.Where(slot => slot.Kind != Kind.Shared))
+        {
+            Slot own = Own(slot, prototype, instance);
+            bool isDoubled = own != slot && model[prototype].ContainsKey(own);
+            if (!isDoubled && !model[instance].ContainsKey(own) && !model[instance].Keys.Any(own.Excludes))
+            {
+                model.Store(instance, own, model[prototype][slot]);
+                bool isOff = slot.IsPlain && model.TraitsOf(prototype).SwitchedOff.Contains(slot.Kind);
+                model.Edit(instance, old => isOff ? old with { SwitchedOff = old.SwitchedOff.Add(slot.Kind) } : old);
+            }
+        }
+    }
 }

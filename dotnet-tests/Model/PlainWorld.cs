@@ -53,19 +53,18 @@ internal sealed class PlainWorld
     });
 
     public Outcome Rename(Entity entity, string? name) => IfAlive(entity, () =>
-        name is not null && Entities.Any(other => other != entity && TraitsOf(other).Name == name)
+        this.IsTaken(name, TraitsOf(entity).Parent, entity)
             ? Outcome.NameTaken
             : Edit(entity, traits => traits with { Name = name }));
 
     public Outcome Add(Entity entity, params (Slot Slot, object Value)[] components) => IfAlive(entity, () =>
     {
-        if (this.InstancesOf(entity).Any() || components.Any(component => this[entity].ContainsKey(component.Slot)))
+        if (components.Any(component => this[entity].ContainsKey(component.Slot)))
         {
             return Outcome.Invalid;
         }
 
-        Array.ForEach(components, component => Store(entity, component.Slot, component.Value));
-        return Outcome.Applied;
+        return this.Reshape(entity, () => Array.ForEach(components, added => Store(entity, added.Slot, added.Value)));
     });
 
     /// <summary>Adds a component, unless it is there and has nothing to say but that.</summary>
@@ -86,14 +85,12 @@ internal sealed class PlainWorld
     public Outcome Remove(Entity entity, RemoveConflict mode, params Pattern[] patterns) => IfAlive(entity, () =>
     {
         bool[] found = Array.ConvertAll(patterns, pattern => this[entity].Keys.Any(pattern.Selects));
-        if ((mode == RemoveConflict.Strict && found.Contains(false))
-            || (found.Contains(true) && this.InstancesOf(entity).Any()))
+        if (mode == RemoveConflict.Strict && found.Contains(false))
         {
             return Outcome.Invalid;
         }
 
-        Drop(entity, slot => patterns.Any(pattern => pattern.Selects(slot)));
-        return Outcome.Applied;
+        return this.Reshape(entity, () => Drop(entity, slot => patterns.Any(pattern => pattern.Selects(slot))));
     });
 
     public Outcome Despawn(params Entity[] chosen)
@@ -127,7 +124,7 @@ internal sealed class PlainWorld
     }
 
     /// <summary>Copies the selected components that <paramref name="to"/> lacks.</summary>
-    public void Copy(Entity from, Entity to, Func<Slot, bool> selected)
+    private void Copy(Entity from, Entity to, Func<Slot, bool> selected)
     {
         foreach (Slot slot in this[from].Keys.Where(selected).Except(this[to].Keys).ToList())
         {
@@ -147,7 +144,7 @@ internal sealed class PlainWorld
         return clone;
     }
 
-    private void Store(Entity entity, Slot slot, object value)
+    public void Store(Entity entity, Slot slot, object value)
     {
         if (!this[entity].ContainsKey(slot))
         {
@@ -159,7 +156,7 @@ internal sealed class PlainWorld
         Fire(Trigger.Set, entity, slot, value);
     }
 
-    private void Drop(Entity entity, Func<Slot, bool> doomed)
+    public void Drop(Entity entity, Func<Slot, bool> doomed)
     {
         foreach (Slot slot in this[entity].Keys.Where(doomed).ToList())
         {

@@ -603,8 +603,14 @@ ferrecs_status ferrecs_set_name(struct ferrecs_world *world, ferrecs_entity enti
 /// Gives the entity's name, for `ferrecs_free`, or null if it has none.
 ferrecs_status ferrecs_get_name(struct ferrecs_world *world, ferrecs_entity entity, char **name);
 
-/// Gives the entity that has the name, or zero.
+/// Gives the root that has a name, or else the only entity that has it, or what a path leads to from there, or zero.
 ferrecs_status ferrecs_find(struct ferrecs_world *world, const char *name, ferrecs_entity *entity);
+
+/// Gives the descendant at a path such as "turret/barrel", or zero. An instance's part goes by the name of its base.
+ferrecs_status ferrecs_lookup(struct ferrecs_world *world,
+                              ferrecs_entity origin,
+                              const char *path,
+                              ferrecs_entity *entity);
 
 /// Lists the targets of the entity's relations of one type.
 ferrecs_status ferrecs_targets(struct ferrecs_world *world,

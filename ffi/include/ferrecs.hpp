@@ -208,7 +208,9 @@ public:
     entity remove_tag(const std::string &tag) const { return act(ferrecs_remove, detail::tag_of(world_, tag)); }
     bool has_tag(const std::string &tag) const { return alive() && ferrecs_has(world_, raw_, detail::tag_of(world_, tag)); }
 
-    /// Gives it a name that no other entity has, or none.
+    /// The descendant at a path such as "turret/barrel".
+    entity lookup(const std::string &path) const { return sibling(ferrecs_lookup, detail::text(path)); }
+    /// Gives it a name that none of its siblings has, or none.
     entity set_name(const std::optional<std::string> &name) const { return act(ferrecs_set_name, name ? detail::text(*name) : nullptr); }
     std::optional<std::string> name() const {
         detail::buffer<char> name(detail::fetch<char *>(ferrecs_get_name, world_, raw_));

@@ -198,12 +198,21 @@ pub unsafe fn ferrecs_despawn_now(world: &mut NativeWorld, commands: &EncodedCom
 }
 
 /// Spawns `count` entities with the items of one command, and writes the handle of the first.
+///
+/// If their rows are not consecutive, it points `scattered` at all handles, until the world next spawns.
 #[ffi(export = "ferrecs_internal_spawn")]
-pub unsafe fn ferrecs_spawn(world: &mut NativeWorld, template: &EncodedCommands, count: u32, first: &mut u64) -> u32 {
+pub unsafe fn ferrecs_spawn(
+    world: &mut NativeWorld,
+    template: &EncodedCommands,
+    count: u32,
+    first: &mut u64,
+    scattered: &mut usize,
+) -> u32 {
     contain(|| {
         // SAFETY: the crate's contract.
-        let spawned = world.host.spawn(count as usize, unsafe { template.encoded() })?;
+        let (spawned, is_consecutive) = world.host.spawn(count as usize, unsafe { template.encoded() })?;
         *first = spawned.first().map_or(0, |entity| entity.to_raw());
+        *scattered = if is_consecutive { 0 } else { spawned.as_ptr() as usize };
         Ok(())
     })
 }

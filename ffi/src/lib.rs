@@ -28,6 +28,7 @@ mod spatial;
 mod state;
 mod status;
 mod systems;
+mod transfers;
 mod worlds;
 
 use interoptopus::inventory::RustInventory;
@@ -49,6 +50,7 @@ pub fn inventory() -> RustInventory {
         kernels::register,
         spatial::register,
         snapshots::register,
+        transfers::register,
         schemas::register,
         host_calls::register,
         buffers::register,

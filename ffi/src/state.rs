@@ -70,11 +70,12 @@ pub unsafe fn ferrecs_name_set(world: &mut NativeWorld, entity: u64, name: *cons
     contain(|| world.host.rename(host::entity(entity), optional(length).map(|length| unsafe { slice(name, length) })))
 }
 
-/// The entity that has the name, or zero.
+/// The entity at a path of names below `origin` or, given zero, from a root. Zero if there is none.
 #[ffi]
-pub unsafe fn ferrecs_name_find(world: &mut NativeWorld, name: *const u16, length: u32) -> u64 {
+pub unsafe fn ferrecs_name_find(world: &mut NativeWorld, origin: u64, name: *const u16, length: u32) -> u64 {
+    let origin = (origin != 0).then(|| host::entity(origin));
     // SAFETY: the crate's contract.
-    contain_value(|| world.host.named(unsafe { slice(name, length) }).map_or(0, Entity::to_raw))
+    contain_value(|| world.host.lookup(origin, unsafe { slice(name, length) }).map_or(0, Entity::to_raw))
 }
 
 /// Switches a plain component on or off.

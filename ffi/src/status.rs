@@ -45,6 +45,7 @@ statuses!(
     BaseCycle,
     NotAbstract,
     BaseInUse,
+    VariantsBehind,
     InUse,
     Runaway,
     OrderCycle,
@@ -147,6 +148,7 @@ fn report(error: Error) -> Status {
             )
         }
         Error::NotAbstract(entity) => (Status::NotAbstract, Some(entity), None),
+        Error::VariantsBehind(entity) => (Status::VariantsBehind, Some(entity), None),
         Error::BaseInUse(entity) => (Status::BaseInUse, Some(entity), None),
         Error::InUse(ty) => (Status::InUse, None, plain(ty)),
         Error::Runaway => (Status::Runaway, None, None),

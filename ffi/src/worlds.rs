@@ -7,8 +7,8 @@ use ferrecs::host::{self, Block, ColumnAllocator, HostWorld, Layout};
 use interoptopus::ffi;
 
 use crate::loans::Loan;
-use crate::slice;
 use crate::status::{contain, contain_value};
+use crate::{optional, slice};
 
 crate::exports!(
     ferrecs_type_register,
@@ -50,8 +50,12 @@ pub struct ColumnInfo {
 /// Gives a column's address and writes its handle, which stays zero if memory has run out.
 type Allocate = unsafe extern "C" fn(context: usize, token: u32, capacity: u32, handle: *mut u32) -> *mut u8;
 
+/// Writes up to `room` offsets of a type's entities, and gives their number, or all ones if memory has run out.
+type ListEntityFields = unsafe extern "C" fn(token: u32, offsets: *mut u32, room: u32) -> u32;
+
 struct Callback {
     allocate: Allocate,
+    list_entity_fields: ListEntityFields,
     context: usize,
 }
 
@@ -62,6 +66,20 @@ unsafe impl ColumnAllocator for Callback {
         // SAFETY: the function is valid while its world is in use.
         let data = unsafe { (self.allocate)(self.context, host::type_token(ty), capacity, &raw mut handle) };
         (handle != 0).then_some(Block { data, handle })
+    }
+
+    fn entity_fields(&mut self, ty: ComponentType) -> Option<Vec<u32>> {
+        let list = |offsets: &mut [u32]| {
+            // SAFETY: the function is valid while its world is in use, and is told how much room it has.
+            optional(unsafe {
+                (self.list_entity_fields)(host::type_token(ty), offsets.as_mut_ptr(), offsets.len() as u32)
+            })
+        };
+        let mut offsets = vec![0; list(&mut [])? as usize];
+        if !offsets.is_empty() {
+            list(&mut offsets)?;
+        }
+        Some(offsets)
     }
 }
 
@@ -77,19 +95,22 @@ pub fn ferrecs_type_register(number: u32, size: u32, has_references: u32, token:
     contain(|| host::register_type(number, layout).map(|ty| *token = host::type_token(ty)))
 }
 
-/// Makes a world. `allocate` is an `Allocate` function that keeps the promises of a `ColumnAllocator`.
+/// Makes a world. Its functions are an `Allocate` and a `ListEntityFields` that keep the promises of a `ColumnAllocator`.
 #[ffi(export = "ferrecs_internal_world_new")]
 pub unsafe fn ferrecs_world_new(
     capacity: u32,
     allocate: *const c_void,
+    list_entity_fields: *const c_void,
     context: usize,
     world: &mut usize,
     tag: &mut u64,
 ) -> u32 {
     // SAFETY: the caller passes a function of this type.
     let allocate = unsafe { std::mem::transmute::<*const c_void, Allocate>(allocate) };
+    // SAFETY: the caller passes a function of this type too.
+    let list_entity_fields = unsafe { std::mem::transmute::<*const c_void, ListEntityFields>(list_entity_fields) };
     contain(|| {
-        let host = HostWorld::new(capacity as usize, Box::new(Callback { allocate, context }))?;
+        let host = HostWorld::new(capacity as usize, Box::new(Callback { allocate, list_entity_fields, context }))?;
         *tag = host.tag();
         *world = Box::into_raw(Box::new(NativeWorld { loan: None, host })) as usize;
         Ok(())

@@ -123,6 +123,12 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     public void RemoveTag(CommandTarget entity, string tag) => Take<Markers.Tag>(entity, Markers.MatchOf(tag));
 
     /// <inheritdoc/>
+    public void ChildOf(CommandTarget entity, CommandTarget parent) => Relate<Markers.Parent>(Op.Attach, entity, parent);
+
+    /// <inheritdoc/>
+    public void IsA(CommandTarget entity, CommandTarget prefab) => Relate<Markers.Base>(Op.Inherit, entity, prefab);
+
+    /// <inheritdoc/>
     public Dictionary<int, Entity> Flush(World world)
     {
         var spawned = new Dictionary<int, Entity>(_placeholders.Count);
@@ -352,6 +358,14 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
         using Guard stay = _gate.Enter();
         match = target is { } related ? KeyOf(related) : match;
         Begin(Op.Change, Removing, entity).Remove(ComponentType<T>.Instance, match).NotePlaceholder();
+    }
+
+    private void Relate<TMarker>(Op op, CommandTarget entity, CommandTarget target)
+        where TMarker : struct
+    {
+        using Guard stay = _gate.Enter();
+        Match match = KeyOf(target);
+        Begin(op, Mode.Buffered, entity).Add(default(TMarker), match).NotePlaceholder();
     }
 
     private CommandWriter Begin(Op op, Mode mode, CommandTarget entity) => Begin(op, mode, BitsOf(entity)).NotePlaceholder();

@@ -22,9 +22,25 @@ public readonly struct EntityCommands
     /// <summary>Gives the entity a string tag.</summary>
     public EntityCommands WithTag(string tag) => Amend(default(Markers.Tag), Markers.MatchOf(tag));
 
+    /// <summary>Records making the entity the last child of another, as a command of its own.</summary>
+    public EntityCommands ChildOf(CommandTarget parent)
+    {
+        Buffer.ChildOf(this, parent);
+        return this;
+    }
+
+    /// <summary>Records making the entity an instance of a base, as a command of its own. What the spawn gives stays.</summary>
+    public EntityCommands IsA(CommandTarget prefab)
+    {
+        Buffer.IsA(this, prefab);
+        return this;
+    }
+
+    private CommandBuffer Buffer => _buffer ?? throw Errors.Default(nameof(EntityCommands), "CommandBuffer.Spawn");
+
     private EntityCommands Amend<T>(T component, Match match)
     {
-        (_buffer ?? throw Errors.Default(nameof(EntityCommands), "CommandBuffer.Spawn")).Amend(PlaceholderId, component, match);
+        Buffer.Amend(PlaceholderId, component, match);
         return this;
     }
 }

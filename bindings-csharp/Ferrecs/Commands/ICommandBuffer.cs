@@ -2,7 +2,7 @@ namespace Ferrecs;
 
 /// <summary>Records changes now, without touching a world, and applies them to one later.</summary>
 /// <remarks>
-/// A command whose entity or relation target is dead when it runs is skipped, and so is the removal of something
+/// A command whose entity, target, parent or base is dead when it runs is skipped, and so is the removal of something
 /// absent. A placeholder is good in its own buffer until that is flushed or cleared; any other gives <see cref="ArgumentException"/>.
 /// </remarks>
 public interface ICommandBuffer
@@ -60,6 +60,12 @@ public interface ICommandBuffer
 
     /// <summary>Records removing a string tag.</summary>
     void RemoveTag(CommandTarget entity, string tag);
+
+    /// <summary>Records <see cref="Entity.ChildOf"/>.</summary>
+    void ChildOf(CommandTarget entity, CommandTarget parent);
+
+    /// <summary>Records <see cref="Entity.IsA"/>.</summary>
+    void IsA(CommandTarget entity, CommandTarget prefab);
 
     /// <summary>Applies the commands in order, and empties the buffer. The first that fails throws, and drops those after it.</summary>
     /// <remarks>In a locked world the spawns get empty entities at once, and all else waits for the last unlock.</remarks>

@@ -14,6 +14,9 @@ internal abstract class Shelf
     /// <summary>Puts one value on another shelf of this type too, and gives its number there.</summary>
     public abstract int CopyTo(int index, Shelf other);
 
+    /// <summary>Puts on the value in a row of a column, and gives its number.</summary>
+    public abstract int AddCell(Array column, int row);
+
     public abstract void Fill(int index, Array column, int row, int count);
 
     public abstract void Swap(int index, Array column, int row);
@@ -36,6 +39,8 @@ internal sealed class Shelf<T> : Shelf
     }
 
     public override int CopyTo(int index, Shelf other) => ((Shelf<T>)other).Add(_values[index]);
+
+    public override int AddCell(Array column, int row) => Add(((T[])column)[row]);
 
     public override void Fill(int index, Array column, int row, int count) => Unsafe.As<T[]>(column).AsSpan(row, count).Fill(_values[index]);
 

@@ -6,6 +6,9 @@ namespace Ferrecs.Copying;
 /// <summary>The plans of collections where there is no JIT, which can use only their public members.</summary>
 internal static class CollectionPlans
 {
+    /// <summary>What each clone that is still empty will hold, since one flush may copy it again.</summary>
+    private static readonly ConditionalWeakTable<object, object> s_unfilled = [];
+
     public static CopyPlan List<T>() => new ListPlan<T>(LayoutOf<T>(), null);
 
     public static CopyPlan Set<T>() => new SetPlan<T>(LayoutOf<T>());
@@ -18,11 +21,15 @@ internal static class CollectionPlans
             ? SchemaPlans.LayoutOf(typeof(T))
             : FieldLayout.None;
 
-    private static T[] Copies<T>(IEnumerable<T> originals, FieldLayout layout, Copier copier)
+    /// <summary>Gives a clone its contents once user code may run.</summary>
+    private static void FillLater(object clone, object contents, Action fill, Copier copier)
     {
-        T[] copies = [.. originals];
-        copier.Detach(copies.AsSpan(), layout);
-        return copies;
+        s_unfilled.Add(clone, contents);
+        copier.Postpone(clone, new Rehasher(FieldLayout.None, _ =>
+        {
+            s_unfilled.Remove(clone);
+            fill();
+        }));
     }
 
     private sealed class SetPlan<T>(FieldLayout element) : CopyPlan(typeof(HashSet<T>), keeps: false)
@@ -31,8 +38,9 @@ internal static class CollectionPlans
 
         public override void Detach(object original, object clone, Copier copier)
         {
-            T[] elements = Copies((HashSet<T>)original, element, copier);
-            copier.Postpone(clone, new Rehasher(element, set => ((HashSet<T>)set).UnionWith(elements)));
+            T[] elements = [.. (IEnumerable<T>)(s_unfilled.TryGetValue(original, out object? due) ? due : original)];
+            FillLater(clone, elements, () => ((HashSet<T>)clone).UnionWith(elements), copier);
+            copier.Detach(elements.AsSpan(), element);
         }
     }
 
@@ -45,15 +53,22 @@ internal static class CollectionPlans
 
         public override void Detach(object original, object clone, Copier copier)
         {
-            var source = (Dictionary<TKey, TValue>)original;
-            (TKey[] keys, TValue[] values) = (Copies(source.Keys, key, copier), Copies(source.Values, value, copier));
-            copier.Postpone(clone, new Rehasher(key, map =>
+            var (source, map) = ((Dictionary<TKey, TValue>)original, (Dictionary<TKey, TValue>)clone);
+            Contents from = s_unfilled.TryGetValue(original, out object? due) ? (Contents)due : new(source.Keys, source.Values);
+            (TKey[] keys, TValue[] values) = ([.. from.Keys], [.. from.Values]);
+            FillLater(clone, new Contents(keys, values), Fill, copier);
+            copier.Detach(keys.AsSpan(), key);
+            copier.Detach(values.AsSpan(), value);
+
+            void Fill()
             {
                 for (int index = 0; index < keys.Length; index++)
                 {
-                    ((Dictionary<TKey, TValue>)map)[keys[index]] = values[index];
+                    map[keys[index]] = values[index];
                 }
-            }));
+            }
         }
+
+        private sealed record Contents(IEnumerable<TKey> Keys, IEnumerable<TValue> Values);
     }
 }

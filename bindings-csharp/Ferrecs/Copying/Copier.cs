@@ -2,7 +2,7 @@ using System.Runtime.CompilerServices;
 
 namespace Ferrecs.Copying;
 
-/// <summary>Copies graphs of objects. Within one copy, what was one object stays one, and nothing recurses.</summary>
+/// <summary>Copies graphs of objects. Within one copy, what was one object stays one, however deep it is.</summary>
 /// <remarks>
 /// A copy is <see cref="Begin"/>, any number of <see cref="Detach(Array, int, int)"/>, and <see cref="End"/>, none of
 /// which runs user code. <see cref="Finish"/> does, and must come before anything else sees the copies.
@@ -12,12 +12,14 @@ internal sealed class Copier
     /// <summary>Has the bit of every plan.</summary>
     public const ulong AllTypes = ulong.MaxValue;
 
+    /// <summary>How deep the calls go. Objects below that wait in <see cref="_pending"/>.</summary>
+    private const int MaxDepth = 16;
+
     private readonly CopyTable _copies = new();
     private readonly CopyPlan?[] _recentPlans = new CopyPlan?[64];
     private readonly List<(object Container, Rehasher Rehasher)> _postponed = [];
-    private (object Original, object Clone, CopyPlan Plan)[] _pending = new (object, object, CopyPlan)[16];
-    private int _pendingCount;
-    private bool _isDetaching;
+    private readonly Stack<(object Original, object Clone, CopyPlan Plan)> _pending = [];
+    private int _depth;
     private CopyKind _kind;
     private ulong _mayRepeat;
 
@@ -47,7 +49,14 @@ internal sealed class Copier
     }
 
     /// <summary>Replaces all that some elements of an array refer to by copies.</summary>
-    public void Detach(Array values, int first, int count) => ((ArrayPlan)PlanOf(values)).Detach(values, first, count, this);
+    public void Detach(Array values, int first, int count)
+    {
+        ((ArrayPlan)PlanOf(values)).Detach(values, first, count, this);
+        while (_pending.TryPop(out (object Original, object Clone, CopyPlan Plan) next))
+        {
+            next.Plan.Detach(next.Original, next.Clone, this);
+        }
+    }
 
     /// <summary>Lets go of the originals. It follows <see cref="Begin"/> also after an exception.</summary>
     public void End()
@@ -55,9 +64,8 @@ internal sealed class Copier
         _copies.Clear();
         Entities.Clear();
         Array.Clear(_recentPlans);
-        Array.Clear(_pending);
-        _pending = _pending.Length > 256 ? new (object, object, CopyPlan)[16] : _pending;
-        (_pendingCount, _isDetaching) = (0, false);
+        _pending.Clear();
+        _depth = 0;
     }
 
     /// <summary>Lets the copied sets and dictionaries find their keys, the innermost first.</summary>
@@ -84,6 +92,7 @@ internal sealed class Copier
     public bool Needs(Rehasher rehasher) =>
         _kind != CopyKind.Capture && (Entities.Count > 0 || (rehasher.Key.References.Length > 0 && !rehasher.IsSorted));
 
+    /// <summary>Leaves work to <see cref="Finish"/>. Call it before detaching the keys, so that theirs is done first.</summary>
     public void Postpone(object container, Rehasher rehasher) => _postponed.Add((container, rehasher));
 
     public void Detach<T>(Span<T> values, FieldLayout layout)
@@ -113,10 +122,6 @@ internal sealed class Copier
             Remap(ref data, layout);
         }
 
-        if (!_isDetaching)
-        {
-            DetachPending();
-        }
     }
 
     private void Remap(ref byte data, FieldLayout layout)
@@ -132,19 +137,6 @@ internal sealed class Copier
         }
     }
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void DetachPending()
-    {
-        _isDetaching = true;
-        while (_pendingCount > 0)
-        {
-            (object original, object clone, CopyPlan plan) = _pending[--_pendingCount];
-            plan.Detach(original, clone, this);
-        }
-
-        _isDetaching = false;
-    }
-
     private object CopyOf(object original)
     {
         CopyPlan plan = PlanOf(original);
@@ -154,23 +146,32 @@ internal sealed class Copier
             return original;
         }
 
+        object clone;
         if ((plan.Bit & _mayRepeat) == 0)
         {
-            return Clone(original, plan);
+            clone = plan.Clone(original);
+        }
+        else
+        {
+            ref object? copy = ref _copies.CopyOf(original);
+            if (copy is not null)
+            {
+                Repeated |= plan.Bit;
+                return copy;
+            }
+
+            clone = copy = plan.Clone(original);
         }
 
-        ref object? copy = ref _copies.CopyOf(original);
-        Repeated |= copy is null ? 0 : plan.Bit;
-        return copy ??= Clone(original, plan);
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private object Clone(object original, CopyPlan plan)
-    {
-        object clone = plan.Clone(original);
-        if (!plan.IsLeaf)
+        if (!plan.IsLeaf && _depth < MaxDepth)
         {
-            Storage.Arrays.Reach(ref _pending, _pendingCount++) = (original, clone, plan);
+            _depth++;
+            plan.Detach(original, clone, this);
+            _depth--;
+        }
+        else if (!plan.IsLeaf)
+        {
+            _pending.Push((original, clone, plan));
         }
 
         return clone;

@@ -42,11 +42,12 @@ internal sealed class ObjectPlan(Type type, FieldLayout layout, Func<object, obj
 
     public override void Detach(object original, object clone, Copier copier)
     {
-        copier.Detach(ref FieldLayout.DataOf(clone), layout);
         if (rehasher is not null && copier.Needs(rehasher))
         {
             copier.Postpone(clone, rehasher);
         }
+
+        copier.Detach(ref FieldLayout.DataOf(clone), layout);
     }
 
     [UnsafeAccessor(UnsafeAccessorKind.Method, Name = nameof(MemberwiseClone))]

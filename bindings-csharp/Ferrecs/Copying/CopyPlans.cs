@@ -34,8 +34,9 @@ internal sealed class CopyPlans
 
     /// <summary>The offset of each <see cref="Entity"/> in an unmanaged component.</summary>
     public static int[] EntityFieldsOf(ComponentType type) =>
-        (RuntimeFeature.IsDynamicCodeSupported ? ReflectedPlans.LayoutOf(type.Type) : SchemaPlans.LayoutOf(type.Type))
-            .Entities;
+        RuntimeFeature.IsDynamicCodeSupported
+            ? ReflectedPlans.LayoutOf(type.Type).Entities
+            : SchemaPlans.EntityFieldsOf(type);
 
     /// <summary>Drops all plans, since any of them may reach the type.</summary>
     public static void RegisterAsset(Type type)

@@ -2,76 +2,107 @@ using System.Runtime.CompilerServices;
 
 namespace Ferrecs.Copying;
 
-/// <summary>The copy of each object, by identity. Unlike a dictionary's, its lookups call no comparer.</summary>
+/// <summary>The copy of each object, by identity.</summary>
+/// <remarks>
+/// An object's first hash code costs more than copying it, and every restore makes new objects. So objects are filed
+/// by their addresses, and filed again after a collection, which may have moved them. A copy that sees many
+/// collections goes over to hash codes, so that it stays linear.
+/// </remarks>
 internal sealed class CopyTable
 {
-    /// <summary>An open-addressed table, at most half full, of positions in <see cref="_entries"/> plus one.</summary>
-    private int[] _slots = new int[32];
+    private const int MostCollections = 4;
+
+    /// <summary>The first entry of each chain, counted from one.</summary>
+    private int[] _buckets = new int[32];
     private Entry[] _entries = new Entry[16];
     private int _count;
+    private int _collectionsSeen;
+
+    /// <summary>The number of collections when the entries were filed.</summary>
+    private int _filedAt;
+
+    private bool GoesByAddress => _collectionsSeen < MostCollections;
 
     /// <summary>The place of an object's copy, which is null for a new one. It is good until the next call.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public ref object? CopyOf(object original)
     {
-        if (_count == _entries.Length)
+        while (true)
         {
-            Grow();
-        }
-
-        (int[] slots, Entry[] entries) = (_slots, _entries);
-        int slot = RuntimeHelpers.GetHashCode(original) & (slots.Length - 1);
-        for (; slots[slot] != 0; slot = (slot + 1) & (slots.Length - 1))
-        {
-            ref Entry known = ref entries[slots[slot] - 1];
-            if (known.Original == original)
+            Entry[] entries = _entries;
+            ref int bucket = ref BucketOf(original);
+            for (int link = bucket; link != 0; link = entries[link - 1].Next)
             {
-                return ref known.Copy;
+                if (entries[link - 1].Original == original)
+                {
+                    return ref entries[link - 1].Copy;
+                }
             }
-        }
 
-        ref Entry entry = ref entries[_count];
-        (entry.Original, slots[slot]) = (original, ++_count);
-        return ref entry.Copy;
+            // The search proves nothing if objects have moved before or during it.
+            if (_count < entries.Length && (!GoesByAddress || GC.CollectionCount(0) == _filedAt))
+            {
+                ref Entry entry = ref entries[_count];
+                (entry.Original, entry.Next, bucket) = (original, bucket, ++_count);
+                return ref entry.Copy;
+            }
+
+            Refile();
+        }
     }
 
-    /// <summary>Empties the table. One that is far too large shrinks, so that small copies after a large one are cheap.</summary>
+    /// <summary>Empties the table. One that is far too large shrinks, so that later small copies are cheap.</summary>
     public void Clear()
     {
         if (_count > 0 && _entries.Length > 256 + 16L * _count)
         {
-            (_slots, _entries) = (new int[32], new Entry[16]);
+            (_buckets, _entries) = (new int[32], new Entry[16]);
         }
         else if (_count > 0)
         {
-            Array.Clear(_slots);
+            Array.Clear(_buckets);
             Array.Clear(_entries, 0, _count);
         }
 
-        _count = 0;
+        (_count, _collectionsSeen) = (0, 0);
     }
 
-    private void Grow()
+    /// <summary>Neighbours in memory get neighbouring buckets, which spares the cache.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private ref int BucketOf(object original)
     {
-        var slots = new int[checked(_slots.Length * 2)];
-        Array.Resize(ref _entries, _entries.Length * 2);
-        for (int position = 0; position < _count; position++)
-        {
-            int slot = RuntimeHelpers.GetHashCode(_entries[position].Original) & (slots.Length - 1);
-            while (slots[slot] != 0)
-            {
-                slot = (slot + 1) & (slots.Length - 1);
-            }
+        // SAFETY: the address is only a number here, and never becomes a reference again.
+        nuint address = Unsafe.As<object, nuint>(ref original);
+        int hash = GoesByAddress ? (int)((address >> 5) + (address >> 16) * 0x9E3779B1) : RuntimeHelpers.GetHashCode(original);
+        return ref _buckets[hash & (_buckets.Length - 1)];
+    }
 
-            slots[slot] = position + 1;
+    private void Refile()
+    {
+        if (_count == _entries.Length)
+        {
+            var buckets = new int[checked(_buckets.Length * 2)];
+            Array.Resize(ref _entries, _entries.Length * 2);
+            _buckets = buckets;
+        }
+        else if (_count > 0)
+        {
+            Array.Clear(_buckets);
+            _collectionsSeen++;
         }
 
-        _slots = slots;
+        _filedAt = GC.CollectionCount(0);
+        for (int position = 0; position < _count; position++)
+        {
+            ref int bucket = ref BucketOf(_entries[position].Original!);
+            (_entries[position].Next, bucket) = (bucket, position + 1);
+        }
     }
 
     private struct Entry
     {
         public object? Original;
         public object? Copy;
+        public int Next;
     }
 }

@@ -1,5 +1,6 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using Ferrecs.Components;
 using Ferrecs.Reflection;
 using Ferrecs.Reflection.Codecs;
 
@@ -23,7 +24,8 @@ internal static class SchemaPlans
 
         return Catalog.Known(type) switch
         {
-            { Kind: ValueKind.Object } codec => new ObjectPlan(type, FieldsOf(codec, sample)),
+            { Kind: ValueKind.Object } codec => new ObjectPlan(type, FieldLayout.Join(
+                [(0, FieldsOf(codec, sample)), sample is Behavior behavior ? OwnerOf(behavior) : (0, FieldLayout.None)])),
             { Kind: not ValueKind.Opaque } when type.IsValueType => new ObjectPlan(type, LayoutOf(type)),
             var codec => codec?.NewCopyPlan() ?? new CopyPlan(type) { Problem = ProblemOf(type) },
         };
@@ -55,6 +57,19 @@ internal static class SchemaPlans
         return Assets.Covers(type) ? layout.WithoutReferences() : layout;
     }
 
+    /// <summary>The offsets at which an unmanaged component may have an entity.</summary>
+    /// <remarks>
+    /// Without a schema, the build knows the types of fields but not their places. Every offset is then tried, which
+    /// finds only what equals all 64 bits of an entity that is being copied.
+    /// </remarks>
+    public static int[] EntityFieldsOf(ComponentType type) =>
+        Catalog.Known(type.Type) is null or { Problem: not null } && HasEntity(type.Type)
+            ? [.. Enumerable.Range(0, FieldLayout.StrideOf(type.Allocate(1)) - sizeof(ulong) + 1)]
+            : LayoutOf(type.Type).Entities;
+
+    private static bool HasEntity(Type type) => type == typeof(Entity) ||
+        (type.IsValueType && !type.IsPrimitive && FieldLayout.FieldsOf(type).Any(field => HasEntity(field.FieldType)));
+
     /// <summary>The layout of a struct, or of the data of <paramref name="instance"/>.</summary>
     private static FieldLayout FieldsOf(ValueCodec codec, object? instance) => FieldLayout.Join(
         from member in codec.Members
@@ -70,6 +85,17 @@ internal static class SchemaPlans
         ref byte owner = ref instance is null ? ref start : ref Unsafe.As<object, byte>(ref instance);
         return (int)Unsafe.ByteOffset(ref start, ref member.Locate(ref owner));
     }
+
+    /// <summary>A behavior's schema leaves out its entity.</summary>
+    private static (int Offset, FieldLayout Layout) OwnerOf(Behavior behavior)
+    {
+        // SAFETY: both references are into the one object, and are only subtracted.
+        ref byte owner = ref Unsafe.As<Entity, byte>(ref EntityOf(behavior));
+        return ((int)Unsafe.ByteOffset(ref FieldLayout.DataOf(behavior), ref owner), FieldLayout.Entity);
+    }
+
+    [UnsafeAccessor(UnsafeAccessorKind.Field, Name = $"<{nameof(Behavior.Entity)}>k__BackingField")]
+    private static extern ref Entity EntityOf(Behavior behavior);
 
     private static string ProblemOf(Type type) =>
         $"{Marks.NameOf(type)} has no schema, and a build without a JIT copies only what has one. Put [Reflect] on " +

@@ -15,7 +15,7 @@ namespace Ferrecs;
 
 public readonly partial record struct Entity
 {
-    /// <summary>A name that no other entity of the world has, or null. Setting it never waits for an unlock.</summary>
+    /// <summary>A name that none of its siblings has, or null. Roots are siblings. Setting it never waits for an unlock.</summary>
     /// <exception cref="ArgumentException">The name is taken.</exception>
     public string? Name
     {
@@ -44,6 +44,10 @@ public readonly partial record struct Entity
 
     /// <summary>The entity that this one is an instance of, or the default entity.</summary>
     public Entity Base => Reading.Target<Markers.Base>(this);
+
+    /// <summary>The descendant at a path of names, such as "turret/barrel", or the default entity.</summary>
+    /// <remarks>An instance's part that has no name goes by that of the part that it came from.</remarks>
+    public Entity Lookup(string path) => NamesAndTags.Lookup(this, path);
 
     /// <summary>Adds a string tag, unless it is there. Each combination of tags makes an archetype.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
@@ -106,11 +110,14 @@ public readonly partial record struct Entity
     /// <summary>Hands a value to the observers that <see cref="Ferrecs.World.On"/> registered for its type.</summary>
     public Entity Emit<TEvent>(TEvent payload) where TEvent : notnull => After(ObserverTable.Emit(this, payload));
 
-    /// <summary>Makes the entity the last child of another, in place of an earlier parent. No row moves.</summary>
+    /// <summary>Makes the entity the last child of another, in place of an earlier parent.</summary>
+    /// <remarks>No row moves, unless the parent is abstract: the entity and its descendants then become so too.</remarks>
+    /// <exception cref="ArgumentException">Another child has the entity's name.</exception>
     /// <exception cref="InvalidOperationException">The parent is this entity or descends from it, or is of another world.</exception>
     public Entity ChildOf(Entity parent) => After(Family.Attach(this, Markers.MatchOf(parent)));
 
     /// <summary>Makes the entity a root.</summary>
+    /// <exception cref="ArgumentException">Another root has the entity's name.</exception>
     public Entity Unparent() => After(Family.Attach(this, default));
 
     /// <summary>The target of the only relation of a type, or the default entity if there is none.</summary>
@@ -136,7 +143,7 @@ public readonly partial record struct Entity
 
 public readonly ref partial struct EntityRef
 {
-    /// <summary>A name that no other entity of the world has, or null. Setting it never waits for an unlock.</summary>
+    /// <summary>A name that none of its siblings has, or null. Roots are siblings. Setting it never waits for an unlock.</summary>
     /// <exception cref="ArgumentException">The name is taken.</exception>
     public string? Name
     {
@@ -165,6 +172,10 @@ public readonly ref partial struct EntityRef
 
     /// <summary>The entity that this one is an instance of, or the default entity.</summary>
     public Entity Base => Reading.Target<Markers.Base>(Entity);
+
+    /// <summary>The descendant at a path of names, such as "turret/barrel", or the default entity.</summary>
+    /// <remarks>An instance's part that has no name goes by that of the part that it came from.</remarks>
+    public Entity Lookup(string path) => NamesAndTags.Lookup(Entity, path);
 
     /// <summary>Adds a string tag, unless it is there. Each combination of tags makes an archetype.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
@@ -227,11 +238,14 @@ public readonly ref partial struct EntityRef
     /// <summary>Hands a value to the observers that <see cref="Ferrecs.World.On"/> registered for its type.</summary>
     public EntityRef Emit<TEvent>(TEvent payload) where TEvent : notnull => After(ObserverTable.Emit(Entity, payload));
 
-    /// <summary>Makes the entity the last child of another, in place of an earlier parent. No row moves.</summary>
+    /// <summary>Makes the entity the last child of another, in place of an earlier parent.</summary>
+    /// <remarks>No row moves, unless the parent is abstract: the entity and its descendants then become so too.</remarks>
+    /// <exception cref="ArgumentException">Another child has the entity's name.</exception>
     /// <exception cref="InvalidOperationException">The parent is this entity or descends from it, or is of another world.</exception>
     public EntityRef ChildOf(Entity parent) => After(Family.Attach(Entity, Markers.MatchOf(parent)));
 
     /// <summary>Makes the entity a root.</summary>
+    /// <exception cref="ArgumentException">Another root has the entity's name.</exception>
     public EntityRef Unparent() => After(Family.Attach(Entity, default));
 
     /// <summary>The target of the only relation of a type, or the default entity if there is none.</summary>

@@ -39,13 +39,19 @@ internal static unsafe class NamesAndTags
         }
     }
 
-    public static Entity Find(WorldCore world, string name)
+    public static Entity Lookup(Entity origin, string path)
+    {
+        ArgumentNullException.ThrowIfNull(path);
+        return Find(WorldSlots.OfLiving(origin), path, origin);
+    }
+
+    public static Entity Find(WorldCore world, string name, Entity origin = default)
     {
         ArgumentNullException.ThrowIfNull(name);
         using Guard guard = world.Enter();
         fixed (char* units = name)
         {
-            return new Entity(Native.ferrecs_name_find(world.Handle, (nint)units, (uint)name.Length));
+            return new Entity(Native.ferrecs_name_find(world.Handle, origin.ToRaw(), (nint)units, (uint)name.Length));
         }
     }
 

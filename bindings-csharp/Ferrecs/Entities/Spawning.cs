@@ -37,12 +37,18 @@ internal static class Spawning
     {
         Admit(world);
         template.PinLinks(world);
-        var request = (Count: count, First: default(Entity));
+        var request = (Count: count, First: default(Entity), Scattered: (nint)0);
         Guard guard = world.Enter();
         Outcome? failure;
+        ScatteredRows? scattered = null;
         try
         {
             failure = world.SendGuarded(template, ref request, &Call);
+            if (request.Scattered != 0)
+            {
+                // SAFETY: the core has listed that many handles, and has not spawned since.
+                scattered = new ScatteredRows(world, new ReadOnlySpan<Entity>((void*)request.Scattered, count).ToArray());
+            }
         }
         catch
         {
@@ -56,13 +62,14 @@ internal static class Spawning
             world.Conclude(failure);
         }
 
-        return new NewRows(world, guard, request.First, count);
+        return new NewRows(world, guard, request.First, count, scattered);
 
-        static uint Call(nint handle, nint commands, ref (int Count, Entity First) request)
+        static uint Call(nint handle, nint commands, ref (int Count, Entity First, nint Scattered) request)
         {
             Entity first = default;
-            uint status = Native.ferrecs_spawn(handle, commands, (uint)request.Count, (nint)(&first));
-            request.First = first;
+            nint scattered = 0;
+            uint status = Native.ferrecs_spawn(handle, commands, (uint)request.Count, (nint)(&first), (nint)(&scattered));
+            (request.First, request.Scattered) = (first, scattered);
             return status;
         }
     }

@@ -33,7 +33,8 @@ public partial class World
         return present;
     }
 
-    /// <summary>The entity that has the name, active or not, or the default entity.</summary>
+    /// <summary>The root that has the name, or else the only entity that has it, or the default entity.</summary>
+    /// <remarks>It finds inactive entities too, and follows a path such as "tank/turret" from there.</remarks>
     public Entity GetEntityByName(string name) => NamesAndTags.Find(Core, name);
 
     /// <summary>Makes instances read their base's plain <typeparamref name="T"/> instead of getting a copy.</summary>

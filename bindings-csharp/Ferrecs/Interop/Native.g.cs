@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xe75bcbde0c367c10;
+    public const ulong ApiHash = 0xf23fcdc5c271e04f;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -178,6 +178,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_recall")]
+    public static partial uint ferrecs_package_recall(IntPtr native, IntPtr world);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_loan_work")]
     public static partial int ferrecs_loan_work(IntPtr world, IntPtr errand);
 
@@ -232,6 +237,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_reduce")]
     public static partial uint ferrecs_kernel_reduce(IntPtr columns, uint reduction, IntPtr result);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_free")]
+    public static partial void ferrecs_package_free(IntPtr native);
 
 
 
@@ -371,7 +381,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_world_new")]
-    public static partial uint ferrecs_world_new(uint capacity, IntPtr allocate, nuint context, IntPtr world, IntPtr tag);
+    public static partial uint ferrecs_world_new(uint capacity, IntPtr allocate, IntPtr list_entity_fields, nuint context, IntPtr world, IntPtr tag);
 
 
 
@@ -448,6 +458,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_plan")]
     public static partial uint ferrecs_cascade_plan(IntPtr world, uint query, uint token, ulong key, IntPtr listing);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_new")]
+    public static partial uint ferrecs_package_new(IntPtr world, uint query, IntPtr listing);
 
 
 
@@ -589,12 +604,17 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_spawn")]
-    public static partial uint ferrecs_spawn(IntPtr world, IntPtr template, uint count, IntPtr first);
+    public static partial uint ferrecs_spawn(IntPtr world, IntPtr template, uint count, IntPtr first, IntPtr scattered);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_duplicate")]
     public static partial uint ferrecs_duplicate(IntPtr world, ulong entity, uint descendants, IntPtr copy);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_unpack")]
+    public static partial uint ferrecs_package_unpack(IntPtr native, IntPtr world, IntPtr staged, IntPtr keys, IntPtr copies);
 
 
 
@@ -688,7 +708,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_find")]
-    public static partial ulong ferrecs_name_find(IntPtr world, IntPtr name, uint length);
+    public static partial ulong ferrecs_name_find(IntPtr world, ulong origin, IntPtr name, uint length);
 
 
 
@@ -956,7 +976,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_world_new")]
-    public static partial uint ferrecs_world_new(uint capacity, IntPtr allocate, nuint context, ref nuint world, ref ulong tag);
+    public static partial uint ferrecs_world_new(uint capacity, IntPtr allocate, IntPtr list_entity_fields, nuint context, ref nuint world, ref ulong tag);
 
 
 
@@ -977,6 +997,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_plan")]
     public static partial uint ferrecs_cascade_plan(IntPtr world, uint query, uint token, ulong key, ref CascadeListing listing);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_new")]
+    public static partial uint ferrecs_package_new(IntPtr world, uint query, ref PackageListing listing);
 
 
 
@@ -1060,12 +1085,17 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_spawn")]
-    public static partial uint ferrecs_spawn(IntPtr world, ref EncodedCommands template, uint count, ref ulong first);
+    public static partial uint ferrecs_spawn(IntPtr world, ref EncodedCommands template, uint count, ref ulong first, ref nuint scattered);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_duplicate")]
     public static partial uint ferrecs_duplicate(IntPtr world, ulong entity, uint descendants, ref ulong copy);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_unpack")]
+    public static partial uint ferrecs_package_unpack(IntPtr native, IntPtr world, ref uint staged, ref ulong keys, ref nuint copies);
 
 
 
@@ -1096,7 +1126,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_find")]
-    public static partial ulong ferrecs_name_find(IntPtr world, ref ushort name, uint length);
+    public static partial ulong ferrecs_name_find(IntPtr world, ulong origin, ref ushort name, uint length);
 
 
 
@@ -1241,6 +1271,113 @@ internal partial struct NativeArea
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public NativeArea ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct PackageListing
+{
+    public required nuint package;
+    public required IntPtr originals;
+    public required IntPtr hosted;
+    public required IntPtr links;
+    public required uint count;
+    public required uint hosted_count;
+    public required uint link_count;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct PackageListing
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal nuint package;
+        internal IntPtr originals;
+        internal IntPtr hosted;
+        internal IntPtr links;
+        internal uint count;
+        internal uint hosted_count;
+        internal uint link_count;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal PackageListing ToManaged()
+        {
+            var _managed = default(PackageListing);
+            _managed.package = package;
+            _managed.originals = originals;
+            _managed.hosted = hosted;
+            _managed.links = links;
+            _managed.count = count;
+            _managed.hosted_count = hosted_count;
+            _managed.link_count = link_count;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.package = package;
+        _unmanaged.originals = originals;
+        _unmanaged.hosted = hosted;
+        _unmanaged.links = links;
+        _unmanaged.count = count;
+        _unmanaged.hosted_count = hosted_count;
+        _unmanaged.link_count = link_count;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.package = package;
+        _unmanaged.originals = originals;
+        _unmanaged.hosted = hosted;
+        _unmanaged.links = links;
+        _unmanaged.count = count;
+        _unmanaged.hosted_count = hosted_count;
+        _unmanaged.link_count = link_count;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "PackageListing { ... }";
+    }
+
+    [CustomMarshaller(typeof(PackageListing), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private PackageListing _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(PackageListing managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(PackageListing managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public PackageListing ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

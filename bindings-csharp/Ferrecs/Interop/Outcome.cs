@@ -101,6 +101,8 @@ internal sealed class Outcome
         Status.Unsupported => new NotSupportedException(Text),
         Status.Io => new IOException(Text),
         Status.TooManyEntities => Errors.TooManyEntities(),
+        Status.VariantsBehind => new InsufficientMemoryException(
+            $"{Entity} has changed, but memory ran out before all its variants had followed. Make those again.", Cause),
         Status.OutOfMemory => new InsufficientMemoryException(
             "No memory could be had for a column, so the operation changed nothing. Spawn fewer entities, or call World.GC().", Cause),
         _ => new InvalidOperationException(Describe(world)),
@@ -121,7 +123,7 @@ internal sealed class Outcome
             Status.ParentCycle => $"{Entity} cannot become a child of {Other}: that would close the cycle {Hierarchy.Family.PathOfCycle(Entity, Other)}. Unparent {Other} first.",
             Status.BaseCycle => $"{Entity} cannot inherit from {Other}, which is that entity or inherits from it: that would close a cycle. Choose another base.",
             Status.NotAbstract => $"{Entity} cannot be a base, because it is not Abstract. Call Add<Abstract>() on it first.",
-            Status.BaseInUse => $"{Entity} is a base that has instances, so components cannot be added to it or removed from it. Write their values, or change it before the first IsA.",
+            Status.BaseInUse => $"{Entity} is a base that has instances, so it stays Abstract. Despawn those first, or give them another base.",
             Status.InUse => $"This world has stored {component} already, or the type is built in. Call Share or ConfigureRelation before the first Add.",
             Status.Runaway => "Observers went on feeding one another, so the rest of their changes were dropped. Give them a condition that ends it.",
             Status.OrderCycle => $"The systems would run in a cycle: {Text}. Drop one of these After or Before calls.",

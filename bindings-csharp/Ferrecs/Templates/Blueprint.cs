@@ -80,6 +80,11 @@ internal sealed class Blueprint
     /// <summary>The new rows' values of a needed component. If a later exclusive relation has displaced it, they go nowhere.</summary>
     public Span<T> Cells<T>(in NewRows rows, int needed)
     {
+        if (rows.Scattered is { } scattered)
+        {
+            return scattered.Cells<T>(_needed[needed].Match.Key);
+        }
+
         ComponentType type = ComponentType<T>.Instance;
         Record place = _world.Heap.PlaceOf(_world.Ownership.AspectOf(type).Id, rows.First);
         return _world.Archetypes.Guarded(place.Archetype).Find(type, _needed[needed].Match.Key) is { } column ? ((T[])column).AsSpan(place.Row, rows.Count) : new T[rows.Count];

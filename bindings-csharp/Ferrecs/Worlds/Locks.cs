@@ -120,7 +120,7 @@ internal sealed class Locks(WorldCore world)
         for (; ; release = true)
         {
             Firing due = default;
-            (Outcome? outcome, Observer? observer) = (null, null);
+            (Outcome? outcome, Observer? observer, Action? finishCopies) = (null, null, null);
             Guard guard = world.Enter();
             try
             {
@@ -129,6 +129,7 @@ internal sealed class Locks(WorldCore world)
                     outcome = world.Finish(Native.ferrecs_advance(world.Handle, (nint)(&due)));
                 }
 
+                finishCopies = world.TakeUnfinishedCopies();
                 observer = due.entity == 0 ? null : ObserverTable.Of(world).Prepare(due);
             }
             catch (Exception thrown)
@@ -139,6 +140,15 @@ internal sealed class Locks(WorldCore world)
 
             Runners += (due.entity != 0 ? 1 : 0) - (release ? 1 : 0);
             guard.Dispose();
+            try
+            {
+                finishCopies?.Invoke();
+            }
+            catch (Exception thrown)
+            {
+                failure ??= thrown;
+            }
+
             if (due.entity == 0)
             {
                 failure ??= outcome?.ToException(world);

@@ -3,6 +3,7 @@ using System.Runtime.InteropServices;
 using Ferrecs.Aspects;
 using Ferrecs.Commands;
 using Ferrecs.Components;
+using Ferrecs.Copying;
 using Ferrecs.Entities;
 using Ferrecs.Interop;
 using Ferrecs.Observers;
@@ -21,6 +22,7 @@ internal sealed class WorldCore : GuardedWorld
     private LinkTable? _links;
     private ObserverTable? _observers;
     private Shelves? _staged;
+    private CopyNotices? _copies;
     private bool _hasWork;
     private bool _mayHaveQueued;
     private bool _closing;
@@ -34,9 +36,11 @@ internal sealed class WorldCore : GuardedWorld
         // A strong handle would keep an editor from unloading the game.
         _self = GCHandle.Alloc(this, GCHandleType.WeakTrackResurrection);
         delegate* unmanaged<nint, uint, uint, uint*, byte*> allocate = &Allocate;
+        delegate* unmanaged<uint, int*, int, int> listFields = &CopyNotices.ListEntityFields;
         nint handle;
         ulong tag;
-        Outcome.Of(Native.ferrecs_world_new((uint)initialCapacity, (nint)allocate, (nuint)(nint)_self, (nint)(&handle), (nint)(&tag)))?.Throw();
+        Outcome.Of(Native.ferrecs_world_new(
+            (uint)initialCapacity, (nint)allocate, (nint)listFields, (nuint)(nint)_self, (nint)(&handle), (nint)(&tag)))?.Throw();
         (Handle, _tag, Facade) = (handle, tag, facade);
         Archetypes = new ArchetypeMirror(this);
         Ownership = new Ownership(this);
@@ -67,6 +71,9 @@ internal sealed class WorldCore : GuardedWorld
 
     /// <summary>The managed values of commands that have been sent and may still be queued.</summary>
     public Shelves Staged => _staged ??= new();
+
+    /// <summary>Needs the guard.</summary>
+    public CopyNotices Copies => _copies ??= new(Heap);
 
     public Switches Switches { get; } = new();
 
@@ -111,6 +118,9 @@ internal sealed class WorldCore : GuardedWorld
     /// <summary>Gives the world its table of observers, or, if another thread was first, names that one.</summary>
     public ObserverTable Install(ObserverTable observers) => Interlocked.CompareExchange(ref _observers, observers, null) ?? observers;
 
+    /// <inheritdoc cref="CopyNotices.TakeUnfinished"/>
+    public Action? TakeUnfinishedCopies() => _copies?.TakeUnfinished();
+
     public bool Owns(Entity entity) => (entity.ToRaw() & Entity.WorldBits) == _tag;
 
     /// <summary>The core's key for a match, without adding a link that the world does not have.</summary>
@@ -123,7 +133,7 @@ internal sealed class WorldCore : GuardedWorld
     {
         // The change is completed before anything that may run out of memory.
         Notices.Apply(this);
-        _hasWork = Native.ferrecs_has_work_quick(Handle) != 0;
+        _hasWork = Native.ferrecs_has_work_quick(Handle) != 0 || _copies is { IsUnfinished: true };
         Outcome? failure = Outcome.Of(status, this);
         _mayHaveQueued = _hasWork || Locks.IsLocked;
         if (IsUntidy && !_mayHaveQueued)

@@ -65,7 +65,7 @@ impl Context<'_> {
         let (storage, values) = (&mut self.world.storage, items.iter().filter_map(|item| item.value));
         match label.and_then(|label| storage.spawn_quick(label, |mut slots| values.for_each(|own| slots.write(own)))) {
             Some(entity) => spawned(&[entity]),
-            None => spawned(self.world.spawn_rows(count, &items)?),
+            None => spawned(&self.world.spawn_rows(count, &items)?),
         }
         Ok(())
     }

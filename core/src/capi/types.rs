@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::{Context, Handle, Id, Refusal, Result};
 use crate::components::{ComponentId, ComponentType, Layout};
-use crate::tooling::{Binding, Kind, Type};
+use crate::tooling::{Binding, Kind, Scalar, Schemas, Type, TypeId};
 
 const MAX_SIZE: usize = 1 << 24;
 const MAX_ALIGN: usize = 4096;
@@ -73,6 +73,21 @@ impl Handle {
     }
 }
 
+/// The offset of each entity in a value.
+fn entity_fields(schemas: &Schemas, id: TypeId) -> Vec<u32> {
+    match schemas.get(id).kind {
+        Kind::Scalar(Scalar::Entity) => vec![0],
+        Kind::FixedArray(element, length) => {
+            let (inner, size) = (entity_fields(schemas, element), schemas.get(element).size.unwrap_or(0));
+            inner.into_iter().flat_map(|offset| (0..length).map(move |n| n * size + offset)).collect()
+        }
+        _ => {
+            let fields = schemas.get(id).fields().iter();
+            fields.flat_map(|field| entity_fields(schemas, field.ty).into_iter().map(|at| field.offset + at)).collect()
+        }
+    }
+}
+
 impl Context<'_> {
     fn register(
         &mut self,
@@ -105,7 +120,9 @@ impl Context<'_> {
         };
         let layout = if size == 0 { Layout::Empty } else { Layout::Bytes { size: size as u32, align: align as u32 } };
         let ty = known.map_or_else(|| type_named(name, layout), Ok)?;
+        let fields = schema.as_ref().map_or(Vec::new(), |&id| entity_fields(schemas, id));
         schemas.bind(ty, Binding { name: name.into(), schema })?;
+        self.world.storage.set_entity_fields(ty, fields.into());
         catalog.add(ty, name, size, align);
         Ok(ComponentId::plain(ty).into())
     }

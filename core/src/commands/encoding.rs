@@ -81,8 +81,6 @@ pub mod mode {
     pub const BUFFERED: u8 = 16;
     /// An added component must be there already.
     pub const EXISTING: u8 = 32;
-    /// The change may alter a base that has instances.
-    pub(crate) const FORCE: u8 = 64;
 }
 
 pub(crate) type Items<'a> = SmallVec<[Item<'a>; 8]>;
@@ -143,6 +141,8 @@ impl<'a> Command<'a> {
     pub fn kind(self) -> &'static str {
         match (self.op(), self.items().next()) {
             (Op::Spawn, _) => "spawn",
+            (Op::Attach, _) => "child of",
+            (Op::Inherit, _) => "is a",
             (Op::Change, Some(item)) if item.value.is_none() => "remove",
             (Op::Change, _) if self.mode() & mode::EXISTING != 0 => "set",
             (Op::Change, _) if self.mode() & mode::REPLACE != 0 => "write",

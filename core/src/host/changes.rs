@@ -3,6 +3,8 @@
 //! The `_quick` functions never allocate a column, so they never call the host. When one declines, nothing
 //! has changed, and the host makes the same change with a command.
 
+use std::borrow::Cow;
+
 use super::HostWorld;
 use crate::commands::{Command, Items, Reader};
 use crate::components::{Bytes, ComponentId, Event};
@@ -172,8 +174,16 @@ impl HostWorld {
     }
 
     /// Spawns `count` entities with the items of one command. The host writes the values that it left empty.
-    pub fn spawn(&mut self, count: usize, template: Encoded) -> Result<&[Entity]> {
-        self.world.spawn_rows(count, &template.only().items().collect::<Items>())
+    ///
+    /// It also says whether their rows are consecutive.
+    pub fn spawn(&mut self, count: usize, template: Encoded) -> Result<(&[Entity], bool)> {
+        match self.world.spawn_rows(count, &template.only().items().collect::<Items>())? {
+            Cow::Borrowed(rows) => Ok((rows, true)),
+            Cow::Owned(scattered) => {
+                self.spawned = scattered;
+                Ok((&self.spawned, false))
+            }
+        }
     }
 
     /// Plays back a command buffer, and lists the entity of each spawn that has one.

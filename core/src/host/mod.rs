@@ -9,6 +9,7 @@ mod queries;
 mod runtime;
 pub mod spatial;
 mod state;
+mod transfers;
 
 pub use crate::commands::{Op, mode};
 pub use crate::components::{Bytes, Layout};
@@ -16,7 +17,7 @@ pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
 pub use crate::queries::include;
 pub use crate::runtime::{Start, Turn};
 pub use crate::storage::{Block, Booking, ColumnAllocator, Label, Notice, NoticeKind};
-pub use crate::world::{Cascade, ChangeQuery, Firing};
+pub use crate::world::{Cascade, ChangeQuery, Firing, Package};
 pub use changes::{Encoded, Step};
 pub use runtime::{SystemEdit, Time, phase};
 

@@ -17,9 +17,9 @@ impl HostWorld {
         self.world.rename(entity, name)
     }
 
-    /// The entity that has the name.
-    pub fn named(&self, name: &[u16]) -> Option<Entity> {
-        self.world.names.find(name)
+    /// The entity at a path of names below `origin` or, given none, from a root.
+    pub fn lookup(&self, origin: Option<Entity>, path: &[u16]) -> Option<Entity> {
+        self.world.lookup_units(origin, path)
     }
 
     /// Switches a plain component on or off.
@@ -44,7 +44,8 @@ impl HostWorld {
         let fits = |parent| {
             world.is_alive(parent) && tree.covers(child) && tree.covers(parent) && !tree.contains(child, parent)
         };
-        let quick = !world.is_locked() && world.is_alive(child) && parent.is_none_or(fits);
+        let quick =
+            !world.is_locked() && world.is_alive(child) && parent.is_none_or(fits) && world.only_relinks(child, parent);
         match parent {
             Some(parent) if quick => self.world.storage.attach(child, parent),
             None if quick => self.world.storage.tree.detach(child.index()),

@@ -5,6 +5,8 @@
 use std::alloc;
 use std::ptr::null_mut;
 
+use rustc_hash::FxHashMap;
+
 use crate::components::{ComponentType, Layout};
 use crate::error::{Error, Result};
 
@@ -29,6 +31,12 @@ impl Block {
 pub unsafe trait ColumnAllocator: Send + Sync {
     /// Provides a column, or `None` if memory has run out.
     fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Option<Block>;
+
+    /// The offsets at which values of an unmanaged type have entities, or `None` if memory has run out. The bytes
+    /// there must be initialised in every value.
+    fn entity_fields(&mut self, _: ComponentType) -> Option<Vec<u32>> {
+        Some(Vec::new())
+    }
 }
 
 /// What a [`Notice`] asks of the host. Rows that a column gives up must be cleared, to let their objects go.
@@ -59,12 +67,22 @@ pub enum NoticeKind {
     BitsMoved,
     /// Swap the value that the host staged as `source_row` with a row of the target.
     Swap,
+    /// Begin one copy of objects. If `count` is 0, behaviors are kept by reference.
+    BeginCopy,
+    /// In that copy, the entity with the low half `source` and the high half `source_row` becomes the target.
+    MapEntity,
+    /// That copy keeps by reference the objects in `count` rows of the source.
+    KeepObject,
+    /// Replace what `count` rows of the source refer to by copies.
+    CopyObjects,
+    /// End that copy.
+    EndCopy,
 }
 
 #[cfg(feature = "host")]
 impl NoticeKind {
     /// Every kind.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 17] = [
         Self::Transfer,
         Self::Copy,
         Self::Clear,
@@ -77,6 +95,11 @@ impl NoticeKind {
         Self::NodesMoved,
         Self::BitsMoved,
         Self::Swap,
+        Self::BeginCopy,
+        Self::MapEntity,
+        Self::KeepObject,
+        Self::CopyObjects,
+        Self::EndCopy,
     ];
 }
 
@@ -104,11 +127,22 @@ pub(super) type Cell = (u32, u32);
 pub(crate) struct Memory {
     host: Option<Box<dyn ColumnAllocator>>,
     pub journal: Vec<Notice>,
+    /// The offsets of the entities in each unmanaged type that has been described or asked for.
+    pub(super) entity_fields: FxHashMap<ComponentType, Box<[u32]>>,
 }
 
 impl Memory {
     pub fn new(host: Option<Box<dyn ColumnAllocator>>) -> Self {
-        Self { host, journal: Vec::new() }
+        Self { host, journal: Vec::new(), entity_fields: FxHashMap::default() }
+    }
+
+    pub(super) fn learn_entity_fields(&mut self, ty: ComponentType) -> Result<()> {
+        if let Some(host) = self.host.as_mut().filter(|_| !self.entity_fields.contains_key(&ty)) {
+            let has_bytes = matches!(ty.layout(), Layout::Bytes { size: 8.., .. });
+            let offsets = if has_bytes { host.entity_fields(ty).ok_or(Error::OutOfMemory)? } else { Vec::new() };
+            self.entity_fields.insert(ty, offsets.into());
+        }
+        Ok(())
     }
 
     #[inline(never)]

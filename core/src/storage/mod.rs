@@ -17,6 +17,7 @@ mod image;
 mod index;
 mod memory;
 mod records;
+mod remap;
 mod rows;
 mod shared;
 mod switches;
@@ -42,6 +43,7 @@ pub use memory::ColumnAllocator;
 #[cfg(feature = "host")]
 pub use memory::{Block, Notice, NoticeKind};
 pub(crate) use records::flag;
+pub(crate) use remap::{Behaviors, Value};
 
 use crate::components::{AspectId, ComponentId, ComponentType, Event, Key, MAIN, TypeUsage};
 use crate::entity::Entity;

@@ -51,17 +51,28 @@ impl Switches {
 
 impl Storage {
     pub fn switch_off(&mut self, entity: Entity, ty: ComponentType) -> Result<()> {
-        let (types, (word, bit)) = (&mut self.switches.0, bit_of(entity));
+        let (word, bit) = bit_of(entity);
+        self.bits_of(ty, word + 1)?[word] |= bit;
+        self.records.set_flag(entity, flag::SWITCHED);
+        Ok(())
+    }
+
+    /// Makes sure that the type can be switched off for every entity.
+    pub fn reserve_switch(&mut self, ty: ComponentType) -> Result<()> {
+        self.bits_of(ty, self.records.capacity().div_ceil(64)).map(drop)
+    }
+
+    /// The type's bits, of which there are at least so many words.
+    fn bits_of(&mut self, ty: ComponentType, words: usize) -> Result<&mut [u64]> {
+        let types = &mut self.switches.0;
         let position = types.iter().position(|(other, _)| *other == ty).unwrap_or_else(|| {
             types.push((ty, Shared::new()));
             types.len() - 1
         });
         let bits = &mut types[position].1;
-        if bits.len() <= word {
+        if bits.len() < words {
             bits.grow(self.records.capacity().div_ceil(64), ty.0.into(), &mut self.memory)?;
         }
-        bits[word] |= bit;
-        self.records.set_flag(entity, flag::SWITCHED);
-        Ok(())
+        Ok(bits)
     }
 }

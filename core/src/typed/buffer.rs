@@ -86,6 +86,22 @@ impl CommandBuffer {
         self.record::<T>(entity.into(), key, None)
     }
 
+    /// Records giving the entity a parent.
+    pub fn set_parent(&mut self, child: impl Into<Target>, parent: impl Into<Target>) -> Result<()> {
+        self.relate(Op::Attach, ComponentType::PARENT, child.into(), parent.into())
+    }
+
+    /// Records making the entity an instance of a base.
+    pub fn set_base(&mut self, entity: impl Into<Target>, base: impl Into<Target>) -> Result<()> {
+        self.relate(Op::Inherit, ComponentType::BASE, entity.into(), base.into())
+    }
+
+    fn relate(&mut self, op: Op, ty: ComponentType, entity: Target, target: Target) -> Result<()> {
+        let (subject, key) = (self.check(entity)?, Key(self.check(target)?));
+        self.commands.begin(op, mode::BUFFERED, subject).item(Item::blank(ComponentId { ty, key }));
+        Ok(())
+    }
+
     fn check(&self, Target { bits, recording }: Target) -> Result<u64> {
         if recording == 0 || recording == self.recording { Ok(bits) } else { Err(crate::Error::ForeignHandle) }
     }

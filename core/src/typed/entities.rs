@@ -39,7 +39,7 @@ impl World {
 
     /// Spawns `count` entities that all have the components which `template` adds.
     pub fn spawn_many(&mut self, count: usize, template: &Changes) -> Result<Vec<Entity>> {
-        let spawned = self.spawn_rows(count, &template.items()?).map(<[Entity]>::to_vec);
+        let spawned = self.spawn_rows(count, &template.items()?).map(std::borrow::Cow::into_owned);
         self.drain(spawned)
     }
 
@@ -141,14 +141,19 @@ impl World {
         self.names.of(entity).map(String::from_utf16_lossy)
     }
 
-    /// Gives an entity a name that no other has, or none. This never waits for an unlock.
+    /// Gives an entity a name that none of its siblings has, or none. This never waits for an unlock.
     pub fn set_name(&mut self, entity: Entity, name: Option<&str>) -> Result<()> {
         self.rename(entity, name.map(|name| name.encode_utf16().collect::<Vec<_>>()).as_deref())
     }
 
-    /// The entity that has the name.
+    /// The root that has a name, or else the only entity that has it, or what a path leads to from there.
     pub fn named(&self, name: &str) -> Option<Entity> {
-        self.names.find(&name.encode_utf16().collect::<Vec<_>>())
+        self.lookup_units(None, &name.encode_utf16().collect::<Vec<_>>())
+    }
+
+    /// The descendant at a path such as `"turret/barrel"`. An instance's part goes by the name of its base.
+    pub fn lookup(&self, origin: Entity, path: &str) -> Option<Entity> {
+        self.lookup_units(Some(origin), &path.encode_utf16().collect::<Vec<_>>())
     }
 
     /// Whether the entity has a plain `T` that is not switched off.

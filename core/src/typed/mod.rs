@@ -8,6 +8,7 @@ mod kin;
 mod observers;
 mod queries;
 mod systems;
+mod transfers;
 
 pub use aspects::Aspect;
 pub use buffer::{CommandBuffer, Target};

@@ -16,12 +16,15 @@ impl World {
         let mut named = 0;
         for entity in self.storage.records.living() {
             if let Some(name) = self.names.of(entity) {
-                require!(self.names.find(name) == Some(entity), "the name of {entity} does not find it");
+                require!(
+                    self.names.child(self.parent(entity), name) == Some(entity),
+                    "the name of {entity} does not find it"
+                );
                 require!(self.storage.records.flags(entity) & flag::NAMED != 0, "{entity} is named unmarked");
                 named += 1;
             }
         }
-        require!([self.names.by_name.len(), self.names.by_entity.len()] == [named; 2], "a name has no living entity");
+        require!(self.names.counts() == [named; 2], "a name has no living entity");
         Ok(())
     }
 

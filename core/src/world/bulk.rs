@@ -70,6 +70,7 @@ impl World {
             self.moves_of(first, items).into_iter().for_each(|(_, to)| needs.add(to, alike));
             rest = &rest[alike..];
         }
+        entities.iter().for_each(|&entity| _ = self.plan_consequences(entity, items, &mut needs));
         self.reserve(&needs)?;
         entities.iter().try_for_each(|&entity| self.change_entity(entity, items, mode))
     }
@@ -91,6 +92,7 @@ impl World {
         let is_special = |ty: ComponentType| {
             storage.types.get(ty).watched() != 0
                 || storage.switches.knows(ty)
+                || ty == ComponentType::ABSTRACT
                 || (ty.is_universal() && storage.records.aspects() > 1)
         };
         let may_be_bases = |&(id, _): &(ArchetypeId, u32)| storage.archetype(id).has(ABSTRACT);

@@ -34,7 +34,6 @@ impl World {
 
     /// Whether a living entity can take the change.
     pub(super) fn check_change(&self, entity: Entity, items: &[Item], mode: u8) -> Result<()> {
-        let mut reshapes = false;
         for (n, item) in items.iter().enumerate() {
             let (adds, held) = (item.value.is_some(), self.holds(entity, item.id));
             match (adds, held) {
@@ -43,17 +42,16 @@ impl World {
                 }
                 (true, false) if mode & mode::EXISTING != 0 => return Err(Error::Missing(entity, item.id)),
                 (false, false) if mode & mode::ALLOW_ABSENT == 0 => return Err(Error::Missing(entity, item.id)),
-                _ => reshapes |= adds != held,
+                (false, true) if item.id.selects(ABSTRACT) && self.has_instances(entity) => {
+                    return Err(Error::BaseInUse(entity));
+                }
+                _ => {}
             }
             if mode & !mode::ALLOW_DEAD == 0 && items[..n].iter().any(|earlier| earlier.id.overlaps(item.id)) {
                 return Err(Error::Overlap(item.id));
             }
         }
-        if reshapes && mode & mode::FORCE == 0 && self.has_instances(entity) {
-            Err(Error::BaseInUse(entity))
-        } else {
-            Ok(())
-        }
+        Ok(())
     }
 
     /// The archetypes that `items` take a living entity from and to, in each aspect where those differ.
@@ -77,8 +75,16 @@ impl World {
     /// Applies all of `items` in one step, or none.
     pub(super) fn change_entity(&mut self, entity: Entity, items: &[Item], mode: u8) -> Result<()> {
         if !self.is_alive(entity) {
-            return self.tolerate_dead(entity, mode);
+            self.tolerate_dead(entity, mode)
+        } else if self.may_change_others(entity, items) {
+            self.change_base(entity, items, mode)
+        } else {
+            self.change_alone(entity, items, mode)
         }
+    }
+
+    /// The same for a living entity, without what follows for its descendants and variants.
+    pub(super) fn change_alone(&mut self, entity: Entity, items: &[Item], mode: u8) -> Result<()> {
         self.check_change(entity, items, mode)?;
         let additions = items.iter().filter(|item| item.value.is_some());
         let (present, added): (Items, Items) = additions.copied().partition(|item| self.holds(entity, item.id));

@@ -214,6 +214,9 @@ impl World {
                 Ok(())
             }
             _ if !self.is_alive(subject) => self.tolerate_dead(subject, mode),
+            Op::Attach | Op::Inherit if mode & mode::BUFFERED != 0 => {
+                self.run_buffered_kin(command.op(), subject, command.first_item())
+            }
             Op::Attach => match command.first_item().id.key.target() {
                 Some(parent) if !self.is_alive(parent) && self.died_in_flush(parent) => Ok(()),
                 parent => self.reparent(subject, parent),

@@ -41,7 +41,7 @@ impl World {
         while let Some(&victim) = victims.get(next) {
             next += 1;
             if self.storage.records.flags(victim) & flag::TARGET != 0 {
-                for source in self.doomed_sources(victim) {
+                for source in self.doomed_sources(victim).into_iter().chain(self.variants_dying_with(victim)) {
                     self.gather_subtree(source, &mut victims);
                 }
             }

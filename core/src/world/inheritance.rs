@@ -1,27 +1,20 @@
 //! Bases and their instances.
 //!
-//! An instance's archetype has an exclusive relation to its base. A base's set of components is fixed while
-//! it has instances, so what an instance inherits is a fact about its archetype, which queries can cache.
+//! An instance's archetype has an exclusive relation to its base, so what it inherits is a fact about its archetype.
+//! Queries cache that, and match instances again when a base changes.
 
 use smallvec::SmallVec;
 
 use super::World;
 use super::archetypes::Signature;
+use super::events::ABSTRACT;
 use super::needs::Needs;
-use crate::commands::{Items, mode};
+use super::variants::Gain;
+use crate::commands::Items;
 use crate::components::{Cleanup, ComponentId, ComponentType, Item, Key, MAIN};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
-use crate::storage::{Archetype, ROOT, flag};
-
-const ABSTRACT: ComponentId = ComponentId::plain(ComponentType::ABSTRACT);
-
-/// An abstract descendant of a base.
-pub(super) struct Part {
-    model: Entity,
-    /// The position of its parent among the parts, unless that is the base.
-    parent: Option<usize>,
-}
+use crate::storage::{Archetype, flag};
 
 impl World {
     /// The entity's base, if it lives and has one.
@@ -69,6 +62,16 @@ impl World {
         self.was_base(entity) && self.instance_archetypes(entity).any(|archetype| archetype.len() > 0)
     }
 
+    /// The abstract ones among an entity's own instances.
+    pub(super) fn variants_of(&self, base: Entity) -> Vec<Entity> {
+        let holders = self.was_base(base).then(|| self.instance_archetypes(base)).into_iter().flatten();
+        let mut variants =
+            Vec::from_iter(holders.filter(|own| own.has(ABSTRACT)).flat_map(Archetype::entities).copied());
+        // The order of the archetypes may depend on aspects.
+        variants.sort_unstable_by_key(|variant| variant.index());
+        variants
+    }
+
     pub(super) fn check_base(&self, base: Entity) -> Result<()> {
         self.check_alive(base)?;
         if self.holds(base, ABSTRACT) { Ok(()) } else { Err(Error::NotAbstract(base)) }
@@ -88,78 +91,38 @@ impl World {
         self.held(base).filter(is_copied).collect()
     }
 
-    /// Makes a living entity an instance of `base`, with instances of the base's abstract descendants below it.
-    pub(super) fn inherit(&mut self, entity: Entity, base: Entity) -> Result<()> {
+    /// Makes a living entity an instance of `base`, unless it is one.
+    pub(crate) fn inherit(&mut self, entity: Entity, base: Entity) -> Result<()> {
+        if self.base(entity) == Some(base) { Ok(()) } else { self.instantiate(entity, base) }
+    }
+
+    /// Gives a living entity a base, and all of that base's components and parts that it lacks.
+    pub(crate) fn instantiate(&mut self, entity: Entity, base: Entity) -> Result<()> {
         self.check_base(base)?;
-        if entity == base || self.inherits(base, entity) {
+        if entity == base || (self.was_base(entity) && self.inherits(base, entity)) {
             return Err(Error::BaseCycle(entity, base));
         }
-        if self.base(entity) == Some(base) {
-            return Ok(());
-        }
-        let parts = self.parts_of(base, Some(entity));
-        if !parts.is_empty() {
-            let (items, mut needs) = (self.bequest(base, |id| self.holds(entity, id)), Needs::default());
-            self.check_change(entity, &items, mode::PRESERVE)?;
-            self.plan_change(entity, &items, &mut needs);
-            self.reserve_with_parts(needs, 0, &parts, 1)?;
-        }
-        self.take_after(entity, base)?;
-        self.instantiate_parts(entity, &parts)
-    }
-
-    /// The items of the heritage, and last the relation to the base.
-    fn bequest(&self, base: Entity, has: impl Fn(ComponentId) -> bool) -> Items<'static> {
-        let link = ComponentId::relation(ComponentType::BASE, base);
-        self.heritage(base, has).into_iter().chain([link]).map(Item::blank).collect()
-    }
-
-    fn take_after(&mut self, entity: Entity, base: Entity) -> Result<()> {
-        let items = self.bequest(base, |id| self.holds(entity, id));
-        self.change_entity(entity, &items, mode::PRESERVE)?;
-        items[..items.len() - 1].iter().for_each(|item| self.storage.copy_value((base, item.id), (entity, item.id)));
-        Ok(())
-    }
-
-    /// The abstract descendants of which each instance of `base` gets an instance, each after its parent.
-    pub(super) fn parts_of(&self, base: Entity, except: Option<Entity>) -> Vec<Part> {
-        let (mut parts, mut pending) = (Vec::new(), SmallVec::<[_; 8]>::from_slice(&[(base, None)]));
-        while let Some((above, parent)) = pending.pop() {
-            for model in self.children(above).filter(|&child| Some(child) != except && self.holds(child, ABSTRACT)) {
-                pending.push((model, Some(parts.len())));
-                parts.push(Part { model, parent });
+        let mut parts = self.parts_of(base, Some(entity));
+        let found = self.counterparts(entity, &parts);
+        let is_abstract = self.holds(entity, ABSTRACT);
+        let gains = self.with_bare(found.iter().filter(|found| found.is_none()).count(), |world, bare| {
+            let mut bare = bare.iter().copied();
+            let copies: SmallVec<[_; 8]> = found.iter().filter_map(|found| found.or_else(|| bare.next())).collect();
+            let mut gains = Vec::new();
+            for (position, &copy) in copies.iter().enumerate() {
+                world.list_heritage(&mut parts, &copies, position, is_abstract && found[position].is_none());
+                let part = &parts.list[position];
+                let parent = part.parent.and_then(|parent| found[parts.position(parent)?]);
+                if found[position].is_none() {
+                    gains.extend(parent.filter(|&parent| world.was_base(parent)).map(|_| Gain::Part(copy)));
+                } else if world.was_base(copy) {
+                    gains
+                        .push(Gain::Components(copy, part.ids.iter().map(|&id| parts.retarget(id, &copies)).collect()));
+                }
             }
-        }
-        parts
-    }
-
-    /// Reserves `needs`, which are those of `spawns` new entities or of a change, and `sets` instances of each part.
-    pub(super) fn reserve_with_parts(
-        &mut self,
-        mut needs: Needs,
-        spawns: usize,
-        parts: &[Part],
-        sets: usize,
-    ) -> Result<()> {
-        self.storage.reserve_entities(parts.len().saturating_mul(sets).saturating_add(spawns))?;
-        self.storage.reserve_tree()?;
-        needs.add(ROOT, 1);
-        for part in parts {
-            self.plan_spawn(sets, &self.bequest(part.model, |_| false), &mut needs);
-        }
-        self.reserve(&needs)
-    }
-
-    pub(super) fn instantiate_parts(&mut self, entity: Entity, parts: &[Part]) -> Result<()> {
-        let mut instances = SmallVec::<[Entity; 8]>::new();
-        for part in parts {
-            let spawned = self.spawn_checked(1, &[])?;
-            let instance = self.spawned(spawned, 1)[0];
-            self.reparent(instance, Some(part.parent.map_or(entity, |position| instances[position])))?;
-            self.take_after(instance, part.model)?;
-            instances.push(instance);
-        }
-        Ok(())
+            world.fill_copies(&parts, &copies).map(|()| gains)
+        })?;
+        self.pass_on(gains).map_err(|_| Error::VariantsBehind(entity))
     }
 
     /// Gives a dying base's surviving instances their own copies of what dying bases shared with them, and
@@ -188,7 +151,7 @@ impl World {
                 self.plan_change(instance, &items, needs);
                 continue;
             }
-            self.change_entity(instance, &items, mode::FORCE)?;
+            self.change_alone(instance, &items, 0)?;
             lacking.into_iter().for_each(|(source, id)| self.storage.copy_value((source, id), (instance, id)));
         }
         Ok(())

@@ -26,6 +26,7 @@ mod inheritance;
 mod names;
 mod needs;
 mod observers;
+mod parts;
 mod playback;
 mod quick;
 mod reclaim;
@@ -37,7 +38,9 @@ mod stamps;
 mod state;
 mod stores;
 mod systems;
+mod transfer;
 mod truncate;
+mod variants;
 
 #[cfg(feature = "host")]
 pub use cascade::Cascade;
@@ -47,6 +50,8 @@ pub(crate) use observers::ObserverId;
 pub use stamps::ChangeQuery;
 #[cfg(feature = "tooling")]
 pub(crate) use state::{Lane, Placement, State, Table};
+#[cfg(feature = "host")]
+pub use transfer::Package;
 pub use truncate::Truncation;
 
 use crate::components::{AspectId, ComponentId, ComponentType};

@@ -40,11 +40,6 @@ impl World {
         self.moves_of(entity, items).into_iter().for_each(|(_, to)| needs.add(to, 1));
     }
 
-    /// Counts the rows of `count` new entities with `items`.
-    pub(super) fn plan_spawn(&mut self, count: usize, items: &[Item], needs: &mut Needs) {
-        self.homes_of(items).into_iter().for_each(|home| needs.add(home, count));
-    }
-
     /// Makes room for all that was counted. Any entities to come must have been reserved before.
     pub(super) fn reserve(&mut self, needs: &Needs) -> Result<()> {
         needs.arrivals().into_iter().try_for_each(|(id, rows)| self.make_room(id, rows).map(drop))

@@ -57,6 +57,9 @@ impl World {
                 }
                 Op::Spawn => self.run_spawn(command).map(|entity| spawned.push(entity)),
                 Op::Despawn => self.despawn_one(subject, command.mode()),
+                op @ (Op::Attach | Op::Inherit) => {
+                    self.run_buffered_kin(op, subject, resolve_item(command.first_item(), spawned))
+                }
                 op => unreachable!("a buffer records no {op:?}"),
             };
             outcome.map_err(|cause| Error::Command { index, kind: command.kind(), cause: cause.into() })?;
@@ -66,7 +69,7 @@ impl World {
 
     fn queue_buffer(&mut self, commands: Reader, spawned: &mut Vec<Entity>) -> Result<()> {
         let count = commands.clone().filter(|command| command.op() == Op::Spawn).count();
-        spawned.extend_from_slice(self.spawn_rows(count, &[])?);
+        spawned.extend_from_slice(&self.spawn_rows(count, &[])?);
         let mut bare = spawned.iter();
         self.with_encoder(|world, resolved| {
             for command in commands {
@@ -108,6 +111,16 @@ impl World {
         }
     }
 
+    /// Runs a buffer's `Attach` or `Inherit`.
+    pub(super) fn run_buffered_kin(&mut self, op: Op, entity: Entity, item: Item) -> Result<()> {
+        let admitted = self.is_alive(entity) && self.admits_buffered(&[item])?;
+        match item.id.key.target().filter(|_| admitted) {
+            Some(parent) if op == Op::Attach => self.reparent(entity, Some(parent)),
+            Some(base) => self.inherit(entity, base),
+            None => Ok(()),
+        }
+    }
+
     /// Runs a `Spawn`: straight into its archetype or, given a subject, by one move of that bare entity.
     #[inline]
     pub(super) fn run_spawn(&mut self, command: Command) -> Result<Entity> {
@@ -136,7 +149,7 @@ impl World {
                 items.push(item);
             }
         }
-        name.as_ref().map_or(Ok(()), |name| self.names.check_free(name, entity))?;
+        name.as_ref().map_or(Ok(()), |name| self.names.check_free(self.parent(entity), name, entity))?;
         if entity.to_raw() == 0 {
             let spawned = self.spawn_checked(1, &items)?;
             entity = self.spawned(spawned, 1)[0];

@@ -1,7 +1,7 @@
 //! Telling observers of what a command will remove, before it does.
 //!
 //! Such a command takes several visits. The first chooses its entities and raises the events. The last, after those
-//! have fired, applies it to the same entities. Observers can spawn meanwhile, and a despawn may take what they
+//! have fired, applies it to the same entities. Observers can spawn meanwhile, and a command may take what they
 //! spawn along, so it is visited again until it has nothing new to tell.
 
 use rustc_hash::FxHashSet;
@@ -73,6 +73,7 @@ impl World {
     fn may_remove(&self, command: Command) -> bool {
         let is_watched = |item: Item| self.storage.types.watches(item.id.ty, Event::Remove) || item.id == ABSTRACT;
         matches!(command.op(), Op::Change | Op::Batch | Op::Spawn) && command.items().any(is_watched)
+            || (command.op() == Op::Attach && self.storage.types.get(ABSTRACT.ty).stored)
     }
 
     /// Follows a removal that has been applied, or has failed.
@@ -110,6 +111,14 @@ impl World {
     fn visit_change(&mut self, command: Command) -> Result<bool> {
         let (subject, mode, is_staged) = (command.subject(), command.mode(), self.deferred.flush.removal.is_staged());
         let items = self.live_items(command);
+        if is_staged && self.len() != self.deferred.flush.removal.population {
+            self.deferred.flush.removal.index_told();
+            self.charge_round(self.deferred.flush.removal.told.len());
+            self.tell_consequences(command, &items);
+            if self.waits_for_observers() {
+                return Ok(false);
+            }
+        }
         match command.op() {
             Op::Batch if is_staged => {
                 let subjects = std::mem::take(&mut self.deferred.flush.removal.subjects);
@@ -132,8 +141,13 @@ impl World {
                 self.tell_losses(subject, &items);
             }
             Op::Spawn => self.tell_losses(subject, &items),
-            _ => {}
+            Op::Attach => {
+                let parent = items.first().and_then(|item| item.id.key.target()).filter(|&own| self.is_alive(own));
+                parent.map_or(Ok(()), |parent| self.check_reparent(subject, Some(parent)))?;
+            }
+            _ => return self.run(command).map(|()| true),
         }
+        self.tell_consequences(command, &items);
         if self.waits_for_observers() { Ok(false) } else { self.run(command).map(|()| true) }
     }
 
@@ -155,6 +169,22 @@ impl World {
             let kept: Signature =
                 self.held(entity).filter(|&own| !takes_away(items, own, &self.storage.types)).collect();
             kept.into_iter().for_each(|id| self.tell(entity, id, Audience::Concrete));
+        }
+    }
+
+    /// The same for all else that a command changes: entities that become parts of a base, and variants.
+    fn tell_consequences(&mut self, command: Command, items: &[Item]) {
+        let subject = [command.subject()];
+        let subjects = if command.op() == Op::Batch { &self.deferred.flush.removal.subjects[..] } else { &subject };
+        let mut others = Vec::from_iter(subjects.iter().flat_map(|&subject| self.consequences(subject, items)));
+        if !others.is_empty() {
+            let mut told = FxHashSet::from_iter(subjects.iter().copied());
+            others.retain(|&(other, _)| told.insert(other));
+        }
+        others.into_iter().for_each(|(other, items)| self.tell_losses(other, &items));
+        let parent = items.first().filter(|_| command.op() == Op::Attach).and_then(|item| item.id.key.target());
+        for part in parent.map(|parent| self.becoming_parts(subject[0], parent)).unwrap_or_default() {
+            self.tell_losses(part, &[Item::blank(ABSTRACT)]);
         }
     }
 
@@ -198,17 +228,22 @@ impl World {
     }
 
     fn tell_deaths(&mut self, is_new: bool) {
-        let (entities, flush) = (self.len(), &mut self.deferred.flush);
-        let (victims, removal) = (std::mem::take(&mut flush.removal.subjects), &mut flush.removal);
+        let victims = std::mem::take(&mut self.deferred.flush.removal.subjects);
         if !is_new {
-            removal.index_told();
+            self.deferred.flush.removal.index_told();
         }
-        if removal.rounds > 1 {
-            flush.budget.charge_entities(victims.len(), entities);
-            if flush.budget.is_spent(removal.rounds) {
+        self.charge_round(victims.len());
+        self.deferred.flush.removal.subjects = self.announce_despawn(victims);
+    }
+
+    /// Counts a round that looks at so many entities, if observers have caused it.
+    fn charge_round(&mut self, count: usize) {
+        let (entities, flush) = (self.len(), &mut self.deferred.flush);
+        if flush.removal.rounds > 1 {
+            flush.budget.charge_entities(count, entities);
+            if flush.budget.is_spent(flush.removal.rounds) {
                 self.fail(Error::Runaway);
             }
         }
-        self.deferred.flush.removal.subjects = self.announce_despawn(victims);
     }
 }

@@ -1,7 +1,12 @@
 //! Creating entities, which happens at once even while the world is locked.
 
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
 use super::World;
-use super::needs::Needs;
+use super::copies::Originals;
+use super::events::ABSTRACT;
 use crate::commands::Items;
 use crate::components::{ComponentType, Item};
 use crate::entity::{Entity, MAX_ENTITIES};
@@ -12,16 +17,22 @@ use crate::storage::ArchetypeId;
 type Spawned = (ArchetypeId, u32);
 
 impl World {
-    /// Spawns `count` entities straight into their archetypes. In each aspect, they get consecutive rows.
-    pub(crate) fn spawn_rows(&mut self, count: usize, items: &[Item]) -> Result<&[Entity]> {
+    /// Spawns `count` entities straight into their archetypes. In each aspect, they get consecutive rows, unless
+    /// they are instances that have relations to their own parts. Only then is the list not borrowed.
+    pub(crate) fn spawn_rows(&mut self, count: usize, items: &[Item]) -> Result<Cow<'_, [Entity]>> {
         items.iter().try_for_each(|item| self.check_item(item))?;
         if count == 0 {
-            return Ok(&[]);
+            return Ok(Cow::Borrowed(&[]));
         }
         let has_kin = items.iter().any(|item| matches!(item.id.ty, ComponentType::PARENT | ComponentType::BASE));
-        let spawned = if has_kin { self.spawn_with_kin(count, items) } else { self.spawn_checked(count, items) };
+        let spawned = if has_kin {
+            self.spawn_with_kin(count, items)
+        } else {
+            self.spawn_checked(count, items).map(|rows| (rows, None))
+        };
         self.settle();
-        Ok(self.spawned(spawned?, count))
+        let (rows, scattered) = spawned?;
+        Ok(scattered.map_or_else(|| self.spawned(rows, count).into(), Cow::Owned))
     }
 
     pub(super) fn spawned(&self, (home, first): Spawned, count: usize) -> &[Entity] {
@@ -56,35 +67,48 @@ impl World {
         Ok((home, first))
     }
 
-    /// Spawns entities whose items name a parent, a base or both.
-    fn spawn_with_kin(&mut self, count: usize, items: &[Item]) -> Result<Spawned> {
+    /// Spawns entities whose items name a parent, a base or both. It lists them if they have left their first rows.
+    fn spawn_with_kin(&mut self, count: usize, items: &[Item]) -> Result<(Spawned, Option<Vec<Entity>>)> {
         let kin = |ty| items.iter().rev().find(|item| item.id.ty == ty).and_then(|item| item.id.key.target());
         let (parent, base) = (kin(ComponentType::PARENT), kin(ComponentType::BASE));
         parent.map_or(Ok(()), |parent| self.check_alive(parent))?;
         base.map_or(Ok(()), |base| self.check_base(base))?;
         let mut stored: Items = items.iter().filter(|item| item.id.ty != ComponentType::PARENT).copied().collect();
-        let inherited =
-            base.map(|base| self.heritage(base, |id| items.iter().any(|item| id.selects(item.id)))).unwrap_or_default();
-        stored.extend(inherited.iter().copied().map(Item::blank));
-        let parts = base.map(|base| self.parts_of(base, None)).unwrap_or_default();
-        if !parts.is_empty() {
-            let mut needs = Needs::default();
-            self.plan_spawn(count, &stored, &mut needs);
-            self.reserve_with_parts(needs, count, &parts, count)?;
-        } else if parent.is_some() {
-            self.storage.reserve_entities(count)?;
+        stored.extend(parent.filter(|&parent| self.holds(parent, ABSTRACT)).map(|_| Item::blank(ABSTRACT)));
+        let (mut parts, mut scatters) = (base.map(|base| self.parts_of(base, None)), false);
+        if let Some(parts) = &mut parts {
+            let ids = self.heritage(parts.list[0].entity, |id| items.iter().any(|item| id.selects(item.id)));
+            scatters = ids.iter().any(|&id| parts.is_inner_relation(id));
+            stored.extend(ids.iter().copied().filter(|&id| !parts.is_inner_relation(id)).map(Item::blank));
+            parts.list[0].ids = ids;
+        }
+        let each = parts.as_ref().map_or(1, |parts| parts.list.len());
+        if each > 1 || parent.is_some() {
+            self.storage.reserve_entities(count.saturating_mul(each))?;
             self.storage.reserve_tree()?;
         }
         let spawned = self.spawn_checked(count, &stored)?;
-        for position in 0..count {
-            let entity = self.spawned(spawned, count)[position];
-            parent.into_iter().for_each(|parent| self.storage.attach(entity, parent));
-            base.into_iter()
-                .for_each(|base| inherited.iter().for_each(|&id| self.storage.copy_value((base, id), (entity, id))));
+        let roots = SmallVec::<[Entity; 8]>::from_slice(self.spawned(spawned, count));
+        parent.into_iter().for_each(|parent| roots.iter().for_each(|&root| self.storage.attach(root, parent)));
+        let outcome = parts.map_or(Ok(()), |parts| self.fill_instances(parts, &roots));
+        match outcome.and_then(|()| self.pass_on_parts(&roots)) {
+            Ok(()) => Ok((spawned, scatters.then(|| roots.into_vec()))),
+            Err(error) => self.despawn_list(roots).and(Err(error)),
         }
-        for position in (0..count).take_while(|_| !parts.is_empty()) {
-            self.instantiate_parts(self.spawned(spawned, count)[position], &parts)?;
-        }
-        Ok(spawned)
+    }
+
+    /// Gives new instances the values that `parts` lists for them, and parts of their own.
+    fn fill_instances(&mut self, mut parts: Originals, roots: &[Entity]) -> Result<()> {
+        let (each, is_abstract) = (parts.list.len() - 1, self.holds(roots[0], ABSTRACT));
+        self.with_bare(roots.len() * each, |world, bare| {
+            let mut copies = SmallVec::<[Entity; 8]>::new();
+            copies.try_reserve(roots.len() + bare.len()).map_err(|_| Error::OutOfMemory)?;
+            for (n, &root) in roots.iter().enumerate() {
+                copies.push(root);
+                copies.extend_from_slice(&bare[n * each..][..each]);
+            }
+            (1..=each).for_each(|position| world.list_heritage(&mut parts, &copies, position, is_abstract));
+            world.fill_copies(&parts, &copies)
+        })
     }
 }

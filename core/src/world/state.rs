@@ -135,7 +135,7 @@ impl World {
             tables.push(Table { number, aspect: archetype.aspect, rows, lanes });
         }
         state.names.clear();
-        state.names.extend(self.names.by_entity.iter().map(|(&entity, name)| (entity, Arc::clone(name))));
+        state.names.extend(self.names.all().map(|(entity, name)| (entity, Arc::clone(name))));
         state.keyed_after_sweep = self.reclaim.keyed_after_sweep;
         self.runtime.copy_times(&mut state.times);
         self.copy_stamps(ids, &mut state.stamps);
@@ -212,10 +212,7 @@ impl World {
                 placement.rooms[n - staying] = Some(self.storage.build_room(table.aspect, &signature, capacity)?);
             }
         }
-        let missing = |len: usize| state.names.len().saturating_sub(len);
-        let (by_name, by_entity) = (&mut self.names.by_name, &mut self.names.by_entity);
-        let reserved = by_name.try_reserve(missing(by_name.len())).and(by_entity.try_reserve(missing(by_entity.len())));
-        reserved.map_err(|_| Error::OutOfMemory)?;
+        self.names.reserve_for(state.names.len())?;
         self.storage.reserve_tables(&state.ledger, placement.rooms.len())
     }
 
@@ -234,16 +231,6 @@ impl World {
                 self.storage.clear_rows(id, 0);
                 self.free(id, true);
             }
-        }
-    }
-
-    fn put_names(&mut self, names: &[(Entity, Arc<[u16]>)]) {
-        let own = &mut self.names;
-        if own.by_entity.len() != names.len() || names.iter().any(|(entity, name)| own.of(*entity) != Some(name)) {
-            own.by_entity.clear();
-            own.by_entity.extend(names.iter().cloned());
-            own.by_name.clear();
-            own.by_name.extend(names.iter().map(|(entity, name)| (Arc::clone(name), *entity)));
         }
     }
 

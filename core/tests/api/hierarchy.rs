@@ -34,3 +34,21 @@ fn a_deep_chain_needs_no_deep_stack() -> Result<()> {
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap()
 }
+
+#[test]
+fn a_subtree_moves_to_another_world_with_the_relations_inside_it() -> Result<()> {
+    let (mut world, mut other) = (World::new()?, World::new()?);
+    let (root, child, outsider) = (world.spawn((Speed(1),))?, world.spawn(())?, world.spawn(())?);
+    world.set_parent(child, Some(root))?;
+    world.add_keyed(child, Key::relation(root), Health(2))?;
+    world.add_keyed(child, Key::relation(outsider), Health(3))?;
+    let query = world.query().has::<Speed>().compile()?;
+
+    assert_eq!((world.copy_to(query, &mut other)?.len(), world.len()), (2, 3));
+    let moved = world.move_to(query, &mut other)?;
+
+    assert_eq!((world.len(), other.len(), other.parent(moved[&child])), (1, 4, Some(moved[&root])));
+    assert_eq!(other.get_keyed(moved[&child], Key::relation(moved[&root])), Ok(&Health(2)));
+    assert_eq!(other.components(moved[&child]).count(), 1);
+    Ok(())
+}

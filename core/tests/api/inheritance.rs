@@ -55,13 +55,31 @@ fn abstract_children_are_instantiated() -> Result<()> {
 }
 
 #[test]
-fn a_base_is_abstract_acyclic_and_fixed_while_in_use() -> Result<()> {
+fn a_base_is_acyclic_and_stays_abstract_while_in_use() -> Result<()> {
     let mut world = World::new()?;
     let (base, derived, [plain]) = (world.spawn((Abstract,))?, world.spawn((Abstract,))?, spawn(&mut world));
     world.set_base(derived, base)?;
     assert_eq!(world.set_base(derived, plain), Err(Error::NotAbstract(plain)));
     assert_refused!(world.set_base(base, derived), Error::BaseCycle(..));
-    assert_eq!(world.add(base, Likes), Err(Error::BaseInUse(base)));
+    assert_eq!(world.remove::<Abstract>(base), Err(Error::BaseInUse(base)));
     assert_refused!(world.share::<Health>(), Error::InUse(_));
+    Ok(())
+}
+
+#[test]
+fn a_variant_passes_on_its_parts_with_relations_to_the_instances_own() -> Result<()> {
+    let mut world = World::new()?;
+    let (tank, heavy, turret) = (world.spawn((Abstract,))?, world.spawn((Abstract,))?, world.spawn((Speed(1),))?);
+    world.set_base(heavy, tank)?;
+    world.set_name(turret, Some("turret"))?;
+    world.set_parent(turret, Some(tank))?;
+    world.add_keyed(tank, Key::relation(turret), Health(2))?;
+
+    let instance = world.spawn(())?;
+    world.set_base(instance, heavy)?;
+
+    let (own, turrets) = (world.lookup(instance, "turret").unwrap(), world.query().has::<Speed>().compile()?);
+    assert_eq!(listed(&mut world, turrets), [own]);
+    assert_eq!(world.get_keyed(instance, Key::relation(own)), Ok(&Health(2)));
     Ok(())
 }

@@ -164,6 +164,11 @@ impl Model {
         }
     }
 
+    pub fn is_taken(&self, name: &Option<String>, parent: Option<Entity>, claimant: Entity) -> bool {
+        name.is_some()
+            && self.rows.iter().any(|(&other, row)| other != claimant && row.parent == parent && row.name == *name)
+    }
+
     fn is_skipped(&self, command: &Command) -> bool {
         let Command::Change { entity, items, .. } = command else { return false };
         let targets = items.iter().filter_map(|((_, key), _)| key.target());
@@ -204,6 +209,9 @@ impl Model {
                     if self.subtree(child).contains(&parent) {
                         return Err(Refusal::Conflict);
                     }
+                }
+                if self.is_taken(&self.rows[&child].name, parent, child) {
+                    return Err(Refusal::Conflict);
                 }
                 self.attach(child, parent);
             }

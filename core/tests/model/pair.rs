@@ -193,10 +193,11 @@ impl Pair {
             }
             Step::SetName(entity, name) => {
                 let (entity, name) = (self.entity(entity), name.map(|name| name.to_string()));
-                let taken = self.model.rows.iter().any(|(&other, row)| other != entity && row.name == name);
+                let taken =
+                    self.model.rows.get(&entity).is_some_and(|row| self.model.is_taken(&name, row.parent, entity));
                 let outcome = self.world.set_name(entity, name.as_deref());
                 let row = self.model.row(entity);
-                let row = row.and_then(|row| if taken && name.is_some() { Err(Refusal::Conflict) } else { Ok(row) });
+                let row = row.and_then(|row| if taken { Err(Refusal::Conflict) } else { Ok(row) });
                 assert_eq!(outcome.map_err(refusal), row.map(|row| row.name = name));
             }
             Step::SetEnabled(entity, kind, enabled) => {
@@ -370,5 +371,6 @@ fn compare_row(world: &World, entity: Entity, row: &Row) {
     }
     assert_eq!((world.parent(entity), &world.name(entity)), (row.parent, &row.name));
     assert_eq!(Vec::from_iter(world.children(entity)), row.children);
-    assert!(row.name.as_ref().is_none_or(|name| world.named(name) == Some(entity)));
+    let find = |name| row.parent.map_or_else(|| world.named(name), |parent| world.lookup(parent, name));
+    assert!(row.name.as_deref().is_none_or(|name| find(name) == Some(entity)));
 }

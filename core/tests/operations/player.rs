@@ -31,8 +31,11 @@ pub fn play(script: &[u8]) {
         heap.follow(host.journal());
         host::audit(host.core()).unwrap_or_else(|finding| panic!("after {name} gave {outcome:?}: {finding}"));
         let after = picture::take(host.core(), everyone);
-        // A buffer keeps the commands before the one that fails.
-        if let Some(error) = outcome.err().filter(|error| is_simple && !matches!(error, Error::Command { .. })) {
+        // A buffer keeps the commands before the one that fails, and a base its change if a variant cannot follow.
+        if let Some(error) = outcome
+            .err()
+            .filter(|error| is_simple && !matches!(error, Error::Command { .. } | Error::VariantsBehind(_)))
+        {
             assert!(before == after, "{name} failed, and changed the world: {error}");
         }
         before = after;

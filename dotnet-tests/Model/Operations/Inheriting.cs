@@ -1,6 +1,5 @@
 namespace Ferrecs.Tests.Model;
 
-/// <summary>A base gets its tag and its own base here, before it can have instances.</summary>
 internal sealed class SpawnBase : Operation
 {
     protected override int MaxLockDepth => 0;

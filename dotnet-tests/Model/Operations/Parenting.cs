@@ -1,5 +1,6 @@
 namespace Ferrecs.Tests.Model;
 
+/// <summary>The model has no parts, whose instances would be entities that it cannot name.</summary>
 internal sealed class Attach : Operation
 {
     protected override int Weight => 6;
@@ -9,7 +10,8 @@ internal sealed class Attach : Operation
         Entity child = dice.Concrete();
         PlainWorld future = simulation.Forecast();
         Entity present = future.IsAlive(child) ? future.TraitsOf(child).Parent : default;
-        Entity parent = dice.OneIn(6) ? default : dice.Pick(future.Entities.Except([present]).DefaultIfEmpty());
+        IEnumerable<Entity> concrete = future.Entities.Where(entity => !future.TraitsOf(entity).IsAbstract);
+        Entity parent = dice.OneIn(6) ? default : dice.Pick(concrete.Except([present]).DefaultIfEmpty());
 
         simulation.Change(
             child,

@@ -4,8 +4,8 @@ internal sealed class Rename : Operation
 {
     protected override void Run(Simulation simulation, Dice dice)
     {
-        // It could decide whether a queued spawn fails, and so overturn the forecasts of later queued changes.
-        if (simulation.HasQueuedBuffer)
+        // It could decide whether a queued spawn or attachment fails, and so overturn the forecasts of later changes.
+        if (simulation.IsLocked)
         {
             return;
         }

@@ -244,7 +244,7 @@ pub unsafe extern "C" fn ferrecs_get_name(
     })
 }
 
-/// Gives the entity that has the name, or zero.
+/// Gives the root that has a name, or else the only entity that has it, or what a path leads to from there, or zero.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_find(
     world: *mut ferrecs_world,
@@ -255,5 +255,21 @@ pub unsafe extern "C" fn ferrecs_find(
         // SAFETY: the module's contract.
         let (entity, name) = unsafe { (Out::required(entity, "entity")?, text(name, "name")?) };
         handle(world).read(|context| Ok(context.world.named(name))).map(|found| entity.set(raw(found)))
+    })
+}
+
+/// Gives the descendant at a path such as "turret/barrel", or zero. An instance's part goes by the name of its base.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ferrecs_lookup(
+    world: *mut ferrecs_world,
+    origin: ferrecs_entity,
+    path: *const c_char,
+    entity: *mut ferrecs_entity,
+) -> ferrecs_status {
+    call(|| {
+        // SAFETY: the caller passes a place for the result and a terminated string, or null, which both refuse.
+        let (entity, path) = unsafe { (Out::required(entity, "entity")?, text(path, "path")?) };
+        let origin = Entity::from_raw(origin);
+        handle(world).read(|context| context.living(origin).map(|world| entity.set(raw(world.lookup(origin, path)))))
     })
 }

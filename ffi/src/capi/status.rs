@@ -70,7 +70,7 @@ fn status_of(error: &Error) -> ferrecs_status {
         Error::ImportCycle | Error::Runaway => FERRECS_ERR_CYCLE,
         Error::InUse(_) | Error::BaseInUse(_) => FERRECS_ERR_IN_USE,
         Error::TooManyWorlds | Error::TooManyEntities | Error::TooManyTypes => FERRECS_ERR_LIMIT,
-        Error::OutOfMemory => FERRECS_ERR_MEMORY,
+        Error::OutOfMemory | Error::VariantsBehind(_) => FERRECS_ERR_MEMORY,
         Error::Removed => FERRECS_ERR_HANDLE,
         Error::Command { cause, .. } | Error::InSystem { cause, .. } => status_of(cause),
         _ => FERRECS_ERR_ARGUMENT,

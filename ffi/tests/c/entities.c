@@ -151,8 +151,27 @@ static void instances_copy_their_base_but_read_what_it_shares(void) {
     CHECK(found == base && get(e, heat) == 40 && get(e, fuel) == 8 && !ferrecs_has(w, e, fuel));
     CHECK(ferrecs_has(w, e, FERRECS_IS_A(base)) && !ferrecs_has(w, base, FERRECS_IS_A(e)));
     FAILS(MISSING, ferrecs_ref(w, e, fuel, sizeof(Fuel), &place));
-    FAILS(IN_USE, ferrecs_remove(w, base, heat));
+    FAILS(IN_USE, ferrecs_remove(w, base, FERRECS_ABSTRACT));
     FAILS(ARGUMENT, ferrecs_remove(w, e, FERRECS_IS_A(base)));
+}
+
+static void an_instances_entity_fields_point_at_its_own_parts(void) {
+    typedef struct { int32_t count; ferrecs_entity guns[2]; } Mounts;
+    static const ferrecs_member members[] = {FERRECS_MEMBER(Mounts, count, FERRECS_I32), FERRECS_ARRAY_MEMBER(Mounts, guns, FERRECS_ENTITY)};
+    static const ferrecs_schema schema = FERRECS_SCHEMA(members);
+    ferrecs_id mounts;
+    ferrecs_entity tank = bare(), gun = bare(), outsider = bare(), e = bare(), own;
+    Mounts value = {2, {outsider, gun}};
+    void *place;
+    OK(ferrecs_component(w, "Mounts", sizeof(Mounts), _Alignof(Mounts), &schema, &mounts));
+    OK(ferrecs_add(w, tank, mounts, &value, sizeof value));
+    OK(ferrecs_add(w, tank, FERRECS_ABSTRACT, NULL, 0));
+    OK(ferrecs_set_name(w, gun, "gun"));
+    OK(ferrecs_set_parent(w, gun, tank));
+    OK(ferrecs_set_base(w, e, tank));
+    OK(ferrecs_lookup(w, e, "gun", &own));
+    OK(ferrecs_ref(w, e, mounts, sizeof(Mounts), &place));
+    CHECK(own != 0 && own != gun && ((Mounts *)place)->guns[0] == outsider && ((Mounts *)place)->guns[1] == own);
 }
 
 static void a_component_can_be_switched_off(void) {
@@ -210,6 +229,7 @@ int main(void) {
     run(tags_and_names_keep_their_text);
     run(a_parent_takes_its_descendants_along);
     run(instances_copy_their_base_but_read_what_it_shares);
+    run(an_instances_entity_fields_point_at_its_own_parts);
     run(a_component_can_be_switched_off);
     run(a_resource_stays_in_place_until_it_is_removed);
     run(the_last_unlock_applies_the_queue_and_gives_its_first_failure);

@@ -122,8 +122,8 @@ impl View<'_> {
             let name = self.schemas.name_of(ty);
             return Err(Refusal::bad(format!("Aspects are strict, and none owns {name}. Give it an owner first.")));
         }
-        if self.world.has_instances(entity) {
-            return Err(Refusal::bad("The entity is a base that has instances, so only its values can change."));
+        if ty == ComponentType::ABSTRACT && self.world.has_instances(entity) {
+            return Err(Refusal::bad("The entity is a base that has instances, so it stays abstract."));
         }
         Ok(())
     }

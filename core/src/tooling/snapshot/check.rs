@@ -37,10 +37,10 @@ pub(super) fn check(saved: &Saved) -> Result<(), Fault> {
             parents[child] = parent as u32;
         }
     }
-    require(is_acyclic(parents), "an entity is its own ancestor")?;
+    require(is_acyclic(parents.clone()), "an entity is its own ancestor")?;
     require(ascends(saved.names.iter().map(|name| name.0)), "its names are out of order")?;
     require(saved.names.iter().all(|&(index, _)| alive(index)), "a dead entity has a name")?;
-    require(are_distinct(saved.names.iter().map(|name| name.1)), "two entities have one name")?;
+    require(are_distinct(saved.names.iter().map(|name| (parents[name.0], name.1))), "two siblings have one name")?;
     require(ascends(saved.resources.iter().map(|resource| resource.name)), "its resources are out of order")
 }
 
