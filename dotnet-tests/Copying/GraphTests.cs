@@ -14,7 +14,8 @@ public sealed class GraphTests : WorldTest
     public void What_was_one_object_is_one_across_entities_types_and_resources()
     {
         var purse = new Inventory { Gold = 1 };
-        Entity[] entities = [World.SpawnWith(purse), World.SpawnWith(new Holder(purse)), World.SpawnWith(new Holder(new Inventory()))];
+        Entity[] entities =
+            [World.SpawnWith(purse), World.SpawnWith(new Holder(purse)), World.SpawnWith(new Holder(new Inventory()))];
         World.SetResource(new List<Inventory> { purse, purse });
         using WorldSnapshot snapshot = World.Snapshot();
 
@@ -25,7 +26,8 @@ public sealed class GraphTests : WorldTest
 
             Inventory restored = entities[0].Read<Inventory>();
             Assert.Equal(1, restored.Gold);
-            Assert.All([entities[1].Read<Holder>().Target, .. World.Resource<List<Inventory>>()], other => Assert.Same(restored, other));
+            Assert.All([entities[1].Read<Holder>().Target, .. World.Resource<List<Inventory>>()], other =>
+                Assert.Same(restored, other));
             Assert.NotSame(restored, entities[2].Read<Holder>().Target);
         }
     }
@@ -53,7 +55,8 @@ public sealed class GraphTests : WorldTest
     [Fact]
     public void Subclasses_comparers_and_unsaved_fields_survive()
     {
-        Bag bag = RolledBack<Bag>(new Satchel(5) { Items = { ["Sword"] = 1 }, Cache = { 7 } }, bag => bag.Cache.Clear());
+        Bag bag =
+            RolledBack<Bag>(new Satchel(5) { Items = { ["Sword"] = 1 }, Cache = { 7 } }, bag => bag.Cache.Clear());
 
         Assert.Equal((5, 1, 7), (Assert.IsType<Satchel>(bag).Size, bag.Items["sword"], bag.Cache.Single()));
         Assert.Same(StringComparer.OrdinalIgnoreCase, bag.Items.Comparer);
@@ -65,8 +68,10 @@ public sealed class GraphTests : WorldTest
         var slots = new Slots();
         slots[2] = new Node { Value = 3 };
         (int, Node)? pair = (1, new Node { Value = 4 });
-        var state = (Orders: new Queue<int>([7]), Seen: new byte[2, 2], Dice: new Random(1), Log: new StringBuilder("a"),
-            Path: new LinkedList<int>([1, 2]), Slots: slots, Pair: pair, Boxed: (object)new Holder(new Node { Value = 5 }));
+        var state =
+            (Orders: new Queue<int>([7]), Seen: new byte[2, 2], Dice: new Random(1), Log: new StringBuilder("a"),
+            Path: new LinkedList<int>([1, 2]), Slots: slots, Pair: pair,
+            Boxed: (object)new Holder(new Node { Value = 5 }));
 
         state = RolledBack(state, old =>
         {
@@ -76,8 +81,10 @@ public sealed class GraphTests : WorldTest
             old.Path.RemoveFirst();
         });
 
-        Assert.Equal((7, 0, new Random(1).Next(), "a"), (state.Orders.Peek(), state.Seen[1, 1], state.Dice.Next(), state.Log.ToString()));
-        Assert.Equal((3, 4, 5), (state.Slots[2]!.Value, state.Pair!.Value.Item2.Value, ((Node)((Holder)state.Boxed).Target).Value));
+        Assert.Equal((7, 0, new Random(1).Next(), "a"),
+            (state.Orders.Peek(), state.Seen[1, 1], state.Dice.Next(), state.Log.ToString()));
+        Assert.Equal((3, 4, 5),
+            (state.Slots[2]!.Value, state.Pair!.Value.Item2.Value, ((Node)((Holder)state.Boxed).Target).Value));
         Assert.Same(state.Path, state.Path.First!.Next!.List);
     }
 
@@ -105,15 +112,18 @@ public sealed class GraphTests : WorldTest
     {
         Node[] keys = [.. Enumerable.Range(0, 40).Select(n => new Node { Value = n })];
         Dictionary<Node, int> map = keys.ToDictionary(key => key, key => key.Value);
-        var state = (Keys: keys, Table: new Hashtable(map), Pairs: map.ToDictionary(pair => (1, pair.Key), pair => pair.Value),
+        var state =
+            (Keys: keys, Table: new Hashtable(map), Pairs: map.ToDictionary(pair => (1, pair.Key), pair => pair.Value),
             Sets: new IReadOnlySet<Node>[] { keys.ToHashSet(), keys.ToImmutableHashSet(), keys.ToFrozenSet() },
-            Maps: new IReadOnlyDictionary<Node, int>[] { map, new ConcurrentDictionary<Node, int>(map), map.ToImmutableDictionary(), map.ToFrozenDictionary() });
+            Maps: new IReadOnlyDictionary<Node, int>[] { map, new ConcurrentDictionary<Node, int>(map),
+                map.ToImmutableDictionary(), map.ToFrozenDictionary() });
 
         state = RolledBack(state);
 
         Assert.All(state.Keys, key =>
         {
-            Assert.All(state.Sets, set => Assert.Equal((true, false), (set.Contains(key), set.Contains(keys[key.Value]))));
+            Assert.All(
+                state.Sets, set => Assert.Equal((true, false), (set.Contains(key), set.Contains(keys[key.Value]))));
             Assert.All(state.Maps, found => Assert.Equal(key.Value, found[key]));
             Assert.Equal((key.Value, key.Value), ((int)state.Table[key]!, state.Pairs[(1, key)]));
         });
@@ -145,8 +155,9 @@ public sealed class GraphTests : WorldTest
         using var stream = new BufferedStream(Stream.Null);
         object[] assets =
         [
-            new Mesh(), new SkinnedMesh(), new Registered(), new Snapshots.Sprite(), new Finalized(), new Handle(), new Godot.Texture(),
-            new Team("fixed"), (Action)(() => { }), World, World.All, typeof(int), stream, new CancellationTokenSource(),
+            new Mesh(), new SkinnedMesh(), new Registered(), new Snapshots.Sprite(), new Finalized(), new Handle(),
+            new Godot.Texture(), new Team("fixed"), (Action)(() => { }), World, World.All, typeof(int), stream,
+            new CancellationTokenSource(),
         ];
 
         (object[] kept, Skin skin) = RolledBack((assets, new Skin([1])), old => old.Item2.Pixels[0] = 2);

@@ -7,11 +7,13 @@ namespace Ferrecs.Tests.Copying;
 public sealed class OwnCopyTests : WorldTest
 {
     [Theory]
-    [InlineData("IsA")]
-    [InlineData("locked")]
-    [InlineData("template")]
-    [InlineData("duplicate")]
-    public void References_inside_the_set_point_at_the_copies_by_the_time_observers_run(string route)
+    [InlineData("IsA", false)]
+    [InlineData("IsA", true)]
+    [InlineData("template", false)]
+    [InlineData("template", true)]
+    [InlineData("duplicate", false)]
+    [InlineData("duplicate", true)]
+    public void References_inside_the_set_point_at_the_copies_by_the_time_observers_run(string route, bool locked)
     {
         World.AddAspect("hot", typeof(Mounts));
         Entity outsider = World.Spawn(), tank = route == "duplicate" ? World.Spawn() : World.Spawn().Add<Abstract>();
@@ -23,7 +25,8 @@ public sealed class OwnCopyTests : WorldTest
         World.OnAdd((Entity copy, Entity _, in Crew own) =>
         {
             Entity ownGun = copy.Children.Single();
-            Assert.Equal((ownGun, ownGun, outsider), (copy.Target<Likes>(), copy.Read<Mounts>().Gun, copy.Target<Health>()));
+            Assert.Equal(
+                (ownGun, ownGun, outsider), (copy.Target<Likes>(), copy.Read<Mounts>().Gun, copy.Target<Health>()));
             Assert.Equal(new Packed(1, copy, outsider), ownGun.Read<Packed>());
             Assert.Equal((1, 2, false), (own.Posts[ownGun], own.Posts[outsider], own.Posts.ContainsKey(gun)));
             Assert.True(own.Order.Contains(copy) && own.Order.Contains(ownGun) && own.Seen.Contains(own.Seen.Single()));
@@ -31,7 +34,7 @@ public sealed class OwnCopyTests : WorldTest
             seen.Add(copy);
         });
 
-        using (route == "locked" ? World.Lock() : default)
+        using (locked ? World.Lock() : default)
         {
             for (int n = 0; n < 2; n++)
             {
@@ -62,7 +65,8 @@ public sealed class OwnCopyTests : WorldTest
             World.Template().IsA(tank).Needs<int>().Needs<string>().Spawn(wave, index => (index, $"#{index}"));
         }
 
-        Assert.All(wave, (one, index) => Assert.Equal((index, $"#{index}", one), (one.Read<int>(), one.Read<string>(), one.Target<Likes>().Parent)));
+        Assert.All(wave, (one, index) => Assert.Equal(
+            (index, $"#{index}", one), (one.Read<int>(), one.Read<string>(), one.Target<Likes>().Parent)));
     }
 
     [Fact]
@@ -70,7 +74,8 @@ public sealed class OwnCopyTests : WorldTest
     {
         (Mesh mesh, Inventory bank, Node own, Snapshots.Counter brain) = (new(), new(), new(), new());
         World.Spawn().Add(brain);
-        Entity tank = World.Spawn().Add<Abstract>().Add(mesh).Add(Link.With(bank)).Add(new List<object> { bank, brain });
+        Entity tank =
+            World.Spawn().Add<Abstract>().Add(mesh).Add(Link.With(bank)).Add(new List<object> { bank, brain });
 
         Entity one = World.Template().IsA(tank).Add(own).Spawn();
 

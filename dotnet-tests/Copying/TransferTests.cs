@@ -13,9 +13,12 @@ public sealed class TransferTests : WorldTest
         using var other = new World();
         other.AddAspect("hot", typeof(Mounts));
         (Entity home, Mesh mesh) = (World.Spawn(), new Mesh());
-        Entity gun = World.SpawnWith(new Tag(), 2), tank = World.SpawnWith(new Tag(), mesh).ChildOf(home).AddTag("red").Add(Link.With(Red));
-        Entity shell = World.SpawnWith(new Disabled(), new Mounts(home)).ChildOf(gun.ChildOf(tank).SetEnabled<int>(false));
-        tank.Add(new Mounts(gun)).Add(new Likes(1), gun).Add(new Likes(2), home).Add(new Dictionary<Entity, int> { [shell] = 3 });
+        Entity gun = World.SpawnWith(new Tag(), 2);
+        Entity tank = World.SpawnWith(new Tag(), mesh).ChildOf(home).AddTag("red").Add(Link.With(Red));
+        Entity shell =
+            World.SpawnWith(new Disabled(), new Mounts(home)).ChildOf(gun.ChildOf(tank).SetEnabled<int>(false));
+        tank.Add(new Mounts(gun)).Add(new Likes(1), gun).Add(new Likes(2), home)
+            .Add(new Dictionary<Entity, int> { [shell] = 3 });
         tank.Add(new Counter { Updates = 4 });
         (tank.Name, gun.Name) = ("tank", "gun");
         Query query = World.Query<Tag>().Compile();
@@ -25,9 +28,12 @@ public sealed class TransferTests : WorldTest
         Invariants.Check(other);
         Entity copy = map[tank];
         Assert.Equal((3, 3, moves ? 1 : 4), (map.Count, other.Count, World.Count));
-        Assert.Equal((default, map[gun], map[gun]), (copy.Parent, other.GetEntityByName("tank/gun"), map[shell].Parent));
-        Assert.Equal((map[gun], map[gun], home), (copy.Read<Mounts>().Gun, copy.Target<Likes>(), map[shell].Read<Mounts>().Gun));
-        Assert.Equal((false, false, 3), (map[gun].IsEnabled<int>(), map[shell].IsActive, copy.Read<Dictionary<Entity, int>>()[map[shell]]));
+        Assert.Equal(
+            (default, map[gun], map[gun]), (copy.Parent, other.GetEntityByName("tank/gun"), map[shell].Parent));
+        Assert.Equal((map[gun], map[gun], home),
+            (copy.Read<Mounts>().Gun, copy.Target<Likes>(), map[shell].Read<Mounts>().Gun));
+        Assert.Equal((false, false, 3),
+            (map[gun].IsEnabled<int>(), map[shell].IsActive, copy.Read<Dictionary<Entity, int>>()[map[shell]]));
         Assert.True(copy.HasTag("red") && copy.Has(Red) && copy.Read<Mesh>() == mesh);
         Assert.Equal((copy, 4), (copy.Read<Counter>().Entity, copy.Read<Counter>().Updates));
     }
@@ -62,7 +68,8 @@ public sealed class TransferTests : WorldTest
 
         Dictionary<Entity, Entity> map = World.Query().IncludeAbstract().Compile().CopyTo(other);
 
-        Assert.Equal((map[tank], 5, !sharedThere), (map[one].Base, map[one].Read<Health>().Value, map[one].Has<Health>()));
+        Assert.Equal(
+            (map[tank], 5, !sharedThere), (map[one].Base, map[one].Read<Health>().Value, map[one].Has<Health>()));
     }
 
     [Fact]
@@ -71,7 +78,8 @@ public sealed class TransferTests : WorldTest
         using var other = new World();
         List<string> heard = [];
         SpawnNumbers(1, 2);
-        World.OnRemove((Entity _, Entity _, in int number) => heard.Add(number == 1 ? throw new TimeoutException() : "-2"));
+        World.OnRemove(
+            (Entity _, Entity _, in int number) => heard.Add(number == 1 ? throw new TimeoutException() : "-2"));
         other.OnAdd((Entity _, Entity _, in int number) => heard.Add($"+{number}"));
 
         Assert.Throws<TimeoutException>(() => World.All.MoveTo(other));
@@ -104,7 +112,13 @@ public sealed class TransferTests : WorldTest
         using (cause == "locked" ? World.Lock() : default)
         {
             Exception thrown = Record.Exception(() => World.All.MoveTo(other));
-            Assert.IsType(cause switch { "name" => typeof(ArgumentException), "hash" => typeof(TimeoutException), _ => typeof(InvalidOperationException) }, thrown);
+            Type expected = cause switch
+            {
+                "name" => typeof(ArgumentException),
+                "hash" => typeof(TimeoutException),
+                _ => typeof(InvalidOperationException),
+            };
+            Assert.IsType(expected, thrown);
         }
 
         Invariants.Check(other);

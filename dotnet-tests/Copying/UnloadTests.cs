@@ -9,7 +9,12 @@ public sealed class UnloadTests
     public void A_game_that_has_copied_objects_is_unloaded_with_its_Ferrecs()
     {
         const string Game = """
-            public sealed class Unit { public HashSet<Unit> Allies = []; public List<int> Path = [1]; public Queue<string> Orders = []; }
+            public sealed class Unit
+            {
+                public HashSet<Unit> Allies = [];
+                public List<int> Path = [1];
+                public Queue<string> Orders = [];
+            }
 
             public static class Game
             {

@@ -22,7 +22,8 @@ public sealed class PrefabTests : WorldTest
 
         Entity one = Instance(elite, route);
 
-        Expect.InOrder(one.Descendants.Select(part => (part.Read<int>(), part.IsEnabled<int>())), (2, true), (1, false), (3, true));
+        Expect.InOrder(one.Descendants.Select(part => (part.Read<int>(), part.IsEnabled<int>())), (2, true), (1, false),
+            (3, true));
         Assert.Equal((3, 1), (Visible, one.Lookup("gun/barrel").Read<int>()));
         Assert.True(one.Lookup("gun").Is(gun));
     }
@@ -98,7 +99,8 @@ public sealed class PrefabTests : WorldTest
         World.Share<Health>();
         Entity wolf = Base().Add(1), alpha = Base().IsA(Base().IsA(wolf)), early = World.Spawn().IsA(alpha);
         int read = 0;
-        World.AddSystem("read", Phase.Update, World.Stream<Health>()).For((in SystemContext _, in Health health) => read += health.Value);
+        World.AddSystem("read", Phase.Update, World.Stream<Health>()).For(
+            (in SystemContext _, in Health health) => read += health.Value);
         World.Progress(1);
 
         wolf.Remove<int>().Add(2f).Add(new Health(7));
@@ -169,9 +171,11 @@ public sealed class PrefabTests : WorldTest
         one.Name = "one";
         World.Restore(WorldSnapshot.FromBytes(World.Snapshot().ToBytes()));
 
-        Assert.Equal((barrel, barrel, turret), (World.GetEntityByName("tank/turret/barrel"), World.GetEntityByName("barrel"), ship.Lookup("turret")));
+        Assert.Equal((barrel, barrel, turret),
+            (World.GetEntityByName("tank/turret/barrel"), World.GetEntityByName("barrel"), ship.Lookup("turret")));
         Assert.Equal(one.Descendants.Last(), World.GetEntityByName("one/turret/barrel"));
-        Assert.All(["turret", "tank/barrel", "tank/", "/tank", ""], path => Assert.Equal(default, World.GetEntityByName(path)));
+        Assert.All(["turret", "tank/barrel", "tank/", "/tank", ""], path =>
+            Assert.Equal(default, World.GetEntityByName(path)));
     }
 
     [Fact]
@@ -180,11 +184,13 @@ public sealed class PrefabTests : WorldTest
         (Entity first, Entity second) = (World.Spawn(), World.Spawn());
         Entity left = Part(first, "wheel", 1), right = Part(second, "wheel", 2);
 
-        Expect.EachThrows<ArgumentException>(() => right.ChildOf(first), () => World.Spawn().ChildOf(first).Name = "wheel");
+        Expect.EachThrows<ArgumentException>(
+            () => right.ChildOf(first), () => World.Spawn().ChildOf(first).Name = "wheel");
         left.Unparent();
         Assert.Throws<ArgumentException>(() => right.Unparent());
 
-        Assert.Equal((left, right, default), (World.GetEntityByName("wheel"), second.Lookup("wheel"), first.Lookup("wheel")));
+        Assert.Equal(
+            (left, right, default), (World.GetEntityByName("wheel"), second.Lookup("wheel"), first.Lookup("wheel")));
     }
 
     [Fact]
@@ -212,7 +218,8 @@ public sealed class PrefabTests : WorldTest
         }
 
         Entity made = spawned[one.PlaceholderId];
-        Assert.Equal((9, 2f, 3, default), (made.Read<int>(), made.Read<float>(), made.Lookup("turret").Read<int>(), made.Parent));
+        Assert.Equal((9, 2f, 3, default),
+            (made.Read<int>(), made.Read<float>(), made.Lookup("turret").Read<int>(), made.Parent));
         buffer.IsA(made, made);
         Expect.Invalid(() => buffer.Flush(World), "Abstract");
     }

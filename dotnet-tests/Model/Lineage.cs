@@ -56,7 +56,8 @@ internal static class Lineage
     });
 
     public static bool IsTaken(this PlainWorld model, string? name, Entity parent, Entity claimant) =>
-        name is not null && model.ChildrenOf(parent).Any(other => other != claimant && model.TraitsOf(other).Name == name);
+        name is not null &&
+        model.ChildrenOf(parent).Any(other => other != claimant && model.TraitsOf(other).Name == name);
 
     /// <summary>The root that has the name, or else the only entity that has it.</summary>
     public static Entity Named(this PlainWorld model, string name) =>
@@ -76,7 +77,8 @@ internal static class Lineage
         {
             model.Reshape(variant, () =>
             {
-                model.Drop(variant, slot => slot.Kind != Kind.Shared && lost.Any(old => Own(old, entity, variant) == slot));
+                model.Drop(
+                    variant, slot => slot.Kind != Kind.Shared && lost.Any(old => Own(old, entity, variant) == slot));
                 model.Give(entity, variant, gained);
             });
         }

@@ -123,7 +123,8 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable
     public void RemoveTag(CommandTarget entity, string tag) => Take<Markers.Tag>(entity, Markers.MatchOf(tag));
 
     /// <inheritdoc/>
-    public void ChildOf(CommandTarget entity, CommandTarget parent) => Relate<Markers.Parent>(Op.Attach, entity, parent);
+    public void ChildOf(CommandTarget entity, CommandTarget parent) =>
+        Relate<Markers.Parent>(Op.Attach, entity, parent);
 
     /// <inheritdoc/>
     public void IsA(CommandTarget entity, CommandTarget prefab) => Relate<Markers.Base>(Op.Inherit, entity, prefab);

@@ -29,7 +29,9 @@ public readonly struct EntityCommands
         return this;
     }
 
-    /// <summary>Records making the entity an instance of a base, as a command of its own. What the spawn gives stays.</summary>
+    /// <summary>
+    /// Records making the entity an instance of a base, as a command of its own. What the spawn gives stays.
+    /// </summary>
     public EntityCommands IsA(CommandTarget prefab)
     {
         Buffer.IsA(this, prefab);

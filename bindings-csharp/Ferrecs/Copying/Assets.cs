@@ -16,7 +16,7 @@ internal static class Assets
     private static readonly ConditionalWeakTable<Type, object?> s_registered = [];
 
     /// <summary>The classes in these namespaces may stand for something that their fields do not show.</summary>
-    private static readonly string[] s_platforms = ["System", "Microsoft", "Godot", "MonoGame", "Stride"];
+    private static readonly string[] s_platforms = ["System", "Microsoft", "Godot", "Stride"];
 
     /// <summary>Classes of .NET, outside its collections, that are nothing but their fields.</summary>
     private static readonly Type[] s_data =
@@ -25,7 +25,9 @@ internal static class Assets
         typeof(StrongBox<>),
     ];
 
-    /// <summary>Collections that are tied to threads, or that cannot be searched once their keys are replaced.</summary>
+    /// <summary>
+    /// Collections that are tied to threads, or that cannot be searched once their keys are replaced.
+    /// </summary>
     private static readonly Type[] s_fixedCollections =
         [typeof(ConcurrentBag<>), typeof(BlockingCollection<>), typeof(Lookup<,>)];
 
@@ -64,8 +66,9 @@ internal static class Assets
     private static bool IsPlatformObject(Type type) =>
         Lineage(type).FirstOrDefault(IsOfPlatform) is { } nearest && !IsData(nearest);
 
-    private static bool IsOfPlatform(Type type) =>
-        type.Assembly == typeof(World).Assembly || s_platforms.Contains(type.Namespace?.Split('.')[0]);
+    /// <summary>With <see cref="ReflectAttribute"/>, the user vouches for a class in one of those namespaces.</summary>
+    private static bool IsOfPlatform(Type type) => type.Assembly == typeof(World).Assembly ||
+        (s_platforms.Contains(type.Namespace?.Split('.')[0]) && Marks.Of(type) is null);
 
     private static bool IsData(Type type)
     {

@@ -54,7 +54,8 @@ internal static class CollectionPlans
         public override void Detach(object original, object clone, Copier copier)
         {
             var (source, map) = ((Dictionary<TKey, TValue>)original, (Dictionary<TKey, TValue>)clone);
-            Contents from = s_unfilled.TryGetValue(original, out object? due) ? (Contents)due : new(source.Keys, source.Values);
+            Contents from =
+                s_unfilled.TryGetValue(original, out object? due) ? (Contents)due : new(source.Keys, source.Values);
             (TKey[] keys, TValue[] values) = ([.. from.Keys], [.. from.Values]);
             FillLater(clone, new Contents(keys, values), Fill, copier);
             copier.Detach(keys.AsSpan(), key);

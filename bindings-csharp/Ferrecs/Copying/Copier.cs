@@ -34,7 +34,8 @@ internal sealed class Copier
 
     /// <param name="kind">What the copies are for.</param>
     /// <param name="mayRepeat">The bits of the plans whose objects may be met twice. Others are not looked up.</param>
-    public void Begin(CopyKind kind, ulong mayRepeat = AllTypes) => (_kind, _mayRepeat, Repeated) = (kind, mayRepeat, 0);
+    public void Begin(CopyKind kind, ulong mayRepeat = AllTypes) =>
+        (_kind, _mayRepeat, Repeated) = (kind, mayRepeat, 0);
 
     /// <summary>Has this copy refer to some objects of an array, whatever their type.</summary>
     public void Keep(Array objects, int first, int count)
@@ -92,7 +93,9 @@ internal sealed class Copier
     public bool Needs(Rehasher rehasher) =>
         _kind != CopyKind.Capture && (Entities.Count > 0 || (rehasher.Key.References.Length > 0 && !rehasher.IsSorted));
 
-    /// <summary>Leaves work to <see cref="Finish"/>. Call it before detaching the keys, so that theirs is done first.</summary>
+    /// <summary>
+    /// Leaves work to <see cref="Finish"/>. Call it before detaching the keys, so that theirs is done first.
+    /// </summary>
     public void Postpone(object container, Rehasher rehasher) => _postponed.Add((container, rehasher));
 
     public void Detach<T>(Span<T> values, FieldLayout layout)
@@ -207,6 +210,8 @@ internal enum CopyKind
     /// <summary>The objects of a world that is restored, or of entities in another world.</summary>
     Whole,
 
-    /// <summary>The objects of a duplicate or an instance. A behavior stays with the entity that it belongs to.</summary>
+    /// <summary>
+    /// The objects of a duplicate or an instance. A behavior stays with the entity that it belongs to.
+    /// </summary>
     Duplicate,
 }

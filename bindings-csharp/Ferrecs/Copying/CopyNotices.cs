@@ -5,7 +5,9 @@ using Ferrecs.Storage;
 
 namespace Ferrecs.Copying;
 
-/// <summary>Copies the objects of one world's duplicates and instances, as the core's journal says. It needs the guard.</summary>
+/// <summary>
+/// Copies the objects of one world's duplicates and instances, as the core's journal says. It needs the guard.
+/// </summary>
 internal sealed class CopyNotices(ColumnHeap heap)
 {
     private readonly Copier _copier = new();
@@ -14,7 +16,9 @@ internal sealed class CopyNotices(ColumnHeap heap)
     /// <summary>Whether <see cref="TakeUnfinished"/> has something.</summary>
     public bool IsUnfinished => _copier.IsUnfinished || _failure is not null;
 
-    /// <summary>Tells the core where an unmanaged type has entities. It gives their number, or -1 after a failure.</summary>
+    /// <summary>
+    /// Tells the core where an unmanaged type has entities. It gives their number, or -1 after a failure.
+    /// </summary>
     [UnmanagedCallersOnly]
     public static unsafe int ListEntityFields(uint token, int* offsets, int room)
     {

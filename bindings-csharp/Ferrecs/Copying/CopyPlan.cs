@@ -33,7 +33,8 @@ internal class CopyPlan(Type type, bool keeps = true, bool isLeaf = false)
 }
 
 /// <summary>A class or a boxed struct, field by field.</summary>
-internal sealed class ObjectPlan(Type type, FieldLayout layout, Func<object, object>? clone = null, Rehasher? rehasher = null)
+internal sealed class ObjectPlan(
+    Type type, FieldLayout layout, Func<object, object>? clone = null, Rehasher? rehasher = null)
     : CopyPlan(type, keeps: false, layout.IsEmpty)
 {
     private readonly Func<object, object> _clone = clone ?? CloneMembers;
@@ -73,14 +74,17 @@ internal sealed class ArrayPlan(Array sample, FieldLayout element)
         for (long index = first; index < first + count && !element.IsEmpty; index++)
         {
             // SAFETY: the index is within the array, whose elements have this stride and this layout.
-            copier.Detach(ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), (nint)(index * _stride)), element);
+            copier.Detach(
+                ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(array), (nint)(index * _stride)), element);
         }
     }
 }
 
 /// <summary>A list, whose own array is not looked up, since nothing else can refer to it.</summary>
 /// <param name="element">The layout of a <typeparamref name="T"/>.</param>
-/// <param name="versionAt">Where a list counts its changes, which a copied enumerator compares with its own count.</param>
+/// <param name="versionAt">
+/// Where a list counts its changes, which a copied enumerator compares with its own count.
+/// </param>
 internal sealed class ListPlan<T>(FieldLayout element, int? versionAt)
     : CopyPlan(typeof(List<T>), keeps: false, element.IsEmpty)
 {

@@ -4,12 +4,16 @@ using Ferrecs.Components;
 
 namespace Ferrecs.Copying;
 
-/// <summary>Finds each type's <see cref="CopyPlan"/>, and keeps it for no longer than the type's assembly is in use.</summary>
+/// <summary>
+/// Finds each type's <see cref="CopyPlan"/>, and keeps it for no longer than the type's assembly is in use.
+/// </summary>
 internal sealed class CopyPlans
 {
     private static volatile CopyPlans s_current = new();
 
-    /// <summary>A weak table would keep these for ever, and with them this library, which an editor may unload.</summary>
+    /// <summary>
+    /// A weak table would keep these for ever, and with them this library, which an editor may unload.
+    /// </summary>
     private readonly ConcurrentDictionary<Type, CopyPlan> _ofLasting = new();
     private readonly ConditionalWeakTable<Type, CopyPlan> _ofCollectible = [];
 

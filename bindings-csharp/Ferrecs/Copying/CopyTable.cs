@@ -73,7 +73,9 @@ internal sealed class CopyTable
     {
         // SAFETY: the address is only a number here, and never becomes a reference again.
         nuint address = Unsafe.As<object, nuint>(ref original);
-        int hash = GoesByAddress ? (int)((address >> 5) + (address >> 16) * 0x9E3779B1) : RuntimeHelpers.GetHashCode(original);
+        int hash = GoesByAddress
+            ? (int)((address >> 5) + (address >> 16) * 0x9E3779B1)
+            : RuntimeHelpers.GetHashCode(original);
         return ref _buckets[hash & (_buckets.Length - 1)];
     }
 

@@ -24,6 +24,14 @@ internal sealed class FieldLayout(int[] references, int[] entities, string? prob
 
     public bool IsEmpty { get; } = references.Length == 0 && entities.Length == 0 && problem is null;
 
+    /// <summary>The layout of a variable of a type, or null for a struct whose fields decide.</summary>
+    public static FieldLayout? OfLeaf(Type type) => type switch
+    {
+        { IsPrimitive: true } or { IsEnum: true } or { IsPointer: true } or { IsFunctionPointer: true } => None,
+        { IsValueType: false } => Assets.Covers(type) ? None : Reference,
+        _ => type == typeof(Entity) ? Entity : null,
+    };
+
     /// <summary>The layout of a value that has these parts at these offsets. Parts may overlap.</summary>
     public static FieldLayout Join(IEnumerable<(int Offset, FieldLayout Layout)> parts)
     {

@@ -7,7 +7,7 @@ using Ferrecs.Kernels;
 namespace Ferrecs.Copying;
 
 /// <summary>Makes plans where there is a JIT, from all the fields that a type has.</summary>
-[RequiresDynamicCode("It emits code, and instantiates generic types.")]
+[UnconditionalSuppressMessage("AOT", "IL3050", Justification = "It is called only where there is dynamic code.")]
 [UnconditionalSuppressMessage("Trimming", "IL2055", Justification = Kept)]
 [UnconditionalSuppressMessage("Trimming", "IL2070", Justification = Kept)]
 [UnconditionalSuppressMessage("Trimming", "IL2075", Justification = Kept)]
@@ -46,14 +46,9 @@ internal static class ReflectedPlans
     /// <summary>The layout of a variable of a type.</summary>
     public static FieldLayout LayoutOf(Type type)
     {
-        if (type.IsPrimitive || type.IsEnum || type.IsPointer || type.IsFunctionPointer)
+        if (FieldLayout.OfLeaf(type) is { } leaf)
         {
-            return FieldLayout.None;
-        }
-
-        if (type == typeof(Entity) || !type.IsValueType)
-        {
-            return type.IsValueType ? FieldLayout.Entity : Assets.Covers(type) ? FieldLayout.None : FieldLayout.Reference;
+            return leaf;
         }
 
         FieldInfo[] fields = type.GetFields(Flattener.InstanceFields);
@@ -74,7 +69,8 @@ internal static class ReflectedPlans
     /// <summary>Where a field starts in a struct, or in the data of <paramref name="instance"/>.</summary>
     public static unsafe int OffsetOf(FieldInfo field, object? instance)
     {
-        var method = new DynamicMethod(field.Name, typeof(nint), [typeof(object), typeof(nint)], typeof(World).Module, true);
+        var method =
+            new DynamicMethod(field.Name, typeof(nint), [typeof(object), typeof(nint)], typeof(World).Module, true);
         ILGenerator code = method.GetILGenerator();
         code.Emit(instance is null ? OpCodes.Ldarg_1 : OpCodes.Ldarg_0);
         code.Emit(OpCodes.Ldflda, field);
@@ -100,7 +96,8 @@ internal static class ReflectedPlans
     /// <summary>Does what <c>MemberwiseClone</c> does, without its call into the runtime.</summary>
     private static Func<object, object> CompileClone(Type type, FieldInfo[] fields)
     {
-        var method = new DynamicMethod(type.Name, typeof(object), [typeof(Type), typeof(object)], typeof(World).Module, true);
+        var method =
+            new DynamicMethod(type.Name, typeof(object), [typeof(Type), typeof(object)], typeof(World).Module, true);
         ILGenerator code = method.GetILGenerator();
         code.Emit(OpCodes.Ldarg_0);
         code.Emit(OpCodes.Call, ((Func<Type, object>)Allocate).Method);

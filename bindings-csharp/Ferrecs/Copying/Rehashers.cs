@@ -16,7 +16,7 @@ namespace Ferrecs.Copying;
 internal sealed record Rehasher(FieldLayout Key, Action<object> Run, bool IsSorted = false);
 
 /// <summary>The rehashers of .NET's containers, where there is a JIT.</summary>
-[RequiresDynamicCode("It instantiates generic methods.")]
+[UnconditionalSuppressMessage("AOT", "IL3050", Justification = "It is called only where there is dynamic code.")]
 [UnconditionalSuppressMessage("Trimming", "IL2060", Justification = "No type argument has annotations.")]
 [UnconditionalSuppressMessage("Trimming", "IL2070", Justification = "The containers use these fields and interfaces.")]
 [UnconditionalSuppressMessage("Trimming", "IL2075", Justification = "The containers use these fields and interfaces.")]
@@ -35,7 +35,8 @@ internal static class Rehashers
             if (MakerOf(Assets.DefinitionOf(type)) is { } maker)
             {
                 FieldLayout key = ReflectedPlans.LayoutOf(type.GenericTypeArguments[0]);
-                MethodInfo make = maker.Method.GetGenericMethodDefinition().MakeGenericMethod(type.GenericTypeArguments);
+                MethodInfo make =
+                    maker.Method.GetGenericMethodDefinition().MakeGenericMethod(type.GenericTypeArguments);
                 bool isSorted = type.Name.Contains("Sorted", StringComparison.Ordinal);
                 return key.IsEmpty ? null : new Rehasher(key, make.CreateDelegate<Func<Action<object>>>()(), isSorted);
             }
@@ -44,7 +45,9 @@ internal static class Rehashers
         return null;
     }
 
-    /// <summary>A method that has the container's type parameters, with any arguments. Names load no assembly.</summary>
+    /// <summary>
+    /// A method that has the container's type parameters, with any arguments. Names load no assembly.
+    /// </summary>
     private static Func<Action<object>>? MakerOf(Type definition) => definition.FullName switch
     {
         "System.Collections.Generic.Dictionary`2" => RelinkDictionary<object, object>,
@@ -63,13 +66,15 @@ internal static class Rehashers
         where TKey : notnull =>
         Relink(typeof(Dictionary<TKey, TValue>), "key", map => ((Dictionary<TKey, TValue>)map).Comparer);
 
-    private static Action<object> RelinkSet<T>() => Relink(typeof(HashSet<T>), "value", set => ((HashSet<T>)set).Comparer);
+    private static Action<object> RelinkSet<T>() =>
+        Relink(typeof(HashSet<T>), "value", set => ((HashSet<T>)set).Comparer);
 
     /// <summary>
     /// Chains the entries anew where they lie. Filling the container again would close the gaps that removals have
     /// left, so that a replay would find later additions in another order.
     /// </summary>
-    private static Action<object> Relink<TKey>(Type type, string keyName, Func<object, IEqualityComparer<TKey>> comparerOf)
+    private static Action<object> Relink<TKey>(
+        Type type, string keyName, Func<object, IEqualityComparer<TKey>> comparerOf)
     {
         FieldInfo bucketsField = Field(type, "_buckets"), entriesField = Field(type, "_entries");
         FieldInfo countField = Field(type, "_count");
@@ -78,7 +83,8 @@ internal static class Rehashers
         (int keyAt, int hashAt, int nextAt) = (OffsetOf(keyName), OffsetOf("hashCode"), OffsetOf("next"));
         return container =>
         {
-            if (bucketsField.GetValue(container) is not int[] buckets || entriesField.GetValue(container) is not Array entries)
+            if (bucketsField.GetValue(container) is not int[] buckets ||
+                entriesField.GetValue(container) is not Array entries)
             {
                 return;
             }
@@ -143,7 +149,9 @@ internal static class Rehashers
             : ((IImmutableDictionary<TKey, TValue>)container).Clear().AddRange(pairs));
     };
 
-    /// <summary>Gives an immutable container, which other copies refer to by now, the fields of a rebuilt one.</summary>
+    /// <summary>
+    /// Gives an immutable container, which other copies refer to by now, the fields of a rebuilt one.
+    /// </summary>
     private static void Overwrite(object container, object rebuilt)
     {
         foreach (FieldInfo field in FieldLayout.FieldsOf(container.GetType()))

@@ -6,7 +6,9 @@ using Ferrecs.Reflection.Codecs;
 
 namespace Ferrecs.Copying;
 
-/// <summary>Makes plans where there is no JIT, from generated schemas. A field that has none is copied by assignment.</summary>
+/// <summary>
+/// Makes plans where there is no JIT, from generated schemas. A field that has none is copied by assignment.
+/// </summary>
 internal static class SchemaPlans
 {
     public static CopyPlan Make(object sample)
@@ -24,8 +26,7 @@ internal static class SchemaPlans
 
         return Catalog.Known(type) switch
         {
-            { Kind: ValueKind.Object } codec => new ObjectPlan(type, FieldLayout.Join(
-                [(0, FieldsOf(codec, sample)), sample is Behavior behavior ? OwnerOf(behavior) : (0, FieldLayout.None)])),
+            { Kind: ValueKind.Object } codec => new ObjectPlan(type, WithOwner(FieldsOf(codec, sample), sample)),
             { Kind: not ValueKind.Opaque } when type.IsValueType => new ObjectPlan(type, LayoutOf(type)),
             var codec => codec?.NewCopyPlan() ?? new CopyPlan(type) { Problem = ProblemOf(type) },
         };
@@ -34,14 +35,9 @@ internal static class SchemaPlans
     /// <summary>The layout of a variable of a type.</summary>
     public static FieldLayout LayoutOf(Type type)
     {
-        if (type.IsPrimitive || type.IsEnum || type.IsPointer || type.IsFunctionPointer)
+        if (FieldLayout.OfLeaf(type) is { } leaf)
         {
-            return FieldLayout.None;
-        }
-
-        if (type == typeof(Entity) || !type.IsValueType)
-        {
-            return type.IsValueType ? FieldLayout.Entity : Assets.Covers(type) ? FieldLayout.None : FieldLayout.Reference;
+            return leaf;
         }
 
         ValueCodec? codec = Catalog.Known(type);
@@ -86,12 +82,18 @@ internal static class SchemaPlans
         return (int)Unsafe.ByteOffset(ref start, ref member.Locate(ref owner));
     }
 
-    /// <summary>A behavior's schema leaves out its entity.</summary>
-    private static (int Offset, FieldLayout Layout) OwnerOf(Behavior behavior)
+    /// <summary>Adds a behavior's entity, which its schema leaves out.</summary>
+    private static FieldLayout WithOwner(FieldLayout fields, object instance)
     {
+        if (instance is not Behavior behavior)
+        {
+            return fields;
+        }
+
         // SAFETY: both references are into the one object, and are only subtracted.
         ref byte owner = ref Unsafe.As<Entity, byte>(ref EntityOf(behavior));
-        return ((int)Unsafe.ByteOffset(ref FieldLayout.DataOf(behavior), ref owner), FieldLayout.Entity);
+        int offset = (int)Unsafe.ByteOffset(ref FieldLayout.DataOf(behavior), ref owner);
+        return FieldLayout.Join([(0, fields), (offset, FieldLayout.Entity)]);
     }
 
     [UnsafeAccessor(UnsafeAccessorKind.Field, Name = $"<{nameof(Behavior.Entity)}>k__BackingField")]

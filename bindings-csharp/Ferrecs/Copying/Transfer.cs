@@ -22,7 +22,8 @@ internal sealed unsafe class Transfer(WorldCore source, WorldCore target) : IDis
         ArgumentNullException.ThrowIfNull(world);
         if (world.Core == query.World)
         {
-            throw new ArgumentException("The entities are in that World already. To copy one there, call Duplicate.", nameof(world));
+            throw new ArgumentException(
+                "The entities are in that World already. To copy one there, call Duplicate.", nameof(world));
         }
 
         query.World.RefuseIfDisposed();
@@ -56,7 +57,8 @@ internal sealed unsafe class Transfer(WorldCore source, WorldCore target) : IDis
 
         // SAFETY: the listing has these counts, which are zero after a failure.
         var hosted = new ReadOnlySpan<uint>((void*)listing.hosted, 2 * (int)listing.hosted_count);
-        _links = Array.ConvertAll(new ReadOnlySpan<ulong>((void*)listing.links, (int)listing.link_count).ToArray(), source.MatchOf);
+        _links = Array.ConvertAll(
+            new ReadOnlySpan<ulong>((void*)listing.links, (int)listing.link_count).ToArray(), source.MatchOf);
         var shelves = new Shelves();
         for (int n = 0; n < hosted.Length; n += 2)
         {
@@ -105,11 +107,13 @@ internal sealed unsafe class Transfer(WorldCore source, WorldCore target) : IDis
     /// <summary>Needs the target's guard.</summary>
     private Outcome? Spawn(ulong[] keys)
     {
-        int[] staged = [.. _values.Select(value => value.Shelf.CopyTo(value.Index, target.Staged.Of(value.Shelf.Type)))];
+        int[] staged =
+            [.. _values.Select(value => value.Shelf.CopyTo(value.Index, target.Staged.Of(value.Shelf.Type)))];
         Entity* copies = null;
         Outcome? failure;
 
-        // SAFETY: both arrays are pinned and as long as the listing says. After a success there is a copy of each entity.
+        // SAFETY: both arrays are pinned and as long as the listing says. After a success there is a copy of each
+        // entity.
         fixed (int* numbers = staged)
         fixed (ulong* first = keys)
         {

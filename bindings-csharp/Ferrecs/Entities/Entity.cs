@@ -141,7 +141,9 @@ public readonly partial record struct Entity : IAddRemove<Entity>, IHasTyped, IA
     public bool TryDespawn() => QuickChange.Despawn(WorldSlots.Occupant(this), this) || Despawning.Try(this);
 
     /// <summary>Spawns a copy that has all but the name and the behaviors.</summary>
-    /// <remarks>It has objects of its own, but for assets. What pointed among the originals points among the copies.</remarks>
+    /// <remarks>
+    /// It has objects of its own, but for assets. What pointed among the originals points among the copies.
+    /// </remarks>
     /// <param name="descendants">Whether the entity's descendants are copied too.</param>
     public Entity Duplicate(bool descendants = true) => Spawning.Duplicate(this, descendants);
 

@@ -15,7 +15,9 @@ namespace Ferrecs;
 
 public readonly partial record struct Entity
 {
-    /// <summary>A name that none of its siblings has, or null. Roots are siblings. Setting it never waits for an unlock.</summary>
+    /// <summary>
+    /// A name that none of its siblings has, or null. Roots are siblings. Setting it never waits for an unlock.
+    /// </summary>
     /// <exception cref="ArgumentException">The name is taken.</exception>
     public string? Name
     {
@@ -111,7 +113,9 @@ public readonly partial record struct Entity
     public Entity Emit<TEvent>(TEvent payload) where TEvent : notnull => After(ObserverTable.Emit(this, payload));
 
     /// <summary>Makes the entity the last child of another, in place of an earlier parent.</summary>
-    /// <remarks>No row moves, unless the parent is abstract: the entity and its descendants then become so too.</remarks>
+    /// <remarks>
+    /// No row moves, unless the parent is abstract: the entity and its descendants then become so too.
+    /// </remarks>
     /// <exception cref="ArgumentException">Another child has the entity's name.</exception>
     /// <exception cref="InvalidOperationException">The parent is this entity or descends from it, or is of another world.</exception>
     public Entity ChildOf(Entity parent) => After(Family.Attach(this, Markers.MatchOf(parent)));
@@ -143,7 +147,9 @@ public readonly partial record struct Entity
 
 public readonly ref partial struct EntityRef
 {
-    /// <summary>A name that none of its siblings has, or null. Roots are siblings. Setting it never waits for an unlock.</summary>
+    /// <summary>
+    /// A name that none of its siblings has, or null. Roots are siblings. Setting it never waits for an unlock.
+    /// </summary>
     /// <exception cref="ArgumentException">The name is taken.</exception>
     public string? Name
     {
@@ -239,7 +245,9 @@ public readonly ref partial struct EntityRef
     public EntityRef Emit<TEvent>(TEvent payload) where TEvent : notnull => After(ObserverTable.Emit(Entity, payload));
 
     /// <summary>Makes the entity the last child of another, in place of an earlier parent.</summary>
-    /// <remarks>No row moves, unless the parent is abstract: the entity and its descendants then become so too.</remarks>
+    /// <remarks>
+    /// No row moves, unless the parent is abstract: the entity and its descendants then become so too.
+    /// </remarks>
     /// <exception cref="ArgumentException">Another child has the entity's name.</exception>
     /// <exception cref="InvalidOperationException">The parent is this entity or descends from it, or is of another world.</exception>
     public EntityRef ChildOf(Entity parent) => After(Family.Attach(Entity, Markers.MatchOf(parent)));

@@ -4,7 +4,9 @@ using Ferrecs.Worlds;
 
 namespace Ferrecs.Entities;
 
-/// <summary>New entities that are each in an archetype of their own, because they have relations to their own parts.</summary>
+/// <summary>
+/// New entities that are each in an archetype of their own, because they have relations to their own parts.
+/// </summary>
 internal sealed class ScatteredRows(WorldCore world, Entity[] entities)
 {
     private readonly List<(ComponentType Type, ulong Key, Array Values)> _needed = [];

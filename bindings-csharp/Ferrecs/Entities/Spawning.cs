@@ -47,7 +47,8 @@ internal static class Spawning
             if (request.Scattered != 0)
             {
                 // SAFETY: the core has listed that many handles, and has not spawned since.
-                scattered = new ScatteredRows(world, new ReadOnlySpan<Entity>((void*)request.Scattered, count).ToArray());
+                scattered =
+                    new ScatteredRows(world, new ReadOnlySpan<Entity>((void*)request.Scattered, count).ToArray());
             }
         }
         catch
@@ -68,7 +69,8 @@ internal static class Spawning
         {
             Entity first = default;
             nint scattered = 0;
-            uint status = Native.ferrecs_spawn(handle, commands, (uint)request.Count, (nint)(&first), (nint)(&scattered));
+            uint status =
+                Native.ferrecs_spawn(handle, commands, (uint)request.Count, (nint)(&first), (nint)(&scattered));
             (request.First, request.Scattered) = (first, scattered);
             return status;
         }

@@ -123,7 +123,7 @@ internal sealed class Outcome
             Status.ParentCycle => $"{Entity} cannot become a child of {Other}: that would close the cycle {Hierarchy.Family.PathOfCycle(Entity, Other)}. Unparent {Other} first.",
             Status.BaseCycle => $"{Entity} cannot inherit from {Other}, which is that entity or inherits from it: that would close a cycle. Choose another base.",
             Status.NotAbstract => $"{Entity} cannot be a base, because it is not Abstract. Call Add<Abstract>() on it first.",
-            Status.BaseInUse => $"{Entity} is a base that has instances, so it stays Abstract. Despawn those first, or give them another base.",
+            Status.BaseInUse => $"{Entity} is a base that has instances, so it stays Abstract. Despawn those first.",
             Status.InUse => $"This world has stored {component} already, or the type is built in. Call Share or ConfigureRelation before the first Add.",
             Status.Runaway => "Observers went on feeding one another, so the rest of their changes were dropped. Give them a condition that ends it.",
             Status.OrderCycle => $"The systems would run in a cycle: {Text}. Drop one of these After or Before calls.",

@@ -44,7 +44,8 @@ internal static class Capturing
         WorldHost host = world.Rollback.Host;
         SnapshotCells* cells;
         int count;
-        uint status = Native.ferrecs_snapshot_survey(native.Handle, world.Handle, host.Calls, (nint)(&cells), (nint)(&count));
+        uint status =
+            Native.ferrecs_snapshot_survey(native.Handle, world.Handle, host.Calls, (nint)(&cells), (nint)(&count));
         if (status == (uint)Status.Ok)
         {
             // SAFETY: the survey has listed so many cells, which stay until the next one.

@@ -20,7 +20,9 @@ internal sealed class Rollback(WorldCore world)
     /// <summary>Needs the guard.</summary>
     public WorldHost Host => field ??= new WorldHost(world);
 
-    /// <summary>A copier that nobody else has until <see cref="Return"/>. All of a world's snapshots share its tables.</summary>
+    /// <summary>
+    /// A copier that nobody else has until <see cref="Return"/>. All of a world's snapshots share its tables.
+    /// </summary>
     public Copier RentCopier() => Interlocked.Exchange(ref _copier, null) ?? new Copier();
 
     public void Return(Copier copier)

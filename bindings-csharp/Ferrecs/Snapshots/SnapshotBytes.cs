@@ -40,7 +40,7 @@ internal static unsafe class SnapshotBytes
         {
             bytes.Dispose();
             throw new NotSupportedException(
-                "The snapshot takes more than 2 GB, which is more than FromBytes could read. Make large data transient.");
+                "The snapshot takes more than 2 GB, which FromBytes could not read. Make large data transient.");
         }
 
         return bytes;
@@ -63,7 +63,8 @@ internal static unsafe class SnapshotBytes
 
                 // SAFETY: the core keeps these bytes until the snapshot is next captured or prepared.
                 var reader = new WireReader(new((void*)cells.wire, (int)cells.length));
-                (type.Codec ?? SchemaTable.CodecOf(type)).Read(native.Objects.Staged(n, cells), 0, (int)cells.count, ref reader);
+                (type.Codec ?? SchemaTable.CodecOf(type)).Read(
+                    native.Objects.Staged(n, cells), 0, (int)cells.count, ref reader);
             }
         }
 

@@ -46,7 +46,8 @@ internal sealed unsafe class SnapshotHandle
     {
         if (Source == Broken)
         {
-            throw new InvalidOperationException("The snapshot is empty, because the call that took it failed. Take it again.");
+            throw new InvalidOperationException(
+                "The snapshot is empty, because the call that took it failed. Take it again.");
         }
     }
 

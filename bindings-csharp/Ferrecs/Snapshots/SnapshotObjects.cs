@@ -47,7 +47,9 @@ internal sealed class SnapshotObjects
         Detach(all, copier, CopyKind.Capture, Copier.AllTypes);
     }
 
-    /// <summary>Keeps what <see cref="StageFrom"/> has staged with this copier, in place of the earlier values.</summary>
+    /// <summary>
+    /// Keeps what <see cref="StageFrom"/> has staged with this copier, in place of the earlier values.
+    /// </summary>
     public void KeepStaged(Copier copier) => (_kept, _staged, _repeated) = (_staged, _kept, copier.Repeated);
 
     /// <summary>Stages copies of the kept values.</summary>

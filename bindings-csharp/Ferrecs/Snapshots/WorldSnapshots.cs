@@ -7,7 +7,9 @@ public partial class World
     /// <summary>Copies the world's entities, resources and clocks, but not its systems or observers.</summary>
     /// <param name="reuse">A snapshot to overwrite and return. Once warm, unmanaged components then cost no allocation.</param>
     /// <exception cref="InvalidOperationException">The world is locked, or <paramref name="reuse"/> is in use.</exception>
-    /// <exception cref="NotSupportedException">The build has no JIT, and an object that is no asset has no schema.</exception>
+    /// <exception cref="NotSupportedException">
+    /// The build has no JIT, and an object that is no asset has no schema.
+    /// </exception>
     /// <exception cref="ObjectDisposedException">The world or <paramref name="reuse"/> is disposed.</exception>
     public WorldSnapshot Snapshot(WorldSnapshot? reuse = null)
     {

@@ -69,7 +69,8 @@ internal static class Notices
                 world.Switches.Move(notice.Source, (ulong[])heap[notice.Target]);
                 break;
             case >= NoticeKind.BeginCopy and <= NoticeKind.EndCopy:
-                world.Copies.Apply(notice.Kind, notice.Source, notice.SourceRow, notice.Target, notice.TargetRow, notice.Count);
+                world.Copies.Apply(
+                    notice.Kind, notice.Source, notice.SourceRow, notice.Target, notice.TargetRow, notice.Count);
                 break;
             case NoticeKind.KeyReleased:
                 world.Links.Suspect((ulong)(uint)notice.SourceRow << 32 | notice.Source);

@@ -40,7 +40,8 @@ internal sealed class WorldCore : GuardedWorld
         nint handle;
         ulong tag;
         Outcome.Of(Native.ferrecs_world_new(
-            (uint)initialCapacity, (nint)allocate, (nint)listFields, (nuint)(nint)_self, (nint)(&handle), (nint)(&tag)))?.Throw();
+            (uint)initialCapacity, (nint)allocate, (nint)listFields, (nuint)(nint)_self,
+            (nint)(&handle), (nint)(&tag)))?.Throw();
         (Handle, _tag, Facade) = (handle, tag, facade);
         Archetypes = new ArchetypeMirror(this);
         Ownership = new Ownership(this);

@@ -40,8 +40,8 @@ impl Storage {
         match &archetype.columns[position] {
             column if column.managed => Value::Hosted(column.handle, place.row),
             column if column.size == 0 => Value::Bytes(&[]),
-            // SAFETY: the record names a row that is in use, and a value has the column's size.
             column => {
+                // SAFETY: the record names a row that is in use, and a value has the column's size.
                 Value::Bytes(unsafe { std::slice::from_raw_parts(column.at(place.row).cast(), column.size as usize) })
             }
         }

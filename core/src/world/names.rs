@@ -19,14 +19,16 @@ const SEPARATOR: u16 = b'/' as u16;
 /// A parent's index, or none for the roots, which sort first.
 type Scope = Option<u32>;
 
+/// The entities that have one name, sorted by scope.
+type Holders = SmallVec<[(Scope, Entity); 1]>;
+
 fn scope_of(parent: Option<Entity>) -> Scope {
     parent.map(|parent| parent.index() as u32)
 }
 
 #[derive(Default)]
 pub(crate) struct Names {
-    /// The entities that have each name, sorted by scope.
-    by_name: HashMap<Arc<[u16]>, SmallVec<[(Scope, Entity); 1]>>,
+    by_name: HashMap<Arc<[u16]>, Holders>,
     by_entity: FxHashMap<Entity, (Arc<[u16]>, Scope)>,
 }
 

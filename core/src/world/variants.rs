@@ -9,19 +9,19 @@ use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 use super::World;
-use super::archetypes::{Signature, takes_away};
+use super::archetypes::takes_away;
 use super::copies::{Original, Originals};
 use super::events::ABSTRACT;
 use super::needs::Needs;
 use crate::commands::{Items, mode};
-use crate::components::Item;
+use crate::components::{ComponentId, Item};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::storage::flag;
 
 /// Something that a base has just got.
 pub(super) enum Gain {
-    Components(Entity, Signature),
+    Components(Entity, Vec<ComponentId>),
     /// This entity, as a child.
     Part(Entity),
 }
@@ -32,7 +32,7 @@ impl World {
     pub(super) fn change_base(&mut self, base: Entity, items: &[Item], mode: u8) -> Result<()> {
         self.check_change(base, items, mode)?;
         let additions = items.iter().filter(|item| item.value.is_some() && !self.holds(base, item.id));
-        let added: Signature = additions.map(|item| item.id).collect();
+        let added = additions.map(|item| item.id).collect();
         let mut needs = Needs::default();
         self.plan_change(base, items, &mut needs);
         let consequences = self.plan_consequences(base, items, &mut needs);
@@ -125,7 +125,7 @@ impl World {
         if has_base { self.pass_on(siblings.iter().copied().map(Gain::Part)) } else { Ok(()) }
     }
 
-    fn pass_components(&mut self, base: Entity, variant: Entity, gained: &Signature) -> Result<Gain> {
+    fn pass_components(&mut self, base: Entity, variant: Entity, gained: &[ComponentId]) -> Result<Gain> {
         let (mut originals, copies) = self.correspondence(base, variant);
         let mut ids = self.lacking(&originals, &copies, 0);
         ids.retain(|id| gained.contains(id));

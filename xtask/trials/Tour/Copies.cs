@@ -10,7 +10,8 @@ internal static class Copies
         using World world = new(), other = new();
         Entity ship = world.Spawn().Add<Abstract>(), mast = world.Spawn().ChildOf(ship);
         var (rope, flag) = (new Rope(), new Flag());
-        var rigging = new Rigging { Loads = { ["Main"] = [(mast, rope)] }, Spare = [rope], Flag = flag, Watch = { mast } };
+        var rigging =
+            new Rigging { Loads = { ["Main"] = [(mast, rope)] }, Spare = [rope], Flag = flag, Watch = { mast } };
         ship.Add(rigging).Add(new Lookout(1, mast));
 
         Entity one = world.Spawn();
@@ -28,8 +29,9 @@ internal static class Copies
         (Rigging own, Entity ownMast) = (one.Read<Rigging>(), one.Children.Single());
         (Entity post, Rope ownRope) = own.Loads["main"].Single();
         bool pointsHome = post == ownMast && own.Watch.Contains(ownMast) && one.Read<Lookout>().Post == ownMast;
+        bool isOneRope = ownRope == own.Spare[0] && ownRope != rope;
         return $"copies: point home: {pointsHome && one.Read<Helm>().Entity == one}, " +
-            $"one rope of {ownRope.Length}: {ownRope == own.Spare[0] && ownRope != rope}, the same flag: {own.Flag == flag}";
+            $"one rope of {ownRope.Length}: {isOneRope}, the same flag: {own.Flag == flag}";
     }
 }
 
