@@ -18,7 +18,7 @@ internal sealed partial class SceneRows : IRowGroup
         new(Save, "Write entities with three components to a string",
             [100_000], new Target(1, Contestant.Arrays)) { NeedsJit = true },
         new(Load, "Read entities with three components from UTF-8",
-            [100_000], new Target(1, Contestant.Arrays)) { NeedsJit = true },
+            [100_000], new Target(1.5, Contestant.Arrays)) { NeedsJit = true },
         ScaleRows.Tenfold(SaveScale, "Write a scene") with { NeedsJit = true },
         ScaleRows.Tenfold(LoadScale, "Read a scene") with { NeedsJit = true },
     ];

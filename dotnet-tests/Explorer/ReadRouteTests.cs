@@ -154,12 +154,13 @@ public class ReadRouteTests : ExplorerTest
     {
         var loop = new Chain();
         loop.Next = loop;
-        Entity entity = World.Spawn().Add(loop).Add(new Profile { Scores = [.. new int[300_000]] }).Add((IComparable)5).Add(new Health(3));
+        Entity entity = World.Spawn().Add(loop).Add(new Profile { Scores = [.. new int[300_000]] }).Add((IComparable)new Version()).Add(new Health(3));
 
         JsonArray components = Server.Details(entity)["components"]!.AsArray();
 
-        Assert.All(components.Take(3), component => Assert.Null(component!["value"]));
-        Assert.Contains("contain itself", (string)components[0]!["error"]!);
+        AssertJson("""{"$value":{"$ref":"1"},"$objects":{"1":{"Next":{"$ref":"1"}}}}""", components[0]!["value"]);
+        Assert.All(components.Skip(1).Take(2), component => Assert.Null(component!["value"]));
+        Assert.Contains("unknown type", (string)components[2]!["error"]!);
         Assert.Contains("larger than 1 MB", (string)components[1]!["error"]!);
         AssertJson("""{"Value":3}""", components[3]!["value"]);
     }

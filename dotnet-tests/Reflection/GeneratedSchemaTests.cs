@@ -22,11 +22,13 @@ public sealed class GeneratedSchemaTests
 
     private const string DoorJson = """{"_code":4,"Label":"front","Hinge":{"_angle":2}}""";
 
-    private static readonly string[] s_safe = [Build.Specimen("Structs"), Build.Specimen("Classes"), Build.Specimen("Report")];
+    private static readonly string[] s_safe = [Build.Specimen("Structs"), Build.Specimen("Classes"), Build.Specimen("Graphs"), Build.Specimen("Report")];
 
     [Fact]
     public void Generator_and_fallback_give_equal_schemas_and_values() =>
-        Assert.Equal(Report.Lines(), new Build(s_safe).Run<string[]>(typeof(Report).FullName!, nameof(Report.Lines)).Result);
+        Assert.Equal(
+            string.Join('\n', Report.Lines()),
+            string.Join('\n', new Build(s_safe).Run<string[]>(typeof(Report).FullName!, nameof(Report.Lines)).Result));
 
     [Fact]
     public void Generator_and_fallback_agree_on_fixed_buffers_and_pointers()
@@ -91,7 +93,7 @@ public sealed class GeneratedSchemaTests
     {
         var library = new Build([Library.Replace("public class", "[Reflect] public class", StringComparison.Ordinal)], "Library");
         var game = new Build(
-            ["[Reflect] record struct House(Library.Door Door);", Program("""return WorldJson.Serialize(WorldJson.Deserialize<House>("{\"Door\":{}}").Door);""")],
+            ["[Reflect] record struct House(Library.Door Door);", Build.Program("""return WorldJson.Serialize(WorldJson.Deserialize<House>("{\"Door\":{}}").Door);""")],
             library: MetadataReference.CreateFromImage(library.Emit(referenceOnly: true)));
 
         Assert.Empty(game.Warnings);
@@ -103,7 +105,7 @@ public sealed class GeneratedSchemaTests
     {
         var library = new Build([Library], "Library", generate: false);
         var game = new Build(
-            ["[assembly: Reflect(typeof(Library.Door))]", Program("return WorldJson.Serialize(new Library.Door());")],
+            ["[assembly: Reflect(typeof(Library.Door))]", Build.Program("return WorldJson.Serialize(new Library.Door());")],
             library: MetadataReference.CreateFromImage(library.Emit(referenceOnly: true)));
 
         Assert.Contains("ProduceReferenceAssembly", Assert.Single(game.Warnings).ToString());
@@ -116,7 +118,7 @@ public sealed class GeneratedSchemaTests
     [InlineData(true)]
     public void A_game_that_has_saved_and_loaded_can_be_unloaded(bool reflection)
     {
-        var build = new Build(["[Reflect] class Diary { private List<string> _days = [\"one\"]; }", Program("""
+        var build = new Build(["[Reflect] class Diary { private List<string> _days = [\"one\"]; }", Build.Program("""
             using var world = new World();
             world.Spawn().Add(new Diary());
             world.SetResource(new Diary());
@@ -134,11 +136,9 @@ public sealed class GeneratedSchemaTests
         Assert.Contains(Enumerable.Range(0, 10), _ => !Heap.Survives(context!));
     }
 
-    private static string Program(string body) => $"public static class Program {{ public static string Run() {{ {body} }} }}";
-
     private static string Run(string types, string body, bool reflection = false, byte[]? library = null)
     {
-        var build = new Build([types, Program(body)], library: library is null ? null : MetadataReference.CreateFromImage(library));
+        var build = new Build([types, Build.Program(body)], library: library is null ? null : MetadataReference.CreateFromImage(library));
         return Json.Squeeze(build.Run<string>("Program", "Run", reflection, library).Result);
     }
 }

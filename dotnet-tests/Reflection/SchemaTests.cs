@@ -102,11 +102,11 @@ public sealed class SchemaTests : WorldTest
     }
 
     [Fact]
-    public void Pointers_delegates_interfaces_and_other_collections_are_opaque()
+    public void Pointers_delegates_and_other_collections_are_opaque()
     {
         FieldSchema[] fields = [.. TypeSchema.Of<Murky>().Fields, .. TypeSchema.Of<Pointing>().Fields.Skip(1)];
 
-        Assert.Equal(15, fields.Length);
+        Assert.Equal(11, fields.Length);
         Assert.All(fields, field => Assert.Equal(ValueKind.Opaque, field.Type.Kind));
         Expect.Throws<NotSupportedException>(() => WorldJson.Serialize(new Murky()), "Murky", "opaque", "[NonSerialized]");
     }
@@ -169,7 +169,7 @@ public sealed class SchemaTests : WorldTest
             "{{typeof(SchemaTests).FullName}}+Latecomer": { "Value": 2 }
             """);
 
-        Assert.Single(World.LoadJson(scene).Warnings);
+        Expect.Throws<WorldFormatException>(() => World.LoadJson(scene), "No known type");
         Heap.Isolated(() =>
         {
             TypeSchema.Of<Latecomer>();

@@ -60,34 +60,8 @@ public sealed class ValueTests : WorldTest
         Assert.Equal(0, Json.Copy(new Reserved(10)).Scratch);
 
     [Fact]
-    public void A_cycle_is_refused_and_the_next_save_works()
-    {
-        var ring = new Chain(1);
-        ring.Next = ring;
-        Entity entity = World.Spawn().Add(ring);
-
-        Expect.Throws<NotSupportedException>(() => World.ToJson(), "Chain contains itself", "[NonSerialized]");
-        entity.Ref<Chain>().Next = null;
-        Assert.Contains("Chain", World.ToJson());
-    }
-
-    [Fact]
-    public void A_value_that_is_too_deep_is_refused_without_overflowing_the_stack()
-    {
-        Chain chain = Enumerable.Range(0, 100_000).Aggregate(new Chain(0), (next, value) => new Chain(value) { Next = next });
-
-        Expect.Throws<NotSupportedException>(() => WorldJson.Serialize(chain), "more than 256 deep");
-    }
-
-    [Fact]
-    public void A_subclass_is_refused_wherever_it_is()
-    {
-        World.Spawn().Add<Trinket>(new Heirloom("watch", 1));
-
-        Expect.Throws<NotSupportedException>(() => World.ToJson(), "Heirloom", "Trinket");
-        Expect.Throws<NotSupportedException>(() => WorldJson.Serialize(new Satchel { List = [new Heirloom("watch", 1)] }), "Heirloom", "Trinket");
+    public void A_subclass_of_a_collection_is_refused() =>
         Expect.Throws<NotSupportedException>(() => WorldJson.Serialize<List<int>>(new Scores()), "Scores");
-    }
 
     [Fact]
     public void Keys_that_a_comparer_takes_for_one_are_refused() =>

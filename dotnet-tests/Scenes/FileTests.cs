@@ -41,8 +41,7 @@ public sealed class FileTests : SceneTest, IDisposable
     {
         File.WriteAllText(Save, "old");
         World.Spawn().Add(new Says("fine"));
-        Pack pack = World.Spawn().Add(new Pack()).Read<Pack>();
-        pack.Rival = pack;
+        World.Spawn().Add((Action)(() => { }));
 
         Assert.Throws<NotSupportedException>(() => World.SaveJson(Save));
 
@@ -75,9 +74,22 @@ public sealed class FileTests : SceneTest, IDisposable
     }
 
     [Fact]
+    public void The_file_of_version_2_opens_whole()
+    {
+        IReadOnlyList<Entity> loaded = World.LoadJsonFile(Fixture.PathOf("scene-2.json"), new LoadOptions { Replace = true }).Entities;
+
+        (Pack pack, Camp camp) = (World.Resource<Pack>(), loaded[1].Read<Camp>());
+        Assert.Equal(("first", pack, pack, true), (pack.Motto, pack.Rival!.Rival, camp.Guest, loaded[0].Has(Link.With(pack))));
+        Assert.Equal((new Spot(1, 2), "all", 4, 9), (camp.Things[0], camp.Things[1], camp.Tiles[1, 1], camp.Threat[loaded[0]]));
+        Assert.Equal((1, "top", true, Duty.Cook | Duty.Watch), (camp.Line.Peek(), camp.Pile.Peek(), camp.Words.Contains("FIRE"), camp.Duties));
+        Assert.Equal((loaded[0], new Vitals(12, loaded[0]), new Owes(2.50m)), (loaded[1].Parent, loaded[1].Read<Vitals>(), loaded[1].Read<Owes>(loaded[0])));
+        Assert.Contains("\"started\": true, \"frame\": 90, \"total\": 1.5, \"leftover\": 0.005", World.ToJson(), StringComparison.Ordinal);
+    }
+
+    [Fact]
     public void The_file_of_version_1_opens_whole()
     {
-        LoadResult result = World.LoadJsonFile(Fixture.PathOf("scene-1.json"), new LoadOptions { Strict = true });
+        LoadResult result = World.LoadJsonFile(Fixture.PathOf("scene-1.json"));
 
         (Entity wolf, Entity den, Entity cub, Entity sleeper) = (result.Entities[0], result.Entities[1], result.Entities[2], result.Entities[3]);
         Assert.Equal((4, new Pull(-9.81f)), (World.Count, World.Resource<Pull>()));

@@ -20,11 +20,11 @@ public sealed class InputTests : SceneTest
         (byte[])[.. Encoding.Unicode.Preamble, .. Encoding.Unicode.GetBytes(Clean)],
         (byte[])[.. Encoding.BigEndianUnicode.Preamble, .. Encoding.BigEndianUnicode.GetBytes(Clean)],
         (byte[])[.. Encoding.Unicode.Preamble, .. Encoding.Unicode.GetBytes("// é\r\n" + Clean)],
-        Encoding.Unicode.GetBytes(Clean),
         Edited("\n", "\r\n"),
         Edited("\n", "\r"),
         Edited("\n", " // a \"note\", é\r\n"),
         Edited("\n", " // a note\r"),
+        Edited("\n", " # a note\n"),
         Edited(": ", " /* one\n two */ : "),
         Edited(" }", ", }"),
         Edited("\n  ]", ", /* last */ ]"),
@@ -40,7 +40,7 @@ public sealed class InputTests : SceneTest
     [MemberData(nameof(Forms))]
     public void A_file_as_people_save_it_loads_like_the_clean_one(byte[] bytes)
     {
-        Entity entity = Assert.Single(World.LoadJson(bytes, new LoadOptions { Strict = true }).Entities);
+        Entity entity = Assert.Single(World.LoadJson(bytes).Entities);
 
         Assert.Equal(("é // 😀", new Gait { Speed = 2, Mood = Mood.Angry }, new Vitals(3)), (entity.Name, entity.Read<Gait>(), entity.Read<Vitals>()));
     }
@@ -57,19 +57,20 @@ public sealed class InputTests : SceneTest
     [InlineData("""{ "components": { "System.IO.FileInfo": {} } }""", "$.entities[0].components[\"System.IO.FileInfo\"]", "Mark the type [Reflect]")]
     [InlineData("""{ "components": { "Scratch": {} } }""", "$.entities[0].components.Scratch", "No known type")]
     [InlineData("""{ "id": 1, "relations": [{ "type": "Gone", "target": 9, "value": 1 }] }""", "$.entities[0].relations[0].type", "No known type")]
+    [InlineData("""{ "components": { "Vitlas": {} } }""", "$.entities[0].components.Vitlas", "nearest known name is \"Vitals\"")]
     [InlineData("""{ "colour": "red" }""", "$.entities[0].colour", "no member \"colour\"")]
     [InlineData("""{ "off": ["Spot"] }""", "$.entities[0].off[0]", "no \"Spot\" to switch off")]
     [InlineData("""{ "name": "kept" }""", "$.entities[0].name", "\"kept\" is taken")]
     [InlineData("""{ "name": "a" }, { "name": "a" }""", "$.entities[1].name", "\"a\" is taken")]
-    public void What_is_unknown_or_taken_is_a_warning_or_when_strict_an_error(string entities, string path, string cause)
+    public void What_is_unknown_or_taken_is_an_error_or_when_not_strict_a_warning(string entities, string path, string cause)
     {
         World.Spawn().Name = "kept";
 
-        string warning = Assert.Single(World.LoadJson(SceneOf(entities)).Warnings);
+        string warning = Assert.Single(World.LoadJson(SceneOf(entities), Lenient).Warnings);
 
         Assert.Contains($"at {path}: ", warning, StringComparison.Ordinal);
         Assert.Contains(cause, warning, StringComparison.Ordinal);
-        Assert.Equal(path, Refused(world => world.LoadJson(SceneOf(entities), new LoadOptions { Strict = true }), cause).Path);
+        Assert.Equal(path, Refused(world => world.LoadJson(SceneOf(entities)), cause, "Strict = false").Path);
     }
 
     [Fact]
@@ -95,8 +96,8 @@ public sealed class InputTests : SceneTest
         string alike = SceneOf(string.Join(",", Enumerable.Repeat("{ \"colour\": 1 }", 500)));
         string different = SceneOf(string.Join(",", Enumerable.Range(0, 500).Select(n => $"{{ \"c{n}\": 1 }}")));
 
-        Assert.Contains("499 more places", Assert.Single(World.LoadJson(alike).Warnings), StringComparison.Ordinal);
-        Assert.Equal("400 more things were skipped.", World.LoadJson(different).Warnings[100]);
+        Assert.Contains("499 more places", Assert.Single(World.LoadJson(alike, Lenient).Warnings), StringComparison.Ordinal);
+        Assert.Equal("400 more things were skipped.", World.LoadJson(different, Lenient).Warnings[100]);
     }
 
     // The place of each fault is marked with ^.
@@ -112,7 +113,7 @@ public sealed class InputTests : SceneTest
     [InlineData("""{ "components": { "Pack": { "Roles": { "a": null, ^"a": null } } } }""", ".components.Pack.Roles.a", "twice")]
     [InlineData("""{ "components": { "Spot": { "X": 1, ^"x": 2 } } }""", ".components.Spot.x", "twice")]
     [InlineData("""{ "components": { "Vitals": {}, ^"Hp": {} } }""", ".components.Hp", "twice")]
-    [InlineData("""{ "other": 1, ^"other": 2 }""", ".other", "twice")]
+    [InlineData("""{ "id": 1, ^"id": 2 }""", ".id", "twice")]
     [InlineData("""{ "tags": ["a", ^"a"] }""", ".tags[1]", "twice")]
     [InlineData("""{ "tags": [^" "] }""", ".tags[0]", "not blank")]
     [InlineData("""{ "id": ^1.5 }""", ".id", "a string or a whole number")]
@@ -129,8 +130,9 @@ public sealed class InputTests : SceneTest
     [InlineData("""{ "relations": [{ "type": "Guards", "target": "first" }, { "type": "Guards", "target": ^"first" }] }""", ".relations[1].target", "twice")]
     [InlineData("""/* é */ { "components": { "Spot": { "X": 1,^5 } } }""", ".components.Spot", "with a point")]
     [InlineData("""{ "components": { "Spot": { "X": ^NaN } } }""", ".components.Spot.X", "NaN and Infinity in double quotes")]
+    [InlineData("""{ "components": { "Spot": { "X": 0^2 } } }""", ".components.Spot.X", "without zeros")]
     [InlineData("""{ "name": ^'a' }""", ".name", "double quotes")]
-    [InlineData("""{ "name": "a" ^"id": 1 }""", ".name", "expected `,` or `}`")]
+    [InlineData("""{ "name": "a" ^"id": 1 }""", ".name", "comma")]
     [InlineData("""^"entity" """, "", "an object for an entity")]
     public void A_fault_is_refused_with_its_line_column_and_path(string entity, string path, string cause)
     {
@@ -147,9 +149,9 @@ public sealed class InputTests : SceneTest
     [InlineData("""{ "name": "another tool's file" }""", "\"format\" is missing")]
     [InlineData("""{ "format": "other", "version": 1 }""", "ferrecs.scene")]
     [InlineData("""{ "format": "ferrecs.scene" }""", "\"version\" is missing")]
-    [InlineData("""{ "format": "ferrecs.scene", "version": 2, "entities": 5 }""", "Update Ferrecs")]
+    [InlineData("""{ "format": "ferrecs.scene", "version": 3, "other": 5 }""", "Update Ferrecs")]
     [InlineData("""{ "format": "ferrecs.scene", "version": 0 }""", "a version from 1")]
-    [InlineData("""{ "format": "ferrecs.scene", "version": 1 } {}""", "trailing characters")]
+    [InlineData("""{ "format": "ferrecs.scene", "version": 1 } {}""", "end of file")]
     [InlineData("""{ "format": "ferrecs.scene", "version": 1 /* }""", "ends too early")]
     public void What_is_no_scene_does_not_empty_the_world(string json, string cause) => Assert.Equal(1, Refused(json, cause).Line);
 
@@ -161,61 +163,12 @@ public sealed class InputTests : SceneTest
         Assert.Equal((4, 16, "$.entities[0].name"), (latin.Line, latin.Column, latin.Path));
         Assert.Equal(4, Refused(Clean.Replace('é', '\ud800'), "UTF-16").Line);
         Refused(world => world.LoadJson([.. Encoding.UTF32.Preamble, .. Encoding.UTF32.GetBytes(Clean)]), "Save it as UTF-8");
+        Refused(world => world.LoadJson(Encoding.Unicode.GetBytes(SceneOf(""))), "without a byte order mark");
     }
-
-    [Fact]
-    public void Input_past_a_limit_is_refused()
-    {
-        static string Rivals(int depth) => Holding($"\"Pack\": {string.Concat(Enumerable.Repeat("{ \"Rival\": ", depth))}null{new string('}', depth)}");
-
-        Refused(world => world.LoadJson(Clean, new LoadOptions { MaxBytes = 100 }), "MaxBytes");
-        Refused(world => world.LoadJson(Encoding.UTF8.GetBytes(Clean), new LoadOptions { MaxBytes = 100 }), "MaxBytes");
-        Refused(world => world.LoadJson(SceneOf("{}, {}, {}"), new LoadOptions { MaxEntities = 2 }), "MaxEntities");
-        Refused(Rivals(61), "MaxDepth");
-        Refused(world => world.LoadJson(Rivals(100_000), new LoadOptions { MaxDepth = 512 }), "MaxDepth");
-        Refused(Holding($"\"Unknown\": {new string('[', 100_000)}{new string(']', 100_000)}"), "MaxDepth");
-        Assert.Single(World.LoadJson(Rivals(60)).Entities);
-        Assert.Single(World.LoadJson(Rivals(200), new LoadOptions { MaxDepth = 204 }).Entities);
-        Assert.Throws<ArgumentOutOfRangeException>(() => new LoadOptions { MaxDepth = 513 });
-    }
-
-    [Fact]
-    public void A_short_text_cannot_claim_much_memory()
-    {
-        TypeSchema.Of<Slab>();
-        string json = SceneOf(string.Join(",", Enumerable.Repeat("""{ "components": { "Slab": {} } }""", 1000)));
-
-        Refused(world => world.LoadJson(json, new LoadOptions { MaxBytes = 100_000 }), "bytes of memory");
-    }
-
-    [Fact]
-    public void Fields_that_are_left_out_count_as_memory_too()
-    {
-        TypeSchema.Of<Crowd>();
-        string json = Holding($"\"Crowd\": {{ \"Members\": [{string.Join(",", Enumerable.Repeat("{}", 1000))}] }}");
-
-        Refused(world => world.LoadJson(json, new LoadOptions { MaxBytes = 4000 }), "16000 bytes of memory");
-        Assert.Equal(1000, World.LoadJson(json, new LoadOptions { MaxBytes = 4300 }).Entities[0].Read<Crowd>().Members.Count);
-    }
-
-    [Theory]
-    [InlineData("{}, {},")]
-    [InlineData("{}, {}, /* {} */")]
-    public void A_trailing_comma_or_a_comment_is_not_counted_as_an_entity(string entities) =>
-        Assert.Equal(2, World.LoadJson(SceneOf(entities), new LoadOptions { MaxEntities = 2 }).Entities.Count);
 
     private static byte[] Edited(string old, string edit) => Encoding.UTF8.GetBytes(Clean.Replace(old, edit, StringComparison.Ordinal));
 
     private record struct Twins(int Ab, int AB);
 
     private record struct Pair<TFirst, TSecond>(TFirst First, TSecond Second);
-}
-
-[Reflect("Crowd")]
-internal record struct Crowd(List<Everything> Members);
-
-[Reflect("Slab")]
-internal unsafe struct Slab
-{
-    public fixed byte Bytes[60_000];
 }

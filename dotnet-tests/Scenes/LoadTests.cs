@@ -39,6 +39,18 @@ public sealed class LoadTests : SceneTest
     }
 
     [Fact]
+    public void A_load_can_leave_the_resources_alone()
+    {
+        World.SetResource(new Pull(1));
+
+        World.LoadJson(
+            """{ "format": "ferrecs.scene", "version": 1, "resources": { "Pull": { "Y": 2 }, "Spot": {}, "Gone": 1 }, "entities": [{}] }""",
+            new LoadOptions { KeepResources = true });
+
+        Assert.Equal((new Pull(1), false, 1), (World.Resource<Pull>(), World.HasResource<Spot>(), World.Count));
+    }
+
+    [Fact]
     public void A_base_is_linked_without_copying_and_systems_see_what_it_shares()
     {
         World.Share<Spot>();
@@ -89,6 +101,23 @@ public sealed class LoadTests : SceneTest
     }
 
     [Fact]
+    public void Replace_leaves_nothing_that_observers_spawn_and_their_events_balance()
+    {
+        World.SpawnWith(new Spot(1, 0));
+        string saved = World.ToJson();
+        int loot = 0;
+        World.OnAdd((Entity _, Entity _, in Pull _) => loot++);
+        World.OnRemove((Entity _, Entity _, in Pull _) => loot--);
+        World.OnRemove((Entity _, Entity _, in Spot _) => World.SpawnWith(new Pull(1), new Spot(2, 0)).Add(new Walker()));
+
+        Entity loaded = World.LoadJson(saved, s_replace).Entities[0];
+
+        Expect.InOrder(World, loaded);
+        Assert.Equal((0, saved), (loot, World.ToJson()));
+        Invariants.Check(World);
+    }
+
+    [Fact]
     public void An_observer_that_throws_during_replace_does_not_cost_the_loaded_game()
     {
         World.Spawn().Add(new Spot(1, 0));
@@ -118,7 +147,7 @@ public sealed class LoadTests : SceneTest
     {
         Entity kept = World.Spawn();
 
-        LoadResult result = World.LoadJson(Holding("\"Spot\": { \"Z\": 1 }"), s_replace with { ValidateOnly = true });
+        LoadResult result = World.LoadJson(Holding("\"Spot\": { \"Z\": 1 }"), s_replace with { ValidateOnly = true, Strict = false });
 
         Assert.Equal((0, 1), (result.Entities.Count, result.Warnings.Count));
         Expect.InOrder(World, kept);

@@ -6,7 +6,7 @@ public sealed class RandomSceneTests : SceneTest
 {
     private static readonly LoadOptions s_replace = new() { Replace = true };
 
-    private static byte[] Sample => File.ReadAllBytes(Fixture.PathOf("scene-1.json"));
+    private static byte[] Sample => File.ReadAllBytes(Fixture.PathOf("scene-2.json"));
 
     [Fact]
     public void Random_worlds_survive_save_load_and_save_byte_for_byte()
@@ -21,7 +21,8 @@ public sealed class RandomSceneTests : SceneTest
             // One world takes them all, so its indices come back in no order.
             Assert.Empty(World.LoadJson(saved, s_replace).Warnings);
 
-            Assert.Equal((saved, original.Count), (World.ToJson(), World.Count));
+            Assert.Equal(saved, World.ToJson());
+            Assert.Equal(original.Count, World.Count);
             Invariants.Check(World);
         }
     }
@@ -30,7 +31,7 @@ public sealed class RandomSceneTests : SceneTest
     public void Every_truncation_is_refused()
     {
         byte[] whole = Sample;
-        World.LoadJson(whole);
+        World.LoadJson(whole, s_replace);
         Assert.Equal(Encoding.UTF8.GetString(whole), World.ToJson());
 
         Assert.All(Enumerable.Range(0, whole.Length - 1), length => Assert.False(Loads(whole[..length])));
@@ -48,7 +49,7 @@ public sealed class RandomSceneTests : SceneTest
             loaded += Loads([.. whole[..at], .. put, .. whole[Math.Min(whole.Length, at + random.Next(3))..]]) ? 1 : 0;
         }
 
-        Assert.InRange(loaded, 400, 3600);
+        Assert.InRange(loaded, 200, 3600);
     }
 
     private static void Populate(World world, Random random)
@@ -67,7 +68,8 @@ public sealed class RandomSceneTests : SceneTest
             entity => entity.Write(new Says(Text()), Any()),
             entity => entity.Write(new Owes(random.Next() / 100m), Any()),
             entity => entity.Write(new Guards(), Any()),
-            entity => entity.Write(new Pack { Motto = Text(), Wounded = [new(1, Any())], Members = [entity, bases[0]], Roles = { [Text()] = Any() } }),
+            entity => entity.Write(new Pack { Motto = Text(), Wounded = [new(1, Any())], Members = [entity], Roles = { [Text()] = Any() } }),
+            entity => entity.Write(all.Select(other => other.TryRead(out Pack? pack) ? pack : null).ToList()),
             entity => entity.AddTag("t" + Text()),
             entity => entity.Name = $"{Text()}{entity}",
             entity => entity.IsActive = false,

@@ -16,7 +16,8 @@ public sealed class SaveTests : SceneTest
             """
             {
               "format": "ferrecs.scene",
-              "version": 1,
+              "version": 2,
+              "clock": { "started": false, "frame": 0, "total": 0, "leftover": 0 },
               "resources": {
                 "Pull": { "Y": -9.81 }
               },
@@ -89,10 +90,10 @@ public sealed class SaveTests : SceneTest
     }
 
     [Fact]
-    public void Links_transient_types_and_dead_entities_are_left_out()
+    public void Transient_types_and_dead_entities_are_left_out()
     {
         World.SetResource(new Scratch(() => { }));
-        World.Spawn().Add(Link.With(Red)).Add(new Scratch(() => { })).Add(new Vitals(1, SpawnDead()));
+        World.Spawn().Add(Link.With(new Sketch())).Add(new Scratch(() => { })).Add(new Vitals(1, SpawnDead()));
 
         using var plain = new World();
         plain.Spawn().Add(new Vitals(1));
@@ -141,6 +142,9 @@ public sealed class SaveTests : SceneTest
         using var other = new World();
         Assert.Equal(99_999, other.LoadJson(World.ToJson()).Entities[0].Descendants.Count());
     }
+
+    [Reflect(Transient = true)]
+    private sealed class Sketch;
 
     private record struct Hooked(Action Callback);
 }

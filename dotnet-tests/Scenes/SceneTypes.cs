@@ -78,6 +78,17 @@ internal record struct Everything
     public Says? Remark;
 }
 
+[Flags]
+internal enum Duty
+{
+    Cook = 1,
+    Watch = 4,
+}
+
+[Reflect("Camp", Version = 2)]
+internal sealed record Camp(
+    Pack Guest, object[] Things, int[,] Tiles, Dictionary<Entity, int> Threat, Queue<int> Line, Stack<string> Pile, HashSet<string> Words, Duty Duties);
+
 [Reflect("Scratch", Transient = true)]
 internal record struct Scratch(Action Callback);
 
@@ -99,7 +110,10 @@ public abstract class SceneTest : WorldTest
 {
     static SceneTest() => _ = (
         TypeSchema.Of<Vitals>(), TypeSchema.Of<Spot>(), TypeSchema.Of<Pull>(), TypeSchema.Of<Guards>(), TypeSchema.Of<Owes>(), TypeSchema.Of<Says>(),
-        TypeSchema.Of<Gait>(), TypeSchema.Of<Pack>(), TypeSchema.Of<Everything>(), TypeSchema.Of<Scratch>(), TypeSchema.Of<Fussy>());
+        TypeSchema.Of<Gait>(), TypeSchema.Of<Pack>(), TypeSchema.Of<Everything>(), TypeSchema.Of<Scratch>(), TypeSchema.Of<Fussy>(),
+        TypeSchema.Of<Camp>());
+
+    private protected static LoadOptions Lenient { get; } = new() { Strict = false };
 
     private protected static string SceneOf(string entities) => $$"""{ "format": "ferrecs.scene", "version": 1, "entities": [{{entities}}] }""";
 

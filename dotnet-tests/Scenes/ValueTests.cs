@@ -169,15 +169,14 @@ public sealed class ValueTests : SceneTest
     }
 
     [Fact]
-    public void Objects_are_saved_as_trees()
-    {
-        var shared = new Pack();
-        Pack[] copies = Again(new[] { shared, shared });
-        shared.Rival = shared;
-
-        Assert.NotSame(copies[0], copies[1]);
-        Assert.Throws<NotSupportedException>(() => WorldJson.Serialize(shared));
+    public void An_opaque_part_is_refused() =>
         Expect.Throws<NotSupportedException>(() => WorldJson.Serialize((1, (Action)(() => { }))), "opaque", "NonSerialized");
+
+    [Fact]
+    public void An_unknown_field_is_an_error_unless_the_options_skip_it()
+    {
+        Expect.Throws<WorldFormatException>(() => WorldJson.Deserialize<Gait>("""{ "Sped": 1 }"""), "\"Sped\"", "\"Speed\"", "Strict = false");
+        Assert.Equal(new Gait(), WorldJson.Deserialize<Gait>("""{ "Sped": 1 }""", null, Lenient));
     }
 
     [Fact]

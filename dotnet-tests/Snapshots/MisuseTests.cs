@@ -79,7 +79,7 @@ public sealed class MisuseTests : SnapshotTest
         using WorldSnapshot snapshot = World.Snapshot();
         entity.Despawn();
 
-        Expect.Throws<NotSupportedException>(() => snapshot.ToBytes(), nameof(Holder), "Transient");
+        Expect.Throws<NotSupportedException>(() => snapshot.ToBytes(), "System.Object", "scene");
         Restore(World, snapshot);
 
         Assert.Equal(1, ((Inventory)entity.Read<Holder>().Target).Gold);

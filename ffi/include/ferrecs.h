@@ -137,11 +137,17 @@
 /// For a load: once the file has passed its checks, every entity is despawned first.
 #define FERRECS_LOAD_REPLACE 1
 
-/// For a load: what would be skipped with a warning is an error.
+/// For a load: what is unknown is an error. That is the default, and this flag overrides `FERRECS_LOAD_SKIP_UNKNOWN`.
 #define FERRECS_LOAD_STRICT 2
 
 /// For a load: the file is checked, and the world stays as it is.
 #define FERRECS_LOAD_VALIDATE_ONLY 4
+
+/// For a load: an unknown component, field or resource is skipped, with a warning.
+#define FERRECS_LOAD_SKIP_UNKNOWN 8
+
+/// For a load: the world's resources stay as they are, whatever the file has.
+#define FERRECS_LOAD_KEEP_RESOURCES 16
 
 /// For a restore: observers hear of the removal of every old component, and then of the addition of every new one.
 #define FERRECS_RESTORE_NOTIFY 1
@@ -333,7 +339,7 @@ typedef ferrecs_status (*ferrecs_module_fn)(struct ferrecs_world *world, void *u
 typedef struct ferrecs_load_options {
     /// `FERRECS_LOAD_` flags.
     uint32_t flags;
-    /// The most levels of objects and arrays. The default is 64.
+    /// The most levels of objects and arrays. The default is 512.
     uint32_t max_depth;
     /// The most entities. The default is 16,777,216.
     uint32_t max_entities;

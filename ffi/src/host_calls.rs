@@ -26,6 +26,8 @@ pub struct HostCalls {
     pub resources: *const c_void,
     /// Answers with the wire form of the resource whose token is the subject.
     pub resource: *const c_void,
+    /// Answers with the rest of a graph, whose values take as many bytes as the subject says.
+    pub objects: *const c_void,
 }
 
 type Call = unsafe extern "C" fn(context: usize, subject: u64, count: u32, answer: *mut c_void) -> u32;
@@ -58,6 +60,10 @@ impl Host for HostCalls {
 
     fn write_resource(&mut self, ty: ComponentType, wire: &mut Vec<u8>) -> Result<(), Fault> {
         self.ask(self.resource, host::type_token(ty).into(), 0, wire)
+    }
+
+    fn write_objects(&mut self, wire: &mut Vec<u8>) -> Result<(), Fault> {
+        self.ask(self.objects, wire.len() as u64, 0, wire)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Values and scenes as JSON.
 
-use ferrecs::tooling::json::{self, LoadOptions, Scene};
+use ferrecs::tooling::json::{self, LoadOptions, Saving, Scene};
+use ferrecs::tooling::wire::Graph;
 use ferrecs::{Entity, Key, host};
 use interoptopus::ffi;
 
@@ -14,12 +15,17 @@ use crate::worlds::NativeWorld;
 crate::exports!(
     ferrecs_value_write,
     ferrecs_value_read,
-    ferrecs_scene_save,
+    ferrecs_saving_begin,
+    ferrecs_saving_wanted,
+    ferrecs_saving_finish,
+    ferrecs_saving_free,
     ferrecs_scene_decode,
     ferrecs_scene_free,
     ferrecs_scene_texts,
     ferrecs_scene_hosted,
+    ferrecs_scene_check_keys,
     ferrecs_scene_clear,
+    ferrecs_scene_discard_all,
     ferrecs_scene_claim,
     ferrecs_scene_fill,
     ferrecs_scene_abandon,
@@ -42,48 +48,102 @@ pub struct LoadSettings {
     pub max_depth: u32,
     /// The most entities.
     pub max_entities: u32,
+    /// The most archetypes, or all ones for the default.
+    pub max_archetypes: u32,
+    /// The most tags, or all ones for the default.
+    pub max_tags: u32,
     /// 1 if the world will be emptied first.
     pub replace: u32,
-    /// 1 if a warning is an error.
+    /// 1 if what is unknown is an error.
     pub strict: u32,
+    /// 1 if the file's resources are set.
+    pub resources: u32,
 }
 
-/// A resource, or a component that holds references.
+impl LoadSettings {
+    fn options(self) -> LoadOptions {
+        let Self { max_bytes, max_depth, max_entities, .. } = self;
+        let (max_archetypes, max_tags) = (crate::optional(self.max_archetypes), crate::optional(self.max_tags));
+        let (replace, strict, resources) = (self.replace != 0, self.strict != 0, self.resources != 0);
+        LoadOptions { replace, strict, resources, max_depth, max_bytes, max_entities, max_archetypes, max_tags }
+    }
+}
+
+/// A resource, or a component that only the caller can make.
 #[ffi]
 #[derive(Clone, Copy)]
 pub struct HostedValue {
-    /// Its wire form, which is good until its scene is freed.
-    pub wire: *const u8,
-    /// The length of that.
-    pub length: u32,
+    /// Where it starts in the scene's graph.
+    pub start: u32,
+    /// Where it ends.
+    pub end: u32,
     /// Its type.
     pub token: u32,
     /// The position of its entity, or -1 for a resource.
     pub owner: i32,
     /// The position of its relation's target, or -1.
     pub target: i32,
-    /// 1 if it changes when the entities are claimed.
+    /// The position of its link, or -1.
+    pub link: i32,
+}
+
+/// What the caller has to make of a scene. It is good until the scene is freed or listed again.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct HostedParts {
+    /// The graph of the scene's values, which the caller may change.
+    pub graph: *mut u8,
+    /// The values.
+    pub values: *const HostedValue,
+    /// The length of the graph.
+    pub length: u32,
+    /// The number of values.
+    pub count: u32,
+    /// The number of links.
+    pub links: u32,
+    /// 1 if the values change when the entities are claimed.
     pub names_entities: u32,
 }
 
-/// Writes a value from its wire form.
+/// A scene that lacks the caller's values.
+#[ffi(opaque)]
+pub struct NativeSaving {
+    saving: Saving,
+    wanted: Vec<WantedValue>,
+}
+
+/// A value that a save needs from the caller.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct WantedValue {
+    /// The key of its relation or link.
+    pub key: u64,
+    /// Its type.
+    pub token: u32,
+    /// Its block.
+    pub block: u32,
+    /// Its row, or -1 for a resource.
+    pub row: i32,
+}
+
+/// Writes the value that a graph starts with.
 #[ffi]
 pub unsafe fn ferrecs_value_write(
     schemas: &NativeSchemas,
     schema: u32,
-    wire: *const u8,
+    graph: *const u8,
     length: u32,
     text: &mut OwnedBytes,
 ) -> u32 {
-    // SAFETY: the crate's contract.
-    let (wire, schemas, mut written) = (unsafe { slice(wire, length) }, schemas.current(), Vec::new());
+    // SAFETY: the caller passes `length` bytes, and leaves them alone during the call.
+    let (graph, schemas) = (unsafe { slice(graph, length) }, schemas.current());
     contain_tool(|| {
         schemas.check_whole(schema)?;
-        json::write_value(&schemas, schema, wire, &mut written).map(|()| *text = written.into())
+        json::write_value(&schemas, schema, Graph::parse(graph)?).map(|written| *text = written.into())
     })
 }
 
-/// Reads a value to its wire form. `world` may be null.
+/// Reads a value to a graph that starts with it. `world` may be null.
 #[ffi]
 pub unsafe fn ferrecs_value_read(
     world: *mut NativeWorld,
@@ -91,31 +151,71 @@ pub unsafe fn ferrecs_value_read(
     schema: u32,
     text: *const u8,
     length: u32,
-    wire: &mut OwnedBytes,
+    settings: &LoadSettings,
+    graph: &mut OwnedBytes,
 ) -> u32 {
-    // SAFETY: the crate's contract.
+    // SAFETY: the caller passes `length` bytes, and holds the guard of the world if it passes one.
     let (text, world) = unsafe { (slice(text, length), world.as_mut().map(|world| &*world.host.core())) };
-    contain_tool(|| json::read_value(&schemas.current(), schema, text, world).map(|read| *wire = read.into()))
+    contain_tool(|| {
+        json::read_value(&schemas.current(), schema, text, world, &settings.options()).map(|read| *graph = read.into())
+    })
 }
 
-/// Writes a scene of some entities or, if `count` is all ones, of the world.
+/// Starts a scene of some entities or, if `count` is all ones, of the world. It goes back to `ferrecs_saving_free`.
 #[ffi]
-pub unsafe fn ferrecs_scene_save(
+pub unsafe fn ferrecs_saving_begin(
     world: &mut NativeWorld,
     schemas: &NativeSchemas,
     calls: &HostCalls,
     roots: *const u64,
     count: u32,
-    text: &mut OwnedBytes,
+    limits: &LoadSettings,
+    saving: &mut usize,
 ) -> u32 {
-    // SAFETY: the crate's contract, and an entity is its bits.
+    // SAFETY: the caller passes `count` handles, and an entity is its bits.
     let roots = crate::optional(count).map(|count| unsafe { slice(roots.cast::<Entity>(), count) });
-    let (mut calls, mut written) = (*calls, Vec::new());
     contain_tool(|| {
-        json::save(world.host.core(), &schemas.current(), &mut calls, roots, &mut written)?;
-        *text = written.into();
+        let begun = Saving::begin(world.host.core(), &schemas.current(), &mut { *calls }, roots, &limits.options())?;
+        let mut wanted = Vec::new();
+        wanted.try_reserve_exact(begun.wanted().len()).map_err(|_| ferrecs::Error::OutOfMemory)?;
+        wanted.extend(begun.wanted().iter().map(|wanted| {
+            let (block, row) = wanted.cell.unwrap_or((0, u32::MAX));
+            let (key, token) = (host::key_bits(wanted.id.key()), host::type_token(wanted.id.component_type()));
+            WantedValue { key, token, block, row: row.cast_signed() }
+        }));
+        *saving = Box::into_raw(Box::new(NativeSaving { saving: begun, wanted })) as usize;
         Ok(())
     })
+}
+
+/// Lists the values that the scene lacks. The list is good until the scene is freed.
+#[ffi]
+pub fn ferrecs_saving_wanted(saving: &NativeSaving, count: &mut u32) -> *const WantedValue {
+    *count = saving.wanted.len() as u32;
+    saving.wanted.as_ptr()
+}
+
+/// Gives the text, once. The graph starts with the wanted values.
+#[ffi]
+pub unsafe fn ferrecs_saving_finish(
+    saving: &mut NativeSaving,
+    schemas: &NativeSchemas,
+    graph: *const u8,
+    length: u32,
+    text: &mut OwnedBytes,
+) -> u32 {
+    // SAFETY: the caller passes `length` bytes, and leaves them alone during the call.
+    let graph = unsafe { slice(graph, length) };
+    contain_tool(|| {
+        saving.saving.finish(&schemas.current(), Graph::parse(graph)?).map(|written| *text = written.into())
+    })
+}
+
+/// Frees a scene that was being saved.
+#[ffi]
+pub unsafe fn ferrecs_saving_free(saving: *mut NativeSaving) {
+    // SAFETY: the pointer is the box that `ferrecs_saving_begin` gave, and the caller frees it once.
+    contain_value(|| drop(unsafe { Box::from_raw(saving) }));
 }
 
 /// Reads and checks a file. The scene goes back to `ferrecs_scene_free`.
@@ -128,12 +228,10 @@ pub unsafe fn ferrecs_scene_decode(
     settings: &LoadSettings,
     scene: &mut usize,
 ) -> u32 {
-    let LoadSettings { max_bytes, max_depth, max_entities, replace, strict } = *settings;
-    let options = LoadOptions { replace: replace != 0, strict: strict != 0, max_depth, max_bytes, max_entities };
     // SAFETY: the crate's contract.
     let text = unsafe { slice(text, length) };
     contain_tool(|| {
-        let decoded = Scene::decode(world.host.core(), &schemas.current(), text, &options)?;
+        let decoded = Scene::decode(world.host.core(), &schemas.current(), text, &settings.options())?;
         *scene = Box::into_raw(Box::new(NativeScene { scene: decoded, hosted: Vec::new() })) as usize;
         Ok(())
     })
@@ -160,27 +258,43 @@ pub fn ferrecs_scene_texts(scene: &NativeScene, warnings: u32, texts: &mut Owned
     *texts = wire.into();
 }
 
-/// Lists the values that the caller has to store. The list is good until the scene is freed or listed again.
+/// Lists what the caller has to make.
 #[ffi]
-pub fn ferrecs_scene_hosted(scene: &mut NativeScene, count: &mut u32) -> *const HostedValue {
+pub fn ferrecs_scene_hosted(scene: &mut NativeScene, parts: &mut HostedParts) {
     let position = |position: Option<u32>| position.map_or(-1, u32::cast_signed);
     let listed = scene.scene.hosted().map(|value| HostedValue {
-        wire: value.wire.as_ptr(),
-        length: value.wire.len() as u32,
+        start: value.value.start,
+        end: value.value.end,
         token: host::type_token(value.ty),
         owner: position(value.owner),
         target: position(value.target),
-        names_entities: value.names_entities.into(),
+        link: position(value.link),
     });
     scene.hosted = contain_value(|| listed.collect());
-    *count = scene.hosted.len() as u32;
-    scene.hosted.as_ptr()
+    let (links, names_entities) = (scene.scene.links() as u32, scene.scene.hosts_entities().into());
+    let (values, count, graph) = (scene.hosted.as_ptr(), scene.hosted.len() as u32, scene.scene.graph());
+    *parts =
+        HostedParts { graph: graph.as_mut_ptr(), values, length: graph.len() as u32, count, links, names_entities };
+}
+
+/// Refuses keys, which are as for `ferrecs_scene_fill`, that would give an entity one link twice.
+#[ffi]
+pub unsafe fn ferrecs_scene_check_keys(scene: &NativeScene, keys: *const u64, count: u32) -> u32 {
+    // SAFETY: the caller passes `count` keys, and a key is its bits.
+    let keys = unsafe { slice(keys.cast::<Key>(), count) };
+    contain_tool(|| scene.scene.check_keys(keys))
 }
 
 /// Despawns every entity.
 #[ffi]
 pub fn ferrecs_scene_clear(world: &mut NativeWorld) -> u32 {
     contain(|| Scene::clear(world.host.core()))
+}
+
+/// Despawns every entity after a farewell, and drops what its observers have queued.
+#[ffi]
+pub fn ferrecs_scene_discard_all(world: &mut NativeWorld) -> u32 {
+    contain(|| Scene::discard_all(world.host.core()))
 }
 
 /// Spawns the scene's entities without components, and lists them.
@@ -198,12 +312,17 @@ pub fn ferrecs_scene_claim(
     })
 }
 
-/// Gives the claimed entities their components. `tags` has the key of each of the scene's tags.
+/// Gives the claimed entities their components. `keys` has those of the scene's tags, and then of its links.
 #[ffi]
-pub unsafe fn ferrecs_scene_fill(world: &mut NativeWorld, scene: &mut NativeScene, tags: *const u64) -> u32 {
-    // SAFETY: the crate's contract, and a key is its bits.
-    let tags = unsafe { slice(tags.cast::<Key>(), scene.scene.tags().len() as u32) };
-    contain(|| scene.scene.fill(world.host.core(), tags))
+pub unsafe fn ferrecs_scene_fill(
+    world: &mut NativeWorld,
+    scene: &mut NativeScene,
+    keys: *const u64,
+    count: u32,
+) -> u32 {
+    // SAFETY: the caller passes `count` keys, and a key is its bits.
+    let keys = unsafe { slice(keys.cast::<Key>(), count) };
+    contain(|| scene.scene.fill(world.host.core(), keys))
 }
 
 /// Despawns the claimed entities.

@@ -9,7 +9,14 @@ use interoptopus::ffi;
 use crate::slice;
 use crate::status::{contain_tool, contain_value};
 
-crate::exports!(ferrecs_schemas_new, ferrecs_schemas_free, ferrecs_schemas_define, ferrecs_schemas_bind);
+crate::exports!(
+    ferrecs_schemas_new,
+    ferrecs_schemas_free,
+    ferrecs_schemas_define,
+    ferrecs_schemas_bind,
+    ferrecs_schemas_add_subtype,
+    ferrecs_schemas_retire
+);
 
 /// The schemas of one loaded copy of the package. Any number of threads may use it at once.
 #[ffi(opaque)]
@@ -63,6 +70,18 @@ pub unsafe fn ferrecs_schemas_bind(schemas: &NativeSchemas, token: u32, id: u32,
     })
 }
 
+/// Lets a reference of the type `declared` lead to an object of the type `subtype`.
+#[ffi]
+pub fn ferrecs_schemas_add_subtype(schemas: &NativeSchemas, declared: u32, subtype: u32) -> u32 {
+    contain_tool(|| Arc::make_mut(&mut schemas.lock()).add_subtype(declared, subtype))
+}
+
+/// Stops names in files from meaning a type.
+#[ffi]
+pub fn ferrecs_schemas_retire(schemas: &NativeSchemas, id: u32) {
+    contain_value(|| Arc::make_mut(&mut schemas.lock()).retire(id));
+}
+
 fn read_type(reader: &mut Reader<'_>) -> Result<Type, Fault> {
     Ok(Type {
         name: read_text(reader)?,
@@ -70,17 +89,20 @@ fn read_type(reader: &mut Reader<'_>) -> Result<Type, Fault> {
         size: reader.count()?,
         initial: read_number(reader).and_then(|length| reader.take(length as usize))?.to_vec(),
         transient: reader.flag()?,
+        plug_in: read_number(reader)?,
+        version: read_number(reader)?,
+        flags: reader.flag()?,
+        former_values: read_list(reader, read_enum_value)?,
+        migrations: read_list(reader, |reader| Ok((read_number(reader)?, read_number(reader)?)))?,
+        private_fields: read_list(reader, read_field)?,
         kind: read_kind(reader)?,
     })
 }
 
 /// A kind is the name of a member of C#'s `ValueKind`, and then its parts.
 fn read_kind(reader: &mut Reader<'_>) -> Result<Kind, Fault> {
-    let member = |reader: &mut Reader<'_>| {
-        Ok((read_text(reader)?, i64::from_le_bytes(reader.take(8)?.try_into().expect("eight bytes were taken"))))
-    };
     Ok(match read_text(reader)?.as_str() {
-        "Enum" => Kind::Enum(scalar_named(&read_text(reader)?)?, read_list(reader, member)?),
+        "Enum" => Kind::Enum(scalar_named(&read_text(reader)?)?, read_list(reader, read_enum_value)?),
         "Struct" | "Tag" => Kind::Struct(read_list(reader, read_field)?),
         "Object" => Kind::Object(read_list(reader, read_field)?),
         "Nullable" => Kind::Nullable(read_number(reader)?, read_number(reader)?),
@@ -88,6 +110,9 @@ fn read_kind(reader: &mut Reader<'_>) -> Result<Kind, Fault> {
         "String" => Kind::String,
         "List" => Kind::List(read_number(reader)?),
         "Map" => Kind::Map(read_number(reader)?, read_number(reader)?),
+        "Array" => Kind::Array(read_number(reader)?, read_number(reader)?),
+        "Abstract" => Kind::Abstract,
+        "Surrogate" => Kind::Surrogate { value: read_number(reader)?, is_object: reader.flag()? },
         "Opaque" => Kind::Opaque,
         other => Kind::Scalar(scalar_named(other)?),
     })
@@ -96,6 +121,10 @@ fn read_kind(reader: &mut Reader<'_>) -> Result<Kind, Fault> {
 fn scalar_named(name: &str) -> Result<Scalar, Fault> {
     let scalar = Scalar::ALL.into_iter().find(|scalar| format!("{scalar:?}") == name);
     scalar.ok_or_else(|| Fault::Unsupported(format!("{name} is not a kind of value.")))
+}
+
+fn read_enum_value(reader: &mut Reader<'_>) -> Result<(String, i64), Fault> {
+    Ok((read_text(reader)?, i64::from_le_bytes(reader.take(8)?.try_into().expect("eight bytes were taken"))))
 }
 
 fn read_field(reader: &mut Reader<'_>) -> Result<Field, Fault> {

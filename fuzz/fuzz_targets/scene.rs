@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use ferrecs::host::{self, Layout};
 use ferrecs::tooling::json::{self, LoadOptions, Scene};
-use ferrecs::tooling::{Binding, Fault, Field, Host, Kind, Scalar, Schemas, Type, TypeId};
+use ferrecs::tooling::wire::Graph;
+use ferrecs::tooling::{Binding, Fault, Field, Host, Kind, Scalar, Schemas, Type};
 use ferrecs::{ComponentType, Key, World};
 
 /// Two components that have sizes, and a resource of every kind that has none.
@@ -31,8 +32,13 @@ static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
     let (text, list) = (add("Text", Kind::String, None), add("List", Kind::List(small), None));
     let optional = add("Optional", Kind::Nullable(small, 8), Some(24));
     let (map, pair) = (add("Map", Kind::Map(mode, optional), None), add("Pair", Kind::FixedArray(text, 2), None));
-    let parts: [(&str, TypeId); 5] = [("Text", text), ("List", list), ("Map", map), ("Pair", pair), ("Next", pair + 1)];
+    let (any, keyed) = (add("Any", Kind::Abstract, None), add("Keyed", Kind::Map(small, text), None));
+    let (grid, asset) = (add("Grid", Kind::Array(mode, 2), None), add("Asset", Kind::Surrogate { value: any, is_object: true }, None));
+    let parts = [("Text", text), ("List", list), ("Map", map), ("Pair", pair), ("Any", any), ("Keyed", keyed), ("Grid", grid), ("Asset", asset), ("Next", asset + 1)];
     let pack = add("Pack", Kind::Object(parts.map(|(name, ty)| field(name, ty, 0)).into()), None);
+    for subtype in [text, small, list, asset, pack] {
+        schemas.add_subtype(any, subtype).unwrap();
+    }
     for id in [mixed, small, pack] {
         let layout = schemas.get(id).size.map_or(Layout::Managed, |size| Layout::Bytes { size, align: 1 });
         let binding = Binding { name: schemas.get(id).name.clone(), schema: Ok(id) };
@@ -64,17 +70,31 @@ impl Host for Tags {
 
 /// Loads the bytes over the world, and gives what it then saves.
 fn load_and_save(world: &mut World, bytes: &[u8]) -> Result<Vec<u8>, Fault> {
-    let mut scene = Scene::decode(world, &SCHEMAS, bytes, &LoadOptions { replace: true, ..LoadOptions::default() })?;
-    for value in scene.hosted() {
-        json::write_value(&SCHEMAS, SCHEMAS.of(value.ty).unwrap(), value.wire, &mut Vec::new()).unwrap();
-    }
+    let options = LoadOptions { replace: true, strict: bytes.len().is_multiple_of(2), ..LoadOptions::default() };
+    let mut scene = Scene::decode(world, &SCHEMAS, bytes, &options)?;
     Scene::clear(world).unwrap();
     // Only a host can store a component that holds references, so such a scene stops here.
-    scene.spawn(world, &Vec::from_iter((0..scene.tags().len() as u32).map(Key::link)))?;
+    let keys = Vec::from_iter((0..(scene.tags().len() + scene.links()) as u32).map(Key::link));
+    let spawned = scene.spawn(world, &keys);
+    let first = scene.hosted().next().filter(|first| first.value.start == 0);
+    if let Some(first) = first {
+        write_and_read(world, SCHEMAS.of(first.ty).unwrap(), Graph::parse(scene.graph()).unwrap());
+    }
+    spawned?;
     host::audit(world).unwrap();
-    let mut saved = Vec::new();
-    json::save(world, &SCHEMAS, &mut Tags(scene.tags().to_vec()), None, &mut saved).unwrap();
-    Ok(saved)
+    Ok(json::save(world, &SCHEMAS, &mut Tags(scene.tags().to_vec()), None).unwrap())
+}
+
+/// The value that a graph starts with is refused for a surrogate that leads back to itself, or reads again.
+fn write_and_read(world: &World, ty: u32, graph: Graph) {
+    match json::write_value(&SCHEMAS, ty, graph) {
+        Ok(text) => match json::read_value(&SCHEMAS, ty, &text, Some(world), &LoadOptions::default()) {
+            Ok(_) => {}
+            // Two ids may stand for one entity, and only a host compares such keys.
+            Err(refusal) => assert!(refusal.to_string().contains("twice"), "{refusal}"),
+        },
+        Err(refusal) => assert!(refusal.to_string().contains("leads back"), "{refusal}"),
+    }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -35,12 +35,14 @@ internal sealed class Accessors(Compilation compilation)
         return Call(field.Owner, "ref ", argument, name => Declare(field.Type, field.Owner, name), name => Declare(field.OpenType, field.Owner.OriginalDefinition, name));
     }
 
-    /// <summary>An expression that calls the constructor without parameters.</summary>
-    public string Constructor(INamedTypeSymbol type)
+    /// <summary>An expression that calls a constructor.</summary>
+    public string Constructor(IMethodSymbol constructor, string arguments)
     {
-        static string Declare(INamedTypeSymbol type, string name) => $"[{Attribute}({Attribute}Kind.Constructor)]\npublic static extern {Symbols.Code(type)} {name}();";
+        static string Declare(IMethodSymbol method, string name) =>
+            $"[{Attribute}({Attribute}Kind.Constructor)]\npublic static extern {Symbols.Code(method.ContainingType)} {name}(" +
+            $"{string.Join(", ", method.Parameters.Select((parameter, index) => $"{Symbols.Code(parameter.Type)} argument{index}"))});";
 
-        return Call(type, "", "", name => Declare(type, name), name => Declare(type.OriginalDefinition, name));
+        return Call(constructor.ContainingType, "", arguments, name => Declare(constructor, name), name => Declare(constructor.OriginalDefinition, name));
     }
 
     public override string ToString() => string.Join("\n\n", _lines);

@@ -29,8 +29,9 @@ internal sealed class Mark(AttributeData attribute)
     {
         string type = Type is null ? "" : $"typeof({Symbols.Code(Type)}), ";
         string formerly = string.Join(", ", Symbols.Strings(Named("Formerly")).Select(Symbols.Literal));
+        string version = Named("Version").Value is int given and > 1 ? $", Version = {given}" : "";
         return $"new global::{AttributeName}({type}name: {Symbols.Literal(Name)}) " +
-            $"{{ Formerly = new string[] {{ {formerly} }}, Transient = {(IsTransient ? "true" : "false")} }}";
+            $"{{ Formerly = new string[] {{ {formerly} }}, Transient = {(IsTransient ? "true" : "false")}{version} }}";
     }
 
     private TypedConstant Named(string name) => attribute.NamedArguments.FirstOrDefault(argument => argument.Key == name).Value;

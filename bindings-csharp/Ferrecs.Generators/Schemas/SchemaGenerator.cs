@@ -27,7 +27,13 @@ public sealed class SchemaGenerator : IIncrementalGenerator
                 output.AddSource("Ferrecs.Schemas.g.cs", SourceFile.Write(declarations));
             }
         });
-        context.RegisterSourceOutput(surveys.Collect(), Report);
+        IncrementalValuesProvider<string?> converted = context.SyntaxProvider.CreateSyntaxProvider(
+            static (node, _) => node is SimpleNameSyntax { Identifier.ValueText: "AddSurrogate" },
+            static (call, cancellation) =>
+                call.SemanticModel.GetSymbolInfo(call.Node, cancellation).Symbol is IMethodSymbol { Arity: 2 } method
+                    ? Symbols.Shown(method.TypeArguments[0])
+                    : null);
+        context.RegisterSourceOutput(surveys.Collect().Combine(converted.Collect()), static (output, both) => Report(output, both.Left, both.Right));
     }
 
     private static Survey Explore(GeneratorAttributeSyntaxContext context, CancellationToken cancellation)
@@ -49,7 +55,8 @@ public sealed class SchemaGenerator : IIncrementalGenerator
         return new TypeWalk(compilation, cancellation).From(target, context.TargetNode);
     }
 
-    private static void Report(SourceProductionContext output, ImmutableArray<Survey> surveys)
+    /// <summary>An opaque type is no fault if it is among those that the source gives a surrogate.</summary>
+    private static void Report(SourceProductionContext output, ImmutableArray<Survey> surveys, ImmutableArray<string?> converted)
     {
         IEnumerable<Finding> clashes =
             from claim in surveys.SelectMany(survey => survey.Claims)
@@ -58,7 +65,9 @@ public sealed class SchemaGenerator : IIncrementalGenerator
             let first = rivals.First()
             where later.Type != first.Type
             select new Finding(Rules.NameClash, later.Place, later.Type, $"\"{later.Name}\", which {first.Type} has too");
-        foreach (Finding finding in surveys.SelectMany(survey => survey.Findings).Concat(clashes).Distinct())
+        IEnumerable<Finding> findings = surveys.SelectMany(survey => survey.Findings)
+            .Where(finding => finding.Rule != Rules.Opaque || !converted.Contains(finding.Detail));
+        foreach (Finding finding in findings.Concat(clashes).Distinct())
         {
             output.ReportDiagnostic(Diagnostic.Create(finding.Rule, finding.Place, finding.Subject, finding.Detail));
         }

@@ -9,6 +9,10 @@ internal enum Shape
     Opaque,
     Enum,
     Nullable,
+    Abstract,
+    Grid,
+    Queue,
+    Stack,
     Array,
     List,
     Set,
@@ -21,6 +25,9 @@ internal enum Shape
 /// <summary>Sorts types into shapes. The rules must stay the same as those of the package's <c>Fallback</c> and <c>BuiltIns</c>.</summary>
 internal static class Shapes
 {
+    /// <summary>A user's class may derive from it. What it holds itself is the engine's, and is not saved.</summary>
+    public const string GodotResource = "Godot.Resource";
+
     /// <summary>The most types in the name of one type. Only a generic type that expands without end has more.</summary>
     private const int MaxNameParts = 32;
 
@@ -37,15 +44,19 @@ internal static class Shapes
         _ when s_builtIn.Contains(Symbols.MetadataName(type)) => Shape.BuiltIn,
         { TypeKind: TypeKind.Enum } => Shape.Enum,
         _ when IsEndless(type) => Shape.Opaque,
-        IArrayTypeSymbol { IsSZArray: true } array when !Symbols.IsPointer(array.ElementType) => Shape.Array,
+        IArrayTypeSymbol array when !Symbols.IsPointer(array.ElementType) => array.IsSZArray ? Shape.Array : Shape.Grid,
+        { TypeKind: TypeKind.Interface } when !HasStaticAbstracts(type) => Shape.Abstract,
         INamedTypeSymbol { TypeKind: TypeKind.Struct or TypeKind.Class, IsRefLikeType: false } named => Symbols.MetadataName(named) switch
         {
             "System.Nullable`1" => Shape.Nullable,
             "System.Collections.Generic.List`1" => Shape.List,
             "System.Collections.Generic.HashSet`1" => Shape.Set,
-            "System.Collections.Generic.Dictionary`2" when IsKey(named.TypeArguments[0]) => Shape.Map,
+            "System.Collections.Generic.Dictionary`2" => Shape.Map,
+            "System.Collections.Generic.Queue`1" => Shape.Queue,
+            "System.Collections.Generic.Stack`1" => Shape.Stack,
             _ when Symbols.Attributes(named, "System.Runtime.CompilerServices.InlineArrayAttribute").Any() => Shape.InlineArray,
             _ when IsOpaque(named, compilation) => Shape.Opaque,
+            _ when named.IsAbstract || named.SpecialType == SpecialType.System_Object => Shape.Abstract,
             _ => named.IsValueType ? Shape.Struct : Shape.Class,
         },
         _ => Shape.Opaque,
@@ -56,8 +67,8 @@ internal static class Shapes
     /// <summary>The types that a nullable or a collection holds, a map's key first.</summary>
     public static ITypeSymbol[] Contents(ITypeSymbol type, Shape shape) => shape switch
     {
-        Shape.Array => [((IArrayTypeSymbol)type).ElementType],
-        Shape.Nullable or Shape.List or Shape.Set or Shape.Map => [.. ((INamedTypeSymbol)type).TypeArguments],
+        Shape.Array or Shape.Grid => [((IArrayTypeSymbol)type).ElementType],
+        Shape.Nullable or Shape.List or Shape.Set or Shape.Map or Shape.Queue or Shape.Stack => [.. ((INamedTypeSymbol)type).TypeArguments],
         _ => [],
     };
 
@@ -70,16 +81,23 @@ internal static class Shapes
         }
     }
 
-    private static bool IsKey(ITypeSymbol type) =>
-        type.TypeKind == TypeKind.Enum || type.SpecialType is SpecialType.System_String or (>= SpecialType.System_SByte and <= SpecialType.System_UInt64);
+    public static bool IsEngine(INamedTypeSymbol type) =>
+        ((string[])["Godot.", "Microsoft.Xna.Framework.", "Stride.Core.Mathematics."])
+            .Any(space => $"{type.ContainingNamespace}.".StartsWith(space, StringComparison.Ordinal));
+
+    /// <summary>Such an interface cannot be a type argument.</summary>
+    private static bool HasStaticAbstracts(ITypeSymbol type) =>
+        type.AllInterfaces.Prepend(type).SelectMany(part => part.GetMembers()).Any(member => member is { IsStatic: true, IsAbstract: true });
 
     private static bool IsOpaque(INamedTypeSymbol type, Compilation compilation) =>
-        type.IsAbstract || type.IsStatic || type.SpecialType == SpecialType.System_Object || Symbols.Lineage(type).Any(IsOffLimits) ||
-        (Symbols.Lineage(type).Any(HasFinalizer) && Mark.Of(type, compilation) is null);
+        type.IsStatic || Symbols.MetadataName(type) == GodotResource || Symbols.Lineage(type).Any(IsOffLimits) ||
+        (Symbols.Lineage(type).Any(HasFinalizer) && Mark.Of(type, compilation) is null) ||
+        (Symbols.MetadataName(Symbols.Lineage(type).LastOrDefault()?.BaseType) == GodotResource &&
+         (Symbols.Lineage(type).Any(IsEngine) || (!type.IsAbstract && Constructors.Plain(type) is null)));
 
     private static bool HasFinalizer(INamedTypeSymbol type) => type.GetMembers("Finalize").Any(member => member is IMethodSymbol { MethodKind: MethodKind.Destructor });
 
-    private static bool IsOffLimits(INamedTypeSymbol type) =>
+    public static bool IsOffLimits(INamedTypeSymbol type) =>
         type.ContainingAssembly?.Name == "Ferrecs" ||
         ($"{type.ContainingNamespace}.".StartsWith("System.", StringComparison.Ordinal) && type is not { Name: "ValueTuple", IsValueType: true });
 }

@@ -39,11 +39,22 @@ internal static class Symbols
     /// <summary>The type, and then its bases as far as they hold its data.</summary>
     public static IEnumerable<INamedTypeSymbol> Lineage(INamedTypeSymbol type)
     {
-        for (INamedTypeSymbol? next = type; next is not null && MetadataName(next) is not ("System.Object" or "System.ValueType" or "Ferrecs.Behavior"); next = next.BaseType)
+        for (INamedTypeSymbol? next = type; next is not null && !IsRoot(next); next = next.BaseType)
         {
             yield return next;
         }
     }
+
+    /// <summary>Such as <c>Game.Outer+Inner</c>.</summary>
+    public static string RuntimeName(INamedTypeSymbol type) =>
+        type.ContainingType is { } outer ? $"{RuntimeName(outer)}+{type.MetadataName}"
+        : type.ContainingNamespace.IsGlobalNamespace ? type.MetadataName
+        : $"{type.ContainingNamespace.ToDisplayString().Replace("@", "")}.{type.MetadataName}";
+
+    /// <summary>The types in a namespace or a type, at any depth.</summary>
+    public static IEnumerable<INamedTypeSymbol> TypesIn(INamespaceOrTypeSymbol outer) =>
+        outer.GetTypeMembers().SelectMany(type => TypesIn(type).Prepend(type))
+            .Concat((outer as INamespaceSymbol)?.GetNamespaceMembers().SelectMany(TypesIn) ?? []);
 
     public static bool IsPointer(ITypeSymbol type) => type.TypeKind is TypeKind.Pointer or TypeKind.FunctionPointer;
 
@@ -70,6 +81,9 @@ internal static class Symbols
 
         return compilation.IsSymbolAccessibleWithin(type, compilation.Assembly) ? null : $"{Shown(type)} is not accessible. Make it internal or public.";
     }
+
+    private static bool IsRoot(INamedTypeSymbol type) =>
+        MetadataName(type) is "System.Object" or "System.ValueType" or "Ferrecs.Behavior" or Shapes.GodotResource;
 
     private static bool IsFileLocal(INamedTypeSymbol type) => type.IsFileLocal || (type.ContainingType is { } outer && IsFileLocal(outer));
 }

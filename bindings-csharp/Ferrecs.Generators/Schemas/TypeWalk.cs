@@ -10,7 +10,9 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
 
     private readonly Survey _survey = new();
     private readonly Queue<ITypeSymbol> _queue = new();
+    private readonly Queue<ITypeSymbol> _subtypes = new();
     private readonly HashSet<ITypeSymbol> _seen = new(SymbolEqualityComparer.Default);
+    private int _limit = MaxReach;
     private Location _markPlace = Location.None;
 
     /// <summary>Whether the walk met a class whose private members the compilation has not read.</summary>
@@ -88,8 +90,30 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
     {
         _seen.Clear();
         _queue.Clear();
+        _subtypes.Clear();
         Reach(root);
-        while (_queue.Count > 0 && _seen.Count <= MaxReach)
+        string? excess = VisitQueue();
+        // A subtype that cannot be saved is no fault unless a value has it, so it gets no warning.
+        int findings = _survey.Findings.Count;
+        while (excess is null && _subtypes.Count > 0)
+        {
+            (_limit, int declarations) = (_seen.Count + MaxReach, _survey.Declarations.Count);
+            Reach(_subtypes.Dequeue());
+            if (VisitQueue() is not null)
+            {
+                _queue.Clear();
+                _survey.Declarations.RemoveRange(declarations, _survey.Declarations.Count - declarations);
+            }
+        }
+
+        _survey.Findings.RemoveRange(findings, _survey.Findings.Count - findings);
+        _limit = MaxReach;
+        return excess;
+    }
+
+    private string? VisitQueue()
+    {
+        while (_queue.Count > 0 && _seen.Count <= _limit)
         {
             cancellation.ThrowIfCancellationRequested();
             if (Shapes.IsEndless(_queue.Peek()))
@@ -100,7 +124,7 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             Visit(_queue.Dequeue());
         }
 
-        return _seen.Count > MaxReach ? $"more than {MaxReach} types" : null;
+        return _seen.Count > _limit ? $"more than {MaxReach} types" : null;
     }
 
     private void Reach(ITypeSymbol type)
@@ -119,15 +143,42 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             Name(type);
         }
 
+        foreach (ITypeSymbol subtype in shape is Shape.Abstract or Shape.Class ? Subtypes.Of((INamedTypeSymbol)type, compilation) : [])
+        {
+            Name(subtype);
+            _subtypes.Enqueue(subtype);
+        }
+
+        ITypeSymbol[] contents = Shapes.Contents(type, shape);
+        Array.ForEach(contents, Reach);
         if (shape >= Shape.InlineArray)
         {
             VisitFields((INamedTypeSymbol)type, shape);
         }
-        else if (Shapes.Contents(type, shape) is { Length: > 0 } contents)
+        else if (shape >= Shape.Nullable)
         {
-            _survey.Declarations.Add(new Declaration(Symbols.Code(type), $"builder.{shape}<{string.Join(", ", contents.Select(Symbols.Code))}>();"));
-            Array.ForEach(contents, Reach);
+            string code = Symbols.Code(type);
+            string arguments = string.Join(", ", contents.Select(Symbols.Code));
+            _survey.Declarations.Add(new Declaration(code, shape switch
+            {
+                Shape.Abstract => $"builder.Abstract<{code}>();",
+                Shape.Grid => $"builder.Grid<{code}, {arguments}>(static lengths => {NewGrid((IArrayTypeSymbol)type)});",
+                _ => $"builder.{shape}<{arguments}>();",
+            }));
         }
+    }
+
+    /// <summary>In <c>new int[2, 3][]</c>, the lengths come before the brackets of the elements.</summary>
+    private static string NewGrid(IArrayTypeSymbol type)
+    {
+        ITypeSymbol innermost = type;
+        for (; innermost is IArrayTypeSymbol array; innermost = array.ElementType)
+        {
+        }
+
+        string name = Symbols.Code(innermost);
+        string lengths = string.Join(", ", Enumerable.Range(0, type.Rank).Select(dimension => $"lengths[{dimension}]"));
+        return $"new {name}[{lengths}]{Symbols.Code(type.ElementType).Substring(name.Length)}";
     }
 
     private void VisitFields(INamedTypeSymbol type, Shape shape)
@@ -165,7 +216,7 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             }
         }
 
-        if (writer.AddConstructor() is { } problem)
+        if (writer.AddConstructor() is { } problem && whole)
         {
             Warn(Rules.Unreachable, PlaceOf(type), Symbols.Shown(type), problem);
         }
@@ -196,10 +247,11 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
 
     private void WarnIfOpaque(ITypeSymbol type, Location place, string subject)
     {
-        ITypeSymbol innermost = Shapes.Unwrap(type, compilation).Last();
-        if (innermost.TypeKind != TypeKind.Error && Shapes.Of(innermost, compilation) == Shape.Opaque && Mark.Of(innermost, compilation)?.IsTransient != true)
+        Shape shape = Shapes.Of(type, compilation);
+        Array.ForEach(Shapes.Contents(type, shape), part => WarnIfOpaque(part, place, subject));
+        if (type.TypeKind != TypeKind.Error && shape == Shape.Opaque && Mark.Of(type, compilation)?.IsTransient != true)
         {
-            Warn(Rules.Opaque, place, subject, Symbols.Shown(innermost));
+            Warn(Rules.Opaque, place, subject, Symbols.Shown(type));
         }
     }
 

@@ -11,6 +11,7 @@ internal sealed class TypeWriter(INamedTypeSymbol type, Shape shape, Compilation
     private readonly string _code = Symbols.Code(type);
     private readonly Accessors _accessors = new(compilation);
     private readonly List<string> _fields = [];
+    private readonly List<string> _names = [];
     private ITypeSymbol? _element;
     private string _create = "null";
     private bool _isUnsafe;
@@ -51,6 +52,7 @@ internal sealed class TypeWriter(INamedTypeSymbol type, Shape shape, Compilation
             : ("Add", isDirect ? $"ref {Services}.Unsafe.AsRef(in {place})" : $"ref {place}");
         string formerly = string.Concat(field.Formerly.Select(name => $", {Symbols.Literal(name)}"));
         _fields.Add($"    fields.{method}({Symbols.Literal(field.Name)}, static (ref {_code} owner) => {body}{formerly});");
+        _names.Add(field.Name);
         _isUnsafe |= isPointer;
         return null;
     }
@@ -58,22 +60,33 @@ internal sealed class TypeWriter(INamedTypeSymbol type, Shape shape, Compilation
     /// <summary>Gives the reason if generated code cannot reach the constructor.</summary>
     public string? AddConstructor()
     {
-        IMethodSymbol? constructor = type.InstanceConstructors.FirstOrDefault(method => method.Parameters.IsEmpty && !(type.IsValueType && method.IsImplicitlyDeclared));
-        if (constructor is null)
+        IMethodSymbol? plain = Constructors.Plain(type);
+        if (plain is null && !type.IsValueType)
         {
-            _create = type.IsValueType ? "null" : $"static () => ({_code}){Services}.RuntimeHelpers.GetUninitializedObject(typeof({_code}))";
+            _create = $"static () => ({_code}){Services}.RuntimeHelpers.GetUninitializedObject(typeof({_code}))";
         }
-        else if (compilation.IsSymbolAccessibleWithin(constructor, compilation.Assembly) && !Symbols.Lineage(type).Any(HasRequiredMembers))
+
+        if ((plain ?? (shape == Shape.InlineArray ? null : Constructors.WithParameters(type, _names))) is not { } constructor)
         {
-            _create = $"static () => new {_code}()";
+            return null;
         }
-        else if (_accessors.Hindrance(type) is { } hindrance)
+
+        string arguments = Constructors.Arguments(constructor);
+        bool isDirect = compilation.IsSymbolAccessibleWithin(constructor, compilation.Assembly) && !Symbols.Lineage(type).Any(HasRequiredMembers);
+        IEnumerable<string?> hindrances = constructor.Parameters.Select(parameter => Symbols.Hindrance(parameter.Type, compilation));
+        if (hindrances.Append(isDirect ? null : _accessors.Hindrance(type)).OfType<string>().FirstOrDefault() is { } hindrance)
         {
-            return $"in its constructor, {hindrance}";
+            return plain is null ? null : $"in its constructor, {hindrance}";
+        }
+
+        string call = isDirect ? $"new {_code}({arguments})" : _accessors.Constructor(constructor, arguments);
+        if (plain is null)
+        {
+            _fields.Add($"    fields.Constructor(static arguments => {call});");
         }
         else
         {
-            _create = $"static () => {_accessors.Constructor(type)}";
+            _create = $"static () => {call}";
         }
 
         return null;

@@ -63,12 +63,15 @@ internal sealed class Shelves
     private readonly List<Shelf> _filled = [];
     private Shelf?[] _byNumber = [];
 
+    /// <summary>A thread's shelves outlive a plug-in, and must not keep it alive.</summary>
+    private WeakReference<Shelf?>?[] _ofPlugIns = [];
+
     public bool IsEmpty => _filled.Count == 0;
 
     /// <summary>The type's shelf, which the caller is about to add to or has added to.</summary>
     public Shelf Of(ComponentType type)
     {
-        Shelf shelf = Arrays.Reach(ref _byNumber, type.Number) ??= type.NewShelf();
+        Shelf shelf = Arrays.Reach(ref _byNumber, type.Number) ?? Create(type);
         if (shelf.Count == 0)
         {
             _filled.Add(shelf);
@@ -85,5 +88,21 @@ internal sealed class Shelves
         }
 
         _filled.Clear();
+    }
+
+    private Shelf Create(ComponentType type)
+    {
+        if (!type.IsOfPlugIn)
+        {
+            return _byNumber[type.Number] = type.NewShelf();
+        }
+
+        WeakReference<Shelf?> weak = Arrays.Reach(ref _ofPlugIns, type.Number) ??= new(null);
+        if (!weak.TryGetTarget(out Shelf? shelf))
+        {
+            weak.SetTarget(shelf = type.NewShelf());
+        }
+
+        return shelf;
     }
 }

@@ -11,7 +11,10 @@ namespace Ferrecs.Components;
 /// <summary>A component type, with the operations that code which does not know it needs.</summary>
 internal abstract class ComponentType
 {
-    private static readonly ConcurrentDictionary<Type, ComponentType> s_byType = new();
+    private static readonly TypeMap<ComponentType> s_byType = new();
+
+    /// <summary>The types of plug-ins, which the arrays below would keep alive: by number, and by token as a negative.</summary>
+    private static readonly ConcurrentDictionary<long, WeakReference<ComponentType>> s_ofPlugIns = new();
     private static readonly object s_numbering = new();
     private static readonly object s_registering = new();
     private static ComponentType?[] s_byNumber = [];
@@ -25,6 +28,7 @@ internal abstract class ComponentType
     {
         _token = (uint)Markers.TokenOf(type);
         (Type, _size, IsManaged, IsUniversal) = (type, _token == 0 ? size : 0, managed, _token != 0);
+        IsOfPlugIn = PlugIns.Own(type);
         IsBehavior = type.IsAssignableTo(typeof(Behavior));
         IsLinkWrapper = type.IsGenericType && type.GetGenericTypeDefinition() == typeof(Link<>);
         lock (s_numbering)
@@ -53,6 +57,9 @@ internal abstract class ComponentType
 
     public bool IsBehavior { get; }
 
+    /// <summary>Whether it can be unloaded while this library stays, so that nothing lasting may refer to it.</summary>
+    public bool IsOfPlugIn { get; }
+
     /// <summary>Whether it is a <see cref="Link{T}"/>, which as a component is always a slip.</summary>
     public bool IsLinkWrapper { get; }
 
@@ -64,14 +71,18 @@ internal abstract class ComponentType
     public static ComponentType? FromToken(uint token)
     {
         ComponentType?[] types = Volatile.Read(ref s_byToken);
-        return (token < types.Length ? types[token] : null) ?? Markers.TypeOf((BuiltIn)token);
+        return (token < types.Length ? types[token] : null) ?? Markers.TypeOf((BuiltIn)token) ?? OfPlugIn(-token);
     }
 
-    /// <summary>The type with a number from one to <see cref="Count"/>.</summary>
-    public static ComponentType FromNumber(int number) => Volatile.Read(ref s_byNumber)[number]!;
+    /// <summary>The type with a number, of which the caller has a value.</summary>
+    public static ComponentType FromNumber(int number) => FindNumber(number)!;
+
+    /// <summary>The types with the numbers from one to another, but for those of plug-ins that are gone.</summary>
+    public static IEnumerable<ComponentType> Between(int first, int last) =>
+        Enumerable.Range(first, Math.Max(last - first + 1, 0)).Select(FindNumber).OfType<ComponentType>();
 
     /// <summary>The type, if anything has ever named it. Otherwise no entity can have it.</summary>
-    public static ComponentType? Find(Type type) => s_byType.GetValueOrDefault(type);
+    public static ComponentType? Find(Type type) => s_byType.Find(type);
 
     [UnconditionalSuppressMessage("AOT", "IL3050", Justification = "A missing instantiation is reported with its remedy.")]
     public static ComponentType Of(Type type)
@@ -123,20 +134,36 @@ internal abstract class ComponentType
 
     public override string ToString() => Type.Name;
 
+    private static ComponentType? OfPlugIn(long key) =>
+        s_ofPlugIns.TryGetValue(key, out WeakReference<ComponentType>? weak) && weak.TryGetTarget(out ComponentType? type) ? type : null;
+
+    private static ComponentType? FindNumber(int number) => Volatile.Read(ref s_byNumber)[number] ?? OfPlugIn(number);
+
+    /// <summary>Enters the type at a position of an array or, if it is a plug-in's, weakly under a key.</summary>
+    private void Enter(ref ComponentType?[] table, int position, long key)
+    {
+        ComponentType?[] types = table;
+        if (IsOfPlugIn)
+        {
+            s_ofPlugIns[key] = new WeakReference<ComponentType>(this, trackResurrection: true);
+        }
+
+        Arrays.Reach(ref types, position) = IsOfPlugIn ? null : this;
+        Volatile.Write(ref table, types);
+    }
+
     /// <summary>Enters the type in both tables and counts it or, if memory runs out, does none of that.</summary>
     private void Publish()
     {
-        ComponentType?[] types = s_byNumber;
-        Arrays.Reach(ref types, Number) = this;
-        Volatile.Write(ref s_byNumber, types);
+        Enter(ref s_byNumber, Number, Number);
         try
         {
-            s_byType[Type] = this;
+            s_byType.Set(Type, this);
         }
         catch (OutOfMemoryException)
         {
             // The dictionary grows after it has taken the entry.
-            s_byType.TryRemove(Type, out _);
+            s_byType.Remove(Type);
             throw;
         }
 
@@ -150,9 +177,7 @@ internal abstract class ComponentType
         {
             uint token;
             Outcome.Of(Native.ferrecs_type_register((uint)Number, (uint)_size, IsBehavior ? 2u : IsManaged ? 1u : 0u, (nint)(&token)))?.Throw();
-            ComponentType?[] types = s_byToken;
-            Arrays.Reach(ref types, (int)token) = this;
-            Volatile.Write(ref s_byToken, types);
+            Enter(ref s_byToken, (int)token, -token);
             return _token = token;
         }
     }

@@ -93,7 +93,9 @@ internal static unsafe class Edits
 
         ValueCodec codec = SchemaTable.CodecOf(type);
         Array values = codec.NewArray(1);
-        var reader = new WireReader(new ReadOnlySpan<byte>((byte*)write.data, (int)write.length));
+        var objects = new ObjectReader(write.data, (int)write.length);
+        objects.Migrate();
+        WireReader reader = objects.First;
         codec.Read(values, 0, 1, ref reader);
         return values;
     }

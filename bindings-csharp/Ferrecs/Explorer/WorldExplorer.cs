@@ -21,7 +21,8 @@ public sealed class WorldExplorer : IDisposable
     internal WorldExplorer(WorldCore world, ExplorerOptions options)
     {
         Scheduler scheduler = Scheduler.Of(world);
-        (_world, _host, _native) = (world, new WorldHost(world), new ExplorerHandle(options, world.Facade.Name));
+        (_world, _host) = (world, new WorldHost(world, new ObjectWriter(runsUserCode: false)));
+        _native = new ExplorerHandle(options, world.Facade.Name);
         if (CollectibleContext is { } context)
         {
             // The reloaded game will want the port at once.

@@ -18,18 +18,23 @@ public delegate Span<TElement> ElementsRef<TOwner, TElement>(ref TOwner owner);
 [EditorBrowsable(EditorBrowsableState.Never)]
 public sealed class FieldList<T>
 {
-    private readonly List<Member> _members = [];
-
-    private FieldList()
+    internal FieldList()
     {
     }
+
+    internal List<Member> Members { get; } = [];
+
+    internal Func<ConstructorArguments<T>, T>? Construct { get; set; }
+
+    /// <summary>Gives a type without a plain constructor another one, from which missing fields get their defaults.</summary>
+    public void Constructor(Func<ConstructorArguments<T>, T> construct) => Construct = construct;
 
     /// <summary>Adds a field.</summary>
     /// <param name="name">Its name in files.</param>
     /// <param name="field">Finds it.</param>
     /// <param name="formerly">Names that it had before.</param>
     public void Add<TField>(string name, FieldRef<T, TField> field, params string[] formerly) =>
-        _members.Add(new Member(name, formerly, Catalog.Find<TField>(), (ref owner) => ref Unsafe.As<TField, byte>(ref field(ref Unsafe.As<byte, T>(ref owner)))));
+        Members.Add(new Member(name, formerly, Catalog.Find<TField>(), (ref owner) => ref Unsafe.As<TField, byte>(ref field(ref Unsafe.As<byte, T>(ref owner)))));
 
     /// <summary>Adds a struct's <c>fixed</c> buffer.</summary>
     /// <param name="name">Its name in files.</param>
@@ -39,14 +44,7 @@ public sealed class FieldList<T>
         where TElement : unmanaged
     {
         int length = elements(ref new StrongBox<T>().Value!).Length;
-        _members.Add(new Member(name, formerly, new BufferCodec(Catalog.Find<TElement>(), length), (ref owner) =>
+        Members.Add(new Member(name, formerly, new BufferCodec(Catalog.Find<TElement>(), length), (ref owner) =>
             ref MemoryMarshal.GetReference(MemoryMarshal.AsBytes(elements(ref Unsafe.As<byte, T>(ref owner))[..length]))));
-    }
-
-    internal static List<Member> Of(Action<FieldList<T>> describe)
-    {
-        var list = new FieldList<T>();
-        describe(list);
-        return list._members;
     }
 }

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xf23fcdc5c271e04f;
+    public const ulong ApiHash = 0x4ba9eb16b6372d2b;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -168,6 +168,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_discard_all")]
+    public static partial uint ferrecs_scene_discard_all(IntPtr world);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_clear")]
     public static partial uint ferrecs_scene_clear(IntPtr world);
 
@@ -245,6 +250,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_free")]
+    public static partial void ferrecs_saving_free(IntPtr saving);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_free")]
     public static partial void ferrecs_scene_free(IntPtr scene);
 
@@ -302,12 +312,17 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_fill")]
-    public static partial uint ferrecs_scene_fill(IntPtr world, IntPtr scene, IntPtr tags);
+    public static partial uint ferrecs_scene_fill(IntPtr world, IntPtr scene, IntPtr keys, uint count);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_texts")]
     public static partial void ferrecs_scene_texts(IntPtr scene, uint warnings, IntPtr texts);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_finish")]
+    public static partial uint ferrecs_saving_finish(IntPtr saving, IntPtr schemas, IntPtr graph, uint length, IntPtr text);
 
 
 
@@ -330,6 +345,11 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_joined_quick")]
     [SuppressGCTransition]
     public static partial uint ferrecs_query_joined_quick(IntPtr world, uint query);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_add_subtype")]
+    public static partial uint ferrecs_schemas_add_subtype(IntPtr schemas, uint declared, uint subtype);
 
 
 
@@ -358,8 +378,13 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_wanted")]
+    public static partial IntPtr ferrecs_saving_wanted(IntPtr saving, IntPtr count);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_hosted")]
-    public static partial IntPtr ferrecs_scene_hosted(IntPtr scene, IntPtr count);
+    public static partial void ferrecs_scene_hosted(IntPtr scene, IntPtr parts);
 
 
 
@@ -498,7 +523,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_read")]
-    public static partial uint ferrecs_value_read(IntPtr world, IntPtr schemas, uint schema, IntPtr text, uint length, IntPtr wire);
+    public static partial uint ferrecs_value_read(IntPtr world, IntPtr schemas, uint schema, IntPtr text, uint length, IntPtr settings, IntPtr graph);
 
 
 
@@ -515,6 +540,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_check_size")]
     public static partial uint ferrecs_check_size(ulong size, ulong limit);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_check_keys")]
+    public static partial uint ferrecs_scene_check_keys(IntPtr scene, IntPtr keys, uint count);
 
 
 
@@ -641,6 +671,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_begin")]
+    public static partial uint ferrecs_saving_begin(IntPtr world, IntPtr schemas, IntPtr calls, IntPtr roots, uint count, IntPtr limits, IntPtr saving);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_explorer_start")]
     public static partial uint ferrecs_explorer_start(IntPtr options, nuint flag, IntPtr native);
 
@@ -658,6 +693,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_observer_edit")]
     public static partial uint ferrecs_observer_edit(IntPtr world, uint observer, uint enabled);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_retire")]
+    public static partial void ferrecs_schemas_retire(IntPtr schemas, uint id);
 
 
 
@@ -760,16 +800,6 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_save")]
-    public static partial uint ferrecs_scene_save(IntPtr world, IntPtr schemas, IntPtr calls, IntPtr roots, uint count, IntPtr text);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_write")]
-    public static partial uint ferrecs_value_write(IntPtr schemas, uint schema, IntPtr wire, uint length, IntPtr text);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_archetype_describe")]
     public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, IntPtr serial, IntPtr columns, uint capacity);
 
@@ -782,6 +812,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_farewell_next")]
     public static partial void ferrecs_farewell_next(IntPtr world, IntPtr due);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_write")]
+    public static partial uint ferrecs_value_write(IntPtr schemas, uint schema, IntPtr graph, uint length, IntPtr text);
 
 
 
@@ -930,12 +965,17 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_fill")]
-    public static partial uint ferrecs_scene_fill(IntPtr world, IntPtr scene, ref ulong tags);
+    public static partial uint ferrecs_scene_fill(IntPtr world, IntPtr scene, ref ulong keys, uint count);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_texts")]
     public static partial void ferrecs_scene_texts(IntPtr scene, uint warnings, ref OwnedBytes texts);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_finish")]
+    public static partial uint ferrecs_saving_finish(IntPtr saving, IntPtr schemas, ref byte graph, uint length, ref OwnedBytes text);
 
 
 
@@ -965,8 +1005,13 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_wanted")]
+    public static partial IntPtr ferrecs_saving_wanted(IntPtr saving, ref uint count);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_hosted")]
-    public static partial IntPtr ferrecs_scene_hosted(IntPtr scene, ref uint count);
+    public static partial void ferrecs_scene_hosted(IntPtr scene, ref HostedParts parts);
 
 
 
@@ -1022,7 +1067,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_read")]
-    public static partial uint ferrecs_value_read(IntPtr world, IntPtr schemas, uint schema, ref byte text, uint length, ref OwnedBytes wire);
+    public static partial uint ferrecs_value_read(IntPtr world, IntPtr schemas, uint schema, ref byte text, uint length, ref LoadSettings settings, ref OwnedBytes graph);
 
 
 
@@ -1034,6 +1079,11 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_quick")]
     [SuppressGCTransition]
     public static partial IntPtr ferrecs_run_next_quick(IntPtr world, ref uint count, uint stop);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_check_keys")]
+    public static partial uint ferrecs_scene_check_keys(IntPtr scene, ref ulong keys, uint count);
 
 
 
@@ -1110,6 +1160,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_begin")]
+    public static partial uint ferrecs_saving_begin(IntPtr world, IntPtr schemas, ref HostCalls calls, ref ulong roots, uint count, ref LoadSettings limits, ref nuint saving);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_explorer_start")]
     public static partial uint ferrecs_explorer_start(ref ExplorerSettings options, nuint flag, ref nuint native);
 
@@ -1151,16 +1206,6 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_save")]
-    public static partial uint ferrecs_scene_save(IntPtr world, IntPtr schemas, ref HostCalls calls, ref ulong roots, uint count, ref OwnedBytes text);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_write")]
-    public static partial uint ferrecs_value_write(IntPtr schemas, uint schema, ref byte wire, uint length, ref OwnedBytes text);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_archetype_describe")]
     public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, ref uint serial, ref ColumnInfo columns, uint capacity);
 
@@ -1173,6 +1218,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_farewell_next")]
     public static partial void ferrecs_farewell_next(IntPtr world, ref Firing due);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_write")]
+    public static partial uint ferrecs_value_write(IntPtr schemas, uint schema, ref byte graph, uint length, ref OwnedBytes text);
 
 }
 
@@ -1475,12 +1525,12 @@ internal partial struct NativePoint
 
 internal partial struct HostedValue
 {
-    public required IntPtr wire;
-    public required uint length;
+    public required uint start;
+    public required uint end;
     public required uint token;
     public required int owner;
     public required int target;
-    public required uint names_entities;
+    public required int link;
 }
 
 
@@ -1491,24 +1541,24 @@ internal partial struct HostedValue
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct Unmanaged
     {
-        internal IntPtr wire;
-        internal uint length;
+        internal uint start;
+        internal uint end;
         internal uint token;
         internal int owner;
         internal int target;
-        internal uint names_entities;
+        internal int link;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
         internal HostedValue ToManaged()
         {
             var _managed = default(HostedValue);
-            _managed.wire = wire;
-            _managed.length = length;
+            _managed.start = start;
+            _managed.end = end;
             _managed.token = token;
             _managed.owner = owner;
             _managed.target = target;
-            _managed.names_entities = names_entities;
+            _managed.link = link;
             return _managed;
         }
     }
@@ -1519,12 +1569,12 @@ internal partial struct HostedValue
     internal Unmanaged ToUnmanaged()
     {
         var _unmanaged = new Unmanaged();
-        _unmanaged.wire = wire;
-        _unmanaged.length = length;
+        _unmanaged.start = start;
+        _unmanaged.end = end;
         _unmanaged.token = token;
         _unmanaged.owner = owner;
         _unmanaged.target = target;
-        _unmanaged.names_entities = names_entities;
+        _unmanaged.link = link;
         return _unmanaged;
     }
 
@@ -1534,12 +1584,12 @@ internal partial struct HostedValue
     internal Unmanaged AsUnmanaged()
     {
         var _unmanaged = new Unmanaged();
-        _unmanaged.wire = wire;
-        _unmanaged.length = length;
+        _unmanaged.start = start;
+        _unmanaged.end = end;
         _unmanaged.token = token;
         _unmanaged.owner = owner;
         _unmanaged.target = target;
-        _unmanaged.names_entities = names_entities;
+        _unmanaged.link = link;
         return _unmanaged;
     }
 
@@ -1654,6 +1704,98 @@ internal partial struct NativeTerm
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public NativeTerm ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct WantedValue
+{
+    public required ulong key;
+    public required uint token;
+    public required uint block;
+    public required int row;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct WantedValue
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal ulong key;
+        internal uint token;
+        internal uint block;
+        internal int row;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal WantedValue ToManaged()
+        {
+            var _managed = default(WantedValue);
+            _managed.key = key;
+            _managed.token = token;
+            _managed.block = block;
+            _managed.row = row;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.key = key;
+        _unmanaged.token = token;
+        _unmanaged.block = block;
+        _unmanaged.row = row;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.key = key;
+        _unmanaged.token = token;
+        _unmanaged.block = block;
+        _unmanaged.row = row;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "WantedValue { ... }";
+    }
+
+    [CustomMarshaller(typeof(WantedValue), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private WantedValue _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(WantedValue managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(WantedValue managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public WantedValue ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -2843,6 +2985,7 @@ internal partial struct HostCalls
     public required IntPtr tag;
     public required IntPtr resources;
     public required IntPtr resource;
+    public required IntPtr objects;
 }
 
 
@@ -2858,6 +3001,7 @@ internal partial struct HostCalls
         internal IntPtr tag;
         internal IntPtr resources;
         internal IntPtr resource;
+        internal IntPtr objects;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
@@ -2869,6 +3013,7 @@ internal partial struct HostCalls
             _managed.tag = tag;
             _managed.resources = resources;
             _managed.resource = resource;
+            _managed.objects = objects;
             return _managed;
         }
     }
@@ -2884,6 +3029,7 @@ internal partial struct HostCalls
         _unmanaged.tag = tag;
         _unmanaged.resources = resources;
         _unmanaged.resource = resource;
+        _unmanaged.objects = objects;
         return _unmanaged;
     }
 
@@ -2898,6 +3044,7 @@ internal partial struct HostCalls
         _unmanaged.tag = tag;
         _unmanaged.resources = resources;
         _unmanaged.resource = resource;
+        _unmanaged.objects = objects;
         return _unmanaged;
     }
 
@@ -3040,8 +3187,11 @@ internal partial struct LoadSettings
     public required ulong max_bytes;
     public required uint max_depth;
     public required uint max_entities;
+    public required uint max_archetypes;
+    public required uint max_tags;
     public required uint replace;
     public required uint strict;
+    public required uint resources;
 }
 
 
@@ -3055,8 +3205,11 @@ internal partial struct LoadSettings
         internal ulong max_bytes;
         internal uint max_depth;
         internal uint max_entities;
+        internal uint max_archetypes;
+        internal uint max_tags;
         internal uint replace;
         internal uint strict;
+        internal uint resources;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
@@ -3066,8 +3219,11 @@ internal partial struct LoadSettings
             _managed.max_bytes = max_bytes;
             _managed.max_depth = max_depth;
             _managed.max_entities = max_entities;
+            _managed.max_archetypes = max_archetypes;
+            _managed.max_tags = max_tags;
             _managed.replace = replace;
             _managed.strict = strict;
+            _managed.resources = resources;
             return _managed;
         }
     }
@@ -3081,8 +3237,11 @@ internal partial struct LoadSettings
         _unmanaged.max_bytes = max_bytes;
         _unmanaged.max_depth = max_depth;
         _unmanaged.max_entities = max_entities;
+        _unmanaged.max_archetypes = max_archetypes;
+        _unmanaged.max_tags = max_tags;
         _unmanaged.replace = replace;
         _unmanaged.strict = strict;
+        _unmanaged.resources = resources;
         return _unmanaged;
     }
 
@@ -3095,8 +3254,11 @@ internal partial struct LoadSettings
         _unmanaged.max_bytes = max_bytes;
         _unmanaged.max_depth = max_depth;
         _unmanaged.max_entities = max_entities;
+        _unmanaged.max_archetypes = max_archetypes;
+        _unmanaged.max_tags = max_tags;
         _unmanaged.replace = replace;
         _unmanaged.strict = strict;
+        _unmanaged.resources = resources;
         return _unmanaged;
     }
 
@@ -3405,6 +3567,108 @@ internal partial struct NativeStats
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public NativeStats ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct HostedParts
+{
+    public required IntPtr graph;
+    public required IntPtr values;
+    public required uint length;
+    public required uint count;
+    public required uint links;
+    public required uint names_entities;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct HostedParts
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr graph;
+        internal IntPtr values;
+        internal uint length;
+        internal uint count;
+        internal uint links;
+        internal uint names_entities;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal HostedParts ToManaged()
+        {
+            var _managed = default(HostedParts);
+            _managed.graph = graph;
+            _managed.values = values;
+            _managed.length = length;
+            _managed.count = count;
+            _managed.links = links;
+            _managed.names_entities = names_entities;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.graph = graph;
+        _unmanaged.values = values;
+        _unmanaged.length = length;
+        _unmanaged.count = count;
+        _unmanaged.links = links;
+        _unmanaged.names_entities = names_entities;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.graph = graph;
+        _unmanaged.values = values;
+        _unmanaged.length = length;
+        _unmanaged.count = count;
+        _unmanaged.links = links;
+        _unmanaged.names_entities = names_entities;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "HostedParts { ... }";
+    }
+
+    [CustomMarshaller(typeof(HostedParts), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private HostedParts _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(HostedParts managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(HostedParts managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public HostedParts ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

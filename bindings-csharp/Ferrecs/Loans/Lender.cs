@@ -75,7 +75,7 @@ internal static unsafe class Lender
     private static ulong FindComponent(string name, nint errand)
     {
         Catalog.Drain();
-        ComponentType[] types = [.. Enumerable.Range(1, ComponentType.Count).Select(ComponentType.FromNumber).Where(type => !type.IsUniversal)];
+        ComponentType[] types = [.. ComponentType.Between(1, ComponentType.Count).Where(type => !type.IsUniversal)];
         ComponentType[] found = Array.FindAll(types, type => Marks.NameOf(type.Type) == name || type.Type.FullName == name);
         return (found.Length > 0 ? found : Array.FindAll(types, type => type.Type.Name == name)) switch
         {

@@ -19,14 +19,16 @@ internal static class AssemblyMarks
             .SelectMany(assembly => s_byAssembly.GetValue(assembly, Read) ?? [])
             .FirstOrDefault(mark => mark.Type == type);
 
+    /// <summary>Whether an assembly references this library.</summary>
     [UnconditionalSuppressMessage("Trimming", "IL2026", Justification = "Only the fallback comes here, and trimming turns that off.")]
+    public static bool UsesLibrary(Assembly assembly) =>
+        !assembly.IsDynamic && Array.Exists(assembly.GetReferencedAssemblies(), name => name.Name == nameof(Ferrecs));
+
     private static ReflectAttribute[]? Read(Assembly assembly)
     {
         try
         {
-            string? own = typeof(World).Assembly.GetName().Name;
-            bool mayHave = !assembly.IsDynamic && assembly.GetReferencedAssemblies().Any(name => name.Name == own);
-            return mayHave && assembly.GetCustomAttributes<ReflectAttribute>().ToArray() is [_, ..] marks ? marks : null;
+            return UsesLibrary(assembly) && assembly.GetCustomAttributes<ReflectAttribute>().ToArray() is [_, ..] marks ? marks : null;
         }
         catch (Exception failure) when (failure is IOException or TypeLoadException)
         {

@@ -1,5 +1,6 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using Ferrecs.Components;
 using Ferrecs.Generated;
 using Ferrecs.Reflection.Codecs;
 using Ferrecs.Spatial;
@@ -9,28 +10,33 @@ namespace Ferrecs.Reflection;
 /// <summary>The types that have a schema in every build. The generator has the same list.</summary>
 internal static class BuiltIns
 {
+    private static readonly HashSet<Type> s_types = [typeof(Plane), typeof(TransformComponent)];
+
+    /// <summary>Whether a type is one of them, once they are declared.</summary>
+    public static bool Has(Type type) => s_types.Contains(type);
+
     public static void Declare(SchemaBuilder builder, Action<ValueCodec> declare)
     {
         ValueCodec[] leaves =
         [
-            new ScalarCodec<bool>(ValueKind.Bool),
-            new ScalarCodec<char>(ValueKind.Char),
-            new ScalarCodec<sbyte>(ValueKind.I8),
-            new ScalarCodec<byte>(ValueKind.U8),
-            new ScalarCodec<short>(ValueKind.I16),
-            new ScalarCodec<ushort>(ValueKind.U16),
-            new ScalarCodec<int>(ValueKind.I32),
-            new ScalarCodec<uint>(ValueKind.U32),
-            new ScalarCodec<long>(ValueKind.I64),
-            new ScalarCodec<ulong>(ValueKind.U64),
-            new ScalarCodec<float>(ValueKind.F32),
-            new ScalarCodec<double>(ValueKind.F64),
-            new ScalarCodec<Entity>(ValueKind.Entity),
-            new ScalarCodec<Guid>(ValueKind.Guid),
-            new ScalarCodec<decimal>(ValueKind.Decimal),
-            new ScalarCodec<TimeSpan>(ValueKind.TimeSpan),
-            new ScalarCodec<DateTime>(ValueKind.DateTime),
-            new StringCodec(),
+            Scalar<bool>(ValueKind.Bool),
+            Scalar<char>(ValueKind.Char),
+            Scalar<sbyte>(ValueKind.I8),
+            Scalar<byte>(ValueKind.U8),
+            Scalar<short>(ValueKind.I16),
+            Scalar<ushort>(ValueKind.U16),
+            Scalar<int>(ValueKind.I32),
+            Scalar<uint>(ValueKind.U32),
+            Scalar<long>(ValueKind.I64),
+            Scalar<ulong>(ValueKind.U64),
+            Scalar<float>(ValueKind.F32),
+            Scalar<double>(ValueKind.F64),
+            Scalar<Entity>(ValueKind.Entity),
+            Scalar<Guid>(ValueKind.Guid),
+            Scalar<decimal>(ValueKind.Decimal),
+            Scalar<TimeSpan>(ValueKind.TimeSpan),
+            Scalar<DateTime>(ValueKind.DateTime),
+            Named(new StringCodec()),
             Row<Vector2, float>("X", "Y"),
             Row<Vector3, float>("X", "Y", "Z"),
             Row<Vector4, float>("X", "Y", "Z", "W"),
@@ -42,7 +48,12 @@ internal static class BuiltIns
             Row<Disabled, byte>(),
             Row<Abstract, byte>(),
         ];
-        Array.ForEach(leaves, declare);
+        foreach (ValueCodec leaf in leaves)
+        {
+            s_types.Add(leaf.Type);
+            declare(leaf);
+        }
+
         builder.Struct<Plane>(null, static fields =>
         {
             fields.Add("Normal", static (ref Plane plane) => ref plane.Normal);
@@ -54,10 +65,22 @@ internal static class BuiltIns
             fields.Add("Rotation", static (ref TransformComponent transform) => ref transform.Rotation);
             fields.Add("Scale", static (ref TransformComponent transform) => ref transform.Scale);
         });
+        builder.Name<Plane>();
         builder.Name<TransformComponent>();
     }
 
+    /// <summary>Lets files name the type before the program has used it.</summary>
+    private static ValueCodec<T> Named<T>(ValueCodec<T> codec)
+    {
+        GC.KeepAlive(ComponentType<T>.Instance);
+        return codec;
+    }
+
+    private static ValueCodec<T> Scalar<T>(ValueKind kind)
+        where T : unmanaged => Named(new ScalarCodec<T>(kind));
+
     /// <summary>A struct that is nothing but numbers of one type, in this order.</summary>
-    private static CompositeCodec<T> Row<T, TNumber>(params string[] names) => new(null, () => names.Select((name, index) =>
-        new Member(name, [], Catalog.Find<TNumber>(), (ref owner) => ref Unsafe.Add(ref owner, index * Unsafe.SizeOf<TNumber>()))));
+    private static ValueCodec<T> Row<T, TNumber>(params string[] names) => Named(new CompositeCodec<T>(null, fields =>
+        fields.Members.AddRange(names.Select((name, index) => new Member(
+            name, [], Catalog.Find<TNumber>(), (ref owner) => ref Unsafe.Add(ref owner, index * Unsafe.SizeOf<TNumber>()))))));
 }

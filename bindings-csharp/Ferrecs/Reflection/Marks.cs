@@ -1,4 +1,3 @@
-using System.Collections.Concurrent;
 using System.Reflection;
 
 namespace Ferrecs.Reflection;
@@ -6,13 +5,13 @@ namespace Ferrecs.Reflection;
 /// <summary>Each type's <see cref="ReflectAttribute"/>, and the name in files that follows from it.</summary>
 internal static class Marks
 {
-    private static readonly ConcurrentDictionary<Type, ReflectAttribute?> s_byType = new();
+    private static readonly TypeMap<ReflectAttribute?> s_byType = new();
 
     public static void Declare(Type type, ReflectAttribute? mark)
     {
-        if (mark is not null)
+        if (mark is not null && s_byType.Find(type) is null)
         {
-            s_byType.AddOrUpdate(type, mark, (_, earlier) => earlier ?? mark);
+            s_byType.Set(type, mark);
         }
     }
 

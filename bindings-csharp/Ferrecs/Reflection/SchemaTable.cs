@@ -18,30 +18,46 @@ internal static class SchemaTable
     /// <summary>Describes and binds every type that the core has not heard of, and gives the handle of the core's table.</summary>
     public static nint Sync()
     {
-        int registrations = Catalog.Drain();
-        Progress done = Volatile.Read(ref s_progress);
-        int count = ComponentType.Count;
-        if (done.Registrations != registrations || done.Types < count)
+        while (true)
         {
-            // An assembly that has been loaded since may have brought a schema that was missing.
-            for (int number = done.Registrations == registrations ? done.Types + 1 : 1; number <= count; number++)
+            Catalog.WakeLibraries();
+            int registrations = Catalog.Drain();
+            Progress done = Volatile.Read(ref s_progress);
+            Native.Subtypes.Update();
+            int count = ComponentType.Count;
+            if (done.Registrations == registrations && done.Types >= count)
             {
-                Bind(ComponentType.FromNumber(number));
+                break;
+            }
+
+            // An assembly that has been loaded since may have brought a schema that was missing.
+            foreach (ComponentType type in ComponentType.Between(done.Registrations == registrations ? done.Types + 1 : 1, count))
+            {
+                Bind(type);
             }
 
             Volatile.Write(ref s_progress, new Progress(registrations, count));
-            if (Catalog.Drain() != registrations)
-            {
-                return Sync();
-            }
         }
 
         ObjectDisposedException.ThrowIf(Native.Handle == 0, typeof(TypeSchema));
         return Native.Handle;
     }
 
+    /// <summary>Lets go of the codecs that have been renewed, which may hold a plug-in's functions.</summary>
+    public static void DropStale()
+    {
+        if (s_native is { } native)
+        {
+            Sync();
+            native.DropStale();
+        }
+    }
+
+    /// <summary>The codec that has an id, unless its plug-in has been unloaded.</summary>
+    public static ValueCodec? CodecWithId(uint id) => Native.CodecWithId(id);
+
     /// <exception cref="NotSupportedException">The type has no schema.</exception>
-    public static ValueCodec CodecOf(ComponentType type) => Require(type.Codec is { Problem: null } known ? known : type.Describe());
+    public static ValueCodec CodecOf(ComponentType type) => Require(type.Codec is { Problem: null, IsStale: false } known ? known : type.Describe());
 
     /// <exception cref="NotSupportedException">The type has no schema.</exception>
     public static ValueCodec<T> CodecOf<T>() => (ValueCodec<T>)Require(Describe<T>());
@@ -79,9 +95,19 @@ internal static class SchemaTable
 
     private static ValueCodec Require(ValueCodec codec) => codec.Problem is { } problem ? throw new NotSupportedException(problem) : codec;
 
+    /// <summary>It waits for a thread that is binding the type.</summary>
+    private static bool IsBound(ComponentType type)
+    {
+        lock (type)
+        {
+            return type.Codec is { Problem: null, IsStale: false };
+        }
+    }
+
     private static void Bind(ComponentType type)
     {
-        if (type.IsUniversal || type.Codec is { Problem: null } || (type.Type.Assembly == typeof(World).Assembly && !type.Type.IsVisible && !type.Type.IsGenericType))
+        if (type.IsUniversal || IsBound(type) || PlugIns.IsUnloaded(type.Type) ||
+            (type.Type.Assembly == typeof(World).Assembly && !type.Type.IsVisible && !type.Type.IsGenericType))
         {
             return;
         }
@@ -92,7 +118,7 @@ internal static class SchemaTable
             // A tool on another thread may ask for the codec as soon as the core has the binding.
             lock (type)
             {
-                if (type.Codec is not { Problem: null })
+                if (!IsBound(type))
                 {
                     type.Codec = codec;
                     Native.Bind(type, codec);
@@ -113,7 +139,13 @@ internal static class SchemaTable
         for (int next = 0; next < found.Count; next++)
         {
             ValueCodec codec = found[next];
-            IEnumerable<ValueCodec?> parts = [codec.Key, codec.Element, .. codec.Members.Select(member => member.Codec)];
+            IEnumerable<ValueCodec?> parts =
+            [
+                codec.Key,
+                codec.Element,
+                .. codec.Members.Concat(codec.PrivateMembers).Select(member => member.Codec),
+                .. codec.Migrations.Values.Select(migration => migration.Source),
+            ];
             found.AddRange(parts.OfType<ValueCodec>().Where(part => part.Id == ValueCodec.NoId && seen.Add(part)));
             if (found.Count > MaxReach)
             {

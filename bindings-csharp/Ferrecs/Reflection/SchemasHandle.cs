@@ -1,6 +1,7 @@
 using System.Runtime.InteropServices;
 using Ferrecs.Components;
 using Ferrecs.Interop;
+using Ferrecs.Storage;
 
 namespace Ferrecs.Reflection;
 
@@ -8,13 +9,14 @@ namespace Ferrecs.Reflection;
 internal sealed unsafe class SchemasHandle
 {
     private uint _next;
+    private ValueCodec?[] _byId = [];
 
     public SchemasHandle()
     {
         NativeLibraryCheck.Ensure();
         uint next;
         Handle = Native.ferrecs_schemas_new((nint)(&next));
-        _next = next;
+        (_next, Subtypes) = (next, new Subtypes(this));
     }
 
     ~SchemasHandle()
@@ -25,6 +27,10 @@ internal sealed unsafe class SchemasHandle
     }
 
     public nint Handle { get; private set; }
+
+    public Subtypes Subtypes { get; }
+
+    public ValueCodec? CodecWithId(uint id) => Volatile.Read(ref _byId) is var all && id < all.Length ? all[id] : null;
 
     /// <summary>Gives ids to those of the codecs that have none. Each part of each must be among them, or have one.</summary>
     public void Define(IEnumerable<ValueCodec> codecs)
@@ -40,7 +46,7 @@ internal sealed unsafe class SchemasHandle
             foreach ((ValueCodec codec, byte[] head) in described)
             {
                 writer.Bytes(head);
-                WriteKind(codec, writer, part => (int)ids.GetValueOrDefault(part, part.Id));
+                WriteParts(codec, writer, part => (int)ids.GetValueOrDefault(part, part.Id));
             }
 
             fixed (byte* bytes = writer.Written)
@@ -51,8 +57,24 @@ internal sealed unsafe class SchemasHandle
             _next += (uint)described.Length;
             foreach ((ValueCodec codec, uint id) in ids)
             {
+                Arrays.Reach(ref _byId, (int)id) = codec;
+                Subtypes.AddBase(codec);
+                PlugIns.OnUnloading(codec.Type, () => Retire(id));
+            }
+
+            // A thread that finds a codec with an id takes all its parts for ready.
+            foreach ((ValueCodec codec, uint id) in ids.Reverse())
+            {
                 codec.Id = id;
             }
+        }
+    }
+
+    public void DropStale()
+    {
+        lock (this)
+        {
+            _byId = Array.ConvertAll(_byId, codec => codec?.IsStale == false ? codec : null);
         }
     }
 
@@ -67,9 +89,23 @@ internal sealed unsafe class SchemasHandle
             uint id = codec.Problem is null ? codec.Id : ValueCodec.NoId;
             Outcome.Of(Native.ferrecs_schemas_bind(Handle, type.Token, id, (nint)bytes, (uint)writer.Length))?.Throw();
         }
+
+        if (codec.Problem is null)
+        {
+            Subtypes.AddKnown(codec);
+        }
     }
 
-    /// <summary>What <c>read_type</c> in <c>ffi/src/schemas.rs</c> reads before the kind.</summary>
+    /// <summary>It waits for a <see cref="Define"/> that is giving the codecs their ids.</summary>
+    public void AddSubtype(ValueCodec upper, ValueCodec lower)
+    {
+        lock (this)
+        {
+            Outcome.Of(Native.ferrecs_schemas_add_subtype(Handle, upper.Id, lower.Id))?.Throw();
+        }
+    }
+
+    /// <summary>What <c>read_type</c> in <c>ffi/src/schemas.rs</c> reads before the types that it names.</summary>
     private static byte[] HeadOf(ValueCodec codec)
     {
         var writer = new WireWriter();
@@ -80,37 +116,38 @@ internal sealed unsafe class SchemasHandle
         writer.Count(initial.Length);
         writer.Bytes(initial);
         writer.Flag(codec.IsTransient);
+        writer.Count(PlugIns.NumberOf(codec.Type));
+        writer.Count(codec.Version);
+        writer.Flag(codec.Kind == ValueKind.Enum && codec.Type.IsDefined(typeof(FlagsAttribute), inherit: false));
+        WriteEnumValues(codec.FormerEnumValues, writer);
         return writer.Written.ToArray();
     }
 
-    private static void WriteKind(ValueCodec codec, WireWriter writer, Func<ValueCodec, int> idOf)
+    private static void WriteParts(ValueCodec codec, WireWriter writer, Func<ValueCodec, int> idOf)
     {
+        writer.Count(codec.Migrations.Count);
+        foreach ((int version, Conversion migration) in codec.Migrations)
+        {
+            writer.Count(version);
+            writer.Count(idOf(migration.Source));
+        }
+
+        WriteFields(codec, codec.Size >= 0 ? codec.PrivateMembers : [], writer, idOf);
         writer.Text(codec.Kind.ToString());
         switch (codec.Kind)
         {
             case ValueKind.Enum:
-                KeyValuePair<string, long>[] members = codec.EnumValues;
                 writer.Text(codec.Element!.Kind.ToString());
-                writer.Count(members.Length);
-                foreach ((string name, long value) in members)
-                {
-                    writer.Text(name);
-                    MemoryMarshal.Write(writer.Take(sizeof(long)), in value);
-                }
-
+                WriteEnumValues(codec.EnumValues, writer);
                 break;
             case ValueKind.Tag or ValueKind.Struct or ValueKind.Object:
-                writer.Count(codec.Members.Length);
-                foreach (Codecs.Member member in codec.Members)
-                {
-                    writer.Text(member.Name);
-                    WriteNames(member.Formerly, writer);
-                    writer.Count(idOf(member.Codec));
-                    writer.Count(codec.OffsetOf(member));
-                }
-
+                WriteFields(codec, codec.Members, writer, idOf);
                 break;
-            case ValueKind.Nullable or ValueKind.FixedArray:
+            case ValueKind.Surrogate:
+                writer.Count(idOf(codec.Element!));
+                writer.Flag(!codec.Type.IsValueType);
+                break;
+            case ValueKind.Nullable or ValueKind.FixedArray or ValueKind.Array:
                 writer.Count(idOf(codec.Element!));
                 writer.Count(codec.Kind == ValueKind.Nullable ? codec.ValueOffset : codec.Length);
                 break;
@@ -124,10 +161,42 @@ internal sealed unsafe class SchemasHandle
         }
     }
 
+    private static void WriteFields(ValueCodec codec, Codecs.Member[] members, WireWriter writer, Func<ValueCodec, int> idOf)
+    {
+        writer.Count(members.Length);
+        foreach (Codecs.Member member in members)
+        {
+            writer.Text(member.Name);
+            WriteNames(member.Formerly, writer);
+            writer.Count(idOf(member.Codec));
+            writer.Count(codec.OffsetOf(member));
+        }
+    }
+
+    private static void WriteEnumValues(KeyValuePair<string, long>[] members, WireWriter writer)
+    {
+        writer.Count(members.Length);
+        foreach ((string name, long value) in members)
+        {
+            writer.Text(name);
+            MemoryMarshal.Write(writer.Take(sizeof(long)), in value);
+        }
+    }
+
     private static void WriteNames(string[] names, WireWriter writer)
     {
         writer.Count(names.Length);
         Array.ForEach(names, writer.Text);
+    }
+
+    /// <summary>Lets go of a plug-in's type, and frees its name for the plug-in's next load.</summary>
+    private void Retire(uint id)
+    {
+        lock (this)
+        {
+            _byId[id] = null;
+            Native.ferrecs_schemas_retire(Handle, id);
+        }
     }
 
     private void Release()

@@ -4,7 +4,8 @@ using Ferrecs.Reflection;
 
 namespace Ferrecs;
 
-/// <summary>What saves, snapshots and the explorer know of a type. A type has one schema, which never changes.</summary>
+/// <summary>What saves, snapshots and the explorer know of a type.</summary>
+/// <remarks>A schema never changes. Once a surrogate or a migration is added, <see cref="Of"/> gives new ones.</remarks>
 public sealed class TypeSchema
 {
     private readonly ValueCodec _codec;
@@ -17,7 +18,7 @@ public sealed class TypeSchema
     /// <summary>What the type is made of.</summary>
     public ValueKind Kind => _codec.Kind;
 
-    /// <summary>A value's bytes in memory, or -1 if it holds references.</summary>
+    /// <summary>A value's bytes in memory, or -1 if it holds references or surrogates.</summary>
     public int Size => _codec.Size;
 
     /// <summary>The fields of a struct or a class, in the order of their declarations and with those of base classes first.</summary>
@@ -30,7 +31,7 @@ public sealed class TypeSchema
     /// <summary>The type of a map's keys. Otherwise null.</summary>
     public TypeSchema? Key => _codec.Key?.Schema;
 
-    /// <summary>The number of elements in a <see cref="ValueKind.FixedArray"/>. Otherwise 0.</summary>
+    /// <summary>The number of elements in a <see cref="ValueKind.FixedArray"/>, or of dimensions in an array. Otherwise 0.</summary>
     public int Length => _codec.Length;
 
     /// <summary>An enum's members. A <see cref="ulong"/> is given by its bits.</summary>
@@ -43,6 +44,32 @@ public sealed class TypeSchema
         TypeSchema schema = SchemaTable.CodecOf<T>().Schema;
         GC.KeepAlive(ComponentType<T>.Instance);
         return schema;
+    }
+
+    /// <summary>Has files hold a type as a value of another, such as a texture as its path.</summary>
+    /// <remarks>It also stands for the type's subclasses, and replaces an earlier surrogate. Null needs neither function.</remarks>
+    /// <param name="save">Gives what is saved. It runs once for each object in a file.</param>
+    /// <param name="load">Makes the value again.</param>
+    /// <exception cref="ArgumentException">The type is built in, nullable or empty, or the other has a surrogate itself.</exception>
+    public static void AddSurrogate<T, TSurrogate>(Func<T, TSurrogate> save, Func<TSurrogate, T> load)
+    {
+        ArgumentNullException.ThrowIfNull(save);
+        ArgumentNullException.ThrowIfNull(load);
+        Conversions.AddSurrogate(save, load);
+        GC.KeepAlive(ComponentType<T>.Instance);
+    }
+
+    /// <summary>Has values that were saved with an earlier <see cref="ReflectAttribute.Version"/> converted as they load.</summary>
+    /// <typeparam name="TOld">A struct or a class with the fields that the type had then.</typeparam>
+    /// <typeparam name="T">The type as it is now.</typeparam>
+    /// <param name="version">The earlier version. A type that gave none had 1.</param>
+    /// <param name="migrate">Makes the new value.</param>
+    /// <exception cref="ArgumentException">The version is not an earlier one, or a type is no struct or class of fields.</exception>
+    public static void AddMigration<TOld, T>(int version, Func<TOld, T> migrate)
+    {
+        ArgumentNullException.ThrowIfNull(migrate);
+        Conversions.AddMigration(version, migrate);
+        GC.KeepAlive(ComponentType<T>.Instance);
     }
 
     /// <summary>The <see cref="Name"/>.</summary>

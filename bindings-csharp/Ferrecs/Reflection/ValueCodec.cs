@@ -1,3 +1,4 @@
+using System.Collections.ObjectModel;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Ferrecs.Reflection.Codecs;
@@ -7,23 +8,34 @@ namespace Ferrecs.Reflection;
 /// <summary>Describes one type, and moves its values to and from their wire form.</summary>
 /// <remarks>
 /// A codec finds its parts on first need, so making one is cheap and types may lead back to themselves.
-/// Once it has an <see cref="Id"/>, so have all its parts, and writing runs no user code.
+/// Once it has an <see cref="Id"/>, so have all its parts, and only a surrogate makes writing run user code.
 /// </remarks>
-internal abstract class ValueCodec(Type type, int size)
+internal abstract class ValueCodec(Type type, int memorySize)
 {
     public const uint NoId = uint.MaxValue;
 
+    private const int Unmeasured = -2;
+
     private volatile uint _id = NoId;
+    private TypeSchema? _schema;
+    private int _size = Unmeasured;
 
     public Type Type => type;
 
-    /// <summary>A value's bytes in memory, which are then its wire form too, or -1 if it holds references.</summary>
-    public int Size => size;
+    /// <summary>A value's bytes in memory, or -1 if it holds references.</summary>
+    public int MemorySize => memorySize;
+
+    /// <summary>The same if those bytes are its wire form, or -1 if it holds references or surrogates.</summary>
+    public int Size => _size != Unmeasured ? _size
+        : _size = memorySize >= 0 && Conversions.AnyUnmanaged && HoldsSurrogate ? -1 : memorySize;
+
+    /// <summary>Whether a surrogate or a migration has been registered since, so that the type has a newer codec.</summary>
+    public bool IsStale { get; set; }
 
     /// <summary>The core's number for the schema.</summary>
     public uint Id { get => _id; set => _id = value; }
 
-    public TypeSchema Schema => field ?? Interlocked.CompareExchange(ref field, new TypeSchema(this), null) ?? field;
+    public TypeSchema Schema => _schema ?? Interlocked.CompareExchange(ref _schema, new TypeSchema(this), null) ?? _schema;
 
     public virtual string Name => field ??= Marks.NameOf(type);
 
@@ -36,10 +48,29 @@ internal abstract class ValueCodec(Type type, int size)
 
     public virtual Member[] Members => [];
 
+    /// <summary>The fields of an engine's struct as they are declared, if <see cref="Members"/> has other names.</summary>
+    public virtual Member[] PrivateMembers => [];
+
+    public bool HasFields => Kind is ValueKind.Tag or ValueKind.Struct or ValueKind.Object;
+
+    /// <summary>Whether a value has neither entities nor objects other than strings.</summary>
+    public bool IsPlainData => Kind switch
+    {
+        ValueKind.Struct => Array.TrueForAll(Members, member => member.Codec.IsPlainData),
+        ValueKind.Nullable or ValueKind.FixedArray => Element!.IsPlainData,
+        _ => Kind == ValueKind.String || (Size >= 0 && Kind != ValueKind.Entity),
+    };
+
+    public virtual int Version => 1;
+
+    /// <summary>By the version that each is from.</summary>
+    public virtual IReadOnlyDictionary<int, Conversion> Migrations => ReadOnlyDictionary<int, Conversion>.Empty;
+
     public virtual ValueCodec? Element => null;
 
     public virtual ValueCodec? Key => null;
 
+    /// <summary>The elements of a fixed array, or the dimensions of an array.</summary>
     public virtual int Length => 0;
 
     /// <summary>Where a nullable keeps its value.</summary>
@@ -47,10 +78,50 @@ internal abstract class ValueCodec(Type type, int size)
 
     public virtual KeyValuePair<string, long>[] EnumValues => [];
 
+    public virtual KeyValuePair<string, long>[] FormerEnumValues => [];
+
     /// <summary>The fewest bytes that a value takes on the wire.</summary>
-    public int LeastBytes => size >= 0 ? size : LeastManagedBytes;
+    public int LeastBytes => Size >= 0 ? Size : LeastManagedBytes;
 
     protected virtual int LeastManagedBytes => 0;
+
+    /// <summary>Whether a value that holds no references has a part with a surrogate.</summary>
+    protected virtual bool HoldsSurrogate => false;
+
+    // SAFETY: the data of a box starts where the first field of any object does.
+    public static ref byte DataOf(object box) => ref Unsafe.As<StrongBox<byte>>(box).Value;
+
+    /// <summary>A codec like this one that has no id, and finds its parts again.</summary>
+    public ValueCodec Renewed()
+    {
+        var copy = (ValueCodec)MemberwiseClone();
+        (copy._id, copy._schema, copy._size, IsStale) = (NoId, null, Unmeasured, true);
+        copy.ForgetParts();
+        return copy;
+    }
+
+    public Conversion MigrationFrom(int version) => Migrations.GetValueOrDefault(version) ?? throw ObjectReader.Damaged();
+
+    /// <summary>What makes an object of a graph whose entry has this option, unless it is created and filled.</summary>
+    public virtual Conversion? ConversionOf(int option) => null;
+
+    /// <summary>Writes the content of an object of exactly this type, or of a box, and gives its entry's option.</summary>
+    public virtual int WriteObject(object value, WireWriter writer)
+    {
+        WriteAt(ref DataOf(type.IsValueType ? value : throw ObjectReader.Damaged()), writer);
+        return 0;
+    }
+
+    /// <summary>Makes an object of exactly this type, for <see cref="FillObject"/>.</summary>
+    /// <param name="content">Its content, for a look ahead.</param>
+    /// <param name="option">The option of its entry.</param>
+    /// <param name="initial">What a constructor has left in the place that refers to it.</param>
+    public virtual object CreateObject(WireReader content, int option, object? initial) => throw ObjectReader.Damaged();
+
+    public virtual void FillObject(object value, ref WireReader content) => ReadAt(ref DataOf(value), ref content);
+
+    /// <summary>Assigns the value at one place to another.</summary>
+    public virtual void Copy(ref byte from, ref byte to) => Unsafe.CopyBlockUnaligned(ref to, ref from, (uint)memorySize);
 
     /// <summary>Where a field starts, or -1 if the type holds references.</summary>
     public virtual int OffsetOf(Member member) => -1;
@@ -64,7 +135,7 @@ internal abstract class ValueCodec(Type type, int size)
     /// <summary>Writes the value that is stored at <paramref name="place"/>.</summary>
     public void WriteAt(ref byte place, WireWriter writer)
     {
-        if (size >= 0)
+        if (SizeIn(writer.Objects) is >= 0 and int size)
         {
             writer.Bytes(MemoryMarshal.CreateReadOnlySpan(ref place, size));
         }
@@ -77,7 +148,7 @@ internal abstract class ValueCodec(Type type, int size)
     /// <summary>Replaces the value at <paramref name="place"/>, which is zero or as its owner's constructor left it.</summary>
     public void ReadAt(ref byte place, ref WireReader reader)
     {
-        if (size >= 0)
+        if (SizeIn(reader.Objects) is >= 0 and int size)
         {
             reader.Take(size).CopyTo(MemoryMarshal.CreateSpan(ref place, size));
         }
@@ -101,6 +172,17 @@ internal abstract class ValueCodec(Type type, int size)
     /// <summary>Copies a cell of an array into a <see cref="StrongBox{T}"/>.</summary>
     public abstract void Assign(IStrongBox box, Array values, int row);
 
+    /// <summary>Outside a graph, all that holds no references crosses as its bytes.</summary>
+    protected int SizeIn(object? graph) => graph is null ? memorySize : Size;
+
+    /// <summary>Refuses a type whose values only a graph can have.</summary>
+    protected TGraph GraphOf<TGraph>(TGraph? graph) =>
+        graph ?? throw new NotSupportedException($"A snapshot's bytes cannot hold a {Name}. Save a scene instead.");
+
+    protected virtual void ForgetParts()
+    {
+    }
+
     protected abstract void WriteManaged(ref byte place, WireWriter writer);
 
     protected abstract void ReadManaged(ref byte place, ref WireReader reader);
@@ -111,7 +193,7 @@ internal abstract class ValueCodec<T>() : ValueCodec(typeof(T), RuntimeHelpers.I
 {
     public void Write(in T value, WireWriter writer) => WriteAt(ref PlaceOf(in value), writer);
 
-    /// <summary>Reads one value, which may be null. It runs constructors, so call it outside the guard.</summary>
+    /// <summary>Reads one value, whose objects may not be complete yet. It runs constructors, so call it outside the guard.</summary>
     public T Read(ref WireReader reader)
     {
         T value = default!;
@@ -121,9 +203,9 @@ internal abstract class ValueCodec<T>() : ValueCodec(typeof(T), RuntimeHelpers.I
 
     public void WriteAll(ReadOnlySpan<T> values, WireWriter writer)
     {
-        if (!RuntimeHelpers.IsReferenceOrContainsReferences<T>())
+        if (SizeIn(writer.Objects) >= 0)
         {
-            Span<byte> bytes = writer.Take((long)values.Length * Size);
+            Span<byte> bytes = writer.Take((long)values.Length * MemorySize);
             MemoryMarshal.CreateReadOnlySpan(ref PlaceOf(in MemoryMarshal.GetReference(values)), bytes.Length).CopyTo(bytes);
             return;
         }
@@ -137,9 +219,9 @@ internal abstract class ValueCodec<T>() : ValueCodec(typeof(T), RuntimeHelpers.I
     /// <summary>Replaces values that are zero, or as their owner's constructor left them.</summary>
     public void ReadAll(scoped Span<T> values, ref WireReader reader)
     {
-        if (!RuntimeHelpers.IsReferenceOrContainsReferences<T>())
+        if (SizeIn(reader.Objects) >= 0)
         {
-            ReadOnlySpan<byte> bytes = reader.Take((long)values.Length * Size);
+            ReadOnlySpan<byte> bytes = reader.Take((long)values.Length * MemorySize);
             bytes.CopyTo(MemoryMarshal.CreateSpan(ref PlaceOf(in MemoryMarshal.GetReference(values)), bytes.Length));
             return;
         }
@@ -155,17 +237,19 @@ internal abstract class ValueCodec<T>() : ValueCodec(typeof(T), RuntimeHelpers.I
     public sealed override void Read(Array values, int row, int count, ref WireReader reader)
     {
         var cells = new Span<T>((T[])values, row, count);
-        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>())
-        {
-            cells.Clear();
-        }
-
+        cells.Clear();
         ReadAll(cells, ref reader);
+        reader.Objects?.Complete(default);
         if (HasNull(cells))
         {
             throw new WorldFormatException($"A {Name} is null, which a component or a resource cannot be. Give it a value, or leave it out.");
         }
     }
+
+    public override object CreateObject(WireReader content, int option, object? initial) =>
+        (object?)default(T) ?? throw ObjectReader.Damaged();
+
+    public sealed override void Copy(ref byte from, ref byte to) => Unsafe.As<byte, T>(ref to) = Unsafe.As<byte, T>(ref from);
 
     public sealed override Array NewArray(int length) => new T[length];
 
@@ -189,8 +273,16 @@ internal abstract class ValueCodec<T>() : ValueCodec(typeof(T), RuntimeHelpers.I
 
     protected sealed override void ReadManaged(ref byte place, ref WireReader reader) => ReadValue(ref Unsafe.As<byte, T>(ref place), ref reader);
 
-    /// <summary>Refuses an instance whose class has more to it than the schema says.</summary>
-    protected void RefuseSubclass(object value)
+    /// <summary>Reads the number of an object of a graph, and gives that object.</summary>
+    protected T ReadReference(T initial, ref WireReader reader) => GraphOf(reader.Objects).Resolve(reader.Number(), initial) switch
+    {
+        null => default!,
+        T found => found,
+        _ => throw ObjectReader.Damaged(),
+    };
+
+    /// <summary>Writes an object's content in place of its number, as a snapshot of version 1 has it.</summary>
+    protected void WriteInline(object value, WireWriter writer)
     {
         if (value.GetType() != Type)
         {
@@ -198,6 +290,20 @@ internal abstract class ValueCodec<T>() : ValueCodec(typeof(T), RuntimeHelpers.I
                 $"A {value.GetType()} is stored as a {Name}, so saving it would lose what the subclass adds. " +
                 "Store it under its own type, or mark the field [NonSerialized].");
         }
+
+        writer.Descend(this);
+        WriteObject(value, writer);
+        writer.Ascend();
+    }
+
+    /// <summary>Reads what <see cref="WriteInline"/> has written.</summary>
+    protected T ReadInline(T initial, ref WireReader reader)
+    {
+        reader.Descend(this);
+        object value = CreateObject(reader, 0, initial);
+        FillObject(value, ref reader);
+        reader.Ascend();
+        return (T)value;
     }
 
     private static bool HasNull(ReadOnlySpan<T> values)

@@ -57,16 +57,16 @@ public enum ValueKind
     /// <summary>A <see cref="string"/>.</summary>
     String,
 
-    /// <summary>A <c>T[]</c>, <see cref="List{T}"/> or <see cref="HashSet{T}"/>.</summary>
+    /// <summary>A <c>T[]</c>, <see cref="List{T}"/>, <see cref="HashSet{T}"/>, <see cref="Queue{T}"/> or <see cref="Stack{T}"/>.</summary>
     List,
 
-    /// <summary>A <see cref="Dictionary{TKey, TValue}"/> whose keys are strings, integers or enums.</summary>
+    /// <summary>A <see cref="Dictionary{TKey, TValue}"/>.</summary>
     Map,
 
     /// <summary>A class, with its fields.</summary>
     Object,
 
-    /// <summary>Something that cannot be saved, such as a pointer, a delegate or an interface.</summary>
+    /// <summary>Something that cannot be saved, such as a pointer or a delegate.</summary>
     Opaque,
 
     /// <summary>A <see cref="Nullable{T}"/>. <see cref="TypeSchema.Element"/> is the type of its value.</summary>
@@ -83,4 +83,13 @@ public enum ValueKind
 
     /// <summary>A <see cref="System.DateTime"/>.</summary>
     DateTime,
+
+    /// <summary>An array of several dimensions. <see cref="TypeSchema.Length"/> is their number.</summary>
+    Array,
+
+    /// <summary>An interface, an abstract class or <see cref="object"/>, whose values are of known subtypes.</summary>
+    Abstract,
+
+    /// <summary>A type that is saved as a value of its <see cref="TypeSchema.Element"/>.</summary>
+    Surrogate,
 }

@@ -4,16 +4,20 @@ namespace Ferrecs.Reflection;
 
 /// <summary>Takes values off the front of their wire form, which may be hostile.</summary>
 /// <remarks>The bytes of a value that has a size are copied as they are: the core checks those.</remarks>
-internal ref struct WireReader(ReadOnlySpan<byte> bytes)
+/// <param name="bytes">The values.</param>
+/// <param name="objects">The objects that they refer to. Without it, each stands in place of its number.</param>
+internal ref struct WireReader(ReadOnlySpan<byte> bytes, ObjectReader? objects = null)
 {
     /// <summary>How many elements that take no bytes one input may have.</summary>
-    private const int FreeElements = 1 << 20;
+    public const int FreeElements = 1 << 20;
 
     private ReadOnlySpan<byte> _rest = bytes;
     private int _depth;
 
     /// <summary>Bytes that no count has claimed. Without it, each of many nested lists could claim the whole input.</summary>
     private long _unclaimed = (long)bytes.Length + FreeElements;
+
+    public readonly ObjectReader? Objects => objects;
 
     public readonly int Remaining => _rest.Length;
 
@@ -36,11 +40,26 @@ internal ref struct WireReader(ReadOnlySpan<byte> bytes)
         _ => throw new WorldFormatException("The data has a flag that is neither 0 nor 1. Save it again."),
     };
 
+    public int Number() => MemoryMarshal.Read<int>(Take(sizeof(int)));
+
+    /// <summary>Has keys of a type put into a set or a dictionary, as soon as they are complete.</summary>
+    public readonly void Hash(ValueCodec keys, Action hash)
+    {
+        if (objects is null || keys.Size >= 0 || keys.Kind == ValueKind.String)
+        {
+            hash();
+        }
+        else
+        {
+            objects.HashLater(hash);
+        }
+    }
+
     /// <summary>A count that the input has room for, or <see cref="WireWriter.Null"/>.</summary>
     /// <param name="leastBytes">The fewest bytes that one element takes.</param>
     public int Count(long leastBytes)
     {
-        int count = MemoryMarshal.Read<int>(Take(sizeof(int)));
+        int count = Number();
         if (count != WireWriter.Null &&
             (count < 0 || count * leastBytes > _rest.Length || (_unclaimed -= count * Math.Max(leastBytes, 1)) < 0))
         {

@@ -4,7 +4,9 @@ using System.Runtime.InteropServices;
 namespace Ferrecs.Reflection;
 
 /// <summary>Collects values in the form that <c>core/src/tooling/wire.rs</c> describes.</summary>
-internal sealed class WireWriter
+/// <param name="objects">Takes the objects that they refer to. Without it, each stands in place of its number.</param>
+/// <param name="limit">The most bytes.</param>
+internal sealed class WireWriter(ObjectWriter? objects = null, long limit = long.MaxValue)
 {
     /// <summary>The count of a null string, list or map.</summary>
     public const int Null = -1;
@@ -14,6 +16,8 @@ internal sealed class WireWriter
 
     private byte[] _bytes = [];
     private int _depth;
+
+    public ObjectWriter? Objects => objects;
 
     public int Length { get; private set; }
 
@@ -66,12 +70,14 @@ internal sealed class WireWriter
 
     private void Grow(long count)
     {
-        if (Length + count > Array.MaxLength)
+        long most = Math.Min(limit, Array.MaxLength);
+        if (Length + count > most)
         {
             throw new NotSupportedException(
-                "A value takes more than 2 GB, which is the limit. An object is written once for each reference to it, so look for shared ones.");
+                $"The values take more than {most} bytes of memory, which a load would refuse. Save less or, below " +
+                "2 GB, raise MaxBytes for both the save and the load.");
         }
 
-        Array.Resize(ref _bytes, (int)Math.Clamp(Math.Max(256, 2L * _bytes.Length), Length + count, Array.MaxLength));
+        Array.Resize(ref _bytes, (int)Math.Clamp(Math.Max(256, 2L * _bytes.Length), Length + count, most));
     }
 }

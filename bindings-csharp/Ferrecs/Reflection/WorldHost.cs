@@ -17,13 +17,15 @@ internal sealed unsafe class WorldHost : IDisposable
     private const int CellsPerPiece = 256;
 
     private readonly WorldCore _world;
-    private readonly WireWriter _writer = new();
+    private readonly WireWriter _writer;
     private HostCalls* _calls;
     private Exception? _caught;
 
-    public WorldHost(WorldCore world)
+    /// <param name="world">The world.</param>
+    /// <param name="objects">Takes the objects that values refer to, for a tool that asks for a graph.</param>
+    public WorldHost(WorldCore world, ObjectWriter? objects = null)
     {
-        _world = world;
+        (_world, _writer) = (world, new WireWriter(objects));
         _calls = (HostCalls*)NativeMemory.Alloc((nuint)sizeof(HostCalls));
         *_calls = new HostCalls
         {
@@ -33,6 +35,7 @@ internal sealed unsafe class WorldHost : IDisposable
             tag = (nint)(delegate* unmanaged<nint, ulong, uint, nint, uint>)&OnTag,
             resources = (nint)(delegate* unmanaged<nint, ulong, uint, nint, uint>)&OnResources,
             resource = (nint)(delegate* unmanaged<nint, ulong, uint, nint, uint>)&OnResource,
+            objects = (nint)(delegate* unmanaged<nint, ulong, uint, nint, uint>)&OnObjects,
         };
     }
 
@@ -94,6 +97,10 @@ internal sealed unsafe class WorldHost : IDisposable
         CodecOf(type).Write(box, host._writer);
     });
 
+    [UnmanagedCallersOnly]
+    private static uint OnObjects(nint self, ulong sent, uint count, nint answer) =>
+        Serve(self, sent, count, answer, static (host, sent, _, _) => host._writer.Objects!.Finish(host._writer, checked((int)sent)));
+
     private static uint Serve(nint self, ulong subject, uint count, nint answer, Action<WorldHost, ulong, uint, nint> write)
     {
         if (GCHandle.FromIntPtr(self).Target is not WorldHost host)
@@ -111,6 +118,7 @@ internal sealed unsafe class WorldHost : IDisposable
         catch (Exception failure)
         {
             host._caught = failure;
+            host._writer.Objects?.Clear();
             return 0;
         }
     }

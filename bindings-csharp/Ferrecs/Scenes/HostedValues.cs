@@ -8,20 +8,25 @@ using Ferrecs.Worlds;
 
 namespace Ferrecs.Scenes;
 
-/// <summary>A scene's resources and its components that hold references, made before the world changes. The scene must outlive it.</summary>
+/// <summary>A scene's resources and the components that only C# can make, made before the world changes. The scene must outlive it.</summary>
 internal sealed unsafe class HostedValues
 {
     private readonly HostedValue* _listed;
+    private readonly bool _namesEntities;
+    private readonly ObjectReader _objects;
     private readonly Dictionary<uint, (ComponentType Type, Array Values)> _byToken = [];
     private readonly int[] _rows;
 
     /// <summary>Runs every constructor, so call it outside the guard.</summary>
     public HostedValues(nint scene)
     {
-        int length;
-        _listed = (HostedValue*)Native.ferrecs_scene_hosted(scene, (nint)(&length));
+        // SAFETY: the list and the graph stay as they are until the scene is freed.
+        HostedParts parts;
+        Native.ferrecs_scene_hosted(scene, (nint)(&parts));
+        _listed = (HostedValue*)parts.values;
+        (_objects, _namesEntities) = (new ObjectReader(parts.graph, (int)parts.length), parts.names_entities != 0);
+        (_rows, Links) = (new int[parts.count], new Match[parts.links]);
         Dictionary<uint, int> counts = [];
-        _rows = new int[length];
         for (int index = 0; index < _rows.Length; index++)
         {
             _rows[index] = CollectionsMarshal.GetValueRefOrAddDefault(counts, _listed[index].token, out _)++;
@@ -33,14 +38,26 @@ internal sealed unsafe class HostedValues
             _byToken[token] = (type, SchemaTable.CodecOf(type).NewArray(count));
         }
 
-        Read(all: true);
+        Read();
     }
 
-    /// <summary>Makes the values that name entities again, now that those exist. A set could not be patched instead.</summary>
-    public void Rebind() => Read(all: false);
+    /// <summary>What each of the scene's links stands for.</summary>
+    public Match[] Links { get; }
+
+    /// <summary>If values name entities, makes all again, now that those exist. A set could not be patched instead.</summary>
+    public bool Rebind()
+    {
+        if (_namesEntities)
+        {
+            _objects.Restart();
+            Read();
+        }
+
+        return _namesEntities;
+    }
 
     /// <summary>Puts the values into the rows that the core has left for them. It needs the guard.</summary>
-    public void Store(WorldCore world, Resources resources, Entity[] entities)
+    public void Store(WorldCore world, Resources resources, Entity[] entities, ReadOnlySpan<ulong> links)
     {
         for (int index = 0; index < _rows.Length; index++)
         {
@@ -53,21 +70,23 @@ internal sealed unsafe class HostedValues
             }
 
             Record place = world.Heap.PlaceOf(world.Ownership.AspectOf(type).Id, entities[value.owner]);
-            ulong key = value.target < 0 ? Keys.Plain : entities[value.target].ToRaw();
+            ulong key = value.link >= 0 ? links[value.link] : value.target < 0 ? Keys.Plain : entities[value.target].ToRaw();
             Array.Copy(values, _rows[index], world.Archetypes.Guarded(place.Archetype).Find(type, key)!, place.Row, 1);
         }
     }
 
-    private void Read(bool all)
+    private void Read()
     {
+        _objects.Migrate();
         for (int index = 0; index < _rows.Length; index++)
         {
             HostedValue value = _listed[index];
-            if (all || value.names_entities != 0)
+            (ComponentType type, Array values) = _byToken[value.token];
+            WireReader reader = _objects.At((int)value.start, (int)value.end);
+            SchemaTable.CodecOf(type).Read(values, _rows[index], 1, ref reader);
+            if (value.link >= 0)
             {
-                (ComponentType type, Array values) = _byToken[value.token];
-                var reader = new WireReader(new((void*)value.wire, (int)value.length));
-                SchemaTable.CodecOf(type).Read(values, _rows[index], 1, ref reader);
+                Links[value.link] = new Match(Keys.Link | (uint)type.Number, values.GetValue(_rows[index]));
             }
         }
     }

@@ -4,6 +4,7 @@ using System.Text;
 using Ferrecs.Components;
 using Ferrecs.Interop;
 using Ferrecs.Reflection;
+using Ferrecs.Snapshots;
 using Ferrecs.Systems;
 using Ferrecs.Worlds;
 
@@ -14,7 +15,8 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
 {
     private static readonly UTF8Encoding s_exactUtf8 = new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
 
-    private readonly List<ulong> _tags = [];
+    /// <summary>The pinned keys of the scene's tags, and then of its links.</summary>
+    private readonly List<ulong> _keys = [];
     private nint _scene;
 
     public static LoadResult Run(WorldCore world, ReadOnlySpan<byte> bytes, LoadOptions options)
@@ -23,12 +25,13 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
         using var loading = new Loading(world);
         loading.Decode(bytes, options);
         var values = new HostedValues(loading._scene);
+        loading.PinKeys(values);
         Entity[] entities = options.ValidateOnly ? [] : loading.Apply(values, options.Replace);
         return new LoadResult(entities, loading.Texts(warnings: true));
     }
 
     /// <summary>A text with a stray surrogate stays UTF-16, so that the core reports where that is.</summary>
-    public static byte[] BytesOf(string json, long limit = long.MaxValue)
+    public static byte[] BytesOf(string json, long limit)
     {
         ArgumentNullException.ThrowIfNull(json);
         // A character takes at least one byte, so a text that is sure to be refused is not copied.
@@ -46,7 +49,7 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
 
     public void Dispose()
     {
-        _tags.ForEach(key => world.Links.Unpin(key));
+        UnpinKeys();
         if (_scene != 0)
         {
             Native.ferrecs_scene_free(_scene);
@@ -55,14 +58,7 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
 
     private void Decode(ReadOnlySpan<byte> bytes, LoadOptions options)
     {
-        var settings = new LoadSettings
-        {
-            max_bytes = (ulong)options.MaxBytes,
-            max_depth = (uint)options.MaxDepth,
-            max_entities = (uint)options.MaxEntities,
-            replace = options.Replace ? 1u : 0u,
-            strict = options.Strict ? 1u : 0u,
-        };
+        LoadSettings settings = options.Settings;
         (nint schemas, nint scene) = (SchemaTable.Sync(), 0);
         Outcome? failure;
         using (world.Enter())
@@ -77,14 +73,39 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
         failure?.Throw(world);
     }
 
+    /// <summary>It runs the code that compares linked objects.</summary>
+    private void PinKeys(HostedValues values)
+    {
+        UnpinKeys();
+        foreach (Match link in Texts(warnings: false).Select(Match.Link).Concat(values.Links))
+        {
+            _keys.EnsureCapacity(_keys.Count + 1);
+            _keys.Add(world.Links.Pin(link));
+        }
+
+        // SAFETY: the list is pinned for the call, which reads as many keys as it has.
+        fixed (ulong* keys = CollectionsMarshal.AsSpan(_keys))
+        {
+            Outcome.Of(Native.ferrecs_scene_check_keys(_scene, (nint)keys, (uint)_keys.Count))?.Throw();
+        }
+    }
+
+    private void UnpinKeys()
+    {
+        _keys.ForEach(world.Links.Unpin);
+        _keys.Clear();
+    }
+
     private Entity[] Apply(HostedValues values, bool replace)
     {
-        _tags.AddRange(Texts(warnings: false).Select(tag => world.Links.Pin(Match.Link(tag))));
-        Exception? observed = replace ? Clear() : null;
+        List<Exception>? observed = replace ? Clear() : null;
         Entity[] entities = Claim();
         try
         {
-            values.Rebind();
+            if (values.Rebind())
+            {
+                PinKeys(values);
+            }
         }
         catch
         {
@@ -96,29 +117,30 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
         using (world.Enter())
         {
             Resources resources = Resources.Of(world);
-            fixed (ulong* tags = CollectionsMarshal.AsSpan(_tags))
+            fixed (ulong* keys = CollectionsMarshal.AsSpan(_keys))
             {
-                failure = world.Finish(Native.ferrecs_scene_fill(world.Handle, _scene, (nint)tags));
+                failure = world.Finish(Native.ferrecs_scene_fill(world.Handle, _scene, (nint)keys, (uint)_keys.Count));
             }
 
             if (failure is null)
             {
-                values.Store(world, resources, entities);
+                values.Store(world, resources, entities, CollectionsMarshal.AsSpan(_keys)[^values.Links.Length..]);
             }
         }
 
         world.Conclude(failure);
         if (observed is not null)
         {
-            ExceptionDispatchInfo.Throw(observed);
+            ExceptionDispatchInfo.Throw(observed is [var only] ? only : new AggregateException(observed));
         }
 
         return entities;
     }
 
-    /// <summary>Despawns everything. What an observer throws waits until the file is loaded, or the world would stay empty.</summary>
-    private Exception? Clear()
+    /// <summary>Despawns everything. What observers throw waits until the file is loaded, or the world would stay empty.</summary>
+    private List<Exception>? Clear()
     {
+        List<Exception>? observed = null;
         Outcome? failure;
         using (world.Enter())
         {
@@ -128,12 +150,24 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
         try
         {
             world.Conclude(failure);
-            return null;
         }
-        catch (Exception observed) when (failure is null)
+        catch (Exception thrown) when (failure is null)
         {
-            return observed;
+            observed = [thrown];
         }
+
+        // Observers have spawned entities. They hear of those too, but nothing that they do then is kept.
+        if (world.Facade.Count > 0)
+        {
+            using (Farewell.Run(world, "Loading", ref observed))
+            {
+                failure = world.Finish(Native.ferrecs_scene_discard_all(world.Handle));
+            }
+
+            world.Conclude(failure);
+        }
+
+        return observed;
     }
 
     private Entity[] Claim()

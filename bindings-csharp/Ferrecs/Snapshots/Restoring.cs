@@ -29,7 +29,7 @@ internal static unsafe class Restoring
                     native.Keys[pinned] = world.Links.Pin(native.Links[pinned]);
                 }
 
-                failure = notify ? CommitAfterFarewell(world, native, ref behaviors, ref observed) : Commit(world, native, ref behaviors);
+                failure = Commit(world, native, notify, ref behaviors, ref observed);
             }
             finally
             {
@@ -96,58 +96,15 @@ internal static unsafe class Restoring
         }
     }
 
-    /// <summary>User code has run since the world was checked, and other threads may have. Needs the guard.</summary>
-    private static void RefuseUnlessAtRest(WorldCore world)
+    private static Outcome? Commit(WorldCore world, SnapshotHandle native, bool notify, ref List<ComponentType>? behaviors, ref List<Exception>? observed)
     {
-        world.RefuseIfDisposed();
-        if (world.Locks.IsLocked)
+        using Guard guard = notify ? Farewell.Run(world, "Restore", ref observed) : world.Enter();
+        if (!notify)
         {
-            throw Errors.Locked("Restore");
+            Farewell.RefuseUnlessAtRest(world, "Restore");
         }
-    }
 
-    private static Outcome? Commit(WorldCore world, SnapshotHandle native, ref List<ComponentType>? behaviors)
-    {
-        using Guard guard = world.Enter();
-        RefuseUnlessAtRest(world);
         return Replace(world, native, ref behaviors);
-    }
-
-    /// <summary>Calls the observers of removals under one lock, and replaces the world in the step that releases it.</summary>
-    private static Outcome? CommitAfterFarewell(WorldCore world, SnapshotHandle native, ref List<ComponentType>? behaviors, ref List<Exception>? observed)
-    {
-        using (world.Enter())
-        {
-            RefuseUnlessAtRest(world);
-            Outcome.Of(Native.ferrecs_farewell_begin(world.Handle))?.Throw();
-            world.Locks.Runners++;
-        }
-
-        while (true)
-        {
-            Firing due;
-            Observer? observer;
-            using (world.Enter())
-            {
-                Native.ferrecs_farewell_next(world.Handle, (nint)(&due));
-                if (due.entity == 0)
-                {
-                    world.Locks.Runners--;
-                    return Replace(world, native, ref behaviors);
-                }
-
-                observer = ObserverTable.Of(world).Prepare(due);
-            }
-
-            try
-            {
-                observer?.Fire(world, due);
-            }
-            catch (Exception failure)
-            {
-                (observed ??= []).Add(failure);
-            }
-        }
     }
 
     /// <summary>Needs the guard.</summary>

@@ -10,6 +10,7 @@ use crate::entity::Entity;
 use crate::storage::as_bytes;
 use crate::tooling::Fault;
 use crate::tooling::explorer::{Explorer, Options, Write};
+use crate::tooling::wire::Graph;
 
 /// A server. Dropping it waits for its thread, so that is done outside steps.
 pub struct Exploring {
@@ -70,9 +71,11 @@ impl Context<'_> {
                 return self.set_parent(entity, *parent).map(|()| Some(entity));
             }
             Write::Despawn(entity) => self.despawn(*entity),
-            Write::Set(entity, id, wire) => self.store(*entity, ((*id).into(), as_bytes(wire)), Conflict::Replace),
+            Write::Set(entity, id, graph) => {
+                self.store(*entity, ((*id).into(), as_bytes(Graph::parse(graph)?.bytes)), Conflict::Replace)
+            }
             Write::Remove(entity, id) => self.remove(*entity, (*id).into()),
-            Write::SetResource(ty, wire) => self.kept.catalog.store_resource(*ty, wire),
+            Write::SetResource(ty, graph) => self.kept.catalog.store_resource(*ty, Graph::parse(graph)?.bytes),
             Write::EnableSystem(id, on) => self.enable_system(self.handle.member(Kind::System, *id), *on),
         }
         .map(|()| None)

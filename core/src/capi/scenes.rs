@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::{Context, Handle, Id, Result};
 use crate::components::Key;
 use crate::entity::Entity;
-use crate::tooling::TypeId;
 use crate::tooling::json::{self, LoadOptions, Scene};
+use crate::tooling::wire::Graph;
+use crate::tooling::{TypeId, snapshot};
 
 impl Handle {
     /// Loads a scene, or only checks it, and shows it to `loaded` before the observers hear of its entities.
@@ -32,7 +33,21 @@ impl Handle {
         if validate_only {
             return loaded(&scene);
         }
+        let cleared = cleared.and(if options.replace { self.discard_spawned() } else { Ok(()) });
         cleared.and(self.change(|context| context.spawn_scene(&mut scene).and_then(|()| loaded(&scene))))
+    }
+
+    /// Despawns what observers have spawned while the world was cleared. Nothing that they do then is kept.
+    fn discard_spawned(self) -> Result<()> {
+        let has_begun = self.read(|context| {
+            let has_entities = context.world.storage.records.living().next().is_some();
+            if has_entities {
+                snapshot::begin_farewell(context.world)?;
+                context.kept.waiting += 1;
+            }
+            Ok(has_entities)
+        })?;
+        self.end_farewell(has_begun, |context| Ok(Scene::discard_all(context.world)?))
     }
 }
 
@@ -41,15 +56,14 @@ impl Context<'_> {
         let catalog = &mut self.kept.catalog;
         let tags: Vec<Key> = scene.tags().iter().map(|text| catalog.intern_tag(text)).collect();
         scene.spawn(self.world, &tags)?;
-        scene.hosted().try_for_each(|resource| catalog.store_resource(resource.ty, resource.wire))
+        scene.hosted().try_for_each(|resource| catalog.store_resource(resource.ty, scene.bytes_of(&resource.value)))
     }
 
     /// A scene of `roots` with their descendants and bases or, given none, of the world and its resources.
     pub fn write_scene(&mut self, roots: Option<&[Entity]>) -> Result<Vec<u8>> {
         self.check_own("write JSON")?;
-        let (schemas, mut text) = (Arc::clone(&self.kept.catalog.schemas), Vec::new());
-        json::save(self.world, &schemas, &mut self.kept.catalog, roots, &mut text)?;
-        Ok(text)
+        let schemas = Arc::clone(&self.kept.catalog.schemas);
+        Ok(json::save(self.world, &schemas, &mut self.kept.catalog, roots)?)
     }
 
     fn schema_of(&self, id: Id, size: usize) -> Result<TypeId> {
@@ -61,13 +75,17 @@ impl Context<'_> {
 
     /// The JSON of one value.
     pub fn write_value(&self, id: Id, value: &[u8]) -> Result<Vec<u8>> {
-        let mut text = Vec::new();
-        json::write_value(&self.kept.catalog.schemas, self.schema_of(id, value.len())?, value, &mut text)?;
-        Ok(text)
+        Ok(json::write_value(&self.kept.catalog.schemas, self.schema_of(id, value.len())?, Graph::flat(value))?)
     }
 
-    /// The `size` bytes of the value that a JSON text stands for.
+    /// Bytes that start with the `size` of the value that a JSON text stands for.
     pub fn read_value(&self, id: Id, size: usize, text: &[u8]) -> Result<Vec<u8>> {
-        Ok(json::read_value(&self.kept.catalog.schemas, self.schema_of(id, size)?, text, Some(self.world))?)
+        Ok(json::read_value(
+            &self.kept.catalog.schemas,
+            self.schema_of(id, size)?,
+            text,
+            Some(self.world),
+            &LoadOptions::default(),
+        )?)
     }
 }

@@ -83,15 +83,24 @@ impl Handle {
             }
             Ok(stored)
         })?;
+        self.end_farewell(notify, |context| context.put_back(&mut lock(&stored).snapshot, notify))
+    }
+
+    /// Calls the observers of a farewell, if one `has_begun`, and then has `replace` replace the world's entities.
+    pub(super) fn end_farewell(
+        self,
+        has_begun: bool,
+        mut replace: impl FnMut(&mut Context) -> Result<()>,
+    ) -> Result<()> {
         let mut observed = Ok(());
         loop {
-            // The last step of a farewell unlocks the world, and restores it before anything in the queue is applied.
+            // The last step of a farewell unlocks the world, and replaces it before anything in the queue is applied.
             let call = self.change(|context| {
-                if let Some(firing) = notify.then(|| snapshot::next_farewell(context.world)).flatten() {
+                if let Some(firing) = has_begun.then(|| snapshot::next_farewell(context.world)).flatten() {
                     return Ok(Some(context.prepare_call(firing)));
                 }
-                context.kept.waiting -= u32::from(notify);
-                context.put_back(&mut lock(&stored).snapshot, notify).map(|()| None)
+                context.kept.waiting -= u32::from(has_begun);
+                replace(context).map(|()| None)
             });
             match call {
                 Ok(Some(call)) => observed = observed.and(call.and_then(|(callback, told)| callback(&told))),

@@ -2,126 +2,20 @@
 //!
 //! Invariant: every `TypeId` in the table is in range. A type with a size reaches only types with a size, which lie
 //! within it and never lead back to it. So a walk over the bytes of such a value stays inside them, and ends.
+//! Any other type leads back to itself only through a reference.
 
-use rustc_hash::FxHashMap;
+mod types;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+pub use types::{Field, Kind, Scalar, Type, TypeId};
 
 use super::Fault;
 use crate::components::{ComponentType, Layout};
 
-/// The most levels that a value with a size has. Walks over it recurse.
+/// The most levels that a value has, down to its references. Walks over it recurse.
 const MAX_NESTING: u32 = 64;
-
-/// A type's position in its [`Schemas`].
-pub type TypeId = u32;
-
-/// A value that has no parts.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[allow(missing_docs, reason = "the numbers are Rust's own")]
-pub enum Scalar {
-    /// One byte, 0 or 1.
-    Bool,
-    /// One UTF-16 unit.
-    Char,
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    U64,
-    F32,
-    F64,
-    /// A handle, or zero for none.
-    Entity,
-    /// .NET's `Guid`: a `u32`, two `u16` and eight bytes.
-    Guid,
-    /// .NET's `decimal`: `u32` flags with the scale and the sign, the high `u32`, and the low `u64`.
-    Decimal,
-    /// .NET's `TimeSpan`: an `i64` of 100 ns ticks.
-    TimeSpan,
-    /// .NET's `DateTime`: a `u64` of ticks since the year 1, with its kind in the top two bits.
-    DateTime,
-}
-
-impl Scalar {
-    /// Every scalar.
-    pub const ALL: [Self; 17] = {
-        use Scalar::*;
-        [Bool, Char, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, Entity, Guid, Decimal, TimeSpan, DateTime]
-    };
-
-    /// Its bytes in memory.
-    pub const fn size(self) -> u32 {
-        match self {
-            Self::Bool | Self::I8 | Self::U8 => 1,
-            Self::Char | Self::I16 | Self::U16 => 2,
-            Self::I32 | Self::U32 | Self::F32 => 4,
-            Self::I64 | Self::U64 | Self::F64 | Self::Entity | Self::TimeSpan | Self::DateTime => 8,
-            Self::Guid | Self::Decimal => 16,
-        }
-    }
-
-    /// Whether it is one of `I8` to `U64`.
-    pub const fn is_integer(self) -> bool {
-        matches!(self, Self::I8 | Self::U8 | Self::I16 | Self::U16 | Self::I32 | Self::U32 | Self::I64 | Self::U64)
-    }
-}
-
-/// One field of a struct or an object.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Field {
-    /// Its name in files.
-    pub name: String,
-    /// Names that it had before.
-    pub formerly: Vec<String>,
-    /// Its type.
-    pub ty: TypeId,
-    /// Where it starts in a value that has a size. Otherwise unused.
-    pub offset: u32,
-}
-
-/// What a type is made of.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub enum Kind {
-    /// One scalar.
-    Scalar(Scalar),
-    /// An integer, and the names of some of its values. A `u64` is given by its bits.
-    Enum(Scalar, Vec<(String, i64)>),
-    /// Fields. With none, it is a tag.
-    Struct(Vec<Field>),
-    /// Fields behind a reference, which may be null.
-    Object(Vec<Field>),
-    /// A value or none. With a size, it is a `Bool` at offset 0 and the value at the offset given.
-    Nullable(TypeId, u32),
-    /// So many elements, without gaps.
-    FixedArray(TypeId, u32),
-    /// UTF-16 text, or null.
-    String,
-    /// Any number of elements, or null.
-    List(TypeId),
-    /// Keys, which are strings, integers or enums, and their values; or null.
-    Map(TypeId, TypeId),
-    /// Something that tools cannot look into, such as a pointer.
-    Opaque,
-}
-
-/// One type.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Type {
-    /// Its name in files.
-    pub name: String,
-    /// Names that it had before.
-    pub formerly: Vec<String>,
-    /// What it is made of.
-    pub kind: Kind,
-    /// Its bytes in memory, or none if it holds references. A tag may have a size too.
-    pub size: Option<u32>,
-    /// With a size, the bytes of a new value. Empty stands for zeros.
-    pub initial: Vec<u8>,
-    /// Whether files leave it out.
-    pub transient: bool,
-}
+/// The most dimensions of an array.
+const MAX_RANK: u32 = 32;
 
 /// What tools know of a component or resource type.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -137,45 +31,20 @@ pub struct Binding {
 pub struct Schemas {
     types: Vec<Type>,
     bindings: FxHashMap<ComponentType, Binding>,
+    subtypes: FxHashMap<TypeId, Vec<TypeId>>,
+    retired: FxHashSet<TypeId>,
 }
 
 impl Default for Schemas {
     /// Knows `Disabled` and `Abstract`, which are its first two types.
     fn default() -> Self {
-        let mut schemas = Self { types: Vec::new(), bindings: FxHashMap::default() };
+        let (bindings, subtypes, retired) = Default::default();
+        let mut schemas = Self { types: Vec::new(), bindings, subtypes, retired };
         for (name, ty) in [("Disabled", ComponentType::DISABLED), ("Abstract", ComponentType::ABSTRACT)] {
             schemas.bindings.insert(ty, Binding { name: name.into(), schema: Ok(schemas.len()) });
             schemas.types.push(Type::new(name, Kind::Struct(Vec::new()), Some(0)));
         }
         schemas
-    }
-}
-
-impl Type {
-    /// A type without former names, whose new values are zero.
-    pub fn new(name: impl Into<String>, kind: Kind, size: Option<u32>) -> Self {
-        Self { name: name.into(), formerly: Vec::new(), kind, size, initial: Vec::new(), transient: false }
-    }
-
-    /// The fields of a struct or an object.
-    #[inline]
-    pub fn fields(&self) -> &[Field] {
-        if let Kind::Struct(fields) | Kind::Object(fields) = &self.kind { fields } else { &[] }
-    }
-
-    /// The named values of an enum.
-    pub fn enum_values(&self) -> &[(String, i64)] {
-        if let Kind::Enum(_, values) = &self.kind { values } else { &[] }
-    }
-
-    /// The types that it is made of.
-    pub fn parts(&self) -> impl Iterator<Item = TypeId> {
-        let others = match self.kind {
-            Kind::Nullable(part, _) | Kind::FixedArray(part, _) | Kind::List(part) => [Some(part), None],
-            Kind::Map(key, value) => [Some(key), Some(value)],
-            _ => [None, None],
-        };
-        self.fields().iter().map(|field| field.ty).chain(others.into_iter().flatten())
     }
 }
 
@@ -197,7 +66,11 @@ impl Schemas {
         let first = self.len();
         self.types.extend(types);
         let mut depths = FxHashMap::default();
-        let in_range = |id| self.get(id).parts().all(|part| part < self.len());
+        let in_range = |id| {
+            let (ty, is_known) = (self.get(id), |part| part < self.len());
+            let others = ty.migrations.iter().map(|old| old.1).chain(ty.private_fields.iter().map(|field| field.ty));
+            ty.parts().chain(others).all(is_known)
+        };
         let faulty = (first..self.len()).find(|&id| !in_range(id));
         let faulty = faulty.or_else(|| (first..self.len()).find(|&id| !self.is_sound(self.get(id))));
         let Some(faulty) = faulty.or_else(|| (first..self.len()).find(|&id| self.depth(id, 0, &mut depths).is_none()))
@@ -217,42 +90,51 @@ impl Schemas {
             let end = self.get(part).size.map(|size| u64::from(offset) + u64::from(size) * u64::from(count));
             ty.size.is_none_or(|size| end.is_some_and(|end| end <= size.into()))
         };
-        let is_key = |key: &Kind| match key {
-            Kind::Scalar(scalar) => scalar.is_integer(),
-            other => matches!(other, Kind::String | Kind::Enum(..)),
+        let migrates = |&(version, old): &(u32, TypeId)| {
+            (1..ty.version).contains(&version) && self.get(old).kind.has_fields() && self.get(old).migrations.is_empty()
         };
         (ty.initial.is_empty() || ty.size == Some(ty.initial.len() as u32))
+            && (ty.version == 1 || ty.version > 1 && ty.kind.has_fields())
+            && ty.migrations.iter().all(migrates)
+            && ty.private_fields.iter().all(|field| ty.size.is_some() && fits(field.ty, field.offset, 1))
             && match &ty.kind {
                 Kind::Scalar(scalar) => ty.size == Some(scalar.size()),
                 Kind::Enum(scalar, _) => scalar.is_integer() && ty.size == Some(scalar.size()),
                 Kind::Struct(fields) => fields.iter().all(|field| fits(field.ty, field.offset, 1)),
                 &Kind::Nullable(value, offset) => fits(value, offset, 1) && (ty.size.is_none() || offset > 0),
                 &Kind::FixedArray(element, length) => fits(element, 0, length),
-                &Kind::Map(key, _) => ty.size.is_none() && is_key(&self.get(key).kind),
-                Kind::Object(_) | Kind::String | Kind::List(_) => ty.size.is_none(),
+                &Kind::Array(_, rank) => ty.size.is_none() && (1..=MAX_RANK).contains(&rank),
+                &Kind::Surrogate { value, .. } => {
+                    ty.size.is_none() && !matches!(self.get(value).kind, Kind::Surrogate { .. })
+                }
+                Kind::Object(_) | Kind::String | Kind::List(_) | Kind::Map(..) | Kind::Abstract => ty.size.is_none(),
                 Kind::Opaque => true,
             }
     }
 
-    /// How many levels a type with a size has, unless it contains itself or has too many below `level`.
+    /// How many levels a type has down to its references, unless it contains itself or has too many below `level`.
     fn depth(&self, id: TypeId, level: u32, known: &mut FxHashMap<TypeId, u32>) -> Option<u32> {
-        if self.get(id).size.is_some() && level < MAX_NESTING && !known.contains_key(&id) {
-            let mut parts = self.get(id).parts();
+        let (ty, is_inline) = (self.get(id), !self.get(id).kind.is_reference());
+        if is_inline && level < MAX_NESTING && !known.contains_key(&id) {
+            let mut parts = ty.parts().chain(ty.private_fields.iter().map(|field| field.ty));
             let deepest = parts.try_fold(0, |most, part| Some(self.depth(part, level + 1, known)?.max(most)))?;
             known.insert(id, deepest + 1);
         }
-        let depth = if self.get(id).size.is_some() { *known.get(&id)? } else { 0 };
+        let depth = if is_inline { *known.get(&id)? } else { 0 };
         (level + depth <= MAX_NESTING).then_some(depth)
     }
 
     /// Says what a component or resource type is. A schema must agree with the way that the type is stored.
     pub fn bind(&mut self, ty: ComponentType, binding: Binding) -> Result<(), Fault> {
-        let agrees = |schema: &Type| match ty.layout() {
+        let is_surrogate = |id| matches!(self.get(id).kind, Kind::Surrogate { .. });
+        let agrees = |id, schema: &Type| match ty.layout() {
             Layout::Empty => schema.size.is_some() && schema.parts().next().is_none(),
-            Layout::Bytes { size, .. } => schema.size == Some(size),
+            Layout::Bytes { size, .. } => {
+                schema.size.map_or_else(|| self.reachable(id).into_iter().any(is_surrogate), |own| own == size)
+            }
             Layout::Managed | Layout::Behavior => schema.size.is_none(),
         };
-        if binding.schema.as_ref().is_ok_and(|&id| !self.types.get(id as usize).is_some_and(agrees)) {
+        if binding.schema.as_ref().is_ok_and(|&id| !self.types.get(id as usize).is_some_and(|own| agrees(id, own))) {
             let name = binding.name;
             return Err(Fault::Unsupported(format!(
                 "The schema of {name} has another size than the type. Correct it."
@@ -262,14 +144,55 @@ impl Schemas {
         Ok(())
     }
 
+    /// Lets a reference of the type `base` lead to an object of the type `subtype`.
+    pub fn add_subtype(&mut self, base: TypeId, subtype: TypeId) -> Result<(), Fault> {
+        let is_object = |id| !matches!(self.get(id).kind, Kind::Abstract | Kind::Nullable(..));
+        if base.max(subtype) >= self.len() || !self.get(base).kind.is_reference() || !is_object(subtype) {
+            return Err(Fault::Unsupported("Only a type of objects can be the subtype of a reference.".into()));
+        }
+        let known = self.subtypes.entry(base).or_default();
+        known.extend((!known.contains(&subtype)).then_some(subtype));
+        Ok(())
+    }
+
+    /// The exact types of the objects that a reference may lead to, its own among them unless that is abstract.
+    pub fn subtypes(&self, base: TypeId) -> impl Iterator<Item = TypeId> {
+        let others = self.subtypes.get(&base).into_iter().flatten().copied();
+        let own = (self.get(base).kind != Kind::Abstract).then_some(base);
+        own.into_iter().chain(others.filter(|subtype| !self.retired.contains(subtype)))
+    }
+
+    /// The subtypes that files can name: those that are not transient, and whose name no later plug-in has taken.
+    pub(crate) fn named_subtypes(&self, base: TypeId) -> Vec<TypeId> {
+        let mut ids: Vec<_> = self.subtypes(base).filter(|&id| !self.get(id).transient).collect();
+        keep_best(&mut ids, |&id| (&self.get(id).name, self.get(id).plug_in));
+        ids
+    }
+
+    /// The component and resource types that files can name in a world. Of several with one name, one that the
+    /// world `knows` comes first, and then that of the latest plug-in.
+    pub(crate) fn named(&self, knows: impl Fn(ComponentType) -> bool) -> Vec<(ComponentType, &Binding)> {
+        let mut all: Vec<_> = self.bindings().filter(|&(ty, _)| !self.is_transient(ty)).collect();
+        all.sort_unstable_by_key(|(ty, _)| *ty);
+        let plug_in = |binding: &Binding| binding.schema.as_ref().map_or(0, |&id| self.get(id).plug_in);
+        keep_best(&mut all, |&(ty, binding)| (&binding.name, (knows(ty), plug_in(binding))));
+        all
+    }
+
+    /// Stops names in files from meaning a type whose code is being unloaded, so that its successor can have its name.
+    pub fn retire(&mut self, id: TypeId) {
+        self.retired.insert(id);
+    }
+
     /// What the host has said of a component or resource type.
     pub fn binding(&self, ty: ComponentType) -> Option<&Binding> {
         self.bindings.get(&ty)
     }
 
-    /// Every component and resource type, in no order.
+    /// Every component and resource type that is not retired, in no order.
     pub fn bindings(&self) -> impl Iterator<Item = (ComponentType, &Binding)> {
-        self.bindings.iter().map(|(&ty, binding)| (ty, binding))
+        let all = self.bindings.iter().map(|(&ty, binding)| (ty, binding));
+        all.filter(|(_, binding)| !binding.schema.as_ref().is_ok_and(|id| self.retired.contains(id)))
     }
 
     /// The schema of a component or resource type.
@@ -294,9 +217,9 @@ impl Schemas {
         self.binding(ty).map_or_else(|| ty.to_string(), |binding| binding.name.clone())
     }
 
-    /// The type and all that it is made of, each once.
+    /// The type and all that it is made of, each once, without their subtypes.
     pub fn reachable(&self, root: TypeId) -> Vec<TypeId> {
-        let (mut found, mut seen) = (vec![root], rustc_hash::FxHashSet::from_iter([root]));
+        let (mut found, mut seen) = (vec![root], FxHashSet::from_iter([root]));
         for next in 0.. {
             let Some(&id) = found.get(next) else { break };
             found.extend(self.get(id).parts().filter(|&part| seen.insert(part)));
@@ -319,17 +242,26 @@ impl Schemas {
         let (name, opaque) = (&self.get(id).name, &self.get(opaque).name);
         Err(Fault::Unsupported(match field {
             Some((owner, field)) => format!(
-                "{name} cannot be saved: the {opaque} in {}.{} is opaque. Mark the field [NonSerialized], \
-                 or the type [Reflect(Transient = true)].",
+                "{name} cannot be saved: the {opaque} in {}.{} is opaque. Register a surrogate for it, \
+                 mark the field [NonSerialized], or the type [Reflect(Transient = true)].",
                 self.get(owner).name,
                 field.name
             ),
             None => format!(
-                "{name} cannot be saved: {opaque} is opaque. Keep the data in a type of your own, \
+                "{name} cannot be saved: {opaque} is opaque. Register a surrogate for it, \
                  or leave it out with [assembly: Reflect(typeof(...), Transient = true)]."
             ),
         }))
     }
+}
+
+/// Of the items with one name, keeps those of the highest rank.
+fn keep_best<'n, T, R: Ord + Copy>(items: &mut Vec<T>, describe: impl Fn(&T) -> (&'n String, R)) {
+    let mut best = FxHashMap::default();
+    for (name, rank) in items.iter().map(&describe) {
+        best.entry(name).and_modify(|best: &mut R| *best = rank.max(*best)).or_insert(rank);
+    }
+    items.retain(|item| best[describe(item).0] == describe(item).1);
 }
 
 #[cfg(test)]

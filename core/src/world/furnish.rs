@@ -27,6 +27,12 @@ impl World {
         outcome
     }
 
+    /// Despawns every entity, unseen by any observer, and drops all that is queued.
+    pub(crate) fn discard_all(&mut self) -> Result<()> {
+        self.drop_queued();
+        self.discard(self.storage.records.living().collect())
+    }
+
     /// Gives each bare entity the checked items that `list` appends for its position, or changes none of them.
     pub(crate) fn furnish<'a>(&mut self, entities: &[Entity], list: impl Fn(usize, &mut Items<'a>)) -> Result<()> {
         let mut items = Items::new();

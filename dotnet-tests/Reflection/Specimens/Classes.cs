@@ -79,12 +79,8 @@ internal sealed class Murky
 {
     public nint Handle;
     public Action? Delegate;
-    public IComparable? Interface;
-    public object? Object;
     public Stream? Abstract;
-    public Queue<int>? Queue;
-    public int[,]? Grid;
-    public Dictionary<float, int>? ByFloat;
+    public LinkedList<int>? Linked;
     public Memory<int> Memory;
     public SceneNode? Node;
     public World? World;

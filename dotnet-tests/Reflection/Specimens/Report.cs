@@ -52,6 +52,11 @@ internal static class Report
             RoundTrip(new Ferrecs.Spatial.TransformComponent { Rotation = 1 }),
             WorldJson.Serialize(WorldJson.Deserialize<Vitality>("""{ "Life": 6 }""")),
             WorldJson.Serialize(WorldJson.Deserialize<Reserved>("""{ "_old": 6 }""")),
+            RoundTrip(Caster.Full()),
+            RoundTrip(new Weapon(3)),
+            RoundTrip(new Bag(3)),
+            RoundTrip(new Picky(3)),
+            WorldJson.Serialize(WorldJson.Deserialize<Goods>("\"Wood\"")),
             Schema<Passing>(),
             Schema<Murky>(),
         ];

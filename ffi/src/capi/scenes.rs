@@ -16,10 +16,14 @@ use super::worlds::ferrecs_world;
 
 /// For a load: once the file has passed its checks, every entity is despawned first.
 pub const FERRECS_LOAD_REPLACE: u32 = 1;
-/// For a load: what would be skipped with a warning is an error.
+/// For a load: what is unknown is an error. That is the default, and this flag overrides `FERRECS_LOAD_SKIP_UNKNOWN`.
 pub const FERRECS_LOAD_STRICT: u32 = 2;
 /// For a load: the file is checked, and the world stays as it is.
 pub const FERRECS_LOAD_VALIDATE_ONLY: u32 = 4;
+/// For a load: an unknown component, field or resource is skipped, with a warning.
+pub const FERRECS_LOAD_SKIP_UNKNOWN: u32 = 8;
+/// For a load: the world's resources stay as they are, whatever the file has.
+pub const FERRECS_LOAD_KEEP_RESOURCES: u32 = 16;
 
 /// How a scene is loaded. A limit of zero stands for its default.
 #[repr(C)]
@@ -27,7 +31,7 @@ pub const FERRECS_LOAD_VALIDATE_ONLY: u32 = 4;
 pub struct ferrecs_load_options {
     /// `FERRECS_LOAD_` flags.
     pub flags: u32,
-    /// The most levels of objects and arrays. The default is 64.
+    /// The most levels of objects and arrays. The default is 512.
     pub max_depth: u32,
     /// The most entities. The default is 16,777,216.
     pub max_entities: u32,
@@ -48,14 +52,17 @@ pub struct ferrecs_load_result {
 
 impl ferrecs_load_options {
     fn convert(self) -> Result<LoadOptions> {
-        check_flags(self.flags, FERRECS_LOAD_REPLACE | FERRECS_LOAD_STRICT | FERRECS_LOAD_VALIDATE_ONLY)?;
+        let reading = FERRECS_LOAD_STRICT | FERRECS_LOAD_SKIP_UNKNOWN | FERRECS_LOAD_KEEP_RESOURCES;
+        check_flags(self.flags, FERRECS_LOAD_REPLACE | FERRECS_LOAD_VALIDATE_ONLY | reading)?;
         let usual = LoadOptions::default();
         Ok(LoadOptions {
             replace: self.flags & FERRECS_LOAD_REPLACE != 0,
-            strict: self.flags & FERRECS_LOAD_STRICT != 0,
+            strict: self.flags & FERRECS_LOAD_STRICT != 0 || self.flags & FERRECS_LOAD_SKIP_UNKNOWN == 0,
+            resources: self.flags & FERRECS_LOAD_KEEP_RESOURCES == 0,
             max_depth: if self.max_depth == 0 { usual.max_depth } else { self.max_depth },
             max_bytes: if self.max_bytes == 0 { usual.max_bytes } else { self.max_bytes },
             max_entities: if self.max_entities == 0 { usual.max_entities } else { self.max_entities },
+            ..usual
         })
     }
 }

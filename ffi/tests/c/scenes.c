@@ -66,13 +66,13 @@ static void a_bad_scene_changes_nothing_and_says_where(void) {
     OK(FERRECS_COMPONENT(w, Unit, &unit_schema));
     FAILS(FORMAT, load("{\"format\": \"ferrecs.scene\", \"version\": 1,\n\"entities\": [{}, 3]}", 0, &result));
     SAYS("Line 2");
-    FAILS(FORMAT, load(old, FERRECS_LOAD_STRICT, &result));
+    FAILS(FORMAT, load(old, 0, &result));
     FAILS(FORMAT, ferrecs_load_json(w, old, strlen(old), &(ferrecs_load_options){.max_bytes = 10}, &result));
     FAILS(IO, ferrecs_load_json_file(w, "absent.json", NULL, &result));
-    OK(load(old, FERRECS_LOAD_VALIDATE_ONLY, NULL));
+    OK(load(old, FERRECS_LOAD_VALIDATE_ONLY | FERRECS_LOAD_SKIP_UNKNOWN, NULL));
     CHECK(living() == 0 && !result.entities);
 
-    OK(load(old, 0, &result));
+    OK(load(old, FERRECS_LOAD_SKIP_UNKNOWN, &result));
     OK(ferrecs_get(w, result.entities[0], FERRECS_ID(w, Unit), &value, sizeof value));
     CHECK(value.mood == 1 && strstr(result.warnings, "Gone"));
     ferrecs_free(result.entities), ferrecs_free(result.warnings);

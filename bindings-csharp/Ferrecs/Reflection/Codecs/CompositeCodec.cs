@@ -1,19 +1,34 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using Ferrecs.Generated;
 
 namespace Ferrecs.Reflection.Codecs;
 
 /// <summary>A struct or a class, field by field.</summary>
 /// <param name="create">Makes a value. It is null for a struct that has no constructor without parameters.</param>
 /// <param name="describe">Lists the fields, with those of base classes first.</param>
-internal sealed class CompositeCodec<T>(Func<T>? create, Func<IEnumerable<Member>> describe) : ValueCodec<T>
+internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> describe) : ValueCodec<T>
 {
-    /// <summary>A struct that holds references has a size of -1, and is no tag even if all its fields are left out.</summary>
-    public override ValueKind Kind => !typeof(T).IsValueType ? ValueKind.Object : Size >= 0 && Members.Length == 0 ? ValueKind.Tag : ValueKind.Struct;
+    private Shape? _shape;
+    private StrongBox<T>? _sample;
 
-    public override Member[] Members => field ?? Interlocked.CompareExchange(ref field, Arrange(describe()), null) ?? field;
+    /// <summary>A struct that holds references is no tag even if all its fields are left out.</summary>
+    public override ValueKind Kind =>
+        !typeof(T).IsValueType ? ValueKind.Object : MemorySize >= 0 && Members.Length == 0 ? ValueKind.Tag : ValueKind.Struct;
 
-    protected override int LeastManagedBytes => typeof(T).IsValueType ? Members.Length : 1;
+    public override Member[] Members => Parts.Members;
+
+    public override Member[] PrivateMembers => Parts.PrivateMembers;
+
+    public override int Version => Parts.Version;
+
+    public override IReadOnlyDictionary<int, Conversion> Migrations => Parts.Migrations;
+
+    protected override bool HoldsSurrogate => Array.Exists(Members, member => member.Codec.Size < 0);
+
+    protected override int LeastManagedBytes => typeof(T).IsValueType ? Math.Min(Members.Length, sizeof(int)) : 1;
+
+    private Shape Parts => _shape ?? Interlocked.CompareExchange(ref _shape, Describe(), null) ?? _shape;
 
     public static byte[] BytesOfNew(Func<T>? create)
     {
@@ -26,7 +41,12 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Func<IEnumerable<Member
         return MemoryMarshal.CreateReadOnlySpan(ref PlaceOf(in value), Unsafe.SizeOf<T>()).ToArray();
     }
 
-    public override byte[] Initial() => BytesOfNew(create);
+    public override byte[] Initial() => Size < 0 ? [] : BytesOfNew(Parts.Construct is not { } construct ? create : () =>
+    {
+        var arguments = new ConstructorArguments<T>(Members, default!, new bool[Members.Length]);
+        arguments.FillMissing(construct, out _);
+        return arguments.Value;
+    });
 
     public override int OffsetOf(Member member)
     {
@@ -39,51 +59,87 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Func<IEnumerable<Member
         return int.CreateSaturating(Unsafe.ByteOffset(ref probe, ref member.Locate(ref probe)));
     }
 
+    public override Conversion? ConversionOf(int option) => option == 0 ? null : MigrationFrom(option);
+
+    public override int WriteObject(object value, WireWriter writer)
+    {
+        if (typeof(T).IsValueType)
+        {
+            return base.WriteObject(value, writer);
+        }
+
+        WriteFields((T)value, writer);
+        return 0;
+    }
+
+    public override object CreateObject(WireReader content, int option, object? initial) =>
+        typeof(T).IsValueType ? base.CreateObject(content, option, initial) : create!()!;
+
+    public override void FillObject(object value, ref WireReader content)
+    {
+        if (typeof(T).IsValueType)
+        {
+            base.FillObject(value, ref content);
+            return;
+        }
+
+        var instance = (T)value;
+        ReadFields(ref instance, ref content);
+    }
+
+    protected override void ForgetParts() => (_shape, _sample) = (null, null);
+
     protected override void WriteValue(in T value, WireWriter writer)
     {
         if (typeof(T).IsValueType)
         {
-            WriteFields(ref PlaceOf(in value), writer);
-            return;
+            writer.Take(Version > 1 && writer.Objects is not null ? sizeof(int) : 0).Clear();
+            writer.Descend(this);
+            WriteFields(in value, writer);
+            writer.Ascend();
         }
-
-        // Another thread may replace the reference meanwhile.
-        T instance = value;
-        writer.Flag(instance is not null);
-        if (instance is not null)
+        else if (writer.Objects is { } objects)
         {
-            RefuseSubclass(instance);
-            WriteFields(ref PlaceOf(in instance), writer);
+            writer.Count(objects.NumberOf(value, this));
+        }
+        else if (value is { } instance)
+        {
+            writer.Flag(true);
+            WriteInline(instance, writer);
+        }
+        else
+        {
+            writer.Flag(false);
         }
     }
 
     protected override void ReadValue(ref T value, ref WireReader reader)
     {
-        if (typeof(T).IsValueType)
+        if (!typeof(T).IsValueType)
         {
-            if (create is not null)
-            {
-                value = create();
-            }
-
-            ReadFields(ref PlaceOf(in value), ref reader);
-            return;
+            value = reader.Objects is not null ? ReadReference(value, ref reader)
+                : reader.Flag() ? ReadInline(value, ref reader)
+                : default!;
         }
-
-        T instance = default!;
-        if (reader.Flag())
+        else if (Version > 1 && reader.Objects is { } objects && reader.Number() is not 0 and int migrated)
         {
-            instance = create!();
-            ReadFields(ref PlaceOf(in instance), ref reader);
+            value = objects.Resolve(migrated, null) is T result ? result : throw ObjectReader.Damaged();
         }
-
-        value = instance;
+        else
+        {
+            value = create is null ? default! : create();
+            reader.Descend(this);
+            ReadFields(ref value, ref reader);
+            reader.Ascend();
+        }
     }
 
     /// <summary>Drops fields of transient types, and tells a field from a later one that hides it.</summary>
-    private static Member[] Arrange(IEnumerable<Member> all)
+    private Shape Describe()
     {
-        Member[] members = [.. all.Where(member => !member.Codec.IsTransient)];
+        var fields = new FieldList<T>();
+        describe(fields);
+        Member[] members = [.. fields.Members.Where(member => !member.Codec.IsTransient)];
         var names = new HashSet<string>();
         for (int index = members.Length - 1; index >= 0; index--)
         {
@@ -93,35 +149,72 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Func<IEnumerable<Member
             }
         }
 
-        return members;
+        Member[]? published = MemorySize >= 0 ? EngineTypes.Publish(Type, members) : null;
+        int version = Math.Max(Marks.Of(Type)?.Version ?? 1, 1);
+        return new(published ?? members, published is null ? [] : members, version, fields.Construct, Conversions.MigrationsTo(Type));
     }
 
-    private void WriteFields(ref byte owner, WireWriter writer)
+    private void WriteFields(in T value, WireWriter writer)
     {
-        writer.Descend(this);
+        ref byte owner = ref PlaceOf(in value);
         foreach (Member member in Members)
         {
             writer.Flag(member.Crosses);
             if (member.Crosses)
             {
-                member.Codec.WriteAt(ref member.Locate(ref owner), writer);
+                ref byte place = ref member.Locate(ref owner);
+                member.Codec.WriteAt(ref place, writer);
+                if (member.Keyed?.CustomComparerAt(ref place) is var (collection, comparer) &&
+                    writer.Objects is { RunsUserCode: true } objects && IsInitial(member, comparer))
+                {
+                    objects.KeepComparer.Add(collection);
+                }
             }
         }
-
-        writer.Ascend();
     }
 
-    private void ReadFields(ref byte owner, ref WireReader reader)
+    /// <summary>Whether the constructor gives a field a collection with a comparer of the same class.</summary>
+    private bool IsInitial(Member member, object comparer)
     {
-        reader.Descend(this);
-        foreach (Member member in Members)
+        _sample ??= new StrongBox<T>(create is null ? default! : create());
+        ref byte place = ref member.Locate(ref PlaceOf(in _sample.Value!));
+        return member.Keyed!.CustomComparerAt(ref place)?.Comparer.GetType() == comparer.GetType();
+    }
+
+    private void ReadFields(ref T value, ref WireReader reader)
+    {
+        ref byte owner = ref PlaceOf(in value);
+        (Member[] members, bool[]? given) = (Members, null);
+        for (int index = 0; index < members.Length; index++)
         {
-            if (reader.Flag() && member.Crosses)
+            if (reader.Flag() && members[index].Crosses)
             {
-                member.Codec.ReadAt(ref member.Locate(ref owner), ref reader);
+                members[index].Codec.ReadAt(ref members[index].Locate(ref owner), ref reader);
+            }
+            else if (Parts.Construct is not null)
+            {
+                (given ??= Array.ConvertAll(members, static _ => true))[index] = false;
             }
         }
 
-        reader.Ascend();
+        if (given is not null)
+        {
+            var arguments = new ConstructorArguments<T>(members, value, given);
+            if (arguments.FillMissing(Parts.Construct!, out Exception? failure) is { } unknown)
+            {
+                throw new WorldFormatException(
+                    $"A {Name} lacks its field {unknown.Name}, and the constructor that has the default threw " +
+                    $"{failure!.GetType().Name}: {failure.Message} Add the field, or a constructor without parameters.");
+            }
+
+            value = arguments.Value;
+        }
     }
+
+    private sealed record Shape(
+        Member[] Members,
+        Member[] PrivateMembers,
+        int Version,
+        Func<ConstructorArguments<T>, T>? Construct,
+        IReadOnlyDictionary<int, Conversion> Migrations);
 }

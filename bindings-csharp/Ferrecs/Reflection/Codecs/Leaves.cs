@@ -1,3 +1,5 @@
+using System.Diagnostics.CodeAnalysis;
+using System.Reflection;
 using System.Runtime.CompilerServices;
 
 namespace Ferrecs.Reflection.Codecs;
@@ -15,17 +17,29 @@ internal sealed class StringCodec : ValueCodec<string?>
 
     protected override int LeastManagedBytes => sizeof(int);
 
+    public override int WriteObject(object value, WireWriter writer)
+    {
+        writer.Text((string)value);
+        return 0;
+    }
+
+    public override object CreateObject(WireReader content, int option, object? initial) => content.Text() ?? throw ObjectReader.Damaged();
+
+    public override void FillObject(object value, ref WireReader content)
+    {
+    }
+
     protected override void WriteValue(in string? value, WireWriter writer) => writer.Text(value);
 
     protected override void ReadValue(ref string? value, ref WireReader reader) => value = reader.Text();
 }
 
 /// <summary>An enum. Every build keeps its members, so it needs neither generated code nor the fallback.</summary>
-internal sealed class EnumCodec<T>(ValueCodec number) : ValueCodec<T>
+internal sealed class EnumCodec<T> : ValueCodec<T>
 {
     public override ValueKind Kind => ValueKind.Enum;
 
-    public override ValueCodec Element => number;
+    public override ValueCodec Element => Catalog.Known(Type.GetEnumUnderlyingType())!;
 
     public override KeyValuePair<string, long>[] EnumValues
     {
@@ -35,6 +49,13 @@ internal sealed class EnumCodec<T>(ValueCodec number) : ValueCodec<T>
             return [.. Enum.GetNames(Type).Select((name, index) => KeyValuePair.Create(name, BitsOf(values.GetValue(index)!)))];
         }
     }
+
+    public override KeyValuePair<string, long>[] FormerEnumValues =>
+        [.. EnumValues.SelectMany(member => FormerNamesOf(member.Key), (member, name) => KeyValuePair.Create(name, member.Value))];
+
+    [UnconditionalSuppressMessage("Trimming", "IL2075", Justification = "The trimmer keeps the fields of enums.")]
+    private IEnumerable<string> FormerNamesOf(string name) =>
+        (Type.GetField(name)?.GetCustomAttributes<FormerlyAttribute>() ?? []).SelectMany(mark => mark.Names).OfType<string>();
 
     private static long BitsOf(object value) => value is ulong bits ? (long)bits : ((IConvertible)value).ToInt64(null);
 }

@@ -17,4 +17,10 @@ internal sealed class Member(string name, string[] formerly, ValueCodec codec, L
 
     /// <summary>Whether the wire has its value. An opaque field that holds references keeps what a constructor gives it.</summary>
     public bool Crosses { get; } = codec.Size >= 0 || codec.Kind != ValueKind.Opaque;
+
+    /// <summary>Its codec, if it is a set or a dictionary.</summary>
+    public IKeyedCodec? Keyed { get; } = codec as IKeyedCodec;
+
+    /// <summary>Whether a constructor's parameter has the field's name, but for case and a leading underscore.</summary>
+    public bool IsFor(string parameter) => Name.TrimStart('_').Equals(parameter, StringComparison.OrdinalIgnoreCase);
 }

@@ -7,11 +7,18 @@ namespace Ferrecs.Reflection.Codecs;
 /// <summary>A type that holds values of one other type, and is transient if that is.</summary>
 internal abstract class WrapperCodec<T, TElement> : ValueCodec<T>
 {
+    private ValueCodec<TElement>? _elements;
+
     public sealed override ValueCodec Element => Elements;
 
     public override bool IsTransient => base.IsTransient || Elements.IsTransient;
 
-    protected ValueCodec<TElement> Elements => field ?? Interlocked.CompareExchange(ref field, Catalog.Find<TElement>(), null) ?? field;
+    protected ValueCodec<TElement> Elements =>
+        _elements ?? Interlocked.CompareExchange(ref _elements, Catalog.Find<TElement>(), null) ?? _elements;
+
+    protected sealed override bool HoldsSurrogate => Elements.Size < 0;
+
+    protected override void ForgetParts() => _elements = null;
 }
 
 internal sealed class NullableCodec<T> : WrapperCodec<T?, T>
@@ -61,7 +68,7 @@ internal sealed class InlineArrayCodec<T, TElement>(Func<T>? create, ElementsRef
 
     protected override int LeastManagedBytes => Length * Elements.LeastBytes;
 
-    public override byte[] Initial() => CompositeCodec<T>.BytesOfNew(create);
+    public override byte[] Initial() => Size < 0 ? [] : CompositeCodec<T>.BytesOfNew(create);
 
     protected override void WriteValue(in T value, WireWriter writer)
     {

@@ -32,6 +32,9 @@ fn kind_and_editor(kind: &Kind) -> (String, &'static str) {
         Kind::FixedArray(..) => ("FixedArray", "object"),
         Kind::List(_) => ("List", "object"),
         Kind::Map(..) => ("Map", "object"),
+        Kind::Array(..) => ("Array", "json"),
+        Kind::Abstract => ("Abstract", "json"),
+        Kind::Surrogate { .. } => ("Surrogate", "json"),
         Kind::Opaque => ("Opaque", "unsupported"),
     };
     (name.into(), editor)

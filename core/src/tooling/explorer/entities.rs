@@ -41,7 +41,7 @@ impl View<'_> {
     }
 
     pub fn details(&mut self, entity: Entity, page: Page) -> Reply {
-        let world = self.world;
+        let (world, schemas) = (self.world, self.schemas);
         let (children, total) = page.cut(world.children(entity));
         let details = object(|writer| {
             write_item(writer, world, entity);
@@ -57,7 +57,9 @@ impl View<'_> {
                 writer
                     .optional("inherited", (holder != entity).then_some(true))
                     .optional("off", is_off.then_some(true));
-                self.write_value(writer, id.ty, |host, wire| tooling::write_component(world, host, holder, id, wire));
+                self.write_value(writer, id.ty, |host, wire| {
+                    tooling::write_component(world, schemas, host, holder, id, wire)
+                });
             });
         });
         Reply::of(details).out_of(total)

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use hyper::http::request::Parts;
 use hyper::{Method, StatusCode, header};
-use serde_json::value::RawValue;
 
 use super::reply::Refusal;
+use crate::tooling::json;
 
 const DEFAULT_LIMIT: usize = 200;
 const MAX_LIMIT: usize = 1000;
@@ -33,9 +33,9 @@ pub(super) enum Read {
 pub(super) enum Change {
     Spawn { name: Option<String>, parent: Option<Handle> },
     Despawn(Handle),
-    Set(Slot, Box<RawValue>),
+    Set(Slot, String),
     Remove(Slot),
-    SetResource(u32, Box<RawValue>),
+    SetResource(u32, String),
     EnableSystem(u32, bool),
 }
 
@@ -128,34 +128,33 @@ impl Query {
 }
 
 /// The members of a body.
-struct Members<'a>(BTreeMap<String, &'a RawValue>);
+struct Members(BTreeMap<String, json::Member>);
 
-impl<'a> Members<'a> {
-    fn parse(body: &'a [u8], known: &[&str]) -> Result<Self, Refusal> {
-        let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-        let members: BTreeMap<String, _> = serde_json::from_slice(if body.is_empty() { b"{}" } else { body })
-            .map_err(|error| Refusal::bad(format!("The body is no JSON object: {error}. Correct it.")))?;
+impl Members {
+    fn parse(body: &[u8], known: &[&str]) -> Result<Self, Refusal> {
+        let members = json::members_of(if body.is_empty() { b"{}" } else { body })
+            .map_err(|error| Refusal::bad(format!("The body is no JSON object. {error}")))?;
         match members.keys().find(|name| !known.contains(&name.as_str())) {
             Some(name) => Err(Refusal::bad(format!("The body has a member {name:?}. Send {}.", known.join(" or ")))),
             None => Ok(Self(members)),
         }
     }
 
-    fn only(body: &'a [u8], name: &str) -> Result<&'a RawValue, Refusal> {
-        let value = Self::parse(body, &[name])?.0.remove(name);
+    fn only(body: &[u8], name: &str) -> Result<String, Refusal> {
+        let value = Self::parse(body, &[name])?.0.remove(name).map(|member| member.json);
         value.ok_or_else(|| Refusal::bad(format!("The body has no {name}. Send {{\"{name}\": ...}}.")))
     }
 
-    fn text(&self, name: &str) -> Option<&'a str> {
-        self.0.get(name).map(|value| value.get()).filter(|&text| text != "null")
+    fn given(&self, name: &str) -> Option<&json::Member> {
+        self.0.get(name).filter(|member| member.json != "null")
     }
 }
 
 fn spawn(body: &[u8]) -> Result<Change, Refusal> {
     let members = Members::parse(body, &["name", "parent"])?;
-    let name = members.text("name").map(serde_json::from_str).transpose();
-    let name = name.map_err(|_| Refusal::bad("name is no string of whole characters. Send one, or leave it out."))?;
-    let parent = members.text("parent").map(|text| handle(text.trim_matches('"'), None)).transpose()?;
+    let name = members.given("name").map(|name| name.text.clone().ok_or(())).transpose();
+    let name = name.map_err(|()| Refusal::bad("name is no string of whole characters. Send one, or leave it out."))?;
+    let parent = members.given("parent").map(|parent| handle(parent.json.trim_matches('"'), None)).transpose()?;
     Ok(Change::Spawn { name, parent })
 }
 
@@ -164,7 +163,7 @@ pub(super) fn parse(request: &Parts, body: &[u8]) -> Result<Route, Refusal> {
     let query =
         Query(form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()).into_owned().collect());
     let entity = |index| handle(index, query.get("generation"));
-    let value = || Members::only(body, "value").map(RawValue::to_owned);
+    let value = || Members::only(body, "value");
     let read = |allowed, read: &dyn Fn() -> Result<Read, Refusal>| {
         allow(method, allowed).and_then(|()| read()).map(Route::Read)
     };
@@ -184,7 +183,7 @@ pub(super) fn parse(request: &Parts, body: &[u8]) -> Result<Route, Refusal> {
         }
         (_, ["systems", id]) => {
             allow(method, "PUT")?;
-            let enabled = Members::only(body, "enabled")?.get().parse();
+            let enabled = Members::only(body, "enabled")?.parse();
             let enabled = enabled.map_err(|_| Refusal::bad("enabled is no boolean. Send true or false."))?;
             Change::EnableSystem(number(id, "The system's id")?, enabled)
         }

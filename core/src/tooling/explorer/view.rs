@@ -8,6 +8,7 @@ use super::route::{Handle, Read};
 use super::writer::{Raw, Writer};
 use crate::components::ComponentType;
 use crate::entity::Entity;
+use crate::tooling::wire::Graph;
 use crate::tooling::{Fault, Host, Schemas, json};
 use crate::world::World;
 
@@ -26,7 +27,7 @@ pub(super) fn is_visible(ty: ComponentType) -> bool {
 }
 
 pub(super) fn explain(fault: &Fault) -> String {
-    let host = "A value cannot be read. It may contain itself, or an object of a subclass that its schema lacks.";
+    let host = "A value cannot be read. It may hold an object of an unknown type, or of one with a surrogate.";
     if *fault == Fault::Host { host.into() } else { fault.to_string() }
 }
 
@@ -46,10 +47,8 @@ impl View<'_> {
     }
 
     fn scene(&mut self) -> Answer {
-        let mut text = Vec::new();
-        json::save(self.world, self.schemas, self.host, None, &mut text)
-            .map_err(|why| Refusal::failed(explain(&why)))?;
-        Ok(Reply::json(text))
+        let text = json::save(self.world, self.schemas, self.host, None);
+        text.map(Reply::json).map_err(|why| Refusal::failed(explain(&why)))
     }
 
     pub fn entity(&self, Handle { index, generation }: Handle) -> Result<Entity, Refusal> {
@@ -83,16 +82,16 @@ impl View<'_> {
         ty: ComponentType,
         fetch: impl FnOnce(&mut dyn Host, &mut Vec<u8>) -> Result<(), Fault>,
     ) {
-        let (mut wire, mut text) = (Vec::new(), Vec::new());
+        let mut wire = Vec::new();
         let written = self.schemas.of(ty).and_then(|schema| {
             fetch(self.host, &mut wire)?;
+            self.host.write_objects(&mut wire)?;
             if wire.len() > MAX_VALUE {
                 return Err(Fault::Unsupported("The value is larger than 1 MB, so it is not shown.".into()));
             }
-            json::write_value(self.schemas, schema, &wire, &mut text)
+            json::write_value(self.schemas, schema, Graph::parse(&wire)?)
         });
-        writer
-            .member("value", written.is_ok().then_some(Raw(text)))
-            .optional("error", written.err().as_ref().map(explain));
+        let error = written.as_ref().err().map(explain);
+        writer.member("value", written.ok().map(Raw)).optional("error", error);
     }
 }

@@ -1,4 +1,4 @@
-//! Puts together the JSON of a reply. A `serde_json::Value` would not do, as a name may hold a lone surrogate.
+//! Puts together the JSON of a reply. A name in it may hold a lone surrogate.
 
 use crate::tooling::json;
 
@@ -100,14 +100,20 @@ impl<T: Json> Json for Option<T> {
     }
 }
 
-macro_rules! by_serde {
+macro_rules! by_display {
     ($($ty:ty),+) => {$(
         impl Json for $ty {
             fn write(self, writer: &mut Writer) {
-                serde_json::to_writer(&mut writer.bytes, &self).expect("a vector takes all bytes");
+                writer.bytes.extend(self.to_string().as_bytes());
             }
         }
     )+};
 }
 
-by_serde!(bool, u16, u32, u64, usize, i64, f64);
+by_display!(bool, u16, u32, u64, usize, i64);
+
+impl Json for f64 {
+    fn write(self, writer: &mut Writer) {
+        self.is_finite().then(|| Raw(zmij::Buffer::new().format_finite(self).into())).write(writer);
+    }
+}

@@ -1,7 +1,6 @@
 //! Checks a change against the world, and hands it to the world's owner as data.
 
 use hyper::StatusCode;
-use serde_json::value::RawValue;
 
 use super::entities::item;
 use super::queue::Responder;
@@ -10,7 +9,7 @@ use super::route::{Change, Slot};
 use super::view::{View, explain};
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
-use crate::tooling::json;
+use crate::tooling::json::{self, LoadOptions};
 use crate::world::World;
 
 /// A change that a client asked for, and that the world would take as it was in `serve`.
@@ -25,11 +24,11 @@ pub enum Write {
     },
     /// Despawn the entity.
     Despawn(Entity),
-    /// Add or overwrite a component, with the value in this wire form.
+    /// Add or overwrite a component, with the value that this graph starts with.
     Set(Entity, ComponentId, Vec<u8>),
     /// Remove a component that the entity has.
     Remove(Entity, ComponentId),
-    /// Overwrite a resource, with the value in this wire form.
+    /// Overwrite a resource, with the value that this graph starts with.
     SetResource(ComponentType, Vec<u8>),
     /// Resume or stop a system.
     EnableSystem(u32, bool),
@@ -128,7 +127,7 @@ impl View<'_> {
         Ok(())
     }
 
-    fn wire_form(&self, ty: ComponentType, value: &RawValue) -> Result<Vec<u8>, Refusal> {
+    fn wire_form(&self, ty: ComponentType, value: &str) -> Result<Vec<u8>, Refusal> {
         let (name, bad) = (self.schemas.name_of(ty), |fault| Refusal::bad(explain(&fault)));
         let schema = self.schemas.of(ty).map_err(bad)?;
         if self.schemas.check_whole(schema).is_err() {
@@ -136,9 +135,9 @@ impl View<'_> {
                 "{name} has an opaque part, which a write would lose. Change it in code."
             )));
         }
-        if value.get() == "null" && self.schemas.get(schema).size.is_none() {
+        if value == "null" && self.schemas.get(schema).size.is_none() {
             return Err(Refusal::bad(format!("{name} cannot be null. Send a value.")));
         }
-        json::read_value(self.schemas, schema, value.get().as_bytes(), Some(self.world)).map_err(bad)
+        json::read_value(self.schemas, schema, value.as_bytes(), Some(self.world), &LoadOptions::default()).map_err(bad)
     }
 }

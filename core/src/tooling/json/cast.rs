@@ -40,8 +40,9 @@ impl Cast {
         Ok(Self { order, ids })
     }
 
-    pub fn id(&self, world: &World, entity: Entity) -> Option<u32> {
-        world.is_alive(entity).then(|| self.ids[entity.index()]).filter(|&id| id != 0)
+    pub fn id(&self, entity: Entity) -> Option<u32> {
+        let id = *self.ids.get(entity.index())?;
+        (self.order.get((id as usize).wrapping_sub(1)) == Some(&entity)).then_some(id)
     }
 }
 

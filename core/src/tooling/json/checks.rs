@@ -1,12 +1,16 @@
-//! What can only be checked once a whole file is read: ids, relations, cycles and names.
+//! What can only be checked once a whole file is read: ids, relations, cycles, names and archetypes.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
 
-use super::parser::{Checked, Parser, Token};
+use super::LoadOptions;
+use super::document::Node;
+use super::problems::{Checked, push};
 use super::reader::Values;
-use super::scene::{LoadOptions, Part, Scene, Target};
-use super::text::{excerpt, units_of, unquoted};
+use super::scene::{Part, Scene, Target};
+use super::text::{units_of, unquoted};
 use crate::components::ComponentType;
+use crate::tooling::wire::Graph;
 use crate::world::World;
 
 /// The position of each id. The string `"7"` and the number `7` are one id.
@@ -19,14 +23,14 @@ struct Ids {
 
 /// An id without its quotes.
 #[inline]
-fn bare(id: Token<'_>) -> &str {
-    unquoted(id.raw).unwrap_or(id.raw)
+fn bare(id: Node<'_>) -> &str {
+    unquoted(id.raw()).unwrap_or(id.raw())
 }
 
 impl Ids {
-    fn text_of(id: Token) -> Checked<Vec<u16>> {
-        let is_integer = id.raw.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
-        let text = if is_integer { Some(id.raw.encode_utf16().collect()) } else { units_of(id.raw) };
+    fn text_of(id: Node) -> Checked<Vec<u16>> {
+        let is_integer = id.raw().trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
+        let text = if is_integer { Some(id.raw().encode_utf16().collect()) } else { units_of(id.raw()) };
         text.ok_or_else(|| id.mismatch("an id, which is a string or a whole number"))
     }
 
@@ -36,7 +40,7 @@ impl Ids {
         text.parse::<u32>().ok().filter(|_| !text.starts_with(['0', '+'])).map(|number| number - 1)
     }
 
-    fn find(&self, id: Token) -> Checked<Option<u32>> {
+    fn find(&self, id: Node) -> Checked<Option<u32>> {
         let counted = |text: &str| Self::position_of(text).filter(|&position| position < self.counted);
         if let Some(position) = counted(bare(id)) {
             return Ok(Some(position));
@@ -46,96 +50,86 @@ impl Ids {
     }
 
     #[inline]
-    fn add(&mut self, id: Token, position: u32) -> Checked {
+    fn add(&mut self, id: Node, position: u32) -> Checked {
         if position == self.counted && Self::position_of(bare(id)) == Some(position) {
             self.counted += 1;
         } else if self.find(id)?.is_some() {
-            return Err(id.place().problem(format!("Two entities have the id {}. Change one.", excerpt(id.raw))));
+            return Err(id.problem(format!("Two entities have the id {}. Change one.", id.shown())));
         } else {
             self.others.insert(Self::text_of(id)?, position);
         }
         Ok(())
     }
 
-    fn resolve(&self, id: Token) -> Checked<u32> {
-        self.find(id)?.ok_or_else(|| {
-            id.place().problem(format!("No entity has the id {}. Correct it, or add that entity.", excerpt(id.raw)))
-        })
+    fn resolve(&self, id: Node) -> Checked<u32> {
+        self.find(id)?
+            .ok_or_else(|| id.problem(format!("No entity has the id {}. Correct it, or add that entity.", id.shown())))
     }
-}
-
-/// A member of an entity that is one scalar, and no component.
-#[derive(Clone, Copy)]
-pub(super) enum Label {
-    Id,
-    Name,
-    Parent,
 }
 
 /// A scene whose ids are still text.
 #[derive(Default)]
-pub(super) struct Draft<'t> {
+pub(super) struct Draft<'d> {
     pub scene: Scene,
     ids: Ids,
-    /// For each relation, base and tag: its entity, its part, and its target or text.
-    keyed: Vec<(u32, usize, Token<'t>)>,
-    parents: Vec<(u32, Token<'t>)>,
-    names: Vec<(u32, Vec<u16>, Token<'t>)>,
+    /// For each relation, base, tag and link: its entity, its part, and its target, text or object.
+    keyed: Vec<(u32, usize, Node<'d>)>,
+    parents: Vec<(u32, Node<'d>)>,
+    names: Vec<(u32, Vec<u16>, Node<'d>)>,
+    /// The position of each link, by its type and the wire form of its object.
+    links: HashMap<(ComponentType, Vec<u8>), u32>,
 }
 
-impl<'t> Draft<'t> {
+impl<'d> Draft<'d> {
     /// The position of the entity that is being read.
     #[inline]
     fn current(&self) -> u32 {
         self.scene.ends.len() as u32
     }
 
+    /// Gives the entity that is being read its id, its name and its parent.
     #[inline]
-    pub fn label(&mut self, label: Label, token: Token<'t>) -> Checked {
-        match label {
-            Label::Id => self.ids.add(token, self.current())?,
-            _ if token.is_null() => {}
-            Label::Name => {
-                let text = units_of(token.raw).ok_or_else(|| token.mismatch("a string"))?;
-                self.names.push((self.current(), text, token));
-            }
-            Label::Parent => self.parents.push((self.current(), token)),
+    pub fn label(&mut self, id: Option<Node>, name: Option<Node<'d>>, parent: Option<Node<'d>>) -> Checked {
+        let position = self.current();
+        if let Some(name) = name {
+            push(&mut self.names, (position, units_of(name.raw()).ok_or_else(|| name.mismatch("a string"))?, name))?;
         }
-        Ok(())
+        parent.map_or(Ok(()), |parent| push(&mut self.parents, (position, parent)))?;
+        id.map_or(Ok(()), |id| self.ids.add(id, position))
     }
 
     /// Adds a part to the entity that is being read.
     #[inline]
-    pub fn add(&mut self, part: Part) {
+    pub fn add(&mut self, part: Part) -> Checked {
         if part.hosted {
-            self.scene.hosted.push((self.current(), self.scene.parts.len()));
+            let hosted = (self.current(), self.scene.parts.len());
+            push(&mut self.scene.hosted, hosted)?;
         }
-        self.scene.parts.push(part);
+        push(&mut self.scene.parts, part)
     }
 
-    /// Adds a tag, or a part whose target has the id `written`.
-    pub fn add_keyed(&mut self, mut part: Part, written: Token<'t>) {
-        if part.target == Target::None {
-            part.target = Target::Entity(u32::MAX);
+    /// Adds a tag, a link, or a part whose target has the id `written`.
+    pub fn add_keyed(&mut self, part: Part, written: Node<'d>) -> Checked {
+        let keyed = (self.current(), self.scene.parts.len(), written);
+        push(&mut self.keyed, keyed).and_then(|()| self.add(part))
+    }
+
+    /// The link to the object that has this wire form.
+    pub fn link_to(&mut self, ty: ComponentType, wire: &[u8]) -> Target {
+        let position = *self.links.entry((ty, wire.into())).or_insert(self.scene.links);
+        self.scene.links = self.links.len() as u32;
+        Target::Link(position)
+    }
+
+    pub fn finish(mut self, mut values: Values, world: &World, options: &LoadOptions) -> Checked<Scene> {
+        for &(at, id) in &values.entities {
+            let position = self.ids.resolve(id)?;
+            // Until the entities are claimed, each has a dead handle of its own, so that it can be a key.
+            values.wire[at..at + 8].copy_from_slice(&(u64::MAX - 1 - u64::from(position)).to_le_bytes());
+            push(&mut self.scene.references, (at, position))?;
         }
-        self.keyed.push((self.current(), self.scene.parts.len(), written));
-        self.add(part);
-    }
-
-    /// Whether an entity that has been read has the plain component.
-    pub fn holds(&self, entity: usize, ty: ComponentType) -> bool {
-        self.scene.parts_of(entity).iter().any(|part| part.ty == ty && part.target == Target::None)
-    }
-
-    pub fn finish(
-        mut self,
-        parser: &mut Parser,
-        values: Values,
-        world: &World,
-        options: &LoadOptions,
-    ) -> Checked<Scene> {
-        let resolved = values.references.iter().map(|&(at, id)| Ok((at, self.ids.resolve(id)?)));
-        (self.scene.references, self.scene.values) = (resolved.collect::<Checked<_>>()?, values.wire);
+        Graph::finish(&mut values.wire, &values.objects.all)?;
+        self.scene.graph = values.wire;
         let bases = self.resolve_targets(world)?;
         check_acyclic(self.current(), &bases, "base")?;
         let parents = self.parents.iter().map(|&(child, id)| Ok((child, self.ids.resolve(id)?, id)));
@@ -148,17 +142,15 @@ impl<'t> Draft<'t> {
             if given.insert(text) && (options.replace || world.names.find(text).is_none()) {
                 self.scene.names.push((*entity, text.clone()));
             } else {
-                parser.warn(
-                    name.place(),
-                    (format!("The name {} is taken", excerpt(name.raw)), "Rename one of the two entities."),
-                )?;
+                let remedy = || "Rename one of the two entities.".into();
+                values.warnings.skip(*name, format!("The name {} is taken", name.shown()), remedy)?;
             }
         }
         Ok(self.scene)
     }
 
     /// Gives each relation its target, and lists the instances with their bases.
-    fn resolve_targets(&mut self, world: &World) -> Checked<Vec<(u32, u32, Token<'t>)>> {
+    fn resolve_targets(&mut self, world: &World) -> Checked<Vec<(u32, u32, Node<'d>)>> {
         let (mut bases, mut abstracts) = (Vec::new(), HashSet::new());
         for own in self.keyed.chunk_by(|a, b| a.0 == b.0) {
             let mut seen = HashSet::new();
@@ -169,26 +161,46 @@ impl<'t> Draft<'t> {
                     bases.extend((ty == ComponentType::BASE).then_some((entity, *position, id)));
                 }
                 self.scene.parts[part].target = target;
-                let exclusive = world.storage.types.get(ty).exclusive;
+                let exclusive = world.storage.types.get(ty).exclusive && matches!(target, Target::Entity(_));
                 if own.len() > 1 && !seen.insert((ty, if exclusive { Target::None } else { target })) {
                     let text =
                         "This type of relation is exclusive, and the entity has one already. Remove one of them.";
-                    return Err(if exclusive { id.place().problem(text) } else { id.repeated() });
+                    return Err(if exclusive { id.problem(text) } else { id.repeated() });
                 }
             }
         }
         for &(_, base, id) in &bases {
-            if abstracts.insert(base) && !self.holds(base as usize, ComponentType::ABSTRACT) {
-                let text = format!("The base {} is not abstract. Give it the component \"Abstract\".", excerpt(id.raw));
-                return Err(id.place().problem(text));
+            if abstracts.insert(base) && !self.scene.holds(base, ComponentType::ABSTRACT) {
+                let text = format!("The base {} is not abstract. Give it the component \"Abstract\".", id.shown());
+                return Err(id.problem(text));
             }
         }
         Ok(bases)
     }
 }
 
+impl Scene {
+    /// Refuses more than `limit` different sets of components. Each takes far more memory than its text.
+    pub(super) fn check_archetypes(&self, entities: Node, limit: usize) -> Checked {
+        let (mut seen, hasher) = (HashSet::new(), RandomState::new());
+        let identities = |entity| self.parts_of(entity).iter().map(|part| (part.ty, part.target));
+        for entity in 0..if self.ends.len() > limit { self.ends.len() } else { 0 } {
+            if entity == 0 || !identities(entity).eq(identities(entity - 1)) {
+                seen.insert(identities(entity).fold(0u64, |sum, part| sum.wrapping_add(hasher.hash_one(part))));
+            }
+            if seen.len() > limit {
+                return Err(entities.elements("the entities")?.nth(entity).unwrap_or(entities).problem(format!(
+                    "The file has more than {limit} different sets of components, tags and targets. \
+                     Raise MaxArchetypes to load it."
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
 /// Refuses links, at most one from each of `count` entities, that lead back to where they start.
-fn check_acyclic(count: u32, links: &[(u32, u32, Token)], role: &str) -> Checked {
+fn check_acyclic(count: u32, links: &[(u32, u32, Node)], role: &str) -> Checked {
     // Each entity's link, until a walk has passed it, and the walk that did.
     let mut entities = vec![(None, usize::MAX); if links.is_empty() { 0 } else { count as usize }];
     links.iter().enumerate().for_each(|(link, &(from, ..))| entities[from as usize].0 = Some(link));
@@ -197,10 +209,7 @@ fn check_acyclic(count: u32, links: &[(u32, u32, Token)], role: &str) -> Checked
             entities[entity as usize].1 = walk;
             entity = links[link].1;
             if entities[entity as usize].1 == walk {
-                return Err(links[link]
-                    .2
-                    .place()
-                    .problem(format!("This makes the entity its own {role}. Break the cycle.")));
+                return Err(links[link].2.problem(format!("This makes the entity its own {role}. Break the cycle.")));
             }
         }
     }

@@ -2,301 +2,205 @@
 
 use std::collections::HashMap;
 
-use super::checks::{Draft, Label};
-use super::lookup::Keys;
-use super::parser::{Checked, Doubt, Parser, Shape, Token};
-use super::patterns::{Patterns, Role};
+use super::checks::Draft;
+use super::document::Node;
+use super::lookup::{self, Keys};
+use super::objects::Objects;
+use super::problems::{Checked, Warnings, push};
 use super::reader::Values;
 use super::scalars::integer_of;
-use super::scene::{LoadOptions, Part, Scene, Target, check_unlocked};
-use super::text::{excerpt, units_of};
+use super::scene::{Part, Scene, Target, check_unlocked};
+use super::text::units_of;
 use super::types::{Known, Types};
-use super::{FORMAT, MAX_LEVELS, VERSION, source};
+use super::{FORMAT, LoadOptions, VERSION, clock, source};
 use crate::components::ComponentType;
-use crate::tooling::{Fault, Schemas, files};
+use crate::tooling::{Fault, Kind, Schemas};
 use crate::world::World;
-
-/// The most bytes of text, and of values, whatever the options say. A .NET span holds no more.
-const MAX_BYTES: u64 = i32::MAX as u64;
-
-const CORRECT: &str = "Correct or remove it.";
 
 impl Scene {
     /// Reads a file and checks it against an unlocked world, which stays as it is.
     pub fn decode(world: &World, schemas: &Schemas, bytes: &[u8], options: &LoadOptions) -> Result<Self, Fault> {
         check_unlocked(world)?;
-        files::check_size(bytes.len() as u64, options.max_bytes.min(MAX_BYTES))?;
-        let settings = (options.max_depth.min(MAX_LEVELS), options.strict);
-        let (mut scene, warnings) = source::parse(bytes, settings, |parser| {
-            let values = Values::new(schemas, options.max_bytes.saturating_mul(4).min(MAX_BYTES) as usize);
-            let (types, draft, tags) = (Types::new(world, schemas), Draft::default(), HashMap::new());
-            let mut decoder =
-                Decoder { options, types, values, draft, tags, off: Vec::new(), patterns: Patterns::default() };
-            decoder.read(parser, Level::Scene)?;
-            decoder.draft.finish(parser, decoder.values, world, options)
+        let (mut scene, warnings) = source::parse(bytes, options, |root, warnings| {
+            let version = read_version(root)?;
+            let names = ["format", "version", "clock", "resources", "entities", "objects"];
+            let [_, _, clock, resources, entities, objects] = lookup::members((root, "a scene"), names, warnings)?;
+            let times = clock.map(|clock| clock::read(clock, warnings)).transpose()?;
+            let mut decoder = Decoder {
+                types: Types::new(world, schemas),
+                values: Values::new(schemas, warnings, Objects::new(objects, version == 1)?, options.value_limit()),
+                draft: Draft::default(),
+                tags: HashMap::new(),
+                max_tags: options.tag_limit(bytes.len()),
+            };
+            decoder.draft.scene.times = times.filter(|_| options.replace);
+            resources.filter(|_| options.resources).map_or(Ok(()), |resources| decoder.typed(resources, false))?;
+            entities.map_or(Ok(()), |entities| decoder.entities(entities, options.max_entities))?;
+            let scene = decoder.draft.finish(decoder.values, world, options)?;
+            scene.check_archetypes(entities.unwrap_or(root), options.archetype_limit(bytes.len())).map(|()| scene)
         })?;
         scene.warnings = warnings;
         Ok(scene)
     }
 }
 
-/// An object or an array of the format.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Level {
-    Scene,
-    Resources,
-    Entities,
-    Entity,
-    Tags,
-    Components,
-    Off,
-    Relations,
-    Relation,
-}
-
-impl Level {
-    /// The names of its members. Those that it must have come first, and the number says how many they are.
-    fn members(self) -> (&'static [&'static str], usize) {
-        match self {
-            Self::Scene => (&["format", "version", "resources", "entities"], 2),
-            Self::Entity => (&["id", "name", "parent", "isA", "tags", "components", "off", "relations"], 0),
-            Self::Relation => (&["type", "target", "value"], 2),
-            _ => (&[], 0),
-        }
+/// Nothing else of a file is judged before it is known to be a scene that this release reads.
+fn read_version(root: Node) -> Checked<u64> {
+    let [format, version] = lookup::members((root, "a scene"), ["format", "version"], &mut Warnings::new(false))?;
+    let start = format!("A scene starts with {{ \"format\": \"{FORMAT}\", \"version\": {VERSION}.");
+    let missing = |name| root.problem(format!("The member \"{name}\" is missing. {start}"));
+    let format = format.ok_or_else(|| missing("format"))?;
+    if !format.name()?.eq_ignore_ascii_case(FORMAT) {
+        return Err(format.mismatch(&format!("\"{FORMAT}\"")));
+    }
+    let node = version.ok_or_else(|| missing("version"))?;
+    match integer_of(node.raw()) {
+        Some(version) if version > VERSION.into() => Err(node.problem(format!(
+            "The file has version {version}, and this release reads up to {VERSION}. Update Ferrecs to load it."
+        ))),
+        Some(version @ 1..) => Ok(version as u64),
+        _ => Err(node.mismatch("a version from 1")),
     }
 }
 
-struct Decoder<'s, 't> {
-    options: &'s LoadOptions,
-    types: Types<'s, 't>,
-    values: Values<'s, 't>,
-    draft: Draft<'t>,
+/// The elements of a member that may be missing.
+fn elements<'d>(node: Option<Node<'d>>, what: &str) -> Checked<impl Iterator<Item = Node<'d>> + use<'d>> {
+    Ok(node.map(|node| node.elements(what)).transpose()?.into_iter().flatten())
+}
+
+fn required<'d>(owner: Node, name: &str, member: Option<Node<'d>>) -> Checked<Node<'d>> {
+    member.ok_or_else(|| owner.problem(format!("The member \"{name}\" is missing. Add it.")))
+}
+
+struct Decoder<'a, 'd> {
+    types: Types<'a, 'd>,
+    values: Values<'a, 'd>,
+    draft: Draft<'d>,
     tags: HashMap<Vec<u16>, u32>,
-    /// The names in the current entity's `off`.
-    off: Vec<Token<'t>>,
-    patterns: Patterns<'s, 't>,
+    max_tags: usize,
 }
 
-/// A level that is being read.
-struct Open<'a, 's, 't> {
-    decoder: &'a mut Decoder<'s, 't>,
-    level: Level,
-    keys: Keys,
-    relation: Relation<'t>,
-}
-
-/// The members of a relation, which may come in any order.
-#[derive(Default)]
-struct Relation<'t> {
-    /// None before the type is read, and then whether it is known.
-    known: Option<Option<Known>>,
-    target: Option<Token<'t>>,
-    /// A value that came before its type.
-    early: Option<Token<'t>>,
-    part: Option<Part>,
-}
-
-impl<'s, 't> Decoder<'s, 't> {
-    fn read(&mut self, parser: &mut Parser<'t>, level: Level) -> Checked {
-        let place = parser.next_place();
-        let mut open = Open { decoder: self, level, keys: Keys::default(), relation: Relation::default() };
-        parser.read(&mut open)?;
-        let (members, required) = level.members();
-        if let Some(lacking) = (0..required).find(|&member| !open.keys.has(member)) {
-            let remedy = match level {
-                Level::Scene => format!("A scene starts with {{ \"format\": \"{FORMAT}\", \"version\": {VERSION}."),
-                _ => "Add it.".into(),
-            };
-            return Err(place.problem(format!("The member \"{}\" is missing. {remedy}", members[lacking])));
-        }
-        let relation = open.relation;
-        match level {
-            Level::Entity => self.end_entity(parser)?,
-            Level::Relation => self.end_relation(parser, relation)?,
-            _ => {}
+impl<'d> Decoder<'_, 'd> {
+    fn entities(&mut self, node: Node<'d>, limit: u32) -> Checked {
+        for (position, entity) in node.elements("the entities")?.enumerate() {
+            if position >= limit as usize {
+                let message = format!("The file has more than {limit} entities. Raise MaxEntities to load it.");
+                return Err(entity.problem(message));
+            }
+            self.entity(entity)?;
         }
         Ok(())
     }
 
-    fn entity(&mut self, parser: &mut Parser<'t>) -> Checked {
-        if !self.patterns.read(parser, &mut self.values, &mut self.draft)? {
-            let start = Patterns::watch(parser, &mut self.values, &self.draft);
-            self.read(parser, Level::Entity)?;
-            self.patterns.learn(start, parser, &mut self.values, &self.draft);
+    fn entity(&mut self, node: Node<'d>) -> Checked {
+        let names = ["id", "name", "parent", "isA", "tags", "components", "off", "relations", "links"];
+        let [id, name, parent, base, tags, components, off, relations, links] =
+            lookup::members((node, "an entity"), names, self.values.warnings)?;
+        let given = |member: Option<Node<'d>>| member.filter(|node| !node.is_null());
+        self.draft.label(id, given(name), given(parent))?;
+        if let Some(base) = given(base) {
+            self.draft.add_keyed(Part::new(ComponentType::BASE, Target::Entity(0)), base)?;
         }
-        Ok(())
-    }
-
-    fn label(&mut self, label: Label, token: Token<'t>) -> Checked {
-        self.values.trail.note(token, Role::Label(label));
-        self.draft.label(label, token)
+        elements(tags, "the tags")?.try_for_each(|tag| self.tag(tag))?;
+        components.map_or(Ok(()), |components| self.typed(components, true))?;
+        elements(relations, "the relations")?.try_for_each(|relation| self.relation(relation))?;
+        elements(links, "the links")?.try_for_each(|link| self.link(link))?;
+        let position = self.draft.scene.end_entity()?;
+        elements(off, "the components that are off")?.try_for_each(|name| self.switch_off(position, name))
     }
 
     /// Reads the value of a component or a resource.
     #[inline]
-    fn part(&mut self, parser: &mut Parser<'t>, known: Known) -> Checked<Part> {
-        let (place, start, references) = (parser.next_place(), self.values.wire.len(), self.values.references.len());
-        if !known.is_flat {
-            self.values.trail.abandon();
+    fn part(&mut self, node: Node<'d>, known: Known, target: Target) -> Checked<Part> {
+        let kind = &self.values.schemas.get(known.schema).kind;
+        if node.is_null() && (kind.is_reference() || matches!(kind, Kind::String | Kind::Nullable(..))) {
+            return Err(node.mismatch("a value, since a component or resource cannot be null"));
         }
-        self.values.append(parser, known.schema)?;
-        if known.is_null(self.values.schemas, &self.values.wire[start..]) {
-            return Err(place.mismatch("a value, since a component or resource cannot be null", "null"));
-        }
-        Ok(Part {
-            value: start as u32..self.values.wire.len() as u32,
-            hosted: known.hosted,
-            names_entities: self.values.references.len() > references,
-            ..Part::new(known.ty, Target::None)
-        })
+        let (entities, objects) = (self.values.entities.len(), self.values.objects.all.len());
+        let value = self.values.read(node, known.schema)?;
+        let is_made_by_host = known.hosted || self.values.objects.all.len() > objects;
+        self.draft.scene.hosts_entities |= is_made_by_host && self.values.entities.len() > entities;
+        Ok(Part { ty: known.ty, target, value, hosted: known.hosted })
     }
 
-    /// Reads a member of `components` or `resources`.
+    /// Reads the components of an entity, which are `stored` on it, or else the resources.
     #[inline]
-    fn typed(&mut self, parser: &mut Parser<'t>, (level, keys): (Level, &mut Keys), key: Token<'t>) -> Checked {
-        let Some(known) = self.types.find(key, level == Level::Components)? else {
-            return if keys.admit_unknown(key)? { parser.skip(key, unknown(key)) } else { Err(key.repeated()) };
-        };
-        if !keys.mark(known.number) {
-            return Err(key.repeated());
-        }
-        let part = self.part(parser, known)?;
-        if level == Level::Components {
-            self.draft.add(part);
-        } else {
-            self.draft.scene.resources.push(part);
+    fn typed(&mut self, node: Node<'d>, stored: bool) -> Checked {
+        let mut keys = Keys::default();
+        for (key, value) in node.members(if stored { "the components" } else { "the resources" })? {
+            let known = self.types.find(key, stored)?;
+            keys.mark(key, known.map(|known| known.number))?;
+            match known.map(|known| self.part(value, known, Target::None)).transpose()? {
+                Some(part) if stored => self.draft.add(part)?,
+                Some(part) => {
+                    self.draft.scene.hosts_entities |= !self.values.entities.is_empty();
+                    self.draft.scene.resources.push(part);
+                }
+                None => self.types.skip(key, self.values.warnings)?,
+            }
         }
         Ok(())
     }
 
-    fn tag(&mut self, token: Token<'t>) -> Checked {
+    fn tag(&mut self, node: Node<'d>) -> Checked {
         let is_blank = |text: &Vec<u16>| String::from_utf16_lossy(text).trim().is_empty();
-        let text = units_of(token.raw).filter(|text| !is_blank(text));
-        let (text, scene) = (text.ok_or_else(|| token.mismatch("a tag that is not blank"))?, &mut self.draft.scene);
+        let text = units_of(node.raw()).filter(|text| !is_blank(text));
+        let (text, scene) = (text.ok_or_else(|| node.mismatch("a tag that is not blank"))?, &mut self.draft.scene);
         let number = *self.tags.entry(text).or_insert_with_key(|text| {
             scene.tags.push(text.clone());
             scene.tags.len() as u32 - 1
         });
-        self.draft.add_keyed(Part::new(ComponentType::TAG, Target::Tag(number)), token);
-        Ok(())
-    }
-
-    fn end_relation(&mut self, parser: &mut Parser<'t>, relation: Relation<'t>) -> Checked {
-        let (Some(Some(known)), Some(target)) = (relation.known, relation.target) else {
-            return relation.early.map_or(Ok(()), |value| parser.check_depth(value));
-        };
-        let part = match (relation.part, relation.early) {
-            (Some(part), _) => part,
-            (None, Some(value)) => parser.reread(value, |parser| self.part(parser, known))?,
-            (None, None) if known.is_tag(self.values.schemas) => Part::new(known.ty, Target::None),
-            (None, None) => return Err(target.place().problem("The relation has no member \"value\". Add it.")),
-        };
-        self.draft.add_keyed(part, target);
-        Ok(())
-    }
-
-    fn end_entity(&mut self, parser: &mut Parser<'t>) -> Checked {
-        let position = self.draft.scene.ends.len();
-        self.draft.scene.end_entity();
-        for name in self.off.drain(..) {
-            let is_held = |ty: &ComponentType| self.draft.holds(position, *ty);
-            match self.types.find(name, false)?.map(|known| known.ty).filter(is_held) {
-                Some(ty) => self.draft.scene.off.push((position as u32, ty)),
-                None => parser
-                    .warn(name.place(), (format!("The entity has no {} to switch off", excerpt(name.raw)), CORRECT))?,
-            }
+        if scene.tags.len() > self.max_tags {
+            let limit = self.max_tags;
+            return Err(node.problem(format!("The file has more than {limit} tags. Raise MaxTags to load it.")));
         }
-        Ok(())
+        self.draft.add_keyed(Part::new(ComponentType::TAG, Target::Tag(number)), node)
     }
-}
 
-fn unknown(name: Token) -> Doubt {
-    let remedy =
-        "Mark the type [Reflect], or register it before the load. If it was renamed, give it that former name.";
-    (format!("No known type is named {}", excerpt(name.raw)), remedy)
-}
-
-impl<'t> Open<'_, '_, 't> {
-    /// Reads a member that has one of the format's own names.
-    fn member(&mut self, parser: &mut Parser<'t>, name: &str) -> Checked {
-        let (decoder, relation) = (&mut *self.decoder, &mut self.relation);
-        let token = match name {
-            "components" => return decoder.read(parser, Level::Components),
-            "resources" => return decoder.read(parser, Level::Resources),
-            "entities" => return decoder.read(parser, Level::Entities),
-            "tags" => return decoder.read(parser, Level::Tags),
-            "off" => return decoder.read(parser, Level::Off),
-            "relations" => return decoder.read(parser, Level::Relations),
-            "value" => match relation.known.flatten() {
-                Some(known) => return decoder.part(parser, known).map(|part| relation.part = Some(part)),
-                None => parser.token()?,
-            },
-            _ => parser.token()?,
-        };
-        match name {
-            "id" => decoder.label(Label::Id, token)?,
-            "format" if !token.name()?.eq_ignore_ascii_case(FORMAT) => Err(token.mismatch(&format!("\"{FORMAT}\"")))?,
-            "version" => check_version(token)?,
-            "name" => decoder.label(Label::Name, token)?,
-            "parent" => decoder.label(Label::Parent, token)?,
-            "isA" if !token.is_null() => decoder.draft.add_keyed(Part::new(ComponentType::BASE, Target::None), token),
-            "target" => relation.target = Some(token),
-            "value" => relation.early = Some(token),
-            "type" if relation.known.insert(decoder.types.find(token, true)?).is_none() => {
-                parser.warn(token.place(), unknown(token))?;
-            }
-            _ => {}
+    /// The type that a relation or a link names, unless it is skipped.
+    fn type_of(&mut self, owner: Node, name: Option<Node<'d>>) -> Checked<Option<Known>> {
+        let name = required(owner, "type", name)?;
+        let known = self.types.find(name, true)?;
+        if known.is_none() {
+            self.types.skip(name, self.values.warnings)?;
         }
-        Ok(())
-    }
-}
-
-fn check_version(token: Token) -> Checked {
-    match integer_of(token.raw) {
-        Some(version) if version > VERSION.into() => Err(token.place().problem(format!(
-            "The file has version {version}, and this release reads up to {VERSION}. Update Ferrecs to load it."
-        ))),
-        Some(1..) => Ok(()),
-        _ => Err(token.mismatch("a version from 1")),
-    }
-}
-
-impl<'t> Shape<'t> for Open<'_, '_, 't> {
-    fn is_array(&self) -> bool {
-        matches!(self.level, Level::Entities | Level::Tags | Level::Off | Level::Relations)
+        Ok(known)
     }
 
-    fn describe(&self) -> String {
-        let text = match self.level {
-            Level::Scene => "a scene",
-            Level::Resources => "the resources",
-            Level::Entities => "the entities",
-            Level::Entity => "an entity",
-            Level::Tags => "the tags",
-            Level::Components => "the components",
-            Level::Off => "the components that are off",
-            Level::Relations => "the relations",
-            Level::Relation => "a relation",
+    fn relation(&mut self, node: Node<'d>) -> Checked {
+        let names = ["type", "target", "value"];
+        let [name, target, value] = lookup::members((node, "a relation"), names, self.values.warnings)?;
+        let (known, target) = (self.type_of(node, name)?, required(node, "target", target)?);
+        let part = match (known, value) {
+            (None, _) => return Ok(()),
+            (Some(known), Some(value)) => self.part(value, known, Target::Entity(0))?,
+            (Some(known), None) if known.is_tag(self.values.schemas) => Part::new(known.ty, Target::Entity(0)),
+            (Some(_), None) => return Err(target.problem("The relation has no member \"value\". Add it.")),
         };
-        text.into()
+        self.draft.add_keyed(part, target)
     }
 
-    fn part(&mut self, parser: &mut Parser<'t>, key: Token<'t>) -> Checked {
-        let (limit, decoder) = (self.decoder.options.max_entities, &mut *self.decoder);
-        match self.level {
-            Level::Components | Level::Resources => decoder.typed(parser, (self.level, &mut self.keys), key),
-            Level::Entities if decoder.draft.scene.ends.len() >= limit as usize => {
-                let message = format!("The file has more than {limit} entities. Raise MaxEntities to load it.");
-                Err(parser.next_place().problem(message))
+    fn link(&mut self, node: Node<'d>) -> Checked {
+        let [name, value] = lookup::members((node, "a link"), ["type", "value"], self.values.warnings)?;
+        let (Some(known), value) = (self.type_of(node, name)?, required(node, "value", value)?) else { return Ok(()) };
+        let kind = &self.values.schemas.get(known.schema).kind;
+        if !kind.is_reference() && *kind != Kind::String {
+            return Err(node.problem("Only an object can be linked. Make this a component, or a relation."));
+        }
+        let part = self.part(value, known, Target::None)?;
+        let wire = &self.values.wire[part.value.start as usize..part.value.end as usize];
+        let target = self.draft.link_to(known.ty, wire);
+        self.draft.add_keyed(Part { target, ..part }, value)
+    }
+
+    fn switch_off(&mut self, position: u32, name: Node<'d>) -> Checked {
+        let is_held = |ty: &ComponentType| self.draft.scene.holds(position, *ty);
+        match self.types.find(name, false)?.map(|known| known.ty).filter(is_held) {
+            Some(ty) => push(&mut self.draft.scene.off, (position, ty)),
+            None => {
+                let cause = format!("The entity has no {} to switch off", name.shown());
+                self.values.warnings.skip(name, cause, || "Correct or remove it.".into())
             }
-            Level::Entities => decoder.entity(parser),
-            Level::Relations => decoder.read(parser, Level::Relation),
-            Level::Tags => decoder.tag(parser.token()?),
-            Level::Off => parser.token().map(|name| decoder.off.push(name)),
-            level => match self.keys.admit(key, level.members().0, |name| (name, &[]))? {
-                Some(member) => self.member(parser, level.members().0[member]),
-                None => parser.skip(key, (format!("The format has no member {} here", excerpt(key.raw)), CORRECT)),
-            },
         }
     }
 }

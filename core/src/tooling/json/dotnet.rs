@@ -1,7 +1,10 @@
 //! The texts of .NET's `Guid`, `decimal`, `TimeSpan` and `DateTime`.
 
 use rust_decimal::Decimal;
-use time::Date;
+use time::format_description::BorrowedFormatItem;
+use time::macros::format_description;
+use time::parsing::Parsed;
+use time::{Date, Time, UtcOffset};
 use uuid::Uuid;
 
 use super::scalars::array;
@@ -14,6 +17,8 @@ const FIRST_DAY: i32 = 1_721_426;
 const TICK_BITS: u32 = 62;
 /// What follows a time of each `DateTimeKind`. The last is a local time in the hour that occurs twice.
 const KINDS: [&str; 4] = ["", "Z", " local", " local dst"];
+const CLOCK: &[BorrowedFormatItem] =
+    format_description!(version = 2, "[hour padding:none]:[minute]:[second][optional [.[subsecond]]]");
 
 /// Gives none if the bytes are no value of the scalar.
 pub(super) fn print(scalar: Scalar, bytes: &[u8]) -> Option<String> {
@@ -62,7 +67,8 @@ pub(super) fn parse(scalar: Scalar, text: &str, target: &mut [u8]) -> Option<()>
         Scalar::TimeSpan => {
             let (days, clock) =
                 magnitude.split_once('.').filter(|(days, _)| !days.contains(':')).unwrap_or(("0", magnitude));
-            let ticks = i128::from(natural::<u32>(days)?) * i128::from(DAY) + i128::from(parse_clock(clock)?);
+            let clock = ticks_of(Time::parse(clock, CLOCK).ok()?)?;
+            let ticks = i128::from(natural::<u32>(days)?) * i128::from(DAY) + i128::from(clock);
             target.copy_from_slice(&i64::try_from(if negative { -ticks } else { ticks }).ok()?.to_le_bytes());
         }
         _ => target.copy_from_slice(&parse_date_time(text)?.to_le_bytes()),
@@ -72,31 +78,28 @@ pub(super) fn parse(scalar: Scalar, text: &str, target: &mut [u8]) -> Option<()>
 
 /// A time with an offset, as other tools write it, becomes UTC.
 fn parse_date_time(text: &str) -> Option<u64> {
-    let (date, time) = text.split_once(['T', ' ']).unwrap_or((text, "00:00:00"));
-    let (clock, zone) = time.split_at(time.find(['Z', ' ', '+', '-']).unwrap_or(time.len()));
-    let [year, month, day] = three(date, '-')?;
-    let date = Date::from_calendar_date(natural(year)?, natural::<u8>(month)?.try_into().ok()?, natural(day)?).ok()?;
-    let ticks = u64::try_from(date.to_julian_day() - FIRST_DAY).ok()? * DAY + parse_clock(clock)?;
-    if let Some(kind) = KINDS.iter().position(|&suffix| suffix == zone) {
+    let mut parsed = Parsed::new().with_hour_24(0)?;
+    let rest = parsed.parse_items(text.as_bytes(), format_description!("[year]-[month]-[day]")).ok()?;
+    let zone = match rest {
+        [] => rest,
+        [b'T' | b' ', clock @ ..] => parsed.parse_items(clock, CLOCK).ok()?,
+        _ => return None,
+    };
+    let days = u64::try_from(Date::try_from(parsed).ok()?.to_julian_day() - FIRST_DAY).ok()?;
+    let ticks = days * DAY + ticks_of(Time::try_from(parsed).ok()?)?;
+    if let Some(kind) = KINDS.iter().position(|suffix| suffix.as_bytes() == zone) {
         return Some(ticks | (kind as u64) << TICK_BITS);
     }
-    let (hours, minutes) = zone.strip_prefix(['+', '-'])?.split_at_checked(2)?;
-    let offset = parse_clock(&format!("{hours}:{}:00", minutes.trim_start_matches(':')))?;
-    let utc = if zone.starts_with('+') { ticks.checked_sub(offset)? } else { ticks + offset };
+    let form = format_description!(version = 2, "[offset_hour sign:mandatory][optional [:]][offset_minute]");
+    let offset = UtcOffset::parse(str::from_utf8(zone).ok()?, form).ok()?;
+    let utc = ticks.checked_add_signed(-i64::from(offset.whole_seconds()) * SECOND as i64)?;
     Date::from_julian_day(FIRST_DAY + (utc / DAY) as i32).ok().map(|_| utc | 1 << TICK_BITS)
 }
 
-fn parse_clock(text: &str) -> Option<u64> {
-    let (whole, fraction) = text.split_once('.').unwrap_or((text, "0"));
-    let [hours, minutes, seconds] = three(whole, ':')?.map(natural::<u64>);
-    let below = |part: Option<u64>, limit| part.filter(|&part| part < limit);
-    let seconds = (below(hours, 24)? * 60 + below(minutes, 60)?) * 60 + below(seconds, 60)?;
-    let unit = 10u64.pow(7usize.checked_sub(fraction.len())? as u32);
-    Some(seconds * SECOND + natural::<u64>(fraction)? * unit)
-}
-
-fn three(text: &str, separator: char) -> Option<[&str; 3]> {
-    text.splitn(3, separator).collect::<Vec<_>>().try_into().ok()
+/// Gives none for a time that is finer than a tick.
+fn ticks_of(time: Time) -> Option<u64> {
+    let nanoseconds = (time - Time::MIDNIGHT).whole_nanoseconds() as u64;
+    nanoseconds.is_multiple_of(100).then_some(nanoseconds / 100)
 }
 
 /// Digits alone, without a sign.

@@ -2,34 +2,38 @@
 
 mod cast;
 mod checks;
+mod clock;
 mod decode;
+mod document;
 mod dotnet;
-mod locator;
+mod enums;
+mod lone;
 mod lookup;
-mod parser;
-mod patterns;
+mod objects;
+mod options;
+mod output;
+mod problems;
 mod reader;
 mod save;
 mod scalars;
-mod scanner;
 mod scene;
-mod shapes;
+mod sharing;
 mod source;
 mod text;
 mod types;
 mod writer;
 
-pub use reader::read_value;
-pub use save::save;
-pub use scene::{Hosted, LoadOptions, Scene};
+pub use lone::{Converted, convert, read_value, write_value};
+pub use options::LoadOptions;
+pub use save::{Saving, Wanted, save};
+pub use scene::{Hosted, Scene};
+#[cfg(feature = "explorer")]
+pub(super) use source::{Member, members_of};
 pub use text::write_text;
-pub use writer::write_value;
 
 /// What a scene's `format` member says.
 const FORMAT: &str = "ferrecs.scene";
 /// The version that is written, and the newest that is read.
-const VERSION: u64 = 1;
-/// The most levels that are read, whatever the options say. It covers the deepest value that a host writes.
-const MAX_LEVELS: u32 = 2 * super::wire::MAX_DEPTH;
+const VERSION: u64 = 2;
 /// An integer beyond this is written as a string, since a reader that has only doubles would round it.
 pub(super) const MAX_EXACT: i128 = (1 << 53) - 1;

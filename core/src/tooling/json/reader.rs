@@ -1,234 +1,228 @@
-//! Values from JSON to their wire form.
+//! Values from a document to their wire form, down to their references.
 
-use super::lookup;
-use super::parser::{Checked, Parser, Place, Problem, Token};
-use super::patterns::{Role, Trail};
-use super::shapes::{Collection, Loose, Packed};
-use super::text::{excerpt, str_of, units_of};
-use super::{MAX_LEVELS, scalars, source};
-use crate::entity::MAX_ENTITIES;
+use smallvec::SmallVec;
+
+use super::document::Node;
+use super::lookup::{self, Keys};
+use super::objects::Objects;
+use super::problems::{Checked, Warnings, push, reserve};
+use super::text::put_units;
+use super::{enums, scalars};
 use crate::tooling::wire::NULL;
-use crate::tooling::{Fault, Kind, Scalar, Schemas, Type, TypeId};
-use crate::world::World;
-
-/// The most bytes that the parts of a lone value may take.
-const MAX_LONE_BYTES: usize = 1 << 30;
-
-/// The wire form of a lone value. Its entities are resolved in `world`, and unknown fields are skipped.
-pub fn read_value(schemas: &Schemas, ty: TypeId, text: &[u8], world: Option<&World>) -> Result<Vec<u8>, Fault> {
-    schemas.check_whole(ty)?;
-    let read = source::parse(text, (MAX_LEVELS, false), |parser| {
-        let mut values = Values::new(schemas, MAX_LONE_BYTES);
-        values.append(parser, ty)?;
-        for (at, token) in values.references {
-            values.wire[at..at + 8].copy_from_slice(&handle_of(token, world)?.to_le_bytes());
-        }
-        Ok(values.wire)
-    });
-    read.map(|(wire, _)| wire)
-}
-
-fn handle_of(token: Token, world: Option<&World>) -> Checked<u64> {
-    let parts = str_of(token.raw).and_then(|text| {
-        let (index, generation) = text.split_once(':')?;
-        let index = index.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < MAX_ENTITIES)?;
-        Some((index, generation.parse::<u16>().ok().filter(|&generation| generation > 0)?))
-    });
-    let (index, generation) = parts.ok_or_else(|| token.mismatch(&scalars::expected(Scalar::Entity)))?;
-    let world = world.ok_or_else(|| token.place().problem("This value is an entity. Pass the world that it is of."))?;
-    Ok(world.storage.records.tag.entity(index, generation).to_raw())
-}
-
-#[cold]
-fn too_large(place: Place, taken: usize) -> Box<Problem> {
-    place.problem(format!("The values take more than {taken} bytes of memory. Split the scene, or raise MaxBytes."))
-}
+use crate::tooling::{Field, Kind, Scalar, Schemas, Type, TypeId};
 
 /// Values that have been read, one after another.
-pub(super) struct Values<'s, 't> {
-    pub schemas: &'s Schemas,
+pub(super) struct Values<'a, 'd> {
+    pub schemas: &'a Schemas,
+    pub warnings: &'a mut Warnings,
     pub wire: Vec<u8>,
     /// Where each entity belongs in `wire`, which has zeros there, and how it was written.
-    pub references: Vec<(usize, Token<'t>)>,
-    pub trail: Trail<'s, 't>,
+    pub entities: Vec<(usize, Node<'d>)>,
+    pub objects: Objects<'d>,
     /// Whether the value being read shares its bytes with an earlier one. It then keeps all that its text leaves
     /// open: its padding, a NaN's payload, and the bits of a true `bool`.
-    pub overlays: bool,
+    overlays: bool,
     /// A short text can stand for large values.
     limit: usize,
 }
 
-impl<'s, 't> Values<'s, 't> {
-    pub fn new(schemas: &'s Schemas, limit: usize) -> Self {
-        Self { schemas, wire: Vec::new(), references: Vec::new(), trail: Trail::default(), overlays: false, limit }
+impl<'a, 'd> Values<'a, 'd> {
+    pub fn new(schemas: &'a Schemas, warnings: &'a mut Warnings, objects: Objects<'d>, limit: usize) -> Self {
+        Self { schemas, warnings, wire: Vec::new(), entities: Vec::new(), objects, overlays: false, limit }
     }
 
-    /// Whether the limit and the system allow so many more bytes.
+    /// Appends a value and then the objects that it is the first to reach. Gives the range of the value.
     #[inline]
-    pub fn make_room(&mut self, size: usize) -> bool {
-        self.wire.len() + size <= self.limit && self.wire.try_reserve(size).is_ok()
+    pub fn read(&mut self, node: Node<'d>, id: TypeId) -> Checked<std::ops::Range<u32>> {
+        let start = self.wire.len() as u32;
+        self.append(node, id)?;
+        let end = self.wire.len() as u32;
+        self.read_objects().map(|()| start..end)
     }
 
-    /// Appends a new value of a type that has a size.
+    /// Appends so many zeros, for the value at `node`, and gives where they start.
     #[inline]
-    pub fn append_initial(&mut self, parser: &Parser, ty: &Type) -> Checked<usize> {
-        let (at, size) = (self.wire.len(), ty.size.unwrap_or(0) as usize);
-        if !self.make_room(size) {
-            return Err(too_large(parser.next_place(), at));
+    pub fn grow(&mut self, node: Node, size: usize) -> Checked<usize> {
+        let (at, limit) = (self.wire.len(), self.limit);
+        if at + size > limit {
+            let remedy = "Split the scene, or raise MaxBytes.";
+            return Err(node.problem(format!("The values take more than {limit} bytes of memory. {remedy}")));
         }
-        if ty.initial.is_empty() {
-            self.wire.resize(at + size, 0);
-        } else {
-            self.wire.extend_from_slice(&ty.initial);
-        }
+        reserve(&mut self.wire, size)?;
+        self.wire.resize(at + size, 0);
         Ok(at)
     }
 
+    pub fn append_number(&mut self, node: Node, number: u32) -> Checked {
+        self.grow(node, 4).map(|at| self.wire[at..].copy_from_slice(&number.to_le_bytes()))
+    }
+
+    fn append_flag(&mut self, node: Node, flag: bool) -> Checked {
+        self.grow(node, 1).map(|at| self.wire[at] = flag.into())
+    }
+
     #[inline]
-    pub fn append(&mut self, parser: &mut Parser<'t>, id: TypeId) -> Checked {
-        let ty = self.schemas.get(id);
-        if ty.size.is_some() {
-            let at = self.append_initial(parser, ty)?;
-            return self.fill(parser, ty, at, false).map(drop);
-        }
-        let place = parser.next_place();
-        self.append_unsized(parser, ty)?;
-        // Even a field that is left out takes a byte.
-        if self.wire.len() > self.limit { Err(too_large(place, self.limit)) } else { Ok(()) }
-    }
-
-    fn append_unsized(&mut self, parser: &mut Parser<'t>, ty: &'s Type) -> Checked {
-        let (ty, optional) = match ty.kind {
-            Kind::Nullable(inner, _) => (self.schemas.get(inner), true),
-            _ => (ty, matches!(ty.kind, Kind::Object(_))),
-        };
-        let start = self.wire.len();
-        self.wire.extend(optional.then_some(1));
-        let present = match ty.kind {
-            Kind::String => self.append_text(parser.token()?)?,
-            Kind::Struct(_) | Kind::Object(_) => {
-                let first = self.wire.len();
-                let mut shape = Loose::new(self, ty, optional);
-                let present = parser.read(&mut shape)?;
-                shape.arrange(first);
-                present
-            }
-            _ => self.append_collection(parser, ty, optional)?,
-        };
-        if !present {
-            self.wire.truncate(start);
-            self.wire.extend_from_slice(if optional { &[0] } else { &const { NULL.to_le_bytes() } });
-        }
-        Ok(())
-    }
-
-    pub fn append_text(&mut self, token: Token) -> Checked<bool> {
-        if !token.is_null() {
-            let units = units_of(token.raw).ok_or_else(|| token.mismatch("a string or null"))?;
-            self.wire.extend((units.len() as u32).to_le_bytes());
-            self.wire.extend(units.into_iter().flat_map(u16::to_le_bytes));
-        }
-        Ok(!token.is_null())
-    }
-
-    fn append_collection(&mut self, parser: &mut Parser<'t>, ty: &'s Type, optional: bool) -> Checked<bool> {
-        let (counted, at) = (!matches!(ty.kind, Kind::FixedArray(..)), self.wire.len());
-        self.wire.resize(at + if counted { 4 } else { 0 }, 0);
-        let count = Collection::new(self, ty, optional || counted, None).read(parser)?;
-        if let Some(count) = count.filter(|_| counted) {
-            self.wire[at..at + 4].copy_from_slice(&count.to_le_bytes());
-        }
-        Ok(count.is_some())
-    }
-
-    /// Reads a value that has a size into its bytes. Returns false for a null, if that is `optional`.
-    #[inline]
-    fn fill(&mut self, parser: &mut Parser<'t>, ty: &'s Type, at: usize, optional: bool) -> Checked<bool> {
-        match ty.kind {
-            Kind::Struct(_) => parser.read(&mut Packed::new(self, ty, optional, at)),
-            Kind::FixedArray(..) => Ok(Collection::new(self, ty, optional, Some(at)).read(parser)?.is_some()),
-            Kind::Nullable(inner, offset) => self.fill_nullable(parser, ty, (inner, offset), at).map(|()| true),
-            _ => {
-                let token = parser.token()?;
-                let present = !(optional && token.is_null());
-                if present {
-                    self.put(ty, token, at)?;
-                }
-                Ok(present)
-            }
+    pub fn append(&mut self, node: Node<'d>, id: TypeId) -> Checked {
+        match self.schemas.get(id).size {
+            Some(size) => self.grow(node, size as usize).and_then(|at| self.fill(node, id, at)),
+            None => self.append_unsized(node, id),
         }
     }
 
-    fn fill_nullable(
-        &mut self,
-        parser: &mut Parser<'t>,
-        ty: &Type,
-        (inner, offset): (TypeId, u32),
-        at: usize,
-    ) -> Checked {
-        let present = self.renew(parser, inner, at + offset as usize, true)?;
-        if self.overlays {
-            self.wire[at] = if present { self.wire[at].max(1) } else { 0 };
-        } else if present {
-            self.wire[at] = 1;
-        } else {
-            self.bytes(ty, at).fill(0);
-        }
-        Ok(())
-    }
-
-    /// Like `fill`, for a part of a value. A struct starts over as a new one.
-    #[inline]
-    pub fn renew(&mut self, parser: &mut Parser<'t>, id: TypeId, at: usize, optional: bool) -> Checked<bool> {
+    fn append_unsized(&mut self, node: Node<'d>, id: TypeId) -> Checked {
         let ty = self.schemas.get(id);
         match ty.kind {
-            _ if self.overlays => {}
-            Kind::Struct(_) if ty.initial.is_empty() => self.bytes(ty, at).fill(0),
-            Kind::Struct(_) => self.bytes(ty, at).copy_from_slice(&ty.initial),
-            _ => {}
+            _ if ty.kind.is_reference() => self.refer(node, id).and_then(|number| self.append_number(node, number)),
+            Kind::String => self.append_text(node),
+            Kind::Nullable(..) if node.is_null() => self.append_flag(node, false),
+            Kind::Nullable(value, _) => self.append_flag(node, true).and_then(|()| self.append(node, value)),
+            Kind::Surrogate { value, .. } => self.append(node, value),
+            Kind::FixedArray(element, length) => {
+                elements_of(node, &ty.name, length)?.try_for_each(|node| self.append(node, element))
+            }
+            _ if ty.version == 1 => self.append_fields(node, ty, false),
+            _ => match self.migrate(node, id, None)? {
+                Some(number) => self.append_number(node, number),
+                None => self.append_number(node, 0).and_then(|()| self.append_fields(node, ty, true)),
+            },
         }
-        self.fill(parser, ty, at, optional)
     }
 
-    #[inline]
-    fn bytes(&mut self, ty: &Type, at: usize) -> &mut [u8] {
-        &mut self.wire[at..at + ty.size.unwrap_or(0) as usize]
+    fn append_text(&mut self, node: Node) -> Checked {
+        if node.is_null() {
+            return self.append_number(node, NULL);
+        }
+        let at = self.grow(node, 4)?;
+        reserve(&mut self.wire, 2 * node.raw().len())?;
+        let put = |wire: &mut Vec<u8>, unit: u16| wire.extend_from_slice(&unit.to_le_bytes());
+        put_units(node.raw(), &mut self.wire, put).ok_or_else(|| node.mismatch("a string or null"))?;
+        let count = (self.wire.len() - at - 4) as u32 / 2;
+        self.wire[at..at + 4].copy_from_slice(&count.to_le_bytes());
+        self.grow(node, 0).map(drop)
     }
 
-    /// Reads a scalar or an enum.
+    /// Appends the fields of a struct or an object. `is_identified` says that its type and version have been read.
+    pub fn append_fields(&mut self, node: Node<'d>, ty: &'a Type, is_identified: bool) -> Checked {
+        if let Some(size) = ty.size {
+            return self.grow(node, size as usize).and_then(|at| self.fill_fields(node, ty, at, is_identified));
+        }
+        let (mut keys, mut given) = (Keys::default(), SmallVec::<[_; 6]>::from_elem(None, ty.fields().len()));
+        for (key, value) in node.members(&ty.name)? {
+            match keys.admit(key, ty.fields(), |field| (&field.name, &field.formerly))? {
+                Some(position) => given[position] = Some(value),
+                None => self.pass_over(ty, (key, value), is_identified)?,
+            }
+        }
+        ty.fields().iter().zip(given).try_for_each(|(field, value)| {
+            self.append_flag(node, value.is_some())?;
+            value.map_or(Ok(()), |value| self.append(value, field.ty))
+        })
+    }
+
+    /// Deals with a member that is no field.
+    #[cold]
+    fn pass_over(&mut self, ty: &Type, (key, value): (Node, Node), is_identified: bool) -> Checked {
+        match key.raw() {
+            "\"$type\"" | "\"$version\"" if is_identified => Ok(()),
+            "\"$version\"" => super::objects::version_of(Some(value), ty).map(drop),
+            _ => self.warnings.skip(key, format!("{} has no field {}", ty.name, key.shown()), || {
+                let nearest = lookup::nearest(key, ty.fields().iter().map(|field| &*field.name));
+                format!("{nearest}Correct it or, if the field was renamed, give it that former name.")
+            }),
+        }
+    }
+
+    /// Reads a value that has a size into its bytes.
     #[inline]
-    pub fn put(&mut self, ty: &'s Type, token: Token<'t>, at: usize) -> Checked {
-        self.trail.note(token, Role::Value(ty, at));
-        let overlays = self.overlays;
-        let target = self.bytes(ty, at);
-        match &ty.kind {
+    fn fill(&mut self, node: Node<'d>, id: TypeId, at: usize) -> Checked {
+        let (ty, overlays) = (self.schemas.get(id), self.overlays);
+        let target = &mut self.wire[at..at + ty.size.unwrap_or(0) as usize];
+        match ty.kind {
             Kind::Scalar(Scalar::Entity) => {
                 target.fill(0);
-                self.references.extend((!token.is_null()).then_some((at, token)));
+                if node.is_null() { Ok(()) } else { push(&mut self.entities, (at, node)) }
+            }
+            Kind::Scalar(scalar) => {
+                let read = if overlays { scalars::read_over } else { scalars::read };
+                read(scalar, node.raw(), target).ok_or_else(|| node.mismatch(&scalars::expected(scalar)))
+            }
+            Kind::Enum(scalar, _) => enums::read(ty, scalar, node, target),
+            _ => self.fill_parts(node, id, at),
+        }
+    }
+
+    fn fill_parts(&mut self, node: Node<'d>, id: TypeId, at: usize) -> Checked {
+        let ty = self.schemas.get(id);
+        match ty.kind {
+            Kind::Struct(_) if ty.version > 1 && self.migrate(node, id, Some(at as u32))?.is_some() => Ok(()),
+            Kind::Struct(_) => self.fill_fields(node, ty, at, ty.version > 1),
+            Kind::FixedArray(element, length) => {
+                let stride = self.schemas.get(element).size.unwrap_or(0) as usize;
+                let mut elements = elements_of(node, &ty.name, length)?.enumerate();
+                elements.try_for_each(|(index, node)| self.fill(node, element, at + index * stride))
+            }
+            Kind::Nullable(..) if node.is_null() => {
+                self.wire[at..][..if self.overlays { 1 } else { ty.size.unwrap_or(0) as usize }].fill(0);
                 Ok(())
             }
-            &Kind::Scalar(scalar) => {
-                let read = if overlays {
-                    scalars::read_over(scalar, token.raw, target)
-                } else {
-                    scalars::read(scalar, token.raw, target)
-                };
-                read.ok_or_else(|| token.mismatch(&scalars::expected(scalar)))
+            Kind::Nullable(value, offset) => {
+                self.wire[at] = self.wire[at].max(1);
+                self.fill(node, value, at + offset as usize)
             }
-            &Kind::Enum(scalar, ref names) => put_enum(ty, scalar, names, token, target),
-            _ => Err(token.mismatch("nothing, as this cannot be loaded")),
+            _ => Err(node.mismatch("nothing, as this cannot be loaded")),
         }
+    }
+
+    /// Reads a struct that has a size. It starts over as a new one.
+    #[inline]
+    fn fill_fields(&mut self, node: Node<'d>, ty: &'a Type, at: usize, is_identified: bool) -> Checked {
+        match &mut self.wire[at..at + ty.size.unwrap_or(0) as usize] {
+            _ if self.overlays => {}
+            bytes if ty.initial.is_empty() => bytes.fill(0),
+            bytes => bytes.copy_from_slice(&ty.initial),
+        }
+        let (mut keys, mut end) = (Keys::default(), 0);
+        for (key, value) in node.members(&ty.name)? {
+            let field = match keys.admit(key, ty.fields(), |field| (&field.name, &field.formerly))? {
+                Some(position) => &ty.fields()[position],
+                None => match lookup::find((key, &key.name()?), &ty.private_fields, |field| (&field.name, &[]))? {
+                    Some(position) => &ty.private_fields[position],
+                    None => {
+                        self.pass_over(ty, (key, value), is_identified)?;
+                        continue;
+                    }
+                },
+            };
+            let outer = self.overlays;
+            self.overlays |= field.offset < end && self.overlaps(ty, field);
+            self.fill(value, field.ty, at + field.offset as usize)?;
+            (self.overlays, end) = (outer, self.end_of(field).max(end));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn end_of(&self, field: &Field) -> u32 {
+        field.offset + self.schemas.get(field.ty).size.unwrap_or(0)
+    }
+
+    /// Whether the field shares bytes with another, as those of a union do.
+    #[cold]
+    fn overlaps(&self, ty: &Type, own: &Field) -> bool {
+        let meets = |other: &&Field| other.offset < self.end_of(own) && own.offset < self.end_of(other);
+        ty.fields().iter().filter(meets).count() > 1
     }
 }
 
-fn put_enum(ty: &Type, scalar: Scalar, names: &[(String, i64)], token: Token, target: &mut [u8]) -> Checked {
-    let named = if token.raw.starts_with('"') { lookup::find(token, names, |(name, _)| (name, &[]))? } else { None };
-    if let Some(position) = named {
-        target.copy_from_slice(&names[position].1.to_le_bytes()[..target.len()]);
-        return Ok(());
+/// The elements of an array that must have so many.
+pub(super) fn elements_of<'d>(
+    node: Node<'d>,
+    what: &str,
+    length: u32,
+) -> Checked<impl Iterator<Item = Node<'d>> + use<'d>> {
+    let elements = node.elements(what)?;
+    match elements.clone().count() {
+        count if count == length as usize => Ok(elements),
+        count => Err(node.expected(&format!("{length} elements"), &count.to_string())),
     }
-    scalars::integer_of(token.raw).and_then(|value| scalars::put_integer(scalar, value, target)).ok_or_else(|| {
-        let names = excerpt(&names.iter().map(|(name, _)| &**name).collect::<Vec<_>>().join(", "));
-        token.mismatch(&format!("a name in {} ({names}) or {}", ty.name, scalars::expected(scalar)))
-    })
 }

@@ -1,41 +1,125 @@
-//! Writing a scene.
+//! Writing a scene, in two steps: first all that the core has, and then the host's values into the gaps that left.
 
 use std::collections::hash_map::Entry;
 use std::io::Write;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::cast::Cast;
+use super::output::{Output, past_limit};
 use super::scene::check_unlocked;
 use super::text::{write_str, write_text};
-use super::writer::Writer;
-use super::{FORMAT, VERSION};
-use crate::components::{ComponentType, Key};
+use super::writer::{WriteEntity, Writer};
+use super::{FORMAT, LoadOptions, VERSION, clock, sharing};
+use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
+use crate::error::Error;
+use crate::runtime::Times;
 use crate::storage::{ArchetypeId, Stored, flag};
-use crate::tooling::wire::Reader;
-use crate::tooling::{Fault, Host, Schemas, TypeId};
+use crate::tooling::wire::{Graph, Reader};
+use crate::tooling::{Binding, Fault, Host, Schemas, TypeId};
 use crate::world::World;
 
-/// Appends a scene: of `roots`, their descendants and their bases, or, given none, of the world and its resources.
-pub fn save(
-    world: &World,
-    schemas: &Schemas,
-    host: &mut dyn Host,
-    roots: Option<&[Entity]>,
-    out: &mut Vec<u8>,
-) -> Result<(), Fault> {
-    check_unlocked(world)?;
-    let cast = Cast::of(world, roots)?;
-    let entity = |entity, out: &mut Vec<u8>| write_id(cast.id(world, entity), out);
-    let writer = Writer { schemas, out, entity };
-    let mut saver = Saver { world, host, cast: &cast, writer, types: FxHashMap::default(), wire: Vec::new() };
-    _ = write!(saver.writer.out, "{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},\n");
-    if roots.is_none() {
-        saver.resources()?;
+/// How many objects and arrays are open around a resource, a component, and the value of a relation or a link.
+const RESOURCE_LEVEL: u32 = 2;
+const COMPONENT_LEVEL: u32 = 4;
+const KEYED_LEVEL: u32 = 5;
+
+/// A scene that a default load reads: of `roots`, their descendants and their bases, or, given none, of the world.
+pub fn save(world: &World, schemas: &Schemas, host: &mut dyn Host, roots: Option<&[Entity]>) -> Result<Vec<u8>, Fault> {
+    let (mut saving, mut wire) = (Saving::begin(world, schemas, host, roots, &LoadOptions::default())?, Vec::new());
+    for wanted in saving.wanted() {
+        match wanted.cell {
+            Some((block, row)) => host.write_cells(block, row, 1, &mut wire)?,
+            None => host.write_resource(wanted.id.ty, &mut wire)?,
+        }
     }
-    saver.entities()
+    host.write_objects(&mut wire)?;
+    saving.finish(schemas, Graph::parse(&wire)?)
+}
+
+/// A value that only the host has.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    /// Its type, and the key of its relation or link.
+    pub id: ComponentId,
+    /// Its block and row, or none for a resource.
+    pub cell: Option<(u32, u32)>,
+    schema: TypeId,
+    /// Where it belongs in the text, and at which level.
+    place: (usize, u32),
+}
+
+/// A scene that lacks the host's values. It no longer needs the world, so the host may run any code to get them.
+pub struct Saving {
+    text: Output,
+    wanted: Vec<Wanted>,
+    cast: Cast,
+    limits: LoadOptions,
+    tags: usize,
+}
+
+impl Saving {
+    /// Starts a scene that a load with the options `limits` reads. The host is asked only for tags and resource types.
+    pub fn begin(
+        world: &World,
+        schemas: &Schemas,
+        host: &mut dyn Host,
+        roots: Option<&[Entity]>,
+        limits: &LoadOptions,
+    ) -> Result<Self, Fault> {
+        check_unlocked(world)?;
+        let cast = Cast::of(world, roots)?;
+        if cast.order.len() > limits.max_entities as usize {
+            return Err(past_limit(&format!("{} entities", cast.order.len()), "MaxEntities"));
+        }
+        let (writer, (types, tags, wanted)) = (writer_of(schemas, &cast, limits), Default::default());
+        let (text, wanted, tags) =
+            Saver { world, host, cast: &cast, writer, types, tags, wanted }.run(roots, limits)?;
+        Ok(Self { text, wanted, cast, limits: *limits, tags })
+    }
+
+    /// The values that [`Saving::finish`] needs.
+    pub fn wanted(&self) -> &[Wanted] {
+        &self.wanted
+    }
+
+    /// Gives the text, once. `graph` starts with the wanted values, in their order.
+    pub fn finish(&mut self, schemas: &Schemas, graph: Graph) -> Result<Vec<u8>, Fault> {
+        let mut out = std::mem::replace(&mut self.text, Output::new(0));
+        if !self.wanted.is_empty() {
+            let uses = sharing::survey(schemas, graph, self.wanted.iter().map(|wanted| wanted.schema))?;
+            let mut writer = writer_of(schemas, &self.cast, &self.limits).with_objects(graph, uses);
+            let (wire, mut copied) = (&mut Reader(graph.bytes), 0);
+            for &Wanted { schema, place: (at, level), .. } in &self.wanted {
+                writer.out.append(&out.bytes[copied..at])?;
+                (copied, writer.level) = (at, level);
+                writer.value(schema, wire)?;
+            }
+            writer.out.append(&out.bytes[copied..])?;
+            if writer.has_table() {
+                writer.level = RESOURCE_LEVEL;
+                writer.out.put(",\n  \"objects\": {");
+                writer.table("\n    ")?;
+                writer.out.put("\n  }");
+            }
+            out = writer.out;
+        }
+        out.put("\n}\n");
+        if self.tags > self.limits.tag_limit(out.bytes.len()) {
+            return Err(past_limit(&format!("{} different tags", self.tags), "MaxTags"));
+        }
+        out.finish()
+    }
+}
+
+fn writer_of<'a>(schemas: &'a Schemas, cast: &'a Cast, limits: &LoadOptions) -> Writer<'a, impl WriteEntity + use<'a>> {
+    Writer::new(schemas, Output::new(limits.text_limit()), limits.max_depth, |entity: Entity, out: &mut Vec<u8>| {
+        let id = cast.id(entity);
+        write_id(id, out);
+        id.is_some() || entity.to_raw() == 0
+    })
 }
 
 fn write_id(id: Option<u32>, out: &mut Vec<u8>) {
@@ -49,7 +133,7 @@ fn write_id(id: Option<u32>, out: &mut Vec<u8>) {
 struct Column {
     aspect: u32,
     position: usize,
-    ty: ComponentType,
+    id: ComponentId,
     schema: TypeId,
     /// The text before the value.
     lead: Vec<u8>,
@@ -62,6 +146,7 @@ struct Plan {
     shared: Vec<u8>,
     components: Vec<Column>,
     relations: Vec<Column>,
+    links: Vec<Column>,
 }
 
 struct Saver<'a, E> {
@@ -71,10 +156,26 @@ struct Saver<'a, E> {
     writer: Writer<'a, E>,
     /// The schema of each type that has been met, or none for a transient one.
     types: FxHashMap<ComponentType, Option<TypeId>>,
-    wire: Vec<u8>,
+    tags: FxHashSet<Key>,
+    wanted: Vec<Wanted>,
 }
 
-impl<'a, E: Fn(Entity, &mut Vec<u8>)> Saver<'a, E> {
+impl<'a, E: WriteEntity> Saver<'a, E> {
+    /// Gives the text, what it lacks, and how many different tags it has.
+    fn run(mut self, roots: Option<&[Entity]>, limits: &LoadOptions) -> Result<(Output, Vec<Wanted>, usize), Fault> {
+        _ = write!(self.writer.out.bytes, "{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},\n");
+        if roots.is_none() {
+            self.clock()?;
+            self.resources()?;
+        }
+        let archetypes = self.entities()?;
+        // By default the limit grows with the text, faster than any entity can use it up.
+        if limits.max_archetypes.is_some_and(|limit| archetypes > limit as usize) {
+            return Err(past_limit(&format!("{archetypes} different sets of components"), "MaxArchetypes"));
+        }
+        Ok((self.writer.out, self.wanted, self.tags.len()))
+    }
+
     fn name(&self, schema: TypeId) -> &'a str {
         &self.writer.schemas.get(schema).name
     }
@@ -86,13 +187,31 @@ impl<'a, E: Fn(Entity, &mut Vec<u8>)> Saver<'a, E> {
         let schemas = self.writer.schemas;
         let schema = (!schemas.is_transient(ty)).then(|| schemas.whole(ty)).transpose()?;
         if let Some(schema) = schema {
-            let name = self.name(schema);
-            if schemas.bindings().any(|(other, binding)| other != ty && binding.name == name) {
-                return Err(Fault::ambiguous(name));
+            // A load tells apart the types of different plug-ins, unless one file has both.
+            let own = schemas.get(schema);
+            let is_rival = |(other, binding): (_, &Binding)| {
+                let is_near = |&id: &TypeId| schemas.get(id).plug_in == own.plug_in || self.types.contains_key(&other);
+                other != ty && binding.name == own.name && binding.schema.as_ref().ok().is_none_or(is_near)
+            };
+            if schemas.bindings().any(is_rival) {
+                return Err(Fault::ambiguous(&own.name));
             }
         }
         self.types.insert(ty, schema);
         Ok(schema)
+    }
+
+    fn want(&mut self, id: ComponentId, cell: Option<(u32, u32)>, schema: TypeId) -> Result<(), Fault> {
+        self.wanted.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
+        self.wanted.push(Wanted { id, cell, schema, place: (self.writer.out.bytes.len(), self.writer.level) });
+        Ok(())
+    }
+
+    fn clock(&mut self) -> Result<(), Fault> {
+        let mut times = Times::default();
+        self.world.runtime.copy_times(&mut times);
+        self.writer.out.put("  \"clock\": ");
+        clock::write(&times, &mut self.writer.out).map(|()| self.writer.out.put(",\n"))
     }
 
     fn resources(&mut self) -> Result<(), Fault> {
@@ -101,22 +220,22 @@ impl<'a, E: Fn(Entity, &mut Vec<u8>)> Saver<'a, E> {
             saved.extend(self.schema(ty)?.map(|schema| (self.name(schema), schema, ty)));
         }
         saved.sort_unstable();
+        self.writer.level = RESOURCE_LEVEL;
         for (position, &(name, schema, ty)) in saved.iter().enumerate() {
-            self.writer.put(if position == 0 { "  \"resources\": {\n    " } else { ",\n    " });
-            write_str(name, self.writer.out);
-            self.writer.put(": ");
-            self.wire.clear();
-            self.host.write_resource(ty, &mut self.wire)?;
-            self.writer.value(schema, &mut Reader(&self.wire), 0)?;
+            self.writer.out.put(if position == 0 { "  \"resources\": {\n    " } else { ",\n    " });
+            self.writer.out.name(name)?;
+            self.writer.out.put(": ");
+            self.want(ComponentId::plain(ty), None, schema)?;
         }
-        self.writer.put(if saved.is_empty() { "" } else { "\n  },\n" });
+        self.writer.out.put(if saved.is_empty() { "" } else { "\n  },\n" });
         Ok(())
     }
 
-    fn entities(&mut self) -> Result<(), Fault> {
+    /// Gives how many different sets of components they have.
+    fn entities(&mut self) -> Result<usize, Fault> {
         let records = &self.world.storage.records;
         let mut plans = FxHashMap::<SmallVec<[ArchetypeId; 2]>, Plan>::default();
-        self.writer.put("  \"entities\": [");
+        self.writer.out.put("  \"entities\": [");
         for (id, &entity) in (1..).zip(&self.cast.order) {
             let archetypes: SmallVec<_> =
                 (0..records.aspects()).map(|aspect| records.place(aspect, entity).archetype).collect();
@@ -124,46 +243,46 @@ impl<'a, E: Fn(Entity, &mut Vec<u8>)> Saver<'a, E> {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(self.plan(entity)?),
             };
-            self.writer.put(if id == 1 { "\n    {\n      \"id\": " } else { ",\n    {\n      \"id\": " });
-            write_id(Some(id), self.writer.out);
+            self.writer.out.put(if id == 1 { "\n    {\n      \"id\": " } else { ",\n    {\n      \"id\": " });
+            write_id(Some(id), &mut self.writer.out.bytes);
             self.entity(entity, plan)?;
-            self.writer.put("\n    }");
+            self.writer.out.put("\n    }");
         }
-        self.writer.put(if self.cast.order.is_empty() { "]\n}\n" } else { "\n  ]\n}\n" });
-        Ok(())
+        self.writer.out.put(if self.cast.order.is_empty() { "]" } else { "\n  ]" });
+        Ok(plans.len())
     }
 
     fn plan(&mut self, entity: Entity) -> Result<Plan, Fault> {
         let (storage, mut plan) = (&self.world.storage, Plan::default());
         let (mut tags, mut columns) = (Vec::new(), Vec::new());
         for id in self.world.held(entity) {
-            let target = id.key.target().and_then(|target| self.cast.id(self.world, target));
+            let target = id.key.target().and_then(|target| self.cast.id(target));
             if id.ty == ComponentType::TAG {
+                self.tags.insert(id.key);
                 tags.push(self.host.tag(id.key)?);
             } else if id.ty == ComponentType::BASE {
                 plan.shared.extend_from_slice(b",\n      \"isA\": ");
                 write_id(target, &mut plan.shared);
-            } else if id.key == Key::PLAIN || target.is_some() {
+            } else if id.key == Key::PLAIN || id.key.is_link() || target.is_some() {
                 columns.extend(self.schema(id.ty)?.map(|schema| (self.name(schema), target, schema, id)));
             }
         }
         tags.sort_unstable();
         write_names("tags", tags, write_text, &mut plan.shared);
-        columns.sort_unstable();
+        // Links of one type stay in the order in which the world came to know them.
+        columns.sort_by_key(|&(name, target, ..)| (name, target));
         for (name, target, schema, id) in columns {
-            let (list, mut lead) =
-                (if target.is_some() { &mut plan.relations } else { &mut plan.components }, Vec::new());
-            lead.extend_from_slice(match (target, list.is_empty()) {
-                (None, true) => b",\n      \"components\": {\n        ",
-                (None, false) => b",\n        ",
-                (Some(_), true) => b",\n      \"relations\": [\n        { \"type\": ",
-                (Some(_), false) => b" },\n        { \"type\": ",
-            });
+            let (list, first, next) = match target {
+                Some(_) => (&mut plan.relations, "relations\": [\n        { \"type\": ", " },\n        { \"type\": "),
+                None if id.key == Key::PLAIN => (&mut plan.components, "components\": {\n        ", ",\n        "),
+                None => (&mut plan.links, "links\": [\n        { \"type\": ", " },\n        { \"type\": "),
+            };
+            let mut lead = if list.is_empty() { format!(",\n      \"{first}").into_bytes() } else { next.into() };
             write_str(name, &mut lead);
-            target.into_iter().for_each(|target| _ = write!(lead, ", \"target\": \"{target}\", \"value\""));
-            lead.extend_from_slice(b": ");
+            target.into_iter().for_each(|target| _ = write!(lead, ", \"target\": \"{target}\""));
+            lead.extend_from_slice(if id.key == Key::PLAIN { b": " } else { b", \"value\": " });
             let position = storage.home(entity, id.ty).position(id).expect("the entity holds the component");
-            list.push(Column { aspect: storage.types.aspect(id.ty), position, ty: id.ty, schema, lead });
+            list.push(Column { aspect: storage.types.aspect(id.ty), position, id, schema, lead });
         }
         Ok(plan)
     }
@@ -171,38 +290,38 @@ impl<'a, E: Fn(Entity, &mut Vec<u8>)> Saver<'a, E> {
     fn entity(&mut self, entity: Entity, plan: &Plan) -> Result<(), Fault> {
         let (world, flags) = (self.world, self.world.storage.records.flags(entity));
         if let Some(name) = (flags & flag::NAMED != 0).then(|| world.names.of(entity)).flatten() {
-            self.writer.put(",\n      \"name\": ");
-            write_text(name.iter().copied(), self.writer.out);
+            self.writer.out.put(",\n      \"name\": ");
+            self.writer.out.text(name.iter().copied())?;
         }
-        if let Some(parent) = world.parent(entity).and_then(|parent| self.cast.id(world, parent)) {
-            self.writer.put(",\n      \"parent\": ");
-            write_id(Some(parent), self.writer.out);
+        if let Some(parent) = world.parent(entity).and_then(|parent| self.cast.id(parent)) {
+            self.writer.out.put(",\n      \"parent\": ");
+            write_id(Some(parent), &mut self.writer.out.bytes);
         }
-        self.writer.out.extend_from_slice(&plan.shared);
-        self.columns(entity, &plan.components, "\n      }")?;
+        self.writer.out.append(&plan.shared)?;
+        self.columns(entity, &plan.components, COMPONENT_LEVEL, "\n      }")?;
         if flags & flag::SWITCHED != 0 {
-            let off: Vec<_> = world.storage.switches.off(entity).collect();
-            let off = plan.components.iter().filter(|column| off.contains(&column.ty));
-            write_names("off", off.map(|column| self.name(column.schema)).collect(), write_str, self.writer.out);
+            let (off, mut member): (Vec<_>, _) = (world.storage.switches.off(entity).collect(), Vec::new());
+            let off = plan.components.iter().filter(|column| off.contains(&column.id.ty));
+            write_names("off", off.map(|column| self.name(column.schema)).collect(), write_str, &mut member);
+            self.writer.out.append(&member)?;
         }
-        self.columns(entity, &plan.relations, " }\n      ]")
+        self.columns(entity, &plan.relations, KEYED_LEVEL, " }\n      ]")?;
+        self.columns(entity, &plan.links, KEYED_LEVEL, " }\n      ]")
     }
 
-    fn columns(&mut self, entity: Entity, columns: &[Column], closing: &str) -> Result<(), Fault> {
+    fn columns(&mut self, entity: Entity, columns: &[Column], level: u32, closing: &str) -> Result<(), Fault> {
         let storage = &self.world.storage;
+        self.writer.level = level;
         for column in columns {
-            self.writer.out.extend_from_slice(&column.lead);
-            let place = storage.records.place(column.aspect, entity);
-            match storage.archetype(place.archetype).stored_at(column.position, place.row) {
-                Stored::Bytes(bytes) => self.writer.sized(self.writer.schemas.get(column.schema), bytes)?,
-                Stored::Hosted(block) => {
-                    self.wire.clear();
-                    self.host.write_cells(block, place.row, 1, &mut self.wire)?;
-                    self.writer.value(column.schema, &mut Reader(&self.wire), 0)?;
-                }
+            self.writer.out.append(&column.lead)?;
+            let (place, ty) = (storage.records.place(column.aspect, entity), self.writer.schemas.get(column.schema));
+            let archetype = storage.archetype(place.archetype);
+            match archetype.stored_at(column.position, place.row) {
+                Stored::Bytes(bytes) if ty.size.is_some() => self.writer.sized(ty, bytes, false)?,
+                _ => self.want(column.id, Some((archetype.column_block(column.position), place.row)), column.schema)?,
             }
         }
-        self.writer.put(if columns.is_empty() { "" } else { closing });
+        self.writer.out.put(if columns.is_empty() { "" } else { closing });
         Ok(())
     }
 }

@@ -2,33 +2,15 @@
 
 use std::ops::Range;
 
+use super::problems::{Checked, push};
 use crate::commands::{Encoder, Items, Op};
-use crate::components::{ComponentId, ComponentType, Item, Key};
+use crate::components::{ComponentId, ComponentType, Item, Key, Layout};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
+use crate::runtime::{Clock, Times};
 use crate::storage::as_bytes;
+use crate::tooling::Fault;
 use crate::world::World;
-
-/// How a scene is read.
-#[derive(Clone, Copy, Debug)]
-pub struct LoadOptions {
-    /// Whether the world will be emptied first, so that no name is taken.
-    pub replace: bool,
-    /// Whether what would be a warning is an error.
-    pub strict: bool,
-    /// The most levels of objects and arrays. No more than 512 are ever read.
-    pub max_depth: u32,
-    /// The most bytes of text. The values may take four times as many.
-    pub max_bytes: u64,
-    /// The most entities.
-    pub max_entities: u32,
-}
-
-impl Default for LoadOptions {
-    fn default() -> Self {
-        Self { replace: false, strict: false, max_depth: 64, max_bytes: 256 << 20, max_entities: 1 << 24 }
-    }
-}
 
 /// Which of an entity's components of one type a part is.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,32 +20,32 @@ pub(super) enum Target {
     Entity(u32),
     /// A position among the tags.
     Tag(u32),
+    /// A position among the links.
+    Link(u32),
 }
 
 /// A component or a resource.
 pub(super) struct Part {
     pub ty: ComponentType,
     pub target: Target,
-    /// Its range of the values.
+    /// Its range of the graph.
     pub value: Range<u32>,
     /// Whether the host has to store it.
     pub hosted: bool,
-    /// Of a value that the host has to store, whether it names entities.
-    pub names_entities: bool,
 }
 
 /// A value that the host has to store itself.
-pub struct Hosted<'a> {
+pub struct Hosted {
     /// The position of its entity in the file, or none for a resource.
     pub owner: Option<u32>,
     /// Its type.
     pub ty: ComponentType,
     /// The position of its relation's target in the file.
     pub target: Option<u32>,
-    /// Its wire form.
-    pub wire: &'a [u8],
-    /// Whether it names entities, which are zero until they are claimed. That changes the wire in place.
-    pub names_entities: bool,
+    /// If it is the object of a link, the position of that among the scene's links.
+    pub link: Option<u32>,
+    /// Where it is in [`Scene::graph`].
+    pub value: Range<u32>,
 }
 
 /// The content of a file, ready for the world that it was checked against.
@@ -73,8 +55,8 @@ pub struct Hosted<'a> {
 /// and only then lets the observers run.
 #[derive(Default)]
 pub struct Scene {
-    pub(super) values: Vec<u8>,
-    /// Where a handle belongs in `values`, and the position of its entity.
+    pub(super) graph: Vec<u8>,
+    /// Where a handle belongs in `graph`, and the position of its entity.
     pub(super) references: Vec<(usize, u32)>,
     pub(super) parts: Vec<Part>,
     /// Where each entity's parts end.
@@ -87,6 +69,9 @@ pub struct Scene {
     pub(super) names: Vec<(u32, Vec<u16>)>,
     pub(super) off: Vec<(u32, ComponentType)>,
     pub(super) tags: Vec<Vec<u16>>,
+    pub(super) links: u32,
+    pub(super) hosts_entities: bool,
+    pub(super) times: Option<Times>,
     pub(super) warnings: Vec<String>,
     entities: Vec<Entity>,
 }
@@ -95,6 +80,21 @@ impl Scene {
     /// The texts of its string tags, each once.
     pub fn tags(&self) -> &[Vec<u16>] {
         &self.tags
+    }
+
+    /// How many links it has. The host gives each a key, after those of the tags.
+    pub fn links(&self) -> usize {
+        self.links as usize
+    }
+
+    /// The bytes of the graph of its values. The host puts the results of migrations into them.
+    pub fn graph(&mut self) -> &mut [u8] {
+        &mut self.graph
+    }
+
+    /// Whether values that the host makes name entities. They change in place when those are claimed.
+    pub fn hosts_entities(&self) -> bool {
+        self.hosts_entities
     }
 
     /// What was skipped.
@@ -117,27 +117,50 @@ impl Scene {
         &self.parts[self.range_of(entity)]
     }
 
-    /// Gives the parts that no entity has yet to a new one.
-    #[inline]
-    pub(super) fn end_entity(&mut self) {
-        self.ends.push(self.parts.len() as u32);
+    /// Whether an entity has the plain component.
+    pub(super) fn holds(&self, entity: u32, ty: ComponentType) -> bool {
+        self.parts_of(entity as usize).iter().any(|part| part.ty == ty && part.target == Target::None)
     }
 
+    /// Gives the parts that no entity has yet to a new one, and gives its position.
     #[inline]
-    fn value(&self, part: &Part) -> &[u8] {
-        &self.values[part.value.start as usize..part.value.end as usize]
+    pub(super) fn end_entity(&mut self) -> Checked<u32> {
+        push(&mut self.ends, self.parts.len() as u32).map(|()| self.ends.len() as u32 - 1)
     }
 
-    /// Its resources, and then its components that hold references.
-    pub fn hosted(&self) -> impl Iterator<Item = Hosted<'_>> {
+    /// The wire form of one of its values.
+    #[inline]
+    pub fn bytes_of(&self, value: &Range<u32>) -> &[u8] {
+        &self.graph[value.start as usize..value.end as usize]
+    }
+
+    /// Its resources, and then its components that hold references or surrogates.
+    pub fn hosted(&self) -> impl Iterator<Item = Hosted> {
         let components = self.hosted.iter().map(|&(owner, part)| (Some(owner), &self.parts[part]));
         self.resources.iter().map(|part| (None, part)).chain(components).map(|(owner, part)| Hosted {
             owner,
             ty: part.ty,
             target: if let Target::Entity(target) = part.target { Some(target) } else { None },
-            wire: self.value(part),
-            names_entities: part.names_entities,
+            link: if let Target::Link(link) = part.target { Some(link) } else { None },
+            value: part.value.clone(),
         })
+    }
+
+    /// Refuses keys that would link an entity twice to objects that the host takes for one.
+    pub fn check_keys(&self, keys: &[Key]) -> std::result::Result<(), Fault> {
+        for entity in 0..if self.links > 1 { self.ends.len() } else { 0 } {
+            let key = |part: &Part| match part.target {
+                Target::Link(link) => Some(keys[self.tags.len() + link as usize]),
+                _ => None,
+            };
+            let mut seen = rustc_hash::FxHashSet::default();
+            if !self.parts_of(entity).iter().filter_map(key).all(|key| seen.insert(key)) {
+                return Err(Fault::format(format!(
+                    "$.entities[{entity}] links two equal objects. Remove one of them."
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Despawns every entity of an unlocked world, or, if observers have to hear of that first, queues it.
@@ -148,13 +171,19 @@ impl Scene {
         world.submit(command.reader())
     }
 
+    /// Despawns what observers have spawned during [`Scene::clear`], in the step that ends a farewell to those.
+    pub fn discard_all(world: &mut World) -> Result<()> {
+        check_unlocked(world)?;
+        world.discard_all()
+    }
+
     /// Spawns its entities, without components. Their indices rise, so saving them keeps their order.
     pub fn claim(&mut self, world: &mut World) -> Result<()> {
         check_unlocked(world)?;
         self.entities = world.spawn_rows(self.ends.len(), &[])?.to_vec();
         self.entities.sort_unstable_by_key(|entity| entity.index());
         for &(at, entity) in &self.references {
-            self.values[at..at + 8].copy_from_slice(&self.entities[entity as usize].to_raw().to_le_bytes());
+            self.graph[at..at + 8].copy_from_slice(&self.entities[entity as usize].to_raw().to_le_bytes());
         }
         Ok(())
     }
@@ -164,9 +193,9 @@ impl Scene {
         world.discard(std::mem::take(&mut self.entities))
     }
 
-    /// Gives the claimed entities all that the file says, or else abandons them. `tags` has the key of each tag.
-    pub fn fill(&mut self, world: &mut World, tags: &[Key]) -> Result<()> {
-        let filled = check_unlocked(world).and_then(|()| self.try_fill(world, tags));
+    /// Gives the claimed entities all that the file says, or else abandons them. `keys` has those of its tags and links.
+    pub fn fill(&mut self, world: &mut World, keys: &[Key]) -> Result<()> {
+        let filled = check_unlocked(world).and_then(|()| self.try_fill(world, keys));
         if filled.is_err() {
             self.abandon(world)?;
         }
@@ -174,14 +203,17 @@ impl Scene {
     }
 
     /// [`Scene::claim`] and [`Scene::fill`] in one.
-    pub fn spawn(&mut self, world: &mut World, tags: &[Key]) -> Result<()> {
+    pub fn spawn(&mut self, world: &mut World, keys: &[Key]) -> Result<()> {
         self.claim(world)?;
-        self.fill(world, tags)
+        self.fill(world, keys)
     }
 
-    fn try_fill(&mut self, world: &mut World, tags: &[Key]) -> Result<()> {
+    fn try_fill(&mut self, world: &mut World, keys: &[Key]) -> Result<()> {
         let entity = |position: u32| self.entities[position as usize];
-        assert!(self.entities.len() == self.ends.len() && tags.len() == self.tags.len());
+        assert!(self.entities.len() == self.ends.len() && keys.len() == self.tags.len() + self.links());
+        // What the core stores of a value that the host replaces.
+        let size_of = |part: &Part| if let Layout::Bytes { size, .. } = part.ty.layout() { size as usize } else { 0 };
+        let blank = vec![0; self.hosted.iter().map(|&(_, part)| size_of(&self.parts[part])).max().unwrap_or(0)];
         world.check_bare(&self.entities)?;
         if !self.parents.is_empty() {
             world.storage.reserve_tree()?;
@@ -192,13 +224,18 @@ impl Scene {
                 let key = match part.target {
                     Target::None => Key::PLAIN,
                     Target::Entity(target) => Key::relation(entity(target)),
-                    Target::Tag(tag) => tags[tag as usize],
+                    Target::Tag(tag) => keys[tag as usize],
+                    Target::Link(link) => keys[self.tags.len() + link as usize],
                 };
-                let value = if part.hosted { &[] } else { self.value(part) };
+                let value = if part.hosted { &blank[..size_of(part)] } else { self.bytes_of(&part.value) };
                 items.push(Item { id: ComponentId { ty: part.ty, key }, value: Some(as_bytes(value)) });
             }
         })?;
         self.parents.iter().for_each(|&(child, parent)| world.storage.attach(entity(child), entity(parent)));
+        if let Some(times) = &mut self.times {
+            times.clock = Clock { fixed_step: world.runtime.clock.fixed_step, ..times.clock };
+            world.runtime.put_times(times);
+        }
         for (owner, name) in &self.names {
             // An observer of the entities that were replaced may have taken it since the check.
             if let Err(taken) = world.rename(entity(*owner), Some(name)) {
@@ -212,7 +249,7 @@ impl Scene {
 impl Part {
     #[inline]
     pub(super) fn new(ty: ComponentType, target: Target) -> Self {
-        Self { ty, target, value: 0..0, hosted: false, names_entities: false }
+        Self { ty, target, value: 0..0, hosted: false }
     }
 }
 

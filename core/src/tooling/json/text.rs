@@ -1,10 +1,11 @@
 //! JSON strings whose content is UTF-16, where a surrogate may stand alone.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::io::Write;
 
-use serde::de::{Deserializer, Visitor};
+use hifijson::escape::Lex as _;
+use hifijson::str::{Error, LexWrite as _};
+use hifijson::{Read as _, SliceLexer};
 
 /// Appends a JSON string.
 pub fn write_text(units: impl IntoIterator<Item = u16>, out: &mut Vec<u8>) {
@@ -41,11 +42,24 @@ pub(super) fn unquoted(raw: &str) -> Option<&str> {
 
 /// The content of a string, given with its quotes.
 pub(super) fn units_of(raw: &str) -> Option<Vec<u16>> {
-    let inner = unquoted(raw)?;
-    if !inner.contains('\\') {
-        return Some(inner.encode_utf16().collect());
-    }
-    serde_json::Deserializer::from_str(raw).deserialize_bytes(Units).ok()
+    let mut units = Vec::new();
+    put_units(raw, &mut units, |units, unit| units.push(unit)).map(|()| units)
+}
+
+/// Hands each unit of a string, given with its quotes, to `put`. There are fewer of them than it has bytes.
+pub(super) fn put_units<T>(raw: &str, out: &mut T, put: impl Fn(&mut T, u16)) -> Option<()> {
+    let plain = |bytes: &mut &[u8], out: &mut &mut T| {
+        str::from_utf8(bytes).map_err(Error::Utf8).map(|text| text.encode_utf16().for_each(|unit| put(out, unit)))
+    };
+    let escaped = |lexer: &mut SliceLexer, out: &mut &mut T| {
+        let unit = match lexer.take_next().ok_or(Error::Eof)? {
+            b'u' => lexer.hex()?,
+            other => lexer.escape(other)? as u16,
+        };
+        put(out, unit);
+        Ok(())
+    };
+    SliceLexer::new(raw.strip_prefix('"')?.as_bytes()).str_fold(out, plain, escaped).ok().map(drop)
 }
 
 /// Like `units_of`, for a name. A lone surrogate becomes the replacement character.
@@ -54,30 +68,6 @@ pub(super) fn str_of(raw: &str) -> Option<Cow<'_, str>> {
     match unquoted(raw)? {
         inner if inner.bytes().all(|byte| byte != b'\\') => Some(inner.into()),
         _ => units_of(raw).map(|units| String::from_utf16_lossy(&units).into()),
-    }
-}
-
-/// Takes a string as the parser gives it in bytes: UTF-8, with three bytes for a lone surrogate.
-struct Units;
-
-impl Visitor<'_> for Units {
-    type Value = Vec<u16>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a string")
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Vec<u16>, E> {
-        let (mut units, mut stray) = (Vec::with_capacity(bytes.len()), Vec::new());
-        for chunk in bytes.utf8_chunks() {
-            units.extend(chunk.valid().encode_utf16());
-            stray.extend(chunk.invalid().iter().map(|&byte| u16::from(byte)));
-            if let [high, middle, low] = stray[..] {
-                units.push(high << 12 | (middle & 0x3f) << 6 | low & 0x3f);
-                stray.clear();
-            }
-        }
-        Ok(units)
     }
 }
 

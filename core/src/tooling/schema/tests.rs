@@ -47,7 +47,7 @@ fn a_type_that_does_not_fit_its_size_is_refused_with_its_whole_batch() {
         (Kind::Nullable(INT, 5), Some(8)),
         (Kind::FixedArray(INT, 3), Some(8)),
         (Kind::FixedArray(INT, 1 << 30), Some(8)),
-        (Kind::Map(ENTITY, INT), None),
+        (Kind::Array(INT, 0), None),
         (Kind::Map(99, INT), None),
         (Kind::List(INT), Some(8)),
         (Kind::String, Some(8)),

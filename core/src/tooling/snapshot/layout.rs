@@ -36,13 +36,15 @@ fn hash_levels(schemas: &Schemas, id: TypeId, levels: u32, known: &mut FxHashMap
         Kind::String => text.put([36]),
         Kind::List(_) => text.put([37]),
         Kind::Map(..) => text.put([38]),
-        Kind::Opaque => text.put([39]),
+        Kind::Opaque | Kind::Abstract | Kind::Array(..) | Kind::Surrogate { .. } => text.put([39]),
     }
-    for field in ty.fields() {
+    let fields = if ty.private_fields.is_empty() { ty.fields() } else { &ty.private_fields };
+    for field in fields {
         text.name(&field.name);
         text.put(offset(field.offset));
     }
-    ty.parts().for_each(|part| text.put(hash_levels(schemas, part, levels - 1, known).to_le_bytes()));
+    let parts = fields.iter().map(|field| field.ty).chain(ty.parts().skip(ty.fields().len()));
+    parts.for_each(|part| text.put(hash_levels(schemas, part, levels - 1, known).to_le_bytes()));
     *known.entry((id, levels)).or_insert(crc32fast::hash(&text.0))
 }
 

@@ -39,6 +39,15 @@ impl<'a> Converter<'a> {
     /// Appends the `count` values of a component or resource type that `from` consists of. The type has no opaque part.
     pub fn convert(&mut self, id: TypeId, count: usize, from: &[u8], to: &mut Vec<u8>) -> Result<(), Fault> {
         let (ty, input) = (self.schemas.get(id), &mut Input(from));
+        let is_new = |&part: &TypeId| {
+            matches!(self.schemas.get(part).kind, Kind::Abstract | Kind::Array(..) | Kind::Surrogate { .. })
+        };
+        if let Some(part) = ty.size.is_none().then(|| self.schemas.reachable(id).into_iter().find(is_new)).flatten() {
+            let (name, part) = (&ty.name, &self.schemas.get(part).name);
+            return Err(Fault::Unsupported(format!(
+                "A snapshot's bytes cannot hold the {part} in {name}. Save a scene."
+            )));
+        }
         let converted = match (is_tag(ty), self.way) {
             (true, Way::Saving) => return Ok(()),
             (true, Way::Loading) => {

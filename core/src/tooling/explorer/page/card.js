@@ -3,7 +3,7 @@
 import { stringify } from './api.js';
 import { el, setText, toast } from './dom.js';
 import { editor } from './editors.js';
-import { componentOf, isWhole, linkTo, shorten, typeOf } from './schema.js';
+import { componentOf, hasEditor, isWhole, linkTo, shorten, typeOf } from './schema.js';
 import { allowsWrites } from './status.js';
 
 /** Writes take turns, so that each starts from what the one before it left. */
@@ -15,6 +15,10 @@ function replaced(value, [key, ...rest], part) {
     value[key] = replaced(value[key], rest, part);
     return value;
 }
+
+/** Whether a value has shared objects or comparers, which stand in wrappers. */
+const isWrapped = value => typeof value === 'object' && value !== null
+    && (Object.hasOwn(value, '$value') || Object.values(value).some(isWrapped));
 
 function jsonForm(editable, store) {
     const text = el('textarea', { readOnly: !editable, spellcheck: false, 'aria-label': 'The value as JSON' });
@@ -57,7 +61,7 @@ export function card(entry, source) {
         return stringify(replaced(fresh.value, path, part));
     });
 
-    const [value, json] = [hasData && editor(id, [], { name, editable, commit }), jsonForm(editable, store)];
+    const [value, json] = [hasData && hasEditor(id) && editor(id, [], { name, editable, commit }), jsonForm(editable, store)];
     const body = el('div', { className: 'body' }, value.node);
     const asJson = el('button', { title: 'Show as JSON', 'aria-label': `${name} as JSON`, 'aria-pressed': false, onclick: () => showJson(json.node.hidden) }, '{ }');
 
@@ -84,9 +88,10 @@ export function card(entry, source) {
         node: el('article', { className: 'card', 'aria-label': name, onkeydown }, header, body, json.node, problem, error),
         show(now) {
             [live, off.hidden] = [now.value, !now.off];
-            setText(problem, now.error ?? '');
-            body.hidden = !json.node.hidden || !hasData || now.error !== undefined;
-            if (hasData && now.error === undefined) value.show(live);
+            const note = now.error ?? (hasData && (!value || isWrapped(live)) ? stringify(live) : '');
+            setText(problem, note);
+            body.hidden = !json.node.hidden || !hasData || note !== '';
+            if (hasData && note === '') value.show(live);
         },
     };
 }

@@ -13,6 +13,7 @@ function parse(kind, text) {
         if (trimmed && Number.isFinite(Number(trimmed))) return Number(trimmed);
         throw new Error(`“${text}” is no number. Type one such as 1.5.`);
     }
+    if (kind === 'Enum' && trimmed.includes(',')) return trimmed;
     if (/^[IU]\d+$|^Enum$/.test(kind)) {
         if (!/^[-+]?\d+$/.test(trimmed)) throw new Error(`“${text}” is no whole number. Type one such as 42.`);
         return Number.isSafeInteger(Number(trimmed)) ? Number(trimmed) + 0 : trimmed;
@@ -101,7 +102,7 @@ export function checkbox({ label, editable, commit }) {
     };
 }
 
-/** A value that has no name, such as a set of flags, is typed as a number. */
+/** A value that has no name is typed as a number, or as the names of its flags with commas between them. */
 function enumField(type, options) {
     const names = Object.keys(type.values);
     const choice = el('select', { disabled: !options.editable, 'aria-label': options.label });

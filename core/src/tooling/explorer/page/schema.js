@@ -35,13 +35,22 @@ export function isWhole(id, seen = new Set()) {
     return type.kind !== 'Opaque' && isWhole(type.element, seen) && type.fields.every(field => isWhole(field.type, seen));
 }
 
+/** Whether the editors of fields can show the type. They know no subtypes, surrogates, grids or keys with parts. */
+export function hasEditor(id, seen = new Set()) {
+    if (id === undefined || seen.has(id)) return true;
+    const { editor, key, element, fields } = types[id];
+    seen.add(id);
+    return editor !== 'json' && (key === undefined || /^(String|Enum|[IU]\d+)$/.test(types[key].kind))
+        && [element, ...fields.map(field => field.type)].every(part => hasEditor(part, seen));
+}
+
 /** What a new component starts from. Fields that are left out keep the type's own defaults. */
 export function blank(id) {
     const { kind, editor, element, length } = types[id];
     if (kind === 'FixedArray') return Array.from({ length }, () => blank(element));
     if (kind === 'Nullable') return blank(element);
-    const byKind = { List: [], Enum: 0, Char: ' ', Guid: '00000000-0000-0000-0000-000000000000', TimeSpan: '00:00:00', DateTime: '0001-01-01T00:00:00' };
-    return byKind[kind] ?? { boolean: false, number: 0, string: '', object: {}, entity: null }[editor];
+    const byKind = { List: [], Array: [], Enum: 0, Char: ' ', Guid: '00000000-0000-0000-0000-000000000000', TimeSpan: '00:00:00', DateTime: '0001-01-01T00:00:00' };
+    return byKind[kind] ?? { boolean: false, number: 0, string: '', object: {}, entity: null, json: {} }[editor];
 }
 
 export const handleOf = item => `${item.index}:${item.generation}`;
