@@ -137,9 +137,9 @@ impl Memory {
     }
 
     pub(super) fn learn_entity_fields(&mut self, ty: ComponentType) -> Result<()> {
-        if let Some(host) = self.host.as_mut().filter(|_| !self.entity_fields.contains_key(&ty)) {
-            let has_bytes = matches!(ty.layout(), Layout::Bytes { size: 8.., .. });
-            let offsets = if has_bytes { host.entity_fields(ty).ok_or(Error::OutOfMemory)? } else { Vec::new() };
+        if !self.entity_fields.contains_key(&ty) {
+            let host = self.host.as_mut().filter(|_| matches!(ty.layout(), Layout::Bytes { size: 8.., .. }));
+            let offsets = host.map_or(Some(Vec::new()), |host| host.entity_fields(ty)).ok_or(Error::OutOfMemory)?;
             self.entity_fields.insert(ty, offsets.into());
         }
         Ok(())

@@ -29,9 +29,15 @@ impl Storage {
         self.memory.entity_fields.insert(ty, offsets);
     }
 
-    /// Asks the host for the same, once.
+    /// Asks the host for the same, once. Without one, a type that has not been described has none.
     pub fn learn_entity_fields(&mut self, ty: ComponentType) -> Result<()> {
         self.memory.learn_entity_fields(ty)
+    }
+
+    /// Whether a component is a relation, or has values that may name entities. Until its fields are known, it may.
+    pub fn may_name_entities(&self, id: ComponentId) -> bool {
+        let has_none = self.memory.entity_fields.get(&id.ty).is_some_and(|offsets| offsets.is_empty());
+        id.key.target().is_some() || id.ty.layout().is_managed() || !has_none
     }
 
     /// A component that a living entity has.

@@ -24,7 +24,7 @@ impl World {
                 named += 1;
             }
         }
-        require!(self.names.counts() == [named; 2], "a name has no living entity");
+        require!(self.names.counts() == [named; 3], "a name has no living entity");
         Ok(())
     }
 

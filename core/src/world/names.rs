@@ -7,7 +7,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::World;
 use crate::entity::Entity;
@@ -16,11 +15,17 @@ use crate::storage::flag;
 
 const SEPARATOR: u16 = b'/' as u16;
 
-/// A parent's index, or none for the roots, which sort first.
+/// A parent's index, or none for the roots.
 type Scope = Option<u32>;
 
-/// The entities that have one name, sorted by scope.
-type Holders = SmallVec<[(Scope, Entity); 1]>;
+/// The entities that have one name.
+struct Holders {
+    /// Stands for the name, for as long as any entity has it.
+    number: u64,
+    count: usize,
+    /// The exclusive or of their handles, which is the handle if there is one.
+    handles: u64,
+}
 
 fn scope_of(parent: Option<Entity>) -> Scope {
     parent.map(|parent| parent.index() as u32)
@@ -30,6 +35,8 @@ fn scope_of(parent: Option<Entity>) -> Scope {
 pub(crate) struct Names {
     by_name: HashMap<Arc<[u16]>, Holders>,
     by_entity: FxHashMap<Entity, (Arc<[u16]>, Scope)>,
+    by_scope: FxHashMap<(Scope, u64), Entity>,
+    numbered: u64,
 }
 
 impl Names {
@@ -39,15 +46,14 @@ impl Names {
 
     /// The child of a living parent, or the root, whose own name this is.
     pub fn child(&self, parent: Option<Entity>, name: &[u16]) -> Option<Entity> {
-        let holders = self.by_name.get(name)?;
-        holders.binary_search_by_key(&scope_of(parent), |holder| holder.0).ok().map(|position| holders[position].1)
+        self.by_scope.get(&(scope_of(parent), self.by_name.get(name)?.number)).copied()
     }
 
     /// The root that has the name, or else the only entity that has it.
     pub fn find(&self, name: &[u16]) -> Option<Entity> {
-        match self.by_name.get(name)?[..] {
-            [(None, entity), ..] | [(_, entity)] => Some(entity),
-            _ => None,
+        match *self.by_name.get(name)? {
+            Holders { count: 1, handles, .. } => Some(Entity::from_bits(handles)),
+            Holders { number, .. } => self.by_scope.get(&(None, number)).copied(),
         }
     }
 
@@ -65,16 +71,20 @@ impl Names {
 
     /// Gives an unnamed entity a name that is free.
     fn insert(&mut self, entity: Entity, name: Arc<[u16]>, scope: Scope) {
-        let holders = self.by_name.entry(Arc::clone(&name)).or_default();
-        holders.insert(holders.partition_point(|holder| holder.0 < scope), (scope, entity));
+        self.numbered += 1;
+        let holders = self.by_name.entry(Arc::clone(&name));
+        let holders = holders.or_insert(Holders { number: self.numbered, count: 0, handles: 0 });
+        (holders.count, holders.handles) = (holders.count + 1, holders.handles ^ entity.to_raw());
+        self.by_scope.insert((scope, holders.number), entity);
         self.by_entity.insert(entity, (name, scope));
     }
 
     pub(super) fn clear(&mut self, entity: Entity) -> Option<Arc<[u16]>> {
         let (name, scope) = self.by_entity.remove(&entity)?;
         let holders = self.by_name.get_mut(&name).expect("a name lists its holders");
-        holders.remove(holders.partition_point(|holder| holder.0 < scope));
-        if holders.is_empty() {
+        (holders.count, holders.handles) = (holders.count - 1, holders.handles ^ entity.to_raw());
+        self.by_scope.remove(&(scope, holders.number));
+        if holders.count == 0 {
             self.by_name.remove(&name);
         }
         Some(name)
@@ -90,13 +100,14 @@ impl Names {
     pub(super) fn reserve_for(&mut self, count: usize) -> Result<()> {
         let by_name = self.by_name.try_reserve(count.saturating_sub(self.by_name.len()));
         let by_entity = self.by_entity.try_reserve(count.saturating_sub(self.by_entity.len()));
-        by_name.and(by_entity).map_err(|_| Error::OutOfMemory)
+        let by_scope = self.by_scope.try_reserve(count.saturating_sub(self.by_scope.len()));
+        by_name.and(by_entity).and(by_scope).map_err(|_| Error::OutOfMemory)
     }
 
-    /// How many entities each of the two tables lists.
+    /// How many entities each of the tables lists.
     #[cfg(feature = "host")]
-    pub(super) fn counts(&self) -> [usize; 2] {
-        [self.by_name.values().map(SmallVec::len).sum(), self.by_entity.len()]
+    pub(super) fn counts(&self) -> [usize; 3] {
+        [self.by_name.values().map(|holders| holders.count).sum(), self.by_entity.len(), self.by_scope.len()]
     }
 }
 
@@ -151,11 +162,8 @@ impl World {
         if own.by_entity.len() != names.len() || !names.iter().all(is_there) {
             own.by_entity.clear();
             own.by_name.clear();
-            for (entity, name) in names {
-                own.by_entity.insert(*entity, (Arc::clone(name), scope(entity)));
-                own.by_name.entry(Arc::clone(name)).or_default().push((scope(entity), *entity));
-            }
-            own.by_name.values_mut().for_each(|holders| holders.sort_unstable_by_key(|holder| holder.0));
+            own.by_scope.clear();
+            names.iter().for_each(|(entity, name)| own.insert(*entity, Arc::clone(name), scope(entity)));
         }
     }
 }

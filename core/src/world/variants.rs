@@ -79,7 +79,8 @@ impl World {
         let (mut losses, mut next) = (vec![(base, Items::from_iter(lost.map(|id| Item { id, value: None })))], 0);
         while let Some((above, lost)) = losses.get(next).filter(|(_, lost)| !lost.is_empty()).cloned() {
             for variant in self.variants_of(above) {
-                let (originals, copies) = self.correspondence(above, variant);
+                let (originals, copies) =
+                    self.correspondence(above, variant, lost.iter().any(|item| item.id.key.target().is_some()));
                 let own = lost.iter().map(|item| originals.retarget(item.id, &copies));
                 let own: Items = own.filter(|&id| self.holds(variant, id)).map(|id| Item { id, value: None }).collect();
                 losses.extend((!own.is_empty()).then_some((variant, own)));
@@ -126,7 +127,8 @@ impl World {
     }
 
     fn pass_components(&mut self, base: Entity, variant: Entity, gained: &[ComponentId]) -> Result<Gain> {
-        let (mut originals, copies) = self.correspondence(base, variant);
+        let is_whole = gained.iter().any(|&id| self.storage.may_name_entities(id));
+        let (mut originals, copies) = self.correspondence(base, variant, is_whole);
         let mut ids = self.lacking(&originals, &copies, 0);
         ids.retain(|id| gained.contains(id));
         let own = ids.iter().map(|&id| originals.retarget(id, &copies)).collect();
@@ -141,14 +143,19 @@ impl World {
         part: Entity,
         new: &mut FxHashSet<Entity>,
     ) -> Result<Option<Gain>> {
-        let (mut originals, mut copies) = self.correspondence(base, variant);
+        let mut subtree = self.parts_of(part, None);
+        let mut heritage = subtree.list.iter().flat_map(|original| self.heritage(original.entity, |_| false));
+        let is_whole = heritage.any(|id| self.storage.may_name_entities(id));
+        let (mut originals, mut copies) = self.correspondence(base, variant, is_whole);
+        let is_overridden = self.path_name(part).is_some_and(|name| self.names.child(Some(variant), name).is_some());
         let root_of = |entity| std::iter::successors(Some(entity), |&below| self.parent(below)).last();
         // A part that has only moved within its base has an instance in the variant already.
         let has_moved = self.variants_of(part).into_iter().any(|other| root_of(other) == root_of(variant));
-        if has_moved || originals.position(part).is_some() || self.storage.tree.contains(part, variant) {
+        if has_moved || is_overridden || originals.position(part).is_some() || self.storage.tree.contains(part, variant)
+        {
             return Ok(None);
         }
-        let (first, mut subtree) = (copies.len(), self.parts_of(part, None));
+        let first = copies.len();
         subtree.list[0].parent = Some(base);
         subtree.list.into_iter().for_each(|original| originals.push(original));
         self.with_bare(originals.list.len() - first, |world, bare| {
@@ -159,14 +166,17 @@ impl World {
         })
     }
 
-    /// A base and a variant, and then all other entities of their two prefabs that stand for each other.
-    fn correspondence(&self, base: Entity, variant: Entity) -> (Originals, Vec<Entity>) {
+    /// A base and a variant, and, if the list `is_whole`, all other entities of their prefabs that stand for each other.
+    fn correspondence(&self, base: Entity, variant: Entity, is_whole: bool) -> (Originals, Vec<Entity>) {
+        let (mut originals, mut copies) = (Originals::new(Original::new(base, None)), vec![variant]);
+        if !is_whole {
+            return (originals, copies);
+        }
         let above = |&(base, variant): &(Entity, Entity)| {
             self.parent(base).zip(self.parent(variant)).filter(|&(base, variant)| self.base(variant) == Some(base))
         };
         let roots = std::iter::successors(Some((base, variant)), above).last().unwrap_or((base, variant));
         let parts = self.parts_of(roots.0, Some(roots.1));
-        let (mut originals, mut copies) = (Originals::new(Original::new(base, None)), vec![variant]);
         for (part, found) in parts.list.iter().zip(self.counterparts(roots.1, &parts)) {
             if let Some(found) = found.filter(|&found| part.entity != base && found != variant) {
                 originals.push(Original::new(part.entity, None));
