@@ -85,6 +85,18 @@ public sealed class OwnCopyTests : WorldTest
     }
 
     [Fact]
+    public void A_base_and_its_instance_as_keys_become_one_key()
+    {
+        (Entity tank, Entity one) = (World.Spawn().Add<Abstract>(), World.Spawn());
+        Dictionary<Entity, int> map = new() { [tank] = 1, [one] = 2 };
+        tank.Add<IEnumerable<Entity>[]>([map.Keys, map.Keys.ToHashSet(), new SortedList<Entity, int>(map).Keys]);
+
+        one.IsA(tank);
+
+        Assert.All(one.Read<IEnumerable<Entity>[]>(), keys => Expect.InOrder(keys, one));
+    }
+
+    [Fact]
     public void A_key_that_uses_the_world_to_hash_itself_may()
     {
         Entity original = World.SpawnWith(new HashSet<Spawner> { new(World) });

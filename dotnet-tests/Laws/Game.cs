@@ -43,9 +43,10 @@ internal sealed class Game : IDisposable
 
     public void Dispose() => World.Dispose();
 
-    /// <summary>The entities that scripts may pick, by their ids.</summary>
+    /// <summary>The entities that scripts may pick, by their ids. An instance's part has the id of its base.</summary>
     public SortedDictionary<long, Entity> Cast() =>
-        new(World.Where(entity => IdOf(entity) > 0).ToDictionary(IdOf));
+        new(World.GroupBy(IdOf).Where(all => all.Key > 0 && all.Count() == 1)
+            .ToDictionary(all => all.Key, all => all.Single()));
 
     /// <summary>All that is known of each entity, with no trace of handles or of the order of rows.</summary>
     public List<string> Picture()

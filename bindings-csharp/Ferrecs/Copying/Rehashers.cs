@@ -3,9 +3,6 @@ using System.Collections.Frozen;
 using System.Collections.Immutable;
 using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
-using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
-using Ferrecs.Kernels;
 
 namespace Ferrecs.Copying;
 
@@ -16,6 +13,7 @@ namespace Ferrecs.Copying;
 internal sealed record Rehasher(FieldLayout Key, Action<object> Run, bool IsSorted = false);
 
 /// <summary>The rehashers of .NET's containers, where there is a JIT.</summary>
+/// <remarks>Keys that have become equal, as a base and its instance may, become one.</remarks>
 [UnconditionalSuppressMessage("AOT", "IL3050", Justification = "It is called only where there is dynamic code.")]
 [UnconditionalSuppressMessage("Trimming", "IL2060", Justification = "No type argument has annotations.")]
 [UnconditionalSuppressMessage("Trimming", "IL2070", Justification = "The containers use these fields and interfaces.")]
@@ -63,56 +61,29 @@ internal static class Rehashers
     };
 
     private static Action<object> RelinkDictionary<TKey, TValue>()
-        where TKey : notnull =>
-        Relink(typeof(Dictionary<TKey, TValue>), "key", map => ((Dictionary<TKey, TValue>)map).Comparer);
-
-    private static Action<object> RelinkSet<T>() =>
-        Relink(typeof(HashSet<T>), "value", set => ((HashSet<T>)set).Comparer);
-
-    /// <summary>
-    /// Chains the entries anew where they lie. Filling the container again would close the gaps that removals have
-    /// left, so that a replay would find later additions in another order.
-    /// </summary>
-    private static Action<object> Relink<TKey>(
-        Type type, string keyName, Func<object, IEqualityComparer<TKey>> comparerOf)
+        where TKey : notnull
     {
-        FieldInfo bucketsField = Field(type, "_buckets"), entriesField = Field(type, "_entries");
-        FieldInfo countField = Field(type, "_count");
-        Type entryType = entriesField.FieldType.GetElementType()!;
-        int OffsetOf(string name) => ReflectedPlans.OffsetOf(Field(entryType, name), null);
-        (int keyAt, int hashAt, int nextAt) = (OffsetOf(keyName), OffsetOf("hashCode"), OffsetOf("next"));
-        return container =>
+        var table = new EntryTable<TKey>(typeof(Dictionary<TKey, TValue>), "key");
+        return map =>
         {
-            if (bucketsField.GetValue(container) is not int[] buckets ||
-                entriesField.GetValue(container) is not Array entries)
+            if (!table.Relink(map, ((Dictionary<TKey, TValue>)map).Comparer))
             {
-                return;
-            }
-
-            (IEqualityComparer<TKey> comparer, int stride) = (comparerOf(container), FieldLayout.StrideOf(entries));
-            int count = Math.Min((int)countField.GetValue(container)!, entries.Length);
-            Array.Clear(buckets);
-            for (int index = 0; index < count; index++)
-            {
-                // SAFETY: the index is within the array, and each offset is that of a field of the type read there.
-                ref byte entry = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(entries), (nint)index * stride);
-                ref int next = ref Unsafe.As<byte, int>(ref Unsafe.Add(ref entry, nextAt));
-                ref int hash = ref Unsafe.As<byte, int>(ref Unsafe.Add(ref entry, hashAt));
-                TKey key = Unsafe.As<byte, TKey>(ref Unsafe.Add(ref entry, keyAt));
-
-                // A lower link marks a free entry. A bucket counts entries from one.
-                if (next >= -1)
-                {
-                    hash = key is null ? 0 : comparer.GetHashCode(key);
-                    ref int bucket = ref buckets[(uint)hash % (uint)buckets.Length];
-                    (next, bucket) = (bucket - 1, index + 1);
-                }
+                RefillPairs<TKey, TValue>()(map);
             }
         };
     }
 
-    private static FieldInfo Field(Type type, string name) =>
-        type.GetField(name, Flattener.InstanceFields | BindingFlags.IgnoreCase)!;
+    private static Action<object> RelinkSet<T>()
+    {
+        var table = new EntryTable<T>(typeof(HashSet<T>), "value");
+        return set =>
+        {
+            if (!table.Relink(set, ((HashSet<T>)set).Comparer))
+            {
+                Refill<T>()(set);
+            }
+        };
+    }
 
     private static Action<object> Refill<T>() => container =>
     {
@@ -122,14 +93,20 @@ internal static class Rehashers
         Array.ForEach(elements, collection.Add);
     };
 
-    private static Action<object> RefillPairs<TKey, TValue>() => Refill<KeyValuePair<TKey, TValue>>();
+    private static Action<object> RefillPairs<TKey, TValue>() => container =>
+    {
+        var map = (IDictionary<TKey, TValue>)container;
+        KeyValuePair<TKey, TValue>[] pairs = [.. map];
+        map.Clear();
+        Array.ForEach(pairs, pair => map[pair.Key] = pair.Value);
+    };
 
     private static void RefillHashtable(object container)
     {
         var table = (Hashtable)container;
         DictionaryEntry[] entries = [.. table.Cast<DictionaryEntry>()];
         table.Clear();
-        Array.ForEach(entries, entry => table.Add(entry.Key, entry.Value));
+        Array.ForEach(entries, entry => table[entry.Key] = entry.Value);
     }
 
     private static Action<object> RebuildSet<T>() => container =>
@@ -146,7 +123,7 @@ internal static class Rehashers
         KeyValuePair<TKey, TValue>[] pairs = [.. (IEnumerable<KeyValuePair<TKey, TValue>>)container];
         Overwrite(container, container is FrozenDictionary<TKey, TValue> frozen
             ? pairs.ToFrozenDictionary(frozen.Comparer)
-            : ((IImmutableDictionary<TKey, TValue>)container).Clear().AddRange(pairs));
+            : ((IImmutableDictionary<TKey, TValue>)container).Clear().SetItems(pairs));
     };
 
     /// <summary>

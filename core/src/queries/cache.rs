@@ -169,6 +169,9 @@ impl Queries {
 
     /// Tests the archetypes of instances anew, since one of the bases has changed.
     pub fn rematch_instances(&mut self, storage: &mut Storage) {
+        if !self.slots.iter().flatten().any(|cached| cached.terms.follows_bases()) {
+            return;
+        }
         let instances: Vec<_> = storage.candidates(ComponentId::plain(ComponentType::BASE)).collect();
         for (query, cached) in (0..).zip(&mut self.slots) {
             let Some(cached) = cached.as_mut().filter(|cached| cached.terms.follows_bases()) else { continue };
