@@ -75,7 +75,7 @@ public sealed class LawTests
                 Frames(play, game, 3);
                 ReadAll(game);
                 Replay(game, start);
-                // BYTES: Replay(peer, sent);
+                Replay(peer, sent);
 
                 void Replay(Game again, WorldSnapshot snapshot)
                 {

@@ -1,6 +1,5 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
-using System.Text;
 
 namespace Ferrecs.Tests.Snapshots;
 
@@ -39,7 +38,7 @@ public sealed class BytesTests : SnapshotTest
     }
 
     [Fact]
-    public void Links_and_transient_types_are_left_out_and_transient_resources_stay()
+    public void Transient_types_are_left_out_and_transient_resources_stay()
     {
         using var other = new World();
         var screen = new Sprite();
@@ -47,7 +46,7 @@ public sealed class BytesTests : SnapshotTest
         World.AddAspect("view", typeof(Sprite));
         World.SetResource(new Sprite());
         World.Spawn().Add(1).Add(new Sprite());
-        World.Spawn().Add(2).Add(Link.With(Red));
+        World.Spawn().Add(2).Add(Link.With(new Sprite()));
         World.Spawn().Add(3);
 
         Restore(other, BytesOf(World));
@@ -75,20 +74,97 @@ public sealed class BytesTests : SnapshotTest
     }
 
     [Fact]
-    public void A_former_name_is_followed_and_a_changed_or_unknown_type_is_refused()
+    public void A_link_to_an_object_that_cannot_be_saved_is_refused()
     {
-        World.Spawn().Add(new Ammo(3, 4));
+        World.Spawn().Add(Link.With(new MemoryStream()));
+
+        Expect.Throws<NotSupportedException>(() => BytesOf(World), nameof(MemoryStream), "Transient");
+    }
+
+    [Fact]
+    public void A_long_chain_of_objects_crosses_on_a_small_stack()
+    {
+        FixtureTests.Diary? chain = null;
+        for (int n = 0; n < 100_000; n++)
+        {
+            chain = new() { Next = chain };
+        }
+
+        Entity entity = World.SpawnWith(chain!);
+
+        Scenes.SmallStack.Run(() => Restore(World, BytesOf(World)));
+
+        int length = 0;
+        for (chain = entity.Read<FixtureTests.Diary>(); chain is not null; chain = chain.Next)
+        {
+            length++;
+        }
+
+        Assert.Equal(100_000, length);
+    }
+
+    [Fact]
+    public void The_aspects_of_a_world_make_no_difference_to_a_load()
+    {
+        Type[][][] layouts =
+        [
+            [],
+            [[typeof(int)], [typeof(Squad), typeof(Counter), typeof(Likes)]],
+            [[typeof(Likes)], [typeof(int), typeof(Squad)]],
+        ];
+        foreach ((Type[][] saved, Type[][] loaded) in layouts.SelectMany(_ => layouts, (first, second) => (first, second)))
+        {
+            using World source = WorldWith(saved), target = WorldWith(loaded);
+            Entity first = source.Spawn();
+            for (int n = 0; n < 64; n++)
+            {
+                Entity entity = (n & 1) == 0 ? source.SpawnWith(n) : source.Spawn().AddTag("odd");
+                _ = (n & 2) == 0 ? entity : entity.Add(new Squad { Motto = new('x', n) });
+                _ = (n & 4) == 0 ? entity : entity.Add(new Likes(n), first);
+                _ = (n & 8) == 0 ? entity : entity.Add(new Counter());
+                _ = (n & 17) != 16 ? entity : entity.SetEnabled<int>(false);
+                entity.IsActive = n % 5 != 0;
+                source.Progress(0);
+            }
+
+            source.Spawn().Add(new Counter());
+            Restore(target, BytesOf(source));
+            source.Progress(0);
+            target.Progress(0);
+
+            Assert.Equal(Picture(source), Picture(target));
+        }
+
+        static World WorldWith(Type[][] aspects)
+        {
+            var world = new World();
+            Array.ForEach(aspects, types => world.AddAspect(types[0].Name, types));
+            return world;
+        }
+
+        static IEnumerable<string> Picture(World world) => world.Select(entity => string.Join(' ',
+            entity, entity.IsActive, entity.HasTag("odd"), entity.TryRead(out int n) && entity.IsEnabled<int>(), n,
+            entity.TryRead(out Squad? squad) ? squad!.Motto : null, entity.TryRead(out Counter? counter) ? counter!.Starts : -1,
+            string.Concat(entity.Get<Likes>(Match.Any)))).Order();
+    }
+
+    [Fact]
+    public void The_limits_of_a_load_apply()
+    {
+        World.Spawn().AddTag("a");
+        World.Spawn().AddTag("b");
         byte[] bytes = BytesOf(World);
-        TypeSchema.Of<Swapped>();
-        TypeSchema.Of<Renamed>();
+        var exact = new LoadOptions { MaxBytes = bytes.Length, MaxEntities = 2, MaxArchetypes = 3, MaxTags = 2 };
 
-        Expect.Throws<WorldFormatException>(() => Restore(World, As("Ammo.swap")), "Ammo.swap has changed", "JSON");
-        Expect.Throws<WorldFormatException>(() => Restore(World, As("Ammo.none")), "Ammo.none", "[Reflect]");
-        Assert.Equal(bytes, BytesOf(World));
-        Restore(World, As("Ammo.gone"));
-        Assert.Equal(new Renamed(3, 4), World.Single().Read<Renamed>());
+        Restore(World, WorldSnapshot.FromBytes(bytes, exact));
 
-        byte[] As(string name) => Sealed(Encoding.Latin1.GetBytes(Encoding.Latin1.GetString(bytes).Replace("Ammo.here", name, StringComparison.Ordinal)));
+        Expect.Throws<WorldFormatException>(() => Read(exact with { MaxBytes = bytes.Length - 1 }), "MaxBytes");
+        Expect.Throws<WorldFormatException>(() => Read(exact with { MaxEntities = 1 }), "MaxEntities");
+        Expect.Throws<WorldFormatException>(() => Read(exact with { MaxArchetypes = 2 }), "MaxArchetypes");
+        Expect.Throws<WorldFormatException>(() => Read(exact with { MaxTags = 1 }), "MaxTags");
+        Expect.Throws<ArgumentException>(() => Read(exact with { KeepResources = true }), "KeepResources");
+
+        void Read(LoadOptions options) => WorldSnapshot.FromBytes(bytes, options).Dispose();
     }
 
     [Fact]
@@ -100,7 +176,6 @@ public sealed class BytesTests : SnapshotTest
         byte[] bytes = BytesOf(World);
         using var other = new World();
 
-        Expect.Throws<WorldFormatException>(() => Restore(other, bytes), "another aspect");
         other.AddAspect("unused");
         other.AddAspect("fast", typeof(Position));
         Expect.Throws<WorldFormatException>(() => Restore(other, bytes), nameof(Health), "share");
@@ -149,13 +224,4 @@ public sealed class BytesTests : SnapshotTest
         [FieldOffset(0)]
         public double Distance;
     }
-
-    [Reflect("Ammo.here")]
-    internal record struct Ammo(int Loaded, int Spare);
-
-    [Reflect("Ammo.swap")]
-    internal record struct Swapped(int Spare, int Loaded);
-
-    [Reflect("Ammo.next", Formerly = ["Ammo.gone"])]
-    internal record struct Renamed(int Loaded, int Spare);
 }

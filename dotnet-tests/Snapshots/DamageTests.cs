@@ -1,54 +1,62 @@
 using System.Buffers.Binary;
-using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Ferrecs.Tests.Snapshots;
 
 /// <summary>Damaged and hostile bytes neither crash nor alter a world.</summary>
+/// <remarks>Adding a surrogate or a migration renews the process's schemas, so these tests run alone.</remarks>
+[Collection(nameof(RunsAlone))]
 public sealed class DamageTests : SnapshotTest
 {
-    private readonly byte[] _good = FixtureTests.Version1;
-
     public DamageTests()
     {
         FixtureTests.SetUp(World);
+        SecondFixtureTests.SetUp(World);
         World.AddSystem("slow", Phase.Update, (in SystemContext _) => { }).Every(1);
-        Restore(World, _good);
     }
 
-    [Fact]
-    public void Every_truncation_is_refused_with_and_without_a_repaired_checksum()
+    public static TheoryData<int> Versions => [1, 2];
+
+    [Theory]
+    [MemberData(nameof(Versions))]
+    public void Every_truncation_is_refused_with_and_without_a_repaired_checksum(int version)
     {
-        for (int length = 0; length < _good.Length; length++)
+        byte[] good = FileOf(version);
+        for (int length = 0; length < good.Length; length++)
         {
-            Assert.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(_good.AsSpan(0, length)));
-            Assert.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(Sealed(_good[..length])));
+            Assert.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(good.AsSpan(0, length)));
+            Assert.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(Sealed(good[..length])));
         }
     }
 
-    [Fact]
-    public void Every_flipped_bit_is_refused()
+    [Theory]
+    [MemberData(nameof(Versions))]
+    public void Every_flipped_bit_is_refused(int version)
     {
-        for (int bit = 0; bit < 8 * _good.Length; bit++)
+        byte[] good = FileOf(version);
+        for (int bit = 0; bit < 8 * good.Length; bit++)
         {
-            byte[] bytes = [.. _good];
+            byte[] bytes = [.. good];
             bytes[bit / 8] ^= (byte)(1 << bit % 8);
             Assert.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(bytes));
         }
     }
 
-    [Fact]
-    public void A_change_to_any_byte_with_a_repaired_checksum_is_refused_or_gives_a_sound_world()
+    [Theory]
+    [MemberData(nameof(Versions))]
+    public void A_change_to_any_byte_with_a_repaired_checksum_is_refused_or_gives_a_sound_world(int version)
     {
-        (int refused, int accepted) = (0, 0);
-        foreach ((int at, int change) in Enumerable.Range(0, _good.Length).SelectMany(at => new[] { (at, 1), (at, -1), (at, 128) }))
+        byte[] good = FileOf(version);
+        Restore(World, good);
+        (byte[] state, int refused, int accepted) = (BytesOf(World), 0, 0);
+        foreach ((int at, int change) in Enumerable.Range(0, good.Length).SelectMany(at => new[] { (at, 1), (at, -1), (at, 128) }))
         {
-            byte[] bytes = [.. _good];
+            byte[] bytes = [.. good];
             bytes[at] += (byte)change;
             if (Record.Exception(() => Restore(World, Sealed(bytes))) is { } thrown)
             {
                 Assert.IsType<WorldFormatException>(thrown);
-                Assert.Equal(_good, BytesOf(World));
+                Assert.Equal(state, BytesOf(World));
                 refused++;
                 continue;
             }
@@ -58,20 +66,20 @@ public sealed class DamageTests : SnapshotTest
             World.Progress(0.1);
             World.DespawnAll();
             Invariants.Check(World);
-            Restore(World, _good);
+            Restore(World, good);
             accepted++;
         }
 
-        Assert.True(refused > _good.Length && accepted > 100, $"{refused} were refused and {accepted} accepted");
+        Assert.True(refused > good.Length && accepted > 100, $"{refused} were refused and {accepted} accepted");
     }
 
     [Fact]
     public void A_newer_version_and_another_kind_of_file_are_told_apart_from_damage()
     {
-        byte[] newer = [.. _good];
-        newer[4] = 2;
+        byte[] newer = FileOf(2);
+        newer[4] = 3;
 
-        Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(newer), "version 2", "Update Ferrecs");
+        Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(newer), "version 3", "Update Ferrecs");
         Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes("{ \"format\": \"ferrecs.scene\" }"u8), "not a snapshot");
     }
 
@@ -114,13 +122,16 @@ public sealed class DamageTests : SnapshotTest
         {
             using var source = new World();
             source.SetResource(new Box<T>(value));
-            byte[] bytes = BytesOf(source);
-            bytes[^(4 + Unsafe.SizeOf<T>() - at)] = bad;
+            (byte[] bytes, byte[] state) = (BytesOf(source), BytesOf(World));
+            byte[] name = System.Text.Encoding.UTF8.GetBytes(TypeSchema.Of<Box<T>>().Name);
+            bytes[bytes.AsSpan().IndexOf(name) + name.Length + sizeof(int) + sizeof(long) + at] = bad;
 
             Expect.Throws<WorldFormatException>(() => Restore(World, Sealed(bytes)), what);
-            Assert.Equal(_good, BytesOf(World));
+            Assert.Equal(state, BytesOf(World));
         }
     }
+
+    private static byte[] FileOf(int version) => version == 1 ? FixtureTests.Version1 : SecondFixtureTests.Version2;
 
     [StructLayout(LayoutKind.Sequential)]
     private record struct Box<T>(T Value);

@@ -3,6 +3,8 @@ using System.Numerics;
 namespace Ferrecs.Tests.Snapshots;
 
 /// <summary>The file of format version 1 has to open for ever, so neither it nor the types here may change.</summary>
+/// <remarks>Adding a surrogate or a migration renews the process's schemas, so these tests run alone.</remarks>
+[Collection(nameof(RunsAlone))]
 public sealed class FixtureTests : SnapshotTest
 {
     internal enum Mood : short
@@ -44,7 +46,9 @@ public sealed class FixtureTests : SnapshotTest
         Diary diary = World.Resource<Diary>();
         Assert.Equal(("first", grey, 3, null), (diary.Title, diary.Seen!.Single(), diary.Counts!["moons"], diary.Next!.Title));
         Assert.Equal((2, "den"), (World.Resource<Vigour>().Points, den.Ref<Diary>().Title));
-        Assert.Equal(Version1, BytesOf(World));
+        byte[] upgraded = BytesOf(World);
+        Restore(World, upgraded);
+        Assert.Equal(upgraded, BytesOf(World));
         Assert.Equal(("E-00000005:00002", 0.5, 0.5f), (World.Spawn().ToString(), World.FixedStep, World.FixedAlpha));
         World.Progress(0.25);
         Expect.InOrder(runs, (2, 1, 1));
@@ -59,6 +63,23 @@ public sealed class FixtureTests : SnapshotTest
 
         Assert.True(Version1.AsSpan().IndexOf([.. "v1.Vigour"u8, .. BitConverter.GetBytes(vigour)]) > 0);
     }
+
+    [Fact]
+    public void A_type_that_has_changed_since_version_1_needs_a_migration()
+    {
+        SetUp(World);
+        World.Share<Stamina>();
+        byte[] bytes = Renamed(Version1, "v1.Vigour", "v1.Energy");
+        Expect.Throws<WorldFormatException>(() => Restore(World, bytes), "v1.Energy has changed", "migration");
+
+        TypeSchema.AddMigration<Vigour, Stamina>(1, old => new Stamina(old.Points / 100f));
+        Restore(World, bytes);
+
+        Assert.Equal((0.4f, 0.02f), (World.GetEntityByName("grey").Read<Stamina>().Share, World.Resource<Stamina>().Share));
+    }
+
+    [Reflect("v1.Energy", Version = 2)]
+    internal record struct Stamina(float Share);
 
     [Reflect("v1.Vigour")]
     internal record struct Vigour(int Points);

@@ -75,14 +75,14 @@ public sealed class MisuseTests : SnapshotTest
     [Fact]
     public void A_type_that_bytes_cannot_hold_is_named_and_the_snapshot_still_restores()
     {
-        Entity entity = World.Spawn().Add(new Holder(new Inventory { Gold = 1 }));
+        Entity entity = World.Spawn().Add(new Holder(new Version(1, 2)));
         using WorldSnapshot snapshot = World.Snapshot();
         entity.Despawn();
 
-        Expect.Throws<NotSupportedException>(() => snapshot.ToBytes(), "System.Object", "scene");
+        Expect.Throws<NotSupportedException>(() => snapshot.ToBytes(), "System.Version", "surrogate");
         Restore(World, snapshot);
 
-        Assert.Equal(1, ((Inventory)entity.Read<Holder>().Target).Gold);
+        Assert.Equal(new Version(1, 2), entity.Read<Holder>().Target);
     }
 
     [Fact]

@@ -90,9 +90,8 @@ public sealed class NotifyTests : SnapshotTest
     public void A_snapshot_that_is_refused_fires_nothing()
     {
         using var other = new World();
-        other.AddAspect("hot", typeof(int));
         other.Spawn().Add(1);
-        using WorldSnapshot snapshot = WorldSnapshot.FromBytes(BytesOf(other));
+        using WorldSnapshot snapshot = WorldSnapshot.FromBytes(Renamed(BytesOf(other), "Int32", "Int33"));
 
         Assert.Throws<WorldFormatException>(() => World.Restore(snapshot, notify: true));
 

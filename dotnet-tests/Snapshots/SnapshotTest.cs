@@ -1,4 +1,5 @@
 using System.Buffers.Binary;
+using System.Text;
 
 namespace Ferrecs.Tests.Snapshots;
 
@@ -31,6 +32,10 @@ public abstract class SnapshotTest : WorldTest
         BinaryPrimitives.WriteUInt32LittleEndian(copy.AsSpan(^4), Crc32(copy.AsSpan(..^4)));
         return copy;
     }
+
+    /// <summary>Replaces a part of some names with one of the same length.</summary>
+    private protected static byte[] Renamed(byte[] bytes, string from, string to) =>
+        Sealed(Encoding.Latin1.GetBytes(Encoding.Latin1.GetString(bytes).Replace(from, to, StringComparison.Ordinal)));
 
     private protected static uint Crc32(ReadOnlySpan<byte> bytes)
     {

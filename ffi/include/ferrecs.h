@@ -152,6 +152,9 @@
 /// For a restore: observers hear of the removal of every old component, and then of the addition of every new one.
 #define FERRECS_RESTORE_NOTIFY 1
 
+/// For a restore from bytes: an unknown component, field or resource is skipped. By default it is an error.
+#define FERRECS_RESTORE_SKIP_UNKNOWN 2
+
 /// For `ferrecs_explorer_start`: requests may change the world.
 #define FERRECS_EXPLORER_ALLOW_WRITES 1
 

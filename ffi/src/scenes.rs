@@ -61,7 +61,7 @@ pub struct LoadSettings {
 }
 
 impl LoadSettings {
-    fn options(self) -> LoadOptions {
+    pub(crate) fn options(self) -> LoadOptions {
         let Self { max_bytes, max_depth, max_entities, .. } = self;
         let (max_archetypes, max_tags) = (crate::optional(self.max_archetypes), crate::optional(self.max_tags));
         let (replace, strict, resources) = (self.replace != 0, self.strict != 0, self.resources != 0);

@@ -1,12 +1,14 @@
 //! Snapshots. The steps of a restore are those that `ferrecs::tooling::snapshot` lists.
 
-use ferrecs::tooling::snapshot::{self, Cells, Snapshot};
+use ferrecs::tooling::snapshot::{self, Cells, Snapshot, Source};
+use ferrecs::tooling::wire::Graph;
 use ferrecs::{Key, host};
 use interoptopus::ffi;
 
 use crate::buffers::OwnedBytes;
 use crate::host_calls::HostCalls;
 use crate::observers::Firing;
+use crate::scenes::LoadSettings;
 use crate::schemas::NativeSchemas;
 use crate::slice;
 use crate::status::{contain_tool, contain_value};
@@ -19,6 +21,8 @@ crate::exports!(
     ferrecs_snapshot_commit,
     ferrecs_snapshot_note_waiting,
     ferrecs_snapshot_from_bytes,
+    ferrecs_snapshot_warnings,
+    ferrecs_snapshot_wanted,
     ferrecs_snapshot_to_bytes,
     ferrecs_snapshot_prepare,
     ferrecs_snapshot_restore,
@@ -36,11 +40,13 @@ pub struct NativeSnapshot {
     cells: Vec<SnapshotCells>,
     links: Vec<SnapshotLink>,
     surveyed: Vec<SnapshotCells>,
+    wanted: Vec<SnapshotValues>,
+    tracked: Vec<u32>,
 }
 
-/// One managed column that has rows, or one resource.
+/// One column that the caller fills, if it has rows, or one resource.
 #[ffi]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct SnapshotCells {
     /// The values' wire form, or null if the caller keeps copies of its own.
     pub wire: *const u8,
@@ -88,6 +94,36 @@ pub struct SnapshotLink {
     pub text: *const u16,
     /// The length of that.
     pub length: u64,
+    /// In a snapshot from bytes, the object of a link that is no tag. Otherwise its count is zero.
+    pub linked: SnapshotCells,
+}
+
+/// Values that the bytes of a snapshot need from the caller.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct SnapshotValues {
+    /// The values as they lie in memory, or null if the caller has them.
+    pub bytes: *const u8,
+    /// The length of that.
+    pub length: u64,
+    /// Their type.
+    pub token: u32,
+    /// Their number.
+    pub count: u32,
+    /// The position of their cells, or -1.
+    pub cells: i32,
+    /// The position of their link, or -1.
+    pub link: i32,
+}
+
+/// A list of those, which is good until the snapshot is asked for another.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct SnapshotWanted {
+    /// The first.
+    pub values: *const SnapshotValues,
+    /// Their number.
+    pub count: u32,
 }
 
 /// The caller's share of a snapshot. It is readable until the snapshot is next captured, prepared or listed.
@@ -98,6 +134,10 @@ pub struct SnapshotParts {
     pub cells: *const SnapshotCells,
     /// The keys.
     pub links: *const SnapshotLink,
+    /// The graph of a snapshot from bytes, which the caller may change, or null. Its cells lie within that.
+    pub graph: *mut u8,
+    /// The types whose writes the caller reports after a restore.
+    pub tracked: *const u32,
     /// About how many bytes the snapshot holds.
     pub memory: u64,
     /// The number of columns.
@@ -106,6 +146,10 @@ pub struct SnapshotParts {
     pub cell_count: u32,
     /// The number of keys.
     pub link_count: u32,
+    /// The length of the graph.
+    pub graph_length: u32,
+    /// The number of tracked types.
+    pub tracked_count: u32,
 }
 
 /// Makes an empty snapshot.
@@ -151,29 +195,61 @@ pub fn ferrecs_snapshot_note_waiting(native: &mut NativeSnapshot, column: u32, r
     contain_value(|| native.snapshot.note_waiting(column as usize, row));
 }
 
-/// Takes the snapshot that some bytes hold.
+/// Takes the snapshot that some bytes hold. `settings` may be null.
 #[ffi(export = "ferrecs_internal_snapshot_from_bytes")]
-pub unsafe fn ferrecs_snapshot_from_bytes(native: &mut NativeSnapshot, bytes: *const u8, length: u32) -> u32 {
-    // SAFETY: the crate's contract.
-    let bytes = unsafe { slice(bytes, length) };
-    contain_tool(|| Snapshot::from_bytes(bytes).map(|read| native.snapshot = read))
+pub unsafe fn ferrecs_snapshot_from_bytes(
+    native: &mut NativeSnapshot,
+    bytes: *const u8,
+    length: u32,
+    settings: *const LoadSettings,
+) -> u32 {
+    // SAFETY: the caller passes `length` bytes and, unless that is null, settings, and leaves both alone meanwhile.
+    let (bytes, settings) = unsafe { (slice(bytes, length), settings.as_ref()) };
+    contain_tool(|| {
+        let read = settings.map(|settings| Snapshot::from_bytes_with(bytes, &settings.options()));
+        read.unwrap_or_else(|| Snapshot::from_bytes(bytes)).map(|read| native.snapshot = read)
+    })
 }
 
-/// Gives a snapshot's bytes. `wire` has the wire forms of the caller's copies, and `lengths` the length of each.
+/// Gives what a snapshot from bytes has skipped, in UTF-8, with a zero between two warnings.
+#[ffi]
+pub fn ferrecs_snapshot_warnings(native: &NativeSnapshot, text: &mut OwnedBytes) {
+    *text = contain_value(|| native.snapshot.warnings().join("\0").into_bytes()).into();
+}
+
+/// Lists what the snapshot's bytes need from the caller.
+#[ffi]
+pub fn ferrecs_snapshot_wanted(native: &mut NativeSnapshot, schemas: &NativeSchemas, list: &mut SnapshotWanted) -> u32 {
+    contain_tool(|| {
+        let schemas = schemas.current();
+        let wanted = native.snapshot.wanted(&schemas)?.into_iter().map(|own| {
+            let (token, count) = (host::type_token(own.ty), own.count as u32);
+            let none = SnapshotValues { bytes: std::ptr::null(), length: 0, token, count, cells: -1, link: -1 };
+            match own.source {
+                Source::Cells(position) => SnapshotValues { cells: position as i32, ..none },
+                Source::Link(position) => SnapshotValues { link: position as i32, ..none },
+                Source::Bytes(bytes) => SnapshotValues { bytes: bytes.as_ptr(), length: bytes.len() as u64, ..none },
+            }
+        });
+        native.wanted = wanted.collect();
+        *list = SnapshotWanted { values: native.wanted.as_ptr(), count: native.wanted.len() as u32 };
+        Ok(())
+    })
+}
+
+/// Gives a snapshot's bytes. The graph starts with the wanted values.
 #[ffi(export = "ferrecs_internal_snapshot_to_bytes")]
 pub unsafe fn ferrecs_snapshot_to_bytes(
     native: &mut NativeSnapshot,
     schemas: &NativeSchemas,
-    wire: *const u8,
-    lengths: *const u32,
-    count: u32,
+    graph: *const u8,
+    length: u32,
     bytes: &mut OwnedBytes,
 ) -> u32 {
-    // SAFETY: by the crate's contract there are `count` lengths, and `wire` has as many bytes as they add up to.
-    let (lengths, mut wire) = unsafe { (slice(lengths, count), slice(wire, slice(lengths, count).iter().sum())) };
+    // SAFETY: the caller passes `length` bytes, and leaves them alone during the call.
+    let graph = unsafe { slice(graph, length) };
     contain_tool(|| {
-        let copies: Vec<_> = lengths.iter().filter_map(|&length| wire.split_off(..length as usize)).collect();
-        native.snapshot.to_bytes(&schemas.current(), &copies).map(|written| *bytes = written.into())
+        native.snapshot.to_bytes(&schemas.current(), Graph::parse(graph)?).map(|written| *bytes = written.into())
     })
 }
 
@@ -199,17 +275,25 @@ pub unsafe fn ferrecs_snapshot_restore(
 /// Lists the caller's share of a snapshot.
 #[ffi]
 pub fn ferrecs_snapshot_parts(native: &mut NativeSnapshot, parts: &mut SnapshotParts) {
-    let NativeSnapshot { snapshot, cells, links, .. } = native;
+    let NativeSnapshot { snapshot, cells, links, tracked, .. } = native;
     cells.clear();
     links.clear();
+    tracked.clear();
     contain_value(|| {
+        tracked.extend(snapshot.tracked().map(host::type_token));
         cells.extend(snapshot.cells().chain(snapshot.resources()).map(SnapshotCells::from));
         links.extend(snapshot.links().map(|link| {
-            let text = link.tag.unwrap_or_default();
-            SnapshotLink { key: link.key.map_or(0, host::key_bits), text: text.as_ptr(), length: text.len() as u64 }
+            let (key, text) = (link.key.map_or(0, host::key_bits), link.tag.unwrap_or_default());
+            let linked = link.object.map(SnapshotCells::from).unwrap_or_default();
+            SnapshotLink { key, text: text.as_ptr(), length: text.len() as u64, linked }
         }));
     });
+    let (graph, graph_length) = snapshot.graph().map(|own| (own.as_mut_ptr(), own.len() as u32)).unwrap_or_default();
     *parts = SnapshotParts {
+        graph,
+        graph_length,
+        tracked: tracked.as_ptr(),
+        tracked_count: tracked.len() as u32,
         cells: cells.as_ptr(),
         links: links.as_ptr(),
         memory: snapshot.memory() as u64,

@@ -33,8 +33,19 @@ static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
     let optional = add("Optional", Kind::Nullable(small, 8), Some(24));
     let (map, pair) = (add("Map", Kind::Map(mode, optional), None), add("Pair", Kind::FixedArray(text, 2), None));
     let (any, keyed) = (add("Any", Kind::Abstract, None), add("Keyed", Kind::Map(small, text), None));
-    let (grid, asset) = (add("Grid", Kind::Array(mode, 2), None), add("Asset", Kind::Surrogate { value: any, is_object: true }, None));
-    let parts = [("Text", text), ("List", list), ("Map", map), ("Pair", pair), ("Any", any), ("Keyed", keyed), ("Grid", grid), ("Asset", asset), ("Next", asset + 1)];
+    let (grid, asset) =
+        (add("Grid", Kind::Array(mode, 2), None), add("Asset", Kind::Surrogate { value: any, is_object: true }, None));
+    let parts = [
+        ("Text", text),
+        ("List", list),
+        ("Map", map),
+        ("Pair", pair),
+        ("Any", any),
+        ("Keyed", keyed),
+        ("Grid", grid),
+        ("Asset", asset),
+        ("Next", asset + 1),
+    ];
     let pack = add("Pack", Kind::Object(parts.map(|(name, ty)| field(name, ty, 0)).into()), None);
     for subtype in [text, small, list, asset, pack] {
         schemas.add_subtype(any, subtype).unwrap();

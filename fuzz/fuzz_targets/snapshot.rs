@@ -22,7 +22,9 @@ const MAX_SCRIPT: usize = 192;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| -> Corpus {
     if input.starts_with(b"FRCS") {
-        _ = stage::Stage::new(0).try_bytes(&stage::seal(input.to_vec()));
+        // The last byte is the checksum's, which sealing replaces.
+        let strict = input[input.len() - 1].is_multiple_of(2);
+        _ = stage::Stage::new(0).try_loading(&stage::seal(input.to_vec()), strict);
     } else if input.len() <= MAX_SCRIPT {
         stage::play_damaged(input);
     } else {

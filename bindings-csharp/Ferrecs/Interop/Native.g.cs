@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x4ba9eb16b6372d2b;
+    public const ulong ApiHash = 0xc967a8c53ebb4b93;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -296,7 +296,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_to_bytes")]
-    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, IntPtr wire, IntPtr lengths, uint count, IntPtr bytes);
+    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, IntPtr graph, uint length, IntPtr bytes);
 
 
 
@@ -328,6 +328,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_own")]
     public static partial uint ferrecs_world_own(IntPtr world, uint aspect, IntPtr tokens, uint count);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_warnings")]
+    public static partial void ferrecs_snapshot_warnings(IntPtr native, IntPtr text);
 
 
 
@@ -385,6 +390,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_hosted")]
     public static partial void ferrecs_scene_hosted(IntPtr scene, IntPtr parts);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_wanted")]
+    public static partial uint ferrecs_snapshot_wanted(IntPtr native, IntPtr schemas, IntPtr list);
 
 
 
@@ -728,7 +738,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_from_bytes")]
-    public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, IntPtr bytes, uint length);
+    public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, IntPtr bytes, uint length, IntPtr settings);
 
 
 
@@ -955,7 +965,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_to_bytes")]
-    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, ref byte wire, ref uint lengths, uint count, ref OwnedBytes bytes);
+    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, ref byte graph, uint length, ref OwnedBytes bytes);
 
 
 
@@ -981,6 +991,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_own")]
     public static partial uint ferrecs_world_own(IntPtr world, uint aspect, ref uint tokens, uint count);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_warnings")]
+    public static partial void ferrecs_snapshot_warnings(IntPtr native, ref OwnedBytes text);
 
 
 
@@ -1012,6 +1027,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_hosted")]
     public static partial void ferrecs_scene_hosted(IntPtr scene, ref HostedParts parts);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_wanted")]
+    public static partial uint ferrecs_snapshot_wanted(IntPtr native, IntPtr schemas, ref SnapshotWanted list);
 
 
 
@@ -1171,7 +1191,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_from_bytes")]
-    public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, ref byte bytes, uint length);
+    public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, ref byte bytes, uint length, ref LoadSettings settings);
 
 
 
@@ -1321,6 +1341,88 @@ internal partial struct NativeArea
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public NativeArea ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct SnapshotWanted
+{
+    public required IntPtr values;
+    public required uint count;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct SnapshotWanted
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr values;
+        internal uint count;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal SnapshotWanted ToManaged()
+        {
+            var _managed = default(SnapshotWanted);
+            _managed.values = values;
+            _managed.count = count;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.values = values;
+        _unmanaged.count = count;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.values = values;
+        _unmanaged.count = count;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "SnapshotWanted { ... }";
+    }
+
+    [CustomMarshaller(typeof(SnapshotWanted), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private SnapshotWanted _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(SnapshotWanted managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(SnapshotWanted managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public SnapshotWanted ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -2774,93 +2876,6 @@ internal partial struct ColumnInfo
 
 
 
-internal partial struct SnapshotLink
-{
-    public required ulong key;
-    public required IntPtr text;
-    public required ulong length;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct SnapshotLink
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal ulong key;
-        internal IntPtr text;
-        internal ulong length;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal SnapshotLink ToManaged()
-        {
-            var _managed = default(SnapshotLink);
-            _managed.key = key;
-            _managed.text = text;
-            _managed.length = length;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.key = key;
-        _unmanaged.text = text;
-        _unmanaged.length = length;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.key = key;
-        _unmanaged.text = text;
-        _unmanaged.length = length;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "SnapshotLink { ... }";
-    }
-
-    [CustomMarshaller(typeof(SnapshotLink), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private SnapshotLink _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(SnapshotLink managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(SnapshotLink managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public SnapshotLink ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
 internal partial struct SnapshotCells
 {
     public required IntPtr wire;
@@ -2978,6 +2993,98 @@ internal partial struct SnapshotCells
 
 
 
+internal partial struct SnapshotLink
+{
+    public required ulong key;
+    public required IntPtr text;
+    public required ulong length;
+    public required SnapshotCells linked;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct SnapshotLink
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal ulong key;
+        internal IntPtr text;
+        internal ulong length;
+        internal SnapshotCells.Unmanaged linked;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal SnapshotLink ToManaged()
+        {
+            var _managed = default(SnapshotLink);
+            _managed.key = key;
+            _managed.text = text;
+            _managed.length = length;
+            _managed.linked = linked.ToManaged();
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.key = key;
+        _unmanaged.text = text;
+        _unmanaged.length = length;
+        _unmanaged.linked = linked.ToUnmanaged();
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.key = key;
+        _unmanaged.text = text;
+        _unmanaged.length = length;
+        _unmanaged.linked = linked.AsUnmanaged();
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "SnapshotLink { ... }";
+    }
+
+    [CustomMarshaller(typeof(SnapshotLink), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private SnapshotLink _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(SnapshotLink managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(SnapshotLink managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public SnapshotLink ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
 internal partial struct HostCalls
 {
     public required nuint context;
@@ -3084,10 +3191,14 @@ internal partial struct SnapshotParts
 {
     public required IntPtr cells;
     public required IntPtr links;
+    public required IntPtr graph;
+    public required IntPtr tracked;
     public required ulong memory;
     public required uint column_count;
     public required uint cell_count;
     public required uint link_count;
+    public required uint graph_length;
+    public required uint tracked_count;
 }
 
 
@@ -3100,10 +3211,14 @@ internal partial struct SnapshotParts
     {
         internal IntPtr cells;
         internal IntPtr links;
+        internal IntPtr graph;
+        internal IntPtr tracked;
         internal ulong memory;
         internal uint column_count;
         internal uint cell_count;
         internal uint link_count;
+        internal uint graph_length;
+        internal uint tracked_count;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
@@ -3112,10 +3227,14 @@ internal partial struct SnapshotParts
             var _managed = default(SnapshotParts);
             _managed.cells = cells;
             _managed.links = links;
+            _managed.graph = graph;
+            _managed.tracked = tracked;
             _managed.memory = memory;
             _managed.column_count = column_count;
             _managed.cell_count = cell_count;
             _managed.link_count = link_count;
+            _managed.graph_length = graph_length;
+            _managed.tracked_count = tracked_count;
             return _managed;
         }
     }
@@ -3128,10 +3247,14 @@ internal partial struct SnapshotParts
         var _unmanaged = new Unmanaged();
         _unmanaged.cells = cells;
         _unmanaged.links = links;
+        _unmanaged.graph = graph;
+        _unmanaged.tracked = tracked;
         _unmanaged.memory = memory;
         _unmanaged.column_count = column_count;
         _unmanaged.cell_count = cell_count;
         _unmanaged.link_count = link_count;
+        _unmanaged.graph_length = graph_length;
+        _unmanaged.tracked_count = tracked_count;
         return _unmanaged;
     }
 
@@ -3143,10 +3266,14 @@ internal partial struct SnapshotParts
         var _unmanaged = new Unmanaged();
         _unmanaged.cells = cells;
         _unmanaged.links = links;
+        _unmanaged.graph = graph;
+        _unmanaged.tracked = tracked;
         _unmanaged.memory = memory;
         _unmanaged.column_count = column_count;
         _unmanaged.cell_count = cell_count;
         _unmanaged.link_count = link_count;
+        _unmanaged.graph_length = graph_length;
+        _unmanaged.tracked_count = tracked_count;
         return _unmanaged;
     }
 
@@ -3373,6 +3500,108 @@ internal partial struct KernelSegment
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public KernelSegment ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct SnapshotValues
+{
+    public required IntPtr bytes;
+    public required ulong length;
+    public required uint token;
+    public required uint count;
+    public required int cells;
+    public required int link;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct SnapshotValues
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr bytes;
+        internal ulong length;
+        internal uint token;
+        internal uint count;
+        internal int cells;
+        internal int link;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal SnapshotValues ToManaged()
+        {
+            var _managed = default(SnapshotValues);
+            _managed.bytes = bytes;
+            _managed.length = length;
+            _managed.token = token;
+            _managed.count = count;
+            _managed.cells = cells;
+            _managed.link = link;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.bytes = bytes;
+        _unmanaged.length = length;
+        _unmanaged.token = token;
+        _unmanaged.count = count;
+        _unmanaged.cells = cells;
+        _unmanaged.link = link;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.bytes = bytes;
+        _unmanaged.length = length;
+        _unmanaged.token = token;
+        _unmanaged.count = count;
+        _unmanaged.cells = cells;
+        _unmanaged.link = link;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "SnapshotValues { ... }";
+    }
+
+    [CustomMarshaller(typeof(SnapshotValues), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private SnapshotValues _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(SnapshotValues managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(SnapshotValues managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public SnapshotValues ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

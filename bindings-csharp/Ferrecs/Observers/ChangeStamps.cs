@@ -41,7 +41,7 @@ internal sealed class ChangeStamps
     }
 
     /// <summary>Has the writes to a type reported to the core from now on. Needs the guard.</summary>
-    private static void Report(WorldCore world, ComponentType type)
+    public static void Report(WorldCore world, ComponentType type)
     {
         if (world.Stamps?.Tracks(type) != true)
         {

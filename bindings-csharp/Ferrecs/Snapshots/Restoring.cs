@@ -132,6 +132,11 @@ internal static unsafe class Restoring
             }
         }
 
+        foreach (uint token in native.Source == SnapshotHandle.FromBytes ? native.Tracked : [])
+        {
+            ChangeStamps.Report(world, ComponentType.FromToken(token)!);
+        }
+
         ReplaceResources(world, native);
         return null;
     }

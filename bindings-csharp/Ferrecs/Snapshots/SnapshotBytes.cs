@@ -4,43 +4,53 @@ using Ferrecs.Reflection;
 
 namespace Ferrecs.Snapshots;
 
-/// <summary>Takes a snapshot's values to and from their wire form.</summary>
+/// <summary>Takes a snapshot to and from bytes, as far as its values are C#'s.</summary>
 internal static unsafe class SnapshotBytes
 {
-    /// <summary>Makes the bytes, from the snapshot's own copies.</summary>
+    /// <summary>Has the core check and keep some bytes.</summary>
+    public static void Read(SnapshotHandle native, ReadOnlySpan<byte> bytes, LoadOptions? options)
+    {
+        LoadSettings settings = options?.Settings ?? default;
+        // SAFETY: the bytes are pinned for the call, and the settings lie on the stack.
+        fixed (byte* first = bytes)
+        {
+            nint given = options is null ? 0 : (nint)(&settings);
+            Outcome.Of(Native.ferrecs_snapshot_from_bytes(native.Handle, (nint)first, (uint)bytes.Length, given))
+                ?.Throw();
+        }
+
+        native.Source = SnapshotHandle.FromBytes;
+        native.List();
+    }
+
+    /// <summary>Makes the bytes, from the snapshot's own copies. It runs surrogates.</summary>
     public static OwnedBytes Write(SnapshotHandle native)
     {
         native.RefuseIfBroken();
         nint schemas = SchemaTable.Sync();
-        (WireWriter writer, List<int> lengths) = (new(), []);
-        for (int n = 0; n < native.Cells.Length; n++)
+        SnapshotWanted wanted;
+        Outcome.Of(Native.ferrecs_snapshot_wanted(native.Handle, schemas, (nint)(&wanted)))?.Throw();
+        var writer = new WireWriter(new ObjectWriter());
+        // SAFETY: the core has listed so many values, which stay until it is asked again.
+        foreach (SnapshotValues values in new ReadOnlySpan<SnapshotValues>((void*)wanted.values, (int)wanted.count))
         {
-            if (native.Cells[n] is { wire: 0 } cells)
-            {
-                (ComponentType type, int start) = (ComponentType.FromToken(cells.token)!, writer.Length);
-                if (cells.is_link == 0 && type.Codec?.IsTransient != true)
-                {
-                    SchemaTable.CodecOf(type).Write(native.Objects.Kept(n), 0, (int)cells.count, writer);
-                }
-
-                lengths.Add(writer.Length - start);
-            }
+            ValueCodec codec = SchemaTable.CodecOf(ComponentType.FromToken(values.token)!);
+            codec.Write(ArrayOf(native, values, codec), 0, (int)values.count, writer);
         }
 
-        // SAFETY: both arrays are pinned for the call, and the lengths add up to what has been written.
+        writer.Objects!.Finish(writer);
         OwnedBytes bytes = default;
-        fixed (byte* wire = writer.Written)
-        fixed (int* each = lengths.ToArray())
+        // SAFETY: the graph is pinned for the call.
+        fixed (byte* graph = writer.Written)
         {
             Outcome.Of(Native.ferrecs_snapshot_to_bytes(
-                native.Handle, schemas, (nint)wire, (nint)each, (uint)lengths.Count, (nint)(&bytes)))?.Throw();
+                native.Handle, schemas, (nint)graph, (uint)writer.Length, (nint)(&bytes)))?.Throw();
         }
 
         if (bytes.length > (nuint)Array.MaxLength)
         {
             bytes.Dispose();
-            throw new NotSupportedException(
-                "The snapshot takes more than 2 GB, which FromBytes could not read. Make large data transient.");
+            throw TooLarge();
         }
 
         return bytes;
@@ -49,30 +59,76 @@ internal static unsafe class SnapshotBytes
     /// <summary>Stages the values that the core has in their wire form, which runs their constructors.</summary>
     public static void Stage(SnapshotHandle native)
     {
+        ObjectReader? graph = native.Graph.Start == 0 ? null : new(native.Graph.Start, native.Graph.Length);
+        graph?.Migrate();
         for (int n = 0; n < native.Cells.Length; n++)
         {
             if (native.Cells[n] is { wire: not 0 } cells)
             {
-                ComponentType type = ComponentType.FromToken(cells.token)!;
-                if (cells.length > int.MaxValue)
-                {
-                    throw new NotSupportedException(
-                        $"The values of {type} in one archetype take more than 2 GB, which is the limit. " +
-                        "Keep large data in a transient type.");
-                }
-
-                // SAFETY: the core keeps these bytes until the snapshot is next captured or prepared.
-                var reader = new WireReader(new((void*)cells.wire, (int)cells.length));
-                (type.Codec ?? SchemaTable.CodecOf(type)).Read(
-                    native.Objects.Staged(n, cells), 0, (int)cells.count, ref reader);
+                ReadCells(native, cells, graph, native.Objects.Staged(n, cells));
             }
         }
 
-        for (int n = 0; native.Source == SnapshotHandle.FromBytes && n < native.Links.Length; n++)
+        for (int n = 0; graph is not null && n < native.Links.Length; n++)
         {
-            // SAFETY: the same holds for a tag's text.
-            SnapshotLink tag = native.NativeLinks[n];
-            native.Links[n] = Match.Link(new string((char*)tag.text, 0, (int)tag.length));
+            native.Links[n] = ReadLink(native, native.NativeLinks[n], graph);
         }
     }
+
+    public static string[] WarningsOf(SnapshotHandle native)
+    {
+        OwnedBytes text = default;
+        Native.ferrecs_snapshot_warnings(native.Handle, (nint)(&text));
+        using (text)
+        {
+            return text.ToText().Split('\0', StringSplitOptions.RemoveEmptyEntries);
+        }
+    }
+
+    private static Array ArrayOf(SnapshotHandle native, in SnapshotValues values, ValueCodec codec)
+    {
+        if (values.cells >= 0)
+        {
+            return native.Objects.Kept(values.cells);
+        }
+
+        Array array = codec.NewArray((int)values.count);
+        if (values.link >= 0)
+        {
+            array.SetValue(native.Links[values.link].Linked, 0);
+            return array;
+        }
+
+        int length = values.length <= int.MaxValue ? (int)values.length : throw TooLarge();
+        // SAFETY: the snapshot keeps these bytes, and no other call can change it during this one.
+        var reader = new WireReader(new((void*)values.bytes, length));
+        codec.Read(array, 0, array.Length, ref reader);
+        return array;
+    }
+
+    private static void ReadCells(SnapshotHandle native, in SnapshotCells cells, ObjectReader? graph, Array values)
+    {
+        ComponentType type = ComponentType.FromToken(cells.token)!;
+        (int start, int length) = ((int)(cells.wire - native.Graph.Start), (int)cells.length);
+        // SAFETY: without a graph, these are the bytes of one resource, which the core keeps until the next capture.
+        WireReader reader = graph is null ? new(new((void*)cells.wire, length)) : graph.At(start, start + length);
+        (type.Codec ?? SchemaTable.CodecOf(type)).Read(values, 0, (int)cells.count, ref reader);
+    }
+
+    private static Match ReadLink(SnapshotHandle native, in SnapshotLink link, ObjectReader graph)
+    {
+        if (link.linked.count == 0)
+        {
+            // SAFETY: the core keeps a tag's text until the snapshot is next captured or prepared.
+            return Match.Link(new string((char*)link.text, 0, (int)link.length));
+        }
+
+        ComponentType type = ComponentType.FromToken(link.linked.token)!;
+        Array linked = type.Allocate(1);
+        ReadCells(native, link.linked, graph, linked);
+        return new Match(Keys.Link | (uint)type.Number, linked.GetValue(0));
+    }
+
+    private static NotSupportedException TooLarge() =>
+        new("The snapshot takes more than 2 GB, which is more than FromBytes could read. Make large data transient.");
 }

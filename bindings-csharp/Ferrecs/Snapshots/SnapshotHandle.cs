@@ -29,10 +29,16 @@ internal sealed unsafe class SnapshotHandle
     /// <summary>The <see cref="World.Number"/> of the world that it was taken of.</summary>
     public int Source { get; set; }
 
-    /// <summary>The managed columns that have rows, and then the resources.</summary>
+    /// <summary>The columns that C# fills, if they have rows, and then the resources.</summary>
     public ReadOnlySpan<SnapshotCells> Cells => new((void*)_parts.cells, (int)_parts.cell_count);
 
     public int ColumnCount => (int)_parts.column_count;
+
+    /// <summary>Where the values of a snapshot from bytes lie, with their objects. Another starts at zero.</summary>
+    public (nint Start, int Length) Graph => (_parts.graph, (int)_parts.graph_length);
+
+    /// <summary>The tokens of the types whose writes have to be reported after a restore.</summary>
+    public ReadOnlySpan<uint> Tracked => new((void*)_parts.tracked, (int)_parts.tracked_count);
 
     public ReadOnlySpan<SnapshotLink> NativeLinks => new((void*)_parts.links, (int)_parts.link_count);
 

@@ -23,32 +23,36 @@ public sealed class WorldSnapshot : IDisposable
         static void Body(WorldSnapshot self) => self.Close();
     }
 
-    /// <summary>Reads what <see cref="ToBytes"/> or <see cref="Save"/> wrote. Any world that is set up like the saved one can restore the result.</summary>
-    /// <remarks>Types and values are checked by <see cref="World.Restore"/>, and all else here. The bytes need not be trusted.</remarks>
-    /// <exception cref="WorldFormatException">The bytes are damaged, of a newer version, or not a snapshot.</exception>
-    public static unsafe WorldSnapshot FromBytes(ReadOnlySpan<byte> bytes)
+    /// <summary>What the last restore of a snapshot from bytes has skipped, since it was not strict.</summary>
+    /// <exception cref="ObjectDisposedException">The snapshot is disposed.</exception>
+    public IReadOnlyList<string> Warnings
     {
-        var snapshot = new WorldSnapshot();
-        try
+        get
         {
-            using Use use = snapshot.Enter();
-            fixed (byte* first = bytes)
-            {
-                Outcome.Of(Native.ferrecs_snapshot_from_bytes(use.Snapshot.Handle, (nint)first, (uint)bytes.Length))?.Throw();
-            }
-
-            use.Snapshot.Source = SnapshotHandle.FromBytes;
-            use.Snapshot.List();
-            return snapshot;
-        }
-        catch
-        {
-            snapshot.Dispose();
-            throw;
+            using Use use = Enter();
+            return SnapshotBytes.WarningsOf(use.Snapshot);
         }
     }
 
-    /// <summary>The snapshot as bytes, without object links and transient types. Equal states give equal bytes, in any process.</summary>
+    /// <summary>Reads what <see cref="ToBytes"/> or <see cref="Save"/> wrote, for any world to restore.</summary>
+    /// <remarks>Types and values are checked by <see cref="World.Restore"/>, and all else here. The bytes need not be trusted.</remarks>
+    /// <exception cref="WorldFormatException">The bytes are damaged, of a newer version, or not a snapshot.</exception>
+    public static WorldSnapshot FromBytes(ReadOnlySpan<byte> bytes) => Read(bytes, null);
+
+    /// <summary>The same, with the <see cref="LoadOptions.Strict"/> and the limits of a load.</summary>
+    /// <param name="bytes">The snapshot.</param>
+    /// <param name="options">How to read and restore it. A restore always replaces the whole world.</param>
+    /// <exception cref="WorldFormatException">The bytes are bad, or past a limit.</exception>
+    /// <exception cref="ArgumentException">The options keep the resources, or only validate.</exception>
+    public static WorldSnapshot FromBytes(ReadOnlySpan<byte> bytes, LoadOptions options)
+    {
+        ArgumentNullException.ThrowIfNull(options);
+        return !options.KeepResources && !options.ValidateOnly ? Read(bytes, options) : throw new ArgumentException(
+            "A restore replaces the whole world, so KeepResources and ValidateOnly are for scenes. Leave them unset.",
+            nameof(options));
+    }
+
+    /// <summary>The snapshot as bytes, without transient types. Equal states give equal bytes, in any process.</summary>
     /// <exception cref="NotSupportedException">A type that is not transient has no schema, or an opaque field.</exception>
     /// <exception cref="ObjectDisposedException">The snapshot is disposed.</exception>
     public byte[] ToBytes()
@@ -80,6 +84,22 @@ public sealed class WorldSnapshot : IDisposable
         ObjectDisposedException.ThrowIf((state & Disposed) != 0, this);
         return state == 0 ? new Use(this)
             : throw new InvalidOperationException("The snapshot is in use by another call. Let one thread at a time use it, and not from an OnRemove observer of its own restore.");
+    }
+
+    private static WorldSnapshot Read(ReadOnlySpan<byte> bytes, LoadOptions? options)
+    {
+        var snapshot = new WorldSnapshot();
+        try
+        {
+            using Use use = snapshot.Enter();
+            SnapshotBytes.Read(use.Snapshot, bytes, options);
+            return snapshot;
+        }
+        catch
+        {
+            snapshot.Dispose();
+            throw;
+        }
     }
 
     private void Close()

@@ -9,6 +9,7 @@ use super::{Context, Handle, Refusal, Result};
 use crate::components::Key;
 use crate::tooling::Schemas;
 use crate::tooling::snapshot::{self, Snapshot};
+use crate::tooling::wire::Graph;
 
 /// The slot that no world has, so that no other kind of handle is taken for a snapshot's.
 const NO_SLOT: u64 = 0xff;
@@ -56,7 +57,7 @@ impl Handle {
     pub fn snapshot_bytes(self) -> Result<Vec<u8>> {
         let stored = self.stored()?;
         let stored = lock(&stored);
-        Ok(stored.snapshot.to_bytes(&stored.schemas, &[])?)
+        Ok(stored.snapshot.to_bytes(&stored.schemas, Graph::flat(&[]))?)
     }
 
     /// Puts this world's state into a snapshot.
@@ -72,10 +73,12 @@ impl Handle {
     }
 
     /// Replaces this world's state with a snapshot's. With `notify`, observers hear of the old and then of the new.
-    pub fn restore(self, snapshot: Self, notify: bool) -> Result<()> {
+    /// Unless `strict`, what is unknown in a snapshot from bytes is skipped.
+    pub fn restore(self, snapshot: Self, notify: bool, strict: bool) -> Result<()> {
         let stored = self.read(|context| {
             context.check_own("be restored")?;
             let stored = snapshot.stored()?;
+            lock(&stored).snapshot.set_strict(strict);
             if notify {
                 lock(&stored).snapshot.prepare(context.world, &context.kept.catalog.schemas)?;
                 snapshot::begin_farewell(context.world)?;
@@ -143,7 +146,7 @@ mod tests {
 
         for (snapshot, kept) in [(from_bytes, [false, true]), (taken, [false, false])] {
             ids.iter().for_each(|&id| _ = world.read(|context| context.place_resource(id, 4)).unwrap());
-            world.restore(snapshot, false).unwrap();
+            world.restore(snapshot, false, true).unwrap();
             assert_eq!(ids.map(|id| world.read(|context| context.has_resource(id)).unwrap()), kept);
         }
         world.free_world().unwrap();

@@ -134,6 +134,7 @@ impl Context<'_> {
         let held = query.as_ref().map(|query| query.id);
         let id = self.world.register_system(Some(name), phase, held);
         let id = id.inspect_err(|_| held.into_iter().for_each(|query| self.world.release_query(query)))?;
+        query.iter().flat_map(|query| &query.shape.changed).for_each(|id| self.world.follow(id.ty));
         let query = query.map(|query| (query.id, query.shape));
         self.kept.systems.insert(id, System { callback: Arc::clone(callback), query });
         Ok(self.handle.member(Kind::System, id))

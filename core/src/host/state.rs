@@ -70,9 +70,9 @@ impl HostWorld {
         self.world.storage.next_stamp()
     }
 
-    /// Starts keeping change stamps for a type.
+    /// Starts keeping change stamps for a type whose changes a system will ask for.
     pub fn track(&mut self, ty: ComponentType) {
-        self.world.track(ty);
+        self.world.follow(ty);
     }
 
     /// Takes note that write access to a column was handed out, now or in the system run with this stamp.

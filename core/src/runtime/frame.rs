@@ -119,7 +119,7 @@ impl Runtime {
             let (stats, took) = (&mut system.stats, Duration::from_nanos(turn.nanoseconds));
             (stats.runs, stats.entities, stats.last) = (stats.runs + 1, turn.entities as u32, took);
             (stats.max, stats.total) = (stats.max.max(took), stats.total + took);
-            system.started = true;
+            (system.started, system.has_run) = (true, true);
             if turn.completed != 0 {
                 system.last_stamp = turn.stamp;
             }

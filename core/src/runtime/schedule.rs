@@ -83,11 +83,13 @@ pub(crate) struct System {
     pub interval: Option<f64>,
     pub leftover: f64,
     pub since_run: f64,
-    /// Whether it has had a turn.
+    /// Whether it has had a turn in this world, which no restore has undone.
     pub started: bool,
+    /// Whether it has had one in the world's history, which a snapshot may have brought from another world.
+    pub has_run: bool,
     pub last_stamp: u64,
-    /// Whether it has asked what has changed.
-    pub follows_changes: bool,
+    /// The stamp of the first run in which it asked what has changed, or zero.
+    pub followed_from: u64,
     pub stats: SystemStats,
 }
 
@@ -170,8 +172,9 @@ impl Schedule {
             leftover: 0.0,
             since_run: 0.0,
             started: false,
+            has_run: false,
             last_stamp: 0,
-            follows_changes: false,
+            followed_from: 0,
             stats,
         })));
         self.edit(id).map(|_| id)

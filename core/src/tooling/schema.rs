@@ -195,6 +195,17 @@ impl Schemas {
         all.filter(|(_, binding)| !binding.schema.as_ref().is_ok_and(|id| self.retired.contains(id)))
     }
 
+    /// Refuses to save a type whose name a load could take for another's. A load tells apart the types of different
+    /// plug-ins, unless the file has both.
+    pub(crate) fn check_name(&self, ty: ComponentType, is_saved: impl Fn(ComponentType) -> bool) -> Result<(), Fault> {
+        let own = self.get(self.of(ty)?);
+        let is_rival = |(other, binding): (_, &Binding)| {
+            let is_near = |&id: &TypeId| self.get(id).plug_in == own.plug_in || is_saved(other);
+            other != ty && binding.name == own.name && binding.schema.as_ref().ok().is_none_or(is_near)
+        };
+        if self.bindings().any(is_rival) { Err(Fault::ambiguous(&own.name)) } else { Ok(()) }
+    }
+
     /// The schema of a component or resource type.
     pub fn of(&self, ty: ComponentType) -> Result<TypeId, Fault> {
         let unknown = || Fault::Unsupported(format!("The component type {ty} has no schema. Register it with one."));

@@ -35,9 +35,6 @@ use crate::error::Error;
 /// The count of a null string.
 pub const NULL: u32 = u32::MAX;
 
-/// The most levels of a value in a snapshot of version 1, which has each object's content in place of its number.
-pub const MAX_DEPTH: u32 = 256;
-
 /// The ways of comparing keys that files can name. An object gives one by its position from 1.
 pub const COMPARERS: [&str; 4] = ["OrdinalIgnoreCase", "InvariantCulture", "InvariantCultureIgnoreCase", "Reference"];
 

@@ -49,6 +49,8 @@ pub(crate) use observers::ObserverId;
 #[cfg(feature = "host")]
 pub use stamps::ChangeQuery;
 #[cfg(feature = "tooling")]
+pub(crate) use stamps::{Levels, SavedStamps};
+#[cfg(feature = "tooling")]
 pub(crate) use state::{Lane, Placement, State, Table};
 #[cfg(feature = "host")]
 pub use transfer::Package;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 #[cfg(feature = "tooling")]
-pub(crate) use saved::SavedStamps;
+pub(crate) use saved::{Levels, SavedStamps};
 
 use super::World;
 use crate::components::{ComponentId, ComponentType};
@@ -22,6 +22,17 @@ struct Tracking {
     began: Option<u64>,
     /// Whether a system has asked, which makes the type's stamps part of the world's state.
     by_system: bool,
+    /// Whether a system has said that it will ask, which no restore undoes.
+    declared: bool,
+}
+
+impl Tracking {
+    /// What a system sees must not depend on who has asked before it.
+    fn follow(&mut self) {
+        if !std::mem::replace(&mut self.by_system, true) {
+            self.began = None;
+        }
+    }
 }
 
 #[derive(Default)]
@@ -69,17 +80,29 @@ impl World {
         self.stamps.tracked.entry(ty).or_default().began.get_or_insert(self.storage.clock);
     }
 
+    /// The same for a system that will ask for the type's changes.
+    #[cfg(feature = "host")]
+    pub(crate) fn follow(&mut self, ty: ComponentType) {
+        let tracking = self.stamps.tracked.entry(ty).or_default();
+        tracking.follow();
+        tracking.declared = true;
+        self.track(ty);
+    }
+
     /// The stamp before which nothing is known of the type in question.
     fn known_from(&mut self, ChangeQuery { id, since, system }: ChangeQuery) -> u64 {
         let tracking = self.stamps.tracked.entry(id.ty).or_default();
-        if let Some(system) = system.and_then(|(id, _)| self.runtime.schedule.system(id).ok()) {
-            (system.follows_changes, tracking.by_system) = (true, true);
+        let mut is_new_follower = false;
+        if let Some((system, run)) = system.and_then(|(id, run)| Some((self.runtime.schedule.system(id).ok()?, run))) {
+            tracking.follow();
+            system.followed_from = if system.followed_from == 0 { run } else { system.followed_from };
+            is_new_follower = system.followed_from == run && since == system.last_stamp;
         }
         // The run that asks first is told of everything, so its next one need not be.
         let now =
             system.map_or(self.storage.clock, |(_, run)| run.max(since.saturating_add(1)).min(self.storage.clock));
         let began = *tracking.began.get_or_insert(now);
-        if self.stamps.undone.contains(&since) { self.storage.clock } else { began }
+        if is_new_follower || self.stamps.undone.contains(&since) { self.storage.clock } else { began }
     }
 
     /// Whether the component has changed for any row of an archetype, in whichever aspect it is stored.

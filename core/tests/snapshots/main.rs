@@ -2,6 +2,7 @@
 
 #[path = "../operations/heap.rs"]
 mod heap;
+mod hostile;
 #[path = "../operations/picture.rs"]
 mod picture;
 mod sample;
@@ -15,8 +16,8 @@ use ferrecs::{Error, World};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use picture::{Value, typed};
-use sample::{Keeper, SCHEMAS};
+use picture::Value;
+use sample::Keeper;
 use stage::{Stage, seal};
 
 /// Three scripts for each round.
@@ -65,11 +66,6 @@ fn worlds_with_different_pasts_go_on_alike_from_the_same_bytes() {
     for [before, after, other] in scripts(100) {
         let (mut first, mut second) = (Stage::new(before[0]), Stage::new(other[0]));
         let repeats = first.play(&before) & second.play(&other);
-        // A type that no archetype has yet takes its rank from the world's own queries.
-        for kind in 0..picture::KINDS {
-            typed!(kind, T => _ = first.host.core().spawn((<T as picture::Seeded>::of(kind),)));
-        }
-        first.play(&[]);
         let bytes = first.bytes();
         for stage in [&mut first, &mut second] {
             stage.try_bytes(&bytes).unwrap();
@@ -135,16 +131,12 @@ fn a_world_whose_columns_rust_allocates_is_restored_too() {
 }
 
 #[test]
-fn a_value_that_is_nested_too_deep_is_neither_saved_nor_read() {
-    let (world, mut snapshot) = (World::new().unwrap(), Snapshot::default());
-    snapshot.capture(&world, &mut Keeper).unwrap();
-    assert!(matches!(snapshot.to_bytes(&SCHEMAS, &[&sample::ledger(0, 0, 300)]), Err(Fault::Unsupported(_))));
-
-    let mut bytes = snapshot.to_bytes(&SCHEMAS, &[&[0]]).unwrap();
-    let chain = [[1, 255, 255, 255, 255].repeat(100_000), vec![0]].concat();
-    bytes.truncate(bytes.len() - 13);
-    bytes.extend([&(chain.len() as u64).to_le_bytes()[..], &chain, &[0; 4]].concat());
-
-    let fault = Snapshot::from_bytes(&seal(bytes)).unwrap().prepare(&world, &SCHEMAS).unwrap_err();
-    assert!(fault.to_string().contains("nested too deep"), "{fault}");
+fn the_seeds_of_the_fuzz_target_load() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../fuzz/seeds/snapshot");
+    let mut versions = Vec::new();
+    for seed in std::fs::read_dir(folder).unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap()) {
+        Stage::new(0).restore(&mut Snapshot::from_bytes(&seed).unwrap()).unwrap();
+        versions.push(seed[4]);
+    }
+    assert!(versions.contains(&1) && versions.contains(&2));
 }

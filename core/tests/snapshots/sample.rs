@@ -1,14 +1,29 @@
-//! Schemas for the types that `steps` uses, and a host whose one resource has every kind of value.
+//! Schemas for the types that `steps` uses, and a host whose two resources have every kind of value.
 
 use std::sync::LazyLock;
 
 use ferrecs::host::{self, Layout};
+use ferrecs::tooling::json::{self, LoadOptions};
 use ferrecs::tooling::{Binding, Fault, Field, Host, Kind, Scalar, Schemas, Type};
-use ferrecs::{ComponentType, Key};
+use ferrecs::{ComponentType, Key, World};
 
 use crate::picture::typed;
 
-pub static RESOURCE: LazyLock<ComponentType> = LazyLock::new(|| host::register_type(1, Layout::Managed).unwrap());
+static RESOURCES: LazyLock<[ComponentType; 2]> =
+    LazyLock::new(|| [1, 2].map(|number| host::register_type(number, Layout::Managed).unwrap()));
+
+/// The values of the two resources.
+const VALUES: &str = r#"{
+  "$value": [{ "$ref": 1 }, {
+    "$type": "Zoo", "$version": 2, "grid": [["Rain", 8]], "texture": "a.png",
+    "pets": [{ "$ref": 1 }, null, { "$type": "Weather", "$value": "Sun" }]
+  }],
+  "$objects": { "1": {
+    "$type": "Ledger",
+    "map": { "k": [{ "on": true, "who": "3:5", "when": "2030-01-31T12:00:00Z", "sum": "1.50" }] },
+    "next": { "map": null, "next": { "$ref": 1 } }
+  } }
+}"#;
 
 pub static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
     let mut schemas = Schemas::default();
@@ -30,7 +45,19 @@ pub static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
     let (text, entries) = (define("Text", Kind::String, None), define("Entries", Kind::List(entry), None));
     let map = define("Map", Kind::Map(text, entries), None);
     let ledger = define("Ledger", Kind::Object(vec![field("map", map, 0), field("next", map + 1, 0)]), None);
-    schemas.bind(*RESOURCE, Binding { name: "Ledger".into(), schema: Ok(ledger) }).unwrap();
+    let members = Kind::Enum(Scalar::U8, vec![("Sun".into(), 1), ("Rain".into(), 2)]);
+    let weather = define("Weather", members, Some(1));
+    let (any, grid) = (define("Any", Kind::Abstract, None), define("Grid", Kind::Array(weather, 2), None));
+    let texture = define("Texture", Kind::Surrogate { value: text, is_object: true }, None);
+    let pets = define("Pets", Kind::List(any), None);
+    let fields = vec![field("grid", grid, 0), field("texture", texture, 0), field("pets", pets, 0)];
+    let zoo = schemas.len();
+    let both = Type::new("Both", Kind::FixedArray(any, 2), None);
+    schemas.define(vec![Type { version: 2, ..Type::new("Zoo", Kind::Object(fields), None) }, both]).unwrap();
+    [ledger, zoo, weather].into_iter().for_each(|subtype| schemas.add_subtype(any, subtype).unwrap());
+    for (&ty, id) in RESOURCES.iter().zip([ledger, zoo]) {
+        schemas.bind(ty, Binding { name: schemas.get(id).name.clone(), schema: Ok(id) }).unwrap();
+    }
     for (kind, id) in (0u8..).zip(values) {
         let ty = typed!(kind, T => ComponentType::of::<T>().unwrap());
         schemas.bind(ty, Binding { name: format!("Value{kind}"), schema: Ok(id) }).unwrap();
@@ -38,15 +65,12 @@ pub static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
     schemas
 });
 
-/// The wire form of a ledger with one entry, whose padding is `padding`, and `depth` more ledgers behind it.
-pub fn ledger(padding: u8, who: u64, depth: usize) -> Vec<u8> {
-    let entry =
-        [&[1][..], &[padding; 7], &who.to_le_bytes(), &[1], &[padding; 7], &[7; 8], &[0, 0, 2, 0], &[9; 12]].concat();
-    let map = [&1u32.to_le_bytes()[..], &1u32.to_le_bytes(), b"k\0", &1u32.to_le_bytes(), &entry].concat();
-    [&[1, 1][..], &map, &[1], &[1, 1, 255, 255, 255, 255, 1].repeat(depth), &[0]].concat()
+/// The graph of the two resources.
+pub fn graph(world: &World) -> Vec<u8> {
+    json::read_value(&SCHEMAS, SCHEMAS.len() - 1, VALUES.as_bytes(), Some(world), &LoadOptions::default()).unwrap()
 }
 
-/// A host whose only value is a ledger.
+/// A host whose only values are those.
 pub struct Keeper;
 
 impl Host for Keeper {
@@ -59,7 +83,7 @@ impl Host for Keeper {
     }
 
     fn resources(&mut self) -> Result<Vec<ComponentType>, Fault> {
-        Ok(vec![*RESOURCE])
+        Ok(RESOURCES.to_vec())
     }
 
     fn write_resource(&mut self, _: ComponentType, _: &mut Vec<u8>) -> Result<(), Fault> {

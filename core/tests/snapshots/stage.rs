@@ -3,6 +3,7 @@
 use ferrecs::host::{self, HostWorld};
 use ferrecs::tooling::Fault;
 use ferrecs::tooling::snapshot::Snapshot;
+use ferrecs::tooling::wire::Graph;
 use ferrecs::{Clause, Cleanup, Key, Query};
 
 use crate::heap::Heap;
@@ -55,8 +56,8 @@ impl Stage {
     }
 
     pub fn bytes(&mut self) -> Vec<u8> {
-        let ledger = sample::ledger((self.host.tag() >> 30) as u8, self.host.tag() | 5 << 48 | 2, 2);
-        self.capture().to_bytes(&SCHEMAS, &[&ledger]).unwrap()
+        let graph = sample::graph(self.host.core());
+        self.capture().to_bytes(&SCHEMAS, Graph::parse(&graph).unwrap()).unwrap()
     }
 
     pub fn picture(&mut self) -> Vec<Row> {
@@ -75,7 +76,12 @@ impl Stage {
 
     /// Restores bytes that may be anything. The world is sound afterwards, and unchanged if they are refused.
     pub fn try_bytes(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+        self.try_loading(bytes, true)
+    }
+
+    pub fn try_loading(&mut self, bytes: &[u8], strict: bool) -> Result<(), Fault> {
         let mut snapshot = Snapshot::from_bytes(bytes)?;
+        snapshot.set_strict(strict);
         let before = self.bytes();
         let outcome = self.restore(&mut snapshot);
         assert!(outcome.is_ok() || before == self.bytes(), "a refusal changed the world: {outcome:?}");
@@ -129,7 +135,7 @@ pub fn play_damaged(input: &[u8]) {
             _ => bytes[at] = bytes[at].wrapping_add(byte % 5).wrapping_sub(2),
         }
     }
-    let outcome = target.try_bytes(&seal(bytes));
+    let outcome = target.try_loading(&seal(bytes), edits.is_empty() || count < 128);
     assert!(outcome.is_ok() || !edits.is_empty(), "undamaged bytes were refused: {outcome:?}");
     if outcome.is_ok() {
         target.mend_values();

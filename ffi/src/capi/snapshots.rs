@@ -12,6 +12,8 @@ use super::worlds::ferrecs_world;
 
 /// For a restore: observers hear of the removal of every old component, and then of the addition of every new one.
 pub const FERRECS_RESTORE_NOTIFY: u32 = 1;
+/// For a restore from bytes: an unknown component, field or resource is skipped. By default it is an error.
+pub const FERRECS_RESTORE_SKIP_UNKNOWN: u32 = 2;
 
 /// The state of a world at one moment: all but its types, queries, systems and observers. It may outlive the world.
 pub struct ferrecs_snapshot;
@@ -61,7 +63,9 @@ pub extern "C" fn ferrecs_snapshot_restore(
     flags: u32,
 ) -> ferrecs_status {
     call(|| {
-        check_flags(flags, FERRECS_RESTORE_NOTIFY).and_then(|()| handle(world).restore(handle(snapshot), flags != 0))
+        check_flags(flags, FERRECS_RESTORE_NOTIFY | FERRECS_RESTORE_SKIP_UNKNOWN)?;
+        let (notify, strict) = (flags & FERRECS_RESTORE_NOTIFY != 0, flags & FERRECS_RESTORE_SKIP_UNKNOWN == 0);
+        handle(world).restore(handle(snapshot), notify, strict)
     })
 }
 

@@ -39,7 +39,12 @@ pub(super) fn find<'c, T>(
 
 /// A sentence with the known name that is most like the one at `node`, and a space. It is empty if none is known.
 pub(super) fn nearest<'c>(node: Node, known: impl Iterator<Item = &'c str>) -> String {
-    let name = excerpt(node.raw().trim_matches('"')).to_lowercase();
+    nearest_name(node.raw().trim_matches('"'), known)
+}
+
+/// The same for any name.
+pub(in crate::tooling) fn nearest_name<'c>(name: &str, known: impl IntoIterator<Item = &'c str>) -> String {
+    let (name, known) = (excerpt(name).to_lowercase(), known.into_iter());
     // A type that has moved to another namespace is near, however long that is.
     let last_part = |name: &str| name.rsplit(['.', '+']).next().unwrap_or_default().to_lowercase();
     let distance = |other: &&str| {

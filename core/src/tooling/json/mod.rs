@@ -3,6 +3,7 @@
 mod cast;
 mod checks;
 mod clock;
+mod convert;
 mod decode;
 mod document;
 mod dotnet;
@@ -23,12 +24,16 @@ mod text;
 mod types;
 mod writer;
 
-pub use lone::{Converted, convert, read_value, write_value};
+pub(super) use convert::{Converted, Run, Unconverted, convert};
+pub use lone::{read_value, write_value};
+pub(super) use lookup::nearest_name;
 pub use options::LoadOptions;
 pub use save::{Saving, Wanted, save};
 pub use scene::{Hosted, Scene};
+pub(super) use sharing::check_graph;
 #[cfg(feature = "explorer")]
 pub(super) use source::{Member, members_of};
+pub(super) use text::excerpt;
 pub use text::write_text;
 
 /// What a scene's `format` member says.

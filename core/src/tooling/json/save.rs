@@ -18,7 +18,7 @@ use crate::error::Error;
 use crate::runtime::Times;
 use crate::storage::{ArchetypeId, Stored, flag};
 use crate::tooling::wire::{Graph, Reader};
-use crate::tooling::{Binding, Fault, Host, Schemas, TypeId};
+use crate::tooling::{Fault, Host, Schemas, TypeId};
 use crate::world::World;
 
 /// How many objects and arrays are open around a resource, a component, and the value of a relation or a link.
@@ -186,16 +186,8 @@ impl<'a, E: WriteEntity> Saver<'a, E> {
         }
         let schemas = self.writer.schemas;
         let schema = (!schemas.is_transient(ty)).then(|| schemas.whole(ty)).transpose()?;
-        if let Some(schema) = schema {
-            // A load tells apart the types of different plug-ins, unless one file has both.
-            let own = schemas.get(schema);
-            let is_rival = |(other, binding): (_, &Binding)| {
-                let is_near = |&id: &TypeId| schemas.get(id).plug_in == own.plug_in || self.types.contains_key(&other);
-                other != ty && binding.name == own.name && binding.schema.as_ref().ok().is_none_or(is_near)
-            };
-            if schemas.bindings().any(is_rival) {
-                return Err(Fault::ambiguous(&own.name));
-            }
+        if schema.is_some() {
+            schemas.check_name(ty, |other| self.types.contains_key(&other))?;
         }
         self.types.insert(ty, schema);
         Ok(schema)

@@ -46,6 +46,15 @@ pub(super) fn survey(schemas: &Schemas, graph: Graph, types: impl Iterator<Item 
     Ok(uses)
 }
 
+/// Refuses a graph whose objects a load could not make again. It starts with values of these types.
+pub(in crate::tooling) fn check_graph(
+    schemas: &Schemas,
+    graph: Graph,
+    types: impl Iterator<Item = TypeId>,
+) -> Result<(), Fault> {
+    survey(schemas, graph, types).map(drop)
+}
+
 fn check_subtype(schemas: &Schemas, declared: TypeId, exact: TypeId) -> Result<(), Fault> {
     let (base, ty) = (&schemas.get(declared).name, schemas.get(exact));
     if ty.transient || !schemas.subtypes(declared).any(|other| other == exact) {

@@ -72,7 +72,7 @@ pub(super) fn str_of(raw: &str) -> Option<Cow<'_, str>> {
 }
 
 /// The start of a piece of input, fit to stand in a message.
-pub(super) fn excerpt(text: &str) -> String {
+pub(in crate::tooling) fn excerpt(text: &str) -> String {
     const LENGTH: usize = 60;
     let shown = text.chars().take(LENGTH).map(|char| if char.is_control() { ' ' } else { char });
     shown.chain(text.chars().nth(LENGTH).map(|_| '…')).collect()

@@ -1,106 +1,282 @@
 //! Turning the checked parts of a file into a state of one world, with that world's handles and this process's types.
 
-use std::collections::HashMap;
-
-use rustc_hash::FxHashSet;
+use std::collections::HashSet;
 
 use super::directory::Directory;
-use super::format::{SavedKey, damaged, filled, reserve};
-use super::parse::{Saved, SavedTable};
-use super::setup::{check_setup, set_up_differently};
+use super::format::{SavedKey, collect, damaged, filled, require, reserve};
+use super::load::{Loader, Place, Run};
+use super::parse::{Saved, SavedLink, SavedTable};
+use super::regroup::{self, Regrouped};
+use super::setup::check_setup;
 use super::values::{Converter, Way};
-use super::{Hosted, Kept};
+use super::version1::{self, Upgrade};
+use super::{Hosted, Kept, Linked};
 use crate::components::{AspectId, ComponentId, ComponentType, Key, Layout, MAIN};
 use crate::entity::{Entity, WorldTag};
 use crate::runtime::Times;
 use crate::storage::{FreeQueue, NO_ARCHETYPE, Node, Record, flag};
+use crate::tooling::json::LoadOptions;
 use crate::tooling::wire::units;
-use crate::tooling::{Fault, Schemas, TypeId};
-use crate::world::{Lane, State, Table, World};
+use crate::tooling::{Fault, Kind, Schemas, TypeId};
+use crate::world::{Lane, SavedStamps, State, Table, World};
 
-/// What a saved type is in this process, and its schema if it has values.
-type Bound = (ComponentType, Option<TypeId>);
+/// What a saved type is in this process.
+#[derive(Clone, Copy)]
+pub(super) struct Bound {
+    pub ty: ComponentType,
+    /// If the file has values of it, the schema that they were saved with and the one that it has now.
+    pub schemas: Option<(TypeId, TypeId)>,
+}
+
+/// A state, with what the host has to make and what was skipped.
+pub(super) type Binding = (State, Hosted, Vec<String>);
+
+/// `saved` has passed `check`.
+pub(super) fn bind(
+    mut saved: Saved,
+    world: &World,
+    schemas: &Schemas,
+    options: &LoadOptions,
+) -> Result<Binding, Fault> {
+    let mut directory = Directory::new(world, schemas, options.strict);
+    let [types, resources] = resolve_types(&saved, &mut directory, schemas)?;
+    if saved.schemas.is_none() {
+        upgrade(&mut saved, &types, &resources, schemas)?;
+    }
+    let (old, usage) = (saved.schemas.as_ref().unwrap_or(schemas), &world.storage.types);
+    let (regrouped, new_tables);
+    let tables: Vec<_> = match regroup::aspects_as_saved(&saved, &types, usage) {
+        Some(aspects) => {
+            let is_known = |table: &&SavedTable| table.columns.iter().all(|column| types[column.ty].is_some());
+            saved.tables.iter().filter(is_known).map(|table| (table, aspects[table.aspect as usize])).collect()
+        }
+        None => {
+            let objects = collect(saved.objects.iter().map(|object| object.schema))?;
+            let (known, walker) = (
+                regroup::Types { bound: &types, usage, schemas: old },
+                &mut Converter::new(old, Way::Checking, objects),
+            );
+            regrouped = Regrouped::of(&saved, &known, walker, (options.max_bytes / 64) as usize)?;
+            new_tables = regrouped.tables();
+            new_tables.iter().map(|table| (table, table.aspect)).collect()
+        }
+    };
+
+    let mut binder = Binder::new(&saved, &types, world.storage.records.tag);
+    binder.records(world.storage.records.aspects())?;
+    binder.links(&tables, schemas)?;
+    tables.iter().try_for_each(|&(table, aspect)| binder.table(table, aspect))?;
+    check_setup(&binder.state, world, Some(schemas))?;
+    binder.kin()?;
+    for (resource, bound) in saved.resources.iter().zip(&resources) {
+        bound.iter().for_each(|bound| binder.want(Destination::Resource, bound, 1, &resource.value));
+    }
+    binder.stamps(&tables, &directory);
+    let loaded = Loader { world, old, new: schemas, objects: &saved.objects, options }.load(&binder.runs)?;
+    (binder.state.values, binder.hosted.wire) = (loaded.stored, loaded.graph);
+    binder.place_values(loaded.places)?;
+    directory.warnings.extend(loaded.warnings);
+    Ok((binder.state, binder.hosted, directory.warnings))
+}
+
+/// What each of the file's types and each of its resources is in this process, unless it is skipped.
+fn resolve_types(
+    saved: &Saved,
+    directory: &mut Directory,
+    schemas: &Schemas,
+) -> Result<[Vec<Option<Bound>>; 2], Fault> {
+    let mut resolve = |name, shape: u32, taken: &mut HashSet<ComponentType>| {
+        let Some((ty, new)) = directory.resolve(name)? else { return Ok(None) };
+        if !taken.insert(ty) {
+            return Err(Fault::format(format!(
+                "Two types of the snapshot are both {} now. Give each former name to a type of its own.",
+                schemas.name_of(ty)
+            )));
+        }
+        let old = if saved.schemas.is_some() { shape } else { version1::schema_with_hash(schemas, new, shape)? };
+        Ok(Some(Bound { ty, schemas: Some((old, new)) }))
+    };
+    let (mut types, mut taken) = (vec![None; saved.types.len()], HashSet::new());
+    for ((bound, own), has_values) in types.iter_mut().zip(&saved.types).zip(saved.types_with_values()) {
+        *bound = if has_values { resolve(own.name, own.shape, &mut taken)? } else { None };
+    }
+    let others = &mut HashSet::new();
+    let resources = saved.resources.iter().map(|own| resolve(own.name, own.shape, others)).collect::<Result<_, _>>()?;
+    // A type without values only holds a place in the order, so it may be unknown.
+    for (bound, own) in types.iter_mut().zip(&saved.types).filter(|(bound, _)| bound.is_none()) {
+        let ty = own.role.or_else(|| directory.find(own.name).ok()?);
+        *bound = ty.filter(|&ty| taken.insert(ty)).map(|ty| Bound { ty, schemas: None });
+    }
+    Ok([types, resources])
+}
+
+/// Rewrites the values of a file of version 1.
+fn upgrade(
+    saved: &mut Saved,
+    types: &[Option<Bound>],
+    resources: &[Option<Bound>],
+    schemas: &Schemas,
+) -> Result<(), Fault> {
+    let mut upgrade = Upgrade { schemas, objects: &mut saved.objects };
+    let columns = saved.tables.iter_mut().flat_map(|table| {
+        let count = table.rows.len();
+        table.columns.iter_mut().map(move |column| (types[column.ty], count, &mut column.values))
+    });
+    let singles = saved.resources.iter_mut().zip(resources).map(|(resource, &bound)| (bound, 1, &mut resource.value));
+    columns.chain(singles).try_for_each(|(bound, count, values)| match bound.and_then(|bound| bound.schemas) {
+        Some((old, _)) => upgrade.rewrite(old, count, values),
+        None => Ok(()),
+    })
+}
+
+/// What a run of values is for.
+enum Destination {
+    /// A table, a position among its columns, and the rows whose behaviors have yet to start.
+    Column(usize, usize, Vec<u32>),
+    Resource,
+    /// A position among the state's links.
+    Link(usize),
+}
 
 struct Binder<'a> {
     saved: &'a Saved<'a>,
     world: WorldTag,
-    converter: Converter<'a>,
     /// For each saved type, unless it is unknown here.
-    types: Vec<Option<Bound>>,
-    /// For each saved tag, its position among the state's links.
+    types: &'a [Option<Bound>],
+    /// For each saved link, its position among the state's links.
     links: Vec<Option<u32>>,
+    runs: Vec<Run<'a>>,
+    /// For each run.
+    destinations: Vec<Destination>,
     state: State,
     hosted: Hosted,
 }
 
-/// `saved` has passed `check`.
-pub(super) fn bind(saved: &Saved, world: &World, schemas: &Schemas) -> Result<(State, Hosted), Fault> {
-    let (directory, tag) = (Directory::new(schemas), world.storage.records.tag);
-    let types = resolve_types(saved, &directory)?;
-    let Times { clock, started, ref timers } = saved.times;
-    let state = State {
-        types: types.iter().flatten().map(|&(ty, _)| ty).collect(),
-        shared: types.iter().zip(&saved.types).filter_map(|(ty, own)| Some(ty.filter(|_| own.shared)?.0)).collect(),
-        keyed_after_sweep: saved.keyed_after_sweep,
-        times: Times { clock, started, timers: timers.clone() },
-        ..State::default()
-    };
-    let (converter, links) = (Converter::new(schemas, tag, Way::Loading), filled(None, saved.tags.len())?);
-    let mut binder = Binder { saved, world: tag, converter, types, links, state, hosted: Hosted::default() };
-    let tables: Vec<_> = saved.tables.iter().filter(|table| binder.knows(table)).collect();
-    binder.records(world.storage.records.aspects())?;
-    binder.tags(&tables);
-    let mut aspects = HashMap::from([(0, MAIN)]);
-    for table in tables {
-        let mut own = table.columns.iter().filter_map(|column| binder.types[column.ty]).map(|(ty, _)| ty);
-        let owner = own.find(|ty| !ty.is_universal());
-        let (aspect, is_new) =
-            (owner.map_or(MAIN, |ty| world.storage.types.aspect(ty)), !aspects.contains_key(&table.aspect));
-        if let Some(ty) = owner.filter(|_| is_new && aspects.values().any(|&taken| taken == aspect)) {
-            return Err(set_up_differently(ty, Some(schemas), "is in another aspect", "add the same aspects"));
-        }
-        binder.table(table, *aspects.entry(table.aspect).or_insert(aspect))?;
-    }
-    check_setup(&binder.state, world, Some(schemas))?;
-    binder.kin()?;
-    for resource in &saved.resources {
-        let ((ty, schema), start) = (directory.resolve(resource.name, resource.hash)?, binder.hosted.wire.len());
-        if binder.hosted.resources.iter().any(|kept| kept.ty == ty) {
-            return Err(damaged("it has one resource under two names"));
-        }
-        binder.converter.convert(schema, 1, resource.value, &mut binder.hosted.wire)?;
-        let wire = Some(start..binder.hosted.wire.len());
-        binder.hosted.resources.push(Kept::new(ty, 1, wire, None));
-    }
-    Ok((binder.state, binder.hosted))
-}
-
-/// A type without rows only holds a place in the order, so it may be unknown.
-fn resolve_types(saved: &Saved, directory: &Directory) -> Result<Vec<Option<Bound>>, Fault> {
-    let mut has_rows = vec![false; saved.types.len()];
-    let filled = saved.tables.iter().filter(|table| table.rows.len() > 0);
-    filled.flat_map(|table| &table.columns).for_each(|column| has_rows[column.ty] = true);
-    let (mut types, mut taken) = (vec![None; saved.types.len()], FxHashSet::default());
-    for (n, own) in saved.types.iter().enumerate().filter(|&(n, own)| has_rows[n] && own.role.is_none()) {
-        let (ty, schema) = directory.resolve(own.name, own.hash)?;
-        if !taken.insert(ty) {
-            return Err(damaged("it has one type under two names"));
-        }
-        types[n] = Some((ty, Some(schema)));
-    }
-    for (bound, own) in types.iter_mut().zip(&saved.types).filter(|(bound, _)| bound.is_none()) {
-        *bound = own.role.or_else(|| directory.find(own.name).ok()).filter(|&ty| taken.insert(ty)).map(|ty| (ty, None));
-    }
-    Ok(types)
-}
-
-impl Binder<'_> {
-    fn knows(&self, table: &SavedTable) -> bool {
-        table.columns.iter().all(|column| self.types[column.ty].is_some())
+impl<'a> Binder<'a> {
+    fn new(saved: &'a Saved, types: &'a [Option<Bound>], world: WorldTag) -> Self {
+        let Times { clock, started, ref timers } = saved.times;
+        let shared = types.iter().zip(&saved.types).filter_map(|(bound, own)| Some(bound.filter(|_| own.shared)?.ty));
+        let state = State {
+            types: types.iter().flatten().map(|bound| bound.ty).collect(),
+            shared: shared.collect(),
+            keyed_after_sweep: saved.keyed_after_sweep,
+            times: Times { clock, started, timers: timers.clone() },
+            ..State::default()
+        };
+        let (runs, destinations, hosted) = Default::default();
+        Self { saved, world, types, links: vec![None; saved.links.len()], runs, destinations, state, hosted }
     }
 
     fn entity(&self, index: usize) -> Entity {
         self.world.entity(index, self.saved.generation(index))
+    }
+
+    /// Lists values that have to be loaded.
+    fn want(&mut self, destination: Destination, bound: &Bound, count: usize, bytes: &'a [u8]) {
+        if let Some(schemas) = bound.schemas.filter(|_| count > 0) {
+            let is_column = matches!(destination, Destination::Column(..));
+            self.runs.push(Run { ty: bound.ty, schemas, count, bytes, is_column });
+            self.destinations.push(destination);
+        }
+    }
+
+    fn place_values(&mut self, places: Vec<Place>) -> Result<(), Fault> {
+        let mut behaviors = HashSet::new();
+        for ((run, destination), Place { stored, hosted }) in
+            self.runs.iter().zip(self.destinations.drain(..)).zip(places)
+        {
+            let kept = |place| Kept::new(run.ty, run.count as u32, hosted.clone(), place);
+            match destination {
+                Destination::Column(table, column, waiting) => {
+                    self.state.lanes[self.state.tables[table].lanes.start + column].bytes = stored;
+                    self.hosted.cells.extend(hosted.is_some().then(|| Kept { waiting, ..kept(Some((table, column))) }));
+                    if let (Layout::Behavior, Some(wire)) = (run.ty.layout(), hosted) {
+                        let mut objects = self.hosted.wire[wire].chunks(4).map(<[u8]>::to_vec);
+                        require(objects.all(|number| behaviors.insert(number)), "two entities have one behavior")?;
+                    }
+                }
+                Destination::Resource => self.hosted.resources.push(kept(None)),
+                Destination::Link(link) => self.hosted.links[link] = Linked::Object(Some(kept(None))),
+            }
+        }
+        Ok(())
+    }
+
+    fn stamps(&mut self, tables: &[(&SavedTable, AspectId)], directory: &Directory) {
+        let systems = &self.saved.systems;
+        let followed = systems.followed.iter().filter_map(|name| directory.find(name).ok()?);
+        let arrivals = tables.iter().map(|(table, _)| table.level);
+        let changes = tables.iter().flat_map(|(table, _)| &table.columns).map(|column| column.level);
+        let changes = self.state.lanes.iter().map(|lane| lane.id.ty).zip(changes);
+        let stamps = SavedStamps::from_levels(&systems.followers, followed, arrivals, changes);
+        self.state.stamps = stamps.with_starts(self.state.times.started, &systems.exceptions);
+    }
+
+    /// Takes in the tags and links that some archetype has.
+    fn links(&mut self, tables: &[(&SavedTable, AspectId)], schemas: &Schemas) -> Result<(), Fault> {
+        for column in tables.iter().flat_map(|(table, _)| &table.columns) {
+            let (SavedKey::Link(link), Some(Bound { ty, .. })) = (column.key, self.types[column.ty]) else { continue };
+            let kind = schemas.of(ty).ok().map(|id| &schemas.get(id).kind);
+            let is_text = kind == Some(&Kind::String);
+            match self.saved.links[link as usize] {
+                SavedLink::Text(_) => require(is_text || ty == ComponentType::TAG, "a link is of another type")?,
+                SavedLink::Object(..) if is_text || kind.is_some_and(Kind::is_reference) => {}
+                SavedLink::Object(..) => {
+                    let name = schemas.name_of(ty);
+                    return Err(Fault::format(format!(
+                        "The snapshot links a {name}, and only an object can be linked. Make it a class again."
+                    )));
+                }
+            }
+            self.links[link as usize] = Some(0);
+        }
+        for (n, saved) in self.saved.links.iter().enumerate() {
+            let Some(link) = &mut self.links[n] else { continue };
+            let position = self.state.links.len();
+            *link = position as u32;
+            self.state.links.push(Key::link(0));
+            match *saved {
+                SavedLink::Text(text) => self.hosted.links.push(Linked::Text(units(text).collect())),
+                SavedLink::Object(ty, value) => {
+                    self.hosted.links.push(Linked::Object(None));
+                    let bound = self.types[ty].ok_or_else(|| damaged("a link has an unknown type"))?;
+                    self.want(Destination::Link(position), &bound, 1, value);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn table(&mut self, table: &'a SavedTable, aspect: AspectId) -> Result<(), Fault> {
+        let (position, count) = (self.state.tables.len(), table.rows.len());
+        let (number, first_row, first_lane) = (position as u32 + 1, self.state.entities.len(), self.state.lanes.len());
+        reserve(&mut self.state.entities, count)?;
+        if count > 0 && self.state.ledger.places[aspect as usize].is_empty() {
+            self.state.ledger.places[aspect as usize] = filled(Record::default(), self.saved.generations.len())?;
+        }
+        for (row, index) in (0..).zip(table.rows.iter()) {
+            self.state.entities.push(self.entity(index));
+            let record = &mut self.state.ledger.places[aspect as usize][index];
+            (record.archetype, record.row) = (number, row);
+            if aspect != MAIN {
+                self.flag(index, flag::IN_ASPECT)?;
+            }
+        }
+        for (n, column) in table.columns.iter().enumerate() {
+            let bound @ Bound { ty, .. } = self.types[column.ty].expect("the table has only known types");
+            let waiting = column.waiting.iter().map(|row| row as u32).collect();
+            self.want(Destination::Column(position, n, waiting), &bound, count, &column.values);
+            let (key, link) = match column.key {
+                SavedKey::Plain => (Key::PLAIN, None),
+                SavedKey::Relation(index, age) => (Key::relation(self.world.entity(index as usize, age)), None),
+                SavedKey::Link(link) => (Key::link(0), self.links[link as usize]),
+            };
+            self.state.lanes.push(Lane { id: ComponentId { ty, key }, link, bytes: 0..0 });
+            column.off.iter().try_for_each(|row| self.switch_off(ty, self.state.entities[first_row + row].index()))?;
+        }
+        let (rows, lanes) = (first_row..self.state.entities.len(), first_lane..self.state.lanes.len());
+        self.state.tables.push(Table { number, aspect, rows, lanes });
+        Ok(())
     }
 
     fn flag(&mut self, index: usize, flag: u8) -> Result<(), Fault> {
@@ -125,64 +301,6 @@ impl Binder<'_> {
         ledger.queue = FreeQueue { initial: used + self.saved.fresh, len: free.len(), head, tail, retired };
         ledger.places = vec![Vec::new(); aspects as usize];
         ledger.places[0] = records;
-        Ok(())
-    }
-
-    fn tags(&mut self, tables: &[&SavedTable]) {
-        for column in tables.iter().flat_map(|table| &table.columns) {
-            if let SavedKey::Tag(tag) = column.key {
-                self.links[tag as usize] = Some(0);
-            }
-        }
-        for (link, text) in self.links.iter_mut().zip(&self.saved.tags).filter(|(link, _)| link.is_some()) {
-            *link = Some(self.state.links.len() as u32);
-            self.state.links.push(Key::link(0));
-            self.hosted.tags.push(Some(units(text).collect()));
-        }
-    }
-
-    fn table(&mut self, table: &SavedTable, aspect: AspectId) -> Result<(), Fault> {
-        let (position, count) = (self.state.tables.len(), table.rows.len());
-        let (number, first_row, first_lane) = (position as u32 + 1, self.state.entities.len(), self.state.lanes.len());
-        reserve(&mut self.state.entities, count)?;
-        if count > 0 && self.state.ledger.places[aspect as usize].is_empty() {
-            self.state.ledger.places[aspect as usize] = filled(Record::default(), self.saved.generations.len())?;
-        }
-        for (row, index) in (0..).zip(table.rows.iter()) {
-            self.state.entities.push(self.entity(index));
-            let record = &mut self.state.ledger.places[aspect as usize][index];
-            (record.archetype, record.row) = (number, row);
-            if aspect != MAIN {
-                self.flag(index, flag::IN_ASPECT)?;
-            }
-        }
-        for (n, column) in table.columns.iter().enumerate() {
-            let (ty, schema) = self.types[column.ty].expect("the table has only known types");
-            let start = self.state.values.len();
-            match schema.filter(|_| count > 0) {
-                Some(schema) if ty.layout().is_managed() => {
-                    let start = self.hosted.wire.len();
-                    self.converter.convert(schema, count, column.values, &mut self.hosted.wire)?;
-                    let wire = Some(start..self.hosted.wire.len());
-                    let waiting = column.waiting.iter().map(|row| row as u32).collect();
-                    self.hosted.cells.push(Kept { waiting, ..Kept::new(ty, count as u32, wire, Some((position, n))) });
-                }
-                Some(schema) => self.converter.convert(schema, count, column.values, &mut self.state.values)?,
-                None => {}
-            }
-            if ty.layout() == Layout::Empty {
-                self.state.values.truncate(start);
-            }
-            let (key, link) = match column.key {
-                SavedKey::Plain => (Key::PLAIN, None),
-                SavedKey::Relation(index, age) => (Key::relation(self.world.entity(index as usize, age)), None),
-                SavedKey::Tag(tag) => (Key::link(0), self.links[tag as usize]),
-            };
-            self.state.lanes.push(Lane { id: ComponentId { ty, key }, link, bytes: start..self.state.values.len() });
-            column.off.iter().try_for_each(|row| self.switch_off(ty, self.state.entities[first_row + row].index()))?;
-        }
-        let (rows, lanes) = (first_row..self.state.entities.len(), first_lane..self.state.lanes.len());
-        self.state.tables.push(Table { number, aspect, rows, lanes });
         Ok(())
     }
 

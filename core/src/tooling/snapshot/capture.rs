@@ -1,6 +1,6 @@
 //! Asking the host for its part of a world.
 
-use super::{Hosted, Kept};
+use super::{Hosted, Kept, Linked};
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::storage::ArchetypeId;
 use crate::tooling::{Fault, Host};
@@ -19,7 +19,7 @@ impl Hosted {
         wire.clear();
         self.cells.clear();
         self.resources.clear();
-        self.tags.clear();
+        self.links.clear();
         for (table, archetype) in ids.iter().map(|&id| storage.archetype(id)).enumerate() {
             let count = archetype.len();
             for (position, id) in archetype.components().enumerate() {
@@ -39,7 +39,7 @@ impl Hosted {
         for &key in links {
             let mut holders = storage.index.with_key(key).into_iter().flat_map(|list| list.iter(&storage.archetypes));
             let is_tag = holders.any(|id| storage.archetype(id).has(ComponentId { ty: ComponentType::TAG, key }));
-            self.tags.push(if is_tag { Some(host.tag(key)?) } else { None });
+            self.links.push(if is_tag { Linked::Text(host.tag(key)?) } else { Linked::Object(None) });
         }
         Ok(())
     }

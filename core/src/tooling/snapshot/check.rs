@@ -4,20 +4,20 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::format::{SavedKey, filled, require};
-use super::parse::{Saved, SavedColumn, SavedTable};
+use super::format::{NONE, SavedKey, filled, require};
+use super::parse::{Saved, SavedColumn, SavedLink, SavedTable};
 use crate::components::{ComponentType, MAX_TYPES};
 use crate::entity::MAX_ENTITIES;
 use crate::runtime::Times;
 use crate::tooling::Fault;
 
-/// Stands for no table, and for no entity.
-const NONE: u32 = u32::MAX;
-
 pub(super) fn check(saved: &Saved) -> Result<(), Fault> {
     check_times(&saved.times)?;
     check_types(saved)?;
     check_tables(saved)?;
+    check_schemas(saved)?;
+    let systems = &saved.systems;
+    require(ascends(systems.exceptions.iter()) && are_distinct(systems.followers.iter()), "it lists a system twice")?;
     let homes = homes(saved)?;
     let alive = |index: usize| homes.get(index).is_some_and(|&home| home != NONE);
     for column in saved.tables.iter().flat_map(|table| &table.columns) {
@@ -81,14 +81,23 @@ fn check_times(times: &Times) -> Result<(), Fault> {
 fn check_types(saved: &Saved) -> Result<(), Fault> {
     require(saved.types.len() <= MAX_TYPES, "it has more types than a process can")?;
     require(are_distinct(saved.types.iter().map(|ty| (ty.role, ty.name))), "it lists a type twice")?;
-    require(are_distinct(saved.tags.iter()), "it lists a tag twice")
+    let texts = saved.links.iter().filter_map(|link| if let SavedLink::Text(text) = link { Some(text) } else { None });
+    require(are_distinct(texts), "it lists a tag twice")
+}
+
+fn check_schemas(saved: &Saved) -> Result<(), Fault> {
+    let Some(schemas) = &saved.schemas else { return Ok(()) };
+    let types = saved.types.iter().zip(saved.types_with_values()).filter(|own| own.1).map(|own| own.0.shape);
+    let ids = types.chain(saved.resources.iter().map(|resource| resource.shape));
+    let mut ids = ids.chain(saved.objects.iter().map(|object| object.schema));
+    require(ids.all(|id| id < schemas.len()), "a value has no schema")
 }
 
 /// Checks each archetype's columns, and that no two have the same.
 fn check_tables(saved: &Saved) -> Result<(), Fault> {
     let is_root = |table: &SavedTable| table.aspect == 0 && table.columns.is_empty();
     require(saved.tables.first().is_some_and(is_root), "its first archetype is not the one without components")?;
-    let (mut aspects, mut owners, mut tags) = (1, vec![NONE; saved.types.len()], filled(false, saved.tags.len())?);
+    let (mut aspects, mut owners, mut links) = (1, vec![NONE; saved.types.len()], filled(false, saved.links.len())?);
     for table in &saved.tables {
         require(table.aspect <= aspects, "it skips an aspect")?;
         aspects = aspects.max(table.aspect + 1);
@@ -100,8 +109,13 @@ fn check_tables(saved: &Saved) -> Result<(), Fault> {
             let fits = match column.key {
                 SavedKey::Plain => !matches!(role, Some(ComponentType::TAG | ComponentType::BASE)),
                 SavedKey::Relation(..) => role != Some(ComponentType::TAG),
-                SavedKey::Tag(tag) => {
-                    role == Some(ComponentType::TAG) && tags.get_mut(tag as usize).map(|used| *used = true).is_some()
+                SavedKey::Link(link) => {
+                    links.get_mut(link as usize).into_iter().for_each(|used| *used = true);
+                    match saved.links.get(link as usize) {
+                        Some(SavedLink::Text(_)) => matches!(role, None | Some(ComponentType::TAG)),
+                        Some(&SavedLink::Object(ty, _)) => role.is_none() && ty == column.ty,
+                        None => false,
+                    }
                 }
             };
             require(fits, "a column has a key that its type cannot have")?;
@@ -122,7 +136,7 @@ fn check_tables(saved: &Saved) -> Result<(), Fault> {
         require(bases <= 1, "an archetype has two bases")?;
         require(table.aspect == 0 || owned > 0, "an archetype has none of its aspect's types")?;
     }
-    require(tags.iter().all(|&used| used), "no archetype has one of its tags")?;
+    require(links.iter().all(|&used| used), "no archetype has one of its tags or links")?;
     let signature = |table: &SavedTable| (table.aspect, table.columns.iter().map(identity).collect::<Vec<_>>());
     require(are_distinct(saved.tables.iter().map(signature)), "it lists an archetype twice")
 }

@@ -1,53 +1,69 @@
-//! Which of this process's types a name in a snapshot means.
+//! Which of this process's types a name in a snapshot means, and what a load does without.
 
 use std::collections::HashMap;
 
-use super::layout;
 use crate::components::ComponentType;
+use crate::tooling::json::{excerpt, nearest_name};
 use crate::tooling::{Fault, Schemas, TypeId};
+use crate::world::World;
 
-/// The types that this process knows, by the names that they have and had.
+/// The most types that a load names in its warnings.
+const MAX_WARNINGS: usize = 100;
+
+/// The types that this process can load, by the names that they have and had.
 pub(super) struct Directory<'a> {
     schemas: &'a Schemas,
-    by_name: HashMap<&'a str, Vec<(bool, ComponentType)>>,
+    /// By a name in lower case: the name itself, whether it is a former one, and the type.
+    by_name: HashMap<String, Vec<(&'a str, bool, ComponentType)>>,
+    strict: bool,
+    pub warnings: Vec<String>,
 }
 
 impl<'a> Directory<'a> {
-    pub fn new(schemas: &'a Schemas) -> Self {
+    pub fn new(world: &World, schemas: &'a Schemas, strict: bool) -> Self {
         let mut by_name = HashMap::<_, Vec<_>>::new();
-        for (ty, binding) in schemas.bindings().filter(|(ty, _)| !ty.is_universal()) {
-            by_name.entry(&*binding.name).or_default().push((false, ty));
-            let former = binding.schema.iter().flat_map(|&id| &schemas.get(id).formerly);
-            former.for_each(|name| by_name.entry(name).or_default().push((true, ty)));
+        let named = schemas.named(|ty| world.storage.types.get(ty).stored);
+        for (ty, binding) in named.into_iter().filter(|(ty, _)| !ty.is_universal()) {
+            let former = binding.schema.iter().flat_map(|&id| &schemas.get(id).formerly).map(|name| (name, true));
+            for (name, is_former) in former.chain([(&binding.name, false)]) {
+                by_name.entry(name.to_lowercase()).or_default().push((&**name, is_former, ty));
+            }
         }
-        by_name.values_mut().for_each(|types| types.sort_unstable());
-        Self { schemas, by_name }
+        Self { schemas, by_name, strict, warnings: Vec::new() }
     }
 
-    /// The one type that has the name, or else had it.
-    pub fn find(&self, name: &str) -> Result<ComponentType, Fault> {
-        match self.by_name.get(name).map_or(&[][..], Vec::as_slice) {
-            [] => Err(Fault::format(format!(
-                "The snapshot has the type {name}, which this program has not used or registered. \
-                 Mark it [Reflect], or call TypeSchema.Of for it first."
-            ))),
-            [first, second, ..] if first.0 == second.0 && first.1 != second.1 => Err(Fault::format(format!(
-                "The snapshot has the type {name}, and two types have that name. Rename one."
-            ))),
-            [(_, ty), ..] => Ok(*ty),
-        }
-    }
-
-    /// The type and the schema with which saved values can be read.
-    pub fn resolve(&self, name: &str, hash: u32) -> Result<(ComponentType, TypeId), Fault> {
-        let ty = self.find(name)?;
-        let id = self.schemas.of(ty)?;
-        if self.schemas.get(id).transient || layout::hash(self.schemas, id) != hash {
+    /// The type that has the name, or else had it, or else has or had it in another case.
+    pub fn find(&self, name: &str) -> Result<Option<ComponentType>, Fault> {
+        let candidates = self.by_name.get(&name.to_lowercase()).into_iter().flatten();
+        let ranked = candidates.map(|&(other, is_former, ty)| ((other != name, is_former), ty));
+        let Some((best, ty)) = ranked.clone().min() else { return Ok(None) };
+        if { ranked }.any(|(rank, other)| rank == best && other != ty) {
             return Err(Fault::format(format!(
-                "The type {name} has changed since the snapshot was saved. \
-                 Load it with the program that saved it; a save that must outlive such a change is made as JSON."
+                "The snapshot has the type {name}, and two types have that name. Rename one."
             )));
         }
-        self.schemas.check_whole(id).map(|()| (ty, id))
+        Ok(Some(ty))
+    }
+
+    /// The type and the schema for saved values. One that is unknown is refused, or else skipped with a warning.
+    pub fn resolve(&mut self, name: &str) -> Result<Option<(ComponentType, TypeId)>, Fault> {
+        if let Some(ty) = self.find(name)? {
+            return self.schemas.whole(ty).map(|id| Some((ty, id)));
+        }
+        if self.warnings.len() < MAX_WARNINGS {
+            let mut known: Vec<_> = self.by_name.values().flatten().filter(|own| !own.1).map(|own| own.0).collect();
+            known.sort_unstable();
+            let (cause, nearest) = (format!("No known type is named \"{}\"", excerpt(name)), nearest_name(name, known));
+            let remedy = format!("{nearest}Mark the type [Reflect] or, if it was renamed, give it that former name.");
+            if self.strict {
+                return Err(Fault::format(format!("{cause}. {remedy} To skip it, load with Strict = false.")));
+            }
+            // A type may be both a component and a resource.
+            let warning = format!("{cause}, so it was skipped. {remedy}");
+            self.warnings.extend((!self.warnings.contains(&warning)).then_some(warning));
+        } else if self.warnings.len() == MAX_WARNINGS {
+            self.warnings.push("More types were skipped.".into());
+        }
+        Ok(None)
     }
 }

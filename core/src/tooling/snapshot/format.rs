@@ -1,14 +1,17 @@
-//! The smallest parts of the byte format, which `docs/snapshots.md` describes.
+//! The smallest parts of the byte format, which `docs/snapshot-format.md` describes.
 
 use crate::components::ComponentType;
 use crate::error::Error;
 use crate::tooling::Fault;
 
 pub(super) const MAGIC: [u8; 4] = *b"FRCS";
-pub(super) const VERSION: u32 = 1;
+/// The version that is written, and the newest that is read.
+pub(super) const VERSION: u32 = 2;
 /// The magic, the version and the length.
 pub(super) const HEADER: usize = 16;
 pub(super) const CHECKSUM: usize = 4;
+/// Stands in place of a number that there is none for.
+pub(super) const NONE: u32 = u32::MAX;
 
 /// The core's own types, which have no name in a file. A type's role is its position here plus one, or zero.
 pub(super) const ROLES: [ComponentType; 4] =
@@ -20,8 +23,8 @@ pub(super) enum SavedKey {
     Plain,
     /// An index and a generation.
     Relation(u32, u16),
-    /// A position in the list of tags.
-    Tag(u32),
+    /// A position in the list of tags and links.
+    Link(u32),
 }
 
 pub(super) fn damaged(what: impl std::fmt::Display) -> Fault {
@@ -32,6 +35,7 @@ pub(super) fn require(holds: bool, otherwise: &str) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(damaged(otherwise)) }
 }
 
+#[inline]
 pub(super) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<(), Fault> {
     values.try_reserve(more).map_err(|_| Error::OutOfMemory.into())
 }
@@ -41,6 +45,11 @@ pub(super) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>, Fault> {
     reserve(&mut values, len)?;
     values.resize(len, value);
     Ok(values)
+}
+
+pub(super) fn collect<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>, Fault> {
+    let mut all = Vec::new();
+    { items }.try_for_each(|item| reserve(&mut all, 1).map(|()| all.push(item))).map(|()| all)
 }
 
 pub(super) fn copy_of(bytes: &[u8]) -> Result<Vec<u8>, Fault> {
@@ -55,11 +64,16 @@ pub(super) struct Input<'a>(pub &'a [u8]);
 
 /// Some `u32`s, as they lie in the input.
 #[derive(Clone, Copy)]
-pub(super) struct Numbers<'a>(&'a [[u8; 4]]);
+pub(super) struct Numbers<'a>(pub &'a [[u8; 4]]);
 
 impl<'a> Numbers<'a> {
     pub fn len(self) -> usize {
         self.0.len()
+    }
+
+    /// The numbers ascend.
+    pub fn contains(self, number: usize) -> bool {
+        self.0.binary_search_by_key(&number, |&own| u32::from_le_bytes(own) as usize).is_ok()
     }
 
     pub fn iter(self) -> impl ExactSizeIterator<Item = usize> + DoubleEndedIterator + Clone + 'a {
@@ -146,23 +160,36 @@ impl<'a> Input<'a> {
 
 /// Writes what an [`Input`] reads.
 #[derive(Default)]
-pub(super) struct Output(pub Vec<u8>);
+pub(super) struct Output {
+    pub bytes: Vec<u8>,
+    /// Whether some bytes were dropped for lack of memory.
+    is_broken: bool,
+}
 
 impl Output {
+    #[inline]
     pub fn put(&mut self, bytes: impl AsRef<[u8]>) {
-        self.0.extend_from_slice(bytes.as_ref());
+        match self.bytes.try_reserve(bytes.as_ref().len()) {
+            Ok(()) => self.bytes.extend_from_slice(bytes.as_ref()),
+            Err(_) => self.is_broken = true,
+        }
     }
 
+    #[inline]
+    pub fn u32(&mut self, number: u32) {
+        self.put(number.to_le_bytes());
+    }
+
+    #[inline]
     pub fn count(&mut self, count: usize) {
-        self.put(u32::try_from(count).expect("a world has fewer than 2^32 of anything").to_le_bytes());
+        self.u32(u32::try_from(count).expect("a world has fewer than 2^32 of anything"));
     }
 
     pub fn numbers(&mut self, numbers: impl Iterator<Item = usize>) {
-        let start = self.0.len();
+        let start = self.bytes.len();
         self.count(0);
         numbers.for_each(|number| self.count(number));
-        let count = (self.0.len() - start) / 4 - 1;
-        self.0[start..][..4].copy_from_slice(&(count as u32).to_le_bytes());
+        self.fill_in(start, |length| (length as u32 / 4).to_le_bytes());
     }
 
     pub fn name(&mut self, name: &str) {
@@ -176,11 +203,19 @@ impl Output {
     }
 
     pub fn block(&mut self, write: impl FnOnce(&mut Vec<u8>) -> Result<(), Fault>) -> Result<(), Fault> {
-        let start = self.0.len();
+        let start = self.bytes.len();
         self.put(0u64.to_le_bytes());
-        write(&mut self.0)?;
-        let length = (self.0.len() - start - 8) as u64;
-        self.0[start..][..8].copy_from_slice(&length.to_le_bytes());
-        Ok(())
+        write(&mut self.bytes).map(|()| self.fill_in(start, u64::to_le_bytes))
+    }
+
+    pub fn finish(self) -> Result<Vec<u8>, Fault> {
+        if self.is_broken { Err(Error::OutOfMemory.into()) } else { Ok(self.bytes) }
+    }
+
+    /// Overwrites the number at `start` with one that follows from how many bytes come after it.
+    fn fill_in<const N: usize>(&mut self, start: usize, number: impl FnOnce(u64) -> [u8; N]) {
+        if let Some((place, rest)) = self.bytes[start..].split_first_chunk_mut() {
+            *place = number(rest.len() as u64);
+        }
     }
 }

@@ -1,73 +1,12 @@
-//! What a type's bytes mean: the hash by which a changed layout is noticed, and where the fields of a value lie.
+//! Where the fields of a value with a size lie.
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use super::format::Output;
 use crate::tooling::{Fault, Kind, Scalar, Schemas, Type, TypeId};
-
-/// How many levels of a type its hash covers. That is all of a value with a size, and it ends a recursive type.
-const HASHED_LEVELS: u32 = 64;
 
 /// Whether the type has no data. Runtimes disagree on the size of such a type, so files give it no bytes.
 pub(super) fn is_tag(ty: &Type) -> bool {
     ty.size.is_some() && matches!(&ty.kind, Kind::Struct(fields) if fields.is_empty())
-}
-
-/// The layout hash of a component or resource type. Every file of version 1 depends on each byte that is hashed.
-pub(super) fn hash(schemas: &Schemas, id: TypeId) -> u32 {
-    if is_tag(schemas.get(id)) { 0 } else { hash_levels(schemas, id, HASHED_LEVELS, &mut FxHashMap::default()) }
-}
-
-fn hash_levels(schemas: &Schemas, id: TypeId, levels: u32, known: &mut FxHashMap<(TypeId, u32), u32>) -> u32 {
-    if let Some(&hash) = if levels == 0 { Some(&0) } else { known.get(&(id, levels)) } {
-        return hash;
-    }
-    let (ty, mut text) = (schemas.get(id), Output::default());
-    let offset = |offset: u32| if ty.size.is_some() { offset } else { 0 }.to_le_bytes();
-    text.put(ty.size.unwrap_or(u32::MAX).to_le_bytes());
-    match ty.kind {
-        Kind::Scalar(scalar) | Kind::Enum(scalar, _) => text.put([code_of(scalar)]),
-        Kind::Struct(_) => text.put([32]),
-        Kind::Object(_) => text.put([33]),
-        Kind::Nullable(_, at) => text.put([&[34][..], &offset(at)].concat()),
-        Kind::FixedArray(_, length) => text.put([&[35][..], &length.to_le_bytes()].concat()),
-        Kind::String => text.put([36]),
-        Kind::List(_) => text.put([37]),
-        Kind::Map(..) => text.put([38]),
-        Kind::Opaque | Kind::Abstract | Kind::Array(..) | Kind::Surrogate { .. } => text.put([39]),
-    }
-    let fields = if ty.private_fields.is_empty() { ty.fields() } else { &ty.private_fields };
-    for field in fields {
-        text.name(&field.name);
-        text.put(offset(field.offset));
-    }
-    let parts = fields.iter().map(|field| field.ty).chain(ty.parts().skip(ty.fields().len()));
-    parts.for_each(|part| text.put(hash_levels(schemas, part, levels - 1, known).to_le_bytes()));
-    *known.entry((id, levels)).or_insert(crc32fast::hash(&text.0))
-}
-
-const fn code_of(scalar: Scalar) -> u8 {
-    match scalar {
-        Scalar::Bool => 1,
-        Scalar::Char => 2,
-        Scalar::I8 => 3,
-        Scalar::U8 => 4,
-        Scalar::I16 => 5,
-        Scalar::U16 => 6,
-        Scalar::I32 => 7,
-        Scalar::U32 => 8,
-        Scalar::I64 => 9,
-        Scalar::U64 => 10,
-        Scalar::F32 => 11,
-        Scalar::F64 => 12,
-        Scalar::Entity => 13,
-        Scalar::Guid => 14,
-        Scalar::Decimal => 15,
-        Scalar::TimeSpan => 16,
-        Scalar::DateTime => 17,
-    }
 }
 
 /// A part of a value whose bytes cannot just be copied.

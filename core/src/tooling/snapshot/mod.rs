@@ -9,35 +9,48 @@
 //! 3. [`Snapshot::restore`] replaces the world's state, or changes nothing.
 //! 4. The host applies the journal, copies its values into the blocks that `cells` now names, and sets its resources.
 //!
-//! `docs/snapshots.md` describes the bytes.
+//! To make its bytes, the host writes [`Snapshot::wanted`] as one graph, and passes that to [`Snapshot::to_bytes`].
+//! `docs/snapshot-format.md` describes them.
 
 mod bind;
 mod capture;
 mod check;
+mod compare;
 mod directory;
 mod encode;
 mod format;
 mod layout;
+mod limits;
+mod load;
+mod outline;
 mod parse;
+mod regroup;
+mod schemas;
 mod setup;
 mod values;
+mod version1;
 
 use std::ops::Range;
 
-use super::{Fault, Host, Schemas};
+use outline::Outline;
+pub use outline::{Source, Values};
+
+use super::json::LoadOptions;
+use super::wire::Graph;
+use super::{Fault, Host, Schemas, files};
 use crate::components::{ComponentType, Key};
 use crate::entity::{Entity, WorldTag};
 use crate::storage::ArchetypeId;
 use crate::world::{Firing, Placement, State, World};
 
-/// The values of one managed column that has rows, or one resource.
+/// The values of one column that the host stores, if it has rows, or one resource.
 #[derive(Clone, Copy)]
 pub struct Cells<'a> {
     /// Their type.
     pub ty: ComponentType,
     /// How many there are.
     pub count: u32,
-    /// Their wire form. Without one, the host has kept copies of its own.
+    /// Their wire form, which in a snapshot from bytes is a part of its graph. Without one, the host has kept copies.
     pub wire: Option<&'a [u8]>,
     /// Whether they are the objects of a link, which are never copied.
     pub is_link: bool,
@@ -52,14 +65,15 @@ pub struct Cells<'a> {
 /// A key that the host has to give a number for.
 #[derive(Clone, Copy)]
 pub struct Link<'a> {
-    /// The key that it had when it was captured. A snapshot from bytes has only tags, which had none.
+    /// The key that it had when it was captured. A snapshot from bytes has none.
     pub key: Option<Key>,
     /// Its text, in UTF-16, if it is the key of a string tag.
     pub tag: Option<&'a [u16]>,
+    /// Otherwise, in a snapshot from bytes, its object.
+    pub object: Option<Cells<'a>>,
 }
 
 /// Where a `Cells` lies in a snapshot.
-#[derive(Clone)]
 struct Kept {
     ty: ComponentType,
     count: u32,
@@ -77,15 +91,31 @@ impl Kept {
     }
 }
 
-/// What the host gave.
-#[derive(Clone, Default)]
+/// What the key of a tag or a link stands for.
+enum Linked {
+    Text(Vec<u16>),
+    /// The host keeps a captured one itself.
+    Object(Option<Kept>),
+}
+
+/// What the host gave, or has to make.
+#[derive(Default)]
 struct Hosted {
     wire: Vec<u8>,
     /// In the order of their lanes.
     cells: Vec<Kept>,
     resources: Vec<Kept>,
     /// For each of the state's links.
-    tags: Vec<Option<Vec<u16>>>,
+    links: Vec<Linked>,
+}
+
+/// The checked bytes that a snapshot was made from.
+struct File {
+    bytes: Vec<u8>,
+    options: LoadOptions,
+    /// How many schemas there were when the state was made from the bytes. More may give them another meaning.
+    schemas: u32,
+    warnings: Vec<String>,
 }
 
 /// The state of a world at one moment. A default one is empty, and waits for a capture.
@@ -95,8 +125,7 @@ pub struct Snapshot {
     world: Option<WorldTag>,
     state: State,
     hosted: Hosted,
-    /// The checked bytes that it was made from.
-    saved: Option<Vec<u8>>,
+    saved: Option<File>,
     spare: Hosted,
     ids: Vec<ArchetypeId>,
     keys: Vec<Key>,
@@ -139,19 +168,46 @@ impl Snapshot {
         kept.waiting.push(row);
     }
 
-    /// Checks all of `bytes` that needs no schema, and keeps a copy. `prepare` checks the rest.
+    /// Checks all of `bytes` that does not depend on this program's types, and keeps a copy. `prepare` checks the rest.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Fault> {
-        check::check(&parse::parse(bytes)?)?;
-        Ok(Self { saved: Some(format::copy_of(bytes)?), ..Self::default() })
+        Self::read(bytes, None)
     }
 
-    /// The snapshot's bytes, without links and transient types. It needs a schema for every other type.
+    /// The same, with the limits of a load and its `strict`.
+    pub fn from_bytes_with(bytes: &[u8], options: &LoadOptions) -> Result<Self, Fault> {
+        files::check_size(bytes.len() as u64, options.max_bytes).and_then(|()| Self::read(bytes, Some(options)))
+    }
+
+    fn read(bytes: &[u8], options: Option<&LoadOptions>) -> Result<Self, Fault> {
+        let saved = parse::parse(bytes)?;
+        options.map_or(Ok(()), |options| limits::check_counts(&saved, options))?;
+        check::check(&saved)?;
+        let (options, bytes) = (limits::for_conversion(bytes.len(), options), format::copy_of(bytes)?);
+        Ok(Self { saved: Some(File { bytes, options, schemas: 0, warnings: Vec::new() }), ..Self::default() })
+    }
+
+    /// Says whether the next `prepare` refuses what is unknown in a snapshot from bytes, or skips it.
+    pub fn set_strict(&mut self, strict: bool) {
+        if let Some(file) = self.saved.as_mut().filter(|file| file.options.strict != strict) {
+            (file.options.strict, self.world) = (strict, None);
+        }
+    }
+
+    /// The values that `to_bytes` needs from the host: those that hold references or surrogates.
+    pub fn wanted<'a>(&'a self, schemas: &'a Schemas) -> Result<Vec<Values<'a>>, Fault> {
+        if self.saved.is_some() {
+            return Ok(Vec::new());
+        }
+        Ok(Outline::of(&self.state, &self.hosted, schemas)?.wanted().map(|(values, _)| values).collect())
+    }
+
+    /// The snapshot's bytes, without transient types. It needs a schema for every other type.
     ///
-    /// `copies` has the wire form of each of `cells` and `resources` that has none, or nothing for one that is left out.
-    pub fn to_bytes(&self, schemas: &Schemas, copies: &[&[u8]]) -> Result<Vec<u8>, Fault> {
+    /// `graph` starts with the `wanted` values.
+    pub fn to_bytes(&self, schemas: &Schemas, graph: Graph) -> Result<Vec<u8>, Fault> {
         match (&self.saved, self.world) {
-            (Some(bytes), _) => format::copy_of(bytes),
-            (None, Some(world)) => encode::encode(&self.state, &self.hosted.with_copies(copies)?, world, schemas),
+            (Some(file), _) => format::copy_of(&file.bytes),
+            (None, Some(world)) => encode::encode(&Outline::of(&self.state, &self.hosted, schemas)?, graph, world),
             (None, None) => Err(empty()),
         }
     }
@@ -159,20 +215,42 @@ impl Snapshot {
     /// Makes the snapshot ready for the world. One from bytes suits any world, and another only its own.
     pub fn prepare(&mut self, world: &World, schemas: &Schemas) -> Result<(), Fault> {
         world.check_at_rest()?;
-        if let Some(bytes) = self.saved.as_ref().filter(|_| !self.suits(world)) {
-            (self.state, self.hosted) = bind::bind(&parse::parse(bytes)?, world, schemas)?;
-            self.world = Some(world.storage.records.tag);
+        let is_bound = self.saved.as_ref().is_none_or(|file| file.schemas == schemas.len() && self.suits(world));
+        if let Some(file) = self.saved.as_mut().filter(|_| !is_bound) {
+            (self.state, self.hosted, file.warnings) =
+                bind::bind(parse::parse(&file.bytes)?, world, schemas, &file.options)?;
+            (self.world, file.schemas) = (Some(world.storage.records.tag), schemas.len());
         }
         self.check_world(world)
     }
 
-    /// The keys of the string tags and object links that a prepared snapshot has.
-    pub fn links(&self) -> impl ExactSizeIterator<Item = Link<'_>> {
-        let links = self.state.links.iter().zip(&self.hosted.tags);
-        links.map(|(&key, tag)| Link { key: self.saved.is_none().then_some(key), tag: tag.as_deref() })
+    /// What a prepared snapshot from bytes has skipped.
+    pub fn warnings(&self) -> &[String] {
+        self.saved.as_ref().map_or(&[], |file| &file.warnings)
     }
 
-    /// The managed columns that a prepared snapshot has rows in.
+    /// The bytes of the [`Graph`] of a prepared snapshot from bytes. The host puts the results of migrations into them.
+    pub fn graph(&mut self) -> Option<&mut [u8]> {
+        (self.saved.is_some() && self.world.is_some()).then_some(&mut self.hosted.wire)
+    }
+
+    /// The types whose writes the host has to report once a prepared snapshot is restored.
+    pub fn tracked(&self) -> impl Iterator<Item = ComponentType> {
+        self.state.stamps.tracked()
+    }
+
+    /// The keys of the string tags and object links that a prepared snapshot has.
+    pub fn links(&self) -> impl ExactSizeIterator<Item = Link<'_>> {
+        self.state.links.iter().zip(&self.hosted.links).map(|(&key, linked)| {
+            let key = self.saved.is_none().then_some(key);
+            match linked {
+                Linked::Text(text) => Link { key, tag: Some(text), object: None },
+                Linked::Object(kept) => Link { key, tag: None, object: kept.as_ref().map(|kept| self.view(kept)) },
+            }
+        })
+    }
+
+    /// The columns of a prepared snapshot that the host has to fill.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cells<'_>> {
         self.hosted.cells.iter().map(|kept| self.view(kept))
     }
@@ -215,7 +293,11 @@ impl Snapshot {
         let (state, places) = (&self.state, self.state.ledger.places.iter());
         let tables = places.map(|records| size_of_val(&**records)).sum::<usize>() + size_of_val(&*state.ledger.nodes);
         let wire = self.hosted.wire.capacity() + self.spare.wire.capacity();
-        tables + wire + size_of_val(&*state.entities) + state.values.len() + self.saved.as_ref().map_or(0, Vec::len)
+        tables
+            + wire
+            + size_of_val(&*state.entities)
+            + state.values.len()
+            + self.saved.as_ref().map_or(0, |file| file.bytes.len())
     }
 
     fn view<'a>(&'a self, kept: &'a Kept) -> Cells<'a> {
@@ -257,18 +339,6 @@ fn empty() -> Fault {
 impl Hosted {
     fn wire_of(&self, kept: &Kept) -> Option<&[u8]> {
         kept.wire.clone().map(|at| &self.wire[at])
-    }
-
-    /// The same, with a wire form for all that the host has kept.
-    fn with_copies(&self, copies: &[&[u8]]) -> Result<Self, Fault> {
-        let (mut whole, mut rest) = (self.clone(), copies.iter().copied());
-        format::reserve(&mut whole.wire, copies.iter().map(|copy| copy.len()).sum())?;
-        for kept in whole.cells.iter_mut().chain(&mut whole.resources).filter(|kept| kept.wire.is_none()) {
-            let start = whole.wire.len();
-            whole.wire.extend_from_slice(rest.next().ok_or(Fault::Host)?);
-            kept.wire = Some(start..whole.wire.len());
-        }
-        Ok(whole)
     }
 }
 

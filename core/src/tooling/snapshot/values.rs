@@ -1,138 +1,210 @@
 //! Values between their wire form and a file. One walk serves both ways, so what is written can be read.
 //!
-//! In a file, padding and absent nullable values are zero, an entity lacks its world, and a struct has no byte
-//! before each field. All else is as on the wire.
+//! In a file, padding and absent nullable values are zero, an entity lacks its world, and no field is left out. All
+//! else is as on the wire, so a value has the same length in both.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use rustc_hash::FxHashMap;
 
 use super::format::{Input, damaged, require, reserve};
 use super::layout::{Plan, Special, is_tag};
 use crate::entity::{Entity, WorldTag};
-use crate::tooling::wire::{MAX_DEPTH, NULL};
+use crate::tooling::wire::{COMPARERS, NULL};
 use crate::tooling::{Fault, Kind, Scalar, Schemas, TypeId};
 
 /// The ticks of the last moment of the year 9999.
 const MAX_TICKS: u64 = 3_155_378_975_999_999_999;
 /// The bits of a saved entity that are neither its index nor its generation.
 const WORLD_BITS: u64 = 0x0000_ffff_c000_0000;
+/// The most elements of one file that take no bytes. Nothing else bounds their number.
+const MAX_EMPTY: usize = 1 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(super) enum Way {
-    Saving,
-    Loading,
+    Saving(WorldTag),
+    Loading(WorldTag),
+    /// The schemas are a file's own, and may be anything. Values with a size are copied unseen.
+    Checking,
 }
 
 pub(super) struct Converter<'a> {
     schemas: &'a Schemas,
-    world: WorldTag,
     way: Way,
+    /// The exact type of each object.
+    objects: Vec<TypeId>,
+    /// The declared and the exact type of each reference so far, where those differ.
+    pub subtypes: BTreeSet<(TypeId, TypeId)>,
     plans: FxHashMap<TypeId, Plan>,
+    empty: usize,
 }
 
 impl<'a> Converter<'a> {
-    pub fn new(schemas: &'a Schemas, world: WorldTag, way: Way) -> Self {
-        Self { schemas, world, way, plans: FxHashMap::default() }
+    pub fn new(schemas: &'a Schemas, way: Way, objects: Vec<TypeId>) -> Self {
+        Self { schemas, way, objects, subtypes: BTreeSet::new(), plans: FxHashMap::default(), empty: 0 }
     }
 
     /// Appends the `count` values of a component or resource type that `from` consists of. The type has no opaque part.
     pub fn convert(&mut self, id: TypeId, count: usize, from: &[u8], to: &mut Vec<u8>) -> Result<(), Fault> {
-        let (ty, input) = (self.schemas.get(id), &mut Input(from));
-        let is_new = |&part: &TypeId| {
-            matches!(self.schemas.get(part).kind, Kind::Abstract | Kind::Array(..) | Kind::Surrogate { .. })
-        };
-        if let Some(part) = ty.size.is_none().then(|| self.schemas.reachable(id).into_iter().find(is_new)).flatten() {
-            let (name, part) = (&ty.name, &self.schemas.get(part).name);
-            return Err(Fault::Unsupported(format!(
-                "A snapshot's bytes cannot hold the {part} in {name}. Save a scene."
-            )));
-        }
-        let converted = match (is_tag(ty), self.way) {
-            (true, Way::Saving) => return Ok(()),
-            (true, Way::Loading) => {
-                let size = count * ty.size.unwrap_or(0) as usize;
-                reserve(to, size).map(|()| to.resize(to.len() + size, 0))
-            }
-            (false, _) => reserve(to, from.len()).and_then(|()| self.many(id, count, 0, input, to)),
-        };
-        let converted = converted.and_then(|()| require(input.0.is_empty(), "more bytes follow the last value"));
-        converted.map_err(|fault| match (fault, self.way) {
-            (Fault::Format(bad), Way::Loading) => {
-                Fault::format(format!("A {} cannot be read. {}", ty.name, bad.message))
-            }
-            (Fault::Format(_), Way::Saving) => Fault::Unsupported(format!(
-                "A {} cannot be saved, since it could not be read back: a DateTime or decimal in it is invalid, \
-                 or it is nested more than {MAX_DEPTH} deep. Correct the value.",
-                ty.name
-            )),
-            (other, _) => other,
-        })
+        let from = &mut Input(from);
+        self.convert_next(id, count, from, to)?;
+        let is_done = from.0.is_empty() || matches!(self.way, Way::Saving(_));
+        require(is_done, "more bytes follow the last value").map_err(|fault| self.blame(id, fault))
     }
 
-    fn many(&mut self, id: TypeId, count: usize, depth: u32, from: &mut Input, to: &mut Vec<u8>) -> Result<(), Fault> {
-        let Some(size) = self.schemas.get(id).size.map(|size| size as usize) else {
-            return (0..count).try_for_each(|_| self.one(id, depth, from, to));
+    /// The same for the values that `from` starts with.
+    pub fn convert_next(&mut self, id: TypeId, count: usize, from: &mut Input, to: &mut Vec<u8>) -> Result<(), Fault> {
+        let ty = self.schemas.get(id);
+        if !is_tag(ty) {
+            return self.many(id, count, from, to).map_err(|fault| self.blame(id, fault));
+        }
+        let size = if matches!(self.way, Way::Saving(_)) { 0 } else { ty.size.unwrap_or(0) as usize };
+        reserve(to, count.saturating_mul(size))?;
+        to.extend(ty.initial.iter().copied().cycle().chain(std::iter::repeat(0)).take(count * size));
+        Ok(())
+    }
+
+    /// Appends the content of the object at a position.
+    pub fn convert_object(&mut self, position: usize, option: u32, from: &[u8], to: &mut Vec<u8>) -> Result<(), Fault> {
+        let (id, from) = (self.objects[position], &mut Input(from));
+        let options =
+            if matches!(self.schemas.get(id).kind, Kind::List(_) | Kind::Map(..)) { COMPARERS.len() } else { 0 };
+        require(option as usize <= options, "an object has an unknown comparer")
+            .and_then(|()| self.content(id, from, to))
+            .and_then(|()| require(from.0.is_empty(), "more bytes follow an object"))
+            .map_err(|fault| self.blame(id, fault))
+    }
+
+    /// Refuses references that have led to objects of other types than they can.
+    pub fn check_subtypes(&self) -> Result<(), Fault> {
+        let is_known = |&(base, exact): &(TypeId, TypeId)| self.schemas.subtypes(base).any(|other| other == exact);
+        require(self.subtypes.iter().all(is_known), "a reference leads to an object of another type")
+    }
+
+    #[cold]
+    fn blame(&self, id: TypeId, fault: Fault) -> Fault {
+        let name = &self.schemas.get(id).name;
+        match (fault, self.way) {
+            (Fault::Format(_), Way::Saving(_)) => Fault::Unsupported(format!(
+                "A {name} cannot be saved, since it could not be read back. It has an invalid DateTime or decimal, \
+                 keys that differ only in what is not saved, or more than {MAX_EMPTY} elements without data. \
+                 Correct the value."
+            )),
+            (Fault::Format(bad), _) => Fault::format(format!("A {name} cannot be read. {}", bad.message)),
+            (other, _) => other,
+        }
+    }
+
+    fn many(&mut self, id: TypeId, count: usize, from: &mut Input, to: &mut Vec<u8>) -> Result<(), Fault> {
+        let ty = self.schemas.get(id);
+        let Some(size) = ty.size.map(|size| size as usize) else {
+            return (0..count).try_for_each(|_| {
+                let left = from.0.len();
+                self.one(id, from, to)?;
+                if from.0.len() == left { self.count_empty(1) } else { Ok(()) }
+            });
         };
-        let start = to.len();
-        to.extend_from_slice(from.take(count.saturating_mul(size))?);
+        if size == 0 {
+            return self.count_empty(count);
+        }
+        let (Way::Saving(world) | Way::Loading(world)) = self.way else {
+            return copy(from, count.saturating_mul(size), to).map(drop);
+        };
+        let values = copy(from, count.saturating_mul(size), to)?;
         if !self.plans.contains_key(&id) {
             self.plans.insert(id, Plan::of(self.schemas, id)?);
         }
-        let (plan, initial) = (&self.plans[&id], &self.schemas.get(id).initial);
+        let plan = &self.plans[&id];
         if plan.padding.is_empty() && plan.specials.is_empty() {
             return Ok(());
         }
-        to[start..].chunks_exact_mut(size).try_for_each(|value| match self.way {
-            Way::Saving => save(plan, self.world, value),
-            Way::Loading => load(plan, self.world, initial, value),
+        values.chunks_exact_mut(size).try_for_each(|value| match self.way {
+            Way::Saving(_) => save(plan, world, value),
+            _ => load(plan, world, &ty.initial, value),
         })
     }
 
+    fn count_empty(&mut self, count: usize) -> Result<(), Fault> {
+        self.empty = self.empty.saturating_add(count);
+        require(self.empty <= MAX_EMPTY, "it has too many elements without data")
+    }
+
     /// One value that has no size.
-    fn one(&mut self, id: TypeId, depth: u32, from: &mut Input, to: &mut Vec<u8>) -> Result<(), Fault> {
-        require(depth <= MAX_DEPTH, "a value is nested too deep")?;
-        let (ty, depth) = (self.schemas.get(id), depth + 1);
-        if matches!(ty.kind, Kind::Object(_) | Kind::Nullable(..)) {
-            let present = from.flag()?;
-            to.push(present.into());
-            if !present {
-                return Ok(());
-            }
-        }
-        let count = match ty.kind {
-            Kind::String | Kind::List(_) | Kind::Map(..) => {
-                let count = from.u32()?;
-                to.extend_from_slice(&count.to_le_bytes());
-                from.check_count(if count == NULL { 0 } else { count }, 1)?
-            }
-            _ => 0,
-        };
+    fn one(&mut self, id: TypeId, from: &mut Input, to: &mut Vec<u8>) -> Result<(), Fault> {
+        let ty = self.schemas.get(id);
         match ty.kind {
-            Kind::String => from.take(count * 2).map(|units| to.extend_from_slice(units)),
-            Kind::List(element) => self.many(element, count, depth, from, to),
-            Kind::FixedArray(element, length) => self.many(element, length as usize, depth, from, to),
-            Kind::Nullable(value, _) => self.many(value, 1, depth, from, to),
-            Kind::Map(key, value) => {
-                let (mut seen, is_text) = (HashSet::new(), self.schemas.get(key).kind == Kind::String);
-                (0..count).try_for_each(|_| {
-                    let before = from.0;
-                    self.many(key, 1, depth, from, to)?;
-                    let bytes = &before[..before.len() - from.0.len()];
-                    require(!is_text || bytes != NULL.to_le_bytes(), "a key is null")?;
-                    require(seen.insert(bytes), "a key is there twice")?;
-                    self.many(value, 1, depth, from, to)
-                })
+            _ if ty.kind.is_reference() => {
+                let Some(position) = copy_number(from, to)?.checked_sub(1) else { return Ok(()) };
+                let exact = *self.objects.get(position).ok_or_else(|| damaged("a reference leads to no object"))?;
+                self.subtypes.extend((exact != id).then_some((id, exact)));
+                Ok(())
             }
-            _ => ty.fields().iter().try_for_each(|field| {
-                match self.way {
-                    Way::Saving => require(from.flag()?, "a field is left out")?,
-                    Way::Loading => to.push(1),
-                }
-                self.many(field.ty, 1, depth, from, to)
-            }),
+            Kind::String => match copy_number(from, to)? {
+                length if length == NULL as usize => Ok(()),
+                length => copy(from, length.saturating_mul(2), to).map(drop),
+            },
+            Kind::Nullable(value, _) => {
+                let flag = copy(from, 1, to)?[0];
+                require(flag <= 1, "a Nullable is neither null nor a value")?;
+                self.many(value, flag.into(), from, to)
+            }
+            Kind::FixedArray(element, length) => self.many(element, length as usize, from, to),
+            Kind::Surrogate { value, .. } => self.many(value, 1, from, to),
+            _ => {
+                require(!ty.is_versioned_struct() || copy_number(from, to)? == 0, "a struct is given as an object")?;
+                self.fields(id, from, to)
+            }
         }
     }
+
+    fn fields(&mut self, id: TypeId, from: &mut Input, to: &mut Vec<u8>) -> Result<(), Fault> {
+        self.schemas.get(id).fields().iter().try_for_each(|field| {
+            require(copy(from, 1, to)? == [1], "a field is left out")?;
+            self.many(field.ty, 1, from, to)
+        })
+    }
+
+    fn content(&mut self, id: TypeId, from: &mut Input, to: &mut Vec<u8>) -> Result<(), Fault> {
+        match self.schemas.get(id).kind {
+            Kind::Object(_) => self.fields(id, from, to),
+            Kind::List(element) => self.many(element, copy_number(from, to)?, from, to),
+            Kind::Map(key, value) => self.entries((key, value), from, to),
+            Kind::Array(element, rank) => {
+                let count =
+                    (0..rank).try_fold(1usize, |count, _| copy_number(from, to).map(|n| count.saturating_mul(n)));
+                self.many(element, count?, from, to)
+            }
+            Kind::Surrogate { value, .. } => self.many(value, 1, from, to),
+            Kind::Abstract | Kind::Nullable(..) => Err(damaged("an object has a type that none can have")),
+            _ => self.many(id, 1, from, to),
+        }
+    }
+
+    /// Keys that differ in the world may be equal in a file, such as two entities of another world.
+    fn entries(&mut self, (key, value): (TypeId, TypeId), from: &mut Input, to: &mut Vec<u8>) -> Result<(), Fault> {
+        let may_merge = matches!(self.way, Way::Saving(_)) && self.schemas.get(key).size.is_some();
+        let mut seen = HashSet::new();
+        (0..copy_number(from, to)?).try_for_each(|_| {
+            let start = to.len();
+            self.many(key, 1, from, to)?;
+            require(!may_merge || seen.insert(to[start..].to_vec()), "a key is there twice")?;
+            self.many(value, 1, from, to)
+        })
+    }
+}
+
+/// Appends the next bytes, and gives the copy.
+#[inline]
+fn copy<'t>(from: &mut Input, count: usize, to: &'t mut Vec<u8>) -> Result<&'t mut [u8], Fault> {
+    let (start, bytes) = (to.len(), from.take(count)?);
+    reserve(to, count)?;
+    to.extend_from_slice(bytes);
+    Ok(&mut to[start..])
+}
+
+#[inline]
+fn copy_number(from: &mut Input, to: &mut Vec<u8>) -> Result<usize, Fault> {
+    Input(copy(from, 4, to)?).u32().map(|number| number as usize)
 }
 
 fn word(value: &mut [u8], at: usize) -> &mut [u8; 8] {
