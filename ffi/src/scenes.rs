@@ -1,6 +1,6 @@
 //! Values and scenes as JSON.
 
-use ferrecs::tooling::json::{self, LoadOptions, Saving, Scene};
+use ferrecs::tooling::json::{self, Due, LoadOptions, Saving, Scene};
 use ferrecs::tooling::wire::Graph;
 use ferrecs::{Entity, Key, host};
 use interoptopus::ffi;
@@ -26,6 +26,8 @@ crate::exports!(
     ferrecs_scene_check_keys,
     ferrecs_scene_clear,
     ferrecs_scene_discard_all,
+    ferrecs_scene_prune,
+    ferrecs_scene_next_stage,
     ferrecs_scene_claim,
     ferrecs_scene_fill,
     ferrecs_scene_abandon,
@@ -36,6 +38,7 @@ crate::exports!(
 pub struct NativeScene {
     scene: Scene,
     hosted: Vec<HostedValue>,
+    due: (Vec<Due>, Vec<DueValue>),
 }
 
 /// The core's `LoadOptions`.
@@ -85,6 +88,32 @@ pub struct HostedValue {
     pub target: i32,
     /// The position of its link, or -1.
     pub link: i32,
+    /// 1 if it is stored right after the fill, and not when a stage asks for it.
+    pub is_due: u32,
+}
+
+/// A value that the caller has to store before the next stage.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct DueValue {
+    /// The entity whose value has the fields that the file leaves out, or zero.
+    pub source: u64,
+    /// The positions of those fields.
+    pub fields: *const u32,
+    /// Their number.
+    pub field_count: u32,
+    /// Its position among the hosted values.
+    pub hosted: u32,
+}
+
+/// The values of one stage.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct DueValues {
+    /// The first.
+    pub values: *const DueValue,
+    /// Their number.
+    pub count: u32,
 }
 
 /// What the caller has to make of a scene. It is good until the scene is freed or listed again.
@@ -232,7 +261,8 @@ pub unsafe fn ferrecs_scene_decode(
     let text = unsafe { slice(text, length) };
     contain_tool(|| {
         let decoded = Scene::decode(world.host.core(), &schemas.current(), text, &settings.options())?;
-        *scene = Box::into_raw(Box::new(NativeScene { scene: decoded, hosted: Vec::new() })) as usize;
+        *scene = Box::into_raw(Box::new(NativeScene { scene: decoded, hosted: Vec::new(), due: Default::default() }))
+            as usize;
         Ok(())
     })
 }
@@ -269,6 +299,7 @@ pub fn ferrecs_scene_hosted(scene: &mut NativeScene, parts: &mut HostedParts) {
         owner: position(value.owner),
         target: position(value.target),
         link: position(value.link),
+        is_due: value.is_due.into(),
     });
     scene.hosted = contain_value(|| listed.collect());
     let (links, names_entities) = (scene.scene.links() as u32, scene.scene.hosts_entities().into());
@@ -289,6 +320,12 @@ pub unsafe fn ferrecs_scene_check_keys(scene: &NativeScene, keys: *const u64, co
 #[ffi]
 pub fn ferrecs_scene_clear(world: &mut NativeWorld) -> u32 {
     contain(|| Scene::clear(world.host.core()))
+}
+
+/// Takes from the prefabs that the scene updates what it no longer has.
+#[ffi]
+pub fn ferrecs_scene_prune(world: &mut NativeWorld, scene: &NativeScene) -> u32 {
+    contain(|| scene.scene.prune(world.host.core()))
 }
 
 /// Despawns every entity after a farewell, and drops what its observers have queued.
@@ -323,6 +360,31 @@ pub unsafe fn ferrecs_scene_fill(
     // SAFETY: the caller passes `count` keys, and a key is its bits.
     let keys = unsafe { slice(keys.cast::<Key>(), count) };
     contain(|| scene.scene.fill(world.host.core(), keys))
+}
+
+/// Runs the next stage, and lists the values that are due until the next call. After the last, the list is null.
+#[ffi]
+pub unsafe fn ferrecs_scene_next_stage(
+    world: &mut NativeWorld,
+    scene: &mut NativeScene,
+    schemas: &NativeSchemas,
+    keys: *const u64,
+    due: &mut DueValues,
+) -> u32 {
+    // SAFETY: the caller passes the keys that it gave to `ferrecs_scene_fill`, and a key is its bits.
+    let keys = unsafe { slice(keys.cast::<Key>(), (scene.scene.tags().len() + scene.scene.links()) as u32) };
+    *due = DueValues { values: std::ptr::null(), count: 0 };
+    contain(|| {
+        let Some(all) = scene.scene.next_stage(world.host.core(), &schemas.current(), keys)? else { return Ok(()) };
+        let listed = all.iter().map(|value| {
+            let (source, fields) = value.rest.as_ref().map_or((0, &[][..]), |rest| (rest.0.to_raw(), &rest.1));
+            DueValue { source, fields: fields.as_ptr(), field_count: fields.len() as u32, hosted: value.hosted as u32 }
+        });
+        let listed = listed.collect();
+        scene.due = (all, listed);
+        *due = DueValues { values: scene.due.1.as_ptr(), count: scene.due.1.len() as u32 };
+        Ok(())
+    })
 }
 
 /// Despawns the claimed entities.

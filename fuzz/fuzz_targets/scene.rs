@@ -1,5 +1,5 @@
 //! Any bytes as a scene: they are refused with a place, or they load into a sound world that saves and loads again
-//! to the same text.
+//! to the same text, and that takes them once more, which updates its prefabs.
 
 #![no_main]
 
@@ -79,21 +79,22 @@ impl Host for Tags {
     }
 }
 
-/// Loads the bytes over the world, and gives what it then saves.
-fn load_and_save(world: &mut World, bytes: &[u8]) -> Result<Vec<u8>, Fault> {
-    let options = LoadOptions { replace: true, strict: bytes.len().is_multiple_of(2), ..LoadOptions::default() };
+/// Loads the bytes over the world or into it, and gives what it then saves.
+fn load_and_save(world: &mut World, bytes: &[u8], replace: bool) -> Result<Vec<u8>, Fault> {
+    let options = LoadOptions { replace, strict: replace && bytes.len().is_multiple_of(2), ..LoadOptions::default() };
     let mut scene = Scene::decode(world, &SCHEMAS, bytes, &options)?;
-    Scene::clear(world).unwrap();
+    if replace { Scene::clear(world) } else { scene.prune(world) }.unwrap();
     // Only a host can store a component that holds references, so such a scene stops here.
     let keys = Vec::from_iter((0..(scene.tags().len() + scene.links()) as u32).map(Key::link));
-    let spawned = scene.spawn(world, &keys);
+    let spawned = scene.spawn(world, &SCHEMAS, &keys);
     let first = scene.hosted().next().filter(|first| first.value.start == 0);
     if let Some(first) = first {
         write_and_read(world, SCHEMAS.of(first.ty).unwrap(), Graph::parse(scene.graph()).unwrap());
     }
     spawned?;
     host::audit(world).unwrap();
-    Ok(json::save(world, &SCHEMAS, &mut Tags(scene.tags().to_vec()), None).unwrap())
+    // The keys of tags are the file's own, so a world that has two files cannot be saved.
+    Ok(if replace { json::save(world, &SCHEMAS, &mut Tags(scene.tags().to_vec()), None).unwrap() } else { Vec::new() })
 }
 
 /// The value that a graph starts with is refused for a surrogate that leads back to itself, or reads again.
@@ -110,8 +111,12 @@ fn write_and_read(world: &World, ty: u32, graph: Graph) {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut world = World::new().unwrap();
-    match load_and_save(&mut world, bytes) {
-        Ok(saved) => assert_eq!(load_and_save(&mut world, &saved), Ok(saved)),
+    let loaded = load_and_save(&mut world, bytes, true).and_then(|saved| {
+        assert_eq!(load_and_save(&mut world, &saved, true).as_ref(), Ok(&saved));
+        load_and_save(&mut world, bytes, false)
+    });
+    match loaded {
+        Ok(_) => {}
         Err(Fault::Format(bad)) => assert!(bad.line > 0 && bad.column > 0 && bad.path.starts_with('$')),
         Err(other) => assert_eq!(other, Fault::World(ferrecs::Error::OutOfMemory)),
     }

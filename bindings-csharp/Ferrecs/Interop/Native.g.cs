@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xc967a8c53ebb4b93;
+    public const ulong ApiHash = 0x5bfb155f39faf7ba;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -623,6 +623,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_next_stage")]
+    public static partial uint ferrecs_scene_next_stage(IntPtr world, IntPtr scene, IntPtr schemas, IntPtr keys, IntPtr due);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_configure")]
     public static partial uint ferrecs_type_configure(IntPtr world, uint token, uint despawns, uint exclusive);
 
@@ -724,6 +729,11 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_lock_quick")]
     [SuppressGCTransition]
     public static partial void ferrecs_lock_quick(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_prune")]
+    public static partial uint ferrecs_scene_prune(IntPtr world, IntPtr scene);
 
 
 
@@ -1146,6 +1156,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_despawn_now")]
     public static partial uint ferrecs_despawn_now(IntPtr world, ref EncodedCommands commands);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_next_stage")]
+    public static partial uint ferrecs_scene_next_stage(IntPtr world, IntPtr scene, IntPtr schemas, ref ulong keys, ref DueValues due);
 
 
 
@@ -1633,6 +1648,7 @@ internal partial struct HostedValue
     public required int owner;
     public required int target;
     public required int link;
+    public required uint is_due;
 }
 
 
@@ -1649,6 +1665,7 @@ internal partial struct HostedValue
         internal int owner;
         internal int target;
         internal int link;
+        internal uint is_due;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
@@ -1661,6 +1678,7 @@ internal partial struct HostedValue
             _managed.owner = owner;
             _managed.target = target;
             _managed.link = link;
+            _managed.is_due = is_due;
             return _managed;
         }
     }
@@ -1677,6 +1695,7 @@ internal partial struct HostedValue
         _unmanaged.owner = owner;
         _unmanaged.target = target;
         _unmanaged.link = link;
+        _unmanaged.is_due = is_due;
         return _unmanaged;
     }
 
@@ -1692,6 +1711,7 @@ internal partial struct HostedValue
         _unmanaged.owner = owner;
         _unmanaged.target = target;
         _unmanaged.link = link;
+        _unmanaged.is_due = is_due;
         return _unmanaged;
     }
 
@@ -1898,6 +1918,98 @@ internal partial struct WantedValue
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public WantedValue ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct DueValue
+{
+    public required ulong source;
+    public required IntPtr fields;
+    public required uint field_count;
+    public required uint hosted;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct DueValue
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal ulong source;
+        internal IntPtr fields;
+        internal uint field_count;
+        internal uint hosted;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal DueValue ToManaged()
+        {
+            var _managed = default(DueValue);
+            _managed.source = source;
+            _managed.fields = fields;
+            _managed.field_count = field_count;
+            _managed.hosted = hosted;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.source = source;
+        _unmanaged.fields = fields;
+        _unmanaged.field_count = field_count;
+        _unmanaged.hosted = hosted;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.source = source;
+        _unmanaged.fields = fields;
+        _unmanaged.field_count = field_count;
+        _unmanaged.hosted = hosted;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "DueValue { ... }";
+    }
+
+    [CustomMarshaller(typeof(DueValue), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private DueValue _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(DueValue managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(DueValue managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public DueValue ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -3500,6 +3612,88 @@ internal partial struct KernelSegment
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public KernelSegment ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
+internal partial struct DueValues
+{
+    public required IntPtr values;
+    public required uint count;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct DueValues
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal IntPtr values;
+        internal uint count;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal DueValues ToManaged()
+        {
+            var _managed = default(DueValues);
+            _managed.values = values;
+            _managed.count = count;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.values = values;
+        _unmanaged.count = count;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.values = values;
+        _unmanaged.count = count;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "DueValues { ... }";
+    }
+
+    [CustomMarshaller(typeof(DueValues), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private DueValues _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(DueValues managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(DueValues managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public DueValues ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

@@ -123,6 +123,11 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// <summary>Assigns the value at one place to another.</summary>
     public virtual void Copy(ref byte from, ref byte to) => Unsafe.CopyBlockUnaligned(ref to, ref from, (uint)memorySize);
 
+    /// <summary>Assigns some of the <see cref="Members"/> of one cell to those of another. It runs no user code.</summary>
+    public virtual void CopyFields((Array Values, int Row) from, (Array Values, int Row) to, ReadOnlySpan<int> positions)
+    {
+    }
+
     /// <summary>Where a field starts, or -1 if the type holds references.</summary>
     public virtual int OffsetOf(Member member) => -1;
 

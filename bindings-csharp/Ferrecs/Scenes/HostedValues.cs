@@ -56,23 +56,43 @@ internal sealed unsafe class HostedValues
         return _namesEntities;
     }
 
-    /// <summary>Puts the values into the rows that the core has left for them. It needs the guard.</summary>
+    /// <summary>Sets the resources, and puts the values that wait for no prefab into their rows. It needs the guard.</summary>
     public void Store(WorldCore world, Resources resources, Entity[] entities, ReadOnlySpan<ulong> links)
     {
         for (int index = 0; index < _rows.Length; index++)
         {
-            HostedValue value = _listed[index];
-            (ComponentType type, Array values) = _byToken[value.token];
-            if (value.owner < 0)
+            if (_listed[index] is { owner: < 0 } resource)
             {
-                resources.Put(type, values, _rows[index]);
-                continue;
+                resources.Put(_byToken[resource.token].Type, _byToken[resource.token].Values, _rows[index]);
             }
-
-            Record place = world.Heap.PlaceOf(world.Ownership.AspectOf(type).Id, entities[value.owner]);
-            ulong key = value.link >= 0 ? links[value.link] : value.target < 0 ? Keys.Plain : entities[value.target].ToRaw();
-            Array.Copy(values, _rows[index], world.Archetypes.Guarded(place.Archetype).Find(type, key)!, place.Row, 1);
+            else if (_listed[index].is_due != 0)
+            {
+                Store(world, entities, links, default(DueValue) with { hosted = (uint)index });
+            }
         }
+    }
+
+    /// <summary>Puts a value into its row, with the fields that the file leaves to a prefab. It needs the guard.</summary>
+    public void Store(WorldCore world, Entity[] entities, ReadOnlySpan<ulong> links, in DueValue due)
+    {
+        (HostedValue value, int row) = (_listed[due.hosted], _rows[due.hosted]);
+        (ComponentType type, Array values) = _byToken[value.token];
+        ulong key = value.link >= 0 ? links[value.link] : value.target < 0 ? Keys.Plain : entities[value.target].ToRaw();
+        if (due.source != 0)
+        {
+            // SAFETY: the core keeps the positions until the next stage.
+            var fields = new ReadOnlySpan<int>((void*)due.fields, (int)due.field_count);
+            type.Codec!.CopyFields(CellOf(world, new Entity(due.source), type, key), (values, row), fields);
+        }
+
+        (Array column, int cell) = CellOf(world, entities[value.owner], type, key);
+        Array.Copy(values, row, column, cell, 1);
+    }
+
+    private static (Array, int) CellOf(WorldCore world, Entity entity, ComponentType type, ulong key)
+    {
+        Record place = world.Heap.PlaceOf(world.Ownership.AspectOf(type).Id, entity);
+        return (world.Archetypes.Guarded(place.Archetype).Find(type, key)!, (int)place.Row);
     }
 
     private void Read()

@@ -58,6 +58,6 @@ public sealed record LoadOptions
 }
 
 /// <summary>What a load did.</summary>
-/// <param name="Entities">The new entities, in the order of the file.</param>
+/// <param name="Entities">The file's entities in its order, with the prefabs that were bound, and without the parts that prefabs gave.</param>
 /// <param name="Warnings">What was skipped, with its line, column and path. Each text stands once, for all its places.</param>
 public sealed record LoadResult(IReadOnlyList<Entity> Entities, IReadOnlyList<string> Warnings);

@@ -18,6 +18,7 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
     /// <summary>The pinned keys of the scene's tags, and then of its links.</summary>
     private readonly List<ulong> _keys = [];
     private nint _scene;
+    private nint _schemas;
 
     public static LoadResult Run(WorldCore world, ReadOnlySpan<byte> bytes, LoadOptions options)
     {
@@ -59,13 +60,14 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
     private void Decode(ReadOnlySpan<byte> bytes, LoadOptions options)
     {
         LoadSettings settings = options.Settings;
-        (nint schemas, nint scene) = (SchemaTable.Sync(), 0);
+        _schemas = SchemaTable.Sync();
+        nint scene = 0;
         Outcome? failure;
         using (world.Enter())
         {
             fixed (byte* text = bytes)
             {
-                failure = Outcome.Of(Native.ferrecs_scene_decode(world.Handle, schemas, (nint)text, (uint)bytes.Length, (nint)(&settings), (nint)(&scene)), world, "Loading");
+                failure = Outcome.Of(Native.ferrecs_scene_decode(world.Handle, _schemas, (nint)text, (uint)bytes.Length, (nint)(&settings), (nint)(&scene)), world, "Loading");
             }
         }
 
@@ -98,7 +100,7 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
 
     private Entity[] Apply(HostedValues values, bool replace)
     {
-        List<Exception>? observed = replace ? Clear() : null;
+        List<Exception>? observed = Clear(replace);
         Entity[] entities = Claim();
         try
         {
@@ -116,16 +118,7 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
         Outcome? failure;
         using (world.Enter())
         {
-            Resources resources = Resources.Of(world);
-            fixed (ulong* keys = CollectionsMarshal.AsSpan(_keys))
-            {
-                failure = world.Finish(Native.ferrecs_scene_fill(world.Handle, _scene, (nint)keys, (uint)_keys.Count));
-            }
-
-            if (failure is null)
-            {
-                values.Store(world, resources, entities, CollectionsMarshal.AsSpan(_keys)[^values.Links.Length..]);
-            }
+            failure = Fill(values, entities);
         }
 
         world.Conclude(failure);
@@ -137,14 +130,46 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
         return entities;
     }
 
-    /// <summary>Despawns everything. What observers throw waits until the file is loaded, or the world would stay empty.</summary>
-    private List<Exception>? Clear()
+    /// <summary>Gives the entities all that the file says. It needs the guard.</summary>
+    private Outcome? Fill(HostedValues values, Entity[] entities)
+    {
+        Resources resources = Resources.Of(world);
+        ReadOnlySpan<ulong> links = CollectionsMarshal.AsSpan(_keys)[^values.Links.Length..];
+        // SAFETY: the keys are pinned throughout, and a stage's list is good until the next.
+        fixed (ulong* keys = CollectionsMarshal.AsSpan(_keys))
+        {
+            if (world.Finish(Native.ferrecs_scene_fill(world.Handle, _scene, (nint)keys, (uint)_keys.Count)) is { } refusal)
+            {
+                return refusal;
+            }
+
+            values.Store(world, resources, entities, links);
+            while (true)
+            {
+                DueValues due = default;
+                uint status = Native.ferrecs_scene_next_stage(world.Handle, _scene, _schemas, (nint)keys, (nint)(&due));
+                if (world.Finish(status) is var failure && (failure is not null || due.values == 0))
+                {
+                    return failure;
+                }
+
+                foreach (ref readonly DueValue value in new ReadOnlySpan<DueValue>((void*)due.values, (int)due.count))
+                {
+                    values.Store(world, entities, links, value);
+                }
+            }
+        }
+    }
+
+    /// <summary>Despawns everything, or else takes from updated prefabs what the file no longer has.</summary>
+    /// <returns>What observers have thrown. That waits until the file is loaded, or the world would stay empty.</returns>
+    private List<Exception>? Clear(bool replace)
     {
         List<Exception>? observed = null;
         Outcome? failure;
         using (world.Enter())
         {
-            failure = world.Finish(Native.ferrecs_scene_clear(world.Handle));
+            failure = world.Finish(replace ? Native.ferrecs_scene_clear(world.Handle) : Native.ferrecs_scene_prune(world.Handle, _scene));
         }
 
         try
@@ -157,7 +182,7 @@ internal sealed unsafe class Loading(WorldCore world) : IDisposable
         }
 
         // Observers have spawned entities. They hear of those too, but nothing that they do then is kept.
-        if (world.Facade.Count > 0)
+        if (replace && world.Facade.Count > 0)
         {
             using (Farewell.Run(world, "Loading", ref observed))
             {

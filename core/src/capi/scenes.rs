@@ -22,8 +22,10 @@ impl Handle {
         let cleared = self.change(|context| {
             context.check_own("load JSON")?;
             let scene = Scene::decode(context.world, &context.kept.catalog.schemas, text, options)?;
-            if options.replace && !validate_only {
-                Scene::clear(context.world)?;
+            match (validate_only, options.replace) {
+                (true, _) => {}
+                (false, true) => Scene::clear(context.world)?,
+                (false, false) => scene.prune(context.world)?,
             }
             decoded = Some(scene);
             Ok(())
@@ -55,7 +57,7 @@ impl Context<'_> {
     fn spawn_scene(&mut self, scene: &mut Scene) -> Result<()> {
         let catalog = &mut self.kept.catalog;
         let tags: Vec<Key> = scene.tags().iter().map(|text| catalog.intern_tag(text)).collect();
-        scene.spawn(self.world, &tags)?;
+        scene.spawn(self.world, &catalog.schemas, &tags)?;
         scene.hosted().try_for_each(|resource| catalog.store_resource(resource.ty, scene.bytes_of(&resource.value)))
     }
 

@@ -1,10 +1,11 @@
-//! Giving many new entities components of their own, in one step.
+//! Giving the entities of a file their components: many new ones in one step, and instances over what they inherit.
 
 use super::World;
 use super::archetypes::Signature;
 use super::needs::Migration;
-use crate::commands::Items;
-use crate::components::ComponentType;
+use super::variants::Gain;
+use crate::commands::{Items, mode};
+use crate::components::{Bytes, ComponentId, ComponentType, Item};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::storage::{NO_ARCHETYPE, ROOT, flag};
@@ -74,5 +75,60 @@ impl World {
         }
         self.settle();
         Ok(())
+    }
+
+    /// Like `instantiate`, and it also overwrites what the entity and its parts have from the base.
+    pub(crate) fn reinstantiate(&mut self, entity: Entity, base: Entity) -> Result<()> {
+        self.instantiate(entity, base)?;
+        let mut parts = self.parts_of(base, Some(entity));
+        let copies =
+            self.counterparts(entity, &parts).into_iter().collect::<Option<Vec<_>>>().ok_or(Error::Dead(entity))?;
+        for part in &mut parts.list {
+            (part.ids, part.parent) = (self.heritage(part.entity, |_| false), None);
+        }
+        self.fill_copies(&parts, &copies)
+    }
+
+    /// Takes away the base of a living entity, unless that is a part, which it has from its parent's base.
+    pub(crate) fn leave_base_unless_part(&mut self, entity: Entity) -> Result<()> {
+        let base = self.base(entity).filter(|&base| self.parent(base).is_none());
+        let link = base.map(|base| Item { id: ComponentId::relation(ComponentType::BASE, base), value: None });
+        link.map_or(Ok(()), |link| self.change_alone(entity, &[link], 0))
+    }
+
+    /// If a base of the entity has the component: the entity if it has a copy, and otherwise that base.
+    pub(crate) fn inherited_from(&self, entity: Entity, id: ComponentId) -> Option<Entity> {
+        let base =
+            std::iter::successors(self.base(entity), |&base| self.base(base)).find(|&base| self.holds(base, id))?;
+        Some(if self.holds(entity, id) { entity } else { base })
+    }
+
+    /// Adds or overwrites a component, without a word to variants. Given no value, the host stores one.
+    ///
+    /// Observers have yet to hear of the component or never will, so overwriting raises no event.
+    pub(crate) fn write_alone(&mut self, entity: Entity, id: ComponentId, value: Option<&Bytes>) -> Result<()> {
+        let base = id.key.target().filter(|_| id.ty == ComponentType::BASE);
+        if let Some(base) = base.filter(|&base| base == entity || self.inherits(base, entity)) {
+            return Err(Error::BaseCycle(entity, base));
+        }
+        self.change_alone(entity, &[Item::blank(id)], mode::PRESERVE)?;
+        let place = self.storage.records.place(self.storage.types.aspect(id.ty), entity);
+        match value {
+            Some(value) => _ = self.overwrite(place.archetype, place.row..place.row + 1, id, value),
+            None => self.stamp(place.archetype, id, self.storage.clock),
+        }
+        Ok(())
+    }
+
+    /// Gives variants the components and the parts that their bases have gained without them.
+    pub(crate) fn pass_to_variants(
+        &mut self,
+        components: Vec<(Entity, ComponentId)>,
+        parts: Vec<Entity>,
+    ) -> Result<()> {
+        let components = components.into_iter().map(|(base, id)| Gain::Components(base, [id].into_iter().collect()));
+        let outcome = self.pass_on(components.chain(parts.into_iter().map(Gain::Part)));
+        self.settle();
+        outcome
     }
 }

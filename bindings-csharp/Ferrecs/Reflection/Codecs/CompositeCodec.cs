@@ -87,6 +87,18 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
         ReadFields(ref instance, ref content);
     }
 
+    public override void CopyFields((Array Values, int Row) from, (Array Values, int Row) to, ReadOnlySpan<int> positions)
+    {
+        (T source, T target) = (((T[])from.Values)[from.Row], ((T[])to.Values)[to.Row]);
+        foreach (int position in source is null ? [] : positions)
+        {
+            Member member = Members[position];
+            member.Codec.Copy(ref member.Locate(ref PlaceOf(in source)), ref member.Locate(ref PlaceOf(in target)));
+        }
+
+        ((T[])to.Values)[to.Row] = target;
+    }
+
     protected override void ForgetParts() => (_shape, _sample) = (null, null);
 
     protected override void WriteValue(in T value, WireWriter writer)

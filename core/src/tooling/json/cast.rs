@@ -1,5 +1,7 @@
 //! Which entities a scene has, and in which order: parents first, and otherwise by index, with added bases last.
 
+use rustc_hash::FxHashSet;
+
 use crate::entity::Entity;
 use crate::error::Error;
 use crate::world::World;
@@ -9,12 +11,14 @@ pub(super) struct Cast {
     pub order: Vec<Entity>,
     /// By index: the place in `order` from 1, or 0 for an entity that is not saved.
     ids: Vec<u32>,
+    /// The bases that are only saved since their instances are.
+    pub added: FxHashSet<Entity>,
 }
 
 impl Cast {
     pub fn of(world: &World, roots: Option<&[Entity]>) -> Result<Self, Error> {
         let records = &world.storage.records;
-        let mut ids = vec![0; records.capacity()];
+        let (mut ids, mut added) = (vec![0; records.capacity()], FxHashSet::default());
         let mut admit = |entity: &Entity| std::mem::replace(&mut ids[entity.index()], u32::MAX) == 0;
         let mut members: Vec<_> = match roots {
             None => records.living().filter(&mut admit).collect(),
@@ -23,7 +27,9 @@ impl Cast {
                 let mut members: Vec<_> = roots.iter().copied().filter(&mut admit).collect();
                 extend_with(&mut members, |member| world.children(member), &mut admit);
                 members.sort_unstable_by_key(|member| member.index());
+                let chosen = members.len();
                 extend_with(&mut members, |member| world.base(member), &mut admit);
+                added.extend(&members[chosen..]);
                 members
             }
         };
@@ -37,7 +43,7 @@ impl Cast {
             pending.extend(world.children(entity).filter(|child| ids[child.index()] != 0));
             pending[first..].reverse();
         }
-        Ok(Self { order, ids })
+        Ok(Self { order, ids, added })
     }
 
     pub fn id(&self, entity: Entity) -> Option<u32> {

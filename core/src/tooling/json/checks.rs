@@ -4,12 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
 use super::LoadOptions;
+use super::binding::{Binder, Losses};
 use super::document::Node;
-use super::problems::{Checked, push};
+use super::outline::Outline;
+use super::prefabs::{Planner, Prefab};
+use super::problems::{Checked, Warnings, push};
 use super::reader::Values;
 use super::scene::{Part, Scene, Target};
 use super::text::{units_of, unquoted};
 use crate::components::ComponentType;
+use crate::tooling::Schemas;
 use crate::tooling::wire::Graph;
 use crate::world::World;
 
@@ -74,7 +78,15 @@ pub(super) struct Draft<'d> {
     ids: Ids,
     /// For each relation, base, tag and link: its entity, its part, and its target, text or object.
     keyed: Vec<(u32, usize, Node<'d>)>,
-    parents: Vec<(u32, Node<'d>)>,
+    /// For each child: its parent's position if it stands within that, and its `parent` or its text.
+    parents: Vec<(u32, Option<u32>, Node<'d>)>,
+    /// The entities that name a prefab.
+    pub instances: Vec<(u32, Node<'d>)>,
+    /// The entities that have `concrete`, and those that have `ifAbsent`.
+    pub concrete: HashSet<u32>,
+    pub if_absent: HashSet<u32>,
+    /// Where the values of the entities start, and where those of each end.
+    pub weights: Vec<u32>,
     names: Vec<(u32, Vec<u16>, Node<'d>)>,
     /// The position of each link, by its type and the wire form of its object.
     links: HashMap<(ComponentType, Vec<u8>), u32>,
@@ -83,18 +95,23 @@ pub(super) struct Draft<'d> {
 impl<'d> Draft<'d> {
     /// The position of the entity that is being read.
     #[inline]
-    fn current(&self) -> u32 {
+    pub fn current(&self) -> u32 {
         self.scene.ends.len() as u32
     }
 
     /// Gives the entity that is being read its id, its name and its parent.
     #[inline]
-    pub fn label(&mut self, id: Option<Node>, name: Option<Node<'d>>, parent: Option<Node<'d>>) -> Checked {
+    pub fn label(
+        &mut self,
+        id: Option<Node>,
+        name: Option<Node<'d>>,
+        parent: Option<(Option<u32>, Node<'d>)>,
+    ) -> Checked {
         let position = self.current();
         if let Some(name) = name {
             push(&mut self.names, (position, units_of(name.raw()).ok_or_else(|| name.mismatch("a string"))?, name))?;
         }
-        parent.map_or(Ok(()), |parent| push(&mut self.parents, (position, parent)))?;
+        parent.map_or(Ok(()), |(outer, node)| push(&mut self.parents, (position, outer, node)))?;
         id.map_or(Ok(()), |id| self.ids.add(id, position))
     }
 
@@ -121,7 +138,14 @@ impl<'d> Draft<'d> {
         Target::Link(position)
     }
 
-    pub fn finish(mut self, mut values: Values, world: &World, options: &LoadOptions) -> Checked<Scene> {
+    /// `archetypes` is the limit of those, and `implies` says whether an entity below an abstract one is abstract.
+    pub fn finish(
+        mut self,
+        mut values: Values,
+        world: &World,
+        options: &LoadOptions,
+        (archetypes, implies): (usize, bool),
+    ) -> Checked<Scene> {
         for &(at, id) in &values.entities {
             let position = self.ids.resolve(id)?;
             // Until the entities are claimed, each has a dead handle of its own, so that it can be a key.
@@ -132,26 +156,90 @@ impl<'d> Draft<'d> {
         self.scene.graph = values.wire;
         let bases = self.resolve_targets(world)?;
         check_acyclic(self.current(), &bases, "base")?;
-        let parents = self.parents.iter().map(|&(child, id)| Ok((child, self.ids.resolve(id)?, id)));
-        let parents: Vec<_> = parents.collect::<Checked<_>>()?;
+        let parent = |&(child, outer, id): &(_, Option<u32>, _)| {
+            Ok((child, outer.map_or_else(|| self.ids.resolve(id), Ok)?, id))
+        };
+        let parents: Vec<_> = self.parents.iter().map(parent).collect::<Checked<_>>()?;
         check_acyclic(self.current(), &parents, "ancestor")?;
         self.scene.parents = parents.into_iter().map(|(child, parent, _)| (child, parent)).collect();
+        let has_prefabs =
+            !self.instances.is_empty() || self.scene.parts.iter().any(|part| part.ty == ComponentType::ABSTRACT);
+        if has_prefabs || !bases.is_empty() {
+            let outline = Outline::of(&self.scene, |entity| implies && !self.concrete.contains(&entity));
+            self.plan_prefabs((world, values.schemas), &outline, bases, options, archetypes)?;
+        }
+        self.check_names(world, options.replace, values.warnings)?;
+        Ok(self.scene)
+    }
 
-        let mut given = HashSet::new();
-        for (entity, text, name) in &self.names {
-            if given.insert(text) && (options.replace || world.names.find(text).is_none()) {
-                self.scene.names.push((*entity, text.clone()));
+    fn plan_prefabs(
+        &mut self,
+        (world, schemas): (&World, &Schemas),
+        outline: &Outline,
+        mut bases: Vec<(u32, u32, Node<'d>)>,
+        options: &LoadOptions,
+        archetypes: usize,
+    ) -> Checked {
+        if let Some(&(.., id)) = bases.iter().find(|base| !outline.is_abstract[base.1 as usize]) {
+            return Err(
+                id.problem(format!("The base {} is not abstract. Give it the component \"Abstract\".", id.shown()))
+            );
+        }
+        let (names, scene) = (self.names.iter().map(|(entity, name, _)| (*entity, &**name)).collect(), &mut self.scene);
+        let binder = Binder { world, outline, names, bases: bases.iter().map(|base| (base.0, base.1)).collect() };
+        let is_implied =
+            |&entity: &u32| outline.is_abstract[entity as usize] && !scene.holds(entity, ComponentType::ABSTRACT);
+        scene.prefabs.implied = (0..scene.ends.len() as u32).filter(is_implied).collect();
+        scene.prefabs.bound = if options.replace { HashMap::new() } else { binder.bind(&self.if_absent) };
+        // A bound entity has its place, and a prefab that stays as it is gets no new part.
+        let bound = &scene.prefabs.bound;
+        scene
+            .parents
+            .retain(|(child, parent)| !bound.contains_key(child) && bound.get(parent).is_none_or(|own| own.is_updated));
+
+        let mut planner = Planner { world, outline, uses: HashMap::new() };
+        planner.resolve(&self.instances, &binder.names, options.replace)?;
+        for &(entity, node) in &self.instances {
+            bases.extend(if let Prefab::File(root) = planner.uses[&entity].0 {
+                Some((entity, root, node))
             } else {
-                let remedy = || "Rename one of the two entities.".into();
-                values.warnings.skip(*name, format!("The name {} is taken", name.shown()), remedy)?;
+                None
+            });
+        }
+        check_acyclic(scene.ends.len() as u32, &bases, "base")?;
+        let weight = |entity: u32| u64::from(self.weights[entity as usize + 1] - self.weights[entity as usize]);
+        planner.plan(scene, weight, options, archetypes)?;
+        scene.prefabs.losses =
+            Losses::of(world, schemas, scene, |own, base| planner.existing(scene, own) == Some(base));
+        Ok(())
+    }
+
+    /// Keeps the names that are free among their entities' siblings.
+    fn check_names(&mut self, world: &World, replace: bool, warnings: &mut Warnings) -> Checked {
+        let (scene, mut given) = (&mut self.scene, HashSet::new());
+        for (entity, text, name) in &self.names {
+            let found = scene.parents.binary_search_by_key(entity, |link| link.0);
+            let parent = found.ok().map(|position| scene.parents[position].1);
+            let holder = match parent.map(|parent| scene.prefabs.bound.get(&parent)) {
+                None if !replace => world.names.child(None, text),
+                Some(Some(parent)) => world.names.child(Some(parent.entity), text),
+                _ => None,
+            };
+            match scene.prefabs.bound.get(entity) {
+                Some(_) => {}
+                None if given.insert((parent, text)) && holder.is_none() => scene.names.push((*entity, text.clone())),
+                None => {
+                    let remedy = || "Rename one of the two entities, or load with Replace.".into();
+                    warnings.skip(*name, format!("The name {} is taken", name.shown()), remedy)?;
+                }
             }
         }
-        Ok(self.scene)
+        Ok(())
     }
 
     /// Gives each relation its target, and lists the instances with their bases.
     fn resolve_targets(&mut self, world: &World) -> Checked<Vec<(u32, u32, Node<'d>)>> {
-        let (mut bases, mut abstracts) = (Vec::new(), HashSet::new());
+        let mut bases = Vec::new();
         for own in self.keyed.chunk_by(|a, b| a.0 == b.0) {
             let mut seen = HashSet::new();
             for &(entity, part, id) in own {
@@ -167,12 +255,6 @@ impl<'d> Draft<'d> {
                         "This type of relation is exclusive, and the entity has one already. Remove one of them.";
                     return Err(if exclusive { id.problem(text) } else { id.repeated() });
                 }
-            }
-        }
-        for &(_, base, id) in &bases {
-            if abstracts.insert(base) && !self.scene.holds(base, ComponentType::ABSTRACT) {
-                let text = format!("The base {} is not abstract. Give it the component \"Abstract\".", id.shown());
-                return Err(id.problem(text));
             }
         }
         Ok(bases)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::checks::Draft;
 use super::document::Node;
 use super::lookup::{self, Keys};
-use super::objects::Objects;
+use super::objects::{Objects, version_of};
 use super::problems::{Checked, Warnings, push};
 use super::reader::Values;
 use super::scalars::integer_of;
@@ -32,12 +32,14 @@ impl Scene {
                 draft: Draft::default(),
                 tags: HashMap::new(),
                 max_tags: options.tag_limit(bytes.len()),
+                may_override: false,
             };
             decoder.draft.scene.times = times.filter(|_| options.replace);
             resources.filter(|_| options.resources).map_or(Ok(()), |resources| decoder.typed(resources, false))?;
             entities.map_or(Ok(()), |entities| decoder.entities(entities, options.max_entities))?;
-            let scene = decoder.draft.finish(decoder.values, world, options)?;
-            scene.check_archetypes(entities.unwrap_or(root), options.archetype_limit(bytes.len())).map(|()| scene)
+            let archetypes = options.archetype_limit(bytes.len());
+            let scene = decoder.draft.finish(decoder.values, world, options, (archetypes, version > 1))?;
+            scene.check_archetypes(entities.unwrap_or(root), archetypes).map(|()| scene)
         })?;
         scene.warnings = warnings;
         Ok(scene)
@@ -78,35 +80,83 @@ struct Decoder<'a, 'd> {
     draft: Draft<'d>,
     tags: HashMap<Vec<u16>, u32>,
     max_tags: usize,
+    /// Whether the current entity may have a prefab, or stand for a part of one.
+    may_override: bool,
 }
 
 impl<'d> Decoder<'_, 'd> {
+    /// Reads entities, each followed by those that stand within it.
     fn entities(&mut self, node: Node<'d>, limit: u32) -> Checked {
-        for (position, entity) in node.elements("the entities")?.enumerate() {
-            if position >= limit as usize {
+        self.draft.weights.push(self.values.wire.len() as u32);
+        let mut open = vec![(None, node.elements("the entities")?)];
+        while let Some((outer, rest)) = open.last_mut() {
+            let (outer, position) = (*outer, self.draft.current());
+            let Some(entity) = rest.next() else {
+                open.pop();
+                continue;
+            };
+            if position >= limit {
                 let message = format!("The file has more than {limit} entities. Raise MaxEntities to load it.");
                 return Err(entity.problem(message));
             }
-            self.entity(entity)?;
+            if let Some(children) = self.entity(entity, outer)? {
+                open.push((Some(position), children.elements("the children")?));
+            }
+            push(&mut self.draft.weights, self.values.wire.len() as u32)?;
         }
         Ok(())
     }
 
-    fn entity(&mut self, node: Node<'d>) -> Checked {
-        let names = ["id", "name", "parent", "isA", "tags", "components", "off", "relations", "links"];
-        let [id, name, parent, base, tags, components, off, relations, links] =
+    /// Reads an entity that may stand within another, and gives its member `children`.
+    fn entity(&mut self, node: Node<'d>, outer: Option<u32>) -> Checked<Option<Node<'d>>> {
+        let names = [
+            "id",
+            "name",
+            "parent",
+            "concrete",
+            "ifAbsent",
+            "isA",
+            "prefab",
+            "tags",
+            "components",
+            "off",
+            "relations",
+            "links",
+            "children",
+        ];
+        let [id, name, parent, concrete, if_absent, base, prefab, tags, components, off, relations, links, children] =
             lookup::members((node, "an entity"), names, self.values.warnings)?;
         let given = |member: Option<Node<'d>>| member.filter(|node| !node.is_null());
-        self.draft.label(id, given(name), given(parent))?;
-        if let Some(base) = given(base) {
-            self.draft.add_keyed(Part::new(ComponentType::BASE, Target::Entity(0)), base)?;
+        let (position, name, prefab) = (self.draft.current(), given(name), given(prefab));
+        let parent = match (outer, given(parent)) {
+            (Some(_), Some(id)) => {
+                return Err(id.problem("This entity is among its parent's children. Remove \"parent\"."));
+            }
+            (Some(_), None) => Some((outer, node)),
+            (None, id) => id.map(|id| (None, id)),
+        };
+        self.draft.label(id, name, parent)?;
+        for (flag, set) in [(concrete, &mut self.draft.concrete), (if_absent, &mut self.draft.if_absent)] {
+            if let Some(flag) = flag
+                && flag.raw().parse().map_err(|_| flag.mismatch("true or false"))?
+            {
+                set.insert(position);
+            }
+        }
+        match (given(base), prefab) {
+            (Some(_), Some(name)) => return Err(name.problem("An entity has one base. Remove \"isA\" or \"prefab\".")),
+            (Some(id), None) => self.draft.add_keyed(Part::new(ComponentType::BASE, Target::Entity(0)), id)?,
+            (None, Some(name)) => push(&mut self.draft.instances, (position, name))?,
+            (None, None) => {}
         }
         elements(tags, "the tags")?.try_for_each(|tag| self.tag(tag))?;
+        self.may_override = prefab.is_some() || (name.is_some() && parent.is_some());
         components.map_or(Ok(()), |components| self.typed(components, true))?;
         elements(relations, "the relations")?.try_for_each(|relation| self.relation(relation))?;
         elements(links, "the links")?.try_for_each(|link| self.link(link))?;
-        let position = self.draft.scene.end_entity()?;
-        elements(off, "the components that are off")?.try_for_each(|name| self.switch_off(position, name))
+        self.draft.scene.end_entity()?;
+        elements(off, "the components that are off")?.try_for_each(|name| self.switch_off(position, name))?;
+        Ok(children)
     }
 
     /// Reads the value of a component or a resource.
@@ -131,13 +181,37 @@ impl<'d> Decoder<'_, 'd> {
             let known = self.types.find(key, stored)?;
             keys.mark(key, known.map(|known| known.number))?;
             match known.map(|known| self.part(value, known, Target::None)).transpose()? {
-                Some(part) if stored => self.draft.add(part)?,
+                Some(part) if stored => {
+                    known.filter(|_| self.may_override).map_or(Ok(()), |known| self.note_missing(value, known))?;
+                    self.draft.add(part)?;
+                }
                 Some(part) => {
                     self.draft.scene.hosts_entities |= !self.values.entities.is_empty();
                     self.draft.scene.resources.push(part);
                 }
                 None => self.types.skip(key, self.values.warnings)?,
             }
+        }
+        Ok(())
+    }
+
+    /// Takes note of the fields that the next part leaves out, unless it replaces a value whole.
+    fn note_missing(&mut self, node: Node, known: Known) -> Checked {
+        let ty = self.values.schemas.get(known.schema);
+        if !ty.kind.has_fields() || version_of(node.member("\"$version\""), ty).ok() != Some(ty.version) {
+            return Ok(());
+        }
+        let mut missing: Vec<_> = (0..ty.fields().len() as u32).collect();
+        for (key, _) in node.members(&ty.name)? {
+            match lookup::find((key, &key.name()?), ty.fields(), |field| (&field.name, &field.formerly))? {
+                Some(given) => missing.retain(|&position| position as usize != given),
+                None if ["\"$ref\"", "\"$type\"", "\"$value\""].contains(&key.raw()) => return Ok(()),
+                None if !ty.private_fields.is_empty() => return Ok(()),
+                None => {}
+            }
+        }
+        if !missing.is_empty() {
+            self.draft.scene.prefabs.partial.insert(self.draft.scene.parts.len(), (known.schema, missing));
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Values and scenes as JSON. `docs/scenes.md` describes the format.
 
+mod binding;
 mod cast;
 mod checks;
 mod clock;
@@ -12,7 +13,9 @@ mod lone;
 mod lookup;
 mod objects;
 mod options;
+mod outline;
 mod output;
+mod prefabs;
 mod problems;
 mod reader;
 mod save;
@@ -20,6 +23,7 @@ mod scalars;
 mod scene;
 mod sharing;
 mod source;
+mod stages;
 mod text;
 mod types;
 mod writer;
@@ -33,6 +37,7 @@ pub use scene::{Hosted, Scene};
 pub(super) use sharing::check_graph;
 #[cfg(feature = "explorer")]
 pub(super) use source::{Member, members_of};
+pub use stages::Due;
 pub(super) use text::excerpt;
 pub use text::write_text;
 

@@ -285,9 +285,17 @@ impl<'a, E: WriteEntity> Saver<'a, E> {
             self.writer.out.put(",\n      \"name\": ");
             self.writer.out.text(name.iter().copied())?;
         }
-        if let Some(parent) = world.parent(entity).and_then(|parent| self.cast.id(parent)) {
+        if let Some(parent) = world.parent(entity).filter(|&parent| self.cast.id(parent).is_some()) {
             self.writer.out.put(",\n      \"parent\": ");
-            write_id(Some(parent), &mut self.writer.out.bytes);
+            write_id(self.cast.id(parent), &mut self.writer.out.bytes);
+            let is_abstract = |entity| world.holds(entity, ComponentId::plain(ComponentType::ABSTRACT));
+            self.writer.out.put(if is_abstract(parent) && !is_abstract(entity) {
+                ",\n      \"concrete\": true"
+            } else {
+                ""
+            });
+        } else if self.cast.added.contains(&entity) {
+            self.writer.out.put(",\n      \"ifAbsent\": true");
         }
         self.writer.out.append(&plan.shared)?;
         self.columns(entity, &plan.components, COMPONENT_LEVEL, "\n      }")?;

@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
+use super::prefabs::Prefabs;
 use super::problems::{Checked, push};
+use super::stages::Gains;
 use crate::commands::{Encoder, Items, Op};
 use crate::components::{ComponentId, ComponentType, Item, Key, Layout};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::runtime::{Clock, Times};
 use crate::storage::as_bytes;
-use crate::tooling::Fault;
+use crate::tooling::{Fault, Schemas};
 use crate::world::World;
 
 /// Which of an entity's components of one type a part is.
@@ -44,15 +46,17 @@ pub struct Hosted {
     pub target: Option<u32>,
     /// If it is the object of a link, the position of that among the scene's links.
     pub link: Option<u32>,
+    /// Whether it is stored right after [`Scene::fill`]. Otherwise that waits until a stage asks for it.
+    pub is_due: bool,
     /// Where it is in [`Scene::graph`].
     pub value: Range<u32>,
 }
 
 /// The content of a file, ready for the world that it was checked against.
 ///
-/// A load is [`Scene::decode`], perhaps [`Scene::clear`], and then [`Scene::claim`] and [`Scene::fill`]. Between
-/// those two, a host can make the values that name entities. Afterwards it stores all [`Scene::hosted`] values,
-/// and only then lets the observers run.
+/// A load is [`Scene::decode`], [`Scene::clear`] or [`Scene::prune`], and then [`Scene::claim`] and [`Scene::fill`]. Between
+/// those two, a host can make the values that name entities. Afterwards it stores the [`Scene::hosted`] values
+/// that are due, and runs each [`Scene::next_stage`]. Only then does it let the observers run.
 #[derive(Default)]
 pub struct Scene {
     pub(super) graph: Vec<u8>,
@@ -73,6 +77,8 @@ pub struct Scene {
     pub(super) hosts_entities: bool,
     pub(super) times: Option<Times>,
     pub(super) warnings: Vec<String>,
+    pub(super) prefabs: Prefabs,
+    pub(super) gains: Gains,
     entities: Vec<Entity>,
 }
 
@@ -122,6 +128,29 @@ impl Scene {
         self.parts_of(entity as usize).iter().any(|part| part.ty == ty && part.target == Target::None)
     }
 
+    /// Whether an entity gets its components from [`Scene::fill`].
+    #[inline]
+    fn is_filled(&self, entity: u32) -> bool {
+        !self.prefabs.deferred.contains(&entity) && !self.prefabs.bound.contains_key(&entity)
+    }
+
+    /// The identity of a part, once the entities are claimed.
+    #[inline]
+    pub(super) fn id_of(&self, part: &Part, keys: &[Key]) -> ComponentId {
+        let key = match part.target {
+            Target::None => Key::PLAIN,
+            Target::Entity(target) => Key::relation(self.entities[target as usize]),
+            Target::Tag(tag) => keys[tag as usize],
+            Target::Link(link) => keys[self.tags.len() + link as usize],
+        };
+        ComponentId { ty: part.ty, key }
+    }
+
+    /// The positions and the handles of the entities that are new.
+    fn claimed(&self) -> impl Iterator<Item = (u32, Entity)> {
+        (0..).zip(self.entities.iter().copied()).filter(|(position, _)| !self.prefabs.bound.contains_key(position))
+    }
+
     /// Gives the parts that no entity has yet to a new one, and gives its position.
     #[inline]
     pub(super) fn end_entity(&mut self) -> Checked<u32> {
@@ -142,6 +171,7 @@ impl Scene {
             ty: part.ty,
             target: if let Target::Entity(target) = part.target { Some(target) } else { None },
             link: if let Target::Link(link) = part.target { Some(link) } else { None },
+            is_due: owner.is_none_or(|owner| self.is_filled(owner)),
             value: part.value.clone(),
         })
     }
@@ -177,11 +207,16 @@ impl Scene {
         world.discard_all()
     }
 
-    /// Spawns its entities, without components. Their indices rise, so saving them keeps their order.
+    /// Spawns its entities that are not bound, without components. Their indices rise, so saving them keeps their order.
     pub fn claim(&mut self, world: &mut World) -> Result<()> {
         check_unlocked(world)?;
-        self.entities = world.spawn_rows(self.ends.len(), &[])?.to_vec();
-        self.entities.sort_unstable_by_key(|entity| entity.index());
+        let bound = &self.prefabs.bound;
+        bound.values().try_for_each(|bound| world.check_alive(bound.entity))?;
+        let mut spawned = world.spawn_rows(self.ends.len() - bound.len(), &[])?.to_vec();
+        spawned.sort_unstable_by_key(|entity| entity.index());
+        let mut spawned = spawned.into_iter();
+        let entity = |position| bound.get(&position).map(|bound| bound.entity).or_else(|| spawned.next());
+        self.entities = (0..self.ends.len() as u32).map_while(entity).collect();
         for &(at, entity) in &self.references {
             self.graph[at..at + 8].copy_from_slice(&self.entities[entity as usize].to_raw().to_le_bytes());
         }
@@ -190,7 +225,9 @@ impl Scene {
 
     /// Despawns the entities that were claimed, unseen by any observer.
     pub fn abandon(&mut self, world: &mut World) -> Result<()> {
-        world.discard(std::mem::take(&mut self.entities))
+        let claimed = self.claimed().map(|(_, entity)| entity).collect();
+        self.entities.clear();
+        world.discard(claimed)
     }
 
     /// Gives the claimed entities all that the file says, or else abandons them. `keys` has those of its tags and links.
@@ -202,10 +239,12 @@ impl Scene {
         filled
     }
 
-    /// [`Scene::claim`] and [`Scene::fill`] in one.
-    pub fn spawn(&mut self, world: &mut World, keys: &[Key]) -> Result<()> {
+    /// [`Scene::claim`], [`Scene::fill`] and all stages in one, for a host that stores no components itself.
+    pub fn spawn(&mut self, world: &mut World, schemas: &Schemas, keys: &[Key]) -> Result<()> {
         self.claim(world)?;
-        self.fill(world, keys)
+        self.fill(world, keys)?;
+        while self.next_stage(world, schemas, keys)?.is_some() {}
+        Ok(())
     }
 
     fn try_fill(&mut self, world: &mut World, keys: &[Key]) -> Result<()> {
@@ -214,21 +253,24 @@ impl Scene {
         // What the core stores of a value that the host replaces.
         let size_of = |part: &Part| if let Layout::Bytes { size, .. } = part.ty.layout() { size as usize } else { 0 };
         let blank = vec![0; self.hosted.iter().map(|&(_, part)| size_of(&self.parts[part])).max().unwrap_or(0)];
-        world.check_bare(&self.entities)?;
+        let (positions, claimed): (Vec<_>, Vec<_>) = self.claimed().unzip();
+        world.check_bare(&claimed)?;
+        self.prefabs.bound.values().try_for_each(|bound| world.check_alive(bound.entity))?;
         if !self.parents.is_empty() {
             world.storage.reserve_tree()?;
         }
-        self.off.iter().try_for_each(|&(owner, ty)| world.storage.switch_off(entity(owner), ty))?;
-        world.furnish(&self.entities, |position, items: &mut Items| {
-            for part in self.parts_of(position) {
-                let key = match part.target {
-                    Target::None => Key::PLAIN,
-                    Target::Entity(target) => Key::relation(entity(target)),
-                    Target::Tag(tag) => keys[tag as usize],
-                    Target::Link(link) => keys[self.tags.len() + link as usize],
-                };
+        let mut off = self.off.iter().filter(|off| self.is_filled(off.0));
+        off.try_for_each(|&(owner, ty)| world.storage.switch_off(entity(owner), ty))?;
+        world.furnish(&claimed, |index, items: &mut Items| {
+            let (position, is_filled) = (positions[index], self.is_filled(positions[index]));
+            if self.prefabs.implied.contains(&position) {
+                items.push(Item::blank(ComponentId::plain(ComponentType::ABSTRACT)));
+            }
+            let is_early =
+                |part: &&Part| is_filled || (part.ty, part.target) == (ComponentType::ABSTRACT, Target::None);
+            for part in self.parts_of(position as usize).iter().filter(is_early) {
                 let value = if part.hosted { &blank[..size_of(part)] } else { self.bytes_of(&part.value) };
-                items.push(Item { id: ComponentId { ty: part.ty, key }, value: Some(as_bytes(value)) });
+                items.push(Item { id: self.id_of(part, keys), value: Some(as_bytes(value)) });
             }
         })?;
         self.parents.iter().for_each(|&(child, parent)| world.storage.attach(entity(child), entity(parent)));
@@ -237,7 +279,7 @@ impl Scene {
             world.runtime.put_times(times);
         }
         for (owner, name) in &self.names {
-            // An observer of the entities that were replaced may have taken it since the check.
+            // Constructors and observers have run since the check, and may have taken it.
             if let Err(taken) = world.rename(entity(*owner), Some(name)) {
                 self.warnings.push(format!("An entity's name was skipped: {taken}."));
             }
