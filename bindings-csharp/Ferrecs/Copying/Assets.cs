@@ -13,7 +13,7 @@ namespace Ferrecs.Copying;
 [UnconditionalSuppressMessage("Trimming", "IL2070", Justification = "What decides here is in use, so it is kept.")]
 internal static class Assets
 {
-    private static readonly ConditionalWeakTable<Type, object?> s_registered = [];
+    private static readonly TypeMap<Type> s_registered = new();
 
     /// <summary>The classes in these namespaces may stand for something that their fields do not show.</summary>
     private static readonly string[] s_platforms = ["System", "Microsoft", "Godot", "Stride"];
@@ -31,7 +31,7 @@ internal static class Assets
     private static readonly Type[] s_fixedCollections =
         [typeof(ConcurrentBag<>), typeof(BlockingCollection<>), typeof(Lookup<,>)];
 
-    public static void Register(Type type) => s_registered.AddOrUpdate(type, null);
+    public static void Register(Type type) => s_registered.Set(type, type);
 
     /// <summary>Whether the type and all that derive from it are assets. Such a field need not be looked at.</summary>
     public static bool Covers(Type type) =>
@@ -59,7 +59,7 @@ internal static class Assets
     public static Type DefinitionOf(Type type) => type.IsGenericType ? type.GetGenericTypeDefinition() : type;
 
     private static bool IsMarked(Type type) =>
-        s_registered.TryGetValue(type, out _) || type.IsDefined(typeof(AssetAttribute), inherit: false) ||
+        s_registered.Find(type) is not null || type.IsDefined(typeof(AssetAttribute), inherit: false) ||
         (!type.IsInterface && Marks.Of(type) is { Transient: true });
 
     /// <summary>Whether the nearest class that .NET, an engine or this library contributes is more than data.</summary>

@@ -11,6 +11,12 @@ internal static class CollectionPlans
 
     public static CopyPlan List<T>() => new ListPlan<T>(LayoutOf<T>(), null);
 
+    public static CopyPlan Queue<T>() => new SequencePlan<Queue<T>, T>(
+        LayoutOf<T>(), (queue, elements) => Array.ForEach(elements, queue.Enqueue));
+
+    public static CopyPlan Stack<T>() => new SequencePlan<Stack<T>, T>(
+        LayoutOf<T>(), (stack, elements) => Array.ForEach([.. Enumerable.Reverse(elements)], stack.Push));
+
     public static CopyPlan Set<T>() => new SetPlan<T>(LayoutOf<T>());
 
     public static CopyPlan Map<TKey, TValue>()
@@ -30,6 +36,21 @@ internal static class CollectionPlans
             s_unfilled.Remove(clone);
             fill();
         }));
+    }
+
+    /// <summary>A collection that <paramref name="fill"/> gives its elements, in the order of enumeration.</summary>
+    private sealed class SequencePlan<T, TElement>(FieldLayout element, Action<T, TElement[]> fill)
+        : CopyPlan(typeof(T), keeps: false)
+        where T : class, IEnumerable<TElement>, new()
+    {
+        public override object Clone(object original) => new T();
+
+        public override void Detach(object original, object clone, Copier copier)
+        {
+            TElement[] elements = [.. (T)original];
+            copier.Detach(elements.AsSpan(), element);
+            fill((T)clone, elements);
+        }
     }
 
     private sealed class SetPlan<T>(FieldLayout element) : CopyPlan(typeof(HashSet<T>), keeps: false)

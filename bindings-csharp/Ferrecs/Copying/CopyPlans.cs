@@ -1,39 +1,19 @@
-using System.Collections.Concurrent;
 using System.Runtime.CompilerServices;
 using Ferrecs.Components;
+using Ferrecs.Reflection;
 
 namespace Ferrecs.Copying;
 
-/// <summary>
-/// Finds each type's <see cref="CopyPlan"/>, and keeps it for no longer than the type's assembly is in use.
-/// </summary>
-internal sealed class CopyPlans
+/// <summary>Finds each type's <see cref="CopyPlan"/>.</summary>
+internal static class CopyPlans
 {
-    private static volatile CopyPlans s_current = new();
-
-    /// <summary>
-    /// A weak table would keep these for ever, and with them this library, which an editor may unload.
-    /// </summary>
-    private readonly ConcurrentDictionary<Type, CopyPlan> _ofLasting = new();
-    private readonly ConditionalWeakTable<Type, CopyPlan> _ofCollectible = [];
+    private static volatile TypeMap<CopyPlan> s_plans = new();
 
     /// <summary>The plan of an object's type. Making one runs no user code.</summary>
     public static CopyPlan Of(object sample)
     {
-        (CopyPlans plans, Type type) = (s_current, sample.GetType());
-        if (plans._ofLasting.TryGetValue(type, out CopyPlan? plan) || plans._ofCollectible.TryGetValue(type, out plan))
-        {
-            return plan;
-        }
-
-        plan = RuntimeFeature.IsDynamicCodeSupported ? ReflectedPlans.Make(sample) : SchemaPlans.Make(sample);
-        if (plan.Problem is null)
-        {
-            // Otherwise an assembly that has yet to be loaded may bring the schema.
-            _ = type.IsCollectible ? plans._ofCollectible.TryAdd(type, plan) : plans._ofLasting.TryAdd(type, plan);
-        }
-
-        return plan;
+        TypeMap<CopyPlan> plans = s_plans;
+        return plans.Find(sample.GetType()) ?? Make(sample, plans);
     }
 
     /// <summary>The offset of each <see cref="Entity"/> in an unmanaged component.</summary>
@@ -46,6 +26,14 @@ internal sealed class CopyPlans
     public static void RegisterAsset(Type type)
     {
         Assets.Register(type);
-        s_current = new CopyPlans();
+        s_plans = new();
+    }
+
+    private static CopyPlan Make(object sample, TypeMap<CopyPlan> plans)
+    {
+        CopyPlan plan = RuntimeFeature.IsDynamicCodeSupported ? ReflectedPlans.Make(sample) : SchemaPlans.Make(sample);
+
+        // An assembly that has yet to be loaded may bring a schema that is missing.
+        return plan.Problem is null ? plans.GetOrAdd(plan.Type, _ => plan) : plan;
     }
 }

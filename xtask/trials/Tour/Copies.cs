@@ -12,6 +12,8 @@ internal static class Copies
         var (rope, flag) = (new Rope(), new Flag());
         var rigging =
             new Rigging { Loads = { ["Main"] = [(mast, rope)] }, Spare = [rope], Flag = flag, Watch = { mast } };
+        Array.ForEach([mast, ship], rigging.Shifts.Enqueue);
+        Array.ForEach([new Rope(), rope], rigging.Coils.Push);
         ship.Add(rigging).Add(new Lookout(1, mast));
 
         Entity one = world.Spawn();
@@ -29,7 +31,8 @@ internal static class Copies
         (Rigging own, Entity ownMast) = (one.Read<Rigging>(), one.Children.Single());
         (Entity post, Rope ownRope) = own.Loads["main"].Single();
         bool pointsHome = post == ownMast && own.Watch.Contains(ownMast) && one.Read<Lookout>().Post == ownMast;
-        bool isOneRope = ownRope == own.Spare[0] && ownRope != rope;
+        pointsHome &= own.Shifts.SequenceEqual([ownMast, one]);
+        bool isOneRope = ownRope == own.Spare[0] && ownRope == own.Coils.Peek() && ownRope != rope;
         return $"copies: point home: {pointsHome && one.Read<Helm>().Entity == one}, " +
             $"one rope of {ownRope.Length}: {isOneRope}, the same flag: {own.Flag == flag}";
     }
@@ -54,6 +57,10 @@ internal sealed class Rigging
     public Dictionary<string, List<(Entity, Rope)>> Loads { get; } = new(StringComparer.OrdinalIgnoreCase);
 
     public HashSet<Entity> Watch { get; } = [];
+
+    public Queue<Entity> Shifts { get; } = new();
+
+    public Stack<Rope> Coils { get; } = new();
 
     public Rope[] Spare { get; init; } = [];
 

@@ -107,6 +107,8 @@ internal sealed class ListCodec<T> : CollectionCodec<List<T>, T>
 /// <summary>A queue, from the element that leaves it next.</summary>
 internal sealed class QueueCodec<T> : CollectionCodec<Queue<T>, T>
 {
+    public override Copying.CopyPlan NewCopyPlan() => Copying.CollectionPlans.Queue<T>();
+
     protected override void WriteElements(Queue<T> collection, WireWriter writer)
     {
         writer.Count(collection.Count);
@@ -122,6 +124,8 @@ internal sealed class QueueCodec<T> : CollectionCodec<Queue<T>, T>
 /// <summary>A stack, from its top.</summary>
 internal sealed class StackCodec<T> : CollectionCodec<Stack<T>, T>
 {
+    public override Copying.CopyPlan NewCopyPlan() => Copying.CollectionPlans.Stack<T>();
+
     protected override void WriteElements(Stack<T> collection, WireWriter writer)
     {
         writer.Count(collection.Count);
