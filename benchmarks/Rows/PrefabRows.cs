@@ -35,7 +35,10 @@ internal sealed class PrefabRows : IRowGroup
             scene.World.SpawnWith(Position.Of(part), new Owner(prefab)).ChildOf(prefab);
         }
 
-        return new Trial(scene, () => instantiate(scene.World, prefab, size)) { Prepare = scene.Clear };
+        return new Trial(scene, () => instantiate(scene.World, prefab, size))
+        {
+            Prepare = () => scene.World.DespawnAll(),
+        };
     });
 
     private record struct Owner(Entity Entity);

@@ -106,6 +106,9 @@ public sealed class KnownTypeTests
                     }
 
                     world.LoadJson(json);
+                    Dictionary<object, Mana[]> book = new() { [new List<Rune>()] = [mages.First().Item2] };
+                    world.SpawnWith(book).Duplicate();
+                    world.Restore(world.Snapshot());
                     return string.Concat(mages.Select(row => $"{row.Item2.Points} {row.Item2.Note} {row.Item2.Since}"));
                 }
             }
