@@ -180,10 +180,6 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// <summary>Outside a graph, all that holds no references crosses as its bytes.</summary>
     protected int SizeIn(object? graph) => graph is null ? memorySize : Size;
 
-    /// <summary>Refuses a type whose values only a graph can have.</summary>
-    protected TGraph GraphOf<TGraph>(TGraph? graph) =>
-        graph ?? throw new NotSupportedException($"A snapshot's bytes cannot hold a {Name}. Save a scene instead.");
-
     protected virtual void ForgetParts()
     {
     }
@@ -279,37 +275,13 @@ internal abstract class ValueCodec<T>() : ValueCodec(typeof(T), RuntimeHelpers.I
     protected sealed override void ReadManaged(ref byte place, ref WireReader reader) => ReadValue(ref Unsafe.As<byte, T>(ref place), ref reader);
 
     /// <summary>Reads the number of an object of a graph, and gives that object.</summary>
-    protected T ReadReference(T initial, ref WireReader reader) => GraphOf(reader.Objects).Resolve(reader.Number(), initial) switch
-    {
-        null => default!,
-        T found => found,
-        _ => throw ObjectReader.Damaged(),
-    };
-
-    /// <summary>Writes an object's content in place of its number, as a snapshot of version 1 has it.</summary>
-    protected void WriteInline(object value, WireWriter writer)
-    {
-        if (value.GetType() != Type)
+    protected static T ReadReference(T initial, ref WireReader reader) =>
+        reader.Objects!.Resolve(reader.Number(), initial) switch
         {
-            throw new NotSupportedException(
-                $"A {value.GetType()} is stored as a {Name}, so saving it would lose what the subclass adds. " +
-                "Store it under its own type, or mark the field [NonSerialized].");
-        }
-
-        writer.Descend(this);
-        WriteObject(value, writer);
-        writer.Ascend();
-    }
-
-    /// <summary>Reads what <see cref="WriteInline"/> has written.</summary>
-    protected T ReadInline(T initial, ref WireReader reader)
-    {
-        reader.Descend(this);
-        object value = CreateObject(reader, 0, initial);
-        FillObject(value, ref reader);
-        reader.Ascend();
-        return (T)value;
-    }
+            null => default!,
+            T found => found,
+            _ => throw ObjectReader.Damaged(),
+        };
 
     private static bool HasNull(ReadOnlySpan<T> values)
     {

@@ -5,7 +5,7 @@ namespace Ferrecs.Reflection;
 /// <summary>Takes values off the front of their wire form, which may be hostile.</summary>
 /// <remarks>The bytes of a value that has a size are copied as they are: the core checks those.</remarks>
 /// <param name="bytes">The values.</param>
-/// <param name="objects">The objects that they refer to. Without it, each stands in place of its number.</param>
+/// <param name="objects">The objects that they refer to. Without it, no value may hold a reference.</param>
 internal ref struct WireReader(ReadOnlySpan<byte> bytes, ObjectReader? objects = null)
 {
     /// <summary>How many elements that take no bytes one input may have.</summary>
@@ -45,13 +45,13 @@ internal ref struct WireReader(ReadOnlySpan<byte> bytes, ObjectReader? objects =
     /// <summary>Has keys of a type put into a set or a dictionary, as soon as they are complete.</summary>
     public readonly void Hash(ValueCodec keys, Action hash)
     {
-        if (objects is null || keys.Size >= 0 || keys.Kind == ValueKind.String)
+        if (keys.Size >= 0 || keys.Kind == ValueKind.String)
         {
             hash();
         }
         else
         {
-            objects.HashLater(hash);
+            objects!.HashLater(hash);
         }
     }
 
@@ -77,7 +77,8 @@ internal ref struct WireReader(ReadOnlySpan<byte> bytes, ObjectReader? objects =
     {
         if (WireWriter.IsTooDeep(++_depth))
         {
-            throw new WorldFormatException($"A {codec.Name} is nested more than {WireWriter.MaxDepth} deep. Flatten the value.");
+            throw new WorldFormatException(
+                $"A {codec.Name} is nested too deep for this thread's stack. Load on a thread with a larger one.");
         }
     }
 

@@ -4,15 +4,12 @@ using System.Runtime.InteropServices;
 namespace Ferrecs.Reflection;
 
 /// <summary>Collects values in the form that <c>core/src/tooling/wire.rs</c> describes.</summary>
-/// <param name="objects">Takes the objects that they refer to. Without it, each stands in place of its number.</param>
+/// <param name="objects">Takes the objects that they refer to. Without it, no value may hold a reference.</param>
 /// <param name="limit">The most bytes.</param>
 internal sealed class WireWriter(ObjectWriter? objects = null, long limit = long.MaxValue)
 {
-    /// <summary>The count of a null string, list or map.</summary>
+    /// <summary>The count of a null string.</summary>
     public const int Null = -1;
-
-    /// <summary>The most levels of one value.</summary>
-    public const int MaxDepth = 256;
 
     private byte[] _bytes = [];
     private int _depth;
@@ -58,15 +55,14 @@ internal sealed class WireWriter(ObjectWriter? objects = null, long limit = long
         if (IsTooDeep(++_depth))
         {
             throw new NotSupportedException(
-                $"A {codec.Name} contains itself, or is nested more than {MaxDepth} deep, and values are saved as trees. " +
-                "Mark the field that leads back [NonSerialized], or refer to an Entity instead.");
+                $"A {codec.Name} is nested too deep for this thread's stack. Save on a thread with a larger one.");
         }
     }
 
     public void Ascend() => _depth--;
 
-    /// <summary>Frames that hold large structs can use up a small stack before the limit.</summary>
-    public static bool IsTooDeep(int depth) => depth > 8 && (depth > MaxDepth || !RuntimeHelpers.TryEnsureSufficientExecutionStack());
+    /// <summary>Frames that hold large structs can use up a small stack.</summary>
+    public static bool IsTooDeep(int depth) => depth > 8 && !RuntimeHelpers.TryEnsureSufficientExecutionStack();
 
     private void Grow(long count)
     {

@@ -25,30 +25,11 @@ internal abstract class CollectionCodec<T, TElement> : WrapperCodec<T?, TElement
     public sealed override void FillObject(object value, ref WireReader content) =>
         Fill((T)value, CountOf(ref content), ref content);
 
-    protected sealed override void WriteValue(in T? value, WireWriter writer)
-    {
-        if (writer.Objects is { } objects)
-        {
-            writer.Count(objects.NumberOf(value, this));
-        }
-        else if (value is { } collection)
-        {
-            WriteInline(collection, writer);
-        }
-        else
-        {
-            writer.Count(WireWriter.Null);
-        }
-    }
+    protected sealed override void WriteValue(in T? value, WireWriter writer) =>
+        writer.Count(writer.Objects!.NumberOf(value, this));
 
-    protected sealed override void ReadValue(ref T? value, ref WireReader reader)
-    {
-        WireReader ahead = reader;
-        value = reader.Objects is not null ? ReadReference(value, ref reader)
-            : ahead.Number() != WireWriter.Null ? ReadInline(value, ref reader)
-            : null;
-        reader = value is null && reader.Objects is null ? ahead : reader;
-    }
+    protected sealed override void ReadValue(ref T? value, ref WireReader reader) =>
+        value = ReadReference(value, ref reader);
 
     /// <summary>Writes the count too.</summary>
     protected abstract void WriteElements(T collection, WireWriter writer);

@@ -105,23 +105,14 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
     {
         if (typeof(T).IsValueType)
         {
-            writer.Take(Version > 1 && writer.Objects is not null ? sizeof(int) : 0).Clear();
+            writer.Take(Version > 1 ? sizeof(int) : 0).Clear();
             writer.Descend(this);
             WriteFields(in value, writer);
             writer.Ascend();
         }
-        else if (writer.Objects is { } objects)
-        {
-            writer.Count(objects.NumberOf(value, this));
-        }
-        else if (value is { } instance)
-        {
-            writer.Flag(true);
-            WriteInline(instance, writer);
-        }
         else
         {
-            writer.Flag(false);
+            writer.Count(writer.Objects!.NumberOf(value, this));
         }
     }
 
@@ -129,13 +120,11 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
     {
         if (!typeof(T).IsValueType)
         {
-            value = reader.Objects is not null ? ReadReference(value, ref reader)
-                : reader.Flag() ? ReadInline(value, ref reader)
-                : default!;
+            value = ReadReference(value, ref reader);
         }
-        else if (Version > 1 && reader.Objects is { } objects && reader.Number() is not 0 and int migrated)
+        else if (Version > 1 && reader.Number() is not 0 and int migrated)
         {
-            value = objects.Resolve(migrated, null) is T result ? result : throw ObjectReader.Damaged();
+            value = reader.Objects!.Resolve(migrated, null) is T result ? result : throw ObjectReader.Damaged();
         }
         else
         {

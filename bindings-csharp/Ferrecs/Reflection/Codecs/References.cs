@@ -13,7 +13,7 @@ internal sealed class AbstractCodec<T> : ValueCodec<T?>
 
     /// <summary>A plain <c>new object()</c> has no data, and is no known type either.</summary>
     protected override void WriteValue(in T? value, WireWriter writer) => writer.Count(value?.GetType() != typeof(object)
-        ? GraphOf(writer.Objects).NumberOf(value, this)
+        ? writer.Objects!.NumberOf(value, this)
         : throw new NotSupportedException("A plain object, such as a lock, cannot be saved. Mark its field [NonSerialized]."));
 
     protected override void ReadValue(ref T? value, ref WireReader reader) => value = ReadReference(value, ref reader);
@@ -63,7 +63,7 @@ internal sealed class GridCodec<T, TElement>(Func<int[], T> create) : WrapperCod
         Elements.ReadAll(ElementsOf((Array)value), ref content);
     }
 
-    protected override void WriteValue(in T? value, WireWriter writer) => writer.Count(GraphOf(writer.Objects).NumberOf(value, this));
+    protected override void WriteValue(in T? value, WireWriter writer) => writer.Count(writer.Objects!.NumberOf(value, this));
 
     protected override void ReadValue(ref T? value, ref WireReader reader) => value = ReadReference(value, ref reader);
 
@@ -101,18 +101,15 @@ internal sealed class SurrogateCodec<T, TSurrogate>(Func<T, TSurrogate> save, Fu
         }
         else
         {
-            writer.Count(GraphOf(writer.Objects).NumberOf(value, this));
+            writer.Count(writer.Objects!.NumberOf(value, this));
         }
     }
 
-    protected override void ReadValue(ref T value, ref WireReader reader)
-    {
-        GraphOf(reader.Objects);
+    protected override void ReadValue(ref T value, ref WireReader reader) =>
         value = typeof(T).IsValueType ? Loader.Convert(ref reader) : ReadReference(value, ref reader);
-    }
 
     private void WriteSurrogate(T value, WireWriter writer) => Loader.Source.Write(
-        GraphOf(writer.Objects).RunsUserCode ? save(value)
+        writer.Objects!.RunsUserCode ? save(value)
             : throw new NotSupportedException($"A {Name} has a surrogate, which runs only for a save."),
         writer);
 }
