@@ -78,6 +78,9 @@ static void bytes_carry_a_world_to_another_unless_they_are_damaged(void) {
 
     w = ferrecs_world_new();
     OK(ferrecs_tag(w, "First", &boss));
+    FAILS(FORMAT, ferrecs_snapshot_restore(w, read, 0));
+    OK(ferrecs_snapshot_restore(w, read, FERRECS_RESTORE_SKIP_UNKNOWN));
+    OK(ferrecs_find(w, "wolf", &e));
     OK(FERRECS_COMPONENT(w, Heat, &heat_schema));
     FAILS(UNSUPPORTED, ferrecs_snapshot_restore(w, snapshot, 0));
     OK(ferrecs_snapshot_restore(w, read, 0));
