@@ -112,7 +112,7 @@ public sealed class BytesTests : SnapshotTest
             [[typeof(int)], [typeof(Squad), typeof(Counter), typeof(Likes)]],
             [[typeof(Likes)], [typeof(int), typeof(Squad)]],
         ];
-        foreach ((Type[][] saved, Type[][] loaded) in layouts.SelectMany(_ => layouts, (first, second) => (first, second)))
+        foreach ((Type[][] saved, Type[][] loaded) in layouts.SelectMany(_ => layouts, ValueTuple.Create))
         {
             using World source = WorldWith(saved), target = WorldWith(loaded);
             Entity first = source.Spawn();
@@ -144,7 +144,8 @@ public sealed class BytesTests : SnapshotTest
 
         static IEnumerable<string> Picture(World world) => world.Select(entity => string.Join(' ',
             entity, entity.IsActive, entity.HasTag("odd"), entity.TryRead(out int n) && entity.IsEnabled<int>(), n,
-            entity.TryRead(out Squad? squad) ? squad!.Motto : null, entity.TryRead(out Counter? counter) ? counter!.Starts : -1,
+            entity.TryRead(out Squad? squad) ? squad!.Motto : null,
+            entity.TryRead(out Counter? counter) ? counter!.Starts : -1,
             string.Concat(entity.Get<Likes>(Match.Any)))).Order();
     }
 

@@ -1,6 +1,6 @@
 namespace Ferrecs.Tests.Snapshots;
 
-/// <summary>Bytes survive changes of their types. A type named <c>was.X</c> stands for an earlier <c>now.X</c>.</summary>
+/// <summary>Bytes survive changes of their types. <c>was.X</c> stands for an earlier <c>now.X</c>.</summary>
 /// <remarks>Adding a surrogate or a migration renews the process's schemas, so these tests run alone.</remarks>
 [Collection(nameof(RunsAlone))]
 public sealed class ChangedTypeTests : SnapshotTest
@@ -26,7 +26,8 @@ public sealed class ChangedTypeTests : SnapshotTest
 
         Restore(World, Aged(World));
 
-        Expect.InOrder(World.Stream<Now.Weapon, int>().Select(row => row.Item2), new(0.5, 3, target), new(double.NaN, -4, dead));
+        Expect.InOrder(
+            World.Stream<Now.Weapon, int>().Select(row => row.Item2), new(0.5, 3, target), new(double.NaN, -4, dead));
         Assert.Equal(new Now.Weapon(1, 5, default, 0.9f), World.Resource<Now.Weapon>());
     }
 
@@ -80,7 +81,8 @@ public sealed class ChangedTypeTests : SnapshotTest
     public void Objects_stay_shared_between_changed_and_unchanged_types()
     {
         List<Entity> members = [World.Spawn()];
-        Entity entity = World.SpawnWith(new Squad { Members = members }, new Was.Party { Members = members }).Add(Link.With(Red));
+        Entity entity = World.SpawnWith(new Squad { Members = members }, new Was.Party { Members = members });
+        entity.Add(Link.With(Red));
         members.Add(entity);
 
         Restore(World, Aged(World));
@@ -114,7 +116,8 @@ public sealed class ChangedTypeTests : SnapshotTest
         Restore(World, snapshot);
 
         Assert.Equal(new Now.Shield(5, 0), entity.Read<Now.Shield>());
-        Assert.StartsWith("now.Shield has no field \"Weigth\", so it was skipped.", Assert.Single(snapshot.Warnings), StringComparison.Ordinal);
+        string warning = Assert.Single(snapshot.Warnings);
+        Assert.StartsWith("now.Shield has no field \"Weigth\", so it was skipped.", warning, StringComparison.Ordinal);
     }
 
     [Fact]
@@ -133,7 +136,8 @@ public sealed class ChangedTypeTests : SnapshotTest
 
         Assert.Equal(
             Enumerable.Range(0, 6).Select(n => (n, $"{n}", 2, n != 4)),
-            entities.Select(entity => (entity.Read<int>(), entity.Read<string>(), entity.Components.Count, entity.IsEnabled<int>())));
+            entities.Select(entity =>
+                (entity.Read<int>(), entity.Read<string>(), entity.Components.Count, entity.IsEnabled<int>())));
         Assert.Contains("now.Shiled", Assert.Single(snapshot.Warnings), StringComparison.Ordinal);
     }
 
@@ -224,7 +228,8 @@ public sealed class ChangedTypeTests : SnapshotTest
         internal enum Marks : long { Torn = 1, Hot = 4, Wet = 1L << 40 }
 
         [Reflect("now.Weapon", Formerly = ["now.Gun"])]
-        internal record struct Weapon(double Reach, long Damage, [field: Formerly("Aim")] Entity Target, float Accuracy = 0.9f);
+        internal record struct Weapon(
+            double Reach, long Damage, [field: Formerly("Aim")] Entity Target, float Accuracy = 0.9f);
 
         [Reflect("now.Cargo")]
         internal record struct Cargo(Goods Goods, Marks Marks);

@@ -49,7 +49,8 @@ public sealed class DamageTests : SnapshotTest
         byte[] good = FileOf(version);
         Restore(World, good);
         (byte[] state, int refused, int accepted) = (BytesOf(World), 0, 0);
-        foreach ((int at, int change) in Enumerable.Range(0, good.Length).SelectMany(at => new[] { (at, 1), (at, -1), (at, 128) }))
+        int[] changes = [1, -1, 128];
+        foreach ((int at, int change) in Enumerable.Range(0, good.Length).SelectMany(_ => changes, ValueTuple.Create))
         {
             byte[] bytes = [.. good];
             bytes[at] += (byte)change;

@@ -75,7 +75,8 @@ public sealed class FixtureTests : SnapshotTest
         TypeSchema.AddMigration<Vigour, Stamina>(1, old => new Stamina(old.Points / 100f));
         Restore(World, bytes);
 
-        Assert.Equal((0.4f, 0.02f), (World.GetEntityByName("grey").Read<Stamina>().Share, World.Resource<Stamina>().Share));
+        Assert.Equal(0.4f, World.GetEntityByName("grey").Read<Stamina>().Share);
+        Assert.Equal(0.02f, World.Resource<Stamina>().Share);
     }
 
     [Reflect("v1.Energy", Version = 2)]

@@ -8,7 +8,8 @@ public sealed class SecondFixtureTests : SnapshotTest
     static SecondFixtureTests()
     {
         TypeSchema.AddSurrogate<Texture, string>(texture => texture.Path, path => new Texture(path));
-        TypeSchema.AddSurrogate<Handle, string>(handle => new string('#', (int)handle.Slot), text => new Handle(text?.Length ?? 0));
+        TypeSchema.AddSurrogate<Handle, string>(
+            handle => new string('#', (int)handle.Slot), text => new Handle(text?.Length ?? 0));
     }
 
     [Flags]
@@ -40,7 +41,8 @@ public sealed class SecondFixtureTests : SnapshotTest
     {
         SetUp(World);
         var (guild, fur) = (new Guild { Name = "mages" }, new Texture("fur.png"));
-        Entity mage = World.SpawnWith(new Vigour(40)), imp = World.SpawnWith(new Vigour(7), new Ward(1), new Handle(12), new Skin(fur));
+        Entity mage = World.SpawnWith(new Vigour(40));
+        Entity imp = World.SpawnWith(new Vigour(7), new Ward(1), new Handle(12), new Skin(fur));
         var spell = new Spell { Element = Element.Fire | Element.Frost };
         var book = new Book
         {
@@ -81,9 +83,10 @@ public sealed class SecondFixtureTests : SnapshotTest
         Assert.Equal(new short[,] { { 1, 2, 3 }, { 4, 5, 6 } }, book.Map);
         Assert.Same(guild, book.Grudges![imp]);
         Assert.Same(book.Cover, imp.Read<Skin>().Texture);
-        Assert.Equal(("fur.png", new Handle(12), new Handle(3)), (book.Cover!.Path, imp.Read<Handle>(), World.Resource<Handle>()));
+        Assert.Equal("fur.png", book.Cover!.Path);
+        Assert.Equal((new Handle(12), new Handle(3)), (imp.Read<Handle>(), World.Resource<Handle>()));
         Assert.Equal(2, World.Query<Guild>(Match.Link(guild)).Compile().Count);
-        Assert.Equal((true, true, true), (mage.HasTag("wise"), mage.Has(Link.With("wise")), imp.Has(Link.With("tamed"))));
+        Assert.True(mage.HasTag("wise") && mage.Has(Link.With("wise")) && imp.Has(Link.With("tamed")));
         Assert.Equal(Version2, BytesOf(World));
         World.Progress(0);
         Assert.Equal([8], seen);

@@ -35,7 +35,7 @@ public sealed class WorldSnapshot : IDisposable
     }
 
     /// <summary>Reads what <see cref="ToBytes"/> or <see cref="Save"/> wrote, for any world to restore.</summary>
-    /// <remarks>Types and values are checked by <see cref="World.Restore"/>, and all else here. The bytes need not be trusted.</remarks>
+    /// <remarks>The bytes need not be trusted. <see cref="World.Restore"/> checks their types and values.</remarks>
     /// <exception cref="WorldFormatException">The bytes are damaged, of a newer version, or not a snapshot.</exception>
     public static WorldSnapshot FromBytes(ReadOnlySpan<byte> bytes) => Read(bytes, null);
 
@@ -52,7 +52,7 @@ public sealed class WorldSnapshot : IDisposable
             nameof(options));
     }
 
-    /// <summary>The snapshot as bytes, without transient types. Equal states give equal bytes, in any process.</summary>
+    /// <summary>The bytes, without transient types. Equal states give equal bytes, in any process.</summary>
     /// <exception cref="NotSupportedException">A type that is not transient has no schema, or an opaque field.</exception>
     /// <exception cref="ObjectDisposedException">The snapshot is disposed.</exception>
     public byte[] ToBytes()

@@ -28,11 +28,11 @@ public partial class World
     }
 
     /// <summary>Replaces the world's state with a snapshot's, all or nothing. Handles from before the snapshot are valid again, and later ones must be discarded.</summary>
-    /// <param name="snapshot">One that this world gave, or one from <see cref="WorldSnapshot.FromBytes(ReadOnlySpan{byte})"/>. It can be restored again.</param>
+    /// <param name="snapshot">One that this world gave, or one from bytes. It can be restored again.</param>
     /// <param name="notify">Whether OnRemove fires for the old state, and OnAdd and OnSet for the new.</param>
     /// <exception cref="ArgumentException">Another world gave the snapshot.</exception>
     /// <exception cref="InvalidOperationException">The world is locked, or the snapshot is in use.</exception>
-    /// <exception cref="WorldFormatException">The snapshot has a bad value or an unknown type, or the world has other rules for a type.</exception>
+    /// <exception cref="WorldFormatException">A value is bad, or a type is unknown or set up otherwise.</exception>
     /// <exception cref="NotSupportedException">A type in a snapshot from bytes has no schema, or an opaque field.</exception>
     /// <exception cref="ObjectDisposedException">The world or the snapshot is disposed.</exception>
     public void Restore(WorldSnapshot snapshot, bool notify = false)
