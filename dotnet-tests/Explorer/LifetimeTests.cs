@@ -92,7 +92,7 @@ public class LifetimeTests : ExplorerTest
         Task<Answer> spawn = Server.Begin("POST", "/entities");
         using (World.Lock())
         {
-            Thread.Sleep(100);
+            Server.AwaitArrival(requests: 1);
             Assert.Throws<InvalidOperationException>(Server.Explorer.Poll);
             Assert.Throws<InvalidOperationException>(() => World.Progress(0));
             Assert.Equal(0, World.Count);
@@ -120,7 +120,7 @@ public class LifetimeTests : ExplorerTest
         };
 
         Socket[] clients = [.. Enumerable.Range(0, 5).Select(_ => Server.Open(request))];
-        Thread.Sleep(100);
+        Server.AwaitArrival(clients.Length);
 
         Assert.All(clients, client => Assert.Equal(204, Server.StatusOn(client)));
         Array.ForEach(clients, client => client.Dispose());

@@ -96,6 +96,11 @@ internal sealed class Served : IDisposable
         return task.GetAwaiter().GetResult();
     }
 
+    /// <summary>Waits, without polling, until so many requests wait for the world.</summary>
+    public void AwaitArrival(int requests) => Assert.True(
+        SpinWait.SpinUntil(() => Begin("GET", "/health").GetAwaiter().GetResult().Headers["x-waiting"] == $"{requests}", Patience),
+        "The requests did not arrive.");
+
     /// <summary>Opens a connection and writes to it. <c>HOST</c> stands for the explorer's own.</summary>
     public Socket Open(string text = "")
     {

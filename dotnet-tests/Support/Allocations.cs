@@ -4,23 +4,31 @@ internal static class Allocations
 {
     /// <summary>Asserts that <paramref name="frame"/> stops allocating on this thread once it is warm.</summary>
     /// <remarks>
-    /// It takes the best of several windows. The runtime allocates now and then as it recompiles, and a background collection
-    /// can add up to 8 KB to the count of a thread that has allocated nothing.
+    /// The runtime allocates now and then by itself, so a window with an allocation is followed by another. Each is longer
+    /// than all before it, so it meets whatever recurs within the first, and a list that grows by doubling too.
     /// </remarks>
     public static void None(Action frame)
     {
-        long least = long.MaxValue;
-        for (int window = 0; window < 5 && least > 0; window++)
+        long bytes = BytesOf(frame, rounds: 10);
+        for (int rounds = 256; rounds <= 1024; rounds *= 2)
         {
-            long before = GC.GetAllocatedBytesForCurrentThread();
-            for (int round = 0; round < 10; round++)
+            if ((bytes = BytesOf(frame, rounds)) == 0)
             {
-                frame();
+                break;
             }
-
-            least = Math.Min(least, GC.GetAllocatedBytesForCurrentThread() - before);
         }
 
-        Assert.Equal(0, least);
+        Assert.Equal(0, bytes);
+    }
+
+    private static long BytesOf(Action frame, int rounds)
+    {
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        while (rounds-- > 0)
+        {
+            frame();
+        }
+
+        return GC.GetAllocatedBytesForCurrentThread() - before;
     }
 }

@@ -30,7 +30,6 @@ const FILES: &[(&str, &str)] = files!(
 pub(super) fn file(path: &str) -> Option<Reply> {
     let (extension, text) = match path {
         "/" => ("html", include_str!("page/index.html")),
-        "/health" => ("txt", "OK"),
         _ => (path.rsplit('.').next()?, FILES.iter().find(|file| file.0 == path)?.1),
     };
     let media_type = match extension {

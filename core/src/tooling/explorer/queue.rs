@@ -73,6 +73,10 @@ impl Queue {
         waiting.iter().position(|request| request.0 == ticket).and_then(|place| waiting.remove(place)).is_some()
     }
 
+    pub fn len(&self) -> usize {
+        self.waiting().len()
+    }
+
     /// The oldest request.
     pub fn take(&self) -> Option<(Route, Responder)> {
         self.waiting().pop_front().map(|(_, route, responder)| (route, responder))

@@ -44,6 +44,11 @@ impl Reply {
         self.with(HeaderName::from_static("x-total-count"), total.into())
     }
 
+    /// Says that the server runs, and how many requests wait for the world.
+    pub fn health(waiting: usize) -> Self {
+        Self::new("text/plain; charset=utf-8", "OK").with(HeaderName::from_static("x-waiting"), waiting.into())
+    }
+
     pub fn in_frame(self, frame: u64) -> Self {
         self.with(HeaderName::from_static("x-world-frame"), frame.into())
     }

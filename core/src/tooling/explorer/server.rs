@@ -110,7 +110,8 @@ impl Site {
     async fn answer(&self, request: Request<Incoming>) -> Answer {
         let (head, body) = request.into_parts();
         self.guards.check_caller(&head)?;
-        if let Some(file) = page::file(head.uri.path()) {
+        let health = (head.uri.path() == "/health").then(|| Reply::health(self.queue.len()));
+        if let Some(file) = health.or_else(|| page::file(head.uri.path())) {
             return route::allow(&head.method, "GET, HEAD").map(|()| file);
         }
         self.guards.check_token(&head.headers)?;
