@@ -13,6 +13,11 @@ const EPOCHS: u16 = 1 << 10;
 const WORLD_MASK: u64 = ((1 << 18) - 1) << INDEX_BITS;
 const GENERATION_SHIFT: u32 = 48;
 
+/// The layout of a handle, by the names that a host knows it by.
+#[cfg(feature = "host")]
+pub const BITS: &[(&str, u64)] =
+    &[("SlotShift", INDEX_BITS as u64), ("World", WORLD_MASK), ("GenerationShift", GENERATION_SHIFT as u64)];
+
 /// The most entities that one world holds.
 pub const MAX_ENTITIES: usize = 1 << INDEX_BITS;
 /// The most worlds that a process holds at once.

@@ -185,12 +185,12 @@ public sealed class DebuggerViewTests : WorldTest
     [Theory]
     [InlineData(true)]
     [InlineData(false)]
-    public void A_view_does_not_wait_for_a_thread_that_is_stopped_inside_the_world(bool favoured)
+    public void A_view_does_not_wait_for_a_thread_that_is_stopped_inside_the_world(bool biased)
     {
         using var world = new World();
         Entity entity = world.Spawn().Add(1);
 
-        using (StopInside(world, favoured))
+        using (StopInside(world, biased))
         {
             Assert.Equal($"{entity} {Busy}", new Watch(entity).Text);
             Assert.Equal($"{entity} {Busy}", OnAnotherThread(() => new Watch(entity).Text));
@@ -224,17 +224,18 @@ public sealed class DebuggerViewTests : WorldTest
     }
 
     /// <summary>No public call stays inside the guard, so this takes it as a breakpoint there would find it.</summary>
-    private static Leaving StopInside(World world, bool favoured)
+    private static Leaving StopInside(World world, bool biased)
     {
-        object core = Watch.Member(world, "Core")!;
-        if (!favoured)
+        object guard = Watch.Member(Watch.Member(world, "Core")!, "_guard")!;
+        if (!biased)
         {
-            Monitor.Enter(core);
-            return new Leaving(() => Monitor.Exit(core));
+            object monitor = Watch.Member(guard, "_monitor")!;
+            Monitor.Enter(monitor);
+            return new Leaving(() => Monitor.Exit(monitor));
         }
 
-        object?[] thread = [null];
-        Assert.True((bool)core.GetType().GetMethod("TryEnter")!.Invoke(core, thread)!);
+        object?[] thread = [null, true];
+        Assert.True((bool)guard.GetType().GetMethod("TryEnterBiased")!.Invoke(guard, thread)!);
         return new Leaving(() => thread[0]!.GetType().GetProperty("Busy")!.SetValue(thread[0], (nint)0));
     }
 

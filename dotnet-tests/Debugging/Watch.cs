@@ -28,7 +28,10 @@ internal sealed partial class Watch(object value)
     /// <summary>Each row of a list as "name = value".</summary>
     public string[] Lines(string member) => [.. Rows(member).Select(row => $"{row.Name} = {row.Text}").Order(StringComparer.Ordinal)];
 
-    public static object? Member(object owner, string name) => owner.GetType().GetProperty(name, AnyInstance)!.GetValue(owner);
+    public static object? Member(object owner, string name) =>
+        owner.GetType().GetProperty(name, AnyInstance) is { } property
+            ? property.GetValue(owner)
+            : owner.GetType().GetField(name, AnyInstance)!.GetValue(owner);
 
     private string Format(string format) => Placeholder().Replace(format, found => $"{Member(value, found.Groups[1].Value)}");
 

@@ -1,9 +1,9 @@
 namespace Ferrecs.Tests.Entities;
 
-/// <summary>Like spawns in a row take rows that the core has booked. Nothing but the speed may show that.</summary>
+/// <summary>Like spawns in a row take rows that the core has reserved. Nothing but the speed may show that.</summary>
 public sealed class SpawnBurstTests : WorldTest
 {
-    /// <summary>Ends in the middle of a booking, in a column that has room for more.</summary>
+    /// <summary>Ends in the middle of a reservation, in a column that has room for more.</summary>
     private const int Burst = 150;
 
     [Theory]
@@ -135,7 +135,7 @@ public sealed class SpawnBurstTests : WorldTest
         Assert.Equal(Burst, positions.Count);
     }
 
-    /// <summary>With <paramref name="apart"/>, a call between any two spawns keeps them from taking booked rows.</summary>
+    /// <summary>With <paramref name="apart"/>, a call between any two spawns keeps them from taking reserved rows.</summary>
     private static string[] Play(int seed, int initialCapacity, bool apart)
     {
         using var world = new World(initialCapacity);

@@ -55,7 +55,7 @@ fn try_count(sh: &Shell, dotnet: &Dotnet, tally: &mut Tally) -> Result<()> {
         return Ok(());
     }
     let demo = demo::build(sh, dotnet)?;
-    let _folder = sh.push_dir("browser-tests");
+    let _folder = sh.push_dir("dotnet-tests/Explorer/browser");
     if cmd!(sh, "{npm} ci --prefer-offline --ignore-scripts --no-audit --no-fund").run().is_err() {
         tally.skip(SUITE, "npm cannot install playwright-core; connect to its registry");
         return Ok(());

@@ -8,7 +8,7 @@ use crate::{tools, workspace};
 
 const ACTIONLINT: &str = "1.7.12";
 const WORKFLOW: &str = ".github/workflows/ci.yml";
-const FUZZ: &str = "fuzz/Cargo.toml";
+const FUZZ: &str = "core/fuzz/Cargo.toml";
 const SOLUTION: &str = "Ferrecs.slnx";
 
 /// Runs every check, even after one has failed, so that one run shows all that there is to mend.

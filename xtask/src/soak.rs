@@ -39,7 +39,7 @@ pub fn run(sh: &Shell, options: &[&str]) -> Result<()> {
 fn misuse(sh: &Shell, _: u32) -> Result<()> {
     let dotnet = Dotnet::find_or_install(sh)?;
     workspace::build_native_library(sh)?;
-    let program = dotnet.build_offline("misuse/Ferrecs.Misuse.csproj", &[])?;
+    let program = dotnet.build_offline("dotnet-tests/Misuse/Ferrecs.Misuse.csproj", &[])?;
     Ok(dotnet.command(program).arg("--long").env("DOTNET_HOST_PATH", dotnet.executable()).run()?)
 }
 
@@ -69,11 +69,12 @@ fn fuzz(sh: &Shell, seconds: u32) -> Result<()> {
         Some(sh.push_env("PATH", tools::path_with([root.join("bin")])?))
     };
     let limit = format!("-max_total_time={seconds}");
-    for target in cmd!(sh, "cargo fuzz list").read()?.lines() {
+    for target in cmd!(sh, "cargo fuzz list --fuzz-dir core/fuzz").read()?.lines() {
         // What a run finds goes to the first folder, which Git ignores.
-        let corpus = sh.create_dir(format!("fuzz/corpus/{target}"))?;
-        let seeds = Some(format!("fuzz/seeds/{target}")).filter(|seeds| sh.path_exists(seeds));
-        let run = cmd!(sh, "cargo fuzz run {target} {corpus} {seeds...} -- {limit} {FUZZER_OPTIONS...}");
+        let corpus = sh.create_dir(format!("core/fuzz/corpus/{target}"))?;
+        let seeds = Some(format!("core/fuzz/seeds/{target}")).filter(|seeds| sh.path_exists(seeds));
+        let run =
+            cmd!(sh, "cargo fuzz run --fuzz-dir core/fuzz {target} {corpus} {seeds...} -- {limit} {FUZZER_OPTIONS...}");
         run.env("RUSTC_BOOTSTRAP", "1").run()?;
     }
     Ok(())

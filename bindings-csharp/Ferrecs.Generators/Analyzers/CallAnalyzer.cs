@@ -41,8 +41,10 @@ public sealed class CallAnalyzer : DiagnosticAnalyzer
         {
             if (check(call) is { } finding)
             {
-                SyntaxNode place = call.Syntax is InvocationExpressionSyntax { Expression: MemberAccessExpressionSyntax member } ? member.Name : call.Syntax;
-                context.ReportDiagnostic(Diagnostic.Create(finding.Rule, place.GetLocation(), call.TargetMethod.Name, finding.Detail));
+                SyntaxNode place = call.Syntax is InvocationExpressionSyntax
+                    { Expression: MemberAccessExpressionSyntax member } ? member.Name : call.Syntax;
+                context.ReportDiagnostic(
+                    Diagnostic.Create(finding.Rule, place.GetLocation(), call.TargetMethod.Name, finding.Detail));
             }
         }
     }

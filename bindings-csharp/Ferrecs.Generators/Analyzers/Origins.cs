@@ -23,27 +23,33 @@ internal static class Origins
             {
                 IConversionOperation { OperatorMethod: null } conversion => conversion.Operand,
                 IWithOperation copy => copy.Operand,
-                IInvocationOperation call => call.TargetMethod.IsFerrecs() && keeps(call, call.TargetMethod) ? call.Receiver() : null,
-                IPropertyReferenceOperation read when read.Property.IsFerrecs() => keeps(read, read.Property) ? read.Instance : null,
+                IInvocationOperation call =>
+                    call.TargetMethod.IsFerrecs() && keeps(call, call.TargetMethod) ? call.Receiver() : null,
+                IPropertyReferenceOperation read when read.Property.IsFerrecs() =>
+                    keeps(read, read.Property) ? read.Instance : null,
                 _ => FixedVariable(value, out IOperation? assigned) is null ? null : assigned,
             };
         }
     }
 
-    /// <summary>The variable that the expression reads, if that never changes, and its value where that is in sight.</summary>
+    /// <summary>
+    /// The variable that the expression reads, if that never changes, and its value where that is in sight.
+    /// </summary>
     public static ISymbol? FixedVariable(IOperation reference, out IOperation? value)
     {
         value = null;
         switch (reference)
         {
-            case ILocalReferenceOperation { Local: { RefKind: RefKind.None } local } when UsesOf(local, reference).All(IsRead):
+            case ILocalReferenceOperation { Local: { RefKind: RefKind.None } local }
+                when UsesOf(local, reference).All(IsRead):
                 value = RootOf(reference).Descendants().OfType<IVariableDeclaratorOperation>()
                     .FirstOrDefault(declarator => Same(declarator.Symbol, local))?.GetVariableInitializer()?.Value;
                 return local;
             case IParameterReferenceOperation { Parameter: { RefKind: RefKind.None or RefKind.In } parameter }
                 when !IsPrimary(parameter) && UsesOf(parameter, reference).All(IsRead):
                 return parameter;
-            case IMemberReferenceOperation { Instance: null or IInstanceReferenceOperation { ReferenceKind: InstanceReferenceKind.ContainingTypeInstance } } member:
+            case IMemberReferenceOperation { Instance: null
+                or IInstanceReferenceOperation { ReferenceKind: InstanceReferenceKind.ContainingTypeInstance } } member:
                 value = OnlyValueOf(member.Member, reference.SemanticModel!);
                 return value is null ? null : member.Member;
             default:
@@ -53,18 +59,24 @@ internal static class Origins
 
     /// <summary>Every mention of a local or a parameter in the member that holds <paramref name="near"/>.</summary>
     public static IEnumerable<IOperation> UsesOf(ISymbol variable, IOperation near) => RootOf(near).Descendants()
-        .Where(use => Same((use as ILocalReferenceOperation)?.Local ?? (ISymbol?)(use as IParameterReferenceOperation)?.Parameter, variable));
+        .Where(use => Same((use as ILocalReferenceOperation)?.Local
+            ?? (ISymbol?)(use as IParameterReferenceOperation)?.Parameter, variable));
 
-    public static bool Same(ISymbol? one, ISymbol? other) => one is not null && SymbolEqualityComparer.Default.Equals(one, other);
+    public static bool Same(ISymbol? one, ISymbol? other) =>
+        one is not null && SymbolEqualityComparer.Default.Equals(one, other);
 
-    /// <summary>What a read-only field or property of a class is set to, if that happens in one place in this file.</summary>
+    /// <summary>
+    /// What a read-only field or property of a class is set to, if that happens in one place in this file.
+    /// </summary>
     private static IOperation? OnlyValueOf(ISymbol member, SemanticModel model)
     {
         bool readOnly = member is IFieldSymbol { IsReadOnly: true } ||
             (member is IPropertySymbol { IsReadOnly: true, IsVirtual: false, IsOverride: false, IsAbstract: false } &&
-                member.DeclaringSyntaxReferences.FirstOrDefault()?.GetSyntax() is PropertyDeclarationSyntax { AccessorList: { } accessors } &&
+                member.DeclaringSyntaxReferences.FirstOrDefault()?.GetSyntax() is PropertyDeclarationSyntax
+                    { AccessorList: { } accessors } &&
                 accessors.Accessors.All(accessor => accessor is { Body: null, ExpressionBody: null }));
-        if (!readOnly || member.ContainingType is not { IsReferenceType: true, DeclaringSyntaxReferences: { Length: 1 } parts } ||
+        if (!readOnly ||
+            member.ContainingType is not { IsReferenceType: true, DeclaringSyntaxReferences: { Length: 1 } parts } ||
             parts[0].SyntaxTree != model.SyntaxTree)
         {
             return null;
@@ -92,7 +104,8 @@ internal static class Origins
         IArgumentOperation argument => argument.Parameter?.RefKind is RefKind.None or RefKind.In,
         ISimpleAssignmentOperation assignment => assignment.Value == use && !assignment.IsRef,
         IVariableInitializerOperation or IReturnOperation => use.Syntax.Parent is not RefExpressionSyntax,
-        IInvocationOperation or IMemberReferenceOperation or IConversionOperation or IWithOperation or IBinaryOperation or IUsingOperation => true,
+        IInvocationOperation or IMemberReferenceOperation or IConversionOperation or IWithOperation or IBinaryOperation
+            or IUsingOperation => true,
         _ => false,
     };
 

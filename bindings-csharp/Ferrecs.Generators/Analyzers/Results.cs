@@ -3,7 +3,9 @@ using Microsoft.CodeAnalysis.Operations;
 
 namespace Ferrecs.Generators.Analyzers;
 
-/// <summary>Finds results that must be used and are not. A result that is passed on, or assigned to <c>_</c>, counts as used.</summary>
+/// <summary>
+/// Finds results that must be used and are not. A result that is passed on, or assigned to <c>_</c>, counts as used.
+/// </summary>
 internal static class Results
 {
     public static Finding? CheckBatch(IInvocationOperation call)
@@ -15,7 +17,8 @@ internal static class Results
 
         IOperation batch = AfterEdits(call);
         bool forgotten = IsDropped(batch) ||
-            (LocalSetTo(batch) is { } local && Origins.UsesOf(local.Symbol, call).All(use => IsDropped(AfterEdits(use))));
+            (LocalSetTo(batch) is { } local &&
+                Origins.UsesOf(local.Symbol, call).All(use => IsDropped(AfterEdits(use))));
         return forgotten ? new Finding(Rules.UnsubmittedBatch) : null;
     }
 
@@ -27,7 +30,8 @@ internal static class Results
         }
 
         bool forgotten = IsDropped(call) ||
-            (LocalSetTo(call) is { Parent.Parent.Parent: not (IUsingOperation or IUsingDeclarationOperation) } local && !Origins.UsesOf(local.Symbol, call).Any());
+            (LocalSetTo(call) is { Parent.Parent.Parent: not (IUsingOperation or IUsingDeclarationOperation) } local &&
+                !Origins.UsesOf(local.Symbol, call).Any());
         return forgotten ? new Finding(Rules.UnreleasedLock) : null;
     }
 
@@ -47,7 +51,8 @@ internal static class Results
 
     private static IOperation AfterEdits(IOperation batch)
     {
-        while (batch.Parent is IInvocationOperation edit && edit.Member() is ("Batch", "Add" or "Remove") && edit.Instance == batch)
+        while (batch.Parent is IInvocationOperation edit && edit.Member() is ("Batch", "Add" or "Remove") &&
+            edit.Instance == batch)
         {
             batch = edit;
         }

@@ -2,13 +2,16 @@ using Microsoft.CodeAnalysis;
 
 namespace Ferrecs.Generators.Analyzers;
 
-/// <summary>The warnings. Each is for code that is sure to throw or to do nothing, and says what to write instead.</summary>
+/// <summary>
+/// The warnings. Each is for code that is sure to throw or to do nothing, and says what to write instead.
+/// </summary>
 internal static class Rules
 {
     public static readonly DiagnosticDescriptor WildcardStream = Warning(
         "FERRECS001",
         "This runner refuses a wildcard stream",
-        "{0} throws, because the stream was made with the wildcard {1}. Use For with one callback, or name one key and move the wildcard to a Has term.");
+        "{0} throws, because the stream was made with the wildcard {1}. " +
+        "Use For with one callback, or name one key and move the wildcard to a Has term.");
 
     public static readonly DiagnosticDescriptor WildcardKey = Warning(
         "FERRECS002",

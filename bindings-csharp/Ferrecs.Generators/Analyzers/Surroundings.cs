@@ -3,7 +3,9 @@ using Microsoft.CodeAnalysis.Operations;
 
 namespace Ferrecs.Generators.Analyzers;
 
-/// <summary>Finds calls that a world refuses inside its own runners and locks. Another world would allow them.</summary>
+/// <summary>
+/// Finds calls that a world refuses inside its own runners and locks. Another world would allow them.
+/// </summary>
 internal static class Surroundings
 {
     public static Finding? Check(IInvocationOperation call)
@@ -18,7 +20,8 @@ internal static class Surroundings
         // A function that is not a runner's own callback may be called at any time, so the search ends at the first.
         for (IOperation inner = call; inner is not ILocalFunctionOperation && inner.Parent is { } outer; inner = outer)
         {
-            if (needsUnlocked && outer is IUsingOperation { Resources: var held } && held.DescendantsAndSelf().Take(2).Any(part => LocksWorldOf(part, call)))
+            if (needsUnlocked && outer is IUsingOperation { Resources: var held } &&
+                held.DescendantsAndSelf().Take(2).Any(part => LocksWorldOf(part, call)))
             {
                 return Locked(call, "the using statement");
             }
@@ -26,7 +29,9 @@ internal static class Surroundings
             if (inner is IAnonymousFunctionOperation callback)
             {
                 return RunnerOf(callback) is not { } runner || !IsOfRunningWorld(call, callback.Symbol, runner) ? null
-                    : needsUnlocked ? Locked(call, runner.Member().Type is "Stream" or "FilteredStream" ? runner.TargetMethod.Name : "the system")
+                    : needsUnlocked ? Locked(call, runner.Member().Type is "Stream" or "FilteredStream"
+                        ? runner.TargetMethod.Name
+                        : "the system")
                     : runner.TargetMethod.Name == "Job" ? new Finding(Rules.InJob, jobRemedy!)
                     : null;
             }
@@ -41,28 +46,35 @@ internal static class Surroundings
             "Record the spawn in a CommandBufferPool's Local buffer, or pass it to World.Defer",
         ("World" or "Aspect", "Stream") or ("QueryBuilder", "Stream" or "Compile") =>
             "Make the query or stream before the Job, and use it inside",
-        ("World", "SetResource" or "RemoveResource" or "On" or "OnAdd" or "OnSet" or "OnRemove" or "CreateIndex" or "CreateSpatialIndex") =>
+        ("World", "SetResource" or "RemoveResource" or "On" or "OnAdd" or "OnSet" or "OnRemove" or "CreateIndex"
+            or "CreateSpatialIndex") =>
             "Call it before or after the Job, or pass it to World.Defer",
         _ => null,
     };
 
     private static bool NeedsUnlocked(IInvocationOperation call) => call.Member() is
-        ("World", "GC" or "Progress" or "RunPhase" or "ToJson" or "SaveJson" or "LoadJson" or "LoadJsonFile" or "Snapshot" or "Restore") or
+        ("World", "GC" or "Progress" or "RunPhase" or "ToJson" or "SaveJson" or "LoadJson" or "LoadJsonFile"
+            or "Snapshot" or "Restore") or
         ("Query" or "Stream" or "FilteredStream", "Truncate") or ("Query", "ToJson");
 
     /// <summary>What a system defers still runs inside the frame, where another frame cannot start.</summary>
     private static Finding Locked(IInvocationOperation call, string holder) => new(
         Rules.UnderLock,
         $"{holder} has locked the world. Call it afterwards, " +
-        (call.TargetMethod.Name is "Progress" or "RunPhase" ? "outside the world's systems" : "or pass it to World.Defer"));
+        (call.TargetMethod.Name is "Progress" or "RunPhase"
+            ? "outside the world's systems"
+            : "or pass it to World.Defer"));
 
     private static bool LocksWorldOf(IOperation held, IInvocationOperation call) =>
-        held is IInvocationOperation locking && locking.TargetMethod.IsFerrecs() && locking.Member() is ("World", "Lock") &&
+        held is IInvocationOperation locking && locking.TargetMethod.IsFerrecs() &&
+            locking.Member() is ("World", "Lock") &&
         Origins.Same(SourceOf(locking.Receiver()), SourceOf(call.Receiver()));
 
     private static IInvocationOperation? RunnerOf(IAnonymousFunctionOperation callback) =>
-        callback.Parent is IDelegateCreationOperation { Parent: IArgumentOperation { Parameter.Name: "action" or "included" or "excluded", Parent: IInvocationOperation runner } } &&
-        runner.TargetMethod.IsFerrecs() && runner.TargetMethod.Name is "For" or "Job" or "Raw" or "Cascade" or "AddSystem"
+        callback.Parent is IDelegateCreationOperation { Parent: IArgumentOperation
+            { Parameter.Name: "action" or "included" or "excluded", Parent: IInvocationOperation runner } } &&
+        runner.TargetMethod.IsFerrecs() &&
+        runner.TargetMethod.Name is "For" or "Job" or "Raw" or "Cascade" or "AddSystem"
             ? runner
             : null;
 
@@ -76,18 +88,23 @@ internal static class Surroundings
                 return true;
             }
 
-            source = parameter.Ordinal == 0 && runner.TargetMethod.Parameters[0].Name == "uniform" ? SourceOf(runner.Argument(0)) : null;
+            source = parameter.Ordinal == 0 && runner.TargetMethod.Parameters[0].Name == "uniform"
+                ? SourceOf(runner.Argument(0))
+                : null;
         }
 
         return Origins.Same(source, SourceOf(runner.Receiver()));
     }
 
-    /// <summary>The earliest variable that a world, or a query or the like of it, comes from. Equal sources mean one world.</summary>
+    /// <summary>
+    /// The earliest variable that a world, or a query or the like of it, comes from. Equal sources mean one world.
+    /// </summary>
     private static ISymbol? SourceOf(IOperation? value) => Origins.Trace(value, StaysInWorld)
         .Select(step => Origins.FixedVariable(step, out _))
         .LastOrDefault(variable => variable is not null);
 
     private static bool StaysInWorld(IOperation step, ISymbol member) => member.Name is
-        "World" or "All" or "Main" or "Query" or "Stream" or "Compile" or "Template" or "AddSystem" or "Has" or "Not" or "Any" or "Where" or "Add" or "Needs" ||
+        "World" or "All" or "Main" or "Query" or "Stream" or "Compile" or "Template" or "AddSystem" or "Has" or "Not"
+            or "Any" or "Where" or "Add" or "Needs" ||
         (member.Name == "Entity" && step.Type.FerrecsName() == "EntityRef");
 }

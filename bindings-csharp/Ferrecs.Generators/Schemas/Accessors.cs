@@ -11,7 +11,8 @@ internal sealed class Accessors(Compilation compilation)
 {
     private const string Attribute = "global::System.Runtime.CompilerServices.UnsafeAccessor";
 
-    private readonly bool _mayRunOn8 = compilation.GetSpecialType(SpecialType.System_Object).ContainingAssembly?.Identity.Version.Major < 9;
+    private readonly bool _mayRunOn8 =
+        compilation.GetSpecialType(SpecialType.System_Object).ContainingAssembly?.Identity.Version.Major < 9;
     private readonly List<string> _lines = [];
 
     /// <summary>Why no accessor can reach into the type, or null if one can.</summary>
@@ -21,7 +22,8 @@ internal sealed class Accessors(Compilation compilation)
         return parameters.Select(parameter => parameter.Name).Distinct().Count() < parameters.Length
                 ? "two type parameters have one name. Rename one."
             : _mayRunOn8 && Symbols.NameParts(owner).Skip(1).Any(part => part.IsReferenceType)
-                ? ".NET 8 cannot reach the hidden members of a generic type whose arguments include a class. Use internal fields, or target .NET 9 or later."
+                ? ".NET 8 cannot reach the hidden members of a generic type whose arguments include a class. " +
+                    "Use internal fields, or target .NET 9 or later."
             : null;
     }
 
@@ -30,19 +32,25 @@ internal sealed class Accessors(Compilation compilation)
     {
         string Declare(ITypeSymbol type, INamedTypeSymbol owner, string name) =>
             $"[{Attribute}({Attribute}Kind.Field, Name = {Symbols.Literal(field.Symbol.Name)})]\n" +
-            $"public static extern ref {Symbols.Code(type)} {name}({(owner.IsValueType ? "ref " : "")}{Symbols.Code(owner)} owner);";
+            $"public static extern ref {Symbols.Code(type)} " +
+            $"{name}({(owner.IsValueType ? "ref " : "")}{Symbols.Code(owner)} owner);";
 
-        return Call(field.Owner, "ref ", argument, name => Declare(field.Type, field.Owner, name), name => Declare(field.OpenType, field.Owner.OriginalDefinition, name));
+        return Call(field.Owner, "ref ", argument, name => Declare(field.Type, field.Owner, name), name =>
+            Declare(field.OpenType, field.Owner.OriginalDefinition, name));
     }
 
     /// <summary>An expression that calls a constructor.</summary>
     public string Constructor(IMethodSymbol constructor, string arguments)
     {
         static string Declare(IMethodSymbol method, string name) =>
-            $"[{Attribute}({Attribute}Kind.Constructor)]\npublic static extern {Symbols.Code(method.ContainingType)} {name}(" +
-            $"{string.Join(", ", method.Parameters.Select((parameter, index) => $"{Symbols.Code(parameter.Type)} argument{index}"))});";
+            $"[{Attribute}({Attribute}Kind.Constructor)]\npublic static extern {Symbols.Code(method.ContainingType)} " +
+            $"{name}({string.Join(", ", method.Parameters.Select(Parameter))});";
 
-        return Call(constructor.ContainingType, "", arguments, name => Declare(constructor, name), name => Declare(constructor.OriginalDefinition, name));
+        static string Parameter(IParameterSymbol parameter) =>
+            $"{Symbols.Code(parameter.Type)} argument{parameter.Ordinal}";
+
+        return Call(constructor.ContainingType, "", arguments, name => Declare(constructor, name), name =>
+            Declare(constructor.OriginalDefinition, name));
     }
 
     public override string ToString() => string.Join("\n\n", _lines);
@@ -51,14 +59,19 @@ internal sealed class Accessors(Compilation compilation)
     {
         string?[] all =
         [
-            parameter.HasUnmanagedTypeConstraint ? "unmanaged" : parameter.HasValueTypeConstraint ? "struct" : parameter.HasReferenceTypeConstraint ? "class" : null,
+            parameter.HasUnmanagedTypeConstraint ? "unmanaged" : parameter.HasValueTypeConstraint
+                ? "struct"
+                : parameter.HasReferenceTypeConstraint ? "class" : null,
             .. parameter.ConstraintTypes.Select(Symbols.Code),
             parameter.HasConstructorConstraint ? "new()" : null,
         ];
-        return string.Join(", ", all.OfType<string>()) is { Length: > 0 } list ? $" where {Symbols.Code(parameter)} : {list}" : "";
+        return string.Join(", ", all.OfType<string>()) is { Length: > 0 } list
+            ? $" where {Symbols.Code(parameter)} : {list}"
+            : "";
     }
 
-    private string Call(INamedTypeSymbol owner, string byRef, string argument, Func<string, string> closed, Func<string, string> open)
+    private string Call(
+        INamedTypeSymbol owner, string byRef, string argument, Func<string, string> closed, Func<string, string> open)
     {
         string name = $"Access{_lines.Count}";
         if (!owner.IsGenericType || _mayRunOn8)
@@ -71,11 +84,16 @@ internal sealed class Accessors(Compilation compilation)
             return $"{name}({argument})";
         }
 
-        ITypeParameterSymbol[] parameters = [.. Symbols.Arguments(owner.OriginalDefinition).Cast<ITypeParameterSymbol>()];
+        ITypeParameterSymbol[] parameters =
+            [.. Symbols.Arguments(owner.OriginalDefinition).Cast<ITypeParameterSymbol>()];
         _lines.Add(
-            $"private static class Open{name}<{string.Join(", ", parameters.Select(Symbols.Code))}>{string.Concat(parameters.Select(Constraints))}\n" +
+            $"private static class Open{name}<{string.Join(", ", parameters.Select(Symbols.Code))}>" +
+            $"{string.Concat(parameters.Select(Constraints))}\n" +
             $"{{\n{SourceFile.Indent(open(name))}\n}}");
-        string call = $"Open{name}<{string.Join(", ", Symbols.Arguments(owner).Select(Symbols.Code))}>.{name}({argument})";
-        return _mayRunOn8 ? $"(global::System.Environment.Version.Major > 8 ? {byRef}{call} : {byRef}{name}({argument}))" : call;
+        string call =
+            $"Open{name}<{string.Join(", ", Symbols.Arguments(owner).Select(Symbols.Code))}>.{name}({argument})";
+        return _mayRunOn8
+            ? $"(global::System.Environment.Version.Major > 8 ? {byRef}{call} : {byRef}{name}({argument}))"
+            : call;
     }
 }

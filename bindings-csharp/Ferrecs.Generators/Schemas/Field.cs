@@ -21,44 +21,58 @@ internal sealed record Field(ISymbol Symbol)
 
     public int BufferLength => Symbol is IFieldSymbol { IsFixedSizeBuffer: true } buffer ? buffer.FixedSize : 0;
 
-    /// <summary>Its name in files, which is that of the property or the parameter that it was made for, if any.</summary>
-    public string Name => Symbol.Name.StartsWith("<", StringComparison.Ordinal) && Symbol.Name.IndexOf('>') is > 1 and int end
+    /// <summary>
+    /// Its name in files, which is that of the property or the parameter that it was made for, if any.
+    /// </summary>
+    public string Name =>
+        Symbol.Name.StartsWith("<", StringComparison.Ordinal) && Symbol.Name.IndexOf('>') is > 1 and int end
         ? Symbol.Name.Substring(1, end - 1)
         : Symbol.Name;
 
     public IEnumerable<string> Formerly =>
-        Symbols.Attributes(Symbol, "Ferrecs.FormerlyAttribute").SelectMany(attribute => attribute.ConstructorArguments).SelectMany(Symbols.Strings);
+        Symbols.Attributes(Symbol, "Ferrecs.FormerlyAttribute").SelectMany(attribute => attribute.ConstructorArguments)
+            .SelectMany(Symbols.Strings);
 
     /// <summary>The fields that the type itself declares, in their order.</summary>
     public static IEnumerable<Field> DeclaredBy(INamedTypeSymbol type, Compilation compilation) => (
         type.IsTupleType ? OfTuple(type)
         : type.ContainingModule.GetMetadata() is { } module ? OfMetadata(type, module.GetMetadataReader())
-        : type.GetMembers().Where(member => !member.IsStatic && IsSavedInSource(member, compilation))).Select(symbol => new Field(symbol));
+        : type.GetMembers().Where(member => !member.IsStatic && IsSavedInSource(member, compilation))).Select(
+            symbol => new Field(symbol));
 
-    private static ITypeSymbol TypeOf(ISymbol symbol) => symbol is IEventSymbol @event ? @event.Type : ((IFieldSymbol)symbol).Type;
+    private static ITypeSymbol TypeOf(ISymbol symbol) =>
+        symbol is IEventSymbol @event ? @event.Type : ((IFieldSymbol)symbol).Type;
 
     /// <summary>A tuple also lists a field for each element's name, and for each element of its rest.</summary>
     private static IEnumerable<ISymbol> OfTuple(INamedTypeSymbol type) =>
-        Enumerable.Range(1, type.Arity).SelectMany(position => type.GetMembers(position < 8 ? $"Item{position}" : "Rest").Take(1));
+        Enumerable.Range(1, type.Arity).SelectMany(
+            position => type.GetMembers(position < 8 ? $"Item{position}" : "Rest").Take(1));
 
     /// <summary>In a compiled assembly <c>[NonSerialized]</c> is a flag, which symbols do not show.</summary>
     private static IEnumerable<ISymbol> OfMetadata(INamedTypeSymbol type, MetadataReader reader) =>
-        from handle in reader.GetTypeDefinition(MetadataTokens.TypeDefinitionHandle(type.OriginalDefinition.MetadataToken)).GetFields()
+        from handle in reader.GetTypeDefinition(
+            MetadataTokens.TypeDefinitionHandle(type.OriginalDefinition.MetadataToken)).GetFields()
         let definition = reader.GetFieldDefinition(handle)
         where (definition.Attributes & (FieldAttributes.Static | FieldAttributes.NotSerialized)) == 0
-        from member in type.GetMembers(reader.GetString(definition.Name)).Where(member => member is IFieldSymbol or IEventSymbol).Take(1)
+        from member in type.GetMembers(reader.GetString(definition.Name))
+            .Where(member => member is IFieldSymbol or IEventSymbol).Take(1)
         select member;
 
     private static bool IsSavedInSource(ISymbol member, Compilation compilation) => member switch
     {
         IFieldSymbol => !Symbols.Attributes(member, NonSerialized).Any(),
-        IEventSymbol { IsAbstract: false, IsExtern: false } when member.DeclaringSyntaxReferences.FirstOrDefault()?.GetSyntax().Parent?.Parent is EventFieldDeclarationSyntax syntax =>
-            !syntax.AttributeLists.SelectMany(list => list.Attributes).Any(attribute => IsNonSerialized(attribute, compilation)),
+        IEventSymbol { IsAbstract: false, IsExtern: false }
+            when member.DeclaringSyntaxReferences.FirstOrDefault()?.GetSyntax()
+                .Parent?.Parent is EventFieldDeclarationSyntax syntax =>
+            !syntax.AttributeLists.SelectMany(list => list.Attributes).Any(
+                attribute => IsNonSerialized(attribute, compilation)),
         _ => false,
     };
 
     /// <summary>An editor shows other projects as source, which this compilation cannot bind.</summary>
-    private static bool IsNonSerialized(AttributeSyntax attribute, Compilation compilation) => compilation.ContainsSyntaxTree(attribute.SyntaxTree)
-        ? Symbols.MetadataName(compilation.GetSemanticModel(attribute.SyntaxTree).GetTypeInfo(attribute).Type) == NonSerialized
+    private static bool IsNonSerialized(AttributeSyntax attribute, Compilation compilation) =>
+        compilation.ContainsSyntaxTree(attribute.SyntaxTree)
+        ? Symbols.MetadataName(compilation.GetSemanticModel(attribute.SyntaxTree).GetTypeInfo(attribute)
+            .Type) == NonSerialized
         : attribute.Name.ToString().Contains("NonSerialized");
 }

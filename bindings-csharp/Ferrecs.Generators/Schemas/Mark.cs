@@ -8,17 +8,23 @@ internal sealed class Mark(AttributeData attribute)
     public const string AttributeName = "Ferrecs.ReflectAttribute";
 
     /// <summary>The type that an assembly's attribute names.</summary>
-    public ITypeSymbol? Type => attribute.ConstructorArguments is { Length: 2 } arguments ? arguments[0].Value as ITypeSymbol : null;
+    public ITypeSymbol? Type =>
+        attribute.ConstructorArguments is { Length: 2 } arguments ? arguments[0].Value as ITypeSymbol : null;
 
-    public string? Name => attribute.ConstructorArguments is { Length: > 0 } arguments ? arguments[arguments.Length - 1].Value as string : null;
+    public string? Name => attribute.ConstructorArguments is { Length: > 0 } arguments
+        ? arguments[arguments.Length - 1].Value as string
+        : null;
 
     public bool IsTransient => Named("Transient").Value is true;
 
     public SyntaxReference? Syntax => attribute.ApplicationSyntaxReference;
 
-    public static IEnumerable<Mark> On(ISymbol symbol) => Symbols.Attributes(symbol, AttributeName).Select(attribute => new Mark(attribute));
+    public static IEnumerable<Mark> On(ISymbol symbol) =>
+        Symbols.Attributes(symbol, AttributeName).Select(attribute => new Mark(attribute));
 
-    /// <summary>The type's own mark, or else that of the assembly being compiled, or else that of the type's assembly.</summary>
+    /// <summary>
+    /// The type's own mark, or else that of the assembly being compiled, or else that of the type's assembly.
+    /// </summary>
     public static Mark? Of(ITypeSymbol type, Compilation compilation) =>
         On(type).FirstOrDefault(mark => mark.Type is null) ??
         On(compilation.Assembly).Concat(type.ContainingAssembly is { } home ? On(home) : [])
@@ -34,5 +40,6 @@ internal sealed class Mark(AttributeData attribute)
             $"{{ Formerly = new string[] {{ {formerly} }}, Transient = {(IsTransient ? "true" : "false")}{version} }}";
     }
 
-    private TypedConstant Named(string name) => attribute.NamedArguments.FirstOrDefault(argument => argument.Key == name).Value;
+    private TypedConstant Named(string name) =>
+        attribute.NamedArguments.FirstOrDefault(argument => argument.Key == name).Value;
 }

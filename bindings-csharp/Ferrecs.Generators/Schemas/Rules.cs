@@ -8,7 +8,8 @@ internal static class Rules
     public static readonly DiagnosticDescriptor Opaque = new(
         "FERRECS101",
         "A field cannot be saved",
-        "{0} cannot be saved, because {1} is opaque. Register a surrogate for it, mark the field [NonSerialized], or the type [Reflect(Transient = true)].",
+        "{0} cannot be saved, because {1} is opaque. " +
+        "Register a surrogate for it, mark the field [NonSerialized], or the type [Reflect(Transient = true)].",
         "Ferrecs.Reflection",
         DiagnosticSeverity.Warning,
         isEnabledByDefault: true);

@@ -20,7 +20,8 @@ public sealed class SchemaGenerator : IIncrementalGenerator
             Explore);
 
         // Warnings have places, which move with every edit. Keeping them apart leaves the source cached.
-        context.RegisterSourceOutput(surveys.SelectMany(static (survey, _) => survey.Declarations).Collect(), static (output, declarations) =>
+        context.RegisterSourceOutput(
+            surveys.SelectMany(static (survey, _) => survey.Declarations).Collect(), static (output, declarations) =>
         {
             if (!declarations.IsEmpty)
             {
@@ -33,7 +34,8 @@ public sealed class SchemaGenerator : IIncrementalGenerator
                 call.SemanticModel.GetSymbolInfo(call.Node, cancellation).Symbol is IMethodSymbol { Arity: 2 } method
                     ? Symbols.Shown(method.TypeArguments[0])
                     : null);
-        context.RegisterSourceOutput(surveys.Collect().Combine(converted.Collect()), static (output, both) => Report(output, both.Left, both.Right));
+        context.RegisterSourceOutput(surveys.Collect().Combine(converted.Collect()), static (output, both) =>
+            Report(output, both.Left, both.Right));
     }
 
     private static Survey Explore(GeneratorAttributeSyntaxContext context, CancellationToken cancellation)
@@ -56,7 +58,8 @@ public sealed class SchemaGenerator : IIncrementalGenerator
     }
 
     /// <summary>An opaque type is no fault if it is among those that the source gives a surrogate.</summary>
-    private static void Report(SourceProductionContext output, ImmutableArray<Survey> surveys, ImmutableArray<string?> converted)
+    private static void Report(
+        SourceProductionContext output, ImmutableArray<Survey> surveys, ImmutableArray<string?> converted)
     {
         IEnumerable<Finding> clashes =
             from claim in surveys.SelectMany(survey => survey.Claims)
@@ -64,7 +67,8 @@ public sealed class SchemaGenerator : IIncrementalGenerator
             from later in rivals
             let first = rivals.First()
             where later.Type != first.Type
-            select new Finding(Rules.NameClash, later.Place, later.Type, $"\"{later.Name}\", which {first.Type} has too");
+            select new Finding(
+                Rules.NameClash, later.Place, later.Type, $"\"{later.Name}\", which {first.Type} has too");
         IEnumerable<Finding> findings = surveys.SelectMany(survey => survey.Findings)
             .Where(finding => finding.Rule != Rules.Opaque || !converted.Contains(finding.Detail));
         foreach (Finding finding in findings.Concat(clashes).Distinct())

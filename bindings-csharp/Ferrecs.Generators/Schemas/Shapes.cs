@@ -2,7 +2,9 @@ using Microsoft.CodeAnalysis;
 
 namespace Ferrecs.Generators.Schemas;
 
-/// <summary>How a type is described. From <see cref="Nullable"/> on, each is the name of a method of <c>SchemaBuilder</c>.</summary>
+/// <summary>
+/// How a type is described. From <see cref="Nullable"/> on, each is the name of a method of <c>SchemaBuilder</c>.
+/// </summary>
 internal enum Shape
 {
     BuiltIn,
@@ -22,20 +24,27 @@ internal enum Shape
     Class,
 }
 
-/// <summary>Sorts types into shapes. The rules must stay the same as those of the package's <c>Fallback</c> and <c>BuiltIns</c>.</summary>
+/// <summary>
+/// Sorts types into shapes. The rules must stay the same as those of the package's <c>Fallback</c> and <c>BuiltIns</c>.
+/// </summary>
 internal static class Shapes
 {
     /// <summary>A user's class may derive from it. What it holds itself is the engine's, and is not saved.</summary>
     public const string GodotResource = "Godot.Resource";
 
-    /// <summary>The most types in the name of one type. Only a generic type that expands without end has more.</summary>
+    /// <summary>
+    /// The most types in the name of one type. Only a generic type that expands without end has more.
+    /// </summary>
     private const int MaxNameParts = 32;
 
     private static readonly HashSet<string> s_builtIn =
     [
-        "System.Guid", "System.TimeSpan", "System.DateTime", "System.Numerics.Vector2", "System.Numerics.Vector3", "System.Numerics.Vector4",
-        "System.Numerics.Quaternion", "System.Numerics.Plane", "System.Numerics.Matrix3x2", "System.Numerics.Matrix4x4", "System.Numerics.Complex",
-        "Ferrecs.Entity", "Ferrecs.Disabled", "Ferrecs.Abstract", "Ferrecs.Spatial.Rectangle", "Ferrecs.Spatial.TransformComponent",
+        "System.Guid", "System.TimeSpan", "System.DateTime", "System.Numerics.Vector2", "System.Numerics.Vector3",
+            "System.Numerics.Vector4",
+        "System.Numerics.Quaternion", "System.Numerics.Plane", "System.Numerics.Matrix3x2", "System.Numerics.Matrix4x4",
+        "System.Numerics.Complex",
+        "Ferrecs.Entity", "Ferrecs.Disabled", "Ferrecs.Abstract", "Ferrecs.Spatial.Rectangle",
+        "Ferrecs.Spatial.TransformComponent",
     ];
 
     public static Shape Of(ITypeSymbol type, Compilation compilation) => type switch
@@ -46,7 +55,8 @@ internal static class Shapes
         _ when IsEndless(type) => Shape.Opaque,
         IArrayTypeSymbol array when !Symbols.IsPointer(array.ElementType) => array.IsSZArray ? Shape.Array : Shape.Grid,
         { TypeKind: TypeKind.Interface } when !HasStaticAbstracts(type) => Shape.Abstract,
-        INamedTypeSymbol { TypeKind: TypeKind.Struct or TypeKind.Class, IsRefLikeType: false } named => Symbols.MetadataName(named) switch
+        INamedTypeSymbol { TypeKind: TypeKind.Struct or TypeKind.Class, IsRefLikeType: false } named =>
+            Symbols.MetadataName(named) switch
         {
             "System.Nullable`1" => Shape.Nullable,
             "System.Collections.Generic.List`1" => Shape.List,
@@ -54,7 +64,8 @@ internal static class Shapes
             "System.Collections.Generic.Dictionary`2" => Shape.Map,
             "System.Collections.Generic.Queue`1" => Shape.Queue,
             "System.Collections.Generic.Stack`1" => Shape.Stack,
-            _ when Symbols.Attributes(named, "System.Runtime.CompilerServices.InlineArrayAttribute").Any() => Shape.InlineArray,
+            _ when Symbols.Attributes(named, "System.Runtime.CompilerServices.InlineArrayAttribute").Any() =>
+                Shape.InlineArray,
             _ when IsOpaque(named, compilation) => Shape.Opaque,
             _ when named.IsAbstract || named.SpecialType == SpecialType.System_Object => Shape.Abstract,
             _ => named.IsValueType ? Shape.Struct : Shape.Class,
@@ -68,7 +79,8 @@ internal static class Shapes
     public static ITypeSymbol[] Contents(ITypeSymbol type, Shape shape) => shape switch
     {
         Shape.Array or Shape.Grid => [((IArrayTypeSymbol)type).ElementType],
-        Shape.Nullable or Shape.List or Shape.Set or Shape.Map or Shape.Queue or Shape.Stack => [.. ((INamedTypeSymbol)type).TypeArguments],
+        Shape.Nullable or Shape.List or Shape.Set or Shape.Map or Shape.Queue or Shape.Stack =>
+            [.. ((INamedTypeSymbol)type).TypeArguments],
         _ => [],
     };
 
@@ -87,7 +99,8 @@ internal static class Shapes
 
     /// <summary>Such an interface cannot be a type argument.</summary>
     private static bool HasStaticAbstracts(ITypeSymbol type) =>
-        type.AllInterfaces.Prepend(type).SelectMany(part => part.GetMembers()).Any(member => member is { IsStatic: true, IsAbstract: true });
+        type.AllInterfaces.Prepend(type).SelectMany(part => part.GetMembers()).Any(
+            member => member is { IsStatic: true, IsAbstract: true });
 
     private static bool IsOpaque(INamedTypeSymbol type, Compilation compilation) =>
         type.IsStatic || Symbols.MetadataName(type) == GodotResource || Symbols.Lineage(type).Any(IsOffLimits) ||
@@ -95,9 +108,11 @@ internal static class Shapes
         (Symbols.MetadataName(Symbols.Lineage(type).LastOrDefault()?.BaseType) == GodotResource &&
          (Symbols.Lineage(type).Any(IsEngine) || (!type.IsAbstract && Constructors.Plain(type) is null)));
 
-    private static bool HasFinalizer(INamedTypeSymbol type) => type.GetMembers("Finalize").Any(member => member is IMethodSymbol { MethodKind: MethodKind.Destructor });
+    private static bool HasFinalizer(INamedTypeSymbol type) =>
+        type.GetMembers("Finalize").Any(member => member is IMethodSymbol { MethodKind: MethodKind.Destructor });
 
     public static bool IsOffLimits(INamedTypeSymbol type) =>
         type.ContainingAssembly?.Name == "Ferrecs" ||
-        ($"{type.ContainingNamespace}.".StartsWith("System.", StringComparison.Ordinal) && type is not { Name: "ValueTuple", IsValueType: true });
+        ($"{type.ContainingNamespace}.".StartsWith("System.", StringComparison.Ordinal) &&
+            type is not { Name: "ValueTuple", IsValueType: true });
 }

@@ -5,20 +5,26 @@ internal static class SourceFile
 {
     private const string Builder = "global::Ferrecs.Generated.SchemaBuilder";
 
-    /// <summary>Each type registers by itself, so that one whose assembly is missing at run time takes no other with it.</summary>
+    /// <summary>
+    /// Each type registers by itself, so that one whose assembly is missing at run time takes no other with it.
+    /// </summary>
     public static string Write(IEnumerable<Declaration> declarations)
     {
-        IGrouping<string, Declaration>[] types = [.. declarations.Distinct().GroupBy(declaration => declaration.Type).OrderBy(type => type.Key, StringComparer.Ordinal)];
-        string registrations = string.Join("\n", types.Select((_, index) => $"{Builder}.Register(Schema{index}.Describe);"));
+        IGrouping<string, Declaration>[] types = [.. declarations.Distinct().GroupBy(declaration => declaration.Type)
+            .OrderBy(type => type.Key, StringComparer.Ordinal)];
+        string registrations =
+            string.Join("\n", types.Select((_, index) => $"{Builder}.Register(Schema{index}.Describe);"));
         string classes = string.Join("\n\n", types.Select(ClassFor));
         return Wrap("FerrecsSchemas", registrations, $"\n\n{Indent(classes)}");
     }
 
     /// <summary>A file that makes each of these calls of a builder.</summary>
     public static string WriteUsage(IEnumerable<string> calls) =>
-        Wrap("FerrecsUsage", string.Join("\n", calls.Select(call => $"{Builder}.Register(static builder => builder.{call});")), "");
+        Wrap("FerrecsUsage",
+            string.Join("\n", calls.Select(call => $"{Builder}.Register(static builder => builder.{call});")), "");
 
-    public static string Indent(string lines) => string.Join("\n", lines.Split('\n').Select(line => line.Length == 0 ? "" : $"    {line}"));
+    public static string Indent(string lines) =>
+        string.Join("\n", lines.Split('\n').Select(line => line.Length == 0 ? "" : $"    {line}"));
 
     private static string Wrap(string name, string registrations, string members)
     {
@@ -27,7 +33,8 @@ internal static class SourceFile
             #nullable disable
             #pragma warning disable
 
-            [global::System.CodeDom.Compiler.GeneratedCode("Ferrecs.Generators", "{{typeof(SourceFile).Assembly.GetName().Version}}")]
+            [global::System.CodeDom.Compiler.GeneratedCode(
+                "Ferrecs.Generators", "{{typeof(SourceFile).Assembly.GetName().Version}}")]
             [global::System.Obsolete("This lets the class name obsolete types and fields.")]
             file static class {{name}}
             {
@@ -44,8 +51,10 @@ internal static class SourceFile
     private static string ClassFor(IEnumerable<Declaration> parts, int index)
     {
         string statements = string.Join("\n", parts.Select(part => part.Statements));
-        string members = string.Concat(parts.Where(part => part.Members.Length > 0).Select(part => $"\n\n{part.Members}"));
+        string members =
+            string.Concat(parts.Where(part => part.Members.Length > 0).Select(part => $"\n\n{part.Members}"));
         string body = $"public static void Describe({Builder} builder)\n{{\n{Indent(statements)}\n}}{members}";
-        return $"private static {(parts.Any(part => part.IsUnsafe) ? "unsafe " : "")}class Schema{index}\n{{\n{Indent(body)}\n}}";
+        return $"private static {(parts.Any(part => part.IsUnsafe) ? "unsafe " : "")}class " +
+            $"Schema{index}\n{{\n{Indent(body)}\n}}";
     }
 }

@@ -2,7 +2,10 @@ using Microsoft.CodeAnalysis;
 
 namespace Ferrecs.Generators.Schemas;
 
-/// <summary>What one <c>[Reflect]</c> leads to. It holds no symbols, and its parts compare by value, so the compiler can cache them.</summary>
+/// <summary>
+/// What one <c>[Reflect]</c> leads to. It holds no symbols, and its parts compare by value, so the compiler can cache
+/// them.
+/// </summary>
 internal sealed class Survey
 {
     public List<Declaration> Declarations { get; } = [];

@@ -9,19 +9,25 @@ internal static class Symbols
     public static string Code(ITypeSymbol type) => type.ToDisplayString(SymbolDisplayFormat.FullyQualifiedFormat);
 
     /// <summary>The type as a message names it.</summary>
-    public static string Shown(ITypeSymbol type) => type.WithNullableAnnotation(NullableAnnotation.None).ToDisplayString();
+    public static string Shown(ITypeSymbol type) =>
+        type.WithNullableAnnotation(NullableAnnotation.None).ToDisplayString();
 
-    public static string Literal(string? text) => text is null ? "null" : SymbolDisplay.FormatLiteral(text, quote: true);
+    public static string Literal(string? text) =>
+        text is null ? "null" : SymbolDisplay.FormatLiteral(text, quote: true);
 
     /// <summary>Such as <c>System.Collections.Generic.List`1</c>.</summary>
     public static string MetadataName(ITypeSymbol? type) =>
-        type is { ContainingType: null, ContainingNamespace.IsGlobalNamespace: false } ? $"{type.ContainingNamespace}.{type.MetadataName}" : "";
+        type is { ContainingType: null, ContainingNamespace.IsGlobalNamespace: false }
+            ? $"{type.ContainingNamespace}.{type.MetadataName}"
+            : "";
 
     public static IEnumerable<AttributeData> Attributes(ISymbol symbol, string name) =>
         symbol.GetAttributes().Where(attribute => MetadataName(attribute.AttributeClass) == name);
 
     public static IEnumerable<string> Strings(TypedConstant array) =>
-        array is { Kind: TypedConstantKind.Array, IsNull: false } ? array.Values.Select(value => value.Value).OfType<string>() : [];
+        array is { Kind: TypedConstantKind.Array, IsNull: false }
+            ? array.Values.Select(value => value.Value).OfType<string>()
+            : [];
 
     /// <summary>The type arguments, with those of the enclosing types first.</summary>
     public static IEnumerable<ITypeSymbol> Arguments(INamedTypeSymbol type) =>
@@ -65,7 +71,8 @@ internal static class Symbols
         {
             if (part.TypeKind == TypeKind.Error)
             {
-                return $"{Shown(part)} is unknown to the generator. Reference its assembly, or declare it outside generated code.";
+                return $"{Shown(part)} is unknown to the generator. " +
+                    "Reference its assembly, or declare it outside generated code.";
             }
 
             if (!compilation.IsSymbolAccessibleWithin(part, compilation.Assembly) || IsFileLocal(part))
@@ -73,17 +80,21 @@ internal static class Symbols
                 return $"{Shown(part)} is not accessible. Make it internal or public.";
             }
 
-            if (compilation.GetMetadataReference(part.ContainingAssembly)?.Properties.Aliases is { IsEmpty: false } aliases && !aliases.Contains("global"))
+            if (compilation.GetMetadataReference(part.ContainingAssembly)?.Properties.Aliases is
+                { IsEmpty: false } aliases && !aliases.Contains("global"))
             {
                 return $"{Shown(part)} is behind an extern alias. Add the alias global to the reference.";
             }
         }
 
-        return compilation.IsSymbolAccessibleWithin(type, compilation.Assembly) ? null : $"{Shown(type)} is not accessible. Make it internal or public.";
+        return compilation.IsSymbolAccessibleWithin(type, compilation.Assembly)
+            ? null
+            : $"{Shown(type)} is not accessible. Make it internal or public.";
     }
 
     private static bool IsRoot(INamedTypeSymbol type) =>
         MetadataName(type) is "System.Object" or "System.ValueType" or "Ferrecs.Behavior" or Shapes.GodotResource;
 
-    private static bool IsFileLocal(INamedTypeSymbol type) => type.IsFileLocal || (type.ContainingType is { } outer && IsFileLocal(outer));
+    private static bool IsFileLocal(INamedTypeSymbol type) =>
+        type.IsFileLocal || (type.ContainingType is { } outer && IsFileLocal(outer));
 }

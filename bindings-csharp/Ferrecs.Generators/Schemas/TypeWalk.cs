@@ -22,12 +22,14 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
     /// <param name="node">The part of it whose marks count.</param>
     public Survey From(ISymbol target, SyntaxNode node)
     {
-        foreach (Mark mark in Mark.On(target).Where(mark => mark.Syntax?.SyntaxTree == node.SyntaxTree && node.Span.Contains(mark.Syntax.Span)))
+        foreach (Mark mark in Mark.On(target).Where(
+            mark => mark.Syntax?.SyntaxTree == node.SyntaxTree && node.Span.Contains(mark.Syntax.Span)))
         {
             _markPlace = Location.Create(node.SyntaxTree, mark.Syntax!.Span);
             if (target is ITypeSymbol == mark.Type is not null)
             {
-                Warn(Rules.Unreachable, _markPlace, target.Name, "on a type [Reflect] takes a name, and on an assembly a typeof and a name.");
+                Warn(Rules.Unreachable, _markPlace, target.Name,
+                    "on a type [Reflect] takes a name, and on an assembly a typeof and a name.");
             }
             else
             {
@@ -47,7 +49,8 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
 
         if (root is INamedTypeSymbol { IsUnboundGenericType: true })
         {
-            Warn(Rules.Unreachable, _markPlace, Symbols.Shown(root), "it has no type arguments. Name each instance that you save.");
+            Warn(Rules.Unreachable, _markPlace, Symbols.Shown(root),
+                "it has no type arguments. Name each instance that you save.");
             return;
         }
 
@@ -65,7 +68,8 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             return;
         }
 
-        if (root.IsStatic || root.IsRefLikeType || root.SpecialType == SpecialType.System_Void || Symbols.IsPointer(root))
+        if (root.IsStatic || root.IsRefLikeType || root.SpecialType == SpecialType.System_Void ||
+            Symbols.IsPointer(root))
         {
             return;
         }
@@ -74,7 +78,8 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
         {
             _survey.Declarations.RemoveRange(declarations, _survey.Declarations.Count - declarations);
             _survey.Findings.RemoveRange(findings, _survey.Findings.Count - findings);
-            Warn(Rules.Unreachable, _markPlace, Symbols.Shown(root), $"its fields reach {excess}. Mark those that are not its own data [NonSerialized].");
+            Warn(Rules.Unreachable, _markPlace, Symbols.Shown(root),
+                $"its fields reach {excess}. Mark those that are not its own data [NonSerialized].");
         }
 
         if (mark.IsTransient)
@@ -85,7 +90,9 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
         Name(root);
     }
 
-    /// <summary>Says what there is too much of, if anything. A <c>ref</c> to an endless type overflows the compiler's stack.</summary>
+    /// <summary>
+    /// Says what there is too much of, if anything. A <c>ref</c> to an endless type overflows the compiler's stack.
+    /// </summary>
     private string? Spread(ITypeSymbol root)
     {
         _seen.Clear();
@@ -143,7 +150,9 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             Name(type);
         }
 
-        foreach (ITypeSymbol subtype in shape is Shape.Abstract or Shape.Class ? Subtypes.Of((INamedTypeSymbol)type, compilation) : [])
+        foreach (ITypeSymbol subtype in shape is Shape.Abstract or Shape.Class
+            ? Subtypes.Of((INamedTypeSymbol)type, compilation)
+            : [])
         {
             Name(subtype);
             _subtypes.Enqueue(subtype);
@@ -162,7 +171,8 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             _survey.Declarations.Add(new Declaration(code, shape switch
             {
                 Shape.Abstract => $"builder.Abstract<{code}>();",
-                Shape.Grid => $"builder.Grid<{code}, {arguments}>(static lengths => {NewGrid((IArrayTypeSymbol)type)});",
+                Shape.Grid =>
+                    $"builder.Grid<{code}, {arguments}>(static lengths => {NewGrid((IArrayTypeSymbol)type)});",
                 _ => $"builder.{shape}<{arguments}>();",
             }));
         }
@@ -186,10 +196,13 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
         if (Symbols.Lineage(type).FirstOrDefault(HidesFields) is { } hidden)
         {
             // The generator has run on that assembly too, if the type has a mark there.
-            if (!Mark.On(type).Any() || !SymbolEqualityComparer.Default.Equals(type.ContainingAssembly, hidden.ContainingAssembly))
+            if (!Mark.On(type).Any() ||
+                !SymbolEqualityComparer.Default.Equals(type.ContainingAssembly, hidden.ContainingAssembly))
             {
-                string remedy = "Put [Reflect] on the class there, or set ProduceReferenceAssembly to false in that project.";
-                Warn(Rules.Unreachable, _markPlace, Symbols.Shown(type), $"the reference assembly of {hidden.ContainingAssembly.Name} hides the private fields of {hidden.Name}. {remedy}");
+                string remedy =
+                    "Put [Reflect] on the class there, or set ProduceReferenceAssembly to false in that project.";
+                Warn(Rules.Unreachable, _markPlace, Symbols.Shown(type), "the reference assembly of " +
+                    $"{hidden.ContainingAssembly.Name} hides the private fields of {hidden.Name}. {remedy}");
             }
 
             return;
@@ -197,9 +210,11 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
 
         var writer = new TypeWriter(type, shape, compilation);
         bool whole = true;
-        foreach (Field field in Symbols.Lineage(type).Reverse().SelectMany(owner => Field.DeclaredBy(owner, compilation)))
+        foreach (Field field in Symbols.Lineage(type).Reverse().SelectMany(
+            owner => Field.DeclaredBy(owner, compilation)))
         {
-            if (shape != Shape.InlineArray && Shapes.Unwrap(field.Type, compilation).Any(part => Mark.Of(part, compilation)?.IsTransient == true))
+            if (shape != Shape.InlineArray &&
+                Shapes.Unwrap(field.Type, compilation).Any(part => Mark.Of(part, compilation)?.IsTransient == true))
             {
                 continue;
             }
@@ -234,7 +249,8 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             return false;
         }
 
-        bool hides = Symbols.Attributes(type.ContainingAssembly, "System.Runtime.CompilerServices.ReferenceAssemblyAttribute").Any();
+        bool hides = Symbols.Attributes(
+            type.ContainingAssembly, "System.Runtime.CompilerServices.ReferenceAssemblyAttribute").Any();
         NeedsPrivateMembers |= !hides;
         return hides;
     }
@@ -242,7 +258,8 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
     private void Name(ITypeSymbol type)
     {
         string code = Symbols.Code(type);
-        _survey.Declarations.Add(new Declaration(code, $"builder.Name<{code}>({Mark.Of(type, compilation)?.ToCode()});"));
+        _survey.Declarations.Add(
+            new Declaration(code, $"builder.Name<{code}>({Mark.Of(type, compilation)?.ToCode()});"));
     }
 
     private void WarnIfOpaque(ITypeSymbol type, Location place, string subject)
@@ -256,7 +273,9 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
     }
 
     private Location PlaceOf(ISymbol symbol) =>
-        symbol.Locations.FirstOrDefault(place => place.SourceTree is { } tree && compilation.ContainsSyntaxTree(tree)) ?? _markPlace;
+        symbol.Locations.FirstOrDefault(place => place.SourceTree is { } tree && compilation.ContainsSyntaxTree(tree))
+            ?? _markPlace;
 
-    private void Warn(DiagnosticDescriptor rule, Location place, string subject, string detail) => _survey.Findings.Add(new Finding(rule, place, subject, detail));
+    private void Warn(DiagnosticDescriptor rule, Location place, string subject, string detail) =>
+        _survey.Findings.Add(new Finding(rule, place, subject, detail));
 }

@@ -30,11 +30,14 @@ internal sealed class TypeWriter(INamedTypeSymbol type, Shape shape, Compilation
             return null;
         }
 
-        bool isDirect = field.Symbol is IFieldSymbol { CanBeReferencedByName: true } && compilation.IsSymbolAccessibleWithin(field.Symbol, compilation.Assembly);
+        bool isDirect = field.Symbol is IFieldSymbol { CanBeReferencedByName: true } &&
+            compilation.IsSymbolAccessibleWithin(field.Symbol, compilation.Assembly);
         bool isPointer = Symbols.NameParts(field.Type).Any(Symbols.IsPointer);
         string? problem =
-            isPointer && compilation.Options is not CSharpCompilationOptions { AllowUnsafe: true } ? "pointers and fixed buffers need unsafe code. Set AllowUnsafeBlocks."
-            : isPointer && field.Type is IArrayTypeSymbol ? "an array of pointers cannot be described. Mark the field [NonSerialized]."
+            isPointer && compilation.Options is not CSharpCompilationOptions { AllowUnsafe: true }
+                ? "pointers and fixed buffers need unsafe code. Set AllowUnsafeBlocks."
+            : isPointer && field.Type is IArrayTypeSymbol
+            ? "an array of pointers cannot be described. Mark the field [NonSerialized]."
             : isDirect ? null
             : field.BufferLength > 0 ? "the fixed buffer is not accessible. Make it internal, or use an inline array."
             : _accessors.Hindrance(field.Owner);
@@ -45,13 +48,18 @@ internal sealed class TypeWriter(INamedTypeSymbol type, Shape shape, Compilation
 
         // A base's field may be hidden by one of the same name.
         string owner = type.IsValueType ? "owner" : $"(({Symbols.Code(field.Owner)})owner)";
-        string place = isDirect ? $"{owner}.@{field.Symbol.Name}" : _accessors.Field(field, type.IsValueType ? "ref owner" : "owner");
+        string place = isDirect
+            ? $"{owner}.@{field.Symbol.Name}"
+            : _accessors.Field(field, type.IsValueType ? "ref owner" : "owner");
         (string method, string body) =
-            field.BufferLength > 0 ? ("AddBuffer", $"global::System.Runtime.InteropServices.MemoryMarshal.CreateSpan(ref {place}[0], {field.BufferLength})")
+            field.BufferLength > 0
+                ? ("AddBuffer", $"global::System.Runtime.InteropServices.MemoryMarshal.CreateSpan(ref {place}[0], " +
+                    $"{field.BufferLength})")
             : isPointer ? ("Add<nint>", $"{{ fixed (void* place = &{place}) return ref *(nint*)place; }}")
             : ("Add", isDirect ? $"ref {Services}.Unsafe.AsRef(in {place})" : $"ref {place}");
         string formerly = string.Concat(field.Formerly.Select(name => $", {Symbols.Literal(name)}"));
-        _fields.Add($"    fields.{method}({Symbols.Literal(field.Name)}, static (ref {_code} owner) => {body}{formerly});");
+        _fields.Add(
+            $"    fields.{method}({Symbols.Literal(field.Name)}, static (ref {_code} owner) => {body}{formerly});");
         _names.Add(field.Name);
         _isUnsafe |= isPointer;
         return null;
@@ -66,15 +74,19 @@ internal sealed class TypeWriter(INamedTypeSymbol type, Shape shape, Compilation
             _create = $"static () => ({_code}){Services}.RuntimeHelpers.GetUninitializedObject(typeof({_code}))";
         }
 
-        if ((plain ?? (shape == Shape.InlineArray ? null : Constructors.WithParameters(type, _names))) is not { } constructor)
+        if ((plain ?? (shape == Shape.InlineArray ? null : Constructors.WithParameters(type, _names))) is not
+            { } constructor)
         {
             return null;
         }
 
         string arguments = Constructors.Arguments(constructor);
-        bool isDirect = compilation.IsSymbolAccessibleWithin(constructor, compilation.Assembly) && !Symbols.Lineage(type).Any(HasRequiredMembers);
-        IEnumerable<string?> hindrances = constructor.Parameters.Select(parameter => Symbols.Hindrance(parameter.Type, compilation));
-        if (hindrances.Append(isDirect ? null : _accessors.Hindrance(type)).OfType<string>().FirstOrDefault() is { } hindrance)
+        bool isDirect = compilation.IsSymbolAccessibleWithin(constructor, compilation.Assembly) &&
+            !Symbols.Lineage(type).Any(HasRequiredMembers);
+        IEnumerable<string?> hindrances =
+            constructor.Parameters.Select(parameter => Symbols.Hindrance(parameter.Type, compilation));
+        if (hindrances.Append(isDirect ? null : _accessors.Hindrance(type)).OfType<string>()
+            .FirstOrDefault() is { } hindrance)
         {
             return plain is null ? null : $"in its constructor, {hindrance}";
         }
@@ -101,11 +113,13 @@ internal sealed class TypeWriter(INamedTypeSymbol type, Shape shape, Compilation
         }
 
         string[] statements = shape == Shape.InlineArray
-            ? [$"builder.InlineArray<{_code}, {Symbols.Code(_element!)}>({_create}, static (ref {_code} owner) => owner);"]
+            ? [$"builder.InlineArray<{_code}, {Symbols.Code(_element!)}>({_create}, static (ref {_code} owner) => " +
+                "owner);"]
             : [$"builder.{shape}<{_code}>({_create}, static fields =>", "{", .. _fields, "});"];
         return new Declaration(_code, string.Join("\n", statements), _accessors.ToString(), _isUnsafe);
     }
 
     private static bool HasRequiredMembers(INamedTypeSymbol type) =>
-        type.GetMembers().Any(member => member is IFieldSymbol { IsRequired: true } or IPropertySymbol { IsRequired: true });
+        type.GetMembers().Any(
+            member => member is IFieldSymbol { IsRequired: true } or IPropertySymbol { IsRequired: true });
 }

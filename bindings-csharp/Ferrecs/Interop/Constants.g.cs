@@ -174,3 +174,66 @@ internal enum NoticeKind : uint
     CopyObjects = 15,
     EndCopy = 16,
 }
+
+internal enum QuickOutcome : uint
+{
+    Declined = 0,
+    Done = 1,
+    Notices = 2,
+    Watched = 4,
+    Observer = 8,
+}
+
+internal enum Truncation : uint
+{
+    Proportional = 0,
+    PerArchetype = 1,
+    Exact = 2,
+}
+
+internal enum Kernel : uint
+{
+    Scale = 0,
+    Accumulate = 1,
+    AddScaled = 2,
+    Lerp = 3,
+    Clamp = 4,
+    Sum = 5,
+    Min = 6,
+    Max = 7,
+}
+
+internal enum LaneType : uint
+{
+    F32 = 0,
+    F64 = 1,
+    I32 = 2,
+}
+
+internal static class EntityBits
+{
+    public const int SlotShift = 0x1e;
+    public const ulong World = 0xffffc0000000;
+    public const int GenerationShift = 0x30;
+}
+
+internal static class KeyBits
+{
+    public const ulong Plain = 0x0;
+    public const ulong Any = 0x1;
+    public const ulong AnyTarget = 0x2;
+    public const ulong AnyRelation = 0x3;
+    public const ulong AnyLink = 0x4;
+    public const ulong Link = 0x400000000000;
+    public const ulong Placeholder = 0x200000000000;
+    public const ulong Number = 0xfffffffffff;
+}
+
+internal static class CommandBits
+{
+    public const int ModeShift = 0x4;
+    public const ulong OneItem = 0x1000;
+    public const ulong MostItems = 0xfffff000;
+    public const int LengthShift = 0x20;
+    public const ulong Removal = 0xffffffff00000000;
+}

@@ -39,49 +39,49 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x5bfb155f39faf7ba;
+    public const ulong ApiHash = 0xb1d53857c4d228e4;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
-    public static partial ulong ferrecs_cascade_version(IntPtr world, uint query, uint token);
+    public static partial ulong ferrecs_cascade_version(IntPtr world, uint query, uint ty);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_version_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_version_leaf")]
     [SuppressGCTransition]
-    public static partial ulong ferrecs_query_version_quick(IntPtr world, uint query);
+    public static partial ulong ferrecs_query_version_leaf(IntPtr world, uint query);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_next_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_next_leaf")]
     [SuppressGCTransition]
-    public static partial ulong ferrecs_stamp_next_quick(IntPtr world);
+    public static partial ulong ferrecs_stamp_next_leaf(IntPtr world);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_add_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_add_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_add_quick(IntPtr world, ulong entity, ulong low, ulong high, IntPtr places);
+    public static partial uint ferrecs_quick_add_leaf(IntPtr world, ulong entity, ulong low, ulong high, IntPtr places);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_phase_add")]
-    public static partial uint ferrecs_phase_add(IntPtr world, IntPtr name, uint length, uint anchor, IntPtr phase);
+    public static partial uint ferrecs_phase_add(IntPtr world, IntPtr name, uint anchor, IntPtr phase);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_add")]
-    public static partial uint ferrecs_system_add(IntPtr world, IntPtr name, uint length, uint phase, uint query, IntPtr system);
+    public static partial uint ferrecs_system_add(IntPtr world, IntPtr name, uint phase, uint query, IntPtr system);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_define")]
-    public static partial uint ferrecs_schemas_define(IntPtr schemas, IntPtr types, uint length);
+    public static partial uint ferrecs_schemas_define(IntPtr schemas, IntPtr types);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_answer_append")]
-    public static partial uint ferrecs_answer_append(IntPtr answer, IntPtr bytes, uint length);
+    public static partial uint ferrecs_answer_append(IntPtr answer, IntPtr bytes);
 
 
 
@@ -91,18 +91,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_finish")]
-    public static partial void ferrecs_explorer_finish(IntPtr world, nuint pending, ulong spawned, IntPtr failure, uint length);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_apply_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_kernel_apply_quick(IntPtr columns, uint arithmetic, double factor);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_apply")]
-    public static partial uint ferrecs_kernel_apply(IntPtr columns, uint arithmetic, double factor);
+    public static partial void ferrecs_explorer_finish(IntPtr world, nuint pending, ulong spawned, IntPtr failure);
 
 
 
@@ -112,13 +101,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_survey")]
-    public static partial uint ferrecs_snapshot_survey(IntPtr native, IntPtr world, IntPtr calls, IntPtr cells, IntPtr count);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_book_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_book_quick(IntPtr world, ulong low, ulong high, uint most, IntPtr booking);
+    public static partial uint ferrecs_snapshot_survey(IntPtr native, IntPtr world, IntPtr calls, IntPtr cells);
 
 
 
@@ -137,18 +120,18 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_audit")]
-    public static partial uint ferrecs_world_audit(IntPtr world, IntPtr text, uint capacity);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_audit")]
+    public static partial uint ferrecs_audit(IntPtr world, IntPtr text);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_batch_check")]
-    public static partial uint ferrecs_batch_check(IntPtr world, IntPtr batch);
+    public static partial uint ferrecs_batch_check(IntPtr world, IntPtr words, IntPtr values);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_within")]
-    public static partial uint ferrecs_index_within(IntPtr index, IntPtr area, uint only_active, IntPtr records, IntPtr results, uint room);
+    public static partial uint ferrecs_index_within(IntPtr index, IntPtr area, uint only_active, IntPtr main, IntPtr aspect, IntPtr results);
 
 
 
@@ -157,9 +140,9 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_despawn_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_despawn_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_despawn_quick(IntPtr world, ulong entity);
+    public static partial uint ferrecs_quick_despawn_leaf(IntPtr world, ulong entity);
 
 
 
@@ -193,14 +176,14 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_confirm_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_confirm_rows_leaf")]
     [SuppressGCTransition]
-    public static partial void ferrecs_confirm_quick(IntPtr world, uint archetype, uint end);
+    public static partial void ferrecs_confirm_rows_leaf(IntPtr world, uint archetype, uint end);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_end")]
-    public static partial IntPtr ferrecs_import_end(IntPtr world, uint succeeded, IntPtr count);
+    public static partial void ferrecs_import_end(IntPtr world, uint succeeded, IntPtr members);
 
 
 
@@ -209,14 +192,14 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_failure")]
-    public static partial void ferrecs_failure(IntPtr failure);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_last_failure")]
+    public static partial void ferrecs_last_failure(IntPtr failure);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_time_get_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_time_get_leaf")]
     [SuppressGCTransition]
-    public static partial void ferrecs_time_get_quick(IntPtr world, IntPtr time);
+    public static partial void ferrecs_time_get_leaf(IntPtr world, IntPtr time);
 
 
 
@@ -226,22 +209,17 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_filtered")]
-    public static partial uint ferrecs_query_acquire_filtered(IntPtr world, uint query, IntPtr terms, uint count, IntPtr chosen, uint chosen_count);
+    public static partial uint ferrecs_query_acquire_filtered(IntPtr world, uint query, IntPtr terms, uint only_chosen, IntPtr chosen);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire")]
-    public static partial uint ferrecs_query_acquire(IntPtr world, IntPtr terms, uint count, uint included, IntPtr aspect, IntPtr query);
+    public static partial uint ferrecs_query_acquire(IntPtr world, IntPtr terms, uint included, uint wanted_aspect, IntPtr aspect, IntPtr query);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_reading")]
-    public static partial uint ferrecs_query_acquire_reading(IntPtr world, uint query, IntPtr slots, uint count);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_reduce")]
-    public static partial uint ferrecs_kernel_reduce(IntPtr columns, uint reduction, IntPtr result);
+    public static partial uint ferrecs_query_acquire_reading(IntPtr world, uint query, IntPtr fields);
 
 
 
@@ -285,8 +263,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_world_collect")]
-    public static partial uint ferrecs_world_collect(IntPtr world);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_collect")]
+    public static partial uint ferrecs_collect(IntPtr world);
 
 
 
@@ -295,24 +273,24 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_to_bytes")]
-    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, IntPtr graph, uint length, IntPtr bytes);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_attach_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_attach_quick(IntPtr world, ulong child, ulong parent);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_set")]
-    public static partial uint ferrecs_name_set(IntPtr world, ulong entity, IntPtr name, uint length);
+    public static partial uint ferrecs_name_set(IntPtr world, ulong entity, IntPtr name);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_to_bytes")]
+    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, IntPtr graph, IntPtr bytes);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_attach_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_quick_attach_leaf(IntPtr world, ulong child, ulong parent);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_fill")]
-    public static partial uint ferrecs_scene_fill(IntPtr world, IntPtr scene, IntPtr keys, uint count);
+    public static partial uint ferrecs_scene_fill(IntPtr world, IntPtr scene, IntPtr keys);
 
 
 
@@ -322,12 +300,12 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_finish")]
-    public static partial uint ferrecs_saving_finish(IntPtr saving, IntPtr schemas, IntPtr graph, uint length, IntPtr text);
+    public static partial uint ferrecs_saving_finish(IntPtr saving, IntPtr schemas, IntPtr graph, IntPtr text);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_own")]
-    public static partial uint ferrecs_world_own(IntPtr world, uint aspect, IntPtr tokens, uint count);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_own")]
+    public static partial uint ferrecs_own(IntPtr world, uint aspect, IntPtr tokens);
 
 
 
@@ -336,9 +314,15 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_notices_take_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_get_leaf")]
     [SuppressGCTransition]
-    public static partial IntPtr ferrecs_notices_take_quick(IntPtr world, IntPtr count);
+    public static partial uint ferrecs_name_get_leaf(IntPtr world, ulong entity, IntPtr name);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_notices_take_leaf")]
+    [SuppressGCTransition]
+    public static partial void ferrecs_notices_take_leaf(IntPtr world, IntPtr notices);
 
 
 
@@ -347,9 +331,9 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_joined_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_joined_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_query_joined_quick(IntPtr world, uint query);
+    public static partial uint ferrecs_query_joined_leaf(IntPtr world, uint query);
 
 
 
@@ -358,8 +342,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_release_slot")]
-    public static partial void ferrecs_world_release_slot(IntPtr world);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_release_slot")]
+    public static partial void ferrecs_release_slot(IntPtr world);
 
 
 
@@ -368,23 +352,13 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_clamp")]
-    public static partial uint ferrecs_kernel_clamp(IntPtr columns, IntPtr min, IntPtr max);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_blocks")]
+    public static partial uint ferrecs_query_blocks(IntPtr world, uint query, IntPtr fields, uint by_age, IntPtr blocks);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_parts")]
     public static partial void ferrecs_snapshot_parts(IntPtr native, IntPtr parts);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_blocks")]
-    public static partial IntPtr ferrecs_query_blocks(IntPtr world, uint query, IntPtr slots, uint count, uint by_age, IntPtr length);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_wanted")]
-    public static partial IntPtr ferrecs_saving_wanted(IntPtr saving, IntPtr count);
 
 
 
@@ -398,20 +372,20 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_lock_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_lock_leaf")]
     [SuppressGCTransition]
-    public static partial ulong ferrecs_query_lock_quick(IntPtr world, uint query);
+    public static partial ulong ferrecs_query_lock_leaf(IntPtr world, uint query);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_hold_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_lock_for_observer_leaf")]
     [SuppressGCTransition]
-    public static partial void ferrecs_hold_quick(IntPtr world, ulong entity, uint token, uint removes);
+    public static partial void ferrecs_lock_for_observer_leaf(IntPtr world, ulong entity, uint token, uint removes);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_new")]
-    public static partial IntPtr ferrecs_schemas_new(IntPtr next);
+    public static partial nuint ferrecs_schemas_new(IntPtr next);
 
 
 
@@ -426,17 +400,17 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_new")]
-    public static partial IntPtr ferrecs_snapshot_new();
+    public static partial nuint ferrecs_snapshot_new();
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_loan_refuse")]
-    public static partial void ferrecs_loan_refuse(IntPtr errand, uint denial, IntPtr text, uint length);
+    public static partial void ferrecs_loan_refuse(IntPtr errand, uint denial, IntPtr text);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_share")]
-    public static partial uint ferrecs_type_share(IntPtr world, uint token);
+    public static partial uint ferrecs_type_share(IntPtr world, uint ty);
 
 
 
@@ -445,106 +419,65 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_has_work_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_has_work_quick(IntPtr world);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_changed")]
-    public static partial uint ferrecs_stamp_changed(IntPtr world, uint archetype, ulong entity, IntPtr query);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_is_despawning_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_is_despawning_quick(IntPtr world, ulong entity);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_covers")]
-    public static partial uint ferrecs_query_covers(IntPtr world, uint query, uint token, ulong key);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_mentions_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_world_mentions_quick(IntPtr world, ulong key);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_is_locked_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_world_is_locked_quick(IntPtr world);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_contains_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_query_contains_quick(IntPtr world, uint query, ulong entity);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_key_in_use_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_key_in_use_quick(IntPtr world, ulong key);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_plan")]
-    public static partial uint ferrecs_cascade_plan(IntPtr world, uint query, uint token, ulong key, IntPtr listing);
+    public static partial uint ferrecs_cascade_plan(IntPtr world, uint query, uint ty, ulong key, IntPtr runs, IntPtr rows);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_new")]
-    public static partial uint ferrecs_package_new(IntPtr world, uint query, IntPtr listing);
+    public static partial uint ferrecs_package_new(IntPtr world, uint query, IntPtr package, IntPtr originals, IntPtr cells, IntPtr links);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_play_back")]
-    public static partial uint ferrecs_play_back(IntPtr world, IntPtr commands, uint amended, IntPtr spawned);
+    public static partial uint ferrecs_play_back(IntPtr world, IntPtr words, IntPtr values, uint amended, IntPtr spawned);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_queue_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_queue_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_queue_quick(IntPtr world, IntPtr commands);
+    public static partial uint ferrecs_quick_queue_leaf(IntPtr world, IntPtr words, IntPtr values);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_greet")]
-    public static partial uint ferrecs_greet(IntPtr world);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_announce_all")]
+    public static partial void ferrecs_announce_all(IntPtr world);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_announce_set")]
-    public static partial void ferrecs_announce_set(IntPtr world, uint archetype, uint row, uint count, uint token, ulong key);
+    public static partial void ferrecs_announce_set(IntPtr world, uint archetype, uint row, uint count, uint ty, ulong key);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_farewell_begin")]
-    public static partial uint ferrecs_farewell_begin(IntPtr world);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_begin_replacement")]
+    public static partial uint ferrecs_begin_replacement(IntPtr world);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_file_read")]
-    public static partial uint ferrecs_file_read(IntPtr path, uint length, ulong limit, IntPtr bytes);
+    public static partial uint ferrecs_file_read(IntPtr path, ulong limit, IntPtr bytes);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_read")]
-    public static partial uint ferrecs_value_read(IntPtr world, IntPtr schemas, uint schema, IntPtr text, uint length, IntPtr settings, IntPtr graph);
+    public static partial uint ferrecs_value_read(IntPtr schemas, uint schema, IntPtr text, IntPtr settings, IntPtr graph);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_read_here")]
+    public static partial uint ferrecs_value_read_here(IntPtr world, IntPtr schemas, uint schema, IntPtr text, IntPtr settings, IntPtr graph);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_decode")]
-    public static partial uint ferrecs_scene_decode(IntPtr world, IntPtr schemas, IntPtr text, uint length, IntPtr settings, IntPtr scene);
+    public static partial uint ferrecs_scene_decode(IntPtr world, IntPtr schemas, IntPtr text, IntPtr settings, IntPtr scene);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_leaf")]
     [SuppressGCTransition]
-    public static partial IntPtr ferrecs_run_next_quick(IntPtr world, IntPtr count, uint stop);
+    public static partial void ferrecs_run_next_leaf(IntPtr world, uint stop, IntPtr turns);
 
 
 
@@ -554,12 +487,12 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_check_keys")]
-    public static partial uint ferrecs_scene_check_keys(IntPtr scene, IntPtr keys, uint count);
+    public static partial uint ferrecs_scene_check_keys(IntPtr scene, IntPtr keys);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_observer_add")]
-    public static partial uint ferrecs_observer_add(IntPtr world, uint happening, uint token, ulong key, uint filter, uint built_in);
+    public static partial uint ferrecs_observer_add(IntPtr world, uint happening, uint ty, ulong key, uint filter, uint built_in);
 
 
 
@@ -568,78 +501,105 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_unlock_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_advance_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_unlock_quick(IntPtr world);
+    public static partial uint ferrecs_quick_advance_leaf(IntPtr world, uint release, IntPtr due);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_unlock_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_advance_quick(IntPtr world, uint release, IntPtr due);
+    public static partial uint ferrecs_quick_unlock_leaf(IntPtr world);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_resume_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_unlock_after_observer_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_resume_quick(IntPtr world);
+    public static partial uint ferrecs_unlock_after_observer_leaf(IntPtr world);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_remove_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_end_replacement")]
+    public static partial Bool ferrecs_end_replacement(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_remove_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_remove_quick(IntPtr world, ulong entity, ulong low, ulong high, IntPtr place);
+    public static partial uint ferrecs_quick_remove_leaf(IntPtr world, ulong entity, ulong low, ulong high, IntPtr place);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_remove_announced_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_observer_remove")]
+    public static partial uint ferrecs_observer_remove(IntPtr world, uint observer);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_remove_announced_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_remove_announced_quick(IntPtr world, ulong entity, uint token);
+    public static partial uint ferrecs_quick_remove_announced_leaf(IntPtr world, ulong entity, uint token);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_file_replace")]
-    public static partial uint ferrecs_file_replace(IntPtr path, uint length, IntPtr bytes);
+    public static partial uint ferrecs_file_replace(IntPtr path, IntPtr bytes);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_restore")]
-    public static partial uint ferrecs_snapshot_restore(IntPtr native, IntPtr world, IntPtr keys, uint count);
+    public static partial uint ferrecs_snapshot_restore(IntPtr native, IntPtr world, IntPtr keys);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_rebuild")]
-    public static partial uint ferrecs_index_rebuild(IntPtr index, IntPtr rows, uint count);
+    public static partial uint ferrecs_index_rebuild(IntPtr index, IntPtr rows);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_reserve_rows_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_reserve_rows_leaf(IntPtr world, ulong low, ulong high, uint most, IntPtr rows);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_run_small_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_kernel_run_small_leaf(IntPtr segments, IntPtr arguments);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_run")]
+    public static partial uint ferrecs_kernel_run(IntPtr segments, IntPtr arguments);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_submit")]
-    public static partial uint ferrecs_submit(IntPtr world, IntPtr commands);
+    public static partial uint ferrecs_submit(IntPtr world, IntPtr words, IntPtr values);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_despawn_now")]
-    public static partial uint ferrecs_despawn_now(IntPtr world, IntPtr commands);
+    public static partial uint ferrecs_despawn_now(IntPtr world, IntPtr words, IntPtr values);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_next_stage")]
-    public static partial uint ferrecs_scene_next_stage(IntPtr world, IntPtr scene, IntPtr schemas, IntPtr keys, IntPtr due);
+    public static partial uint ferrecs_scene_next_stage(IntPtr world, IntPtr scene, IntPtr schemas, IntPtr keys, IntPtr due, IntPtr ran);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_configure")]
-    public static partial uint ferrecs_type_configure(IntPtr world, uint token, uint despawns, uint exclusive);
+    public static partial uint ferrecs_type_configure(IntPtr world, uint ty, uint despawns, uint exclusive);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_set_strict")]
-    public static partial void ferrecs_world_set_strict(IntPtr world, uint strict);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_set_strict")]
+    public static partial void ferrecs_set_strict(IntPtr world, uint strict);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_bind")]
-    public static partial uint ferrecs_schemas_bind(IntPtr schemas, uint token, uint id, IntPtr texts, uint length);
+    public static partial uint ferrecs_schemas_bind(IntPtr schemas, uint ty, uint id, IntPtr texts);
 
 
 
@@ -649,7 +609,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_spawn")]
-    public static partial uint ferrecs_spawn(IntPtr world, IntPtr template, uint count, IntPtr first, IntPtr scattered);
+    public static partial uint ferrecs_spawn(IntPtr world, IntPtr words, IntPtr values, uint count, IntPtr in_consecutive_rows, IntPtr spawned);
 
 
 
@@ -663,51 +623,46 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_spawn_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_spawn_leaf")]
     [SuppressGCTransition]
-    public static partial ulong ferrecs_spawn_quick(IntPtr world, ulong low, ulong high, IntPtr places);
+    public static partial ulong ferrecs_quick_spawn_leaf(IntPtr world, ulong low, ulong high, IntPtr places);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_spawn_bare_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_spawn_bare_leaf")]
     [SuppressGCTransition]
-    public static partial ulong ferrecs_spawn_bare_quick(IntPtr world);
+    public static partial ulong ferrecs_quick_spawn_bare_leaf(IntPtr world);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_claim")]
-    public static partial uint ferrecs_scene_claim(IntPtr world, IntPtr scene, IntPtr first, IntPtr count);
+    public static partial uint ferrecs_scene_claim(IntPtr world, IntPtr scene, IntPtr claimed);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_leaf")]
     [SuppressGCTransition]
-    public static partial void ferrecs_stamp_quick(IntPtr world, uint archetype, uint token, ulong key, ulong stamp);
+    public static partial void ferrecs_stamp_leaf(IntPtr world, uint archetype, uint ty, ulong key, ulong stamp);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_begin")]
-    public static partial uint ferrecs_saving_begin(IntPtr world, IntPtr schemas, IntPtr calls, IntPtr roots, uint count, IntPtr limits, IntPtr saving);
+    public static partial uint ferrecs_saving_begin(IntPtr world, IntPtr schemas, IntPtr calls, IntPtr roots, IntPtr limits, IntPtr saving, IntPtr lacking);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_explorer_start")]
-    public static partial uint ferrecs_explorer_start(IntPtr options, nuint flag, IntPtr native);
+    public static partial uint ferrecs_explorer_start(IntPtr bind, uint port, uint allow_writes, IntPtr token, IntPtr name, nuint flag, IntPtr native);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_track")]
-    public static partial void ferrecs_stamp_track(IntPtr world, uint token);
+    public static partial void ferrecs_stamp_track(IntPtr world, uint ty);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_free")]
     public static partial void ferrecs_explorer_free(IntPtr native);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_observer_edit")]
-    public static partial uint ferrecs_observer_edit(IntPtr world, uint observer, uint enabled);
 
 
 
@@ -721,14 +676,19 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_observer_enable")]
+    public static partial uint ferrecs_observer_enable(IntPtr world, uint observer, uint enabled);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_switch")]
-    public static partial uint ferrecs_switch(IntPtr world, ulong entity, uint token, uint enabled);
+    public static partial uint ferrecs_switch(IntPtr world, ulong entity, uint ty, uint enabled);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_lock_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_take_lock_leaf")]
     [SuppressGCTransition]
-    public static partial void ferrecs_lock_quick(IntPtr world);
+    public static partial void ferrecs_take_lock_leaf(IntPtr world);
 
 
 
@@ -748,7 +708,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_from_bytes")]
-    public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, IntPtr bytes, uint length, IntPtr settings);
+    public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, IntPtr bytes, IntPtr settings);
 
 
 
@@ -763,18 +723,12 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_nearest")]
-    public static partial ulong ferrecs_index_nearest(IntPtr index, IntPtr area, IntPtr records);
+    public static partial ulong ferrecs_index_nearest(IntPtr index, IntPtr area, IntPtr main, IntPtr aspect);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_find")]
-    public static partial ulong ferrecs_name_find(IntPtr world, ulong origin, IntPtr name, uint length);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_get_quick")]
-    [SuppressGCTransition]
-    public static partial IntPtr ferrecs_name_get_quick(IntPtr world, ulong entity, IntPtr length);
+    public static partial ulong ferrecs_name_find(IntPtr world, ulong origin, IntPtr path);
 
 
 
@@ -784,12 +738,12 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_system_order")]
-    public static partial IntPtr ferrecs_system_order(IntPtr world, IntPtr count);
+    public static partial void ferrecs_system_order(IntPtr world, IntPtr systems);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_archetypes")]
-    public static partial uint ferrecs_world_archetypes(IntPtr world, uint aspect);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_archetype_count")]
+    public static partial uint ferrecs_archetype_count(IntPtr world, uint aspect);
 
 
 
@@ -798,20 +752,66 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_count_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_entity_count_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_world_count_quick(IntPtr world);
+    public static partial uint ferrecs_entity_count_leaf(IntPtr world);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_address")]
-    public static partial IntPtr ferrecs_explorer_address(IntPtr native, IntPtr length);
+    public static partial void ferrecs_explorer_address(IntPtr native, IntPtr address);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_rank_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_rank_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_type_rank_quick(IntPtr world, uint token);
+    public static partial uint ferrecs_type_rank_leaf(IntPtr world, uint ty);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_has_work_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_has_work_leaf(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_changed")]
+    public static partial uint ferrecs_stamp_changed(IntPtr world, uint archetype, ulong entity, IntPtr query);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_is_despawning_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_is_despawning_leaf(IntPtr world, ulong entity);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_covers")]
+    public static partial uint ferrecs_query_covers(IntPtr world, uint query, uint ty, ulong key);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_mentions_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_mentions_leaf(IntPtr world, ulong key);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_is_locked_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_is_locked_leaf(IntPtr world);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_contains_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_query_contains_leaf(IntPtr world, uint query, ulong entity);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_key_in_use_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_key_in_use_leaf(IntPtr world, ulong key);
 
 
 
@@ -821,7 +821,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_archetype_describe")]
-    public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, IntPtr serial, IntPtr columns, uint capacity);
+    public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, IntPtr serial, IntPtr columns);
 
 
 
@@ -830,13 +830,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_farewell_next")]
-    public static partial void ferrecs_farewell_next(IntPtr world, IntPtr due);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_write")]
-    public static partial uint ferrecs_value_write(IntPtr schemas, uint schema, IntPtr graph, uint length, IntPtr text);
+    public static partial uint ferrecs_value_write(IntPtr schemas, uint schema, IntPtr graph, IntPtr text);
 
 
 
@@ -845,29 +840,29 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_add_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_add_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_add_quick(IntPtr world, ulong entity, ulong low, ulong high, ref ulong places);
+    public static partial uint ferrecs_quick_add_leaf(IntPtr world, ulong entity, ulong low, ulong high, ref ulong places);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_phase_add")]
-    public static partial uint ferrecs_phase_add(IntPtr world, ref ushort name, uint length, uint anchor, ref uint phase);
+    public static partial uint ferrecs_phase_add(IntPtr world, ref byte name, uint anchor, ref uint phase);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_add")]
-    public static partial uint ferrecs_system_add(IntPtr world, ref ushort name, uint length, uint phase, uint query, ref uint system);
+    public static partial uint ferrecs_system_add(IntPtr world, ref byte name, uint phase, uint query, ref uint system);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_define")]
-    public static partial uint ferrecs_schemas_define(IntPtr schemas, ref byte types, uint length);
+    public static partial uint ferrecs_schemas_define(IntPtr schemas, ref byte types);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_answer_append")]
-    public static partial uint ferrecs_answer_append(IntPtr answer, ref byte bytes, uint length);
+    public static partial uint ferrecs_answer_append(IntPtr answer, ref byte bytes);
 
 
 
@@ -877,18 +872,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_finish")]
-    public static partial void ferrecs_explorer_finish(IntPtr world, nuint pending, ulong spawned, ref ushort failure, uint length);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_apply_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_kernel_apply_quick(ref KernelColumns columns, uint arithmetic, double factor);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_apply")]
-    public static partial uint ferrecs_kernel_apply(ref KernelColumns columns, uint arithmetic, double factor);
+    public static partial void ferrecs_explorer_finish(IntPtr world, nuint pending, ulong spawned, ref byte failure);
 
 
 
@@ -898,49 +882,43 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_survey")]
-    public static partial uint ferrecs_snapshot_survey(IntPtr native, IntPtr world, ref HostCalls calls, ref nuint cells, ref uint count);
+    public static partial uint ferrecs_snapshot_survey(IntPtr native, IntPtr world, ref HostCalls calls, ref byte cells);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_book_quick")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_book_quick(IntPtr world, ulong low, ulong high, uint most, ref ulong booking);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_audit")]
-    public static partial uint ferrecs_world_audit(IntPtr world, ref byte text, uint capacity);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_audit")]
+    public static partial uint ferrecs_audit(IntPtr world, ref byte text);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_batch_check")]
-    public static partial uint ferrecs_batch_check(IntPtr world, ref EncodedCommands batch);
+    public static partial uint ferrecs_batch_check(IntPtr world, ref byte words, ref byte values);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_within")]
-    public static partial uint ferrecs_index_within(IntPtr index, ref NativeArea area, uint only_active, ref LentRecords records, ref ulong results, uint room);
+    public static partial uint ferrecs_index_within(IntPtr index, ref NativeArea area, uint only_active, ref byte main, ref byte aspect, ref byte results);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_positions_scan")]
-    public static partial uint ferrecs_positions_scan(ref PositionRows rows, ref NativeArea area, ref ulong mask);
+    public static partial uint ferrecs_positions_scan(ref PositionRows rows, ref NativeArea area, ref byte mask);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_end")]
-    public static partial IntPtr ferrecs_import_end(IntPtr world, uint succeeded, ref uint count);
+    public static partial void ferrecs_import_end(IntPtr world, uint succeeded, ref byte members);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_failure")]
-    public static partial void ferrecs_failure(ref Failure failure);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_last_failure")]
+    public static partial void ferrecs_last_failure(ref FailureDetails failure);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_time_get_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_time_get_leaf")]
     [SuppressGCTransition]
-    public static partial void ferrecs_time_get_quick(IntPtr world, ref NativeTime time);
+    public static partial void ferrecs_time_get_leaf(IntPtr world, ref NativeTime time);
 
 
 
@@ -950,22 +928,17 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_filtered")]
-    public static partial uint ferrecs_query_acquire_filtered(IntPtr world, uint query, ref NativeTerm terms, uint count, ref ulong chosen, uint chosen_count);
+    public static partial uint ferrecs_query_acquire_filtered(IntPtr world, uint query, ref byte terms, uint only_chosen, ref byte chosen);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire")]
-    public static partial uint ferrecs_query_acquire(IntPtr world, ref NativeTerm terms, uint count, uint included, ref uint aspect, ref uint query);
+    public static partial uint ferrecs_query_acquire(IntPtr world, ref byte terms, uint included, uint wanted_aspect, ref uint aspect, ref uint query);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_reading")]
-    public static partial uint ferrecs_query_acquire_reading(IntPtr world, uint query, ref NativeTerm slots, uint count);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_reduce")]
-    public static partial uint ferrecs_kernel_reduce(ref KernelColumns columns, uint reduction, ref byte result);
+    public static partial uint ferrecs_query_acquire_reading(IntPtr world, uint query, ref byte fields);
 
 
 
@@ -974,18 +947,18 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_to_bytes")]
-    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, ref byte graph, uint length, ref OwnedBytes bytes);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_set")]
-    public static partial uint ferrecs_name_set(IntPtr world, ulong entity, ref ushort name, uint length);
+    public static partial uint ferrecs_name_set(IntPtr world, ulong entity, ref byte name);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_to_bytes")]
+    public static partial uint ferrecs_snapshot_to_bytes(IntPtr native, IntPtr schemas, ref byte graph, ref OwnedBytes bytes);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_fill")]
-    public static partial uint ferrecs_scene_fill(IntPtr world, IntPtr scene, ref ulong keys, uint count);
+    public static partial uint ferrecs_scene_fill(IntPtr world, IntPtr scene, ref byte keys);
 
 
 
@@ -995,12 +968,12 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_finish")]
-    public static partial uint ferrecs_saving_finish(IntPtr saving, IntPtr schemas, ref byte graph, uint length, ref OwnedBytes text);
+    public static partial uint ferrecs_saving_finish(IntPtr saving, IntPtr schemas, ref byte graph, ref OwnedBytes text);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_world_own")]
-    public static partial uint ferrecs_world_own(IntPtr world, uint aspect, ref uint tokens, uint count);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_own")]
+    public static partial uint ferrecs_own(IntPtr world, uint aspect, ref byte tokens);
 
 
 
@@ -1009,29 +982,25 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_notices_take_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_get_leaf")]
     [SuppressGCTransition]
-    public static partial IntPtr ferrecs_notices_take_quick(IntPtr world, ref nuint count);
+    public static partial uint ferrecs_name_get_leaf(IntPtr world, ulong entity, ref byte name);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_clamp")]
-    public static partial uint ferrecs_kernel_clamp(ref KernelColumns columns, ref byte min, ref byte max);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_notices_take_leaf")]
+    [SuppressGCTransition]
+    public static partial void ferrecs_notices_take_leaf(IntPtr world, ref byte notices);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_blocks")]
+    public static partial uint ferrecs_query_blocks(IntPtr world, uint query, ref byte fields, uint by_age, ref byte blocks);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_parts")]
     public static partial void ferrecs_snapshot_parts(IntPtr native, ref SnapshotParts parts);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_blocks")]
-    public static partial IntPtr ferrecs_query_blocks(IntPtr world, uint query, ref NativeTerm slots, uint count, uint by_age, ref nuint length);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_wanted")]
-    public static partial IntPtr ferrecs_saving_wanted(IntPtr saving, ref uint count);
 
 
 
@@ -1041,12 +1010,12 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_wanted")]
-    public static partial uint ferrecs_snapshot_wanted(IntPtr native, IntPtr schemas, ref SnapshotWanted list);
+    public static partial uint ferrecs_snapshot_wanted(IntPtr native, IntPtr schemas, ref byte list);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_new")]
-    public static partial IntPtr ferrecs_schemas_new(ref uint next);
+    public static partial nuint ferrecs_schemas_new(ref uint next);
 
 
 
@@ -1056,64 +1025,64 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_new")]
-    public static partial uint ferrecs_index_new(uint axes, float cell_size, uint positioned, uint active, uint source, ref IntPtr index);
+    public static partial uint ferrecs_index_new(uint axes, float cell_size, uint positioned, uint active, uint source, ref nuint index);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_loan_refuse")]
-    public static partial void ferrecs_loan_refuse(IntPtr errand, uint denial, ref ushort text, uint length);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_changed")]
-    public static partial uint ferrecs_stamp_changed(IntPtr world, uint archetype, ulong entity, ref NativeChangeQuery query);
+    public static partial void ferrecs_loan_refuse(IntPtr errand, uint denial, ref byte text);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_plan")]
-    public static partial uint ferrecs_cascade_plan(IntPtr world, uint query, uint token, ulong key, ref CascadeListing listing);
+    public static partial uint ferrecs_cascade_plan(IntPtr world, uint query, uint ty, ulong key, ref byte runs, ref byte rows);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_new")]
-    public static partial uint ferrecs_package_new(IntPtr world, uint query, ref PackageListing listing);
+    public static partial uint ferrecs_package_new(IntPtr world, uint query, ref nuint package, ref byte originals, ref byte cells, ref byte links);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_play_back")]
-    public static partial uint ferrecs_play_back(IntPtr world, ref EncodedCommands commands, uint amended, ref nuint spawned);
+    public static partial uint ferrecs_play_back(IntPtr world, ref byte words, ref byte values, uint amended, ref byte spawned);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_queue_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_queue_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_queue_quick(IntPtr world, ref EncodedCommands commands);
+    public static partial uint ferrecs_quick_queue_leaf(IntPtr world, ref byte words, ref byte values);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_file_read")]
-    public static partial uint ferrecs_file_read(ref ushort path, uint length, ulong limit, ref OwnedBytes bytes);
+    public static partial uint ferrecs_file_read(ref byte path, ulong limit, ref OwnedBytes bytes);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_read")]
-    public static partial uint ferrecs_value_read(IntPtr world, IntPtr schemas, uint schema, ref byte text, uint length, ref LoadSettings settings, ref OwnedBytes graph);
+    public static partial uint ferrecs_value_read(IntPtr schemas, uint schema, ref byte text, ref LoadSettings settings, ref OwnedBytes graph);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_read_here")]
+    public static partial uint ferrecs_value_read_here(IntPtr world, IntPtr schemas, uint schema, ref byte text, ref LoadSettings settings, ref OwnedBytes graph);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_decode")]
-    public static partial uint ferrecs_scene_decode(IntPtr world, IntPtr schemas, ref byte text, uint length, ref LoadSettings settings, ref nuint scene);
+    public static partial uint ferrecs_scene_decode(IntPtr world, IntPtr schemas, ref byte text, ref LoadSettings settings, ref nuint scene);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_leaf")]
     [SuppressGCTransition]
-    public static partial IntPtr ferrecs_run_next_quick(IntPtr world, ref uint count, uint stop);
+    public static partial void ferrecs_run_next_leaf(IntPtr world, uint stop, ref byte turns);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_check_keys")]
-    public static partial uint ferrecs_scene_check_keys(IntPtr scene, ref ulong keys, uint count);
+    public static partial uint ferrecs_scene_check_keys(IntPtr scene, ref byte keys);
 
 
 
@@ -1122,55 +1091,72 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_advance_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_advance_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_advance_quick(IntPtr world, uint release, ref Firing due);
+    public static partial uint ferrecs_quick_advance_leaf(IntPtr world, uint release, ref Firing due);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_remove_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_remove_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_remove_quick(IntPtr world, ulong entity, ulong low, ulong high, ref ulong place);
+    public static partial uint ferrecs_quick_remove_leaf(IntPtr world, ulong entity, ulong low, ulong high, ref ulong place);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_file_replace")]
-    public static partial uint ferrecs_file_replace(ref ushort path, uint length, ref OwnedBytes bytes);
+    public static partial uint ferrecs_file_replace(ref byte path, ref OwnedBytes bytes);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_restore")]
-    public static partial uint ferrecs_snapshot_restore(IntPtr native, IntPtr world, ref ulong keys, uint count);
+    public static partial uint ferrecs_snapshot_restore(IntPtr native, IntPtr world, ref byte keys);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_rebuild")]
-    public static partial uint ferrecs_index_rebuild(IntPtr index, ref PositionRows rows, uint count);
+    public static partial uint ferrecs_index_rebuild(IntPtr index, ref byte rows);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_reserve_rows_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_reserve_rows_leaf(IntPtr world, ulong low, ulong high, uint most, ref byte rows);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_run_small_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_kernel_run_small_leaf(ref byte segments, ref KernelArguments arguments);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_run")]
+    public static partial uint ferrecs_kernel_run(ref byte segments, ref KernelArguments arguments);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_submit")]
-    public static partial uint ferrecs_submit(IntPtr world, ref EncodedCommands commands);
+    public static partial uint ferrecs_submit(IntPtr world, ref byte words, ref byte values);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_despawn_now")]
-    public static partial uint ferrecs_despawn_now(IntPtr world, ref EncodedCommands commands);
+    public static partial uint ferrecs_despawn_now(IntPtr world, ref byte words, ref byte values);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_next_stage")]
-    public static partial uint ferrecs_scene_next_stage(IntPtr world, IntPtr scene, IntPtr schemas, ref ulong keys, ref DueValues due);
+    public static partial uint ferrecs_scene_next_stage(IntPtr world, IntPtr scene, IntPtr schemas, ref byte keys, ref byte due, ref uint ran);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_bind")]
-    public static partial uint ferrecs_schemas_bind(IntPtr schemas, uint token, uint id, ref byte texts, uint length);
+    public static partial uint ferrecs_schemas_bind(IntPtr schemas, uint ty, uint id, ref byte texts);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_spawn")]
-    public static partial uint ferrecs_spawn(IntPtr world, ref EncodedCommands template, uint count, ref ulong first, ref nuint scattered);
+    public static partial uint ferrecs_spawn(IntPtr world, ref byte words, ref byte values, uint count, ref uint in_consecutive_rows, ref byte spawned);
 
 
 
@@ -1180,59 +1166,58 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_unpack")]
-    public static partial uint ferrecs_package_unpack(IntPtr native, IntPtr world, ref uint staged, ref ulong keys, ref nuint copies);
+    public static partial uint ferrecs_package_unpack(IntPtr native, IntPtr world, ref byte staged, ref byte keys, ref byte copies);
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_spawn_quick")]
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_spawn_leaf")]
     [SuppressGCTransition]
-    public static partial ulong ferrecs_spawn_quick(IntPtr world, ulong low, ulong high, ref ulong places);
+    public static partial ulong ferrecs_quick_spawn_leaf(IntPtr world, ulong low, ulong high, ref ulong places);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_claim")]
-    public static partial uint ferrecs_scene_claim(IntPtr world, IntPtr scene, ref nuint first, ref uint count);
+    public static partial uint ferrecs_scene_claim(IntPtr world, IntPtr scene, ref byte claimed);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_begin")]
-    public static partial uint ferrecs_saving_begin(IntPtr world, IntPtr schemas, ref HostCalls calls, ref ulong roots, uint count, ref LoadSettings limits, ref nuint saving);
+    public static partial uint ferrecs_saving_begin(IntPtr world, IntPtr schemas, ref HostCalls calls, ref byte roots, ref LoadSettings limits, ref nuint saving, ref byte lacking);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_explorer_start")]
-    public static partial uint ferrecs_explorer_start(ref ExplorerSettings options, nuint flag, ref nuint native);
+    public static partial uint ferrecs_explorer_start(ref byte bind, uint port, uint allow_writes, ref byte token, ref byte name, nuint flag, ref nuint native);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_from_bytes")]
-    public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, ref byte bytes, uint length, ref LoadSettings settings);
+    public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, ref byte bytes, ref byte settings);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_nearest")]
-    public static partial ulong ferrecs_index_nearest(IntPtr index, ref NativeArea area, ref LentRecords records);
+    public static partial ulong ferrecs_index_nearest(IntPtr index, ref NativeArea area, ref byte main, ref byte aspect);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_find")]
-    public static partial ulong ferrecs_name_find(IntPtr world, ulong origin, ref ushort name, uint length);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_get_quick")]
-    [SuppressGCTransition]
-    public static partial IntPtr ferrecs_name_get_quick(IntPtr world, ulong entity, ref uint length);
+    public static partial ulong ferrecs_name_find(IntPtr world, ulong origin, ref byte path);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_system_order")]
-    public static partial IntPtr ferrecs_system_order(IntPtr world, ref uint count);
+    public static partial void ferrecs_system_order(IntPtr world, ref byte systems);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_address")]
-    public static partial IntPtr ferrecs_explorer_address(IntPtr native, ref uint length);
+    public static partial void ferrecs_explorer_address(IntPtr native, ref byte address);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_changed")]
+    public static partial uint ferrecs_stamp_changed(IntPtr world, uint archetype, ulong entity, ref NativeChangeQuery query);
 
 
 
@@ -1242,7 +1227,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_archetype_describe")]
-    public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, ref uint serial, ref ColumnInfo columns, uint capacity);
+    public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, ref uint serial, ref byte columns);
 
 
 
@@ -1251,13 +1236,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_farewell_next")]
-    public static partial void ferrecs_farewell_next(IntPtr world, ref Firing due);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_value_write")]
-    public static partial uint ferrecs_value_write(IntPtr schemas, uint schema, ref byte graph, uint length, ref OwnedBytes text);
+    public static partial uint ferrecs_value_write(IntPtr schemas, uint schema, ref byte graph, ref OwnedBytes text);
 
 }
 
@@ -1356,195 +1336,6 @@ internal partial struct NativeArea
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public NativeArea ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
-internal partial struct SnapshotWanted
-{
-    public required IntPtr values;
-    public required uint count;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct SnapshotWanted
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal IntPtr values;
-        internal uint count;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal SnapshotWanted ToManaged()
-        {
-            var _managed = default(SnapshotWanted);
-            _managed.values = values;
-            _managed.count = count;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.values = values;
-        _unmanaged.count = count;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.values = values;
-        _unmanaged.count = count;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "SnapshotWanted { ... }";
-    }
-
-    [CustomMarshaller(typeof(SnapshotWanted), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private SnapshotWanted _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(SnapshotWanted managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(SnapshotWanted managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public SnapshotWanted ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
-internal partial struct PackageListing
-{
-    public required nuint package;
-    public required IntPtr originals;
-    public required IntPtr hosted;
-    public required IntPtr links;
-    public required uint count;
-    public required uint hosted_count;
-    public required uint link_count;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct PackageListing
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal nuint package;
-        internal IntPtr originals;
-        internal IntPtr hosted;
-        internal IntPtr links;
-        internal uint count;
-        internal uint hosted_count;
-        internal uint link_count;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal PackageListing ToManaged()
-        {
-            var _managed = default(PackageListing);
-            _managed.package = package;
-            _managed.originals = originals;
-            _managed.hosted = hosted;
-            _managed.links = links;
-            _managed.count = count;
-            _managed.hosted_count = hosted_count;
-            _managed.link_count = link_count;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.package = package;
-        _unmanaged.originals = originals;
-        _unmanaged.hosted = hosted;
-        _unmanaged.links = links;
-        _unmanaged.count = count;
-        _unmanaged.hosted_count = hosted_count;
-        _unmanaged.link_count = link_count;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.package = package;
-        _unmanaged.originals = originals;
-        _unmanaged.hosted = hosted;
-        _unmanaged.links = links;
-        _unmanaged.count = count;
-        _unmanaged.hosted_count = hosted_count;
-        _unmanaged.link_count = link_count;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "PackageListing { ... }";
-    }
-
-    [CustomMarshaller(typeof(PackageListing), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private PackageListing _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(PackageListing managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(PackageListing managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public PackageListing ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -1926,190 +1717,6 @@ internal partial struct WantedValue
 
 
 
-internal partial struct DueValue
-{
-    public required ulong source;
-    public required IntPtr fields;
-    public required uint field_count;
-    public required uint hosted;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct DueValue
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal ulong source;
-        internal IntPtr fields;
-        internal uint field_count;
-        internal uint hosted;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal DueValue ToManaged()
-        {
-            var _managed = default(DueValue);
-            _managed.source = source;
-            _managed.fields = fields;
-            _managed.field_count = field_count;
-            _managed.hosted = hosted;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.source = source;
-        _unmanaged.fields = fields;
-        _unmanaged.field_count = field_count;
-        _unmanaged.hosted = hosted;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.source = source;
-        _unmanaged.fields = fields;
-        _unmanaged.field_count = field_count;
-        _unmanaged.hosted = hosted;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "DueValue { ... }";
-    }
-
-    [CustomMarshaller(typeof(DueValue), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private DueValue _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(DueValue managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(DueValue managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public DueValue ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
-internal partial struct LentRecords
-{
-    public required IntPtr main;
-    public required IntPtr aspect;
-    public required uint main_count;
-    public required uint aspect_count;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct LentRecords
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal IntPtr main;
-        internal IntPtr aspect;
-        internal uint main_count;
-        internal uint aspect_count;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal LentRecords ToManaged()
-        {
-            var _managed = default(LentRecords);
-            _managed.main = main;
-            _managed.aspect = aspect;
-            _managed.main_count = main_count;
-            _managed.aspect_count = aspect_count;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.main = main;
-        _unmanaged.aspect = aspect;
-        _unmanaged.main_count = main_count;
-        _unmanaged.aspect_count = aspect_count;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.main = main;
-        _unmanaged.aspect = aspect;
-        _unmanaged.main_count = main_count;
-        _unmanaged.aspect_count = aspect_count;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "LentRecords { ... }";
-    }
-
-    [CustomMarshaller(typeof(LentRecords), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private LentRecords _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(LentRecords managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(LentRecords managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public LentRecords ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
 internal partial struct NativeTime
 {
     public required double total;
@@ -2319,98 +1926,6 @@ internal partial struct NativeWrite
 
 
 
-internal partial struct CascadeListing
-{
-    public required IntPtr runs;
-    public required IntPtr steps;
-    public required uint run_count;
-    public required uint step_count;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct CascadeListing
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal IntPtr runs;
-        internal IntPtr steps;
-        internal uint run_count;
-        internal uint step_count;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal CascadeListing ToManaged()
-        {
-            var _managed = default(CascadeListing);
-            _managed.runs = runs;
-            _managed.steps = steps;
-            _managed.run_count = run_count;
-            _managed.step_count = step_count;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.runs = runs;
-        _unmanaged.steps = steps;
-        _unmanaged.run_count = run_count;
-        _unmanaged.step_count = step_count;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.runs = runs;
-        _unmanaged.steps = steps;
-        _unmanaged.run_count = run_count;
-        _unmanaged.step_count = step_count;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "CascadeListing { ... }";
-    }
-
-    [CustomMarshaller(typeof(CascadeListing), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private CascadeListing _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(CascadeListing managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(CascadeListing managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public CascadeListing ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
 internal partial struct OwnedBytes
 {
     public required IntPtr data;
@@ -2587,210 +2102,6 @@ internal partial struct PositionRows
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public PositionRows ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
-internal partial struct EncodedCommands
-{
-    public required IntPtr words;
-    public required IntPtr values;
-    public required uint word_count;
-    public required uint value_count;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct EncodedCommands
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal IntPtr words;
-        internal IntPtr values;
-        internal uint word_count;
-        internal uint value_count;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal EncodedCommands ToManaged()
-        {
-            var _managed = default(EncodedCommands);
-            _managed.words = words;
-            _managed.values = values;
-            _managed.word_count = word_count;
-            _managed.value_count = value_count;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.words = words;
-        _unmanaged.values = values;
-        _unmanaged.word_count = word_count;
-        _unmanaged.value_count = value_count;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.words = words;
-        _unmanaged.values = values;
-        _unmanaged.word_count = word_count;
-        _unmanaged.value_count = value_count;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "EncodedCommands { ... }";
-    }
-
-    [CustomMarshaller(typeof(EncodedCommands), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private EncodedCommands _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(EncodedCommands managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(EncodedCommands managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public EncodedCommands ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
-internal partial struct ExplorerSettings
-{
-    public required IntPtr bind;
-    public required IntPtr token;
-    public required IntPtr name;
-    public required uint bind_length;
-    public required uint token_length;
-    public required uint name_length;
-    public required ushort port;
-    public required ushort allow_writes;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct ExplorerSettings
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal IntPtr bind;
-        internal IntPtr token;
-        internal IntPtr name;
-        internal uint bind_length;
-        internal uint token_length;
-        internal uint name_length;
-        internal ushort port;
-        internal ushort allow_writes;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal ExplorerSettings ToManaged()
-        {
-            var _managed = default(ExplorerSettings);
-            _managed.bind = bind;
-            _managed.token = token;
-            _managed.name = name;
-            _managed.bind_length = bind_length;
-            _managed.token_length = token_length;
-            _managed.name_length = name_length;
-            _managed.port = port;
-            _managed.allow_writes = allow_writes;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.bind = bind;
-        _unmanaged.token = token;
-        _unmanaged.name = name;
-        _unmanaged.bind_length = bind_length;
-        _unmanaged.token_length = token_length;
-        _unmanaged.name_length = name_length;
-        _unmanaged.port = port;
-        _unmanaged.allow_writes = allow_writes;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.bind = bind;
-        _unmanaged.token = token;
-        _unmanaged.name = name;
-        _unmanaged.bind_length = bind_length;
-        _unmanaged.token_length = token_length;
-        _unmanaged.name_length = name_length;
-        _unmanaged.port = port;
-        _unmanaged.allow_writes = allow_writes;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "ExplorerSettings { ... }";
-    }
-
-    [CustomMarshaller(typeof(ExplorerSettings), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private ExplorerSettings _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(ExplorerSettings managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(ExplorerSettings managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public ExplorerSettings ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -3197,6 +2508,113 @@ internal partial struct SnapshotLink
 
 
 
+internal partial struct KernelArguments
+{
+    public required double factor;
+    public required IntPtr first;
+    public required IntPtr second;
+    public required uint kernel;
+    public required uint lane_type;
+    public required uint lanes;
+    public required uint threads;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct KernelArguments
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal double factor;
+        internal IntPtr first;
+        internal IntPtr second;
+        internal uint kernel;
+        internal uint lane_type;
+        internal uint lanes;
+        internal uint threads;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal KernelArguments ToManaged()
+        {
+            var _managed = default(KernelArguments);
+            _managed.factor = factor;
+            _managed.first = first;
+            _managed.second = second;
+            _managed.kernel = kernel;
+            _managed.lane_type = lane_type;
+            _managed.lanes = lanes;
+            _managed.threads = threads;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.factor = factor;
+        _unmanaged.first = first;
+        _unmanaged.second = second;
+        _unmanaged.kernel = kernel;
+        _unmanaged.lane_type = lane_type;
+        _unmanaged.lanes = lanes;
+        _unmanaged.threads = threads;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.factor = factor;
+        _unmanaged.first = first;
+        _unmanaged.second = second;
+        _unmanaged.kernel = kernel;
+        _unmanaged.lane_type = lane_type;
+        _unmanaged.lanes = lanes;
+        _unmanaged.threads = threads;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "KernelArguments { ... }";
+    }
+
+    [CustomMarshaller(typeof(KernelArguments), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private KernelArguments _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(KernelArguments managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(KernelArguments managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public KernelArguments ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
 internal partial struct HostCalls
 {
     public required nuint context;
@@ -3533,175 +2951,6 @@ internal partial struct LoadSettings
 
 
 
-internal partial struct KernelSegment
-{
-    public required IntPtr values;
-    public required IntPtr source;
-    public required nuint rows;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct KernelSegment
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal IntPtr values;
-        internal IntPtr source;
-        internal nuint rows;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal KernelSegment ToManaged()
-        {
-            var _managed = default(KernelSegment);
-            _managed.values = values;
-            _managed.source = source;
-            _managed.rows = rows;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.values = values;
-        _unmanaged.source = source;
-        _unmanaged.rows = rows;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.values = values;
-        _unmanaged.source = source;
-        _unmanaged.rows = rows;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "KernelSegment { ... }";
-    }
-
-    [CustomMarshaller(typeof(KernelSegment), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private KernelSegment _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(KernelSegment managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(KernelSegment managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public KernelSegment ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
-internal partial struct DueValues
-{
-    public required IntPtr values;
-    public required uint count;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct DueValues
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal IntPtr values;
-        internal uint count;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal DueValues ToManaged()
-        {
-            var _managed = default(DueValues);
-            _managed.values = values;
-            _managed.count = count;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.values = values;
-        _unmanaged.count = count;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.values = values;
-        _unmanaged.count = count;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "DueValues { ... }";
-    }
-
-    [CustomMarshaller(typeof(DueValues), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private DueValues _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(DueValues managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(DueValues managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public DueValues ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
 internal partial struct SnapshotValues
 {
     public required IntPtr bytes;
@@ -3796,103 +3045,6 @@ internal partial struct SnapshotValues
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public SnapshotValues ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
-internal partial struct KernelColumns
-{
-    public required IntPtr segments;
-    public required uint count;
-    public required uint lane_type;
-    public required uint lanes;
-    public required uint threads;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct KernelColumns
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal IntPtr segments;
-        internal uint count;
-        internal uint lane_type;
-        internal uint lanes;
-        internal uint threads;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal KernelColumns ToManaged()
-        {
-            var _managed = default(KernelColumns);
-            _managed.segments = segments;
-            _managed.count = count;
-            _managed.lane_type = lane_type;
-            _managed.lanes = lanes;
-            _managed.threads = threads;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.segments = segments;
-        _unmanaged.count = count;
-        _unmanaged.lane_type = lane_type;
-        _unmanaged.lanes = lanes;
-        _unmanaged.threads = threads;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.segments = segments;
-        _unmanaged.count = count;
-        _unmanaged.lane_type = lane_type;
-        _unmanaged.lanes = lanes;
-        _unmanaged.threads = threads;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "KernelColumns { ... }";
-    }
-
-    [CustomMarshaller(typeof(KernelColumns), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private KernelColumns _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(KernelColumns managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(KernelColumns managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public KernelColumns ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -4100,7 +3252,7 @@ internal partial struct HostedParts
 
 
 
-internal partial struct Failure
+internal partial struct FailureDetails
 {
     public required ulong entity;
     public required ulong key;
@@ -4118,7 +3270,7 @@ internal partial struct Failure
 
 
 [NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct Failure
+internal partial struct FailureDetails
 {
 
     [StructLayout(LayoutKind.Sequential)]
@@ -4139,9 +3291,9 @@ internal partial struct Failure
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
-        internal Failure ToManaged()
+        internal FailureDetails ToManaged()
         {
-            var _managed = default(Failure);
+            var _managed = default(FailureDetails);
             _managed.entity = entity;
             _managed.key = key;
             _managed.token = token;
@@ -4203,27 +3355,27 @@ internal partial struct Failure
 
     public override string ToString()
     {
-        return "Failure { ... }";
+        return "FailureDetails { ... }";
     }
 
-    [CustomMarshaller(typeof(Failure), MarshalMode.Default, typeof(Marshaller))]
+    [CustomMarshaller(typeof(FailureDetails), MarshalMode.Default, typeof(Marshaller))]
     private struct MarshallerMeta { }
     internal ref struct Marshaller
     {
-        private Failure _managed;
+        private FailureDetails _managed;
         private Unmanaged _unmanaged;
 
-        public Marshaller(Failure managed) { _managed = managed; }
+        public Marshaller(FailureDetails managed) { _managed = managed; }
 
         public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
-        public void FromManaged(Failure managed) { _managed = managed; }
+        public void FromManaged(FailureDetails managed) { _managed = managed; }
 
         public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
-        public Failure ToManaged() { return _unmanaged.ToManaged(); }
+        public FailureDetails ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

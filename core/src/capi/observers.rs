@@ -57,7 +57,7 @@ impl Context<'_> {
         Ok(firing.map(|firing| self.prepare_call(firing)))
     }
 
-    pub(super) fn prepare_call(&mut self, firing: Firing) -> Result<(ObserverCallback, Notification)> {
+    fn prepare_call(&mut self, firing: Firing) -> Result<(ObserverCallback, Notification)> {
         let (Firing { observer, event, entity, id }, observers) = (firing, &mut self.kept.observers);
         let value = if event == Event::Emit {
             let align = self.kept.catalog.known(id.ty).map_or(1, |known| known.align);

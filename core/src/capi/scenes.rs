@@ -44,12 +44,12 @@ impl Handle {
         let has_begun = self.read(|context| {
             let has_entities = context.world.storage.records.living().next().is_some();
             if has_entities {
-                snapshot::begin_farewell(context.world)?;
+                snapshot::begin_replacement(context.world)?;
                 context.kept.waiting += 1;
             }
             Ok(has_entities)
         })?;
-        self.end_farewell(has_begun, |context| Ok(Scene::discard_all(context.world)?))
+        self.end_replacement(has_begun, |context| Ok(Scene::discard_all(context.world)?))
     }
 }
 

@@ -81,35 +81,29 @@ impl Handle {
             lock(&stored).snapshot.set_strict(strict);
             if notify {
                 lock(&stored).snapshot.prepare(context.world, &context.kept.catalog.schemas)?;
-                snapshot::begin_farewell(context.world)?;
+                snapshot::begin_replacement(context.world)?;
                 context.kept.waiting += 1;
             }
             Ok(stored)
         })?;
-        self.end_farewell(notify, |context| context.put_back(&mut lock(&stored).snapshot, notify))
+        self.end_replacement(notify, |context| context.put_back(&mut lock(&stored).snapshot, notify))
     }
 
-    /// Calls the observers of a farewell, if one `has_begun`, and then has `replace` replace the world's entities.
-    pub(super) fn end_farewell(
+    /// Calls the observers of a replacement, if one `has_begun`, and then has `replace` replace the world's entities.
+    pub(super) fn end_replacement(
         self,
         has_begun: bool,
-        mut replace: impl FnMut(&mut Context) -> Result<()>,
+        replace: impl FnOnce(&mut Context) -> Result<()>,
     ) -> Result<()> {
-        let mut observed = Ok(());
-        loop {
-            // The last step of a farewell unlocks the world, and replaces it before anything in the queue is applied.
-            let call = self.change(|context| {
-                if let Some(firing) = has_begun.then(|| snapshot::next_farewell(context.world)).flatten() {
-                    return Ok(Some(context.prepare_call(firing)));
-                }
-                context.kept.waiting -= u32::from(has_begun);
-                replace(context).map(|()| None)
-            });
-            match call {
-                Ok(Some(call)) => observed = observed.and(call.and_then(|(callback, told)| callback(&told))),
-                ended => return ended.map(drop).and(observed),
+        let observed = if has_begun { self.drain() } else { Ok(()) };
+        let replaced = self.change(|context| {
+            if has_begun {
+                snapshot::end_replacement(context.world);
+                context.kept.waiting -= 1;
             }
-        }
+            replace(context)
+        });
+        replaced.and(observed)
     }
 }
 
@@ -123,7 +117,7 @@ impl Context<'_> {
         catalog.resources.retain(|&ty, _| is_left_out(ty) || snapshot.resources().any(|resource| resource.ty == ty));
         snapshot.resources().try_for_each(|own| catalog.store_resource(own.ty, own.wire.unwrap_or(&[])))?;
         if notify {
-            snapshot::greet(self.world);
+            snapshot::announce_all(self.world);
         }
         Ok(())
     }

@@ -15,6 +15,20 @@ use crate::entity::Entity;
 
 const REMOVAL: u32 = u32::MAX;
 const MAX_ITEMS: usize = (1 << 20) - 1;
+const MODE_SHIFT: u32 = 4;
+const ITEMS_SHIFT: u32 = 12;
+/// Where a header has the length of its list, and an item that of its value.
+const LENGTH_SHIFT: u32 = 32;
+
+/// The encoding, by the names that a host knows it by.
+#[cfg(feature = "host")]
+pub const BITS: &[(&str, u64)] = &[
+    ("ModeShift", MODE_SHIFT as u64),
+    ("OneItem", 1 << ITEMS_SHIFT),
+    ("MostItems", (MAX_ITEMS as u64) << ITEMS_SHIFT),
+    ("LengthShift", LENGTH_SHIFT as u64),
+    ("Removal", (REMOVAL as u64) << LENGTH_SHIFT),
+];
 
 /// What a command does.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -93,13 +107,13 @@ pub(crate) struct Command<'a> {
 }
 
 fn item_count(header: u64) -> usize {
-    (header >> 12) as usize & MAX_ITEMS
+    (header >> ITEMS_SHIFT) as usize & MAX_ITEMS
 }
 
 /// The length of the value that an item's first word announces. A removal has none.
 #[inline]
 pub(crate) fn value_len(item: u64) -> Option<usize> {
-    Some((item >> 32) as u32).filter(|&len| len != REMOVAL).map(|len| len as usize)
+    Some((item >> LENGTH_SHIFT) as u32).filter(|&len| len != REMOVAL).map(|len| len as usize)
 }
 
 impl<'a> Command<'a> {
@@ -110,7 +124,7 @@ impl<'a> Command<'a> {
 
     #[inline]
     pub fn mode(self) -> u8 {
-        (self.words[0] >> 4) as u8
+        (self.words[0] >> MODE_SHIFT) as u8
     }
 
     #[inline]
@@ -169,11 +183,11 @@ impl<'a> Iterator for Reader<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<Command<'a>> {
         let header = *self.words.first()?;
-        if header >> 12 == 1 {
+        if header >> ITEMS_SHIFT == 1 {
             let words = self.words.split_off(..4)?;
             return Some(Command { words, values: self.values.split_off(..value_len(words[2]).unwrap_or(0))? });
         }
-        let (words, rest) = self.words.split_at(2 + 2 * item_count(header) + (header >> 32) as usize);
+        let (words, rest) = self.words.split_at(2 + 2 * item_count(header) + (header >> LENGTH_SHIFT) as usize);
         let items = Command { words, values: &[] }.item_words();
         let (values, later) = self.values.split_at(items.iter().filter_map(|item| value_len(item[0])).sum());
         (self.words, self.values) = (rest, later);
@@ -193,12 +207,12 @@ pub(crate) struct Encoder {
 impl Encoder {
     /// A whole command that has no items.
     pub fn header(op: Op, mode: u8, subject: u64) -> [u64; 2] {
-        [op as u64 | u64::from(mode) << 4, subject]
+        [op as u64 | u64::from(mode) << MODE_SHIFT, subject]
     }
 
     /// A whole command whose one item has no value bytes.
     pub fn one_item(op: Op, mode: u8, subject: u64, id: ComponentId) -> [u64; 4] {
-        [Self::header(op, mode, subject)[0] + (1 << 12), subject, id.ty.0.into(), id.key.0]
+        [Self::header(op, mode, subject)[0] + (1 << ITEMS_SHIFT), subject, id.ty.0.into(), id.key.0]
     }
 
     pub fn begin(&mut self, op: Op, mode: u8, subject: u64) -> &mut Self {
@@ -211,8 +225,8 @@ impl Encoder {
     pub fn item(&mut self, item: Item) -> &mut Self {
         assert!(item_count(self.words[self.open]) < MAX_ITEMS, "one step names at most {MAX_ITEMS} components");
         let len = item.value.map_or(REMOVAL, |value| value.len() as u32);
-        self.words[self.open] += 1 << 12;
-        self.words.extend([u64::from(item.id.ty.0) | u64::from(len) << 32, item.id.key.0]);
+        self.words[self.open] += 1 << ITEMS_SHIFT;
+        self.words.extend([u64::from(item.id.ty.0) | u64::from(len) << LENGTH_SHIFT, item.id.key.0]);
         self.values.extend_from_slice(item.value.unwrap_or_default());
         self
     }
@@ -221,7 +235,7 @@ impl Encoder {
     pub fn list(&mut self, entities: impl Iterator<Item = Entity>) {
         let before = self.words.len();
         self.words.extend(entities.map(Entity::to_raw));
-        self.words[self.open] += ((self.words.len() - before) as u64) << 32;
+        self.words[self.open] += ((self.words.len() - before) as u64) << LENGTH_SHIFT;
     }
 
     pub fn reader(&self) -> Reader<'_> {

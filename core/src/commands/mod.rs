@@ -3,6 +3,8 @@
 mod encoding;
 mod queue;
 
+#[cfg(feature = "host")]
+pub use encoding::BITS;
 pub(crate) use encoding::{Command, Encoder, Items, Reader, value_len};
 pub use encoding::{Op, mode};
 pub(crate) use queue::{Offset, Queue, Run};

@@ -9,6 +9,19 @@ const LINK: u64 = 1 << 46;
 pub(crate) const PLACEHOLDER: u64 = 1 << 45;
 const ID_MASK: u64 = (1 << 44) - 1;
 
+/// The encoding of a key, by the names that a host knows it by.
+#[cfg(feature = "host")]
+pub const KEY_BITS: &[(&str, u64)] = &[
+    ("Plain", Key::PLAIN.0),
+    ("Any", Key::ANY.0),
+    ("AnyTarget", Key::ANY_TARGET.0),
+    ("AnyRelation", Key::ANY_RELATION.0),
+    ("AnyLink", Key::ANY_LINK.0),
+    ("Link", LINK),
+    ("Placeholder", PLACEHOLDER),
+    ("Number", ID_MASK),
+];
+
 /// No key, a relation's target, a link's number, or a wildcard over those.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]

@@ -7,6 +7,8 @@ mod usage;
 use std::fmt;
 use std::mem::MaybeUninit;
 
+#[cfg(feature = "host")]
+pub use key::KEY_BITS;
 pub use key::Key;
 pub(crate) use key::PLACEHOLDER;
 pub use registry::{Abstract, ComponentType, Disabled, Layout, MAX_TYPES};

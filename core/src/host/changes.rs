@@ -10,7 +10,7 @@ use crate::commands::{Command, Items, Reader};
 use crate::components::{Bytes, ComponentId, Event};
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::storage::{Booking, Crossing, Label};
+use crate::storage::{Label, QuickOutcome, ReservedRows};
 
 /// Commands in the encoding that `commands::encoding` describes.
 #[derive(Clone, Copy)]
@@ -31,21 +31,6 @@ impl<'a> Encoded<'a> {
     }
 }
 
-/// How far a quick change got, and what the host has to do next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Step {
-    /// Nothing has changed.
-    Declined,
-    /// The change is made.
-    Done,
-    /// `advance` has the rest to do.
-    Pending,
-    /// The host has to call this observer, the only one. An addition is made by now, and a removal is not. If the
-    /// host uses the world meanwhile, `hold` comes first and `resume_quick` last. If not, `remove_announced` is
-    /// all that is left, for a removal.
-    Call(u32),
-}
-
 impl HostWorld {
     /// Spawns an entity with the label's types. `place` learns where the host must write each value.
     #[inline(always)]
@@ -53,32 +38,32 @@ impl HostWorld {
         self.world.storage.spawn_quick(label, |slots| slots.hand_out(place))
     }
 
-    /// Books up to `most` spawns with the label's types. The host must `confirm` before its next call.
-    pub fn book(&mut self, label: Label, most: u32) -> Option<Booking> {
+    /// Reserves up to `most` rows for spawns with the label's types. The host must `confirm_rows` before its next call.
+    pub fn reserve_rows(&mut self, label: Label, most: u32) -> Option<ReservedRows> {
         // A loop has to see each spawn in its archetypes' lengths.
-        if self.world.is_locked() { None } else { self.world.storage.book(label, most) }
+        if self.world.is_locked() { None } else { self.world.storage.reserve_spawns(label, most) }
     }
 
-    /// Ends a booking, of which the host has taken the rows before `end`.
-    pub fn confirm(&mut self, archetype: u32, end: u32) {
-        self.world.storage.confirm(archetype, end);
+    /// Ends a reservation, of which the host has taken the rows before `end`.
+    pub fn confirm_rows(&mut self, archetype: u32, end: u32) {
+        self.world.storage.confirm_spawns(archetype, end);
     }
 
     /// Adds the label's types. `place` learns where the host must write each value.
     #[inline(always)]
-    pub fn add_quick(&mut self, entity: Entity, label: Label, place: impl FnMut(usize, u64)) -> Step {
+    pub fn add_quick(&mut self, entity: Entity, label: Label, place: impl FnMut(usize, u64)) -> QuickOutcome {
         self.change_quick::<true>(entity, label, false, place)
     }
 
     /// Removes the label's types, unless an observer has to hear of that first. Then `place` learns of the value.
     #[inline(always)]
-    pub fn remove_quick(&mut self, entity: Entity, label: Label, place: impl FnMut(usize, u64)) -> Step {
+    pub fn remove_quick(&mut self, entity: Entity, label: Label, place: impl FnMut(usize, u64)) -> QuickOutcome {
         self.change_quick::<false>(entity, label, false, place)
     }
 
-    /// Makes the removal of a `Step::Call`, in a world that is as it was then.
+    /// Makes a removal whose only observer the host has called, if the host has not used the world meanwhile.
     #[inline(always)]
-    pub fn remove_announced(&mut self, entity: Entity, label: Label) -> Step {
+    pub fn remove_announced(&mut self, entity: Entity, label: Label) -> QuickOutcome {
         self.change_quick::<false>(entity, label, true, |_, _| {})
     }
 
@@ -89,62 +74,70 @@ impl HostWorld {
         label: Label,
         announced: bool,
         place: impl FnMut(usize, u64),
-    ) -> Step {
+    ) -> QuickOutcome {
         if self.world.is_locked() {
-            return Step::Declined;
+            return QuickOutcome::DECLINED;
         }
         match self.world.storage.change_quick::<ADDS>(entity, label, announced, |slots| slots.hand_out(place)) {
-            Crossing::Declined => Step::Declined,
-            Crossing::Done => Step::Done,
-            Crossing::Watched => match self.world.sole_observer(label, ADDS) {
-                Some(observer @ ..=Self::LAST_CALLED) => Step::Call(observer),
-                _ => self.raise(entity, label, ADDS),
-            },
+            QuickOutcome::WATCHED => {
+                let named =
+                    self.world.sole_observer(label, ADDS).and_then(|id| id.checked_mul(QuickOutcome::OBSERVER.0));
+                named.map_or_else(|| self.raise(entity, label, ADDS), QuickOutcome)
+            }
+            outcome => outcome,
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn raise(&mut self, entity: Entity, label: Label, adds: bool) -> Step {
+    fn raise(&mut self, entity: Entity, label: Label, adds: bool) -> QuickOutcome {
         if adds {
             self.world.announce_label(entity, label);
         } else {
             label.components().for_each(|id| self.world.announce(Event::Remove, entity, id));
             self.world.stage_removal(entity, label);
         }
-        Step::Pending
+        QuickOutcome::WATCHED
     }
 
-    /// Locks the world for the observer of a `Step::Call`, and keeps the removal that waits for it, if it is one.
-    pub fn hold(&mut self, entity: Entity, id: ComponentId, removes: bool) {
+    /// Locks the world for a change's only observer, once that uses the world, and keeps a removal waiting.
+    pub fn lock_for_observer(&mut self, entity: Entity, id: ComponentId, removes: bool) {
         if removes {
             self.world.stage_removal(entity, Label::one(id));
         }
         self.world.lock_for_observer(entity, id);
     }
 
-    /// No later observer is named in a `Step::Call`, so that a host can pack one into 32 bits.
-    pub const LAST_CALLED: u32 = u32::MAX >> 2;
-
-    /// Releases the lock of `hold`, and finishes its change.
+    /// Adds to a quick change's outcome whether it has left notices.
     #[inline(always)]
-    pub fn resume_quick(&mut self) -> Step {
+    pub fn with_notices(&mut self, outcome: QuickOutcome) -> QuickOutcome {
+        let has_notices = outcome != QuickOutcome::DECLINED && !self.journal().is_empty();
+        if has_notices { QuickOutcome(outcome.0 | QuickOutcome::NOTICES.0) } else { outcome }
+    }
+
+    /// Releases the lock of `lock_for_observer`, and finishes its change.
+    #[inline(always)]
+    pub fn unlock_after_observer(&mut self) -> QuickOutcome {
         self.world.release_lock();
         self.world.finish_removal();
-        if self.world.has_work() { Step::Pending } else { Step::Done }
+        if self.world.has_work() { QuickOutcome::WATCHED } else { QuickOutcome::DONE }
     }
 
     /// Despawns an entity.
     #[inline(always)]
-    pub fn despawn_quick(&mut self, entity: Entity) -> Step {
-        if !self.world.is_locked() && self.world.storage.despawn_quick(entity) { Step::Done } else { Step::Declined }
+    pub fn despawn_quick(&mut self, entity: Entity) -> QuickOutcome {
+        if !self.world.is_locked() && self.world.storage.despawn_quick(entity) {
+            QuickOutcome::DONE
+        } else {
+            QuickOutcome::DECLINED
+        }
     }
 
-    /// Queues commands, if the world is locked, the queue has room and they pass the checks that come before queuing.
+    /// Queues one small command, if the world is locked, that takes bounded work, and the command passes its checks.
     #[inline]
     pub fn queue_quick(&mut self, commands: Encoded) -> bool {
         let commands = commands.reader();
-        self.world.is_locked() && self.world.has_room_for(&commands) && self.world.submit(commands).is_ok()
+        self.world.is_locked() && self.world.queues_quickly(&commands) && self.world.submit(commands).is_ok()
     }
 
     /// Releases a lock, unless that would apply changes or free something.

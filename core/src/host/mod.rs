@@ -11,14 +11,15 @@ pub mod spatial;
 mod state;
 mod transfers;
 
-pub use crate::commands::{Op, mode};
-pub use crate::components::{Bytes, Layout};
+pub use crate::commands::{BITS as COMMAND_BITS, Op, mode};
+pub use crate::components::{Bytes, KEY_BITS, Layout};
+pub use crate::entity::BITS as ENTITY_BITS;
 pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
 pub use crate::queries::include;
 pub use crate::runtime::{Start, Turn};
-pub use crate::storage::{Block, Booking, ColumnAllocator, Label, Notice, NoticeKind};
-pub use crate::world::{Cascade, ChangeQuery, Firing, Package};
-pub use changes::{Encoded, Step};
+pub use crate::storage::{Block, ColumnAllocator, Label, Notice, NoticeKind, QuickOutcome, ReservedRows};
+pub use crate::world::{Cascade, CascadeRow, CascadeRun, ChangeQuery, Firing, Package};
+pub use changes::Encoded;
 pub use runtime::{SystemEdit, Time, phase};
 
 use crate::components::{ComponentId, ComponentType, Key};

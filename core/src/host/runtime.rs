@@ -76,17 +76,25 @@ impl HostWorld {
         self.world.advance_quick()
     }
 
+    /// Whether `advance_quick`, which has given no call, has left `advance` anything to do.
+    #[inline]
+    pub fn needs_advance(&mut self) -> bool {
+        self.world.has_work() || self.world.is_replacing() || !self.journal().is_empty()
+    }
+
     /// Registers an observer of the components that `pattern` selects. One that is `built_in` belongs to no module.
     pub fn add_observer(&mut self, event: Event, pattern: ComponentId, filter: Option<u32>, built_in: bool) -> u32 {
         self.world.add_observer(event, pattern, filter, self.world.runtime.modules.current().filter(|_| !built_in))
     }
 
-    /// Resumes or stops an observer or, given nothing, removes it.
-    pub fn edit_observer(&mut self, observer: u32, enabled: Option<bool>) -> Result<()> {
-        match enabled {
-            Some(enabled) => self.world.enable_observer(observer, enabled),
-            None => self.world.drop_observer(observer),
-        }
+    /// Resumes or stops an observer.
+    pub fn enable_observer(&mut self, observer: u32, enabled: bool) -> Result<()> {
+        self.world.enable_observer(observer, enabled)
+    }
+
+    /// Removes an observer.
+    pub fn remove_observer(&mut self, observer: u32) -> Result<()> {
+        self.world.drop_observer(observer)
     }
 
     /// Adds a phase, and gives its number.

@@ -7,6 +7,7 @@
 use super::HostWorld;
 use crate::entity::Entity;
 use crate::spatial::{Ball, Bounds, Grid, Positions};
+pub use crate::storage::Record;
 
 /// The spatial filters of one query.
 #[derive(Clone, Copy, Debug)]
@@ -42,9 +43,6 @@ impl<const D: usize> Area<D> {
         }
     }
 }
-
-/// An entity's record as a host sees it: the upper half of its handle, its archetype and its row.
-pub type Record = [u32; 3];
 
 /// Where a world's entities are now.
 #[derive(Clone, Copy)]
@@ -144,7 +142,7 @@ impl<const D: usize> Index<D> {
         move |bits| {
             let entity = Entity::from_bits(bits);
             match (records.main.get(entity.index()), records.aspect.get(entity.index())) {
-                (Some(&[check, ..]), Some(&[_, archetype, _])) => {
+                (Some(&Record { check, .. }), Some(&Record { archetype, .. })) => {
                     check == entity.check() && standing_of(standings, archetype) >= least
                 }
                 _ => false,

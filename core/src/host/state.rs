@@ -42,7 +42,8 @@ impl HostWorld {
     pub fn attach_quick(&mut self, child: Entity, parent: Option<Entity>) -> bool {
         let (world, tree) = (&self.world, &self.world.storage.tree);
         let fits = |parent| {
-            world.is_alive(parent) && tree.covers(child) && tree.covers(parent) && !tree.contains(child, parent)
+            let has_room = |entity| tree.covers(entity) && world.storage.records.has_flags_for(entity);
+            world.is_alive(parent) && has_room(child) && has_room(parent) && tree.is_plainly_outside(child, parent)
         };
         let quick =
             !world.is_locked() && world.is_alive(child) && parent.is_none_or(fits) && world.only_relinks(child, parent);

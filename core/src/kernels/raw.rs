@@ -46,6 +46,7 @@ pub enum Reduction {
 /// The rows of one archetype.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
+#[doc(alias = "shared layout")]
 pub struct Segment {
     /// The column that is changed or reduced.
     pub values: *mut u8,

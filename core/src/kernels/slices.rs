@@ -57,7 +57,7 @@ pub fn lerp<T: Lanes<Lane: FloatLane>, S: Lanes<Lane = T::Lane>>(values: &mut [T
 /// If a lane of `min` is greater than that lane of `max`.
 #[track_caller]
 pub fn clamp<T: Lanes>(values: &mut [T], min: T, max: T) {
-    if let Some(lane) = lanes_of(&min).zip(lanes_of(&max)).position(|(low, high)| low > high) {
+    if let Some(lane) = columns_of(&min).zip(columns_of(&max)).position(|(low, high)| low > high) {
         panic!("lane {lane} of `min` is greater than that of `max`");
     }
     let (min, max) = (ptr::from_ref(&min).cast(), ptr::from_ref(&max).cast());
@@ -123,7 +123,7 @@ fn lane_count<T: Lanes>() -> usize {
     size_of::<T>() / size_of::<T::Lane>()
 }
 
-fn lanes_of<T: Lanes>(value: &T) -> impl Iterator<Item = T::Lane> {
+fn columns_of<T: Lanes>(value: &T) -> impl Iterator<Item = T::Lane> {
     // SAFETY: `Lanes` promises that `T` has no padding, so all its bytes are initialised.
     let bytes = unsafe { slice::from_raw_parts(ptr::from_ref(value).cast::<u8>(), size_of::<T>()) };
     // SAFETY: each chunk is as long as a lane, and any bits make a number.

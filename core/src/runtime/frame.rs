@@ -23,6 +23,7 @@ pub enum Start {
 /// One run of one system. Whoever makes it fills in the last three fields.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
+#[doc(alias = "shared layout")]
 pub struct Turn {
     /// The seconds that the run covers.
     pub delta: f64,

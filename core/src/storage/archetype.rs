@@ -19,7 +19,7 @@ pub(crate) const NO_ARCHETYPE: ArchetypeId = 0;
 /// The main aspect's archetype without components.
 pub(crate) const ROOT: ArchetypeId = 1;
 
-/// The fields that a quick change uses come first, with the length beside the version as in a `State`.
+/// The fields that a quick change uses come first, with the length beside the version as in a `ArchetypeState`.
 #[repr(C)]
 pub(crate) struct Archetype {
     pub(super) len: u32,

@@ -84,7 +84,7 @@ impl Storage {
             let mut stored = archetype.columns.iter().chain([&archetype.entities]).filter(|column| column.has_values());
             let backed = stored.all(|column| if column.managed { column.handle != 0 } else { !column.data.is_null() });
             require!(backed, "archetype {id} has a column without memory");
-            let shown = self.states.get(id as usize).map(|state| state.len);
+            let shown = self.states.get(id as usize).map(|state| state.length);
             require!(shown == Some(archetype.len), "archetype {id} has {} rows and shows {shown:?}", archetype.len);
         }
         if archetype.overflow != NO_ARCHETYPE {

@@ -6,13 +6,13 @@
 //! Invariant: a cached edge joins two live archetypes of the main aspect and has their current blocks, because
 //! freeing or reallocating an archetype that has edges empties the cache.
 
-#[cfg(feature = "host")]
-mod booking;
 mod quick;
-
 #[cfg(feature = "host")]
-pub use booking::Booking;
-pub use quick::Crossing;
+mod reserved;
+
+pub use quick::QuickOutcome;
+#[cfg(feature = "host")]
+pub use reserved::ReservedRows;
 
 use std::ptr::NonNull;
 
@@ -57,7 +57,7 @@ impl Label {
 }
 
 /// A column of bytes, and the one that its values go to. That is null for a column which the edge removes.
-struct Lane {
+struct ColumnCopy {
     from: *mut u8,
     to: *mut u8,
     size: usize,
@@ -86,8 +86,8 @@ impl Arrival {
 
 /// The columns whose values take a call to move.
 #[derive(Default)]
-struct Freight {
-    large: Vec<Lane>,
+struct SlowColumns {
+    large: Vec<ColumnCopy>,
     /// The handles of each managed column and of the one that its values go to, which may be zero.
     managed: Vec<(u32, u32)>,
 }
@@ -97,11 +97,11 @@ struct Edge {
     origin: u32,
     from: ArchetypeId,
     to: ArchetypeId,
-    /// Whether an observer has to hear of a crossing.
+    /// Whether an observer has to hear of a outcome.
     watched: bool,
     /// The columns whose values are at most `SMALL` bytes.
-    lanes: Box<[Lane]>,
-    freight: Option<Box<Freight>>,
+    copies: Box<[ColumnCopy]>,
+    slow: Option<Box<SlowColumns>>,
     /// In the label's order.
     arrivals: Box<[Arrival]>,
 }
@@ -191,23 +191,27 @@ impl Storage {
         let (source, target) = (self.archetype(from), self.archetype(to));
         let pairs =
             super::rows::pair_up(source, target, &self.types).filter_map(|(column, twin)| Some((column?, twin)));
-        let (mut lanes, mut freight) = (Vec::new(), Freight::default());
+        let (mut copies, mut slow) = (Vec::new(), SlowColumns::default());
         for (column, twin) in pairs {
             if column.managed {
-                freight.managed.push((column.handle, twin.map_or(0, |twin| twin.handle)));
+                slow.managed.push((column.handle, twin.map_or(0, |twin| twin.handle)));
             } else if column.size > 0 {
                 let (to, size) = (twin.map_or(std::ptr::null_mut(), |twin| twin.data), column.size as usize);
-                if size <= SMALL { &mut lanes } else { &mut freight.large }.push(Lane { from: column.data, to, size });
+                if size <= SMALL { &mut copies } else { &mut slow.large }.push(ColumnCopy {
+                    from: column.data,
+                    to,
+                    size,
+                });
             }
         }
-        let freight = (freight.large.len() + freight.managed.len() > 0).then(|| Box::new(freight));
+        let slow = (slow.large.len() + slow.managed.len() > 0).then(|| Box::new(slow));
         let holder = if adds { target } else { source };
         let positions = label.components().filter_map(|id| holder.position(id));
         let arrivals = positions.map(|position| Arrival::at(&holder.columns[position], position)).collect();
         let events = if adds { Event::Add as u8 | Event::Set as u8 } else { Event::Remove as u8 };
         let watched = label.components().any(|id| self.types.get(id.ty).watched() & events != 0);
         let origin = origin_of(from, adds);
-        self.edges.insert(Box::new(Edge { label, origin, from, to, watched, lanes: lanes.into(), freight, arrivals }));
+        self.edges.insert(Box::new(Edge { label, origin, from, to, watched, copies: copies.into(), slow, arrivals }));
         self.archetype_mut(from).has_edges = true;
         self.archetype_mut(to).has_edges = true;
         true

@@ -34,7 +34,7 @@ pub(crate) struct Ledger {
     pub switches: Vec<(ComponentType, Vec<u64>)>,
 }
 
-/// The columns of an archetype that is not part of the storage. It goes back by `furnish` or `discard`.
+/// The columns of an archetype that is not part of the storage. It goes back by `install` or `discard`.
 pub(crate) struct Room(Archetype);
 
 // SAFETY: it owns its blocks, which hold no values yet.
@@ -71,7 +71,7 @@ impl Record {
         Self { check: next.check(), archetype: NO_ARCHETYPE, row: 0 }
     }
 
-    pub fn generation(self) -> u16 {
+    pub(crate) fn generation(self) -> u16 {
         (self.check >> 16) as u16
     }
 }
@@ -209,7 +209,7 @@ impl Storage {
     }
 
     /// Gives columns to an archetype that has just been created.
-    pub fn furnish(&mut self, id: ArchetypeId, mut room: Room) {
+    pub fn install(&mut self, id: ArchetypeId, mut room: Room) {
         assert!(self.archetype(id).capacity == 0 && (id as usize) < self.states.len());
         self.swap_room(id, &mut room);
     }

@@ -27,7 +27,7 @@ impl Block {
 ///
 /// # Safety
 /// A block must have room for `capacity` values of `ty`, be aligned for them, and stay in place until the
-/// journal releases it. Its handle must not be zero. The host writes only values, and the records of a `Booking`.
+/// journal releases it. Its handle must not be zero. The host writes only values, and the records of a `ReservedRows`.
 pub unsafe trait ColumnAllocator: Send + Sync {
     /// Provides a column, or `None` if memory has run out.
     fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Option<Block>;
@@ -106,6 +106,7 @@ impl NoticeKind {
 /// One entry of the journal. The host applies them in order before any of its code sees the world again.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
+#[doc(alias = "shared layout")]
 pub struct Notice {
     /// What to do. It gives the other fields their meaning.
     pub kind: NoticeKind,

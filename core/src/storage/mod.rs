@@ -29,19 +29,20 @@ pub(crate) use bytes::{as_bytes, bytes_of, text_of, value_of};
 #[cfg(feature = "tooling")]
 pub(crate) use cells::Stored;
 #[cfg(feature = "host")]
-pub use edges::Booking;
-pub use edges::{Crossing, Label};
+pub use edges::ReservedRows;
+pub use edges::{Label, QuickOutcome};
 pub(crate) use index::{ArchetypeList, ArchetypeRef, keys_of};
 #[cfg(feature = "tooling")]
 pub(crate) use {
     image::{FreeQueue, Ledger, Room, reserve_for},
-    records::Record,
     tree::Node,
 };
 
 pub use memory::ColumnAllocator;
 #[cfg(feature = "host")]
 pub use memory::{Block, Notice, NoticeKind};
+#[cfg(feature = "host")]
+pub use records::Record;
 pub(crate) use records::flag;
 pub(crate) use remap::{Behaviors, Value};
 
@@ -60,13 +61,14 @@ use tree::Tree;
 /// What a host reads of an archetype without a call. The blank archetype's version counts creations.
 #[derive(Clone, Copy)]
 #[repr(C)]
-struct State {
-    len: u32,
+#[doc(alias = "shared layout")]
+struct ArchetypeState {
+    length: u32,
     version: u32,
 }
 
 // SAFETY: two `u32`s, as the registry says.
-unsafe impl SharedValue for State {
+unsafe impl SharedValue for ArchetypeState {
     const TYPE: ComponentType = ComponentType::STATES;
     const MOVED: Kind = Kind::StatesMoved;
 }
@@ -84,7 +86,7 @@ pub(crate) struct Storage {
     /// Archetypes with links that lost their last row.
     pub vacated: Vec<ArchetypeRef>,
     /// Covers every archetype that has ever had room for a row.
-    states: Shared<State>,
+    states: Shared<ArchetypeState>,
     edges: Edges,
     free: Vec<ArchetypeId>,
     pub created: u32,

@@ -18,10 +18,11 @@ const NEXT_GENERATION: u32 = 1 << 16;
 /// Where an entity's row is in one aspect. Only the main aspect's records use `check`.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub(crate) struct Record {
-    pub(super) check: u32,
-    pub archetype: ArchetypeId,
-    pub row: u32,
+#[doc(alias = "shared layout")]
+pub struct Record {
+    pub(crate) check: u32,
+    pub(crate) archetype: ArchetypeId,
+    pub(crate) row: u32,
 }
 
 // SAFETY: three `u32`s, as the registry says.
@@ -299,6 +300,13 @@ impl Records {
     /// Whether none of `entities` has a flag.
     pub fn unflagged(&self, entities: &[Entity]) -> bool {
         self.flags.is_empty() || entities.iter().all(|&entity| self.flags(entity) == 0)
+    }
+
+    /// Whether a flag of the entity's can be set without growing their table.
+    #[cfg(feature = "host")]
+    #[inline]
+    pub fn has_flags_for(&self, entity: Entity) -> bool {
+        entity.index() < self.flags.len()
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use super::archetype::{Archetype, ArchetypeId, NO_ARCHETYPE};
 use super::column::Column;
 use super::index::ArchetypeRef;
-use super::{State, Storage, flag};
+use super::{ArchetypeState, Storage, flag};
 use crate::components::{Bytes, ComponentId, Item, MAIN, TypeUsage};
 use crate::entity::Entity;
 
@@ -44,7 +44,7 @@ impl Storage {
             archetype.arrived = self.clock;
         }
         (archetype.len, archetype.version) = (len, archetype.version.wrapping_add(1));
-        self.states[id as usize] = State { len, version: archetype.version };
+        self.states[id as usize] = ArchetypeState { length: len, version: archetype.version };
     }
 
     fn shorten(&mut self, id: ArchetypeId, len: u32) {

@@ -10,6 +10,7 @@ use crate::error::Result;
 /// An entity's neighbours. Each is an index plus one, or zero for none.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
+#[doc(alias = "shared layout")]
 pub(crate) struct Node {
     pub(super) parent: u32,
     pub first_child: u32,
@@ -102,6 +103,17 @@ impl Tree {
     pub fn contains(&self, entity: Entity, other: Entity) -> bool {
         let mut line = std::iter::successors(Some(other.index()), |&index| self.parent(index));
         entity == other || (self.node(entity.index()).first_child != 0 && line.any(|index| index == entity.index()))
+    }
+
+    /// Whether a bounded search shows that `other` is not `entity` and does not descend from it.
+    #[cfg(feature = "host")]
+    #[inline]
+    pub fn is_plainly_outside(&self, entity: Entity, other: Entity) -> bool {
+        const LEVELS: usize = 64;
+        let line = std::iter::successors(Some(other.index()), |&index| self.parent(index));
+        let mut before = line.take_while(|&index| index != entity.index()).take(LEVELS);
+        entity != other
+            && (self.node(entity.index()).first_child == 0 || before.any(|index| self.parent(index).is_none()))
     }
 
     #[inline]

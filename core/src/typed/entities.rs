@@ -5,7 +5,7 @@ use crate::commands::{Op, mode};
 use crate::components::{Component, ComponentId, ComponentType, Item, Key};
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::storage::{Crossing, Label, bytes_of};
+use crate::storage::{Label, QuickOutcome, bytes_of};
 use crate::world::World;
 
 impl World {
@@ -73,7 +73,7 @@ impl World {
         let (id, value) = (id_of::<T>(key)?, bytes_of(&value));
         if self.is_direct()
             && self.storage.change_quick::<true>(entity, Label::one(id), true, |mut slots| slots.write(value))
-                == Crossing::Done
+                == QuickOutcome::DONE
         {
             return Ok(());
         }
@@ -89,7 +89,7 @@ impl World {
     pub fn remove_keyed<T: Component>(&mut self, entity: Entity, key: Key) -> Result<()> {
         let id = id_of::<T>(key)?;
         if self.is_direct()
-            && self.storage.change_quick::<false>(entity, Label::one(id), true, |_| {}) == Crossing::Done
+            && self.storage.change_quick::<false>(entity, Label::one(id), true, |_| {}) == QuickOutcome::DONE
         {
             return Ok(());
         }

@@ -7,10 +7,10 @@ use crate::error::Result;
 use crate::runtime::{FrameTime, SystemId};
 
 /// A closure that is running is taken out, and leaves `None` in its place.
-type Slot<Argument> = Option<Box<dyn FnMut(&mut World, Argument) -> Result<()> + Send + Sync>>;
+type Callback<Argument> = Option<Box<dyn FnMut(&mut World, Argument) -> Result<()> + Send + Sync>>;
 
 #[derive(Default)]
 pub(crate) struct Callbacks {
-    pub observers: FxHashMap<ObserverId, Slot<Firing>>,
-    pub systems: FxHashMap<SystemId, Slot<FrameTime>>,
+    pub observers: FxHashMap<ObserverId, Callback<Firing>>,
+    pub systems: FxHashMap<SystemId, Callback<FrameTime>>,
 }

@@ -11,10 +11,28 @@ use crate::queries::QueryId;
 /// An order in which a query's rows come after the ancestor rows that they read.
 #[derive(Default)]
 pub struct Cascade {
-    /// For each run of steps: the rows' archetype, the ancestors' archetype or zero for none, and its length.
-    pub runs: Vec<[u32; 3]>,
-    /// For each step: the row, and the ancestor's row.
-    pub steps: Vec<[u32; 2]>,
+    /// The runs, whose lengths add up to the number of rows.
+    pub runs: Vec<CascadeRun>,
+    /// The rows, in order.
+    pub rows: Vec<CascadeRow>,
+}
+
+/// Consecutive rows of a cascade that are in one archetype, and whose ancestors are in one too.
+#[repr(C)]
+#[doc(alias = "shared layout")]
+pub struct CascadeRun {
+    archetype: u32,
+    /// Zero if the rows have no such ancestors.
+    parent_archetype: u32,
+    length: u32,
+}
+
+/// A row, and that of the ancestor which it reads.
+#[repr(C)]
+#[doc(alias = "shared layout")]
+pub struct CascadeRow {
+    row: u32,
+    parent_row: u32,
 }
 
 impl World {
@@ -44,7 +62,7 @@ impl World {
         let mut offered = vec![[UNSEEN; 2]; storage.records.capacity()];
         let mut line = Vec::new();
         plan.runs.clear();
-        plan.steps.clear();
+        plan.rows.clear();
         for entity in active.iter().flat_map(|&id| storage.archetype(id).entities()) {
             let ancestors = std::iter::successors(Some(entity.index()), |&index| storage.tree.parent(index));
             line.extend(ancestors.take_while(|&index| offered[index][0] == UNSEEN));
@@ -54,10 +72,16 @@ impl World {
                 offered[index] = if provides[place.archetype as usize] { [place.archetype, place.row] } else { above };
                 if member[place.archetype as usize] {
                     match plan.runs.last_mut() {
-                        Some([own, other, length]) if (*own, *other) == (place.archetype, above[0]) => *length += 1,
-                        _ => plan.runs.push([place.archetype, above[0], 1]),
+                        Some(run) if (run.archetype, run.parent_archetype) == (place.archetype, above[0]) => {
+                            run.length += 1
+                        }
+                        _ => plan.runs.push(CascadeRun {
+                            archetype: place.archetype,
+                            parent_archetype: above[0],
+                            length: 1,
+                        }),
                     }
-                    plan.steps.push([place.row, above[1]]);
+                    plan.rows.push(CascadeRow { row: place.row, parent_row: above[1] });
                 }
             }
         }

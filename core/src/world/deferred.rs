@@ -76,7 +76,7 @@ impl World {
     /// Whether a despawn is queued for the entity, or observers are being told of it.
     pub fn is_despawning(&self, entity: Entity) -> bool {
         self.is_alive(entity)
-            && (self.storage.records.flags(entity) & flag::DESPAWNING != 0 || self.deferred.flush.ends_all)
+            && (self.storage.records.flags(entity) & flag::DESPAWNING != 0 || self.deferred.flush.replacing.is_some())
     }
 
     /// Takes note that a despawn will be queued. Returns whether the entity lives and had none yet.
@@ -95,11 +95,16 @@ impl World {
         if self.is_locked() { self.enqueue(commands, Run::Singles) } else { self.submit_now(commands) }
     }
 
-    /// Whether queuing the commands would need no more memory for them.
+    /// Whether queuing one command would copy little, grow no table and search no list.
     #[cfg(feature = "host")]
     #[inline]
-    pub(crate) fn has_room_for(&self, commands: &Reader) -> bool {
-        self.deferred.queue.has_room(commands)
+    pub(crate) fn queues_quickly(&self, command: &Reader) -> bool {
+        let (Deferred { queue, stores, flush, observed, .. }, head) =
+            (&self.deferred, Command { words: command.words, values: &[] });
+        let may_store = observed.is_some() && !command.values.is_empty();
+        (command.words.len() <= 4 && command.values.len() <= 256 && queue.has_room(command))
+            && (head.op() != Op::Despawn || self.storage.records.has_flags_for(head.subject()))
+            && !(may_store && (flush.removal.is_staged() || stores.len() == stores.capacity()))
     }
 
     /// Runs checked commands, locked or not, up to the first that fails. They go through the queue after all if

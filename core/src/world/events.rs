@@ -199,10 +199,11 @@ impl World {
         self.announce(Event::Emit, entity, ComponentId::plain(ty));
     }
 
-    /// The next call that is due.
+    /// The next call that is due, if that is for one of the first `limit` events.
     #[inline]
-    pub(super) fn next_firing(&mut self) -> Option<Firing> {
-        while let Some(&raised) = self.events.raised.front() {
+    pub(super) fn next_firing(&mut self, limit: usize) -> Option<Firing> {
+        for _ in 0..limit {
+            let &raised = self.events.raised.front()?;
             let due = self.next_listener(raised);
             let last = self.observers.of(raised.id.ty).last().map_or(0, |last| last.id);
             match due.filter(|&observer| observer < last) {

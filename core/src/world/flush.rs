@@ -12,10 +12,14 @@ use super::events::Firing;
 use super::removals::Removal;
 use super::runaway::Budget;
 use crate::commands::{Command, Encoder, Items, Op, Queue, Run, mode};
-use crate::components::Item;
+use crate::components::{Event, Item};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::storage::{Label, flag};
+
+/// How many events that nobody hears `advance_quick` passes over before it gives up.
+#[cfg(feature = "host")]
+const QUICK_EVENTS: usize = 32;
 
 /// What a flush remembers until it ends.
 #[derive(Default)]
@@ -25,8 +29,8 @@ pub(super) struct Flush {
     pub removal: Removal,
     /// A removal that came by the quick path. Its events are raised, and it goes before the queue.
     pub quick_removal: Option<(Entity, Label)>,
-    /// Whether observers are being told that the whole world is replaced.
-    pub ends_all: bool,
+    /// While observers are being told that the whole world is replaced: the number of locks between two calls.
+    pub replacing: Option<u32>,
     pub budget: Budget,
     failure: Option<Error>,
     /// Who has died, and whether later changes to them are skipped. The last word on an entity counts.
@@ -42,13 +46,13 @@ impl World {
     /// the world locked for it, or, once all is done, the first failure.
     pub(crate) fn advance(&mut self) -> Result<Option<Firing>> {
         if self.is_locked() {
-            return Ok(None);
+            return Ok(self.next_removal_of_all());
         }
         self.deferred.flush.running = true;
         // Segments that there is no memory to merge go on working, so that is no failure of the call at hand.
         _ = self.merge_overflow();
         loop {
-            if let Some(firing) = self.next_firing() {
+            if let Some(firing) = self.next_firing(usize::MAX) {
                 self.lock_for_observer(firing.entity, firing.id);
                 return Ok(Some(firing));
             }
@@ -61,6 +65,18 @@ impl World {
         }
     }
 
+    /// Whether observers are to be told that the whole world is replaced, and none of them is running.
+    #[inline]
+    pub(crate) fn is_replacing(&self) -> bool {
+        self.deferred.flush.replacing == Some(self.deferred.locks)
+    }
+
+    /// The only events that fire in a locked world.
+    fn next_removal_of_all(&mut self) -> Option<Firing> {
+        let mut due = std::iter::from_fn(|| self.is_replacing().then(|| self.next_firing(usize::MAX))?);
+        due.find(|firing| firing.event == Event::Remove).inspect(|_| self.lock())
+    }
+
     /// Has `advance` apply a removal by the quick path, once its observers have heard of it.
     #[cfg(feature = "host")]
     #[inline]
@@ -68,14 +84,14 @@ impl World {
         self.deferred.flush.quick_removal = Some((entity, label));
     }
 
-    /// The part of `advance` that allocates no column: it fires events, and finishes a quick removal.
+    /// A bounded part of `advance` that allocates no column: it fires events, and finishes a quick removal.
     #[cfg(feature = "host")]
     #[inline]
     pub(crate) fn advance_quick(&mut self) -> Option<Firing> {
         if self.is_locked() || self.is_flushing() {
             return None;
         }
-        let firing = self.next_firing();
+        let firing = self.next_firing(QUICK_EVENTS);
         match firing {
             Some(firing) => self.lock_for_observer(firing.entity, firing.id),
             None => self.finish_removal(),
@@ -88,19 +104,19 @@ impl World {
     #[inline(always)]
     pub(crate) fn finish_removal(&mut self) {
         if self.deferred.flush.quick_removal.is_some() {
-            self.cross_staged();
+            self.apply_staged();
         }
     }
 
     #[cfg(feature = "host")]
     #[inline(never)]
-    fn cross_staged(&mut self) {
+    fn apply_staged(&mut self) {
         if let Some((entity, label)) = self.deferred.flush.quick_removal
             && !self.is_locked()
             && !self.is_flushing()
             && self.events.is_empty()
             && self.deferred.stores.is_empty()
-            && self.storage.change_quick::<false>(entity, label, true, |_| {}) == crate::storage::Crossing::Done
+            && self.storage.change_quick::<false>(entity, label, true, |_| {}) == crate::storage::QuickOutcome::DONE
         {
             self.deferred.flush.quick_removal = None;
             label.components().for_each(|id| self.mark_stale(entity, id));

@@ -16,11 +16,7 @@ mod copies;
 mod deferred;
 mod despawn;
 mod events;
-#[cfg(feature = "tooling")]
-mod farewell;
 mod flush;
-#[cfg(feature = "tooling")]
-mod furnish;
 mod hierarchy;
 mod inheritance;
 mod names;
@@ -28,9 +24,13 @@ mod needs;
 mod observers;
 mod parts;
 mod playback;
+#[cfg(feature = "tooling")]
+mod populate;
 mod quick;
 mod reclaim;
 mod removals;
+#[cfg(feature = "tooling")]
+mod replacement;
 mod runaway;
 mod spawn;
 mod stamps;
@@ -43,7 +43,7 @@ mod truncate;
 mod variants;
 
 #[cfg(feature = "host")]
-pub use cascade::Cascade;
+pub use cascade::{Cascade, CascadeRow, CascadeRun};
 pub use events::Firing;
 pub(crate) use observers::ObserverId;
 #[cfg(feature = "host")]
@@ -51,7 +51,7 @@ pub use stamps::ChangeQuery;
 #[cfg(feature = "tooling")]
 pub(crate) use stamps::{Levels, SavedStamps};
 #[cfg(feature = "tooling")]
-pub(crate) use state::{Lane, Placement, State, Table};
+pub(crate) use state::{Placement, SavedColumn, State, Table};
 #[cfg(feature = "host")]
 pub use transfer::Package;
 pub use truncate::Truncation;

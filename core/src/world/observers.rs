@@ -129,8 +129,8 @@ impl World {
         self.storage.set_observed(ty, listening.fold(0, |events, observer| events | observer.event.watches()));
     }
 
-    /// The observer that can be called at once for a crossing of a watched edge, without raising events: the
-    /// label has one plain type, and just one observer, which has no filter, could hear of the crossing.
+    /// The observer that can be called at once for a move along a watched edge, without raising events: the
+    /// label has one plain type, and just one observer, which has no filter, could hear of the move.
     #[cfg(feature = "host")]
     #[inline(always)]
     pub(crate) fn sole_observer(&self, label: crate::storage::Label, adds: bool) -> Option<ObserverId> {

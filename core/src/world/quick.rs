@@ -4,7 +4,7 @@ use super::World;
 use crate::commands::{Command, mode, value_len};
 use crate::components::{ComponentId, ComponentType};
 use crate::entity::Entity;
-use crate::storage::{Crossing, Label};
+use crate::storage::{Label, QuickOutcome};
 
 /// The label of a command's items, if they are all plain and either all added or all removed.
 #[inline]
@@ -30,36 +30,38 @@ impl World {
     #[inline(always)]
     fn change_one(&mut self, entity: Entity, label: Label, adds: bool, command: Command) -> bool {
         if !adds {
-            return self.storage.change_quick::<false>(entity, label, true, |_| {}) == Crossing::Done;
+            return self.storage.change_quick::<false>(entity, label, true, |_| {}) == QuickOutcome::DONE;
         }
         if command.mode() & mode::EXISTING != 0 {
             return self.overwrite_existing(entity, ComponentId::plain(ComponentType(label.0 as u16)), command.values);
         }
-        let crossing = self.storage.change_quick::<true>(entity, label, true, |mut slots| slots.write(command.values));
-        self.announce_crossing(entity, label, crossing)
+        let outcome = self.storage.change_quick::<true>(entity, label, true, |mut slots| slots.write(command.values));
+        self.announce_quick_add(entity, label, outcome)
     }
 
     #[inline(never)]
     fn change_several(&mut self, entity: Entity, command: Command) -> bool {
         match label_of(command) {
             Some((label, true)) if command.mode() & mode::EXISTING == 0 => {
-                let crossing = self.storage.change_quick::<true>(entity, label, true, |mut slots| {
+                let outcome = self.storage.change_quick::<true>(entity, label, true, |mut slots| {
                     command.items().filter_map(|item| item.value).for_each(|value| slots.write(value));
                 });
-                self.announce_crossing(entity, label, crossing)
+                self.announce_quick_add(entity, label, outcome)
             }
-            Some((label, false)) => self.storage.change_quick::<false>(entity, label, true, |_| {}) == Crossing::Done,
+            Some((label, false)) => {
+                self.storage.change_quick::<false>(entity, label, true, |_| {}) == QuickOutcome::DONE
+            }
             _ => false,
         }
     }
 
     /// Raises the events of an addition along an edge. Returns whether it was made.
     #[inline(always)]
-    fn announce_crossing(&mut self, entity: Entity, label: Label, crossing: Crossing) -> bool {
-        if crossing == Crossing::Watched {
+    fn announce_quick_add(&mut self, entity: Entity, label: Label, outcome: QuickOutcome) -> bool {
+        if outcome == QuickOutcome::WATCHED {
             self.announce_label(entity, label);
         }
-        crossing != Crossing::Declined
+        outcome != QuickOutcome::DECLINED
     }
 
     #[inline(never)]

@@ -23,13 +23,13 @@ pub(crate) struct Table {
     pub aspect: AspectId,
     /// Its part of `State::entities`.
     pub rows: Range<usize>,
-    /// Its part of `State::lanes`.
-    pub lanes: Range<usize>,
+    /// Its part of `State::columns`.
+    pub saved_columns: Range<usize>,
 }
 
 /// One column of a copy.
 #[derive(Clone)]
-pub(crate) struct Lane {
+pub(crate) struct SavedColumn {
     pub id: ComponentId,
     /// The position of its key in `State::links`, if it is there. That stands for the key.
     pub link: Option<u32>,
@@ -43,7 +43,7 @@ pub(crate) struct State {
     pub ledger: Ledger,
     /// The oldest first, which is the root.
     pub tables: Vec<Table>,
-    pub lanes: Vec<Lane>,
+    pub saved_columns: Vec<SavedColumn>,
     pub entities: Vec<Entity>,
     pub values: Vec<u8>,
     /// By rank.
@@ -71,13 +71,17 @@ pub(crate) struct Placement {
 }
 
 impl State {
-    pub fn lanes_of(&self, table: &Table) -> &[Lane] {
-        &self.lanes[table.lanes.clone()]
+    pub fn columns_of(&self, table: &Table) -> &[SavedColumn] {
+        &self.saved_columns[table.saved_columns.clone()]
     }
 
     fn signature(&self, table: &Table, keys: &[Key]) -> Signature {
-        let key = |lane: &Lane| lane.link.map_or(lane.id.key, |link| keys[link as usize]);
-        self.lanes_of(table).iter().map(|lane| ComponentId { key: key(lane), ..lane.id }).collect()
+        let key =
+            |saved_column: &SavedColumn| saved_column.link.map_or(saved_column.id.key, |link| keys[link as usize]);
+        self.columns_of(table)
+            .iter()
+            .map(|saved_column| ComponentId { key: key(saved_column), ..saved_column.id })
+            .collect()
     }
 }
 
@@ -116,23 +120,23 @@ impl World {
         state.shared.clear();
         state.shared.extend(state.types.iter().filter(|&&ty| storage.types.get(ty).shared));
         storage.types.list_links(&mut state.links);
-        let State { tables, lanes, entities, values, links, .. } = state;
+        let State { tables, saved_columns, entities, values, links, .. } = state;
         tables.clear();
-        lanes.clear();
+        saved_columns.clear();
         entities.clear();
         values.clear();
         for (number, archetype) in archetypes {
-            let (first_row, first_lane) = (entities.len(), lanes.len());
+            let (first_row, first_column) = (entities.len(), saved_columns.len());
             entities.extend_from_slice(archetype.entities());
             for (position, id) in archetype.components().enumerate() {
                 let start = values.len();
                 values.extend_from_slice(archetype.column_bytes(position));
                 let rank = |key: &Key| storage.types.link_rank(*key);
                 let link = storage.types.ranks_key(id).then(|| links.partition_point(|key| rank(key) < rank(&id.key)));
-                lanes.push(Lane { id, link: link.map(|link| link as u32), bytes: start..values.len() });
+                saved_columns.push(SavedColumn { id, link: link.map(|link| link as u32), bytes: start..values.len() });
             }
-            let (rows, lanes) = (first_row..entities.len(), first_lane..lanes.len());
-            tables.push(Table { number, aspect: archetype.aspect, rows, lanes });
+            let (rows, saved_columns) = (first_row..entities.len(), first_column..saved_columns.len());
+            tables.push(Table { number, aspect: archetype.aspect, rows, saved_columns });
         }
         state.names.clear();
         state.names.extend(self.names.all().map(|(entity, name)| (entity, Arc::clone(name))));
@@ -164,11 +168,11 @@ impl World {
         }
         for (n, room) in (staying..).zip(rooms.drain(..)) {
             homes[n] = self.archetype_with(state.tables[n].aspect, &state.signature(&state.tables[n], keys));
-            room.into_iter().for_each(|room| self.storage.furnish(homes[n], room));
+            room.into_iter().for_each(|room| self.storage.install(homes[n], room));
         }
         by_number.clear();
         for (table, &home) in state.tables.iter().zip(&*homes) {
-            let columns = state.lanes_of(table).iter().map(|lane| &state.values[lane.bytes.clone()]);
+            let columns = state.columns_of(table).iter().map(|saved_column| &state.values[saved_column.bytes.clone()]);
             self.storage.put_rows(home, &state.entities[table.rows.clone()], columns);
             by_number.resize(by_number.len().max(table.number as usize + 1), NO_ARCHETYPE);
             by_number[table.number as usize] = home;

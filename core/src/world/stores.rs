@@ -48,7 +48,7 @@ impl World {
     fn has_event_due(&mut self, entity: Entity, id: ComponentId) -> bool {
         let deferred = &mut self.deferred;
         deferred.observed == Some((entity, id))
-            || deferred.flush.ends_all
+            || deferred.flush.replacing.is_some()
             || deferred.flush.removal.has_told(entity, id)
     }
 

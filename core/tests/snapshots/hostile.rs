@@ -101,7 +101,7 @@ fn values_that_take_no_bytes_cannot_multiply() {
 
 #[test]
 fn a_tree_of_version_1_has_a_limit_on_its_depth() {
-    let seed = include_bytes!("../../../fuzz/seeds/snapshot/played.frcs");
+    let seed = include_bytes!("../../fuzz/seeds/snapshot/played.frcs");
     let hash = &seed[seed.windows(6).position(|bytes| bytes == b"Ledger").unwrap() + 6..][..4];
     let nested =
         |depth| seal([start(1, hash, &[[1, 255, 255, 255, 255].repeat(depth), vec![0]].concat()), vec![0; 4]].concat());

@@ -132,7 +132,7 @@ fn a_world_whose_columns_rust_allocates_is_restored_too() {
 
 #[test]
 fn the_seeds_of_the_fuzz_target_load() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../fuzz/seeds/snapshot");
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz/seeds/snapshot");
     let mut versions = Vec::new();
     for seed in std::fs::read_dir(folder).unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap()) {
         Stage::new(0).restore(&mut Snapshot::from_bytes(&seed).unwrap()).unwrap();

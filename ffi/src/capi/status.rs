@@ -111,7 +111,7 @@ pub(super) fn call(body: impl FnOnce() -> Result<()>) -> ferrecs_status {
         Ok(Ok(())) => FERRECS_OK,
         Ok(Err(refusal)) => report(*refusal),
         Err(panic) => {
-            let text = crate::status::panic_text(&*panic);
+            let text = crate::dotnet::status::panic_text(&*panic);
             remember(FERRECS_ERR_PANIC, &format!("Ferrecs stopped at a fault of its own: {text}; please report it"))
         }
     }
@@ -148,7 +148,7 @@ pub extern "C" fn ferrecs_last_error() -> *const c_char {
 /// The library's version, such as "0.1.0".
 #[unsafe(no_mangle)]
 pub extern "C" fn ferrecs_version() -> *const c_char {
-    crate::status::ferrecs_version().cast()
+    crate::dotnet::status::ferrecs_version().cast()
 }
 
 /// Frees a text or bytes that a call has returned. Null is allowed.

@@ -18,7 +18,7 @@ pub fn functions() -> Result<String> {
 }
 
 /// Turns the static constructor that checks the library into a constant, so that a mismatch is reported
-/// by `NativeLibraryCheck` and not from inside a `TypeInitializationException`.
+/// by `Library.EnsureLoaded` and not from inside a `TypeInitializationException`.
 fn replace_guard(text: &str) -> Result<String> {
     let (before, guard) = text.split_once("    static Interop()").context("the guard is missing")?;
     let (guard, after) = guard.split_once("\n    }").context("the guard has no end")?;
@@ -36,7 +36,7 @@ fn adapt_line(line: &str) -> Option<String> {
     let line = line.replace(" ferrecs_internal_", " ferrecs_");
     Some(match line.strip_prefix("public ") {
         Some(declaration) => format!("internal {}", declaration.replace("class Interop {", "class Native {")),
-        None if line.ends_with("_quick\")]") => format!("{line}\n    [SuppressGCTransition]"),
+        None if line.ends_with("_leaf\")]") => format!("{line}\n    [SuppressGCTransition]"),
         None => line,
     })
 }
@@ -49,6 +49,14 @@ pub fn constants() -> String {
     for (name, members) in ferrecs_ffi::enumerations() {
         let members: String = members.iter().map(|(member, number)| format!("    {member} = {number},\n")).collect();
         text += &format!("\ninternal enum {name} : uint\n{{\n{members}}}\n");
+    }
+    for (name, constants) in ferrecs_ffi::constants() {
+        let declare = |&(name, value): &(&str, u64)| {
+            let ty = if name.ends_with("Shift") { "int" } else { "ulong" };
+            format!("    public const {ty} {name} = {value:#x};\n")
+        };
+        text +=
+            &format!("\ninternal static class {name}\n{{\n{}}}\n", constants.iter().map(declare).collect::<String>());
     }
     text
 }

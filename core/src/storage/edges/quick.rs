@@ -3,39 +3,53 @@
 //! Each function here either does its whole job without allocating a column, or does nothing and leaves the
 //! change to the general path. Whatever takes a call comes last, so that the common case keeps its registers.
 
-use super::{Arrival, Edge, Freight, Label, Lane};
+use super::{Arrival, ColumnCopy, Edge, Label, SlowColumns};
 use crate::components::Bytes;
 use crate::entity::Entity;
 use crate::storage::archetype::{Archetype, ArchetypeId, ROOT};
 use crate::storage::column::{SMALL, shift, shift_small};
 use crate::storage::memory::{Memory, Notice, NoticeKind};
-use crate::storage::{State, Storage, flag};
+use crate::storage::{ArchetypeState, Storage, flag};
 
-/// How far a quick change got.
+/// How far a quick change got, and what is left to do, as bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Crossing {
+pub struct QuickOutcome(pub u32);
+
+impl QuickOutcome {
     /// Nothing has changed.
-    Declined,
+    pub const DECLINED: Self = Self(0);
     /// The change is made.
-    Done,
-    /// An observer has to hear of it: the addition is done, and the removal is not.
-    Watched,
+    pub const DONE: Self = Self(1);
+    /// The host has notices to apply.
+    pub const NOTICES: Self = Self(2);
+    /// Observers have to hear of the change: an addition is made by now, and a removal is not.
+    pub const WATCHED: Self = Self(4);
+    /// The same, where the bits from this one up are the number of the only observer, which the host calls itself.
+    pub const OBSERVER: Self = Self(8);
+    /// All of these, by the names that a host knows them by.
+    pub const NAMED: [(&str, Self); 5] = [
+        ("Declined", Self::DECLINED),
+        ("Done", Self::DONE),
+        ("Notices", Self::NOTICES),
+        ("Watched", Self::WATCHED),
+        ("Observer", Self::OBSERVER),
+    ];
 }
 
 /// The places of a row's new values, in the label's order. Whoever receives this must fill them all.
-pub(crate) struct Slots<'a> {
+pub(crate) struct NewCells<'a> {
     pub(super) arrivals: &'a [Arrival],
     pub(super) target: &'a Archetype,
     pub(super) row: u32,
     pub(super) memory: &'a mut Memory,
 }
 
-impl Slots<'_> {
+impl NewCells<'_> {
     /// Fills the next place.
     #[inline(always)]
     pub fn write(&mut self, value: &Bytes) {
         let arrival = self.arrivals.split_off_first().expect("a label has as many types as there are values");
-        // SAFETY: slots are only made for a row within its archetype's capacity, and an edge has current blocks.
+        // SAFETY: cells are only made for a row within its archetype's capacity, and an edge has current blocks.
         unsafe {
             if !value.is_empty() && value.len() == arrival.size as usize {
                 shift(None, arrival.base.add(self.row as usize * value.len()), value.as_ptr().cast(), value.len());
@@ -63,34 +77,34 @@ impl Slots<'_> {
 /// # Safety
 /// `archetype` is at `id` and has capacity, which gave it a state.
 #[inline(always)]
-pub(super) unsafe fn grow_by(archetype: &mut Archetype, states: &mut [State], id: ArchetypeId, rows: i32) {
+pub(super) unsafe fn grow_by(archetype: &mut Archetype, states: &mut [ArchetypeState], id: ArchetypeId, rows: i32) {
     let both = (u64::from(archetype.version) << 32 | u64::from(archetype.len))
         .wrapping_add_signed((1 << 32) + i64::from(rows));
     let (len, version) = (both as u32, (both >> 32) as u32);
     (archetype.len, archetype.version) = (len, version);
     // SAFETY: the caller's promise.
-    *unsafe { states.get_unchecked_mut(id as usize) } = State { len, version };
+    *unsafe { states.get_unchecked_mut(id as usize) } = ArchetypeState { length: len, version };
 }
 
 /// # Safety
 /// The rows are within the capacities of the edge's archetypes.
 #[inline(never)]
-unsafe fn carry(freight: &Freight, row: u32, last: u32, new_row: u32, memory: &mut Memory) {
-    for &(source, target) in &freight.managed {
+unsafe fn carry(slow: &SlowColumns, row: u32, last: u32, new_row: u32, memory: &mut Memory) {
+    for &(source, target) in &slow.managed {
         let kind = NoticeKind::Transfer;
         memory.journal.push(Notice { kind, source, source_row: row, target, target_row: new_row, count: last });
     }
-    if !freight.large.is_empty() {
+    if !slow.large.is_empty() {
         // SAFETY: the caller's promise.
-        unsafe { carry_large(&freight.large, row, last, new_row) }
+        unsafe { carry_large(&slow.large, row, last, new_row) }
     }
 }
 
 /// # Safety
 /// As for `carry`.
 #[inline(never)]
-unsafe fn carry_large(lanes: &[Lane], row: u32, last: u32, new_row: u32) {
-    for &Lane { from, to, size } in lanes {
+unsafe fn carry_large(copies: &[ColumnCopy], row: u32, last: u32, new_row: u32) {
+    for &ColumnCopy { from, to, size } in copies {
         let at = |column: *mut u8, row: u32| column.wrapping_add(row as usize * size);
         // SAFETY: the caller's promise, and an edge has current blocks.
         unsafe { shift((!to.is_null()).then(|| at(to, new_row)), at(from, row), at(from, last), size) }
@@ -102,7 +116,7 @@ unsafe fn carry_large(lanes: &[Lane], row: u32, last: u32, new_row: u32) {
 /// # Safety
 /// Both rows are within the archetype's capacity.
 #[inline(never)]
-unsafe fn drop_freight(source: &Archetype, row: u32, last: u32, memory: &mut Memory) {
+unsafe fn drop_slow(source: &Archetype, row: u32, last: u32, memory: &mut Memory) {
     for column in source.columns.iter().filter(|column| column.managed || column.size as usize > SMALL) {
         // SAFETY: the caller's promise.
         unsafe { column.transfer(row, last, None, memory) }
@@ -118,25 +132,25 @@ impl Storage {
         entity: Entity,
         label: Label,
         announced: bool,
-        fill: impl FnOnce(Slots),
-    ) -> Crossing {
-        let Some(place) = self.records.find(entity) else { return Crossing::Declined };
+        fill: impl FnOnce(NewCells),
+    ) -> QuickOutcome {
+        let Some(place) = self.records.find(entity) else { return QuickOutcome::DECLINED };
         let Some(edge) = self.edges.find(place.archetype, label, ADDS) else {
             return self.learn_and_change::<ADDS>(entity, label, announced, fill);
         };
         // SAFETY: the cache does not change while `edge` is in use. The record and the edge name two different
         // live archetypes, the entity's row exists, and the check against `limit` keeps the new row within the
-        // capacity. By the invariant of the cache, the lanes are those archetypes' columns.
+        // capacity. By the invariant of the cache, the copies are those archetypes' columns.
         unsafe {
             let (edge, archetypes): (&Edge, _) = (&*edge, self.archetypes.as_mut_ptr());
             let (source, target) = (&mut *archetypes.add(edge.from as usize), &mut *archetypes.add(edge.to as usize));
             let (row, last, new_row) = (place.row, source.len - 1, target.len);
             if new_row >= target.limit || self.records.flags(entity) & (flag::BASE | flag::SWITCHED) != 0 {
-                return Crossing::Declined;
+                return QuickOutcome::DECLINED;
             }
             if !ADDS && edge.watched && !announced {
-                fill(Slots { arrivals: &edge.arrivals[..1], target: source, row, memory: &mut self.memory });
-                return Crossing::Watched;
+                fill(NewCells { arrivals: &edge.arrivals[..1], target: source, row, memory: &mut self.memory });
+                return QuickOutcome::WATCHED;
             }
             grow_by(source, &mut self.states, edge.from, -1);
             grow_by(target, &mut self.states, edge.to, 1);
@@ -148,16 +162,16 @@ impl Storage {
             let record = self.records.record_of(entity);
             (record.archetype, record.row) = (edge.to, new_row);
             if ADDS {
-                fill(Slots { arrivals: &edge.arrivals, target, row: new_row, memory: &mut self.memory });
+                fill(NewCells { arrivals: &edge.arrivals, target, row: new_row, memory: &mut self.memory });
             }
-            for &Lane { from, to, size } in &edge.lanes {
+            for &ColumnCopy { from, to, size } in &edge.copies {
                 let at = |column: *mut u8, row: u32| column.add(row as usize * size);
                 shift_small((ADDS || !to.is_null()).then(|| at(to, new_row)), at(from, row), at(from, last), size);
             }
-            if let Some(freight) = &edge.freight {
-                carry(freight, row, last, new_row, &mut self.memory);
+            if let Some(slow) = &edge.slow {
+                carry(slow, row, last, new_row, &mut self.memory);
             }
-            if ADDS && edge.watched { Crossing::Watched } else { Crossing::Done }
+            if ADDS && edge.watched { QuickOutcome::WATCHED } else { QuickOutcome::DONE }
         }
     }
 
@@ -168,18 +182,18 @@ impl Storage {
         entity: Entity,
         label: Label,
         announced: bool,
-        fill: impl FnOnce(Slots),
-    ) -> Crossing {
+        fill: impl FnOnce(NewCells),
+    ) -> QuickOutcome {
         if self.records.find(entity).is_some_and(|place| self.learn_edge(place.archetype, label, ADDS)) {
             self.change_quick::<ADDS>(entity, label, announced, fill)
         } else {
-            Crossing::Declined
+            QuickOutcome::DECLINED
         }
     }
 
     /// Spawns an entity with the label's components, if nobody watches them.
     #[inline(always)]
-    pub fn spawn_quick(&mut self, label: Label, fill: impl FnOnce(Slots)) -> Option<Entity> {
+    pub fn spawn_quick(&mut self, label: Label, fill: impl FnOnce(NewCells)) -> Option<Entity> {
         if label.0 == 0 {
             return self.spawn_in(ROOT, &[], fill);
         }
@@ -191,7 +205,7 @@ impl Storage {
 
     /// `to` is the root, or the end of the edge that has these `arrivals`.
     #[inline(always)]
-    fn spawn_in(&mut self, to: ArchetypeId, arrivals: &[Arrival], fill: impl FnOnce(Slots)) -> Option<Entity> {
+    fn spawn_in(&mut self, to: ArchetypeId, arrivals: &[Arrival], fill: impl FnOnce(NewCells)) -> Option<Entity> {
         // SAFETY: the root and an edge's target are live, and the check against `limit` keeps the new row
         // within the capacity.
         unsafe {
@@ -204,14 +218,14 @@ impl Storage {
             grow_by(target, &mut self.states, to, 1);
             target.arrived = self.clock;
             target.entity_at(row).write(entity);
-            fill(Slots { arrivals, target, row, memory: &mut self.memory });
+            fill(NewCells { arrivals, target, row, memory: &mut self.memory });
             Some(entity)
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn learn_and_spawn(&mut self, label: Label, fill: impl FnOnce(Slots)) -> Option<Entity> {
+    fn learn_and_spawn(&mut self, label: Label, fill: impl FnOnce(NewCells)) -> Option<Entity> {
         if self.learn_edge(ROOT, label, true) { self.spawn_quick(label, fill) } else { None }
     }
 
@@ -253,14 +267,14 @@ impl Storage {
             source.entity_at(row).write(moved);
             self.records.record_of(moved).row = row;
             self.records.destroy(entity);
-            let mut has_freight = false;
+            let mut has_slow = false;
             for column in &source.columns {
                 if !shift_small(None, column.at(row), column.at(last), column.size as usize) {
-                    has_freight |= column.has_values();
+                    has_slow |= column.has_values();
                 }
             }
-            if has_freight {
-                drop_freight(source, row, last, &mut self.memory);
+            if has_slow {
+                drop_slow(source, row, last, &mut self.memory);
             }
         }
         true

@@ -33,8 +33,8 @@ pub(super) enum Read {
 pub(super) enum Change {
     Spawn { name: Option<String>, parent: Option<Handle> },
     Despawn(Handle),
-    Set(Slot, String),
-    Remove(Slot),
+    Set(ComponentPath, String),
+    Remove(ComponentPath),
     SetResource(u32, String),
     EnableSystem(u32, bool),
 }
@@ -47,7 +47,7 @@ pub(super) struct Handle {
 }
 
 /// One component of one entity.
-pub(super) struct Slot {
+pub(super) struct ComponentPath {
     pub entity: Handle,
     pub ty: u32,
     pub target: Option<Handle>,
@@ -174,8 +174,8 @@ pub(super) fn parse(request: &Parts, body: &[u8]) -> Result<Route, Refusal> {
         (_, ["entities", index, "components", id]) => {
             allow(method, "PUT, DELETE")?;
             let target = query.get("target").map(|target| handle(target, None)).transpose()?;
-            let slot = Slot { entity: entity(index)?, ty: number(id, "The component's id")?, target };
-            if method == Method::PUT { Change::Set(slot, value()?) } else { Change::Remove(slot) }
+            let path = ComponentPath { entity: entity(index)?, ty: number(id, "The component's id")?, target };
+            if method == Method::PUT { Change::Set(path, value()?) } else { Change::Remove(path) }
         }
         (_, ["resources", id]) => {
             allow(method, "PUT")?;

@@ -5,7 +5,7 @@ use hyper::StatusCode;
 use super::entities::item;
 use super::queue::Responder;
 use super::reply::{Refusal, Reply};
-use super::route::{Change, Slot};
+use super::route::{Change, ComponentPath};
 use super::view::{View, explain};
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
@@ -77,15 +77,15 @@ impl View<'_> {
                 Ok(Write::Spawn { name: units, parent })
             }
             Change::Despawn(handle) => self.entity(handle).map(Write::Despawn),
-            Change::Set(slot, value) => {
-                let (entity, id) = self.slot(&slot)?;
+            Change::Set(path, value) => {
+                let (entity, id) = self.path(&path)?;
                 if !self.world.holds(entity, id) {
                     self.check_restructurable(entity, id.ty)?;
                 }
                 Ok(Write::Set(entity, id, self.wire_form(id.ty, &value)?))
             }
-            Change::Remove(slot) => {
-                let (entity, id) = self.slot(&slot)?;
+            Change::Remove(path) => {
+                let (entity, id) = self.path(&path)?;
                 if !self.world.holds(entity, id) {
                     let name = self.schemas.name_of(id.ty);
                     let message = format!("The entity has no such {name} of its own. For a relation, give its target.");
@@ -107,9 +107,9 @@ impl View<'_> {
         }
     }
 
-    fn slot(&self, slot: &Slot) -> Result<(Entity, ComponentId), Refusal> {
-        let (entity, ty) = (self.entity(slot.entity)?, self.component_type(slot.ty)?);
-        let target = slot.target.map(|target| self.entity(target)).transpose().map_err(Refusal::in_argument)?;
+    fn path(&self, path: &ComponentPath) -> Result<(Entity, ComponentId), Refusal> {
+        let (entity, ty) = (self.entity(path.entity)?, self.component_type(path.ty)?);
+        let target = path.target.map(|target| self.entity(target)).transpose().map_err(Refusal::in_argument)?;
         if target.is_some() && ty.is_universal() {
             return Err(Refusal::bad(format!("{ty} cannot be a relation. Leave out the target.")));
         }

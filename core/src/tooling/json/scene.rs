@@ -201,7 +201,7 @@ impl Scene {
         world.submit(command.reader())
     }
 
-    /// Despawns what observers have spawned during [`Scene::clear`], in the step that ends a farewell to those.
+    /// Despawns what observers have spawned during [`Scene::clear`], in the step that ends their replacement.
     pub fn discard_all(world: &mut World) -> Result<()> {
         check_unlocked(world)?;
         world.discard_all()
@@ -261,7 +261,7 @@ impl Scene {
         }
         let mut off = self.off.iter().filter(|off| self.is_filled(off.0));
         off.try_for_each(|&(owner, ty)| world.storage.switch_off(entity(owner), ty))?;
-        world.furnish(&claimed, |index, items: &mut Items| {
+        world.populate(&claimed, |index, items: &mut Items| {
             let (position, is_filled) = (positions[index], self.is_filled(positions[index]));
             if self.prefabs.implied.contains(&position) {
                 items.push(Item::blank(ComponentId::plain(ComponentType::ABSTRACT)));

@@ -18,7 +18,7 @@ use crate::storage::{FreeQueue, NO_ARCHETYPE, Node, Record, flag};
 use crate::tooling::json::LoadOptions;
 use crate::tooling::wire::units;
 use crate::tooling::{Fault, Kind, Schemas, TypeId};
-use crate::world::{Lane, SavedStamps, State, Table, World};
+use crate::world::{SavedColumn, SavedStamps, State, Table, World};
 
 /// What a saved type is in this process.
 #[derive(Clone, Copy)]
@@ -188,7 +188,7 @@ impl<'a> Binder<'a> {
             let kept = |place| Kept::new(run.ty, run.count as u32, hosted.clone(), place);
             match destination {
                 Destination::Column(table, column, waiting) => {
-                    self.state.lanes[self.state.tables[table].lanes.start + column].bytes = stored;
+                    self.state.saved_columns[self.state.tables[table].saved_columns.start + column].bytes = stored;
                     self.hosted.cells.extend(hosted.is_some().then(|| Kept { waiting, ..kept(Some((table, column))) }));
                     if let (Layout::Behavior, Some(wire)) = (run.ty.layout(), hosted) {
                         let mut objects = self.hosted.wire[wire].chunks(4).map(<[u8]>::to_vec);
@@ -207,7 +207,7 @@ impl<'a> Binder<'a> {
         let followed = systems.followed.iter().filter_map(|name| directory.find(name).ok()?);
         let arrivals = tables.iter().map(|(table, _)| table.level);
         let changes = tables.iter().flat_map(|(table, _)| &table.columns).map(|column| column.level);
-        let changes = self.state.lanes.iter().map(|lane| lane.id.ty).zip(changes);
+        let changes = self.state.saved_columns.iter().map(|saved_column| saved_column.id.ty).zip(changes);
         let stamps = SavedStamps::from_levels(&systems.followers, followed, arrivals, changes);
         self.state.stamps = stamps.with_starts(self.state.times.started, &systems.exceptions);
     }
@@ -249,7 +249,8 @@ impl<'a> Binder<'a> {
 
     fn table(&mut self, table: &'a SavedTable, aspect: AspectId) -> Result<(), Fault> {
         let (position, count) = (self.state.tables.len(), table.rows.len());
-        let (number, first_row, first_lane) = (position as u32 + 1, self.state.entities.len(), self.state.lanes.len());
+        let (number, first_row, first_column) =
+            (position as u32 + 1, self.state.entities.len(), self.state.saved_columns.len());
         reserve(&mut self.state.entities, count)?;
         if count > 0 && self.state.ledger.places[aspect as usize].is_empty() {
             self.state.ledger.places[aspect as usize] = filled(Record::default(), self.saved.generations.len())?;
@@ -271,11 +272,12 @@ impl<'a> Binder<'a> {
                 SavedKey::Relation(index, age) => (Key::relation(self.world.entity(index as usize, age)), None),
                 SavedKey::Link(link) => (Key::link(0), self.links[link as usize]),
             };
-            self.state.lanes.push(Lane { id: ComponentId { ty, key }, link, bytes: 0..0 });
+            self.state.saved_columns.push(SavedColumn { id: ComponentId { ty, key }, link, bytes: 0..0 });
             column.off.iter().try_for_each(|row| self.switch_off(ty, self.state.entities[first_row + row].index()))?;
         }
-        let (rows, lanes) = (first_row..self.state.entities.len(), first_lane..self.state.lanes.len());
-        self.state.tables.push(Table { number, aspect, rows, lanes });
+        let (rows, saved_columns) =
+            (first_row..self.state.entities.len(), first_column..self.state.saved_columns.len());
+        self.state.tables.push(Table { number, aspect, rows, saved_columns });
         Ok(())
     }
 
@@ -316,8 +318,8 @@ impl<'a> Binder<'a> {
 
     /// Marks the targets, and takes in the hierarchy and the names.
     fn kin(&mut self) -> Result<(), Fault> {
-        for n in 0..self.state.lanes.len() {
-            let (id, records) = (self.state.lanes[n].id, &self.state.ledger.places[0]);
+        for n in 0..self.state.saved_columns.len() {
+            let (id, records) = (self.state.saved_columns[n].id, &self.state.ledger.places[0]);
             let has_row = |target: &Entity| records.get(target.index()).is_some_and(|r| r.archetype != NO_ARCHETYPE);
             if let Some(target) =
                 id.key.target().filter(has_row).filter(|&target| self.entity(target.index()) == target)

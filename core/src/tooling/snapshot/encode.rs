@@ -103,7 +103,9 @@ impl<'a> Encoder<'a> {
         let (outline, mut has_values, mut taken) = (self.outline, FxHashMap::default(), FxHashSet::default());
         for group in &outline.groups {
             let any = outline.rows_of(group).next().is_some();
-            outline.lanes_of(group).for_each(|lane| *has_values.entry(lane.id.ty).or_insert(false) |= any);
+            outline
+                .columns_of(group)
+                .for_each(|saved_column| *has_values.entry(saved_column.id.ty).or_insert(false) |= any);
         }
         has_values.extend(outline.links.iter().filter_map(|link| Some((link.1?.ty, true))));
         if let Some(name) = has_values.keys().filter_map(|&ty| self.name_of(ty)).find(|&name| !taken.insert(name)) {
@@ -162,7 +164,7 @@ impl<'a> Encoder<'a> {
 
     fn tables(&mut self) -> Result<(), Fault> {
         let (outline, state, mut aspects) = (self.outline, self.state, vec![MAIN]);
-        let is_keyed = |group: &&Group| outline.lanes_of(group).any(|lane| lane.id.key.is_specific());
+        let is_keyed = |group: &&Group| outline.columns_of(group).any(|saved_column| saved_column.id.key.is_specific());
         self.out.count(state.keyed_after_sweep.min(outline.groups.iter().filter(is_keyed).count()));
         self.out.count(outline.groups.len());
         for group in &outline.groups {
@@ -174,14 +176,15 @@ impl<'a> Encoder<'a> {
             self.out.u32(filled.clone().map(|member| self.levels.of_arrival(member.0)).max().unwrap_or(0));
             self.out.numbers(outline.rows_of(group).map(Entity::index));
             self.out.count(group.members[0].1.len());
-            for (column, lane) in outline.lanes_of(group).enumerate() {
-                let key = match (lane.link, lane.id.key.target()) {
+            for (column, saved_column) in outline.columns_of(group).enumerate() {
+                let key = match (saved_column.link, saved_column.id.key.target()) {
                     (Some(link), _) => SavedKey::Link(outline.links.partition_point(|other| other.0 < link) as u32),
                     (None, Some(target)) => SavedKey::Relation(target.index() as u32, target.generation()),
                     (None, None) => SavedKey::Plain,
                 };
-                let levels =
-                    filled.clone().map(|(table, lanes)| self.levels.of_change(*table, lanes[column], lane.id.ty));
+                let levels = filled.clone().map(|(table, saved_columns)| {
+                    self.levels.of_change(*table, saved_columns[column], saved_column.id.ty)
+                });
                 let level = levels.max().unwrap_or(0);
                 self.column(group, column, key, level)?;
             }
@@ -191,7 +194,7 @@ impl<'a> Encoder<'a> {
 
     fn column(&mut self, group: &'a Group, n: usize, key: SavedKey, level: u32) -> Result<(), Fault> {
         let (outline, state) = (self.outline, self.state);
-        let own = state.lanes[group.members[0].1[n]].id.ty;
+        let own = state.saved_columns[group.members[0].1[n]].id.ty;
         self.out.count(self.types[&own]);
         match key {
             SavedKey::Plain => self.out.put([0]),

@@ -41,7 +41,7 @@ use super::{Fault, Host, Schemas, files};
 use crate::components::{ComponentType, Key};
 use crate::entity::{Entity, WorldTag};
 use crate::storage::ArchetypeId;
-use crate::world::{Firing, Placement, State, World};
+use crate::world::{Placement, State, World};
 
 /// The values of one column that the host stores, if it has rows, or one resource.
 #[derive(Clone, Copy)]
@@ -102,7 +102,7 @@ enum Linked {
 #[derive(Default)]
 struct Hosted {
     wire: Vec<u8>,
-    /// In the order of their lanes.
+    /// In the order of their columns.
     cells: Vec<Kept>,
     resources: Vec<Kept>,
     /// For each of the state's links.
@@ -343,17 +343,17 @@ impl Hosted {
 }
 
 /// Before a restore that observers are to hear of: raises the removal of every component, and locks the world.
-pub fn begin_farewell(world: &mut World) -> Result<(), Fault> {
-    Ok(world.begin_farewell()?)
+/// A flush then fires those events, and applies nothing.
+pub fn begin_replacement(world: &mut World) -> Result<(), Fault> {
+    Ok(world.begin_replacement()?)
 }
 
-/// The next call that a farewell owes an observer. After the last, the world is unlocked and must be restored
-/// at once, which drops the changes that the observers have queued.
-pub fn next_farewell(world: &mut World) -> Option<Firing> {
-    world.next_farewell()
+/// Unlocks the world after that flush. It must be restored at once, which drops what the observers have queued.
+pub fn end_replacement(world: &mut World) -> bool {
+    world.end_replacement()
 }
 
 /// After a restore that observers are to hear of: raises the addition of every component, for the next flush.
-pub fn greet(world: &mut World) {
-    world.greet();
+pub fn announce_all(world: &mut World) {
+    world.announce_all();
 }

@@ -7,7 +7,7 @@ use crate::components::{AspectId, ComponentId, ComponentType, MAIN};
 use crate::entity::Entity;
 use crate::storage::NO_ARCHETYPE;
 use crate::tooling::{Fault, Schemas, TypeId};
-use crate::world::{Lane, State};
+use crate::world::{SavedColumn, State};
 
 /// Where a snapshot has some values.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub struct Values<'a> {
 /// The tables that become one archetype of the file, once transient types are left out.
 pub(super) struct Group {
     pub aspect: AspectId,
-    /// For each table: its position, and those of its lanes that are saved.
+    /// For each table: its position, and those of its columns that are saved.
     pub members: Vec<(usize, Vec<usize>)>,
 }
 
@@ -79,8 +79,8 @@ impl<'a> Outline<'a> {
         described.filter(|&(_, id)| self.schemas.get(id).size.is_none())
     }
 
-    pub fn lanes_of(&self, group: &Group) -> impl Iterator<Item = &'a Lane> + Clone {
-        group.members[0].1.iter().map(|&lane| &self.state.lanes[lane])
+    pub fn columns_of(&self, group: &Group) -> impl Iterator<Item = &'a SavedColumn> + Clone {
+        group.members[0].1.iter().map(|&saved_column| &self.state.saved_columns[saved_column])
     }
 
     pub fn rows_of(&self, group: &Group) -> impl Iterator<Item = Entity> {
@@ -90,13 +90,15 @@ impl<'a> Outline<'a> {
     /// The values of a group's column in each of its tables that has rows, with what the host keeps of them.
     pub fn pieces_of(&self, group: &Group, column: usize) -> impl Iterator<Item = (Values<'a>, Option<&'a Kept>)> {
         let (state, cells) = (self.state, &self.hosted.cells);
-        group.members.iter().filter(|member| !state.tables[member.0].rows.is_empty()).map(move |(position, lanes)| {
-            let (table, lane) = (&state.tables[*position], &state.lanes[lanes[column]]);
-            let place = Some((*position, lanes[column] - table.lanes.start));
-            let kept = cells.binary_search_by_key(&place, |kept| kept.place).ok();
-            let source = kept.map_or(Source::Bytes(&state.values[lane.bytes.clone()]), Source::Cells);
-            (Values { ty: lane.id.ty, count: table.rows.len(), source }, kept.map(|n| &cells[n]))
-        })
+        group.members.iter().filter(|member| !state.tables[member.0].rows.is_empty()).map(
+            move |(position, saved_columns)| {
+                let (table, saved_column) = (&state.tables[*position], &state.saved_columns[saved_columns[column]]);
+                let place = Some((*position, saved_columns[column] - table.saved_columns.start));
+                let kept = cells.binary_search_by_key(&place, |kept| kept.place).ok();
+                let source = kept.map_or(Source::Bytes(&state.values[saved_column.bytes.clone()]), Source::Cells);
+                (Values { ty: saved_column.id.ty, count: table.rows.len(), source }, kept.map(|n| &cells[n]))
+            },
+        )
     }
 
     fn all_values(&self) -> impl Iterator<Item = Values<'a>> {
@@ -106,9 +108,9 @@ impl<'a> Outline<'a> {
     }
 
     /// A link that is only a number, with no object of a host's behind it, means nothing in another world.
-    fn is_saved(&self, lane: &Lane) -> bool {
-        let ComponentId { ty, key } = lane.id;
-        let has_meaning = || ty == ComponentType::TAG || lane.link.is_some() && ty.layout().is_managed();
+    fn is_saved(&self, saved_column: &SavedColumn) -> bool {
+        let ComponentId { ty, key } = saved_column.id;
+        let has_meaning = || ty == ComponentType::TAG || saved_column.link.is_some() && ty.layout().is_managed();
         (!key.is_link() || has_meaning()) && !self.schemas.is_transient(ty)
     }
 
@@ -127,26 +129,33 @@ impl<'a> Outline<'a> {
     fn groups(&self) -> Vec<Group> {
         let (mut groups, mut positions) = (Vec::<Group>::new(), FxHashMap::default());
         for (n, table) in self.state.tables.iter().enumerate() {
-            let lanes: Vec<_> = table.lanes.clone().filter(|&lane| self.is_saved(&self.state.lanes[lane])).collect();
-            let saved = lanes.iter().map(|&lane| self.state.lanes[lane].id);
+            let saved_columns: Vec<_> = table
+                .saved_columns
+                .clone()
+                .filter(|&saved_column| self.is_saved(&self.state.saved_columns[saved_column]))
+                .collect();
+            let saved = saved_columns.iter().map(|&saved_column| self.state.saved_columns[saved_column].id);
             let is_member = table.aspect == MAIN || saved.clone().any(|id| !id.ty.is_universal());
             if is_member && (!table.rows.is_empty() || saved.clone().all(|id| self.can_describe(id))) {
                 let position = *positions.entry((table.aspect, Vec::from_iter(saved))).or_insert(groups.len());
                 if position == groups.len() {
                     groups.push(Group { aspect: table.aspect, members: Vec::new() });
                 }
-                groups[position].members.push((n, lanes));
+                groups[position].members.push((n, saved_columns));
             }
         }
         groups
     }
 
     fn links(&self) -> Vec<(u32, Option<Values<'a>>)> {
-        let lanes = self.groups.iter().flat_map(|group| self.lanes_of(group));
-        let links = lanes.filter_map(|lane| {
-            let link = lane.link?;
+        let saved_columns = self.groups.iter().flat_map(|group| self.columns_of(group));
+        let links = saved_columns.filter_map(|saved_column| {
+            let link = saved_column.link?;
             let is_object = matches!(self.hosted.links[link as usize], Linked::Object(_));
-            Some((link, is_object.then_some(Values { ty: lane.id.ty, count: 1, source: Source::Link(link as usize) })))
+            Some((
+                link,
+                is_object.then_some(Values { ty: saved_column.id.ty, count: 1, source: Source::Link(link as usize) }),
+            ))
         });
         let mut links: Vec<_> = links.collect();
         links.sort_unstable_by_key(|link| link.0);

@@ -2,7 +2,7 @@
 
 use crate::components::ComponentType;
 use crate::tooling::{Fault, Schemas};
-use crate::world::{Lane, State, World};
+use crate::world::{SavedColumn, State, World};
 
 pub(super) fn set_up_differently(ty: ComponentType, schemas: Option<&Schemas>, cause: &str, remedy: &str) -> Fault {
     let name = schemas.map_or_else(|| ty.to_string(), |schemas| schemas.name_of(ty));
@@ -17,14 +17,15 @@ pub(super) fn check_setup(state: &State, world: &World, schemas: Option<&Schemas
     let refuse = |ty, cause, remedy| Err(set_up_differently(ty, schemas, cause, remedy));
     let mut has_instances = false;
     for table in &state.tables {
-        let lanes = state.lanes_of(table);
-        for (n, id) in lanes.iter().map(|lane| lane.id).enumerate() {
+        let saved_columns = state.columns_of(table);
+        for (n, id) in saved_columns.iter().map(|saved_column| saved_column.id).enumerate() {
             types.check_owned(id.ty)?;
             if !types.belongs(id.ty, table.aspect) {
                 return refuse(id.ty, "is in another aspect", "add the same aspects");
             }
-            let is_twin = |next: &Lane| next.id.ty == id.ty && next.id.key.target().is_some();
-            if id.key.target().is_some() && types.get(id.ty).exclusive && lanes.get(n + 1).is_some_and(is_twin) {
+            let is_twin = |next: &SavedColumn| next.id.ty == id.ty && next.id.key.target().is_some();
+            if id.key.target().is_some() && types.get(id.ty).exclusive && saved_columns.get(n + 1).is_some_and(is_twin)
+            {
                 return refuse(id.ty, "allows fewer targets", "configure the same relations");
             }
             has_instances |= id.ty == ComponentType::BASE && !table.rows.is_empty();

@@ -6,7 +6,7 @@
 use crate::commands::{Op, Reader, mode, value_len};
 use crate::components::{Bytes, ComponentId, ComponentType, Key};
 use crate::entity::Entity;
-use crate::storage::{Crossing, Label, NO_ARCHETYPE};
+use crate::storage::{Label, NO_ARCHETYPE, QuickOutcome};
 use crate::world::World;
 use crate::world::quick::label_of;
 
@@ -66,14 +66,14 @@ impl World {
     #[inline(never)]
     fn add_streak(&mut self, commands: &mut Reader, label: Label, size: usize) -> usize {
         streak::<4>(commands, size, |entity, value| {
-            self.storage.change_quick::<true>(entity, label, true, |mut slots| slots.write(value)) == Crossing::Done
+            self.storage.change_quick::<true>(entity, label, true, |mut slots| slots.write(value)) == QuickOutcome::DONE
         })
     }
 
     #[inline(never)]
     fn remove_streak(&mut self, commands: &mut Reader, label: Label) -> usize {
         streak::<4>(commands, 0, |entity, _| {
-            self.storage.change_quick::<false>(entity, label, true, |_| {}) == Crossing::Done
+            self.storage.change_quick::<false>(entity, label, true, |_| {}) == QuickOutcome::DONE
         })
     }
 

@@ -1,0 +1,190 @@
+using System.Buffers;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Ferrecs.Api;
+
+/// <summary>One run of a kernel, whose components have been checked. It hands a stream's columns to the core.</summary>
+internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lanes)
+{
+    private const int SegmentsOnStack = 32;
+
+    /// <summary>This much ends within a few microseconds, which the garbage collector can wait for.</summary>
+    private const int SmallLanes = 4096;
+
+    public double Factor { get; init; }
+
+    /// <summary>The lower limit, for <see cref="Kernel.Clamp"/>.</summary>
+    public void* Min { get; init; }
+
+    /// <summary>The upper limit, for <see cref="Kernel.Clamp"/>.</summary>
+    public void* Max { get; init; }
+
+    /// <summary>Where a reduction writes its component.</summary>
+    public void* Result { get; init; }
+
+    /// <summary>Runs the kernel with the world locked, and returns the number of rows.</summary>
+    public long Run(StreamView view, StreamFilter? filter)
+    {
+        if (view.HasWildcard)
+        {
+            view.RefuseWildcards(kernel.ToString());
+        }
+
+        int writes = Result == null ? 1 : 0;
+        Pass pass = filter is null ? view.Begin(writes) : view.BeginFixed(writes, filter.Archetypes);
+        long rows = -1;
+        try
+        {
+            rows = filter is not null ? RunFiltered(pass, view, filter)
+                : pass.Blocks.Length <= SegmentsOnStack ? RunFew(pass, view)
+                : RunMany(pass, view);
+        }
+        finally
+        {
+            if (rows < 0)
+            {
+                pass.End(completed: false);
+            }
+        }
+
+        // The JIT inlines no native call in a finally block.
+        pass.End();
+        return rows;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private long RunFew(in Pass pass, StreamView view)
+    {
+        Unsafe.SkipInit(out FewSegments segments);
+        return Run(pass, view, segments);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private long RunMany(in Pass pass, StreamView view)
+    {
+        Segment[] rented = ArrayPool<Segment>.Shared.Rent(pass.Blocks.Length);
+        long rows = Run(pass, view, rented);
+        ArrayPool<Segment>.Shared.Return(rented);
+        return rows;
+    }
+
+    /// <summary>
+    /// Lists the columns in <paramref name="segments"/>, which must fit them all, and calls the core.
+    /// </summary>
+    private long Run(in Pass pass, StreamView view, Span<Segment> segments)
+    {
+        int sourceSlot = view.Fields.Length - 1;
+        int count = 0;
+        long total = 0;
+        int empties = 0;
+        foreach (ref readonly Block block in pass.Blocks)
+        {
+            int rows = pass.RowsIn(block);
+            if (rows <= 0)
+            {
+                empties++;
+            }
+            else
+            {
+                ref Segment segment = ref segments[count++];
+                segment.Values = AddressOf(block.Columns[0]);
+                segment.Source = AddressOf(block.Columns[sourceSlot]);
+                segment.Rows = (nuint)rows;
+                total += rows;
+            }
+        }
+
+        Call(view.World, segments[..count], total);
+        view.NoteEmpties(empties);
+        return total;
+    }
+
+    /// <summary>Each run of rows that pass is a segment, so all are tested before the first is written.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private long RunFiltered(in Pass pass, StreamView view, StreamFilter filter)
+    {
+        List<Segment> segments = Spare<List<Segment>>.Rent();
+        try
+        {
+            int size = lanes * (type == LaneType.F64 ? sizeof(double) : sizeof(float));
+            var runs = new FilteredRuns<SegmentLister>(filter, new(segments, view.Fields.Length - 1, size), []);
+            Cursor cursor = pass.All();
+            if (cursor.MoveNext())
+            {
+                runs.Run<byte>(ref cursor);
+            }
+
+            Call(view.World, CollectionsMarshal.AsSpan(segments), runs.Body.Rows);
+            return runs.Body.Rows;
+        }
+        finally
+        {
+            segments.Clear();
+            Spare<List<Segment>>.Return(segments);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void Call(WorldCore world, ReadOnlySpan<Segment> segments, long rows)
+    {
+        // SAFETY: the segments are pinned columns of a locked world, and the limits and the result are on the caller's
+        // stack.
+        bool small = rows * lanes <= SmallLanes && segments.Length <= SegmentsOnStack;
+        var arguments = new KernelArguments
+        {
+            factor = Factor,
+            first = (nint)(Result is null ? Min : Result),
+            second = (nint)Max,
+            kernel = (uint)kernel,
+            lane_type = (uint)type,
+            lanes = (uint)lanes,
+            threads = small || ThreadContext.Current.Chunk is not null ? 1 : (uint)world.Jobs.ThreadCount,
+        };
+        if (small && kernel < Kernel.Clamp)
+        {
+            Library.KernelRunSmall(segments, arguments);
+        }
+        else
+        {
+            CallWithTransition(segments, arguments);
+        }
+    }
+
+    /// <summary>Apart, because a method with such a call sets up a frame for it even on paths that skip it.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void CallWithTransition(ReadOnlySpan<Segment> segments, in KernelArguments arguments) =>
+        Library.KernelRun(segments, arguments);
+
+    /// <summary>Columns of unmanaged components are pinned, and the locked world keeps them alive.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static byte* AddressOf(Array column) =>
+        (byte*)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(Unsafe.As<byte[]>(column)));
+
+    private struct SegmentLister(List<Segment> segments, int sourceSlot, int size) : IRows
+    {
+        public long Rows { get; private set; }
+
+        public void Run<TSite>(ref Cursor cursor) where TSite : struct
+        {
+            do
+            {
+                nint offset = (nint)cursor.Start * size;
+                segments.Add(new Segment
+                {
+                    Values = AddressOf(cursor.Block.Columns[0]) + offset,
+                    Source = AddressOf(cursor.Block.Columns[sourceSlot]) + offset,
+                    Rows = (nuint)cursor.Count,
+                });
+                Rows += cursor.Count;
+            }
+            while (cursor.MoveNext());
+        }
+    }
+
+    [InlineArray(SegmentsOnStack)]
+    private struct FewSegments
+    {
+        private Segment _first;
+    }
+}

@@ -1,0 +1,157 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Ferrecs.Api;
+
+/// <summary>
+/// One archetype, with one column for each field of a stream. Every array is at least as long as
+/// <see cref="Entities"/>.
+/// </summary>
+internal struct Block
+{
+    public Columns Columns;
+    public Entity[] Entities;
+    public int Archetype;
+    public int Capacity;
+}
+
+[InlineArray(5)]
+internal struct Columns
+{
+    private Array _first;
+}
+
+/// <summary>
+/// One loop over a view's blocks. The world is locked until <see cref="End"/>, so no column moves and no row leaves.
+/// </summary>
+internal readonly struct Pass(StreamView view, Block[] blocks, int count, ArchetypeState[] states)
+{
+    /// <summary>The array that stands in for the world's own states, in a pass whose lengths are fixed.</summary>
+    public BufferPool<ArchetypeState>.Rented FixedLengths { get; private init; }
+
+    public WorldCore World => view.World;
+
+    public ReadOnlySpan<Block> Blocks => blocks.AsSpan(0, count);
+
+    /// <summary>How many rows a block has, which may be none.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public int RowsIn(in Block block) => Math.Min(states[block.Archetype].Length, block.Capacity);
+
+    /// <summary>A cursor before the first row.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Cursor All() => From(0, 0, long.MaxValue);
+
+    /// <summary>A cursor over <paramref name="rows"/> rows, from a row of a block on.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Cursor From(int block, int row, long rows) => new(view.World, Blocks[block..], states, row, rows);
+
+    /// <summary>
+    /// Releases the lock. If it was the last, queued changes apply, and the first failure is thrown if the loop
+    /// <paramref name="completed"/>.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void End(bool completed = true)
+    {
+        FixedLengths.Return();
+        view.World.Locks.EndRun(completed);
+    }
+
+    /// <summary>This pass without the rows that are spawned from now on. If memory runs out, the pass ends.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Pass WithFixedLengths()
+    {
+        BufferPool<ArchetypeState>.Rented lengths = CopyLengths(World, Blocks);
+        return new Pass(view, blocks, count, lengths.Items!) { FixedLengths = lengths };
+    }
+
+    /// <summary>It is static, since a call on the pass would keep that out of the caller's registers.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static BufferPool<ArchetypeState>.Rented CopyLengths(WorldCore world, ReadOnlySpan<Block> blocks)
+    {
+        try
+        {
+            // Under the guard, no other thread's spawn is halfway.
+            using WorldAccess access = world.Enter();
+            ArchetypeState[] live = world.Heap.States;
+            BufferPool<ArchetypeState>.Rented rented = access.Buffers().PassLengths.Rent(access, live.Length);
+            ArchetypeState[] lengths = rented.Items!;
+            foreach (ref readonly Block block in blocks)
+            {
+                lengths[block.Archetype] = live[block.Archetype];
+            }
+
+            return rented;
+        }
+        catch (OutOfMemoryException)
+        {
+            world.Locks.EndRun(report: false);
+            throw;
+        }
+    }
+}
+
+/// <summary>Walks a range of a pass's rows, one block's share at a time.</summary>
+internal ref struct Cursor
+{
+    private readonly ReadOnlySpan<Block> _blocks;
+    private readonly ArchetypeState[] _states;
+    private ref readonly Block _block;
+    private int _next;
+    private int _skip;
+    private long _left;
+
+    public Cursor(WorldCore world, ReadOnlySpan<Block> blocks, ArchetypeState[] states, int skip, long rows)
+    {
+        _blocks = blocks;
+        (World, _states, _skip, _left) = (world, states, skip, rows);
+    }
+
+    public WorldCore World { get; }
+
+    public readonly ref readonly Block Block => ref _block;
+
+    public int Start { get; private set; }
+
+    /// <summary>The number of rows from <see cref="Start"/> on, which is never zero.</summary>
+    public int Count { get; private set; }
+
+    /// <summary>How many blocks without rows it has passed.</summary>
+    public int Empties { get; private set; }
+
+    public readonly ref Entity Entities =>
+        ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(_block.Entities), (uint)Start);
+
+    /// <summary>The first value of a field, whose type the caller knows.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public readonly ref T Values<T>(int field) =>
+        ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(Unsafe.As<T[]>(_block.Columns[field])), (uint)Start);
+
+    public readonly Memory<T> Memory<T>(int field) => new(Unsafe.As<T[]>(_block.Columns[field]), Start, Count);
+
+    /// <summary>A cursor that is on some of the current rows, and has no others.</summary>
+    public readonly Cursor Slice(int first, int count) =>
+        this with { Start = Start + first, Count = count, _left = 0 };
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool MoveNext()
+    {
+        while ((uint)_next < (uint)_blocks.Length && _left > 0)
+        {
+            ref readonly Block block = ref _blocks[_next++];
+            int start = _skip;
+            long rows = Math.Min(Math.Min(_states[block.Archetype].Length, block.Capacity) - start, _left);
+            _skip = 0;
+            if (rows > 0)
+            {
+                _block = ref block;
+                (Start, Count) = (start, (int)rows);
+                _left -= rows;
+                return true;
+            }
+
+            Empties++;
+        }
+
+        return false;
+    }
+}

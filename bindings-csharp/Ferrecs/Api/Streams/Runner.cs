@@ -1,0 +1,103 @@
+using System.Runtime.CompilerServices;
+
+namespace Ferrecs.Api;
+
+/// <summary>The body of a loop.</summary>
+internal interface IRows
+{
+    /// <summary>Visits the cursor's current rows, and then all its others.</summary>
+    /// <typeparam name="TSite">Gives a call site machine code of its own. See <see cref="CallSites"/>.</typeparam>
+    void Run<TSite>(ref Cursor cursor) where TSite : struct;
+}
+
+/// <summary>What all loops over a stream share, whatever their arity.</summary>
+internal static class Runner
+{
+    public static void For<TRows>(
+        StreamView view, ref TRows rows, int line, int writes = -1, ArchetypeFilter? filter = null)
+        where TRows : struct, IRows
+    {
+        Pass pass = view.BeginFixed(writes, filter);
+        bool completed = false;
+        try
+        {
+            Cursor cursor = pass.All();
+            // The JIT would judge a loop that it saw entered without rows to be cold.
+            if (cursor.MoveNext())
+            {
+                CallSites.Run(ref rows, ref cursor, CallSites<TRows>.MarkerOf(line));
+            }
+
+            view.NoteEmpties(cursor.Empties);
+            completed = true;
+        }
+        finally
+        {
+            if (!completed)
+            {
+                pass.End(completed);
+            }
+        }
+
+        // The JIT inlines no native call in a finally block.
+        pass.End();
+    }
+
+    public static void Blit<T>(StreamView view, StreamFilter? filter, int field, T value, Match match)
+    {
+        Submission.CheckValue(value);
+        if (match.IsWildcard || view.Fields[field].Match.IsWildcard)
+        {
+            throw new InvalidOperationException($"Blit writes one {typeof(T).Name} for each entity, so neither its " +
+                "match nor that stream type may be a wildcard. Name the key, or use For.");
+        }
+
+        view.World.CheckAccess(ComponentType<T>.Instance, writes: true);
+        var blitter = new Blitter<T>(view.World.KeyOf(match), value);
+        if (filter is null)
+        {
+            For(view.Source.Rows, ref blitter, 0);
+        }
+        else
+        {
+            filter.ForEntities(view, blitter, "Blit");
+        }
+    }
+
+    /// <summary>Moves a cursor that is on a block to the first, that one included, which the filter accepts.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool Seek(this ArchetypeFilter? filter, ref Cursor cursor)
+    {
+        while (filter is not null && !filter.Accepts(cursor.World, cursor.Block.Archetype))
+        {
+            if (!cursor.MoveNext())
+            {
+                return false;
+            }
+        }
+
+        return true;
+    }
+
+    private readonly struct Blitter<T>(ulong key, T value) : IRows
+    {
+        public void Run<TSite>(ref Cursor cursor) where TSite : struct
+        {
+            do
+            {
+                (WorldCore world, int archetype) = (cursor.World, cursor.Block.Archetype);
+                if (world.Archetypes[archetype].Find(ComponentType<T>.Instance, key) is T[] column)
+                {
+                    column.AsSpan(cursor.Start, cursor.Count).Fill(value);
+                    world.Stamps?.Stamp(archetype, ComponentType<T>.Instance, key);
+                    if (world.HasObservers)
+                    {
+                        using WorldAccess access = world.Enter();
+                        access.AnnounceSet(archetype, cursor.Start, cursor.Count, ComponentType<T>.Instance, key);
+                    }
+                }
+            }
+            while (cursor.MoveNext());
+        }
+    }
+}

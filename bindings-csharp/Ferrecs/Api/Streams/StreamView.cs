@@ -1,0 +1,236 @@
+using System.Runtime.CompilerServices;
+
+namespace Ferrecs.Api;
+
+/// <summary>
+/// The columns that a query has for some fields, cached against the query's version so that a loop makes no call per
+/// archetype.
+/// </summary>
+internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge = false)
+{
+    /// <summary>
+    /// How many times over the empty blocks are passed before it pays to list the blocks anew without them.
+    /// </summary>
+    private const int PassesBeforeParking = 64;
+
+    private static long s_streams;
+
+    private Cached _cached = new([], 0, 0);
+    private int[] _listing = [];
+    private bool _listingIsLent;
+    private long _emptiesPassed;
+
+    public WorldCore World { get; } = source.World;
+
+    public NativeQuery Source => source;
+
+    /// <summary>The public query, for the view of a stream.</summary>
+    public Query? Query { get; init; }
+
+    public Term[] Fields => fields;
+
+    /// <summary>The order that the last cascade went in.</summary>
+    public CascadePlan? Cascade { get; set; }
+
+    public bool HasWildcard { get; } = Array.Exists(fields, field => field.Match.IsWildcard);
+
+    /// <summary>
+    /// The numbers for each block in a listing: its archetype, that one's serial, and a column position for each field.
+    /// </summary>
+    public int Stride => fields.Length + 2;
+
+    /// <summary>Streams are equal only to their own copies.</summary>
+    public static long NextIdentity() => Interlocked.Increment(ref s_streams);
+
+    public void RefuseWildcards(string call)
+    {
+        if (HasWildcard)
+        {
+            Term field = Array.Find(fields, field => field.Match.IsWildcard);
+            throw new InvalidOperationException($"{call} needs one component for each stream type, and " +
+                $"{Errors.Describe(field.Type, field.Match)} is a wildcard. Name the key, or use For.");
+        }
+    }
+
+    /// <summary>Begins a pass that calls the user's code, and does not visit the rows which that spawns.</summary>
+    /// <remarks>A cursor reads a block's length once, on coming to it, so a single block needs nothing more.</remarks>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Pass BeginFixed(int writes = -1, ArchetypeFilter? filter = null)
+    {
+        Pass pass = Begin(writes, filter);
+        return pass.Blocks.Length > 1 ? pass.WithFixedLengths() : pass;
+    }
+
+    /// <summary>Locks the world for a loop. The caller must call <see cref="Pass.End"/>.</summary>
+    /// <param name="writes">A bit for each field that the loop hands out for writing.</param>
+    /// <param name="filter">The archetypes that it writes to, if not all.</param>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Pass Begin(int writes = -1, ArchetypeFilter? filter = null)
+    {
+        WorldCore world = World;
+        ulong version = world.Locks.BeginLoop(source.Id, _cached, out Cached cached, out ArchetypeState[] states);
+        bool current = version == cached.Version;
+        var pass = new Pass(this, cached.Blocks, cached.Count, states);
+        return current && !world.WatchesAccess ? pass : BeginSlowly(current ? pass : null, writes, filter);
+    }
+
+    /// <summary>
+    /// Takes note of empty blocks that a loop passed, and has the core hide them if they go on being many.
+    /// </summary>
+    public void NoteEmpties(int empties)
+    {
+        if (empties > 8 && (_emptiesPassed += empties) > (long)PassesBeforeParking * _cached.Count)
+        {
+            _emptiesPassed = 0;
+            using WorldAccess access = World.Enter();
+            access.QueryPark(source.Id);
+        }
+    }
+
+    /// <summary>The current listing, for a walk that takes no lock. It is never written to again.</summary>
+    public ArraySegment<int> LendListing(out uint joined)
+    {
+        CheckAccess(writes: 0);
+        Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[fields.Length], out ulong links);
+        using WorldAccess access = World.Enter();
+        Refresh(access, encoded, links, ownRuns: 0);
+        joined = access.QueryJoined(source.Id);
+        _listingIsLent = true;
+        return new ArraySegment<int>(_listing, 0, _cached.Count * Stride);
+    }
+
+    /// <summary>Stamps a block's columns of the fields that have a bit in <paramref name="writes"/>.</summary>
+    public void Stamp(in Block block, int writes)
+    {
+        for (int field = 0; World.Stamps is { } stamps && field < fields.Length; field++)
+        {
+            if ((writes >> field & 1) == 0 || !stamps.Tracks(fields[field].Type))
+            {
+                continue;
+            }
+
+            foreach (Column column in World.Archetypes[block.Archetype].Columns)
+            {
+                if (column.Values == block.Columns[field])
+                {
+                    stamps.Stamp(block.Archetype, column.Type, column.Key);
+                }
+            }
+        }
+    }
+
+    public Entity? EntityAt(int index)
+    {
+        Pass pass = Begin();
+        Entity? found = null;
+        for (Cursor cursor = pass.All(); found is null && cursor.MoveNext(); index -= cursor.Count)
+        {
+            found = index < cursor.Count ? cursor.Block.Entities[index] : null;
+        }
+
+        pass.End();
+        return found;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private Pass BeginSlowly(Pass? current, int writes, ArchetypeFilter? filter)
+    {
+        try
+        {
+            CheckAccess(writes);
+            Pass pass = current ?? Refreshed();
+            for (Cursor cursor = pass.All(); World.Stamps is not null && writes != 0 && fields.Length > 0 &&
+                cursor.MoveNext();)
+            {
+                if (filter?.Accepts(World, cursor.Block.Archetype) ?? true)
+                {
+                    Stamp(cursor.Block, writes);
+                }
+            }
+
+            return pass;
+        }
+        catch
+        {
+            World.Locks.EndRun(report: false);
+            throw;
+        }
+    }
+
+    private Pass Refreshed()
+    {
+        Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[fields.Length], out ulong links);
+        using WorldAccess access = World.Enter();
+        Refresh(access, encoded, links, ownRuns: 1);
+        return new Pass(this, _cached.Blocks, _cached.Count, World.Heap.States);
+    }
+
+    private void CheckAccess(int writes)
+    {
+        for (int field = 0; field < fields.Length; field++)
+        {
+            World.CheckAccess(fields[field].Type, (writes >> field & 1) != 0);
+        }
+    }
+
+    /// <summary>Looking up a link runs its object's code, so this comes before the guard.</summary>
+    private Span<NativeTerm> Encode(Span<NativeTerm> encoded, out ulong links)
+    {
+        links = World.LinksIssued;
+        for (int field = 0; field < fields.Length; field++)
+        {
+            encoded[field] = fields[field].ToNative(World.KeyOf(fields[field].Match));
+        }
+
+        return encoded;
+    }
+
+    /// <summary>It reuses its arrays unless another loop or a walk may be reading them.</summary>
+    private void Refresh(WorldAccess access, Span<NativeTerm> encoded, ulong links, int ownRuns)
+    {
+        ulong version = access.QueryVersion(source.Id);
+        if (version == _cached.Version)
+        {
+            return;
+        }
+
+        if (!access.QueryBlocks(source.Id, encoded, byAge, out Span<int> numbers))
+        {
+            throw new InvalidOperationException(
+                "The stream's wildcards stand for more combinations of columns than memory holds, or than the limit " +
+                "of 16,777,216. Name some of the keys.");
+        }
+
+        int count = numbers.Length / (fields.Length + 1);
+        int capacity = count <= _cached.Blocks.Length && count >= _cached.Blocks.Length / 8 - 8
+            ? _cached.Blocks.Length
+            : count + count / 8;
+        Block[] blocks =
+            capacity == _cached.Blocks.Length && World.Locks.Runners <= ownRuns ? _cached.Blocks : new Block[capacity];
+        int[] listing =
+            capacity == _cached.Blocks.Length && !_listingIsLent ? _listing : new int[checked(capacity * Stride)];
+        for (int n = 0; n < count; n++, numbers = numbers[(fields.Length + 1)..])
+        {
+            Archetype archetype = World.Archetypes.Get(access, numbers[0]);
+            ref Block block = ref blocks[n];
+            (block.Archetype, block.Entities, block.Capacity) =
+                (archetype.Id, archetype.Entities, archetype.Entities.Length);
+            (listing[n * Stride], listing[n * Stride + 1]) = (archetype.Id, (int)archetype.Serial);
+            for (int field = 0; field < fields.Length; field++)
+            {
+                // A value that is inherited has no column here.
+                block.Columns[field] = numbers[field + 1] < 0 ? null! : archetype.Columns[numbers[field + 1]].Values;
+                listing[n * Stride + 2 + field] = numbers[field + 1];
+            }
+        }
+
+        blocks.AsSpan(count, Math.Max(0, Math.Min(_cached.Count, capacity) - count)).Clear();
+
+        // A link that got its key after the fields were encoded has rows that this listing lacks.
+        version = links == World.LinksIssued ? version : 0;
+        (_cached, _listing, _listingIsLent, _emptiesPassed) = (new(blocks, count, version), listing, false, 0);
+    }
+
+    /// <summary>The first so many blocks are those of a version of the query.</summary>
+    private readonly record struct Cached(Block[] Blocks, int Count, ulong Version);
+}

@@ -1,0 +1,42 @@
+using System.Runtime.CompilerServices;
+
+namespace Ferrecs.Engine;
+
+internal sealed partial class ComponentType<T> : ComponentType
+{
+    public static readonly ComponentType<T> Instance = new();
+
+    private ComponentType()
+        : base(typeof(T), Emptiness.IsProven<T>()
+            ? 0
+            : Unsafe.SizeOf<T>(), RuntimeHelpers.IsReferenceOrContainsReferences<T>())
+    {
+    }
+
+    public override Array Allocate(int capacity) =>
+        IsManaged || IsEmpty ? new T[capacity] : GC.AllocateUninitializedArray<T>(capacity, pinned: true);
+
+    public override void Transfer(Array source, int row, int last, Array? target, int targetRow)
+    {
+        ref T value = ref Arrays.At(Unsafe.As<T[]>(source), row);
+        ref T filler = ref Arrays.At(Unsafe.As<T[]>(source), last);
+        if (target is not null)
+        {
+            Arrays.At(Unsafe.As<T[]>(target), targetRow) = value;
+        }
+
+        value = filler;
+        filler = default!;
+    }
+
+    public override StagedList NewStagedList() => new StagedList<T>();
+
+    public override IStrongBox Box(Array values, int row, IStrongBox? box = null)
+    {
+        var typed = (StrongBox<T>?)box ?? new();
+        typed.Value = ((T[])values)[row];
+        return typed;
+    }
+
+    public override void Forget(int slot, int archetype) => ColumnCache<T>.Forget(slot, archetype);
+}

@@ -1,0 +1,71 @@
+using System.Diagnostics;
+using System.Runtime.CompilerServices;
+
+namespace Ferrecs.Engine;
+
+/// <summary>The code behind one of the core's observers, which the flush calls.</summary>
+internal abstract class Observer
+{
+    /// <summary>The token of the type that it listens for.</summary>
+    public uint Token { get; set; }
+
+    /// <summary>What removes it.</summary>
+    public IDisposable? Handle { get; set; }
+
+    /// <summary>Takes an emitted value from the core. Observers never nest, so one place for it is enough.</summary>
+    public virtual void TakePayload(WorldAccess access, nint payload)
+    {
+    }
+
+    public abstract void Fire(WorldCore world, in Firing due);
+
+    /// <summary>
+    /// Fires for an entity's plain component, which is coming or going, at the place that a quick change gave.
+    /// </summary>
+    public virtual void FireAt(WorldCore world, Entity entity, ulong place) =>
+        throw new UnreachableException("The core names only a user's observer for this.");
+}
+
+/// <summary>One world's observers, by the core's numbers for them.</summary>
+internal sealed class ObserverTable
+{
+    private readonly Dictionary<uint, Observer> _byId = [];
+
+    /// <summary>Recent answers of <see cref="_byId"/>, by the low bits of the number.</summary>
+    private readonly (uint Id, Observer Observer)[] _recent = new (uint, Observer)[32];
+
+    public void Add(WorldAccess _, uint id, Observer observer) => _byId[id] = observer;
+
+    public void Remove(WorldAccess _, uint id)
+    {
+        _byId.Remove(id);
+        Array.Clear(_recent);
+    }
+
+    public void Clear(WorldAccess _)
+    {
+        _byId.Clear();
+        Array.Clear(_recent);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Observer Find(WorldAccess _, uint id)
+    {
+        ref (uint Id, Observer Observer) recent = ref _recent[id % 32];
+        return recent.Id == id ? recent.Observer : (recent = (id, _byId[id])).Observer;
+    }
+
+    /// <summary>The observer that is due, ready to fire.</summary>
+    public Observer? Prepare(WorldAccess access, in Firing due)
+    {
+        Observer? observer = access.World.IsDisposed ? null
+            : due.observer == 0 ? Hooks.BehaviorObserverOf(access.World)
+            : Find(access, due.observer);
+        if (due.happening == (uint)Event.Emit)
+        {
+            observer?.TakePayload(access, due.payload);
+        }
+
+        return observer;
+    }
+}

@@ -1,0 +1,50 @@
+using System.Runtime.CompilerServices;
+
+namespace Ferrecs.Engine;
+
+/// <summary>What reads and writes have to know of the system that makes them.</summary>
+internal abstract class RunningSystem(WorldCore world)
+{
+    private readonly Dictionary<ComponentType, bool> _access = [];
+
+    public WorldCore World => world;
+
+    /// <summary>The core's number for the system.</summary>
+    public uint Id { get; set; }
+
+    public string? Name { get; set; }
+
+    /// <summary>The change stamp of the current run.</summary>
+    public ulong Stamp { get; set; }
+
+    /// <summary>Whether this run must keep to the declared access.</summary>
+    public bool IsParallel { get; set; }
+
+    /// <summary>The system of a world that this thread is inside.</summary>
+    public static RunningSystem? In(WorldCore world) =>
+        ThreadContext.Current.System is { } run && run.World == world ? run : null;
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void RefuseInParallel(WorldCore world, string what)
+    {
+        if (world.Jobs.ChecksAccess && In(world) is { IsParallel: true } run)
+        {
+            throw new InvalidOperationException(
+                $"{what} is not possible inside the parallel system \"{run.Name}\". " +
+                "Record it in a CommandBuffer, or drop Parallel().");
+        }
+    }
+
+    public void Declare(ComponentType type, bool writes) => _access[type] = writes || _access.GetValueOrDefault(type);
+
+    public void CheckAccess(ComponentType type, bool writes)
+    {
+        if (IsParallel && !(_access.TryGetValue(type, out bool mayWrite) && (mayWrite || !writes)))
+        {
+            (string does, string call) = writes ? ("writes", "Writes") : ("reads", "Reads");
+            throw new InvalidOperationException(
+                $"The parallel system \"{Name}\" {does} {type} without having declared it. " +
+                $"Call {call}<{type}>() on its handle.");
+        }
+    }
+}

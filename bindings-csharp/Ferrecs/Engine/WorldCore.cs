@@ -1,0 +1,272 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Ferrecs.Engine;
+
+/// <summary>
+/// Owns a native world and its memory. Streams keep it alive after its <see cref="World"/> is disposed.
+/// </summary>
+/// <remarks>
+/// The finalizer takes the guard too, which a <c>SafeHandle</c> would not do: a call made from another finalizer
+/// gets an exception, not freed memory.
+/// </remarks>
+internal sealed class WorldCore
+{
+    private readonly ulong _tag;
+    private Guard _guard = new(turnsBeforeBias: 256);
+    private GCHandle _self;
+    private PendingCalls _pending = new();
+    private JobState _jobs = new();
+    private FeatureSet _features;
+    private LinkTable? _links;
+    private ObserverTable? _observers;
+    private StagedValues? _staged;
+    private ICopyHook? _copier;
+    private bool _mayHaveQueued;
+
+    public unsafe WorldCore(World facade, int initialCapacity)
+    {
+        Library.EnsureLoaded();
+        // A strong handle would keep an editor from unloading the game.
+        _self = GCHandle.Alloc(this, GCHandleType.WeakTrackResurrection);
+
+        // SAFETY: both functions are static, and the context is a handle that is freed only after the native world.
+        delegate* unmanaged<nint, uint, uint, uint*, byte*> allocate = &AllocatorCalls.Allocate;
+        delegate* unmanaged<uint, int*, int, int> listFields = &AllocatorCalls.ListEntityFields;
+        Library.WorldNew(initialCapacity, allocate, listFields, (nint)_self, out nint handle, out _tag);
+        (Handle, Facade, _features) = (handle, facade, new FeatureSet(this));
+        (Archetypes, Types, Locks) = (new ArchetypeMirror(this), new TypeSettings(this), new Locks(this));
+        WorldSlots.Publish(this);
+    }
+
+    unsafe ~WorldCore()
+    {
+        // SAFETY: the pointer is to a static method.
+        Finalizer.Run(this, &Body);
+
+        static void Body(WorldCore self) => self.Free();
+    }
+
+    /// <summary>The native world, for <see cref="WorldAccess"/> alone.</summary>
+    public nint Handle { get; private set; }
+
+    public World Facade { get; }
+
+    /// <summary>A disposed world's guard has no bias, so no quick path has to test this.</summary>
+    public bool IsDisposed => _guard.RefusesBias;
+
+    public ColumnHeap Heap { get; } = new();
+
+    public ArchetypeMirror Archetypes { get; }
+
+    public TypeSettings Types { get; }
+
+    public Locks Locks { get; }
+
+    public ref PendingCalls Pending => ref _pending;
+
+    public ref JobState Jobs => ref _jobs;
+
+    public ref FeatureSet Features => ref _features;
+
+    public LinkTable Links => _links ?? Interlocked.CompareExchange(ref _links, new LinkTable(), null) ?? _links;
+
+    public ulong LinksIssued => _links?.Issued ?? 0;
+
+    /// <summary>The managed values of commands that have been sent and may still be queued.</summary>
+    public StagedValues Staged => _staged ??= new();
+
+    public ChangeStamps? Stamps { get; set; }
+
+    public ObserverTable Observers =>
+        _observers ?? Interlocked.CompareExchange(ref _observers, new(), null) ?? _observers;
+
+    public bool HasObservers => _observers is not null;
+
+    /// <summary>The first failure of the calls that the guard's holder has made.</summary>
+    public Failure? Failure { get; private set; }
+
+    /// <summary>Whether those calls have left a failure to throw, or observers to call.</summary>
+    public bool NeedsFlush { get; private set; }
+
+    /// <summary>Whether handing out a column takes more than finding it.</summary>
+    public bool WatchesAccess => _jobs.ChecksAccess || Stamps is not null;
+
+    /// <summary>False only if no change is waiting, in the core's queue or in a piece of a job.</summary>
+    public bool MayHaveQueued => _mayHaveQueued || _jobs.AnyRunning;
+
+    /// <summary>Whether there are values or links to let go of once the world is unlocked.</summary>
+    public bool HoldsUnused => _staged is { IsEmpty: false } || _links is { HasSuspects: true };
+
+    public int Slot => new Entity(_tag).Slot;
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public WorldAccess Enter() => TryEnter(out WorldAccess access) ? access : TakeTurn();
+
+    /// <summary>Enters if this thread has the guard's bias.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool TryEnter(out WorldAccess access)
+    {
+        if (!TryEnterUnflushed(out access))
+        {
+            return false;
+        }
+
+        _pending.Flush(access);
+        return true;
+    }
+
+    /// <summary>
+    /// Like <see cref="TryEnter"/>, without making the pending calls. Flush them before any native call.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool TryEnterUnflushed(out WorldAccess access)
+    {
+        bool entered = _guard.TryEnterBiased(out ThreadContext? thread);
+        access = new WorldAccess(this, thread);
+        return entered;
+    }
+
+    /// <summary>Enters unless a thread is inside. A debugger must not wait, since it has frozen the others.</summary>
+    public bool TryEnterWithoutWaiting(out WorldAccess access)
+    {
+        access = new WorldAccess(this, null);
+        if (Handle == 0 || !_guard.TryTakeTurn(waits: false))
+        {
+            return false;
+        }
+
+        _pending.Flush(access);
+        return true;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void EndTurn() => _guard.EndTurn();
+
+    /// <summary>
+    /// Does the C# half of a native call that may have changed the world. Gives whether it succeeded.
+    /// </summary>
+    public bool FinishCall(WorldAccess access, Status status)
+    {
+        // The change is completed before anything that may run out of memory.
+        Notices.Apply(access);
+        bool hasWork = access.HasWork() || _copier is { IsUnfinished: true };
+        (NeedsFlush, _mayHaveQueued) = (hasWork || Failure is not null, hasWork || access.IsLocked());
+        if (status != Status.Ok)
+        {
+            (Failure, NeedsFlush) = (Failure ?? new Failure(status, this), true);
+        }
+
+        if (HoldsUnused && !_mayHaveQueued)
+        {
+            _staged?.Clear();
+            _links?.Sweep(access);
+        }
+
+        return status == Status.Ok;
+    }
+
+    public Failure? TakeFailure()
+    {
+        Failure? failure = Failure;
+        (Failure, NeedsFlush) = (null, false);
+        return failure;
+    }
+
+    /// <summary>Follows a quick call that may have queued a change.</summary>
+    public void NoteQueued(WorldAccess _, bool queued) => _mayHaveQueued |= queued;
+
+    public ICopyHook Copier(WorldAccess _) => _copier ??= Hooks.NewCopier(Heap);
+
+    /// <inheritdoc cref="ICopyHook.TakeUnfinished"/>
+    public Action? TakeUnfinishedCopies(WorldAccess _) => _copier?.TakeUnfinished();
+
+    public bool Owns(Entity entity) => (entity.ToRaw() & EntityBits.World) == _tag;
+
+    /// <summary>The core's key for a match, without adding a link that the world does not have.</summary>
+    public ulong KeyOf(Match match) => match.IsLink ? _links?.Find(match) ?? KeyBits.Link : match.Key;
+
+    public Match MatchOf(ulong key) => Keys.IsLink(key) ? Links.MatchOf(key) : new Match(key);
+
+    /// <summary>Whether a read of the type needs nothing but its column.</summary>
+    public bool MayCache(ComponentType type) => Types.AspectOf(type) == 0 && Stamps?.Tracks(type) != true;
+
+    /// <summary>Refuses, inside a parallel system, access that the system has not declared.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void CheckAccess(ComponentType type, bool writes)
+    {
+        if (_jobs.ChecksAccess)
+        {
+            RunningSystem.In(this)?.CheckAccess(type, writes);
+        }
+    }
+
+    /// <summary>Refuses a call that creates something, which a job's workers could not do in a fixed order.</summary>
+    public void RefuseInJob(string what, string remedy = "Do it before or after the Job.")
+    {
+        if (ThreadContext.Current.ChunkIn(this) is not null)
+        {
+            throw Errors.InJob(what, remedy);
+        }
+    }
+
+    public void RefuseIfDisposed() => ObjectDisposedException.ThrowIf(IsDisposed, typeof(World));
+
+    /// <summary>
+    /// Disposes the features, and frees the world's slot. A running loop postpones that until it ends.
+    /// </summary>
+    public void Close()
+    {
+        if (!Locks.TryBeginClose())
+        {
+            return;
+        }
+
+        try
+        {
+            _features.Notify(static hooks => hooks.OnDisposing());
+        }
+        finally
+        {
+            using WorldAccess access = TakeTurn();
+            _features.DropDisposed();
+            _observers?.Clear(access);
+            Archetypes.ForgetCaches(access);
+            Heap.DropSpares();
+            WorldSlots.Withdraw(this);
+            _guard.RefusesBias = true;
+            access.ReleaseSlot();
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private WorldAccess TakeTurn()
+    {
+        _guard.TryTakeTurn(waits: true);
+        var access = new WorldAccess(this, null);
+        if (Handle == 0)
+        {
+            access.Exit();
+            throw new ObjectDisposedException(
+                nameof(World), "The world has been finalized. Do not use it from a finalizer.");
+        }
+
+        _pending.Flush(access);
+        return access;
+    }
+
+    private void Free()
+    {
+        if (Handle != 0)
+        {
+            using WorldAccess access = TakeTurn();
+            Library.WorldFree(Handle);
+            (Handle, _guard.RefusesBias) = (0, true);
+        }
+
+        if (_self.IsAllocated)
+        {
+            _self.Free();
+        }
+    }
+}

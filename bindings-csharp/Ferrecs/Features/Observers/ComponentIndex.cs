@@ -1,0 +1,139 @@
+using System.Runtime.InteropServices;
+using Ferrecs.Observers;
+
+namespace Ferrecs;
+
+/// <summary>
+/// Finds entities by a key, in constant time. It passes over bases, and is current whenever an observer runs.
+/// </summary>
+/// <remarks>
+/// It follows what fires OnSet or OnRemove, so a write through a reference needs <see cref="Rebuild"/>.
+/// </remarks>
+public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : notnull where K : notnull
+{
+    private const int MaxSpares = 64;
+
+    private readonly Dictionary<K, EntitySet> _byKey = [];
+    private readonly Dictionary<Entity, K> _byEntity = [];
+    private readonly Stack<EntitySet> _spares = [];
+    private readonly Func<C, K> _key;
+    private readonly StreamView _view;
+    private readonly ObserverHandle _observer;
+    private bool _disposed;
+
+    internal ComponentIndex(WorldCore world, Func<C, K> key)
+    {
+        world.RefuseInJob("Creating an index");
+        Term[] fields = [Term.Of<C>(default)];
+        (_key, _view) = (key, new StreamView(NativeQuery.Acquire(world, null, fields, Include.Disabled), fields));
+        _view.Source.ReleaseWhenUnreachable();
+        Rebuild();
+        _observer = ObserverHandle.Add(world, Event.Stale, fields[0].Type, new Follower(this), null, default);
+        world.Features.Listen(this);
+    }
+
+    /// <summary>The entities that have the key, in ascending order.</summary>
+    /// <remarks>
+    /// A loop over the span may change or despawn them. It is good until the key is looked up again, or has no entity
+    /// left.
+    /// </remarks>
+    public ReadOnlySpan<Entity> this[K key]
+    {
+        get
+        {
+            ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
+            return _byKey.TryGetValue(key, out EntitySet? entities) ? entities.Sorted : [];
+        }
+    }
+
+    /// <summary>Works out every entity's key anew.</summary>
+    public void Rebuild()
+    {
+        ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
+        _view.World.RefuseInJob("Rebuilding an index");
+        foreach (Entity entity in _byEntity.Keys)
+        {
+            if (!Belongs(entity))
+            {
+                Unfile(entity);
+            }
+        }
+
+        var rows = new EntityRows<C>((in EntityRef entity, ref C value) => File(entity, value));
+        Runner.For(_view, ref rows, 0, writes: 0);
+    }
+
+    /// <summary>Stops following the world. Doing so again does nothing.</summary>
+    public void Dispose()
+    {
+        _observer.Dispose();
+        _disposed = true;
+        _byKey.Clear();
+        _byEntity.Clear();
+    }
+
+    void IWorldHooks.OnRestored()
+    {
+        if (!_disposed)
+        {
+            Rebuild();
+        }
+    }
+
+    private static bool Belongs(Entity entity) => entity.Has<C>() && !entity.Has<Abstract>();
+
+    private void File(Entity entity, C value)
+    {
+        K? key = default;
+        bool isKnown = false;
+        try
+        {
+            key = _key(value) ?? throw new InvalidOperationException(
+                $"The key of {entity}'s {typeof(C).Name} is null, which an index cannot hold. " +
+                "Return a key for every value.");
+            isKnown = _byEntity.TryGetValue(entity, out K? filed) && EqualityComparer<K>.Default.Equals(filed, key);
+        }
+        finally
+        {
+            if (!isKnown)
+            {
+                Unfile(entity);
+            }
+        }
+
+        if (!isKnown)
+        {
+            ref EntitySet? entities = ref CollectionsMarshal.GetValueRefOrAddDefault(_byKey, key, out _);
+            (entities ??= _spares.Count > 0 ? _spares.Pop() : new()).Add(entity);
+            _byEntity[entity] = key;
+        }
+    }
+
+    private void Unfile(Entity entity)
+    {
+        if (_byEntity.Remove(entity, out K? key) && _byKey.TryGetValue(key, out EntitySet? entities))
+        {
+            entities.Remove(entity);
+            if (entities.Count == 0 && _byKey.Remove(key) && _spares.Count < MaxSpares)
+            {
+                _spares.Push(entities);
+            }
+        }
+    }
+
+    private sealed class Follower(ComponentIndex<C, K> index) : Observer
+    {
+        public override void Fire(WorldCore world, in Firing due)
+        {
+            var entity = new Entity(due.entity);
+            if (Belongs(entity))
+            {
+                index.File(entity, entity.Read<C>());
+            }
+            else
+            {
+                index.Unfile(entity);
+            }
+        }
+    }
+}

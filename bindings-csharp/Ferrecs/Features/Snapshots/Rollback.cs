@@ -1,0 +1,25 @@
+using Ferrecs.Copying;
+using Ferrecs.Reflection;
+
+namespace Ferrecs.Snapshots;
+
+/// <summary>What one world keeps for its snapshots.</summary>
+internal sealed class Rollback(WorldCore world) : IFeature<Rollback>
+{
+    private Copier? _copier;
+
+    public WorldHost Host { get; } = new(world);
+
+    public static Rollback Create(WorldCore world) => new(world);
+
+    /// <summary>
+    /// A copier that nobody else has until <see cref="Return"/>. All of a world's snapshots share its tables.
+    /// </summary>
+    public Copier RentCopier() => Interlocked.Exchange(ref _copier, null) ?? new Copier();
+
+    public void Return(Copier copier)
+    {
+        copier.Abandon();
+        Volatile.Write(ref _copier, copier);
+    }
+}

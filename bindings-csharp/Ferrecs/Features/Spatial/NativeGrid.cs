@@ -1,0 +1,185 @@
+using System.Buffers;
+using System.Numerics;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+namespace Ferrecs.Spatial;
+
+/// <summary>Owns one of the core's indexes. Lookups take no guard, and any thread may make them at any time.</summary>
+internal sealed unsafe class NativeGrid
+{
+    /// <summary>About what the core keeps for each entity, which the garbage collector cannot see.</summary>
+    private const int BytesPerEntity = 64;
+
+    private readonly ReadGate _gate = new();
+    private readonly NativeQuery _positioned;
+    private readonly int _aspect;
+
+    /// <summary>The core's index knows these by number, so they must outlive it.</summary>
+    private readonly NativeQuery[] _held;
+
+    private nint _handle;
+    private volatile int _archetypesSeen;
+    private long _pressure;
+
+    public NativeGrid(WorldCore world, PositionSource position, NativeQuery? source, float cellSize)
+    {
+        (World, Position) = (world, position);
+        _positioned =
+            QueryHolds.Of(world).Acquire(source?.Aspect, [position.Term], Include.Disabled | Include.Abstract);
+        _aspect = _positioned.Aspect.Id;
+        _held = [QueryHolds.Of(world).Acquire(source?.Aspect, [position.Term], Include.None), source ?? _positioned];
+        Library.IndexNew(position.Axes, cellSize, _positioned.Id, _held[0].Id, _held[1].Id, out _handle);
+    }
+
+    ~NativeGrid()
+    {
+        // SAFETY: the pointer is to a static method.
+        Finalizer.Run(this, &Body);
+
+        // A constructor that failed may have left no gate.
+        static void Body(NativeGrid self)
+        {
+            if (!self.IsClosed)
+            {
+                self.Close();
+            }
+        }
+    }
+
+    public WorldCore World { get; }
+
+    public PositionSource Position { get; }
+
+    public bool IsClosed => _handle == 0;
+
+    public void Close()
+    {
+        using ReadGate.Writer writer = _gate.Write();
+        Free();
+    }
+
+    public void Rebuild()
+    {
+        Pass pass = _positioned.Rows.Begin(writes: 0);
+        bool completed = false;
+        try
+        {
+            Rebuild(pass);
+            completed = true;
+        }
+        finally
+        {
+            pass.End(completed);
+        }
+    }
+
+    /// <summary>Counts the entities that were in an area, and writes as many as fit.</summary>
+    public int Within(in Area area, bool onlyActive, Span<Entity> results)
+    {
+        (Record[] main, Record[] aspect) = Prepare();
+        using ReadGate.Reader reader = _gate.Read();
+        RefuseIfClosed();
+        int found = Library.IndexWithin(_handle, area.Native, onlyActive, main, aspect, results);
+        GC.KeepAlive(this);
+        return found;
+    }
+
+    public Entity Nearest(in Area area)
+    {
+        (Record[] main, Record[] aspect) = Prepare();
+        using ReadGate.Reader reader = _gate.Read();
+        RefuseIfClosed();
+        Entity found = Library.IndexNearest(_handle, area.Native, main, aspect);
+        GC.KeepAlive(this);
+        return found;
+    }
+
+    private void RefuseIfClosed() => ObjectDisposedException.ThrowIf(IsClosed, typeof(SpatialIndex));
+
+    /// <summary>Catches up if an archetype has been created, and gives the records that a lookup needs.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private (Record[] Main, Record[] Aspect) Prepare()
+    {
+        World.RefuseIfDisposed();
+        ColumnHeap heap = World.Heap;
+        if (heap.States[0].Version != _archetypesSeen)
+        {
+            CatchUpAlone();
+        }
+
+        Record[][] all = heap.Records;
+        return (all[0], (_aspect < all.Length ? all[_aspect] : null) ?? []);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void CatchUpAlone()
+    {
+        using ReadGate.Writer writer = _gate.Write();
+        CatchUp();
+    }
+
+    /// <summary>Needs the gate, as its writer.</summary>
+    private void CatchUp()
+    {
+        RefuseIfClosed();
+        using WorldAccess access = World.Enter();
+        access.IndexCatchUp(_handle);
+        _archetypesSeen = World.Heap.States[0].Version;
+    }
+
+    private void Rebuild(in Pass pass)
+    {
+        int total = 0;
+        foreach (ref readonly Block block in pass.Blocks)
+        {
+            total += pass.RowsIn(block);
+        }
+
+        PositionRows[] segments = ArrayPool<PositionRows>.Shared.Rent(pass.Blocks.Length);
+        Vector2[] gathered = ArrayPool<Vector2>.Shared.Rent(Position.IsGathered ? total : 0);
+
+        // SAFETY: the columns are pinned arrays of a locked world, and `gathered` has room for every row.
+        fixed (Vector2* room = gathered)
+        {
+            int count = 0, done = 0;
+            for (Cursor cursor = pass.From(0, 0, total); cursor.MoveNext(); done += cursor.Count, count++)
+            {
+                Array column = World.Archetypes[cursor.Block.Archetype].Find(Position.Type, KeyBits.Plain)!;
+                segments[count] = Position.RowsOf(column, 0, cursor.Count, room + done);
+                segments[count].entities =
+                    (nint)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(cursor.Block.Entities));
+                segments[count].archetype = (uint)cursor.Block.Archetype;
+            }
+
+            using ReadGate.Writer writer = _gate.Write();
+            CatchUp();
+            Library.IndexRebuild(_handle, segments.AsSpan(0, count));
+            NotePressure((long)total * BytesPerEntity);
+        }
+
+        ArrayPool<PositionRows>.Shared.Return(segments);
+        ArrayPool<Vector2>.Shared.Return(gathered);
+    }
+
+    private void NotePressure(long bytes)
+    {
+        if (bytes > _pressure)
+        {
+            GC.AddMemoryPressure(bytes - _pressure);
+            _pressure = bytes;
+        }
+    }
+
+    private void Free()
+    {
+        if (Interlocked.Exchange(ref _handle, 0) is not 0 and nint handle)
+        {
+            Library.IndexFree(handle);
+            if (_pressure > 0)
+            {
+                GC.RemoveMemoryPressure(_pressure);
+            }
+        }
+    }
+}

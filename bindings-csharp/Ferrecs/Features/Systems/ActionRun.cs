@@ -1,0 +1,11 @@
+namespace Ferrecs.Systems;
+
+/// <summary>A system that is one call for each run.</summary>
+internal sealed class ActionRun(WorldCore world, SystemAction action) : SystemRun(world)
+{
+    protected override int Execute()
+    {
+        action(new SystemContext(this));
+        return 0;
+    }
+}

@@ -1,0 +1,48 @@
+using System.Runtime.CompilerServices;
+using Ferrecs.Systems;
+
+namespace Ferrecs;
+
+/// <summary>What a system's runs have taken.</summary>
+/// <param name="Runs">How often it has run.</param>
+/// <param name="Entities">How many rows its last run visited.</param>
+/// <param name="Last">How long its last run took.</param>
+/// <param name="Max">How long its longest run took.</param>
+/// <param name="Total">How long all its runs took.</param>
+public readonly record struct SystemStats(long Runs, int Entities, TimeSpan Last, TimeSpan Max, TimeSpan Total);
+
+/// <summary>A system that is called once for each run.</summary>
+public delegate void SystemAction(in SystemContext context);
+
+/// <summary>What a system is told about its run.</summary>
+public readonly ref struct SystemContext
+{
+    /// <summary>
+    /// The loop writes this in place, which is all that it does for a callback that never asks for the entity.
+    /// </summary>
+    internal readonly nint Row;
+
+    private readonly WorldCore? _world;
+    private readonly ref readonly Entity _entities;
+
+    internal SystemContext(SystemRun run) => (_world, Time, LastRun, Row) = (run.World, run.Time, run.LastStamp, 0);
+
+    internal SystemContext(SystemRun run, ref readonly Entity entities)
+        : this(run) => _entities = ref entities;
+
+    /// <summary>The system's world.</summary>
+    public World World => _world?.Facade ?? throw Errors.Default(nameof(SystemContext), "a system's callback");
+
+    /// <summary>The time that this run covers, and the world's.</summary>
+    public FrameTime Time { get; }
+
+    /// <summary>The change stamp of the system's last run, or zero before the first.</summary>
+    public ulong LastRun { get; }
+
+    /// <summary>The entity that is being visited.</summary>
+    /// <exception cref="InvalidOperationException">The system was not registered with <c>For</c>.</exception>
+    public EntityRef Entity => Unsafe.IsNullRef(in _entities)
+        ? throw new InvalidOperationException(
+            "Only a system that was registered with For visits entities. Loop over a stream in the callback instead.")
+        : new EntityRef(_world!, Unsafe.Add(ref Unsafe.AsRef(in _entities), Row));
+}

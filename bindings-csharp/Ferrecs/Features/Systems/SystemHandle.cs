@@ -1,0 +1,161 @@
+using Ferrecs.Systems;
+
+namespace Ferrecs;
+
+/// <summary>
+/// A registered system. Each method returns the handle. An edit made during the system's phase applies once that ends.
+/// </summary>
+public sealed class SystemHandle : IDisposable
+{
+    private readonly SystemRun _run;
+    private bool _enabled = true;
+
+    internal SystemHandle(string name, Phase phase, SystemRun run) => (Name, Phase, _run) = (name, phase, run);
+
+    /// <summary>The name, which no other system of the world has.</summary>
+    public string Name { get; }
+
+    /// <summary>The phase that it runs in.</summary>
+    public Phase Phase { get; }
+
+    /// <summary>Whether it runs. A change takes effect at once.</summary>
+    public bool Enabled
+    {
+        get => IsDisposed ? throw new ObjectDisposedException(nameof(SystemHandle)) : _enabled;
+        set => Edit(SystemEdit.Enable, value ? 1u : 0u);
+    }
+
+    /// <summary>What its runs have taken.</summary>
+    public SystemStats Stats
+    {
+        get
+        {
+            using WorldAccess access = _run.World.Enter();
+            access.SystemStats(Id, out NativeStats stats);
+            return new SystemStats(
+                (long)stats.runs, (int)stats.entities, Span(stats.last), Span(stats.max), Span(stats.total));
+
+            static TimeSpan Span(ulong nanoseconds) => new((long)nanoseconds / TimeSpan.NanosecondsPerTick);
+        }
+    }
+
+    internal uint Id => _run.Id;
+
+    internal bool IsDisposed { get; private set; }
+
+    /// <summary>Makes this system run after another of its phase.</summary>
+    /// <exception cref="InvalidOperationException">
+    /// The other is in another phase, or the order would have a cycle.
+    /// </exception>
+    public SystemHandle After(SystemHandle other) => Edit(SystemEdit.After, Peer(other).Id);
+
+    /// <summary>Makes this system run before another of its phase.</summary>
+    /// <exception cref="InvalidOperationException">
+    /// The other is in another phase, or the order would have a cycle.
+    /// </exception>
+    public SystemHandle Before(SystemHandle other)
+    {
+        Peer(other).After(this);
+        return this;
+    }
+
+    /// <summary>
+    /// Runs the system only when this many seconds have accumulated, with the time since its last run as its delta.
+    /// </summary>
+    public SystemHandle Every(double seconds) => Edit(SystemEdit.Every, 0, seconds);
+
+    /// <summary>Runs the system now, whatever its interval, unless it is disabled.</summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public SystemHandle Run(double seconds)
+    {
+        ObjectDisposedException.ThrowIf(IsDisposed, this);
+        Scheduler.Of(_run.World).Run(Id, uint.MaxValue, seconds);
+        return this;
+    }
+
+    /// <summary>
+    /// Lets the system run beside neighbours that are parallel too. It may then touch only what it declares, and change
+    /// no structure.
+    /// </summary>
+    public SystemHandle Parallel() => Edit(SystemEdit.Parallel, 0);
+
+    /// <summary>Declares that the system reads a component or resource type beyond its parameters.</summary>
+    public SystemHandle Reads<T>() where T : notnull => Declare(ComponentType<T>.Instance, writes: false);
+
+    /// <summary>Declares that the system writes a component or resource type beyond its parameters.</summary>
+    public SystemHandle Writes<T>() where T : notnull => Declare(ComponentType<T>.Instance, writes: true);
+
+    /// <summary>
+    /// Limits a <c>For</c> system to the archetypes whose <typeparamref name="T"/> has changed since it last ran.
+    /// Several calls mean any of the types.
+    /// </summary>
+    public SystemHandle Changed<T>() where T : notnull
+    {
+        Admit();
+        _run.RequireChange(ComponentType<T>.Instance);
+        return Declare(ComponentType<T>.Instance, writes: false);
+    }
+
+    /// <summary>Removes the system, at once, and disposes it if it is a class. Doing so again does nothing.</summary>
+    public void Dispose()
+    {
+        if (!IsDisposed)
+        {
+            try
+            {
+                Edit(SystemEdit.Remove, 0);
+            }
+            finally
+            {
+                if (IsDisposed)
+                {
+                    _run.Release();
+                }
+            }
+        }
+    }
+
+    /// <summary>The system's name.</summary>
+    public override string ToString() => Name;
+
+    /// <summary>
+    /// Reading an object hands out the right to change it, so to the schedule a class type is always written.
+    /// </summary>
+    internal SystemHandle Declare(ComponentType type, bool writes)
+    {
+        Edit(writes || !type.Type.IsValueType ? SystemEdit.Writes : SystemEdit.Reads, type.Token);
+        _run.Declare(type, writes);
+        return this;
+    }
+
+    private SystemHandle Peer(SystemHandle other)
+    {
+        ArgumentNullException.ThrowIfNull(other);
+        return other._run.World == _run.World ? other : throw new InvalidOperationException(
+            $"The system {other} belongs to another World. Order systems within one world.");
+    }
+
+    private void Admit()
+    {
+        ObjectDisposedException.ThrowIf(IsDisposed, this);
+        _run.World.RefuseInJob("Changing the schedule");
+    }
+
+    private SystemHandle Edit(SystemEdit edit, uint number, double seconds = 0)
+    {
+        Admit();
+        using WorldAccess access = _run.World.Enter();
+        bool done = access.SystemEdit(Id, edit, number, seconds);
+        if (done && edit == SystemEdit.Enable)
+        {
+            _enabled = number != 0;
+        }
+        else if (done && edit == SystemEdit.Remove)
+        {
+            IsDisposed = true;
+            _run.World.Features.Find<Scheduler>()?.Forget(Id);
+        }
+
+        return this;
+    }
+}

@@ -1,0 +1,56 @@
+namespace Ferrecs.Systems;
+
+/// <summary>A system's code, and the state of its current run.</summary>
+internal abstract class SystemRun(WorldCore world) : RunningSystem(world)
+{
+    /// <summary>Null for a built-in system.</summary>
+    public SystemHandle? Handle { get; set; }
+
+    public FrameTime Time { get; set; }
+
+    public ulong LastStamp { get; set; }
+
+    /// <summary>
+    /// Runs before each run, on the world's thread and with the world unlocked. Returns whether the run is still
+    /// wanted.
+    /// </summary>
+    /// <param name="isFirst">Whether the system has had no turn yet, or none that a restore has left.</param>
+    public virtual bool Prepare(bool isFirst) => true;
+
+    /// <summary>Runs the system under a lock of its own, and fills in how far it got.</summary>
+    public void Run(ThreadContext thread, ref Turn turn)
+    {
+        RunningSystem? outer = thread.System;
+        World.Locks.BeginRun();
+        try
+        {
+            thread.System = this;
+            turn.Entities = (ulong)Execute();
+            turn.Completed = 1;
+        }
+        finally
+        {
+            // Observers of the queued changes are no part of the system.
+            thread.System = outer;
+            if (turn.Completed == 0)
+            {
+                World.Locks.EndRun(report: false);
+            }
+        }
+
+        // The JIT inlines no native call in a finally block.
+        World.Locks.EndRun(report: true);
+    }
+
+    /// <summary>Limits the system to archetypes in which the type has changed.</summary>
+    public virtual void RequireChange(ComponentType type) =>
+        throw new InvalidOperationException($"Changed<{type}>() needs a system that was registered with For. " +
+            $"In a loop of your own, use chunk.Changed<{type}>(LastRun).");
+
+    /// <summary>Follows the system's removal.</summary>
+    public virtual void Release()
+    {
+    }
+
+    protected abstract int Execute();
+}

@@ -1,0 +1,84 @@
+//! Arithmetic over whole columns. These calls never call back, and do not touch a world.
+
+use ferrecs::kernels::raw::{self, Arithmetic, Columns, LaneType, Reduction, Segment};
+use interoptopus::ffi;
+
+use super::status::{Status, contain};
+use super::types::{Code, Span};
+
+super::exports!(ferrecs_kernel_run, ferrecs_kernel_run_small_leaf);
+
+/// The kernels, by their public names.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Kernel {
+    Scale,
+    Accumulate,
+    AddScaled,
+    Lerp,
+    Clamp,
+    Sum,
+    Min,
+    Max,
+}
+
+pub(super) const KERNELS: [Kernel; 8] = {
+    use Kernel::*;
+    [Scale, Accumulate, AddScaled, Lerp, Clamp, Sum, Min, Max]
+};
+pub(super) const LANE_TYPES: [LaneType; 3] = [LaneType::F32, LaneType::F64, LaneType::I32];
+
+/// One run of a kernel.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct KernelArguments {
+    /// The factor of an element-wise operation.
+    pub factor: f64,
+    /// One component: a clamp's lower limit, or room for a reduction's result.
+    pub first: *mut u8,
+    /// One component: a clamp's upper limit.
+    pub second: *const u8,
+    /// A `Kernel`.
+    pub kernel: u32,
+    /// The `LaneType` of a component's fields.
+    pub lane_type: u32,
+    /// The number of fields in a component.
+    pub lanes: u32,
+    /// The most threads to use.
+    pub threads: u32,
+}
+
+/// Runs a kernel.
+///
+/// # Safety
+/// Each segment has its rows of such components, no two share any, and the kernel's pointers have one each.
+#[ffi]
+pub unsafe fn ferrecs_kernel_run(segments: &Span<Segment>, arguments: &KernelArguments) -> Code<Status> {
+    let KernelArguments { factor, first, second, kernel, lane_type, lanes, threads } = *arguments;
+    contain(|| {
+        let columns = &Columns::new(segments, LANE_TYPES[lane_type as usize], lanes as usize, threads as usize);
+        // SAFETY: each of these asks for the segments and the components that the caller promises.
+        unsafe {
+            match KERNELS[kernel as usize] {
+                Kernel::Scale => raw::apply(columns, Arithmetic::Scale, factor),
+                Kernel::Accumulate => raw::apply(columns, Arithmetic::Accumulate, factor),
+                Kernel::AddScaled => raw::apply(columns, Arithmetic::AddScaled, factor),
+                Kernel::Lerp => raw::apply(columns, Arithmetic::Lerp, factor),
+                Kernel::Clamp => raw::clamp(columns, first, second),
+                Kernel::Sum => raw::reduce(columns, Reduction::Sum, first),
+                Kernel::Min => raw::reduce(columns, Reduction::Min, first),
+                Kernel::Max => raw::reduce(columns, Reduction::Max, first),
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Runs a kernel over a few rows, on one thread.
+///
+/// # Safety
+/// As for `ferrecs_kernel_run`.
+#[ffi]
+pub unsafe fn ferrecs_kernel_run_small_leaf(segments: &Span<Segment>, arguments: &KernelArguments) -> Code<Status> {
+    // SAFETY: the two functions ask for the same.
+    unsafe { ferrecs_kernel_run(segments, arguments) }
+}

@@ -1,0 +1,101 @@
+//! The exports that C# imports. They are internal: a package only ever calls the library that was built with it.
+//!
+//! A world comes from `ferrecs_world_new`, and is in one call at a time. `types` says how signatures read in C#.
+//!
+//! An export whose name ends in `_leaf` is called without a GC transition, so a collection has to wait for it. It
+//! neither blocks nor calls back, and its work does not grow with the number of entities or of queued commands.
+
+mod buffers;
+mod changes;
+mod constants;
+mod explorer;
+mod files;
+mod host_calls;
+mod jobs;
+mod kernels;
+mod loans;
+mod observers;
+mod queries;
+mod scenes;
+mod schemas;
+mod snapshots;
+mod spatial;
+mod state;
+pub(crate) mod status;
+mod systems;
+mod transfers;
+mod types;
+mod worlds;
+
+use ferrecs::{ComponentType, Entity, host};
+use interoptopus::extra_type;
+use interoptopus::inventory::RustInventory;
+
+pub use constants::{VERSION, constants, enumerations};
+
+/// Everything that the C# imports are generated from.
+pub fn inventory() -> RustInventory {
+    let parts = [
+        status::register,
+        worlds::register,
+        changes::register,
+        queries::register,
+        jobs::register,
+        loans::register,
+        observers::register,
+        state::register,
+        systems::register,
+        kernels::register,
+        spatial::register,
+        snapshots::register,
+        transfers::register,
+        schemas::register,
+        host_calls::register,
+        buffers::register,
+        files::register,
+        scenes::register,
+        explorer::register,
+    ];
+    let mut exported = parts.iter().fold(RustInventory::new(), |exported, register| register(exported));
+    // These cross only in spans and listings, which do not name their elements to interoptopus.
+    _ = exported
+        .register(extra_type!(queries::NativeTerm))
+        .register(extra_type!(scenes::WantedValue))
+        .register(extra_type!(snapshots::SnapshotValues))
+        .register(extra_type!(worlds::ColumnInfo));
+    exported.register(interoptopus::guard!(inventory)).validate()
+}
+
+/// Defines a module's `register`, which adds the listed functions to an inventory.
+macro_rules! exports {
+    ($($function:ident),+ $(,)?) => {
+        pub(super) fn register(mut inventory: interoptopus::inventory::RustInventory) -> interoptopus::inventory::RustInventory {
+            _ = inventory$(.register(interoptopus::function!($function)))+;
+            inventory
+        }
+    };
+}
+use exports;
+
+/// A slice from a pointer that may be null when the count is zero.
+///
+/// # Safety
+/// `first` points at `count` values, which stay as they are for `'a`.
+unsafe fn slice<'a, T>(first: *const T, count: u32) -> &'a [T] {
+    // SAFETY: the caller promises that much, and a null pointer is not followed.
+    if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(first, count as usize) } }
+}
+
+/// A number for which all ones stands for none.
+fn optional(number: u32) -> Option<u32> {
+    Some(number).filter(|&number| number != u32::MAX)
+}
+
+/// An entity for which zero stands for none.
+fn optional_entity(bits: types::RawEntity) -> Option<Entity> {
+    (bits != 0).then(|| host::entity(bits))
+}
+
+fn component_type(token: types::Token) -> ComponentType {
+    host::component(token, 0).component_type()
+}

@@ -1,0 +1,165 @@
+//! Compiling queries and asking them questions.
+
+use ferrecs::{Clause, ComponentId, Entity, Truncation, host};
+use interoptopus::ffi;
+
+use super::constants::{CLAUSES, TRUNCATIONS};
+use super::status::{Status, contain, contain_value};
+use super::types::{Code, Flag, Index, Listing, RawEntity, Span, Token};
+use super::worlds::NativeWorld;
+
+super::exports!(
+    ferrecs_query_acquire,
+    ferrecs_query_acquire_reading,
+    ferrecs_query_acquire_filtered,
+    ferrecs_query_release,
+    ferrecs_key_in_use_leaf,
+    ferrecs_query_lock_leaf,
+    ferrecs_query_version_leaf,
+    ferrecs_query_joined_leaf,
+    ferrecs_query_contains_leaf,
+    ferrecs_query_count,
+    ferrecs_query_covers,
+    ferrecs_query_blocks,
+    ferrecs_query_park,
+    ferrecs_query_truncate,
+);
+
+/// A term of a query, or a field of a loop.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct NativeTerm {
+    /// The component's key, which may be a wildcard.
+    pub key: u64,
+    /// The component's type.
+    pub token: u32,
+    /// The term's part in the query.
+    pub clause: u32,
+}
+
+impl NativeTerm {
+    fn decode(&self) -> (Clause, ComponentId) {
+        (CLAUSES[self.clause as usize], host::component(self.token, self.key))
+    }
+}
+
+/// Finds or compiles a query in an aspect or, given all ones, in the one that stores its types.
+#[ffi]
+pub fn ferrecs_query_acquire(
+    world: &mut NativeWorld,
+    terms: &Span<NativeTerm>,
+    included: u32,
+    wanted_aspect: Index,
+    aspect: &mut Index,
+    query: &mut u32,
+) -> Code<Status> {
+    contain(|| {
+        let terms = terms.iter().map(NativeTerm::decode);
+        *query = world.host.acquire_query(super::optional(wanted_aspect), terms.collect(), included as u8)?;
+        *aspect = world.host.query_aspect(*query);
+        Ok(())
+    })
+}
+
+/// Finds or compiles a query like `query`, in which those of `fields` that only read may be inherited.
+#[ffi]
+pub fn ferrecs_query_acquire_reading(world: &mut NativeWorld, query: u32, fields: &Span<NativeTerm>) -> u32 {
+    let read = fields.iter().map(NativeTerm::decode).filter(|field| field.0 == Clause::Reads);
+    contain_value(|| world.host.acquire_reading(query, &read.map(|field| field.1).collect::<Vec<_>>()))
+}
+
+/// Filters a query for a batch or a truncation, by `terms` and, if `only_chosen`, by a list of entities.
+#[ffi]
+pub fn ferrecs_query_acquire_filtered(
+    world: &mut NativeWorld,
+    query: u32,
+    terms: &Span<NativeTerm>,
+    only_chosen: Flag,
+    chosen: &Span<Entity>,
+) -> u32 {
+    let chosen = (only_chosen != 0).then(|| chosen.iter().copied());
+    contain_value(|| world.host.acquire_filtered(query, terms.iter().map(NativeTerm::decode), chosen))
+}
+
+/// Whether the key is a relation to a living entity, or a link that some entity has.
+#[ffi]
+pub fn ferrecs_key_in_use_leaf(world: &mut NativeWorld, key: u64) -> Flag {
+    contain_value(|| world.host.key_is_in_use(host::component(0, key).key()).into())
+}
+
+/// Lets go of a query.
+#[ffi]
+pub fn ferrecs_query_release(world: &mut NativeWorld, query: u32) {
+    contain_value(|| world.host.release_query(query));
+}
+
+/// Locks the world for a loop, and gives the query's version.
+#[ffi]
+pub fn ferrecs_query_lock_leaf(world: &mut NativeWorld, query: u32) -> u64 {
+    contain_value(|| {
+        world.host.core().lock();
+        world.host.query_version(query)
+    })
+}
+
+/// A number that changes whenever the query's blocks do.
+#[ffi]
+pub fn ferrecs_query_version_leaf(world: &mut NativeWorld, query: u32) -> u64 {
+    contain_value(|| world.host.query_version(query))
+}
+
+/// How many archetypes have ever joined the query.
+#[ffi]
+pub fn ferrecs_query_joined_leaf(world: &mut NativeWorld, query: u32) -> u32 {
+    contain_value(|| world.host.query_joined(query))
+}
+
+/// Whether the entity lives and the query matches it.
+#[ffi]
+pub fn ferrecs_query_contains_leaf(world: &mut NativeWorld, query: u32, entity: RawEntity) -> Flag {
+    contain_value(|| world.host.query_contains(query, host::entity(entity)).into())
+}
+
+/// The number of entities that the query matches.
+#[ffi(export = "ferrecs_internal_query_count")]
+pub fn ferrecs_query_count(world: &mut NativeWorld, query: u32) -> Index {
+    contain_value(|| world.host.query_count(query) as u32)
+}
+
+/// Whether a matched archetype has such a component.
+#[ffi]
+pub fn ferrecs_query_covers(world: &mut NativeWorld, query: u32, ty: Token, key: u64) -> Flag {
+    contain_value(|| world.host.query_covers(query, host::component(ty, key)).into())
+}
+
+/// Lists the blocks of a loop: for each, an archetype and a column position per field. It declines if they are too many.
+#[ffi]
+pub fn ferrecs_query_blocks(
+    world: &mut NativeWorld,
+    query: u32,
+    fields: &Span<NativeTerm>,
+    by_age: Flag,
+    blocks: &mut Listing<Index>,
+) -> Flag {
+    contain_value(|| {
+        let fields: Vec<_> = fields.iter().map(NativeTerm::decode).collect();
+        world.host.blocks(query, &fields, by_age != 0).map(|listed| blocks.show(listed)).is_some().into()
+    })
+}
+
+/// Hides the query's empty archetypes from its blocks until they get a row again.
+#[ffi]
+pub fn ferrecs_query_park(world: &mut NativeWorld, query: u32) {
+    contain_value(|| world.host.park_empty(query));
+}
+
+/// Despawns entities of the query until `limit` are left.
+#[ffi(export = "ferrecs_internal_query_truncate")]
+pub fn ferrecs_query_truncate(
+    world: &mut NativeWorld,
+    query: u32,
+    limit: Index,
+    truncation: Code<Truncation>,
+) -> Code<Status> {
+    contain(|| world.host.truncate(query, limit as usize, TRUNCATIONS[truncation as usize]))
+}

@@ -1,0 +1,157 @@
+//! Names, enabled bits, the hierarchy and change stamps. A text is UTF-16.
+
+use ferrecs::host::{self, CascadeRow, CascadeRun};
+use ferrecs::{Cleanup, Entity};
+use interoptopus::ffi;
+
+use super::status::{Status, contain, contain_value};
+use super::types::{Code, Flag, Index, Listing, RawEntity, Span, Token};
+use super::worlds::NativeWorld;
+use super::{component_type, optional, optional_entity};
+
+super::exports!(
+    ferrecs_name_get_leaf,
+    ferrecs_name_set,
+    ferrecs_name_find,
+    ferrecs_switch,
+    ferrecs_type_share,
+    ferrecs_type_configure,
+    ferrecs_quick_attach_leaf,
+    ferrecs_cascade_version,
+    ferrecs_cascade_plan,
+    ferrecs_stamp_next_leaf,
+    ferrecs_stamp_track,
+    ferrecs_stamp_leaf,
+    ferrecs_stamp_changed,
+    ferrecs_type_rank_leaf,
+    ferrecs_announce_set,
+);
+
+/// Whether a component has changed since a stamp.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct NativeChangeQuery {
+    /// The component's key, which may be a wildcard.
+    pub key: u64,
+    /// The stamp.
+    pub since: u64,
+    /// The stamp of the system's current run.
+    pub run: u64,
+    /// The component's type.
+    pub token: u32,
+    /// The system that asks, or all ones for none.
+    pub system: u32,
+}
+
+/// Gives whether the entity has a name, and shows it.
+#[ffi]
+pub fn ferrecs_name_get_leaf(world: &mut NativeWorld, entity: RawEntity, name: &mut Listing<u16>) -> Flag {
+    contain_value(|| world.host.name(host::entity(entity)).map(|units| name.show(units)).is_some().into())
+}
+
+/// Gives a name or, given a null one, clears it.
+#[ffi]
+pub fn ferrecs_name_set(world: &mut NativeWorld, entity: RawEntity, name: &Span<u16>) -> Code<Status> {
+    contain(|| world.host.rename(host::entity(entity), name.optional()))
+}
+
+/// The entity at a path of names below `origin` or, given zero, from a root. Zero if there is none.
+#[ffi]
+pub fn ferrecs_name_find(world: &mut NativeWorld, origin: RawEntity, path: &Span<u16>) -> RawEntity {
+    contain_value(|| world.host.lookup(optional_entity(origin), path).map_or(0, Entity::to_raw))
+}
+
+/// Switches a plain component on or off.
+#[ffi]
+pub fn ferrecs_switch(world: &mut NativeWorld, entity: RawEntity, ty: Token, enabled: Flag) -> Code<Status> {
+    contain(|| world.host.switch(host::entity(entity), component_type(ty), enabled != 0))
+}
+
+/// Makes instances read a type from their base.
+#[ffi]
+pub fn ferrecs_type_share(world: &mut NativeWorld, ty: Token) -> Code<Status> {
+    contain(|| world.host.share(component_type(ty)))
+}
+
+/// Says whether a target's death despawns the holders of a type's relations, and whether those are exclusive.
+#[ffi]
+pub fn ferrecs_type_configure(world: &mut NativeWorld, ty: Token, despawns: Flag, exclusive: Flag) -> Code<Status> {
+    let cleanup = if despawns == 0 { Cleanup::Remove } else { Cleanup::Despawn };
+    contain(|| world.host.configure_relation(component_type(ty), cleanup, exclusive != 0))
+}
+
+/// Gives an entity a parent, or with zero none, unless it declines.
+#[ffi]
+pub fn ferrecs_quick_attach_leaf(world: &mut NativeWorld, child: RawEntity, parent: RawEntity) -> Flag {
+    contain_value(|| world.host.attach_quick(host::entity(child), optional_entity(parent)).into())
+}
+
+/// A number that changes whenever `ferrecs_cascade_plan` might answer differently.
+#[ffi]
+pub fn ferrecs_cascade_version(world: &mut NativeWorld, query: u32, ty: Token) -> u64 {
+    contain_value(|| world.host.cascade_version(query, component_type(ty)))
+}
+
+/// Orders a query's rows parents first, each with its nearest ancestor that has a component.
+#[ffi]
+pub fn ferrecs_cascade_plan(
+    world: &mut NativeWorld,
+    query: u32,
+    ty: Token,
+    key: u64,
+    runs: &mut Listing<CascadeRun>,
+    rows: &mut Listing<CascadeRow>,
+) -> Code<Status> {
+    contain(|| {
+        let plan = world.host.plan_cascade(query, host::component(ty, key));
+        runs.show(&*plan.runs);
+        rows.show(&*plan.rows);
+        Ok(())
+    })
+}
+
+/// A stamp that is later than every change so far, and earlier than every one to come.
+#[ffi]
+pub fn ferrecs_stamp_next_leaf(world: &mut NativeWorld) -> u64 {
+    contain_value(|| world.host.next_stamp())
+}
+
+/// Starts keeping change stamps for a type.
+#[ffi]
+pub fn ferrecs_stamp_track(world: &mut NativeWorld, ty: Token) {
+    contain_value(|| world.host.track(component_type(ty)));
+}
+
+/// Stamps a column with a system's stamp, or given zero with the present.
+#[ffi]
+pub fn ferrecs_stamp_leaf(world: &mut NativeWorld, archetype: Index, ty: Token, key: u64, stamp: u64) {
+    contain_value(|| world.host.stamp(archetype, host::component(ty, key), (stamp != 0).then_some(stamp)));
+}
+
+/// Whether a component has changed after `since`, for an entity of the archetype or, given zero, for any of them.
+#[ffi]
+pub fn ferrecs_stamp_changed(
+    world: &mut NativeWorld,
+    archetype: Index,
+    entity: RawEntity,
+    query: &NativeChangeQuery,
+) -> Flag {
+    let NativeChangeQuery { key, since, run, token, system } = *query;
+    let query =
+        host::ChangeQuery { id: host::component(token, key), since, system: optional(system).map(|id| (id, run)) };
+    contain_value(|| world.host.changed_since(archetype, optional_entity(entity), query).into())
+}
+
+/// Where a type stands in the order of first use.
+#[ffi]
+pub fn ferrecs_type_rank_leaf(world: &mut NativeWorld, ty: Token) -> u32 {
+    contain_value(|| world.host.rank(component_type(ty)))
+}
+
+/// Raises the events for `count` rows whose component the caller has overwritten.
+#[ffi]
+pub fn ferrecs_announce_set(world: &mut NativeWorld, archetype: Index, row: Index, count: Index, ty: Token, key: u64) {
+    contain_value(|| {
+        world.host.announce_set(archetype, row as usize..(row + count) as usize, host::component(ty, key))
+    });
+}

@@ -1,0 +1,200 @@
+//! Phases, systems, time and modules. A number of all ones stands for none.
+
+use ferrecs::host::{self, Start, Turn};
+use interoptopus::ffi;
+
+use super::status::{Status, contain, contain_value};
+use super::types::{Code, Flag, Index, Listing, Span};
+use super::worlds::NativeWorld;
+use super::{component_type, optional};
+
+super::exports!(
+    ferrecs_phase_add,
+    ferrecs_system_add,
+    ferrecs_system_edit,
+    ferrecs_system_stats,
+    ferrecs_system_order,
+    ferrecs_time_get_leaf,
+    ferrecs_time_set_step,
+    ferrecs_quit,
+    ferrecs_run_begin,
+    ferrecs_run_next_leaf,
+    ferrecs_import_begin,
+    ferrecs_import_end,
+    ferrecs_module_enable,
+);
+
+/// What `ferrecs_system_edit` does.
+#[derive(Clone, Copy, Debug)]
+pub enum SystemEdit {
+    Enable,
+    After,
+    Every,
+    Parallel,
+    Reads,
+    Writes,
+    Remove,
+}
+
+pub(crate) const EDITS: [SystemEdit; 7] = [
+    SystemEdit::Enable,
+    SystemEdit::After,
+    SystemEdit::Every,
+    SystemEdit::Parallel,
+    SystemEdit::Reads,
+    SystemEdit::Writes,
+    SystemEdit::Remove,
+];
+
+/// What a system's runs have taken, in nanoseconds.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct NativeStats {
+    /// How often it has run.
+    pub runs: u64,
+    /// How many entities its last run visited.
+    pub entities: u64,
+    /// Its last run.
+    pub last: u64,
+    /// Its longest run.
+    pub max: u64,
+    /// All its runs.
+    pub total: u64,
+}
+
+/// A world's time.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct NativeTime {
+    /// The seconds of all frames so far.
+    pub total: f64,
+    /// The number of frames so far.
+    pub frame: u64,
+    /// The length of a fixed step.
+    pub step: f64,
+    /// The seconds that no fixed step has covered yet.
+    pub leftover: f64,
+    /// How many fixed steps one frame may run.
+    pub max_steps: u32,
+    /// One if the last frame has been asked for.
+    pub quit: u32,
+}
+
+/// Adds a phase, and writes its number.
+#[ffi]
+pub fn ferrecs_phase_add(world: &mut NativeWorld, name: &Span<u16>, anchor: u32, phase: &mut u32) -> Code<Status> {
+    let name = String::from_utf16_lossy(name);
+    contain(|| world.host.add_phase(&name, optional(anchor).map(host::phase)).map(|added| *phase = added))
+}
+
+/// Adds a system, and writes its number. One without a name is built in.
+#[ffi]
+pub fn ferrecs_system_add(
+    world: &mut NativeWorld,
+    name: &Span<u16>,
+    phase: u32,
+    query: u32,
+    system: &mut u32,
+) -> Code<Status> {
+    contain(|| {
+        let name = name.optional().map(String::from_utf16_lossy);
+        world.host.add_system(name.as_deref(), host::phase(phase), optional(query)).map(|added| *system = added)
+    })
+}
+
+/// Changes a system. `number` is a flag, a system or a type, as the edit needs.
+#[ffi]
+pub fn ferrecs_system_edit(
+    world: &mut NativeWorld,
+    system: u32,
+    edit: Code<SystemEdit>,
+    number: u32,
+    seconds: f64,
+) -> Code<Status> {
+    contain(|| {
+        let edit = match EDITS[edit as usize] {
+            SystemEdit::Enable => host::SystemEdit::Enable(number != 0),
+            SystemEdit::After => host::SystemEdit::After(number),
+            SystemEdit::Every => host::SystemEdit::Every(seconds),
+            SystemEdit::Parallel => host::SystemEdit::Parallel,
+            SystemEdit::Reads => host::SystemEdit::Access(component_type(number), false),
+            SystemEdit::Writes => host::SystemEdit::Access(component_type(number), true),
+            SystemEdit::Remove => host::SystemEdit::Remove,
+        };
+        world.host.edit_system(system, edit)
+    })
+}
+
+/// Fetches what a system's runs have taken.
+#[ffi(export = "ferrecs_internal_system_stats")]
+pub fn ferrecs_system_stats(world: &mut NativeWorld, system: u32, stats: &mut NativeStats) -> Code<Status> {
+    contain(|| {
+        let taken = world.host.system_stats(system)?;
+        let [last, max, total] = [taken.last, taken.max, taken.total].map(|time| time.as_nanos() as u64);
+        *stats = NativeStats { runs: taken.runs, entities: taken.entities.into(), last, max, total };
+        Ok(())
+    })
+}
+
+/// The named systems in the order in which they run.
+#[ffi(export = "ferrecs_internal_system_order")]
+pub fn ferrecs_system_order(world: &mut NativeWorld, systems: &mut Listing<u32>) {
+    contain_value(|| systems.show(world.host.run_order()));
+}
+
+/// Fetches the world's time.
+#[ffi]
+pub fn ferrecs_time_get_leaf(world: &mut NativeWorld, time: &mut NativeTime) {
+    let host::Time { total, frame, fixed_step, max_fixed_steps, leftover, quit } = world.host.time();
+    *time = NativeTime { total, frame, step: fixed_step, leftover, max_steps: max_fixed_steps, quit: quit.into() };
+}
+
+/// Sets the length of a fixed step, and how many one frame may run.
+#[ffi]
+pub fn ferrecs_time_set_step(world: &mut NativeWorld, seconds: f64, max_steps: Index) -> Code<Status> {
+    contain(|| world.host.core().set_fixed_step(seconds, max_steps))
+}
+
+/// Makes the current frame the last.
+#[ffi(export = "ferrecs_internal_quit")]
+pub fn ferrecs_quit(world: &mut NativeWorld) {
+    world.host.core().quit();
+}
+
+/// Begins a run of a system, or else of a phase, or else of a frame. None is `begun` after the last frame.
+#[ffi]
+pub fn ferrecs_run_begin(
+    world: &mut NativeWorld,
+    system: u32,
+    phase: u32,
+    seconds: f64,
+    begun: &mut Flag,
+) -> Code<Status> {
+    let start = optional(system).map(Start::System).or(optional(phase).map(host::phase).map(Start::Phase));
+    contain(|| world.host.begin_run(start.unwrap_or(Start::Frame), seconds).map(|began| *begun = began.into()))
+}
+
+/// Records the turns of the last list, and lists the next for the caller to fill in. The run ends with an empty list,
+/// or at `stop`.
+#[ffi]
+pub fn ferrecs_run_next_leaf(world: &mut NativeWorld, stop: Flag, turns: &mut Listing<Turn>) {
+    contain_value(|| turns.show(std::ptr::from_mut(world.host.next_turns(stop != 0))));
+}
+
+/// Writes the module that the caller knows by `key`, and whether it is new, in which case its import has begun.
+#[ffi]
+pub fn ferrecs_import_begin(world: &mut NativeWorld, key: u64, module_id: &mut u32, is_new: &mut Flag) -> Code<Status> {
+    contain(|| world.host.begin_import(key).map(|(id, new)| (*module_id, *is_new) = (id, new.into())))
+}
+
+/// Ends the innermost import. For a failed one, it lists the number of its systems, those, and its observers.
+#[ffi]
+pub fn ferrecs_import_end(world: &mut NativeWorld, succeeded: Flag, members: &mut Listing<u32>) {
+    contain_value(|| members.show(world.host.end_import(succeeded != 0)));
+}
+
+/// Stops or resumes a module's own systems and observers.
+#[ffi(export = "ferrecs_internal_module_enable")]
+pub fn ferrecs_module_enable(world: &mut NativeWorld, module_id: u32, enabled: Flag) {
+    contain_value(|| world.host.enable_module(module_id, enabled != 0));
+}

@@ -1,0 +1,78 @@
+//! Copying entities to another world: pack them in the first, bind the host's values, and unpack them in the second.
+
+use ferrecs::host::Package;
+use ferrecs::{Entity, Key};
+use interoptopus::ffi;
+
+use super::status::{Status, contain, contain_value};
+use super::types::{Address, Code, Index, Listing, Span};
+use super::worlds::NativeWorld;
+
+super::exports!(ferrecs_package_new, ferrecs_package_unpack, ferrecs_package_recall, ferrecs_package_free);
+
+/// Entities on their way to another world. It is in one call at a time.
+#[ffi(opaque)]
+pub struct NativePackage {
+    package: Package,
+    hosted: Vec<[u32; 2]>,
+    links: Vec<Key>,
+    copies: Vec<Entity>,
+}
+
+/// Packs a query's entities and their descendants. It lists them, the block and the row of each managed value, and the
+/// key of each link and tag, until the package is freed.
+#[ffi]
+pub fn ferrecs_package_new(
+    world: &mut NativeWorld,
+    query: u32,
+    package: &mut Address,
+    originals: &mut Listing<Entity>,
+    cells: &mut Listing<Index>,
+    links: &mut Listing<Key>,
+) -> Code<Status> {
+    contain(|| {
+        let packed = world.host.pack(query)?;
+        let (hosted, keys) = (packed.hosted().collect(), packed.links().collect());
+        let native = Box::leak(Box::new(NativePackage { package: packed, hosted, links: keys, copies: Vec::new() }));
+        originals.show(native.package.originals());
+        cells.show(native.hosted.as_flattened());
+        links.show(&*native.links);
+        *package = std::ptr::from_mut(native) as usize;
+        Ok(())
+    })
+}
+
+/// Spawns a package's entities, and lists them.
+///
+/// `staged` has this world's number for each managed value, and `keys` its key for each link.
+#[ffi]
+pub fn ferrecs_package_unpack(
+    native: &mut NativePackage,
+    world: &mut NativeWorld,
+    staged: &Span<Index>,
+    keys: &Span<Key>,
+    copies: &mut Listing<Entity>,
+) -> Code<Status> {
+    contain(|| {
+        native.package.bind(staged, keys);
+        native.copies = world.host.unpack(&native.package)?;
+        copies.show(&*native.copies);
+        Ok(())
+    })
+}
+
+/// Despawns the entities that a package has spawned, before any observer has heard of them.
+#[ffi]
+pub fn ferrecs_package_recall(native: &mut NativePackage, world: &mut NativeWorld) -> Code<Status> {
+    contain(|| world.host.recall(&native.copies))
+}
+
+/// Frees a package.
+///
+/// # Safety
+/// The package comes from `ferrecs_package_new`, and is not used again.
+#[ffi]
+pub unsafe fn ferrecs_package_free(native: *mut NativePackage) {
+    // SAFETY: the pointer is the box of `ferrecs_package_new`, which the caller frees once.
+    contain_value(|| drop(unsafe { Box::from_raw(native) }));
+}

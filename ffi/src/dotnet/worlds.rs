@@ -1,0 +1,223 @@
+//! Worlds, their types, aspects and memory.
+
+use std::ffi::c_void;
+
+use ferrecs::ComponentType;
+use ferrecs::host::{self, Block, ColumnAllocator, HostWorld, Layout, Notice};
+use interoptopus::ffi;
+
+use super::loans::Loan;
+use super::optional;
+use super::status::{Status, contain, contain_value};
+use super::types::{Address, Code, Flag, Index, Listing, Span};
+
+super::exports!(
+    ferrecs_type_register,
+    ferrecs_world_new,
+    ferrecs_world_free,
+    ferrecs_release_slot,
+    ferrecs_set_strict,
+    ferrecs_own,
+    ferrecs_collect,
+    ferrecs_archetype_count,
+    ferrecs_entity_count_leaf,
+    ferrecs_is_locked_leaf,
+    ferrecs_mentions_leaf,
+    ferrecs_audit,
+    ferrecs_archetype_describe,
+    ferrecs_notices_take_leaf,
+);
+
+/// A world whose columns belong to the caller.
+#[ffi(opaque)]
+pub struct NativeWorld {
+    /// It comes first, so that it ends before the world gives up its slot.
+    pub(crate) loan: Option<Loan>,
+    pub(crate) host: HostWorld,
+}
+
+/// One column of an archetype.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct ColumnInfo {
+    /// The component's key.
+    pub key: u64,
+    /// The component's type.
+    pub token: u32,
+    /// The caller's name for the column's block. Zero for an empty type.
+    pub handle: u32,
+}
+
+/// Gives a column's address and writes its handle, which stays zero if memory has run out.
+type Allocate = unsafe extern "C" fn(context: usize, token: u32, capacity: u32, handle: *mut u32) -> *mut u8;
+
+/// Writes up to `room` offsets of a type's entities, and gives their number, or all ones if memory has run out.
+type ListEntityFields = unsafe extern "C" fn(token: u32, offsets: *mut u32, room: u32) -> u32;
+
+struct Callback {
+    allocate: Allocate,
+    list_entity_fields: ListEntityFields,
+    context: usize,
+}
+
+// SAFETY: `ferrecs_world_new` asks of its caller what the trait asks of an allocator.
+unsafe impl ColumnAllocator for Callback {
+    fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Option<Block> {
+        let mut handle = 0;
+        // SAFETY: the function is valid while its world is in use.
+        let data = unsafe { (self.allocate)(self.context, host::type_token(ty), capacity, &raw mut handle) };
+        (handle != 0).then_some(Block { data, handle })
+    }
+
+    fn entity_fields(&mut self, ty: ComponentType) -> Option<Vec<u32>> {
+        let list = |offsets: &mut [u32]| {
+            // SAFETY: the function is valid while its world is in use, and is told how much room it has.
+            optional(unsafe {
+                (self.list_entity_fields)(host::type_token(ty), offsets.as_mut_ptr(), offsets.len() as u32)
+            })
+        };
+        let mut offsets = vec![0; list(&mut [])? as usize];
+        if !offsets.is_empty() {
+            list(&mut offsets)?;
+        }
+        Some(offsets)
+    }
+}
+
+/// Registers the type that the caller numbers `number`. `has_references` is 1 for a managed type and 2 for a behavior.
+#[ffi]
+pub fn ferrecs_type_register(number: Index, size: Index, has_references: u32, token: &mut u32) -> Code<Status> {
+    let layout = match (has_references, size) {
+        (1, _) => Layout::Managed,
+        (2, _) => Layout::Behavior,
+        (_, 0) => Layout::Empty,
+        _ => Layout::Bytes { size, align: 1 },
+    };
+    contain(|| host::register_type(number, layout).map(|ty| *token = host::type_token(ty)))
+}
+
+/// Makes a world.
+///
+/// # Safety
+/// The functions are an `Allocate` and a `ListEntityFields` that keep the promises of a `ColumnAllocator`.
+#[ffi(export = "ferrecs_internal_world_new")]
+pub unsafe fn ferrecs_world_new(
+    capacity: Index,
+    allocate: *const c_void,
+    list_entity_fields: *const c_void,
+    context: Address,
+    world: &mut Address,
+    tag: &mut u64,
+) -> Code<Status> {
+    // SAFETY: the caller passes a function of this type.
+    let allocate = unsafe { std::mem::transmute::<*const c_void, Allocate>(allocate) };
+    // SAFETY: the caller passes a function of this type too.
+    let list_entity_fields = unsafe { std::mem::transmute::<*const c_void, ListEntityFields>(list_entity_fields) };
+    contain(|| {
+        let host = HostWorld::new(capacity as usize, Box::new(Callback { allocate, list_entity_fields, context }))?;
+        *tag = host.tag();
+        *world = Box::into_raw(Box::new(NativeWorld { loan: None, host })) as usize;
+        Ok(())
+    })
+}
+
+/// Frees a world without calling its allocator.
+///
+/// # Safety
+/// The world comes from `ferrecs_world_new`, and is not used again.
+#[ffi(export = "ferrecs_internal_world_free")]
+pub unsafe fn ferrecs_world_free(world: *mut NativeWorld) {
+    // SAFETY: `ferrecs_world_new` made this box, and the caller gives it up.
+    contain_value(|| drop(unsafe { Box::from_raw(world) }));
+}
+
+/// Lets another world have this one's slot.
+#[ffi]
+pub fn ferrecs_release_slot(world: &mut NativeWorld) {
+    contain_value(|| {
+        world.loan = None;
+        world.host.release_slot();
+    });
+}
+
+/// Says whether a type needs an owning aspect before it is used.
+#[ffi]
+pub fn ferrecs_set_strict(world: &mut NativeWorld, strict: Flag) {
+    world.host.set_strict(strict != 0);
+}
+
+/// Gives types to an aspect, which is added if it is the next.
+#[ffi]
+pub fn ferrecs_own(world: &mut NativeWorld, aspect: Index, tokens: &Span<u32>) -> Code<Status> {
+    let types = tokens.iter().map(|&token| super::component_type(token));
+    contain(|| world.host.own(aspect, &types.collect::<Vec<_>>()))
+}
+
+/// Frees empty archetypes and shrinks columns.
+#[ffi]
+pub fn ferrecs_collect(world: &mut NativeWorld) -> Code<Status> {
+    contain(|| world.host.core().collect())
+}
+
+/// The number of archetypes in an aspect.
+#[ffi]
+pub fn ferrecs_archetype_count(world: &mut NativeWorld, aspect: Index) -> Index {
+    contain_value(|| world.host.archetypes_in(aspect) as u32)
+}
+
+/// The number of living entities.
+#[ffi]
+pub fn ferrecs_entity_count_leaf(world: &mut NativeWorld) -> Index {
+    contain_value(|| world.host.core().len() as u32)
+}
+
+/// Whether changes are being queued.
+#[ffi]
+pub fn ferrecs_is_locked_leaf(world: &mut NativeWorld) -> Flag {
+    world.host.core().is_locked().into()
+}
+
+/// Whether an archetype or a query mentions the link.
+#[ffi]
+pub fn ferrecs_mentions_leaf(world: &mut NativeWorld, key: u64) -> Flag {
+    contain_value(|| world.host.mentions(host::component(0, key).key()).into())
+}
+
+/// Writes as many of an archetype's columns as fit, the entity column first, and gives their number.
+#[ffi]
+pub fn ferrecs_archetype_describe(
+    world: &mut NativeWorld,
+    archetype: Index,
+    serial: &mut u32,
+    columns: &mut Span<ColumnInfo>,
+) -> Index {
+    contain_value(|| {
+        let description = world.host.describe(archetype);
+        *serial = description.serial;
+        description.columns.fold(0, |count, (id, handle)| {
+            if let Some(column) = columns.get_mut(count as usize) {
+                *column =
+                    ColumnInfo { key: host::key_bits(id.key()), token: host::type_token(id.component_type()), handle };
+            }
+            count + 1
+        })
+    })
+}
+
+/// Hands over the pending notices.
+#[ffi]
+pub fn ferrecs_notices_take_leaf(world: &mut NativeWorld, notices: &mut Listing<Notice>) {
+    let journal = world.host.journal();
+    notices.show(journal.as_slice());
+    journal.clear();
+}
+
+/// Checks every invariant. It writes what fits of the first finding, in UTF-8, and gives that length.
+#[ffi]
+pub fn ferrecs_audit(world: &mut NativeWorld, text: &mut Span<u8>) -> Index {
+    let outcome = contain_value(|| Some(host::audit(world.host.core())));
+    let finding = outcome.map_or("the check itself panicked".to_owned(), |outcome| outcome.err().unwrap_or_default());
+    let length = finding.len().min(text.len());
+    text[..length].copy_from_slice(&finding.as_bytes()[..length]);
+    length as u32
+}
