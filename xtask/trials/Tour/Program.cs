@@ -10,7 +10,7 @@ Func<string>[] stops =
 [
     Loops.Kernels, Loops.Jobs, Loops.ThrowingJob, Loops.Spatial,
     Structure.Relations, Structure.Objects, Structure.Bytes, Structure.Hierarchy, Structure.Inheritance, Structure.Batches,
-    Frames.Systems, Frames.Observers, Saves.Scenes, Saves.Unmarked, Copies.Prefabs,
+    Frames.Systems, Frames.Observers, Saves.Scenes, Saves.Graphs, Saves.Unmarked, Copies.Prefabs,
     Tools.Files, Tools.BadScene, Tools.Snapshots, Tools.Explorer,
 ];
 foreach (Func<string> stop in stops)

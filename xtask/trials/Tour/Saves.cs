@@ -18,9 +18,21 @@ internal static class Saves
         world.SetResource(new Voyage());
 
         using var other = new World();
-        other.LoadJson(world.ToJson(), new LoadOptions { Strict = true });
+        other.LoadJson(world.ToJson());
         Hold loaded = other.Query<Hold>().Compile()[0].Ref<Hold>();
         return $"scenes: {loaded}, {other.ReadResource<Voyage>().Days.Value} days, the same file: {other.ToJson() == world.ToJson()}";
+    }
+
+    public static string Graphs()
+    {
+        TypeSchema.AddSurrogate((Version version) => version.ToString(), text => Version.Parse(text));
+        TypeSchema.AddMigration(1, (OldWage old) => new Wage(old.Weekly / 7));
+        var cook = new Cook();
+        var crew = new Crew(new List<IHand> { cook, cook }, new[,] { { 1, 2 } }, new([Size.Large]), new Version(1, 2));
+        crew = WorldJson.Deserialize<Crew>(WorldJson.Serialize(crew).Replace("\"Large\"", "\"Big\""));
+        Wage wage = WorldJson.Deserialize<Wage>("""{ "Weekly": 70 }""");
+        return $"graphs: one cook: {crew.Hands[0] is Cook && crew.Hands[0] == crew.Hands[1]}, {crew.Bunks[0, 1]}, " +
+            $"{crew.Orders.Peek()}, {crew.Charter}, {wage}, {WorldJson.Deserialize<Crew>("{}").Rations} rations";
     }
 
     /// <summary>Reflection saves an unmarked type. A build that has none must say what to do instead.</summary>
@@ -59,8 +71,22 @@ internal record struct Counter<T>(T Value);
 internal enum Size
 {
     Small,
+    [Formerly("Big")]
     Large,
 }
+
+internal interface IHand;
+
+internal sealed class Cook : IHand;
+
+[Reflect]
+internal sealed record Crew(IReadOnlyList<IHand> Hands, int[,] Bunks, Queue<Size> Orders, Version Charter, int Rations = 3);
+
+[Reflect(Version = 2)]
+internal record struct Wage(int Daily);
+
+[Reflect]
+internal record struct OldWage(int Weekly);
 
 internal sealed record Crate(string Goods, Size Size, Vector2 Place);
 

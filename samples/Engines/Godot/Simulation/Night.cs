@@ -34,7 +34,7 @@ internal sealed class Night : IDisposable
     }
 
     /// <summary>Replaces every entity with those of a level or a saved game. A bad file changes nothing.</summary>
-    public void Load(ReadOnlySpan<byte> json) => World.LoadJson(json, new LoadOptions { Replace = true, Strict = true });
+    public void Load(ReadOnlySpan<byte> json) => World.LoadJson(json, new LoadOptions { Replace = true });
 
     public void Dispose()
     {
