@@ -30,7 +30,8 @@ internal sealed class Build
             library is null ? s_framework : [.. s_framework, library],
             new CSharpCompilationOptions(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: allowUnsafe, nullableContextOptions: NullableContextOptions.Enable));
         Driver = CSharpGeneratorDriver
-            .Create(generate ? [new SchemaGenerator().AsSourceGenerator(), new UsageGenerator().AsSourceGenerator()] : [], driverOptions: new(default, trackIncrementalGeneratorSteps: true))
+            .Create(generate ? [new SchemaGenerator().AsSourceGenerator(), new UsageGenerator().AsSourceGenerator()]
+                : [], driverOptions: new(default, trackIncrementalGeneratorSteps: true))
             .RunGeneratorsAndUpdateCompilation(Input, out Compilation output, out ImmutableArray<Diagnostic> warnings);
         (Output, Warnings) = (output, warnings);
     }
@@ -45,7 +46,8 @@ internal sealed class Build
     public ImmutableArray<Diagnostic> Warnings { get; }
 
     /// <summary>A class <c>Program</c> whose method <c>Run</c> gives a string.</summary>
-    public static string Program(string body) => $"public static class Program {{ public static string Run() {{ {body} }} }}";
+    public static string Program(string body) =>
+        $"public static class Program {{ public static string Run() {{ {body} }} }}";
 
     public static string Specimen(string name)
     {

@@ -22,7 +22,8 @@ public sealed class GeneratedSchemaTests
 
     private const string DoorJson = """{"_code":4,"Label":"front","Hinge":{"_angle":2}}""";
 
-    private static readonly string[] s_safe = [Build.Specimen("Structs"), Build.Specimen("Classes"), Build.Specimen("Graphs"), Build.Specimen("Report")];
+    private static readonly string[] s_safe =
+        [Build.Specimen("Structs"), Build.Specimen("Classes"), Build.Specimen("Graphs"), Build.Specimen("Report")];
 
     [Fact]
     public void Generator_and_fallback_give_equal_schemas_and_values() =>
@@ -93,7 +94,8 @@ public sealed class GeneratedSchemaTests
     {
         var library = new Build([Library.Replace("public class", "[Reflect] public class", StringComparison.Ordinal)], "Library");
         var game = new Build(
-            ["[Reflect] record struct House(Library.Door Door);", Build.Program("""return WorldJson.Serialize(WorldJson.Deserialize<House>("{\"Door\":{}}").Door);""")],
+            ["[Reflect] record struct House(Library.Door Door);",
+                Build.Program("""return WorldJson.Serialize(WorldJson.Deserialize<House>("{\"Door\":{}}").Door);""")],
             library: MetadataReference.CreateFromImage(library.Emit(referenceOnly: true)));
 
         Assert.Empty(game.Warnings);
@@ -105,7 +107,8 @@ public sealed class GeneratedSchemaTests
     {
         var library = new Build([Library], "Library", generate: false);
         var game = new Build(
-            ["[assembly: Reflect(typeof(Library.Door))]", Build.Program("return WorldJson.Serialize(new Library.Door());")],
+            ["[assembly: Reflect(typeof(Library.Door))]",
+                Build.Program("return WorldJson.Serialize(new Library.Door());")],
             library: MetadataReference.CreateFromImage(library.Emit(referenceOnly: true)));
 
         Assert.Contains("ProduceReferenceAssembly", Assert.Single(game.Warnings).ToString());
@@ -138,7 +141,8 @@ public sealed class GeneratedSchemaTests
 
     private static string Run(string types, string body, bool reflection = false, byte[]? library = null)
     {
-        var build = new Build([types, Build.Program(body)], library: library is null ? null : MetadataReference.CreateFromImage(library));
+        var build = new Build([types, Build.Program(body)], library: library is null ? null
+            : MetadataReference.CreateFromImage(library));
         return Json.Squeeze(build.Run<string>("Program", "Run", reflection, library).Result);
     }
 }

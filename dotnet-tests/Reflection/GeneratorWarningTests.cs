@@ -9,7 +9,8 @@ public sealed class GeneratorWarningTests
     [Theory]
     [InlineData("[Reflect] struct A { public Action F; }", "FERRECS101", "F", "A.F cannot be saved, because System.Action is opaque")]
     [InlineData("[Reflect] record A(Dictionary<Version, int> F);", "FERRECS101", "F", "System.Version is opaque")]
-    [InlineData("[Reflect] record A(B B); record B(LinkedList<int> F); [Reflect] record C(B B);", "FERRECS101", "F", "B.F cannot be saved")]
+    [InlineData("[Reflect] record A(B B); record B(LinkedList<int> F); [Reflect] record C(B B);", "FERRECS101", "F",
+        "B.F cannot be saved")]
     [InlineData("[Reflect] class A { public event Action? F; }", "FERRECS101", "F", "[NonSerialized]")]
     [InlineData("[Reflect] static class A;", "FERRECS101", "Reflect", "A is opaque")]
     [InlineData("[Reflect] ref struct A;", "FERRECS101", "Reflect", "A is opaque")]
@@ -46,8 +47,12 @@ public sealed class GeneratorWarningTests
     [InlineData("[System.Diagnostics.CodeAnalysis.Experimental(\"NEW1\"), Reflect] struct A; [Obsolete(\"\", true), Reflect] struct B;")]
     [InlineData("[Reflect] class A : Behavior { Entity _target; } [Reflect] enum B { C }")]
     [InlineData("[Reflect(Formerly = null!)] class A { [Formerly(null!)] int _f; } struct owner; struct System_; struct Schema0;")]
-    [InlineData("[Reflect] interface I; class A : I { Action? _f; } class B<T> : I; class C { private class D : I; } [Reflect] abstract class E;")]
-    [InlineData("[Reflect] record A(Version F) { static void G() => TypeSchema.AddSurrogate((Version f) => $\"{f}\", Version.Parse); }")]
+    [InlineData(
+        "[Reflect] interface I; class A : I { Action? _f; } class B<T> : I; class C { private class D : I; } " +
+        "[Reflect] abstract class E;")]
+    [InlineData(
+        "[Reflect] record A(Version F) " +
+        "{ static void G() => TypeSchema.AddSurrogate((Version f) => $\"{f}\", Version.Parse); }")]
     [InlineData("[Reflect] record A(char C = '\\n', long L = -1, ulong U = ulong.MaxValue) { public required int R; }")]
     public void Sound_code_compiles_without_a_warning(string source)
     {
@@ -73,7 +78,8 @@ public sealed class GeneratorWarningTests
         Assert.DoesNotContain(new Build(["#pragma warning disable FERRECS101\n[Reflect] record A(Action F);"]).Warnings, warning => !warning.IsSuppressed);
 
     [Fact]
-    public void A_project_without_marks_or_components_gets_no_source() => Assert.Empty(new Build(["struct A;"]).Driver.GetRunResult().GeneratedTrees);
+    public void A_project_without_marks_or_components_gets_no_source() =>
+        Assert.Empty(new Build(["struct A;"]).Driver.GetRunResult().GeneratedTrees);
 
     [Fact]
     public void An_edit_that_changes_no_schema_does_not_write_the_source_again()

@@ -39,19 +39,26 @@ public sealed class KnownTypeTests
                 Give(world.Spawn(), new Passed(1));
             }
         }
-        """, Load("'Added': {}, 'Streamed': {}, 'Passed': {}, 'Elsewhere+Hidden': {}, 'System.Collections.Generic.List<Added>': []"), reflection: true));
+        """,
+        Load("'Added': {}, 'Streamed': {}, 'Passed': {}, 'Elsewhere+Hidden': {}, " +
+            "'System.Collections.Generic.List<Added>': []"),
+        reflection: true));
 
     [Fact]
-    public void A_type_that_is_no_component_stays_unknown() => Assert.Contains("No known type", Assert.ThrowsAny<FormatException>(() =>
-        Run("record struct Plain(int N); static class Use { static string Text() => WorldJson.Serialize(new Plain()); }", Load("'Plain': {}"), true)).Message);
+    public void A_type_that_is_no_component_stays_unknown() =>
+        Assert.Contains("No known type", Assert.ThrowsAny<FormatException>(() =>
+        Run("record struct Plain(int N); class Use { string Text() => WorldJson.Serialize(new Plain()); }",
+            Load("'Plain': {}"), true)).Message);
 
     [Theory]
     [InlineData("public", true, false)]
     [InlineData("internal", true, false)]
     [InlineData("internal", false, true)]
-    public void The_marked_types_of_a_library_that_is_only_referenced_are_known(string access, bool generate, bool reflection)
+    public void The_marked_types_of_a_library_that_is_only_referenced_are_known(
+        string access, bool generate, bool reflection)
     {
-        byte[] library = new Build([$"[Reflect] {access} record struct Ore(int N);"], "Library", generate: generate).Emit();
+        byte[] library =
+            new Build([$"[Reflect] {access} record struct Ore(int N);"], "Library", generate: generate).Emit();
 
         Assert.Equal("1", Run("", Load("'Ore': { 'N': 1 }"), reflection, library));
     }
@@ -62,14 +69,17 @@ public sealed class KnownTypeTests
     public void Engine_types_are_saved_under_their_public_names_and_a_resource_by_its_own_fields(bool reflection)
     {
         const string Types = """
-            [Reflect] class Item : Godot.Resource { public Godot.Rect2 Box = new(new(1, 2)); public Microsoft.Xna.Framework.Color Tint = new(0xff030201); }
+            [Reflect] class Item : Godot.Resource { public Godot.Rect2 Box = new(new(1, 2));
+              public Microsoft.Xna.Framework.Color Tint = new(0xff030201); }
             """;
         const string Body = """
-            Item old = WorldJson.Deserialize<Item>("{ 'Box': { '_size': { 'X': 5 } }, 'Tint': { '_packedValue': 7 } }".Replace('\'', '"'));
-            return $"{WorldJson.Serialize(new Item())} {WorldJson.Serialize(WorldJson.Deserialize<Item>(WorldJson.Serialize(old)))}";
+            string old = "{ 'Box': { '_size': { 'X': 5 } }, 'Tint': { '_packedValue': 7 } }".Replace('\'', '"');
+            string Again(string json) => WorldJson.Serialize(WorldJson.Deserialize<Item>(json));
+            return $"{WorldJson.Serialize(new Item())} {Again(Again(old))}";
             """;
 
-        string texts = Run(Types, Body, reflection, new Build([Engines], "Engines", generate: false).Emit(), generate: !reflection);
+        string texts = Run(
+            Types, Body, reflection, new Build([Engines], "Engines", generate: false).Emit(), generate: !reflection);
 
         Assert.Equal(
             """{"Box":{"Position":{"X":1,"Y":2},"Size":{"X":0,"Y":0}},"Tint":{"R":1,"G":2,"B":3,"A":255}}""" +
@@ -137,7 +147,9 @@ public sealed class KnownTypeTests
         return $"{world.LoadJson(json.Replace('\'', '"')).Entities[0].Components.Count}";
         """;
 
-    private static string Run(string types, string body, bool reflection, byte[]? library = null, bool generate = true) =>
-        new Build([types, Build.Program(body)], generate: generate, library: library is null ? null : MetadataReference.CreateFromImage(library))
+    private static string Run(
+        string types, string body, bool reflection, byte[]? library = null, bool generate = true) =>
+        new Build([types, Build.Program(body)], generate: generate, library: library is null ? null
+            : MetadataReference.CreateFromImage(library))
             .Run<string>("Program", "Run", reflection, library).Result;
 }

@@ -55,14 +55,17 @@ public sealed class ClockTests : SceneTest
     [InlineData("\"started\": 1")]
     [InlineData("\"intervals\": { \"a\": { \"sinceRun\": 1e999 } }")]
     public void An_impossible_clock_is_refused(string member) =>
-        Assert.StartsWith("$.clock.", Refused($$"""{ "format": "ferrecs.scene", "version": 2, "clock": { {{member}} } }""").Path, StringComparison.Ordinal);
+        Assert.StartsWith(
+            "$.clock.", Refused($$"""{ "format": "ferrecs.scene", "version": 2, "clock": { {{member}} } }""").Path,
+                StringComparison.Ordinal);
 
     private static World Game(List<string> log)
     {
         var world = new World();
         world.AddSystem("spawn", Phase.Start, static (in SystemContext context) => context.World.Spawn());
         world.AddSystem("fixed", Phase.FixedUpdate, (in SystemContext context) => log.Add($"fixed {context.Time}"));
-        world.AddSystem("slow", Phase.Update, (in SystemContext context) => log.Add($"slow {context.Time}")).Every(0.25);
+        world.AddSystem("slow", Phase.Update, (in SystemContext context) => log.Add($"slow {context.Time}"))
+            .Every(0.25);
         return world;
     }
 

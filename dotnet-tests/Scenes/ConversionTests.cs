@@ -11,7 +11,8 @@ public sealed class ConversionTests : SceneTest
     public void An_asset_is_saved_as_its_surrogate_and_loaded_once_even_if_that_is_added_late()
     {
         var stone = new PackedTexture("stone.png");
-        World.Spawn().Add(new Sprite(stone, [stone, null, new Texture("moss.png")], World.Spawn())).Add(Link.With<Texture>(stone));
+        World.Spawn().Add(new Sprite(stone, [stone, null, new Texture("moss.png")], World.Spawn()))
+            .Add(Link.With<Texture>(stone));
         Expect.Throws<NotSupportedException>(() => World.ToJson(), "Texture", "surrogate");
         List<string> opened = [];
         TypeSchema.AddSurrogate((Texture texture) => texture.Path, path =>
@@ -24,16 +25,19 @@ public sealed class ConversionTests : SceneTest
 
         Sprite sprite = loaded[0].Read<Sprite>();
         Expect.InAnyOrder(opened, "stone.png", "moss.png");
-        Assert.Equal((sprite.Face, null, "moss.png", loaded[1]), (sprite.Frames[0], sprite.Frames[1], sprite.Frames[2]!.Path, sprite.Owner));
+        Assert.Equal((sprite.Face, null, "moss.png", loaded[1]),
+            (sprite.Frames[0], sprite.Frames[1], sprite.Frames[2]!.Path, sprite.Owner));
         Assert.True(loaded[0].Has(Link.With(sprite.Face)));
-        Assert.Equal((ValueKind.Surrogate, ValueKind.String), (TypeSchema.Of<Texture>().Kind, TypeSchema.Of<Texture>().Element!.Kind));
+        Assert.Equal((ValueKind.Surrogate, ValueKind.String),
+            (TypeSchema.Of<Texture>().Kind, TypeSchema.Of<Texture>().Element!.Kind));
     }
 
     [Fact]
     public void A_struct_without_references_can_have_a_surrogate_which_may_use_the_world()
     {
         List<string> sounds = ["hum", "bark"];
-        TypeSchema.AddSurrogate((SoundId id) => $"{sounds[id.Index]} {World.Count}", text => new SoundId(sounds.IndexOf(text.Split(' ')[0])));
+        TypeSchema.AddSurrogate((SoundId id) => $"{sounds[id.Index]} {World.Count}", text =>
+            new SoundId(sounds.IndexOf(text.Split(' ')[0])));
         World.SetResource(new SoundId(0));
         Entity dog = World.Spawn();
         dog.Add(new Voice(2, new SoundId(1), dog)).Add(new SoundId(1), dog);
@@ -75,11 +79,14 @@ public sealed class ConversionTests : SceneTest
         TypeSchema.Of<Club>();
 
         IReadOnlyList<Entity> loaded = World.LoadJson(SceneOf("""
-            { "id": 1, "components": { "Stamina": { "Percent": 50, "Coach": 2 }, "Athlete": { "Legs": { "$version": 2, "Steps": [1, 2] } } } },
-            { "id": 2, "components": { "Club": { "Members": [{ "Legs": { "Percent": 25 } }, { "Legs": { "$version": 3, "Left": 4 } }] } } }
+            { "id": 1, "components": { "Stamina": { "Percent": 50, "Coach": 2 },
+              "Athlete": { "Legs": { "$version": 2, "Steps": [1, 2] } } } },
+            { "id": 2, "components": { "Club": { "Members": [{ "Legs": { "Percent": 25 } },
+              { "Legs": { "$version": 3, "Left": 4 } }] } } }
             """)).Entities;
 
-        Assert.Equal((new Stamina(0.5f, loaded[1]), 3f), (loaded[0].Read<Stamina>(), loaded[0].Read<Athlete>().Legs.Left));
+        Assert.Equal(
+            (new Stamina(0.5f, loaded[1]), 3f), (loaded[0].Read<Stamina>(), loaded[0].Read<Athlete>().Legs.Left));
         Expect.InOrder(loaded[1].Read<Club>().Members.Select(member => member.Legs.Left), 0.25f, 4);
         Assert.Equal(new Stamina(7, default), Json.Copy(new Stamina(7, default)));
         Refused(Holding("\"Stamina\": { \"$version\": 4 }"), "version 4", "newer program");
@@ -88,12 +95,14 @@ public sealed class ConversionTests : SceneTest
     [Fact]
     public void A_class_and_a_struct_with_references_migrate_and_stay_shared()
     {
-        Expect.Throws<WorldFormatException>(() => WorldJson.Deserialize<Hero>("""{ "Name": "Ann Lee" }"""), "no migration", "\"$version\": 2");
+        Expect.Throws<WorldFormatException>(() =>
+            WorldJson.Deserialize<Hero>("""{ "Name": "Ann Lee" }"""), "no migration", "\"$version\": 2");
         TypeSchema.AddMigration(1, (NameV1 old) => new Hero(old.Name.Split(' ')));
         TypeSchema.AddMigration(1, (NameV1 old) => new Motto(old.Name.ToUpperInvariant()));
 
         (Hero first, Hero second, Motto motto) = WorldJson.Deserialize<(Hero, Hero, Motto)>("""
-            { "$value": { "Item1": { "$ref": "a" }, "Item2": { "$ref": "a" }, "Item3": { "Name": "on" } }, "$objects": { "a": { "Name": "Ann Lee" } } }
+            { "$value": { "Item1": { "$ref": "a" }, "Item2": { "$ref": "a" }, "Item3": { "Name": "on" } },
+              "$objects": { "a": { "Name": "Ann Lee" } } }
             """);
 
         Assert.Same(first, second);
@@ -107,7 +116,8 @@ public sealed class ConversionTests : SceneTest
         TypeSchema.AddMigration<NameV1, Doomed>(1, _ => throw new TimeoutException());
         Entity kept = World.Spawn();
 
-        Assert.Throws<TimeoutException>(() => World.LoadJson(Holding("\"Doomed\": {}"), new LoadOptions { Replace = true }));
+        Assert.Throws<TimeoutException>(() =>
+            World.LoadJson(Holding("\"Doomed\": {}"), new LoadOptions { Replace = true }));
 
         Expect.InOrder(World, kept);
     }
@@ -119,7 +129,8 @@ public sealed class ConversionTests : SceneTest
             () => TypeSchema.AddSurrogate((int number) => $"{number}", int.Parse),
             () => TypeSchema.AddSurrogate((Club club) => club, club => club),
             () => TypeSchema.AddMigration(1, (int old) => new Stamina(old, default)));
-        Expect.Throws<ArgumentOutOfRangeException>(() => TypeSchema.AddMigration(1, (NameV1 _) => new Spot()), "Raise the Version");
+        Expect.Throws<ArgumentOutOfRangeException>(() =>
+            TypeSchema.AddMigration(1, (NameV1 _) => new Spot()), "Raise the Version");
     }
 
     [Reflect("Stamina", Version = 3)]

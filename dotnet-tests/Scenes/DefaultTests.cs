@@ -12,7 +12,8 @@ public sealed class DefaultTests
         Bag bag = WorldJson.Deserialize<Bag>("""{ "Size": 3 }""");
 
         Assert.Equal((3, 0.9f, 1.50m, 2), (weapon.Damage, weapon.Accuracy, weapon.Price, weapon.Charges));
-        Assert.Equal((3, "a \"sack\"", Goods.Timber, 7, 3), (bag.Size, bag.Label, bag.Holds, bag.Items.Single(), bag.Free));
+        Assert.Equal(
+            (3, "a \"sack\"", Goods.Timber, 7, 3), (bag.Size, bag.Label, bag.Holds, bag.Items.Single(), bag.Free));
         Assert.NotSame(bag.Items, WorldJson.Deserialize<Bag>("{}").Items);
     }
 
@@ -27,15 +28,18 @@ public sealed class DefaultTests
 
         Assert.Equal((1, 0), (cub.Age, cub.Litter!.Count));
         Assert.Equal(5, WorldJson.Deserialize<Brittle>("""{ "Parts": [], "Wear": 5 }""").Wear);
-        Expect.Throws<WorldFormatException>(() => WorldJson.Deserialize<Brittle>("""{ "Parts": [] }"""), "Wear", "constructor");
+        Expect.Throws<WorldFormatException>(() =>
+            WorldJson.Deserialize<Brittle>("""{ "Parts": [] }"""), "Wear", "constructor");
     }
 
     [Fact]
     public void A_member_of_an_enum_loads_under_its_former_names()
     {
-        Expect.InOrder(WorldJson.Deserialize<Goods[]>("""["Wood", "logs", "Stone"]"""), Goods.Timber, Goods.Timber, Goods.Stone);
+        Expect.InOrder(
+            WorldJson.Deserialize<Goods[]>("""["Wood", "logs", "Stone"]"""), Goods.Timber, Goods.Timber, Goods.Stone);
         Assert.Equal(Goods.Timber, WorldJson.Deserialize<Dictionary<Goods, int>>("""{ "Wood": 1 }""").Keys.Single());
-        Expect.Throws<WorldFormatException>(() => WorldJson.Deserialize<Goods>("\"Tmiber\""), "nearest known name is \"Timber\"");
+        Expect.Throws<WorldFormatException>(() =>
+            WorldJson.Deserialize<Goods>("\"Tmiber\""), "nearest known name is \"Timber\"");
     }
 
     [Fact]
@@ -43,7 +47,8 @@ public sealed class DefaultTests
     {
         Rights[] all = [.. Enumerable.Range(0, 256).Select(bits => (Rights)bits)];
 
-        Assert.Equal("""["Read, Admin", "Write, 128", 128]""", WorldJson.Serialize((Rights[])[(Rights)65, (Rights)130, (Rights)128]));
+        Assert.Equal("""["Read, Admin", "Write, 128", 128]""",
+            WorldJson.Serialize((Rights[])[(Rights)65, (Rights)130, (Rights)128]));
         Assert.Equal(all, WorldJson.Deserialize<Rights[]>(WorldJson.Serialize(all)));
         Assert.Equal(Rights.Write | Rights.Admin, WorldJson.Deserialize<Rights>("\"Admin,Edit\""));
         Assert.Throws<WorldFormatException>(() => WorldJson.Deserialize<Rights>("\"Read, 256\""));

@@ -76,14 +76,20 @@ public sealed class FileTests : SceneTest, IDisposable
     [Fact]
     public void The_file_of_version_2_opens_whole()
     {
-        IReadOnlyList<Entity> loaded = World.LoadJsonFile(Fixture.PathOf("scene-2.json"), new LoadOptions { Replace = true }).Entities;
+        IReadOnlyList<Entity> loaded =
+            World.LoadJsonFile(Fixture.PathOf("scene-2.json"), new LoadOptions { Replace = true }).Entities;
 
         (Pack pack, Camp camp) = (World.Resource<Pack>(), loaded[1].Read<Camp>());
-        Assert.Equal(("first", pack, pack, true), (pack.Motto, pack.Rival!.Rival, camp.Guest, loaded[0].Has(Link.With(pack))));
-        Assert.Equal((new Spot(1, 2), "all", 4, 9), (camp.Things[0], camp.Things[1], camp.Tiles[1, 1], camp.Threat[loaded[0]]));
-        Assert.Equal((1, "top", true, Duty.Cook | Duty.Watch), (camp.Line.Peek(), camp.Pile.Peek(), camp.Words.Contains("FIRE"), camp.Duties));
-        Assert.Equal((loaded[0], new Vitals(12, loaded[0]), new Owes(2.50m)), (loaded[1].Parent, loaded[1].Read<Vitals>(), loaded[1].Read<Owes>(loaded[0])));
-        Assert.Contains("\"started\": true, \"frame\": 90, \"total\": 1.5, \"leftover\": 0.005", World.ToJson(), StringComparison.Ordinal);
+        Assert.Equal(
+            ("first", pack, pack, true), (pack.Motto, pack.Rival!.Rival, camp.Guest, loaded[0].Has(Link.With(pack))));
+        Assert.Equal(
+            (new Spot(1, 2), "all", 4, 9), (camp.Things[0], camp.Things[1], camp.Tiles[1, 1], camp.Threat[loaded[0]]));
+        Assert.Equal((1, "top", true, Duty.Cook | Duty.Watch),
+            (camp.Line.Peek(), camp.Pile.Peek(), camp.Words.Contains("FIRE"), camp.Duties));
+        Assert.Equal((loaded[0], new Vitals(12, loaded[0]), new Owes(2.50m)),
+            (loaded[1].Parent, loaded[1].Read<Vitals>(), loaded[1].Read<Owes>(loaded[0])));
+        Assert.Contains("\"started\": true, \"frame\": 90, \"total\": 1.5, \"leftover\": 0.005", World.ToJson(),
+            StringComparison.Ordinal);
     }
 
     [Fact]

@@ -58,8 +58,10 @@ public sealed class GraphTests : SceneTest
         var burn = Assert.IsType<Burn>(copy.Active);
         Expect.InOrder(copy.Spells, burn, new Ward(4), null);
         Assert.Equal((2f, 3, 0.5f, 5), (burn.Heat, burn.Turns, copy.ByEffect[burn], copy.Anything));
-        Assert.Equal(("old ring 1 ring 9", 1, new Ward(7)), (copy.Charm!.ToString(), copy.Costs!["$type"], copy.ByCell[(1, -2)]));
-        Assert.Equal((1, "new", 6, 2), (copy.Waiting.Dequeue(), copy.Undo.Pop(), copy.Grid[1, 2], copy.Grid.GetLength(0)));
+        Assert.Equal(("old ring 1 ring 9", 1, new Ward(7)),
+            (copy.Charm!.ToString(), copy.Costs!["$type"], copy.ByCell[(1, -2)]));
+        Assert.Equal(
+            (1, "new", 6, 2), (copy.Waiting.Dequeue(), copy.Undo.Pop(), copy.Grid[1, 2], copy.Grid.GetLength(0)));
         Expect.InOrder(Assert.IsType<List<int>>(copy.Slots), 1, 2);
         Assert.Equal(["a"], copy.Deep![0, 0, 0]);
         Assert.Equal(3, Json.Copy(new Caster()).Grid.GetLength(1));
@@ -75,12 +77,14 @@ public sealed class GraphTests : SceneTest
 
     [Theory]
     [InlineData("""{ "Active": { "Turns": 2 } }""", "which type it is")]
-    [InlineData("""{ "Active": { "$type": "Ferrecs.Tests.Reflection.Specimens.Brun" } }""", "nearest known name is \"Ferrecs.Tests.Reflection.Specimens.Burn\"")]
+    [InlineData("""{ "Active": { "$type": "Ferrecs.Tests.Reflection.Specimens.Brun" } }""",
+        "nearest known name is \"Ferrecs.Tests.Reflection.Specimens.Burn\"")]
     [InlineData("""{ "Active": { "$type": "Pack" } }""", "No known subtype")]
     [InlineData("""{ "Anything": { "$type": "System.IO.FileInfo" } }""", "No known subtype")]
     [InlineData("""{ "Anything": { "$type": "System.String", "$value": null } }""", "found null")]
     [InlineData("""{ "Active": { "$ref": "1" } }""", "No object has the id")]
-    [InlineData("""{ "$value": { "Waiting": { "$ref": 1 }, "Undo": { "$ref": 1 } }, "$objects": { "1": [] } }""", "the id of a")]
+    [InlineData("""{ "$value": { "Waiting": { "$ref": 1 }, "Undo": { "$ref": 1 } }, "$objects": { "1": [] } }""",
+        "the id of a")]
     [InlineData("""{ "Grid": [[1, 2], [3]] }""", "2 elements")]
     [InlineData("""{ "Grid": { "$lengths": [2, 2] } }""", "one is 0")]
     [InlineData("""{ "ByCell": [[{}, {}], [{}, {}]] }""", "twice")]
@@ -91,9 +95,12 @@ public sealed class GraphTests : SceneTest
     [Fact]
     public void A_subtype_that_a_load_would_not_know_is_not_saved()
     {
-        Expect.Throws<NotSupportedException>(() => WorldJson.Serialize(new Caster { Anything = new Random() }), "System.Random", "surrogate");
-        Expect.Throws<NotSupportedException>(() => WorldJson.Serialize(new Caster { Spells = [new Boost<int>()] }), "Boost<System.Int32>", "[Reflect]");
-        Expect.Throws<NotSupportedException>(() => WorldJson.Serialize(new Caster { Spells = [new Hook()] }), "Hook.Callback");
+        Expect.Throws<NotSupportedException>(() =>
+            WorldJson.Serialize(new Caster { Anything = new Random() }), "System.Random", "surrogate");
+        Expect.Throws<NotSupportedException>(() =>
+            WorldJson.Serialize(new Caster { Spells = [new Boost<int>()] }), "Boost<System.Int32>", "[Reflect]");
+        Expect.Throws<NotSupportedException>(() =>
+            WorldJson.Serialize(new Caster { Spells = [new Hook()] }), "Hook.Callback");
         Expect.Throws<NotSupportedException>(() => WorldJson.Serialize(new Caster { Anything = new object() }), "lock");
     }
 
@@ -101,11 +108,13 @@ public sealed class GraphTests : SceneTest
     public void Entities_are_keys_and_an_entry_of_one_that_is_not_saved_is_left_out()
     {
         (Entity first, Entity second) = (World.Spawn(), World.Spawn());
-        first.Add(new Dictionary<Entity, int> { [first] = 1, [SpawnDead()] = 2, [second] = 3, [SpawnDead()] = 4, [default] = 5 });
+        first.Add(new Dictionary<Entity, int> { [first] = 1, [SpawnDead()] = 2, [second] = 3, [SpawnDead()] =
+            4, [default] = 5 });
 
         IReadOnlyList<Entity> loaded = World.LoadJson(World.ToJson(), new LoadOptions { Replace = true }).Entities;
 
-        Assert.Equal(new() { [loaded[0]] = 1, [loaded[1]] = 3, [default] = 5 }, loaded[0].Read<Dictionary<Entity, int>>());
+        Assert.Equal(
+            new() { [loaded[0]] = 1, [loaded[1]] = 3, [default] = 5 }, loaded[0].Read<Dictionary<Entity, int>>());
     }
 
     [Fact]
@@ -125,14 +134,17 @@ public sealed class GraphTests : SceneTest
     {
         Assert.Contains("A", Json.Copy(new HashSet<string>(["a"], StringComparer.OrdinalIgnoreCase)));
         Assert.Contains(11, Json.Copy(new Digits { Seen = { 1 } }).Seen);
-        Expect.Throws<NotSupportedException>(() => WorldJson.Serialize(new Digits().Seen), nameof(LastDigit), "initializer");
-        Expect.Throws<WorldFormatException>(() => WorldJson.Deserialize<HashSet<int>>("""{ "$comparer": "OrdinalIgnoreCase", "$value": [] }"""), "comparer");
+        Expect.Throws<NotSupportedException>(() =>
+            WorldJson.Serialize(new Digits().Seen), nameof(LastDigit), "initializer");
+        Expect.Throws<WorldFormatException>(() =>
+            WorldJson.Deserialize<HashSet<int>>("""{ "$comparer": "OrdinalIgnoreCase", "$value": [] }"""), "comparer");
     }
 
     [Fact]
     public void A_chain_of_any_length_is_saved_and_loaded_on_a_small_stack() => SmallStack.Run(() =>
     {
-        World.SpawnWith(Enumerable.Range(1, 50_000).Aggregate(new Chain(0), (next, value) => new Chain(value) { Next = next }));
+        World.SpawnWith(
+            Enumerable.Range(1, 50_000).Aggregate(new Chain(0), (next, value) => new Chain(value) { Next = next }));
 
         Chain? link = World.LoadJson(World.ToJson(), new LoadOptions { MaxDepth = 32 }).Entities[0].Read<Chain>();
 
@@ -148,9 +160,11 @@ public sealed class GraphTests : SceneTest
         for (int seed = 0; seed < 60; seed++)
         {
             var random = new Random(seed);
-            Knot[] knots = [.. Enumerable.Range(0, random.Next(1, 60)).Select(n => n % 3 == 0 ? new Bow { Label = n } : new Knot { Label = n })];
+            Knot[] knots = [.. Enumerable.Range(0, random.Next(1, 60)).Select(n =>
+                n % 3 == 0 ? new Bow { Label = n } : new Knot { Label = n })];
             List<Knot>[] lists = [.. knots.Select(_ => new List<Knot>(random.GetItems(knots, random.Next(3))))];
-            Array.ForEach(knots, knot => (knot.Next, knot.Others) = (random.GetItems(knots, 1)[0], random.GetItems(lists, 1)[0]));
+            Array.ForEach(knots, knot =>
+                (knot.Next, knot.Others) = (random.GetItems(knots, 1)[0], random.GetItems(lists, 1)[0]));
 
             Assert.Equal(Shape(knots[0]), Shape(Json.Copy(knots[0])));
         }
@@ -167,7 +181,8 @@ public sealed class GraphTests : SceneTest
 
             for (int next = 0; next < seen.Count; next++)
             {
-                lines.Add(seen[next] is Knot knot ? $"{knot} {knot.Label} {NumberOf(knot.Next!)} {NumberOf(knot.Others!)}"
+                lines.Add(seen[next] is Knot knot
+                    ? $"{knot} {knot.Label} {NumberOf(knot.Next!)} {NumberOf(knot.Others!)}"
                     : string.Join(' ', ((List<Knot>)seen[next]).Select(NumberOf)));
             }
 
@@ -190,7 +205,8 @@ public sealed class GraphTests : SceneTest
     public void Keys_that_look_like_the_formats_own_stay_keys()
     {
         TypeSchema.Of<Dictionary<string, string>>();
-        const string Old = """ "System.Collections.Generic.Dictionary<System.String, System.String>": { "$ref": "1" } """;
+        const string Old =
+            """ "System.Collections.Generic.Dictionary<System.String, System.String>": { "$ref": "1" } """;
 
         Assert.Equal("1", LoadOne(Old).Read<Dictionary<string, string>>()["$ref"]);
         Assert.Equal("1", Json.Copy(new Dictionary<string, string> { ["$value"] = "1", ["$objects"] = "2" })["$value"]);

@@ -57,12 +57,14 @@ public sealed class InputTests : SceneTest
     [InlineData("""{ "components": { "System.IO.FileInfo": {} } }""", "$.entities[0].components[\"System.IO.FileInfo\"]", "Mark the type [Reflect]")]
     [InlineData("""{ "components": { "Scratch": {} } }""", "$.entities[0].components.Scratch", "No known type")]
     [InlineData("""{ "id": 1, "relations": [{ "type": "Gone", "target": 9, "value": 1 }] }""", "$.entities[0].relations[0].type", "No known type")]
-    [InlineData("""{ "components": { "Vitlas": {} } }""", "$.entities[0].components.Vitlas", "nearest known name is \"Vitals\"")]
+    [InlineData("""{ "components": { "Vitlas": {} } }""", "$.entities[0].components.Vitlas",
+        "nearest known name is \"Vitals\"")]
     [InlineData("""{ "colour": "red" }""", "$.entities[0].colour", "no member \"colour\"")]
     [InlineData("""{ "off": ["Spot"] }""", "$.entities[0].off[0]", "no \"Spot\" to switch off")]
     [InlineData("""{ "name": "kept" }""", "$.entities[0].name", "\"kept\" is taken")]
     [InlineData("""{ "name": "a" }, { "name": "a" }""", "$.entities[1].name", "\"a\" is taken")]
-    public void What_is_unknown_or_taken_is_an_error_or_when_not_strict_a_warning(string entities, string path, string cause)
+    public void What_is_unknown_or_taken_is_an_error_or_when_not_strict_a_warning(
+        string entities, string path, string cause)
     {
         World.Spawn().Name = "kept";
 
@@ -96,7 +98,8 @@ public sealed class InputTests : SceneTest
         string alike = SceneOf(string.Join(",", Enumerable.Repeat("{ \"colour\": 1 }", 500)));
         string different = SceneOf(string.Join(",", Enumerable.Range(0, 500).Select(n => $"{{ \"c{n}\": 1 }}")));
 
-        Assert.Contains("499 more places", Assert.Single(World.LoadJson(alike, Lenient).Warnings), StringComparison.Ordinal);
+        Assert.Contains(
+            "499 more places", Assert.Single(World.LoadJson(alike, Lenient).Warnings), StringComparison.Ordinal);
         Assert.Equal("400 more things were skipped.", World.LoadJson(different, Lenient).Warnings[100]);
     }
 

@@ -15,14 +15,16 @@ public sealed class LimitTests : SceneTest
         Refused(world => world.LoadJson(json, new LoadOptions { MaxArchetypes = 1 }), "MaxArchetypes");
         Refused(world => world.LoadJson(json, new LoadOptions { MaxTags = 1 }), "MaxTags");
         Refused(world => world.LoadJson(json, new LoadOptions { MaxDepth = 3 }), "MaxDepth");
-        Assert.Equal(3, World.LoadJson(json, new LoadOptions { MaxEntities = 3, MaxArchetypes = 2, MaxTags = 2, MaxDepth = 4 }).Entities.Count);
+        Assert.Equal(3, World.LoadJson(
+            json, new LoadOptions { MaxEntities = 3, MaxArchetypes = 2, MaxTags = 2, MaxDepth = 4 }).Entities.Count);
         Assert.Throws<ArgumentOutOfRangeException>(() => new LoadOptions { MaxDepth = 513 });
     }
 
     [Fact]
     public void No_depth_overflows_a_small_stack() => SmallStack.Run(() =>
     {
-        static string Rivals(int depth) => $"{string.Concat(Enumerable.Repeat("{ \"Rival\": ", depth))}null{new string('}', depth)}";
+        static string Rivals(int depth) =>
+            $"{string.Concat(Enumerable.Repeat("{ \"Rival\": ", depth))}null{new string('}', depth)}";
 
         Assert.NotNull(WorldJson.Deserialize<Pack>(Rivals(512)).Rival);
         Assert.NotNull(LoadOne($"\"Pack\": {Rivals(508)}").Read<Pack>().Rival);
@@ -49,8 +51,10 @@ public sealed class LimitTests : SceneTest
 
         using var other = new World();
         Assert.Equal(10_000, other.LoadJson(World.ToJson()).Entities.Count);
-        LoadOptions[] tight = [new() { MaxBytes = 1000 }, new() { MaxEntities = 9 }, new() { MaxArchetypes = 9 }, new() { MaxTags = 9 }];
-        Assert.All(tight, limits => Expect.Throws<NotSupportedException>(() => World.ToJson(limits), "a load would refuse"));
+        LoadOptions[] tight =
+            [new() { MaxBytes = 1000 }, new() { MaxEntities = 9 }, new() { MaxArchetypes = 9 }, new() { MaxTags = 9 }];
+        Assert.All(tight, limits =>
+            Expect.Throws<NotSupportedException>(() => World.ToJson(limits), "a load would refuse"));
     }
 
     [Fact]
@@ -77,7 +81,8 @@ public sealed class LimitTests : SceneTest
         string json = Holding($"\"Crowd\": {{ \"Members\": [{string.Join(",", Enumerable.Repeat("{}", 1000))}] }}");
 
         Refused(world => world.LoadJson(json, new LoadOptions { MaxBytes = 4000 }), "16000 bytes of memory");
-        Assert.Equal(1000, World.LoadJson(json, new LoadOptions { MaxBytes = 4300 }).Entities[0].Read<Crowd>().Members.Count);
+        Assert.Equal(
+            1000, World.LoadJson(json, new LoadOptions { MaxBytes = 4300 }).Entities[0].Read<Crowd>().Members.Count);
     }
 
     [Theory]

@@ -44,7 +44,10 @@ public sealed class LoadTests : SceneTest
         World.SetResource(new Pull(1));
 
         World.LoadJson(
-            """{ "format": "ferrecs.scene", "version": 1, "resources": { "Pull": { "Y": 2 }, "Spot": {}, "Gone": 1 }, "entities": [{}] }""",
+            """
+            { "format": "ferrecs.scene", "version": 1, "entities": [{}],
+              "resources": { "Pull": { "Y": 2 }, "Spot": {}, "Gone": 1 } }
+            """,
             new LoadOptions { KeepResources = true });
 
         Assert.Equal((new Pull(1), false, 1), (World.Resource<Pull>(), World.HasResource<Spot>(), World.Count));
@@ -108,7 +111,8 @@ public sealed class LoadTests : SceneTest
         int loot = 0;
         World.OnAdd((Entity _, Entity _, in Pull _) => loot++);
         World.OnRemove((Entity _, Entity _, in Pull _) => loot--);
-        World.OnRemove((Entity _, Entity _, in Spot _) => World.SpawnWith(new Pull(1), new Spot(2, 0)).Add(new Walker()));
+        World.OnRemove((Entity _, Entity _, in Spot _) =>
+            World.SpawnWith(new Pull(1), new Spot(2, 0)).Add(new Walker()));
 
         Entity loaded = World.LoadJson(saved, s_replace).Entities[0];
 
@@ -147,7 +151,8 @@ public sealed class LoadTests : SceneTest
     {
         Entity kept = World.Spawn();
 
-        LoadResult result = World.LoadJson(Holding("\"Spot\": { \"Z\": 1 }"), s_replace with { ValidateOnly = true, Strict = false });
+        LoadResult result =
+            World.LoadJson(Holding("\"Spot\": { \"Z\": 1 }"), s_replace with { ValidateOnly = true, Strict = false });
 
         Assert.Equal((0, 1), (result.Entities.Count, result.Warnings.Count));
         Expect.InOrder(World, kept);

@@ -5,12 +5,15 @@ public sealed class PrefabFileTests : SceneTest
 {
     private const string Tank = """
         { "id": "t", "name": "tank", "tags": ["armoured"],
-          "components": { "Abstract": {}, "Vitals": { "Current": 100, "LastAttacker": "gun" }, "Pack": { "Motto": "roll", "Members": ["gun"] } },
-          "children": [{ "id": "gun", "name": "turret", "components": { "Spot": { "X": 1, "Y": 2 } }, "children": [{ "name": "barrel" }] }] }
+          "components": { "Abstract": {}, "Vitals": { "Current": 100, "LastAttacker": "gun" },
+            "Pack": { "Motto": "roll", "Members": ["gun"] } },
+          "children": [{ "id": "gun", "name": "turret", "components": { "Spot": { "X": 1, "Y": 2 } },
+            "children": [{ "name": "barrel" }] }] }
         """;
 
     private const string Heavy = """
-        { "name": "heavy", "prefab": "tank", "components": { "Abstract": {}, "Vitals": { "Current": 300 }, "Pack": { "Motto": "crush" } },
+        { "name": "heavy", "prefab": "tank", "components": { "Abstract": {}, "Vitals": { "Current": 300 },
+          "Pack": { "Motto": "crush" } },
           "children": [{ "name": "turret", "components": { "Spot": { "Y": 5 } } }] }
         """;
 
@@ -24,13 +27,17 @@ public sealed class PrefabFileTests : SceneTest
               "children": [{ "name": "turret", "components": { "Spot": { "X": 9 } } }, { "name": "flag" }] }
             """;
 
-        Array.ForEach<string>(inOneFile ? [$"{Boss}, {Heavy}, {Tank}"] : [Tank, Heavy, Boss], entities => Load(entities));
+        Array.ForEach<string>(inOneFile ? [$"{Boss}, {Heavy}, {Tank}"] : [Tank, Heavy, Boss], entities =>
+            Load(entities));
 
         (Entity boss, Entity turret) = (World.GetEntityByName("boss"), World.GetEntityByName("boss/turret"));
-        Assert.Equal((new Vitals(300, turret), new Spot(9, 5), new Pull(1)), (boss.Read<Vitals>(), turret.Read<Spot>(), boss.Read<Pull>()));
-        Assert.Equal(("crush", 0, true), (boss.Read<Pack>().Motto, boss.Read<Pack>().Wounded!.Count, boss.Read<Pack>().Members.SetEquals([turret])));
+        Assert.Equal((new Vitals(300, turret), new Spot(9, 5), new Pull(1)),
+            (boss.Read<Vitals>(), turret.Read<Spot>(), boss.Read<Pull>()));
+        Assert.Equal(("crush", 0, true),
+            (boss.Read<Pack>().Motto, boss.Read<Pack>().Wounded!.Count, boss.Read<Pack>().Members.SetEquals([turret])));
         Assert.Contains(turret, boss.Read<Pack>().Members);
-        Assert.True(boss.Is(World.GetEntityByName("tank")) && boss.HasTag("armoured") && World.GetEntityByName("boss/turret/barrel").Alive);
+        Assert.True(boss.Is(World.GetEntityByName("tank")) && boss.HasTag("armoured") &&
+            World.GetEntityByName("boss/turret/barrel").Alive);
         Assert.Equal((2, "roll"), (boss.Children.Count(), World.GetEntityByName("tank").Read<Pack>().Motto));
         Expect.InOrder(World.Query<Spot>().Compile(), turret);
         Invariants.Check(World);
@@ -40,10 +47,14 @@ public sealed class PrefabFileTests : SceneTest
     public void Observers_see_each_instance_finished_and_hear_of_each_component_once()
     {
         List<string> heard = [];
-        World.OnAdd((Entity entity, Entity _, in Pack pack) => heard.Add($"{pack.Motto} {entity.Lookup("turret").Read<Spot>().Y}"));
+        World.OnAdd((Entity entity, Entity _, in Pack pack) =>
+            heard.Add($"{pack.Motto} {entity.Lookup("turret").Read<Spot>().Y}"));
         World.OnSet((Entity _, Entity _, in Vitals vitals) => heard.Add($"{vitals.Current}"));
 
-        Load($$"""{{Tank}}, {{Heavy}}, { "prefab": "heavy", "components": { "Vitals": { "Current": 1 } } }, { "prefab": "tank" }""");
+        Load($$"""
+            {{Tank}}, {{Heavy}},
+            { "prefab": "heavy", "components": { "Vitals": { "Current": 1 } } }, { "prefab": "tank" }
+            """);
 
         Expect.InOrder(heard, "1", "crush 5", "100", "roll 2");
     }
@@ -54,9 +65,13 @@ public sealed class PrefabFileTests : SceneTest
         World.Share<Vitals>();
         World.Share<Pack>();
 
-        Entity own = Load($$"""{ "prefab": "tank", "components": { "Vitals": { "LastAttacker": null }, "Pack": { "Members": [] } } }, {{Tank}}""")[0];
+        Entity own = Load($$"""
+            { "prefab": "tank", "components": { "Vitals": { "LastAttacker": null }, "Pack": { "Members": [] } } },
+            {{Tank}}
+            """)[0];
 
-        Assert.Equal((new Vitals(100), "roll", 0), (own.Read<Vitals>(), own.Read<Pack>().Motto, own.Read<Pack>().Members.Count));
+        Assert.Equal(
+            (new Vitals(100), "roll", 0), (own.Read<Vitals>(), own.Read<Pack>().Motto, own.Read<Pack>().Members.Count));
     }
 
     [Fact]
@@ -67,17 +82,22 @@ public sealed class PrefabFileTests : SceneTest
         (Entity old, Entity elsewhere) = (World.Spawn().IsA(heavy), World.Spawn().Add<Abstract>().IsA(tank));
 
         IReadOnlyList<Entity> loaded = Load("""
-            { "name": "tank", "tags": ["fast"], "components": { "Abstract": {}, "Pack": { "Motto": "fly" }, "Says": { "Text": "new" } },
-              "children": [{ "name": "turret", "components": { "Spot": { "X": 7 } } }, { "name": "wing", "components": { "Says": { "Text": "flap" } } }] },
+            { "name": "tank", "tags": ["fast"], "components": { "Abstract": {}, "Pack": { "Motto": "fly" },
+              "Says": { "Text": "new" } },
+              "children": [{ "name": "turret", "components": { "Spot": { "X": 7 } } },
+                { "name": "wing", "components": { "Says": { "Text": "flap" } } }] },
             { "name": "heavy", "prefab": "tank", "components": { "Abstract": {}, "Pull": { "Y": 3 } } }
             """);
 
         Entity later = World.Spawn().IsA(heavy);
         Assert.Equal((tank, heavy), (loaded[0], loaded[3]));
-        Assert.Equal(("fly", new Says("new"), new Pull(3), false), (later.Read<Pack>().Motto, later.Read<Says>(), later.Read<Pull>(), later.Has<Vitals>()));
-        Assert.Equal((new Spot(7, 0), new Says("flap")), (later.Lookup("turret").Read<Spot>(), later.Lookup("wing").Read<Says>()));
+        Assert.Equal(("fly", new Says("new"), new Pull(3), false),
+            (later.Read<Pack>().Motto, later.Read<Says>(), later.Read<Pull>(), later.Has<Vitals>()));
+        Assert.Equal((new Spot(7, 0), new Says("flap")),
+            (later.Lookup("turret").Read<Spot>(), later.Lookup("wing").Read<Says>()));
         Assert.Equal((2, "fast"), (later.Descendants.Count(), later.Tags.Single()));
-        Assert.Equal((new Says("new"), new Says("flap"), false), (elsewhere.Read<Says>(), elsewhere.Lookup("wing").Read<Says>(), elsewhere.Has<Vitals>()));
+        Assert.Equal((new Says("new"), new Says("flap"), false),
+            (elsewhere.Read<Says>(), elsewhere.Lookup("wing").Read<Says>(), elsewhere.Has<Vitals>()));
         Assert.Equal((300, true, 2), (old.Read<Vitals>().Current, old.Is(tank), old.Descendants.Count()));
         Invariants.Check(World);
     }
@@ -85,7 +105,11 @@ public sealed class PrefabFileTests : SceneTest
     [Fact]
     public void Loading_the_same_prefabs_again_changes_nothing()
     {
-        string all = $$"""{{Tank}}, {{Heavy}}, { "name": "convoy", "components": { "Abstract": {} }, "children": [{ "prefab": "heavy" }, { "prefab": "tank" }] }""";
+        string all = $$"""
+            {{Tank}}, {{Heavy}},
+            { "name": "convoy", "components": { "Abstract": {} },
+              "children": [{ "prefab": "heavy" }, { "prefab": "tank" }] }
+            """;
         Load(all);
         string before = World.ToJson();
 
@@ -107,7 +131,8 @@ public sealed class PrefabFileTests : SceneTest
         Entity loaded = World.LoadJson(instance).Entities[0];
         World.LoadJson(variant);
 
-        Assert.Equal((heavy, heavy.Lookup("turret"), count + 3), (loaded.Base, loaded.Lookup("turret").Base, World.Count));
+        Assert.Equal(
+            (heavy, heavy.Lookup("turret"), count + 3), (loaded.Base, loaded.Lookup("turret").Base, World.Count));
         Assert.Equal(new Vitals(1), tank.Read<Vitals>());
     }
 
@@ -120,12 +145,15 @@ public sealed class PrefabFileTests : SceneTest
     }
 
     [Theory]
-    [InlineData("""{ "name": "tank", "components": { "Abstract": {} } }, { "prefab": "tnak" }""", "nearest known name is \"tank\"")]
+    [InlineData("""{ "name": "tank", "components": { "Abstract": {} } }, { "prefab": "tnak" }""",
+        "nearest known name is \"tank\"")]
     [InlineData("""{ "prefab": "kept" }""", "as Replace despawns")]
     [InlineData("""{ "name": "a" }, { "prefab": "a" }""", "is no prefab")]
     [InlineData("""{ "name": "a", "prefab": "a", "components": { "Abstract": {} } }""", "cycle")]
-    [InlineData("""{ "name": "a", "components": { "Abstract": {} }, "children": [{ "prefab": "a" }] }""", "contain itself")]
-    [InlineData("""{ "id": 1, "name": "a", "components": { "Abstract": {} } }, { "isA": 1, "prefab": "a" }""", "one base")]
+    [InlineData(
+        """{ "name": "a", "components": { "Abstract": {} }, "children": [{ "prefab": "a" }] }""", "contain itself")]
+    [InlineData(
+        """{ "id": 1, "name": "a", "components": { "Abstract": {} } }, { "isA": 1, "prefab": "a" }""", "one base")]
     [InlineData("""{ "id": 1, "children": [{ "parent": 1 }] }""", "Remove \"parent\"")]
     [InlineData("""{ "children": [{ "name": "a" }, { "name": "a" }] }""", "is taken")]
     public void A_fault_is_refused(string entities, string cause) => Refused(Version2(entities), cause);
@@ -136,7 +164,8 @@ public sealed class PrefabFileTests : SceneTest
         Load($"{Tank}, {Heavy}");
         string before = World.ToJson();
 
-        Expect.Throws<WorldFormatException>(() => Load("""{ "name": "tank", "prefab": "heavy", "components": { "Abstract": {} } }"""), "variant of this one");
+        Expect.Throws<WorldFormatException>(() =>
+            Load("""{ "name": "tank", "prefab": "heavy", "components": { "Abstract": {} } }"""), "variant of this one");
 
         Assert.Equal(before, World.ToJson());
     }
@@ -144,13 +173,17 @@ public sealed class PrefabFileTests : SceneTest
     [Fact]
     public void Prefabs_cannot_multiply_a_small_file_into_a_huge_world()
     {
-        IEnumerable<string> prefabs = Enumerable.Range(0, 40).Select(n =>
-            $$"""{ "name": "p{{n}}", "components": { "Abstract": {} }, "children": [{ "prefab": "p{{n + 1}}" }, { "prefab": "p{{n + 1}}" }] }""");
+        IEnumerable<string> prefabs = Enumerable.Range(0, 40).Select(n => $$"""
+            { "name": "p{{n}}", "components": { "Abstract": {} },
+              "children": [{ "prefab": "p{{n + 1}}" }, { "prefab": "p{{n + 1}}" }] }
+            """);
 
-        Refused(Version2(string.Join(",", prefabs.Append("""{ "name": "p40", "components": { "Abstract": {} } }"""))), "prefabs make");
+        Refused(Version2(string.Join(",", prefabs.Append("""{ "name": "p40", "components": { "Abstract": {} } }"""))),
+            "prefabs make");
     }
 
-    private static string Version2(string entities) => $$"""{ "format": "ferrecs.scene", "version": 2, "entities": [{{entities}}] }""";
+    private static string Version2(string entities) =>
+        $$"""{ "format": "ferrecs.scene", "version": 2, "entities": [{{entities}}] }""";
 
     private IReadOnlyList<Entity> Load(string entities) => World.LoadJson(Version2(entities)).Entities;
 }

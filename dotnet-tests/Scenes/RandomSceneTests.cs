@@ -68,7 +68,8 @@ public sealed class RandomSceneTests : SceneTest
             entity => entity.Write(new Says(Text()), Any()),
             entity => entity.Write(new Owes(random.Next() / 100m), Any()),
             entity => entity.Write(new Guards(), Any()),
-            entity => entity.Write(new Pack { Motto = Text(), Wounded = [new(1, Any())], Members = [entity], Roles = { [Text()] = Any() } }),
+            entity => entity.Write(new Pack { Motto = Text(), Wounded = [new(1, Any())], Members = [entity], Roles =
+                { [Text()] = Any() } }),
             entity => entity.Write(all.Select(other => other.TryRead(out Pack? pack) ? pack : null).ToList()),
             entity => entity.AddTag("t" + Text()),
             entity => entity.Name = $"{Text()}{entity}",

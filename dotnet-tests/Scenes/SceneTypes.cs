@@ -87,7 +87,8 @@ internal enum Duty
 
 [Reflect("Camp", Version = 2)]
 internal sealed record Camp(
-    Pack Guest, object[] Things, int[,] Tiles, Dictionary<Entity, int> Threat, Queue<int> Line, Stack<string> Pile, HashSet<string> Words, Duty Duties);
+    Pack Guest, object[] Things, int[,] Tiles, Dictionary<Entity, int> Threat, Queue<int> Line, Stack<string> Pile,
+        HashSet<string> Words, Duty Duties);
 
 [Reflect("Scratch", Transient = true)]
 internal record struct Scratch(Action Callback);
@@ -110,7 +111,8 @@ public abstract class SceneTest : WorldTest
 {
     static SceneTest() => _ = (
         TypeSchema.Of<Vitals>(), TypeSchema.Of<Spot>(), TypeSchema.Of<Pull>(), TypeSchema.Of<Guards>(), TypeSchema.Of<Owes>(), TypeSchema.Of<Says>(),
-        TypeSchema.Of<Gait>(), TypeSchema.Of<Pack>(), TypeSchema.Of<Everything>(), TypeSchema.Of<Scratch>(), TypeSchema.Of<Fussy>(),
+        TypeSchema.Of<Gait>(), TypeSchema.Of<Pack>(), TypeSchema.Of<Everything>(), TypeSchema.Of<Scratch>(),
+            TypeSchema.Of<Fussy>(),
         TypeSchema.Of<Camp>());
 
     private protected static LoadOptions Lenient { get; } = new() { Strict = false };

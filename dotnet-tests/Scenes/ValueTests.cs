@@ -175,7 +175,8 @@ public sealed class ValueTests : SceneTest
     [Fact]
     public void An_unknown_field_is_an_error_unless_the_options_skip_it()
     {
-        Expect.Throws<WorldFormatException>(() => WorldJson.Deserialize<Gait>("""{ "Sped": 1 }"""), "\"Sped\"", "\"Speed\"", "Strict = false");
+        Expect.Throws<WorldFormatException>(() =>
+            WorldJson.Deserialize<Gait>("""{ "Sped": 1 }"""), "\"Sped\"", "\"Speed\"", "Strict = false");
         Assert.Equal(new Gait(), WorldJson.Deserialize<Gait>("""{ "Sped": 1 }""", null, Lenient));
     }
 

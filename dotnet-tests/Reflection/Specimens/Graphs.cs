@@ -56,7 +56,8 @@ internal sealed class Caster
 }
 
 [Reflect]
-internal record struct Weapon(int Damage, float Accuracy = 0.9f, Mood? Mood = Mood.Glad, decimal Price = 1.50m, double Range = double.NaN)
+internal record struct Weapon(
+    int Damage, float Accuracy = 0.9f, Mood? Mood = Mood.Glad, decimal Price = 1.50m, double Range = double.NaN)
 {
     public int Charges = Damage + 2;
 }

@@ -80,7 +80,8 @@ internal interface IHand;
 internal sealed class Cook : IHand;
 
 [Reflect]
-internal sealed record Crew(IReadOnlyList<IHand> Hands, int[,] Bunks, Queue<Size> Orders, Version Charter, int Rations = 3);
+internal sealed record Crew(
+    IReadOnlyList<IHand> Hands, int[,] Bunks, Queue<Size> Orders, Version Charter, int Rations = 3);
 
 [Reflect(Version = 2)]
 internal record struct Wage(int Daily);

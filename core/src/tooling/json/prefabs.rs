@@ -76,7 +76,8 @@ pub(super) struct Planner<'a, 'd> {
 }
 
 impl<'d> Planner<'_, 'd> {
-    /// Finds each prefab by its name: among the abstract roots of the file, and then in the world unless that is replaced.
+    /// Finds each prefab by its name: among the abstract roots of the file, and then in the world unless that is
+    /// replaced.
     pub fn resolve(&mut self, named: &[(u32, Node<'d>)], names: &HashMap<u32, &[u16]>, replace: bool) -> Checked {
         let (world, outline) = (self.world, self.outline);
         let roots = names.iter().filter(|(entity, _)| outline.parents[**entity as usize].is_none());
@@ -232,7 +233,8 @@ impl<'d> Planner<'_, 'd> {
                 };
                 let Cost { entities, bytes } = made;
                 return Err(node.problem(format!(
-                    "Up to here, prefabs make {entities} parts and {bytes} bytes of values. Raise {option} to load the file."
+                    "Up to here, prefabs make {entities} parts and {bytes} bytes of values. \
+                     Raise {option} to load the file."
                 )));
             }
             of_file.insert(root, cost);

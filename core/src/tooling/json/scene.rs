@@ -54,7 +54,8 @@ pub struct Hosted {
 
 /// The content of a file, ready for the world that it was checked against.
 ///
-/// A load is [`Scene::decode`], [`Scene::clear`] or [`Scene::prune`], and then [`Scene::claim`] and [`Scene::fill`]. Between
+/// A load is [`Scene::decode`], [`Scene::clear`] or [`Scene::prune`], and then [`Scene::claim`] and [`Scene::fill`].
+/// Between
 /// those two, a host can make the values that name entities. Afterwards it stores the [`Scene::hosted`] values
 /// that are due, and runs each [`Scene::next_stage`]. Only then does it let the observers run.
 #[derive(Default)]
@@ -207,7 +208,8 @@ impl Scene {
         world.discard_all()
     }
 
-    /// Spawns its entities that are not bound, without components. Their indices rise, so saving them keeps their order.
+    /// Spawns its entities that are not bound, without components. Their indices rise, so saving them keeps their
+    /// order.
     pub fn claim(&mut self, world: &mut World) -> Result<()> {
         check_unlocked(world)?;
         let bound = &self.prefabs.bound;
@@ -230,7 +232,8 @@ impl Scene {
         world.discard(claimed)
     }
 
-    /// Gives the claimed entities all that the file says, or else abandons them. `keys` has those of its tags and links.
+    /// Gives the claimed entities all that the file says, or else abandons them. `keys` has those of its tags and
+    /// links.
     pub fn fill(&mut self, world: &mut World, keys: &[Key]) -> Result<()> {
         let filled = check_unlocked(world).and_then(|()| self.try_fill(world, keys));
         if filled.is_err() {

@@ -26,7 +26,8 @@ pub(super) struct Gains {
 }
 
 impl Scene {
-    /// Takes from the prefabs that it updates what the file no longer has or, if observers have to hear first, queues that.
+    /// Takes from the prefabs that it updates what the file no longer has or, if observers have to hear first, queues
+    /// that.
     pub fn prune(&self, world: &mut World) -> Result<()> {
         check_unlocked(world)?;
         let (losses, mut commands) = (&self.prefabs.losses, Encoder::default());
