@@ -44,7 +44,7 @@ struct Guide;
 mod audit;
 #[cfg(feature = "tooling")]
 #[doc(hidden)]
-pub mod capi;
+pub mod c;
 mod commands;
 mod components;
 mod entity;
@@ -75,6 +75,6 @@ pub use queries::Clause;
 pub use runtime::{FrameTime, Phase, SystemStats};
 pub use storage::Fetch;
 pub use typed::{
-    AddConflict, Aspect, Bundle, Changes, CommandBuffer, Module, Observer, Query, QueryBuilder, System, Target,
+    AddConflict, Aspect, Bundle, Changes, CommandBuffer, Module, Observer, Query, QueryBuilder, Stamp, System, Target,
 };
 pub use world::{Truncation, World, WorldOptions};

@@ -19,7 +19,7 @@ use std::{hint, mem};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Managed callbacks expect the stack that .NET gives its own threads on Linux.
+/// A host's callbacks expect the stack of an ordinary thread on Linux.
 const STACK_BYTES: usize = 8 << 20;
 
 /// Keeps a mistaken thread count from using up the process's threads.

@@ -17,7 +17,7 @@ const LAYERS: &[&[&str]] = &[
     &["typed"],
     &["host"],
     &["tooling"],
-    &["capi"],
+    &["c"],
 ];
 
 fn layer_of(module: &str) -> Option<usize> {

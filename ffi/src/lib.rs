@@ -1,8 +1,7 @@
-//! The native library: the public C API, and the exports behind the Ferrecs package for .NET.
+//! The native library: the exports behind the Ferrecs package for .NET. Those of the C API come with the core.
 //!
 //! Each export converts, forwards and stops panics.
 
-pub mod capi;
 mod dotnet;
 
 pub use dotnet::{VERSION, constants, enumerations, inventory};

@@ -161,3 +161,9 @@ impl HostWorld {
         &mut self.world.storage.memory.journal
     }
 }
+
+/// What a caught panic says.
+pub fn panic_text(panic: &(dyn std::any::Any + Send)) -> &str {
+    let literal = panic.downcast_ref::<&str>().copied();
+    literal.or(panic.downcast_ref::<String>().map(String::as_str)).unwrap_or("a panic")
+}

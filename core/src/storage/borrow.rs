@@ -50,7 +50,7 @@ pub(crate) mod sealed {
 
 use sealed::Columns;
 
-fn first_of<T>(column: *mut u8, row: usize) -> *mut T {
+pub(super) fn first_of<T>(column: *mut u8, row: usize) -> *mut T {
     if size_of::<T>() == 0 { NonNull::dangling().as_ptr() } else { column.cast::<T>().wrapping_add(row) }
 }
 

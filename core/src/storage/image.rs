@@ -83,7 +83,7 @@ impl Archetype {
         if self.len == 0 || column.size == 0 {
             return &[];
         }
-        // SAFETY: the archetype's invariant. Only Rust leaves padding undefined, and only the worlds of C# and C
+        // SAFETY: the archetype's invariant. Only Rust leaves padding undefined, and only the worlds of hosts and C
         // programs are copied, which hold no Rust type.
         unsafe { std::slice::from_raw_parts(column.data, self.len as usize * column.size as usize) }
     }

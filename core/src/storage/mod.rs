@@ -3,6 +3,7 @@
 //! Invariant: a record names a row if and only if that row holds the record's entity. Every method that
 //! moves rows needs its room reserved beforehand, and cannot fail.
 
+mod aligned;
 mod archetype;
 #[cfg(feature = "host")]
 mod audit;
@@ -18,11 +19,14 @@ mod index;
 mod memory;
 mod records;
 mod remap;
+mod resources;
 mod rows;
 mod shared;
 mod switches;
 mod tree;
 
+#[cfg(feature = "tooling")]
+pub(crate) use aligned::Aligned;
 pub(crate) use archetype::{Archetype, ArchetypeId, NO_ARCHETYPE, ROOT};
 pub use borrow::Fetch;
 pub(crate) use bytes::{as_bytes, bytes_of, text_of, value_of};
@@ -45,6 +49,7 @@ pub use memory::{Block, Notice, NoticeKind};
 pub use records::Record;
 pub(crate) use records::flag;
 pub(crate) use remap::{Behaviors, Value};
+pub(crate) use resources::Resources;
 
 use crate::components::{AspectId, ComponentId, ComponentType, Event, Key, MAIN, TypeUsage};
 use crate::entity::Entity;

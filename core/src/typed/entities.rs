@@ -128,6 +128,10 @@ impl World {
 
     /// The entity's `T` with exactly this key, to write.
     pub fn get_keyed_mut<T: Component>(&mut self, entity: Entity, key: Key) -> Result<&mut T> {
+        if self.tracks_changes() && self.is_alive(entity) {
+            let id = id_of::<T>(key)?;
+            self.stamp(self.holder_of(entity, id), id, self.storage.clock);
+        }
         self.storage.value_mut(entity, key)
     }
 

@@ -3,11 +3,15 @@
 mod aspects;
 mod buffer;
 mod changes;
+mod driver;
 mod entities;
 mod kin;
 mod observers;
 mod queries;
+mod resources;
+mod stamps;
 mod systems;
+mod tags;
 mod transfers;
 
 pub use aspects::Aspect;
@@ -15,6 +19,7 @@ pub use buffer::{CommandBuffer, Target};
 pub use changes::{AddConflict, Bundle, Changes};
 pub use observers::Observer;
 pub use queries::{Query, QueryBuilder};
+pub use stamps::Stamp;
 pub use systems::{Module, System};
 
 use crate::entity::WorldTag;

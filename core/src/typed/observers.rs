@@ -1,15 +1,14 @@
-//! Closures that hear of changes, and the loop that calls them.
-
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+//! Closures that hear of changes.
 
 use super::changes::id_of;
+use super::driver::Closures;
 use super::queries::Query;
 use crate::commands::Op;
 use crate::components::{Component, Event, Item, Key};
 use crate::entity::{Entity, WorldTag};
 use crate::error::{Error, Result};
 use crate::storage::{bytes_of, value_of};
-use crate::world::{Firing, ObserverId, World};
+use crate::world::{Driver, Firing, ObserverId, World};
 
 /// A registered observer.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -34,30 +33,8 @@ impl World {
 
     /// Applies what is queued and calls the observers. The call's own `outcome` comes before their failures.
     pub(super) fn drain<T>(&mut self, outcome: Result<T>) -> Result<T> {
-        let (mut observed, mut flushed, mut panicked) = (Ok(()), Ok(()), None);
-        while self.has_work() {
-            match self.advance() {
-                Ok(Some(firing)) => {
-                    let callback = self.callbacks.observers.get_mut(&firing.observer).and_then(Option::take);
-                    if let Some(mut callback) = callback {
-                        match catch_unwind(AssertUnwindSafe(|| callback(self, firing))) {
-                            Ok(result) => observed = observed.and(result),
-                            Err(panic) => _ = panicked.get_or_insert(panic),
-                        }
-                        self.callbacks.observers.entry(firing.observer).and_modify(|slot| *slot = Some(callback));
-                    }
-                    self.release_lock();
-                }
-                ended => {
-                    flushed = ended.map(drop);
-                    break;
-                }
-            }
-        }
-        if let Some(panic) = panicked {
-            resume_unwind(panic);
-        }
-        outcome.and_then(|value| flushed.and(observed).map(|()| value))
+        let flushed = if self.has_work() { Closures::drive(self, |driver| driver.flush()) } else { Ok(()) };
+        outcome.and_then(|value| flushed.map(|()| value))
     }
 
     /// Calls `action` with the entity, the component's key and a copy of its value, whenever `event` happens

@@ -54,6 +54,12 @@ impl QueryBuilder<'_> {
         self
     }
 
+    /// Adds a term for a string tag.
+    pub fn tag(mut self, clause: Clause, text: &str) -> Self {
+        self.terms.push(Ok((clause, self.world.intern_tag(text))));
+        self
+    }
+
     /// Requires that `base` is the entity's base, or that one's, and so on.
     pub fn inheriting(mut self, base: Entity) -> Self {
         self.terms.push(Ok((Clause::Has, ComponentId::relation(ComponentType::BASE, base))));
@@ -108,6 +114,11 @@ impl World {
         Ok(self.queries.active(id, storage).iter().flat_map(|&id| storage.archetype(id).entities()).copied())
     }
 
+    fn begin_loop<F: Fetch>(&mut self, query: Query) -> Result<QueryId> {
+        let id = query.id_in(self)?;
+        if self.tracks_changes() { self.stamp_writes::<F>(id, 0..usize::MAX).map(|()| id) } else { Ok(id) }
+    }
+
     /// Visits each entity of the query that has all of `F`'s components.
     pub fn for_each<F: Fetch>(&mut self, query: Query, mut visit: impl FnMut(Entity, F::Row<'_>)) -> Result<()> {
         self.for_each_chunk::<F>(query, |entities, slices| {
@@ -121,13 +132,15 @@ impl World {
         query: Query,
         visit: impl FnMut(&[Entity], F::Slices<'_>),
     ) -> Result<()> {
-        let archetypes = self.queries.active(query.id_in(self)?, &self.storage);
+        let id = self.begin_loop::<F>(query)?;
+        let archetypes = self.queries.active(id, &self.storage);
         self.storage.visit::<F>(archetypes, visit)
     }
 
     /// Like [`World::for_each`], but on several threads and in no set order.
     pub fn par_for_each<F: Fetch>(&mut self, query: Query, visit: impl Fn(Entity, F::Row<'_>) + Sync) -> Result<()> {
-        let archetypes = self.queries.active(query.id_in(self)?, &self.storage);
+        let id = self.begin_loop::<F>(query)?;
+        let archetypes = self.queries.active(id, &self.storage);
         let threads = self.threads.unwrap_or_else(crate::pool::default_threads);
         self.storage.visit_parallel::<F>(archetypes, threads, |entities, slices| {
             entities.iter().zip(F::rows(slices)).for_each(|(&entity, row)| visit(entity, row));

@@ -2,12 +2,12 @@
 
 use std::any::TypeId;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::time::Instant;
 
+use super::driver::Closures;
 use crate::entity::WorldTag;
 use crate::error::Result;
-use crate::runtime::{FrameTime, Import, ModuleId, Phase, Start, SystemId, SystemStats, Turn};
-use crate::world::World;
+use crate::runtime::{FrameTime, Import, ModuleId, Phase, Start, SystemId, SystemStats};
+use crate::world::{Driver, World};
 
 /// A registered system.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -89,17 +89,17 @@ impl World {
 
     /// Runs one frame, which ends at a system's first error. Returns false once `quit` has been called.
     pub fn progress(&mut self, seconds: f64) -> Result<bool> {
-        self.run_all(Start::Frame, seconds).map(|()| !self.runtime.frame.quit)
+        self.run_all(Start::Frame, seconds)
     }
 
     /// Runs one phase, and those anchored to it, without advancing the clock.
     pub fn run_phase(&mut self, phase: Phase, seconds: f64) -> Result<()> {
-        self.run_all(Start::Phase(phase), seconds)
+        self.run_all(Start::Phase(phase), seconds).map(drop)
     }
 
     /// Runs one system, whatever its interval.
     pub fn run_system(&mut self, system: System, seconds: f64) -> Result<()> {
-        self.run_all(Start::System(system.id_in(self)?), seconds)
+        self.run_all(Start::System(system.id_in(self)?), seconds).map(drop)
     }
 
     /// Lets the frame finish, and makes it the last.
@@ -107,37 +107,8 @@ impl World {
         self.runtime.frame.quit = true;
     }
 
-    fn run_all(&mut self, start: Start, seconds: f64) -> Result<()> {
-        if !self.begin_run(start, seconds)? {
-            return Ok(());
-        }
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            let mut turns = Vec::new();
-            loop {
-                self.next_turns(&mut turns);
-                if turns.is_empty() {
-                    return Ok(());
-                }
-                turns.iter().try_for_each(|&turn| self.take_turn(turn))?;
-            }
-        }));
-        self.runtime.end_run();
-        outcome.unwrap_or_else(|panic| resume_unwind(panic))
-    }
-
-    fn take_turn(&mut self, turn: Turn) -> Result<()> {
-        let Some(mut callback) = self.callbacks.systems.get_mut(&turn.system).and_then(Option::take) else {
-            return Ok(());
-        };
-        let (clock, began) = (&self.runtime.clock, Instant::now());
-        let time = FrameTime { delta: turn.delta, total: clock.total, frame: clock.frame };
-        self.lock();
-        let outcome = catch_unwind(AssertUnwindSafe(|| callback(self, time)));
-        self.callbacks.systems.entry(turn.system).and_modify(|slot| *slot = Some(callback));
-        let flushed = self.unlock();
-        let (nanoseconds, completed) = (began.elapsed().as_nanos() as u64, matches!(outcome, Ok(Ok(()))).into());
-        self.runtime.record_turn(&Turn { nanoseconds, completed, ..turn });
-        outcome.unwrap_or_else(|panic| resume_unwind(panic)).and(flushed)
+    fn run_all(&mut self, start: Start, seconds: f64) -> Result<bool> {
+        Closures::drive(self, |driver| driver.run(start, seconds))
     }
 
     /// Runs `setup`, unless this world has imported the module that the type `M` stands for. The systems and

@@ -15,6 +15,7 @@ mod checks;
 mod copies;
 mod deferred;
 mod despawn;
+mod driver;
 mod events;
 mod flush;
 mod hierarchy;
@@ -38,21 +39,22 @@ mod stamps;
 mod state;
 mod stores;
 mod systems;
+mod tags;
 mod transfer;
 mod truncate;
 mod variants;
 
 #[cfg(feature = "host")]
 pub use cascade::{Cascade, CascadeRow, CascadeRun};
+pub(crate) use driver::Driver;
 pub use events::Firing;
 pub(crate) use observers::ObserverId;
-#[cfg(feature = "host")]
 pub use stamps::ChangeQuery;
 #[cfg(feature = "tooling")]
 pub(crate) use stamps::{Levels, SavedStamps};
 #[cfg(feature = "tooling")]
 pub(crate) use state::{Placement, SavedColumn, State, Table};
-#[cfg(feature = "host")]
+pub(crate) use tags::Tags;
 pub use transfer::Package;
 pub use truncate::Truncation;
 
@@ -61,7 +63,7 @@ use crate::entity::{Entity, WorldTag};
 use crate::error::Result;
 use crate::queries::{Clause, Queries, QueryId, Terms};
 use crate::runtime::Runtime;
-use crate::storage::{ColumnAllocator, Storage};
+use crate::storage::{ColumnAllocator, Resources, Storage};
 use callbacks::Callbacks;
 use deferred::Deferred;
 use events::Events;
@@ -97,6 +99,9 @@ pub struct World {
     pub(crate) callbacks: Callbacks,
     pub(crate) names: Names,
     pub(crate) events: Events,
+    /// Those of a Rust program. Tools read a host's and a C program's while they hold the world, so those are apart.
+    pub(crate) resources: Resources<std::mem::MaybeUninit<u8>>,
+    pub(crate) tags: Tags,
     observers: Observers,
     stamps: Stamps,
     deferred: Deferred,
@@ -117,6 +122,8 @@ impl World {
             callbacks,
             names,
             events,
+            resources: Resources::default(),
+            tags: Tags::default(),
             observers,
             stamps,
             deferred,

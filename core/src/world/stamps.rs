@@ -66,13 +66,18 @@ impl World {
     /// Takes note that write access to a column was handed out.
     #[inline]
     pub(crate) fn stamp(&mut self, archetype: ArchetypeId, id: ComponentId, stamp: u64) {
-        if !self.stamps.tracked.is_empty()
+        if self.tracks_changes()
             && self.stamps.tracked.contains_key(&id.ty)
             && self.storage.archetype(archetype).position(id).is_some()
         {
             let written = self.stamps.written.entry((archetype, id)).or_default();
             *written = stamp.max(*written);
         }
+    }
+
+    #[inline]
+    pub(crate) fn tracks_changes(&self) -> bool {
+        !self.stamps.tracked.is_empty()
     }
 
     /// Keeps a type's stamps from now on.
@@ -106,28 +111,27 @@ impl World {
     }
 
     /// Whether the component has changed for any row of an archetype, in whichever aspect it is stored.
-    #[cfg(feature = "host")]
     pub(crate) fn changed_since(&mut self, archetype: ArchetypeId, query: ChangeQuery) -> bool {
         let began = self.known_from(query);
         let own = self.storage.archetype(archetype);
         if self.storage.types.belongs(query.id.ty, own.aspect) {
-            return self.has_changed(archetype, own, began, query);
+            return self.has_changed_in(archetype, own, began, query);
         }
-        own.entities().iter().any(|&entity| self.has_changed(self.holder_of(entity, query.id), own, began, query))
+        own.entities().iter().any(|&entity| self.has_changed_in(self.holder_of(entity, query.id), own, began, query))
     }
 
     /// The same for one living entity of the archetype.
     pub(crate) fn changed_for(&mut self, archetype: ArchetypeId, entity: Entity, query: ChangeQuery) -> bool {
         let began = self.known_from(query);
-        self.has_changed(self.holder_of(entity, query.id), self.storage.archetype(archetype), began, query)
+        self.has_changed_in(self.holder_of(entity, query.id), self.storage.archetype(archetype), began, query)
     }
 
-    fn holder_of(&self, entity: Entity, id: ComponentId) -> ArchetypeId {
+    pub(crate) fn holder_of(&self, entity: Entity, id: ComponentId) -> ArchetypeId {
         self.storage.records.place(self.storage.types.aspect(id.ty), entity).archetype
     }
 
     /// Whether a column of `home`, or the base's that stands in for it, has changed for the rows of `visited`.
-    fn has_changed(&self, home: ArchetypeId, visited: &Archetype, began: u64, query: ChangeQuery) -> bool {
+    fn has_changed_in(&self, home: ArchetypeId, visited: &Archetype, began: u64, query: ChangeQuery) -> bool {
         let (storage, id) = (&self.storage, query.id);
         let provider = if storage.archetype(home).has(id) { None } else { storage.provider(visited, id) };
         let holder = provider.map_or(home, |base| self.holder_of(base, id));

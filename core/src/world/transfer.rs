@@ -74,6 +74,12 @@ impl Package {
         &self.originals
     }
 
+    /// The key of each string tag, to be replaced by the second world's.
+    pub(crate) fn tag_keys(&mut self) -> impl Iterator<Item = &mut Key> {
+        let tags = self.components.iter_mut().filter(|own| own.id.ty == crate::components::ComponentType::TAG);
+        tags.map(|own| &mut own.id.key)
+    }
+
     fn push_value(&mut self, id: ComponentId, value: Value, is_off: bool, is_inherited: bool) -> Result<()> {
         let start = self.bytes.len();
         let bytes = match value {

@@ -10,5 +10,8 @@ mod modules;
 mod observers;
 mod queries;
 mod relations;
+mod resources;
+mod stamps;
 mod support;
 mod systems;
+mod tags;

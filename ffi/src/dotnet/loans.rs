@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use ferrecs::capi::{Handle, Lender, Refusal, Result};
+use ferrecs::c::{Handle, Lender, Refusal, Result};
 use ferrecs::{ComponentType, Key, World, host};
 use interoptopus::ffi;
 

@@ -1,6 +1,5 @@
 //! Errors and panics as numbers, with their details kept for the calling thread to fetch.
 
-use std::any::Any;
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -179,11 +178,6 @@ fn report_fault(fault: Fault) -> Status {
     status
 }
 
-pub(crate) fn panic_text(panic: &(dyn Any + Send)) -> &str {
-    let literal = panic.downcast_ref::<&str>().copied();
-    literal.or(panic.downcast_ref::<String>().map(String::as_str)).unwrap_or("a panic")
-}
-
 /// Runs a call and gives its status.
 #[inline(always)]
 pub(crate) fn contain(call: impl FnOnce() -> Result<(), Error>) -> u32 {
@@ -201,7 +195,7 @@ fn run_reporting<E>(call: impl FnOnce() -> Result<(), E>, report: fn(E) -> Statu
         Ok(Ok(())) => Status::Ok,
         Ok(Err(error)) => report(error),
         Err(panic) => {
-            LAST.set(Details { text: panic_text(&*panic).to_owned(), ..Details::default() });
+            LAST.set(Details { text: ferrecs::host::panic_text(&*panic).to_owned(), ..Details::default() });
             Status::Panic
         }
     };

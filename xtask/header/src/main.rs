@@ -1,6 +1,6 @@
 //! Writes `ffi/include/ferrecs.h`, or with `--check` fails if what is committed is stale.
 //!
-//! cbindgen only parses `ffi/src/capi`, so this builds without the core. It puts that folder's `header.h.in` around it.
+//! cbindgen only parses `core/src/c/exports`, so this builds without the core. That folder's `header.h.in` frames it.
 
 use std::fs;
 use std::path::Path;
@@ -31,7 +31,7 @@ fn main() -> Result<()> {
         Some(other) => bail!("unknown argument {other}; the only one is --check"),
     };
     let ffi = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../ffi");
-    let (header, path) = (generate(&ffi.join("src/capi"))?, ffi.join("include/ferrecs.h"));
+    let (header, path) = (generate(&ffi.join("../core/src/c/exports"))?, ffi.join("include/ferrecs.h"));
     if fs::read_to_string(&path).is_ok_and(|committed| committed == header) {
         return Ok(());
     }

@@ -1,7 +1,7 @@
 //! Numbers and the other values without parts, between their bytes and their JSON.
 
 use super::text::{str_of, units_of, write_str, write_text};
-use super::{MAX_EXACT, dotnet};
+use super::{MAX_EXACT, formatted};
 use crate::tooling::Scalar;
 
 pub(super) fn array<const N: usize>(bytes: &[u8]) -> [u8; N] {
@@ -64,7 +64,7 @@ pub(super) fn write(scalar: Scalar, bytes: &[u8], out: &mut Vec<u8>) -> Option<(
         Scalar::Bool => out.extend_from_slice(if bytes[0] == 0 { b"false" } else { b"true" }),
         Scalar::Char => write_text([u16::from_le_bytes(array(bytes))], out),
         _ if scalar.is_integer() => write_integer(integer_in(scalar, bytes), false, out),
-        _ => write_str(&dotnet::print(scalar, bytes)?, out),
+        _ => write_str(&formatted::print(scalar, bytes)?, out),
     }
     Some(())
 }
@@ -111,9 +111,9 @@ pub(super) fn read(scalar: Scalar, raw: &str, target: &mut [u8]) -> Option<()> {
         Scalar::F64 => target.copy_from_slice(&float_of::<f64>(raw)?.to_le_bytes()),
         Scalar::Bool => target[0] = raw.parse::<bool>().ok()?.into(),
         Scalar::Char => target.copy_from_slice(&<[u16; 1]>::try_from(units_of(raw)?).ok()?[0].to_le_bytes()),
-        Scalar::Decimal if is_number(raw) => dotnet::parse(scalar, raw, target)?,
+        Scalar::Decimal if is_number(raw) => formatted::parse(scalar, raw, target)?,
         _ if scalar.is_integer() => put_integer(scalar, integer_of(raw)?, target)?,
-        _ => dotnet::parse(scalar, &str_of(raw)?, target)?,
+        _ => formatted::parse(scalar, &str_of(raw)?, target)?,
     }
     Some(())
 }

@@ -23,13 +23,13 @@ pub enum Scalar {
     F64,
     /// A handle, or zero for none.
     Entity,
-    /// .NET's `Guid`: a `u32`, two `u16` and eight bytes.
+    /// A GUID: a `u32`, two `u16` and eight bytes.
     Guid,
-    /// .NET's `decimal`: `u32` flags with the scale and the sign, the high `u32`, and the low `u64`.
+    /// A decimal: `u32` flags with the scale and the sign, the high `u32`, and the low `u64`.
     Decimal,
-    /// .NET's `TimeSpan`: an `i64` of 100 ns ticks.
+    /// A span of time: an `i64` of 100 ns ticks.
     TimeSpan,
-    /// .NET's `DateTime`: a `u64` of ticks since the year 1, with its kind in the top two bits.
+    /// A date and time: a `u64` of ticks since the year 1, with its kind in the top two bits.
     DateTime,
 }
 

@@ -1,0 +1,72 @@
+//! The loops that call a program's observers and systems, whoever keeps their code.
+
+use std::time::Instant;
+
+use super::{Firing, World};
+use crate::runtime::{Start, Turn};
+
+/// Reaches a world one step at a time, and calls the program's code between steps.
+pub(crate) trait Driver {
+    type Error;
+
+    fn step<T>(&mut self, work: impl FnOnce(&mut World) -> crate::Result<T>) -> Result<T, Self::Error>;
+
+    /// Calls an observer. The world is locked for it.
+    fn call_observer(&mut self, firing: Firing) -> Result<(), Self::Error>;
+
+    /// Runs a system under a lock, flushes, and fills in the turn's `entities` and `completed`.
+    fn call_system(&mut self, turn: &mut Turn) -> Result<(), Self::Error>;
+
+    /// Comes before the first system of a frame.
+    fn start_frame(&mut self) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
+    /// Applies the queue and calls the observers. A failed change is reported before a failed observer.
+    fn flush(&mut self) -> Result<(), Self::Error> {
+        let mut observed = Ok(());
+        let mut due = self.step(World::advance)?;
+        while let Some(firing) = due {
+            observed = observed.and(self.call_observer(firing));
+            due = self.step(|world| {
+                world.release_lock();
+                world.advance()
+            })?;
+        }
+        observed
+    }
+
+    /// Runs systems until the first one fails. Gives false once `quit` has been called.
+    fn run(&mut self, start: Start, seconds: f64) -> Result<bool, Self::Error> {
+        if !self.step(|world| world.begin_run(start, seconds))? {
+            return Ok(false);
+        }
+        let mut outcome = if matches!(start, Start::Frame) { self.start_frame() } else { Ok(()) };
+        while outcome.is_ok()
+            && let Some(mut turn) = self.step(|world| Ok(world.next_turn()))?
+        {
+            let began = Instant::now();
+            outcome = self.call_system(&mut turn);
+            turn.nanoseconds = began.elapsed().as_nanos() as u64;
+            self.step(|world| {
+                world.runtime.record_turn(&turn);
+                Ok(())
+            })?;
+        }
+        let quit = self.step(|world| {
+            world.runtime.end_run();
+            Ok(world.runtime.frame.quit)
+        })?;
+        outcome.map(|()| !quit)
+    }
+}
+
+impl World {
+    /// A driver's systems are not parallel, so their turns come one at a time.
+    fn next_turn(&mut self) -> Option<Turn> {
+        let mut turns = std::mem::take(&mut self.callbacks.turns);
+        self.next_turns(&mut turns);
+        self.callbacks.turns = turns;
+        self.callbacks.turns.pop()
+    }
+}
