@@ -2,49 +2,15 @@ using Microsoft.CodeAnalysis;
 
 namespace Ferrecs.Generators.Schemas;
 
-/// <summary>
-/// How a type is described. From <see cref="Nullable"/> on, each is the name of a method of <c>SchemaBuilder</c>.
-/// </summary>
-internal enum Shape
-{
-    BuiltIn,
-    Opaque,
-    Enum,
-    Nullable,
-    Abstract,
-    Grid,
-    Queue,
-    Stack,
-    Array,
-    List,
-    Set,
-    Map,
-    InlineArray,
-    Struct,
-    Class,
-}
-
-/// <summary>
-/// Sorts types into shapes. The rules must stay the same as those of the package's <c>Fallback</c> and <c>BuiltIns</c>.
-/// </summary>
+/// <summary>Sorts the compiler's types into shapes, by the <see cref="SchemaRules"/>.</summary>
 internal static class Shapes
 {
-    /// <summary>A user's class may derive from it. What it holds itself is the engine's, and is not saved.</summary>
-    public const string GodotResource = "Godot.Resource";
-
-    /// <summary>
-    /// The most types in the name of one type. Only a generic type that expands without end has more.
-    /// </summary>
-    private const int MaxNameParts = 32;
-
     private static readonly HashSet<string> s_builtIn =
     [
         "System.Guid", "System.TimeSpan", "System.DateTime", "System.Numerics.Vector2", "System.Numerics.Vector3",
-            "System.Numerics.Vector4",
-        "System.Numerics.Quaternion", "System.Numerics.Plane", "System.Numerics.Matrix3x2", "System.Numerics.Matrix4x4",
-        "System.Numerics.Complex",
-        "Ferrecs.Entity", "Ferrecs.Disabled", "Ferrecs.Abstract", "Ferrecs.Spatial.Rectangle",
-        "Ferrecs.Spatial.TransformComponent",
+        "System.Numerics.Vector4", "System.Numerics.Quaternion", "System.Numerics.Plane", "System.Numerics.Matrix3x2",
+        "System.Numerics.Matrix4x4", "System.Numerics.Complex", "Ferrecs.Entity", "Ferrecs.Disabled",
+        "Ferrecs.Abstract", "Ferrecs.Spatial.Rectangle", "Ferrecs.Spatial.TransformComponent",
     ];
 
     public static Shape Of(ITypeSymbol type, Compilation compilation) => type switch
@@ -55,25 +21,12 @@ internal static class Shapes
         _ when IsEndless(type) => Shape.Opaque,
         IArrayTypeSymbol array when !Symbols.IsPointer(array.ElementType) => array.IsSZArray ? Shape.Array : Shape.Grid,
         { TypeKind: TypeKind.Interface } when !HasStaticAbstracts(type) => Shape.Abstract,
-        INamedTypeSymbol { TypeKind: TypeKind.Struct or TypeKind.Class, IsRefLikeType: false } named =>
-            Symbols.MetadataName(named) switch
-        {
-            "System.Nullable`1" => Shape.Nullable,
-            "System.Collections.Generic.List`1" => Shape.List,
-            "System.Collections.Generic.HashSet`1" => Shape.Set,
-            "System.Collections.Generic.Dictionary`2" => Shape.Map,
-            "System.Collections.Generic.Queue`1" => Shape.Queue,
-            "System.Collections.Generic.Stack`1" => Shape.Stack,
-            _ when Symbols.Attributes(named, "System.Runtime.CompilerServices.InlineArrayAttribute").Any() =>
-                Shape.InlineArray,
-            _ when IsOpaque(named, compilation) => Shape.Opaque,
-            _ when named.IsAbstract || named.SpecialType == SpecialType.System_Object => Shape.Abstract,
-            _ => named.IsValueType ? Shape.Struct : Shape.Class,
-        },
+        INamedTypeSymbol { TypeKind: TypeKind.Struct or TypeKind.Class, IsRefLikeType: false, IsStatic: false } named =>
+            SchemaRules.ShapeOf(new Facts(named), () => Mark.Of(named, compilation) is not null),
         _ => Shape.Opaque,
     };
 
-    public static bool IsEndless(ITypeSymbol type) => Symbols.NameParts(type).Skip(MaxNameParts).Any();
+    public static bool IsEndless(ITypeSymbol type) => Symbols.NameParts(type).Skip(SchemaRules.MaxNameParts).Any();
 
     /// <summary>The types that a nullable or a collection holds, a map's key first.</summary>
     public static ITypeSymbol[] Contents(ITypeSymbol type, Shape shape) => shape switch
@@ -93,26 +46,35 @@ internal static class Shapes
         }
     }
 
-    public static bool IsEngine(INamedTypeSymbol type) =>
-        ((string[])["Godot.", "Microsoft.Xna.Framework.", "Stride.Core.Mathematics."])
-            .Any(space => $"{type.ContainingNamespace}.".StartsWith(space, StringComparison.Ordinal));
+    public static bool IsEngine(INamedTypeSymbol type) => SchemaRules.IsEngine($"{type.ContainingNamespace}");
+
+    public static bool IsOffLimits(INamedTypeSymbol type) => SchemaRules.IsOffLimits(new Facts(type));
 
     /// <summary>Such an interface cannot be a type argument.</summary>
     private static bool HasStaticAbstracts(ITypeSymbol type) =>
         type.AllInterfaces.Prepend(type).SelectMany(part => part.GetMembers()).Any(
             member => member is { IsStatic: true, IsAbstract: true });
 
-    private static bool IsOpaque(INamedTypeSymbol type, Compilation compilation) =>
-        type.IsStatic || Symbols.MetadataName(type) == GodotResource || Symbols.Lineage(type).Any(IsOffLimits) ||
-        (Symbols.Lineage(type).Any(HasFinalizer) && Mark.Of(type, compilation) is null) ||
-        (Symbols.MetadataName(Symbols.Lineage(type).LastOrDefault()?.BaseType) == GodotResource &&
-         (Symbols.Lineage(type).Any(IsEngine) || (!type.IsAbstract && Constructors.Plain(type) is null)));
+    private sealed class Facts(INamedTypeSymbol type) : ITypeFacts
+    {
+        public string Name => Symbols.MetadataName(type);
 
-    private static bool HasFinalizer(INamedTypeSymbol type) =>
-        type.GetMembers("Finalize").Any(member => member is IMethodSymbol { MethodKind: MethodKind.Destructor });
+        public string Namespace => $"{type.ContainingNamespace}";
 
-    public static bool IsOffLimits(INamedTypeSymbol type) =>
-        type.ContainingAssembly?.Name == "Ferrecs" ||
-        ($"{type.ContainingNamespace}.".StartsWith("System.", StringComparison.Ordinal) &&
-            type is not { Name: "ValueTuple", IsValueType: true });
+        public ITypeFacts? Base => type.BaseType is { } parent ? new Facts(parent) : null;
+
+        public bool IsOfFerrecs => type.ContainingAssembly?.Name == "Ferrecs";
+
+        public bool IsValueType => type.IsValueType;
+
+        public bool IsAbstract => type.IsAbstract;
+
+        public bool IsInlineArray =>
+            Symbols.Attributes(type, "System.Runtime.CompilerServices.InlineArrayAttribute").Any();
+
+        public bool HasFinalizer =>
+            type.GetMembers("Finalize").Any(member => member is IMethodSymbol { MethodKind: MethodKind.Destructor });
+
+        public bool HasPlainConstructor => Constructors.Plain(type) is not null;
+    }
 }

@@ -45,7 +45,7 @@ internal static class Symbols
     /// <summary>The type, and then its bases as far as they hold its data.</summary>
     public static IEnumerable<INamedTypeSymbol> Lineage(INamedTypeSymbol type)
     {
-        for (INamedTypeSymbol? next = type; next is not null && !IsRoot(next); next = next.BaseType)
+        for (var next = type; next is not null && !SchemaRules.IsRoot(MetadataName(next)); next = next.BaseType)
         {
             yield return next;
         }
@@ -91,9 +91,6 @@ internal static class Symbols
             ? null
             : $"{Shown(type)} is not accessible. Make it internal or public.";
     }
-
-    private static bool IsRoot(INamedTypeSymbol type) =>
-        MetadataName(type) is "System.Object" or "System.ValueType" or "Ferrecs.Behavior" or Shapes.GodotResource;
 
     private static bool IsFileLocal(INamedTypeSymbol type) =>
         type.IsFileLocal || (type.ContainingType is { } outer && IsFileLocal(outer));

@@ -154,13 +154,11 @@ internal static class Catalog
         {
             { Transient: true } => null,
             null => $"{name} has no schema, and this build has no runtime reflection to make one. " +
-                "Put [Reflect] on the type, " +
-                    $"or add [assembly: Reflect(typeof({Flattener.NameOf(type)}))]. " +
-                    "With Transient = true, saves leave it out.",
+                $"Put [Reflect] on the type, or add [assembly: Reflect(typeof({Flattener.NameOf(type)}))]. " +
+                "With Transient = true, saves leave it out.",
             _ => $"{name} has no schema, and this build has no runtime reflection to make one. " +
-                "It has [Reflect], so see the warnings " +
-                 "of the build. A generic type needs an [assembly: " +
-                 "Reflect(typeof(...))] for each set of type arguments.",
+                "It has [Reflect], so see the warnings of the build. " +
+                "A generic type needs an [assembly: Reflect(typeof(...))] for each set of type arguments.",
         });
     }
 

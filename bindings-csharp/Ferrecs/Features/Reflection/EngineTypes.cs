@@ -8,15 +8,12 @@ namespace Ferrecs.Reflection;
 /// </summary>
 internal static class EngineTypes
 {
-    private static readonly string[] s_spaces = ["Godot.", "Microsoft.Xna.Framework.", "Stride.Core.Mathematics."];
-
-    public static bool Has(Type type) =>
-        Array.Exists(s_spaces, space => $"{type.Namespace}.".StartsWith(space, StringComparison.Ordinal));
+    public static bool Has(Type type) => SchemaRules.IsEngine(type.Namespace);
 
     /// <summary>
     /// Whether a user's class derives from it. What it holds itself is the engine's, and is not saved.
     /// </summary>
-    public static bool IsResource(Type type) => type is { Namespace: "Godot", Name: "Resource" };
+    public static bool IsResource(Type type) => type.FullName == SchemaRules.GodotResource;
 
     /// <summary>
     /// The fields of an engine's struct of numbers under their public names, or null if they have those.

@@ -7,9 +7,7 @@ using Ferrecs.Reflection.Codecs;
 
 namespace Ferrecs.Reflection;
 
-/// <summary>
-/// Makes, by reflection, the codecs that the source generator would have declared. Their rules must stay the same.
-/// </summary>
+/// <summary>Makes, by reflection, the codecs that the source generator would have declared.</summary>
 [UnconditionalSuppressMessage("Trimming", "IL2026", Justification = Unreachable)]
 [UnconditionalSuppressMessage("Trimming", "IL2055", Justification = Unreachable)]
 [UnconditionalSuppressMessage("Trimming", "IL2060", Justification = Unreachable)]
@@ -24,11 +22,6 @@ internal static class Fallback
 {
     private const string Unreachable = "The feature switch is off in trimmed and ahead-of-time builds.";
 
-    /// <summary>
-    /// The most types in the name of one type. Only a generic type that expands without end has more.
-    /// </summary>
-    private const int MaxNameParts = 32;
-
     /// <summary>The trimmer replaces it with a constant, as <c>ILLink.Substitutions.xml</c> says.</summary>
     public static bool IsEnabled => RuntimeFeature.IsDynamicCodeSupported &&
         (!AppContext.TryGetSwitch("Ferrecs.RuntimeReflection", out bool on) || on);
@@ -36,33 +29,32 @@ internal static class Fallback
     public static ValueCodec<T> Describe<T>()
     {
         Type type = typeof(T);
-        Type? definition = type.IsGenericType ? type.GetGenericTypeDefinition() : null;
         Type[] arguments = type.GenericTypeArguments;
-        return CountNameParts(type) > MaxNameParts ? new OpaqueCodec<T>()
-            : type.IsSZArray && !IsPointer(type.GetElementType()!)
-            ? Instantiate<T>(typeof(ArrayCodec<>), [type.GetElementType()!])
-            : type.IsArray && type.GetArrayRank() > 1 && !IsPointer(type.GetElementType()!)
-            ? DescribeGrid<T>(type.GetElementType()!)
-            : definition == typeof(Queue<>) ? Instantiate<T>(typeof(QueueCodec<>), arguments)
-            : definition == typeof(Stack<>) ? Instantiate<T>(typeof(StackCodec<>), arguments)
-            : definition == typeof(List<>) ? Instantiate<T>(typeof(ListCodec<>), arguments)
-            : definition == typeof(HashSet<>) ? Instantiate<T>(typeof(SetCodec<>), arguments)
-            : definition == typeof(Nullable<>) ? Instantiate<T>(typeof(NullableCodec<>), arguments)
-            : definition == typeof(Dictionary<,>) ? Instantiate<T>(typeof(MapCodec<,>), arguments)
-            : type.GetCustomAttribute<InlineArrayAttribute>() is { } array ? DescribeInlineArray<T>(array.Length)
-            : IsOpaque(type) ? new OpaqueCodec<T>()
-            : type.IsAbstract || type == typeof(object) ? Instantiate<T>(typeof(AbstractCodec<>), [type])
-            : new CompositeCodec<T>(Constructor<T>(), static fields =>
+        return ShapeOf(type) switch
+        {
+            Shape.Array => Instantiate<T>(typeof(ArrayCodec<>), [type.GetElementType()!]),
+            Shape.Grid => DescribeGrid<T>(type.GetElementType()!),
+            Shape.Queue => Instantiate<T>(typeof(QueueCodec<>), arguments),
+            Shape.Stack => Instantiate<T>(typeof(StackCodec<>), arguments),
+            Shape.List => Instantiate<T>(typeof(ListCodec<>), arguments),
+            Shape.Set => Instantiate<T>(typeof(SetCodec<>), arguments),
+            Shape.Nullable => Instantiate<T>(typeof(NullableCodec<>), arguments),
+            Shape.Map => Instantiate<T>(typeof(MapCodec<,>), arguments),
+            Shape.InlineArray => DescribeInlineArray<T>(type.GetCustomAttribute<InlineArrayAttribute>()!.Length),
+            Shape.Abstract => Instantiate<T>(typeof(AbstractCodec<>), [type]),
+            Shape.Struct or Shape.Class => new CompositeCodec<T>(Constructor<T>(), static fields =>
             {
                 fields.Members.AddRange(Lineage(typeof(T)).Reverse().SelectMany(MembersOf));
                 fields.Construct = ConstructorWithParameters<T>(fields.Members);
-            });
+            }),
+            _ => new OpaqueCodec<T>(),
+        };
     }
 
     /// <summary>
     /// Whether a type is neither .NET's nor an engine's nor this library's, so its subtypes are searched for.
     /// </summary>
-    public static bool IsProgram(Type type) => !IsOffLimits(type) && !EngineTypes.Has(type);
+    public static bool IsProgram(Type type) => !SchemaRules.IsOffLimits(new Facts(type)) && !EngineTypes.Has(type);
 
     /// <summary>The types of an assembly that have objects of their own.</summary>
     public static Type[] InstantiableIn(Assembly assembly)
@@ -138,50 +130,26 @@ internal static class Fallback
     private static ValueCodec<T> Instantiate<T>(Type codec, Type[] arguments, params object?[] parameters) =>
         (ValueCodec<T>)Activator.CreateInstance(codec.MakeGenericType(arguments), parameters)!;
 
+    private static Shape ShapeOf(Type type) => type switch
+    {
+        _ when type.IsEnum || CountNameParts(type) > SchemaRules.MaxNameParts => Shape.Opaque,
+        { IsArray: true } when IsPointer(type.GetElementType()!) => Shape.Opaque,
+        { IsArray: true } => type.IsSZArray ? Shape.Array : type.GetArrayRank() > 1 ? Shape.Grid : Shape.Opaque,
+        { IsInterface: true } => Shape.Abstract,
+        _ => SchemaRules.ShapeOf(new Facts(type), () => Marks.Of(type) is not null),
+    };
+
     private static int CountNameParts(Type type) =>
-        1 + (type.HasElementType ? CountNameParts(
-            type.GetElementType()!) : type.GenericTypeArguments.Sum(CountNameParts));
+        1 + (type.HasElementType ? [type.GetElementType()!] : type.GenericTypeArguments).Sum(CountNameParts);
 
     private static bool IsPointer(Type type) => type.IsPointer || type.IsFunctionPointer;
 
-    /// <summary>
-    /// A class with a finalizer, such as an engine's node, owns something that its fields do not show.
-    /// </summary>
-    private static bool IsOpaque(Type type) =>
-        !type.IsInterface &&
-        (type.IsArray || type.IsEnum || EngineTypes.IsResource(type) || Lineage(type).Any(IsOffLimits) ||
-         (Lineage(type).Any(HasFinalizer) && Marks.Of(type) is null) ||
-         (IsUserResource(type) &&
-             (Lineage(type).Any(EngineTypes.Has) || (!type.IsAbstract && PlainConstructor(type) is null))));
-
-    private static bool HasFinalizer(Type type) =>
-        type.GetMethod("Finalize", Flattener.InstanceFields | BindingFlags.DeclaredOnly, []) is not null;
-
-    /// <summary>
-    /// Only its constructor can tie such an object to the engine, and the engine's subclasses hold hidden data.
-    /// </summary>
-    private static bool IsUserResource(Type type) =>
-        Lineage(type).LastOrDefault()?.BaseType is { } root && EngineTypes.IsResource(root);
-
     private static ConstructorInfo? PlainConstructor(Type type) => type.GetConstructor(Flattener.InstanceFields, []);
-
-    /// <summary>
-    /// The private fields of .NET's types and of this library's differ between versions, and wrong values in them can
-    /// corrupt memory.
-    /// </summary>
-    private static bool IsOffLimits(Type type) =>
-        type.Assembly == typeof(World).Assembly ||
-        (type.Namespace is { } space && (space == "System" || space.StartsWith("System.", StringComparison.Ordinal)) &&
-         !(type.IsValueType && type.IsAssignableTo(typeof(ITuple))));
 
     /// <summary>The type, and then its bases as far as they hold its data.</summary>
     private static IEnumerable<Type> Lineage(Type type)
     {
-        static bool IsRoot(Type type) =>
-            type == typeof(object) || type == typeof(ValueType) || type == typeof(Behavior) ||
-                EngineTypes.IsResource(type);
-
-        for (Type? next = type; next is not null && !IsRoot(next); next = next.BaseType)
+        for (Type? next = type; next is not null && !SchemaRules.IsRoot(new Facts(next).Name); next = next.BaseType)
         {
             yield return next;
         }
@@ -250,8 +218,8 @@ internal static class Fallback
     {
         static bool IsPassable(Type type) => !type.IsByRef && !type.IsByRefLike && !IsPointer(type);
 
-        ConstructorInfo? constructor = PlainConstructor(
-            typeof(T)) is not null || EngineTypes.Has(typeof(T)) || typeof(T).IsAssignableTo(typeof(ITuple)) ? null : (
+        bool needsNone = PlainConstructor(typeof(T)) is not null || EngineTypes.Has(typeof(T));
+        ConstructorInfo? constructor = needsNone || typeof(T).IsAssignableTo(typeof(ITuple)) ? null : (
             from candidate in typeof(T).GetConstructors(Flattener.InstanceFields)
             let parameters = candidate.GetParameters()
             where (candidate.IsPublic || candidate.IsAssembly) &&
@@ -285,5 +253,27 @@ internal static class Fallback
             _ => default!,
         };
         return arguments => arguments.Get(parameter.Name ?? "", declared);
+    }
+
+    private sealed class Facts(Type type) : ITypeFacts
+    {
+        public string Name => type.IsNested ? "" : $"{type.Namespace}.{type.Name}";
+
+        public string Namespace => type.Namespace ?? "";
+
+        public ITypeFacts? Base => type.BaseType is { } parent ? new Facts(parent) : null;
+
+        public bool IsOfFerrecs => type.Assembly == typeof(World).Assembly;
+
+        public bool IsValueType => type.IsValueType;
+
+        public bool IsAbstract => type.IsAbstract;
+
+        public bool IsInlineArray => type.IsDefined(typeof(InlineArrayAttribute));
+
+        public bool HasFinalizer =>
+            type.GetMethod("Finalize", Flattener.InstanceFields | BindingFlags.DeclaredOnly, []) is not null;
+
+        public bool HasPlainConstructor => PlainConstructor(type) is not null;
     }
 }
