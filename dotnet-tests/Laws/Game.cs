@@ -49,10 +49,10 @@ internal sealed class Game : IDisposable
             .ToDictionary(all => all.Key, all => all.Single()));
 
     /// <summary>All that is known of each entity, with no trace of handles or of the order of rows.</summary>
-    public List<string> Picture()
+    public string Picture()
     {
         Check();
-        return [.. World.Select(Describe).Order(StringComparer.Ordinal)];
+        return string.Join('\n', World.Select(Describe).Order(StringComparer.Ordinal));
     }
 
     /// <summary>Takes the present state as announced, after a silent restore.</summary>

@@ -165,7 +165,7 @@ public sealed class LawTests
     {
         World world = game.World;
         ulong stamp = world.NextStamp();
-        _ = world.Query<Stunned>().Not<Note>().Compile().Count + world.Stream<Serves>(Match.Any).Count();
+        _ = world.Query<Stunned>().Not<Note>().Compile().Count + world.Stream<Serves>(Match.Any).ToList().Count;
         _ = world.Query().With<Bounty>(bounty => bounty.Gold > 50).Count() + world.Stream<Decay>().Count;
         foreach (EntityChunk chunk in world.Stream<Cell>().Chunks())
         {

@@ -1,5 +1,5 @@
 /// Ferrecs 0.1.0: an archetype entity-component system, for C11 and C++ on 64-bit platforms. MIT licence.
-/// Written by `cargo xtask codegen` from ffi/src/capi. Edit that instead. The manual is docs/c-api.md.
+/// Written by `cargo xtask codegen` from core/src/c/exports. Edit that instead. The manual is docs/c-api.md.
 ///
 /// - A call that can fail gives a ferrecs_status, and ferrecs_last_error() has the text. A refused call changes nothing.
 ///   A call that gives a bool gives false for every failure.

@@ -1127,11 +1127,11 @@ internal static unsafe partial class Library
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void SceneHosted(nint scene, out HostedParts parts)
+    public static void SceneHosted(nint scene, out HostedContents parts)
     {
-        HostedParts partsOut = default;
+        HostedContents partsOut = default;
         Native.ferrecs_scene_hosted(scene, (nint)(&partsOut));
-        parts = (HostedParts)partsOut;
+        parts = (HostedContents)partsOut;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1258,11 +1258,11 @@ internal static unsafe partial class Library
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void SnapshotParts(nint native, out SnapshotParts parts)
+    public static void SnapshotContents(nint native, out SnapshotContents parts)
     {
-        SnapshotParts partsOut = default;
-        Native.ferrecs_snapshot_parts(native, (nint)(&partsOut));
-        parts = (SnapshotParts)partsOut;
+        SnapshotContents partsOut = default;
+        Native.ferrecs_snapshot_contents(native, (nint)(&partsOut));
+        parts = (SnapshotContents)partsOut;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

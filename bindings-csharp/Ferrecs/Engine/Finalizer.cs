@@ -11,6 +11,7 @@ internal static unsafe class Finalizer
     {
         try
         {
+            // SAFETY: only static methods have function pointers, and none is unloaded before its caller.
             release(owner);
         }
         catch (OutOfMemoryException)

@@ -23,5 +23,6 @@ internal static unsafe class SlotTable
     /// <summary>An entity's entry in the table at an address. Its entries are references.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static T Entry<T>(nint table, Entity entity) where T : class? =>
+        // SAFETY: the address is of a pinned table that has an entry for each of the 256 slots.
         Unsafe.Add(ref Unsafe.AsRef<T>((void*)table), (nuint)entity.Slot);
 }

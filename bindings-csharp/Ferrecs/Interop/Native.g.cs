@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xb1d53857c4d228e4;
+    public const ulong ApiHash = 0x92a7d63d5ceefe4f;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -357,8 +357,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_parts")]
-    public static partial void ferrecs_snapshot_parts(IntPtr native, IntPtr parts);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_contents")]
+    public static partial void ferrecs_snapshot_contents(IntPtr native, IntPtr parts);
 
 
 
@@ -999,13 +999,13 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_parts")]
-    public static partial void ferrecs_snapshot_parts(IntPtr native, ref SnapshotParts parts);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_contents")]
+    public static partial void ferrecs_snapshot_contents(IntPtr native, ref SnapshotContents parts);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_hosted")]
-    public static partial void ferrecs_scene_hosted(IntPtr scene, ref HostedParts parts);
+    public static partial void ferrecs_scene_hosted(IntPtr scene, ref HostedContents parts);
 
 
 
@@ -2717,7 +2717,7 @@ internal partial struct HostCalls
 
 
 
-internal partial struct SnapshotParts
+internal partial struct SnapshotContents
 {
     public required IntPtr cells;
     public required IntPtr links;
@@ -2733,7 +2733,7 @@ internal partial struct SnapshotParts
 
 
 [NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct SnapshotParts
+internal partial struct SnapshotContents
 {
 
     [StructLayout(LayoutKind.Sequential)]
@@ -2752,9 +2752,9 @@ internal partial struct SnapshotParts
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
-        internal SnapshotParts ToManaged()
+        internal SnapshotContents ToManaged()
         {
-            var _managed = default(SnapshotParts);
+            var _managed = default(SnapshotContents);
             _managed.cells = cells;
             _managed.links = links;
             _managed.graph = graph;
@@ -2810,27 +2810,27 @@ internal partial struct SnapshotParts
 
     public override string ToString()
     {
-        return "SnapshotParts { ... }";
+        return "SnapshotContents { ... }";
     }
 
-    [CustomMarshaller(typeof(SnapshotParts), MarshalMode.Default, typeof(Marshaller))]
+    [CustomMarshaller(typeof(SnapshotContents), MarshalMode.Default, typeof(Marshaller))]
     private struct MarshallerMeta { }
     internal ref struct Marshaller
     {
-        private SnapshotParts _managed;
+        private SnapshotContents _managed;
         private Unmanaged _unmanaged;
 
-        public Marshaller(SnapshotParts managed) { _managed = managed; }
+        public Marshaller(SnapshotContents managed) { _managed = managed; }
 
         public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
-        public void FromManaged(SnapshotParts managed) { _managed = managed; }
+        public void FromManaged(SnapshotContents managed) { _managed = managed; }
 
         public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
-        public SnapshotParts ToManaged() { return _unmanaged.ToManaged(); }
+        public SnapshotContents ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -3150,7 +3150,7 @@ internal partial struct NativeStats
 
 
 
-internal partial struct HostedParts
+internal partial struct HostedContents
 {
     public required IntPtr graph;
     public required IntPtr values;
@@ -3162,7 +3162,7 @@ internal partial struct HostedParts
 
 
 [NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct HostedParts
+internal partial struct HostedContents
 {
 
     [StructLayout(LayoutKind.Sequential)]
@@ -3177,9 +3177,9 @@ internal partial struct HostedParts
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
-        internal HostedParts ToManaged()
+        internal HostedContents ToManaged()
         {
-            var _managed = default(HostedParts);
+            var _managed = default(HostedContents);
             _managed.graph = graph;
             _managed.values = values;
             _managed.length = length;
@@ -3223,27 +3223,27 @@ internal partial struct HostedParts
 
     public override string ToString()
     {
-        return "HostedParts { ... }";
+        return "HostedContents { ... }";
     }
 
-    [CustomMarshaller(typeof(HostedParts), MarshalMode.Default, typeof(Marshaller))]
+    [CustomMarshaller(typeof(HostedContents), MarshalMode.Default, typeof(Marshaller))]
     private struct MarshallerMeta { }
     internal ref struct Marshaller
     {
-        private HostedParts _managed;
+        private HostedContents _managed;
         private Unmanaged _unmanaged;
 
-        public Marshaller(HostedParts managed) { _managed = managed; }
+        public Marshaller(HostedContents managed) { _managed = managed; }
 
         public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
-        public void FromManaged(HostedParts managed) { _managed = managed; }
+        public void FromManaged(HostedContents managed) { _managed = managed; }
 
         public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
-        public HostedParts ToManaged() { return _unmanaged.ToManaged(); }
+        public HostedContents ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

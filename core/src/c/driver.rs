@@ -20,7 +20,7 @@ impl Callbacks {
 impl Driver for Callbacks {
     type Error = Box<Refusal>;
 
-    fn step<T>(&mut self, work: impl FnOnce(&mut World) -> crate::Result<T>) -> Result<T> {
+    fn visit<T>(&mut self, work: impl FnOnce(&mut World) -> crate::Result<T>) -> Result<T> {
         self.0.read(|context| Ok(work(context.world)?))
     }
 

@@ -12,7 +12,7 @@ use crate::tooling::Fault;
 use crate::tooling::explorer::{Explorer, Options, Write};
 use crate::tooling::wire::Graph;
 
-/// A server. Dropping it waits for its thread, so that is done outside steps.
+/// A server. Dropping it waits for its thread, so that is done outside visits.
 pub struct Exploring {
     explorer: Explorer,
     has_requests: Arc<AtomicBool>,
@@ -54,7 +54,7 @@ impl Context<'_> {
         Ok(self.kept.exploring.insert(Exploring { explorer, has_requests }).explorer.address())
     }
 
-    /// Takes the explorer, if there is one, to be dropped after the step.
+    /// Takes the explorer, if there is one, to be dropped after the visit.
     pub fn take_explorer(&mut self) -> Option<Exploring> {
         self.kept.exploring.take()
     }

@@ -50,7 +50,7 @@ pub(super) struct Slot {
     entry: Option<Box<Entry>>,
 }
 
-/// By the slot in the world's entity handles. A step holds the mutex, so threads take turns.
+/// By the slot in the world's entity handles. A visit holds the mutex, so threads take turns.
 static SLOTS: [Mutex<Slot>; 256] = [const { Mutex::new(Slot { serial: 0, entry: None }) }; 256];
 
 impl Slot {
@@ -117,20 +117,20 @@ impl Handle {
         if world.member(kind, number) == self { Ok(number) } else { Err(kind.stale()) }
     }
 
-    /// Takes a step that raises no event and queues nothing.
+    /// Takes a visit that raises no event and queues nothing.
     #[inline]
     pub fn read<T>(self, work: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
-        self.step(false, work)
+        self.visit(false, work)
     }
 
-    /// Takes a step, and then, if the world is unlocked, applies its queue and calls its observers.
+    /// Takes a visit, and then, if the world is unlocked, applies its queue and calls its observers.
     #[inline]
     pub fn change<T>(self, work: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
-        self.step(true, work)
+        self.visit(true, work)
     }
 
     #[inline]
-    fn step<T>(self, changes: bool, work: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
+    fn visit<T>(self, changes: bool, work: impl FnOnce(&mut Context) -> Result<T>) -> Result<T> {
         let mut slot = self.slot();
         let Entry { owner, kept, .. } = slot.entry(self)?;
         match owner {

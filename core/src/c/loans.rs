@@ -1,6 +1,6 @@
 //! Worlds that belong to another host, which lends them to C.
 //!
-//! The lender keeps its own guard, journal and observers, so each step runs inside a call to it. Its guard is
+//! The lender keeps its own guard, journal and observers, so each visit runs inside a call to it. Its guard is
 //! always taken before the slot's mutex.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -81,7 +81,7 @@ impl Context<'_> {
         self.loan = self.loan.map(|locks| locks + 1);
     }
 
-    /// The step has to be a `change`.
+    /// The visit has to be a `change`.
     pub(super) fn release_lock(&mut self) {
         match &mut self.loan {
             Some(locks) => *locks -= 1,

@@ -1,8 +1,8 @@
 //! Worlds as C programs see them. Like `host`, this is not stable Rust API: `ferrecs.h` is the promise.
 //!
 //! `exports` turns pointers into references. C can pass anything, so the rest checks every handle, id and size.
-//! A call is a series of steps. Each step has the
-//! world to itself as a [`Context`], and callbacks run between steps, when nothing is borrowed.
+//! A call is a series of visits. Each visit has the
+//! world to itself as a [`Context`], and callbacks run between visits, when nothing is borrowed.
 
 mod catalog;
 mod cursors;
@@ -59,13 +59,13 @@ struct Kept {
     waiting: u32,
 }
 
-/// A world, for the length of one step.
+/// A world, for the length of one visit.
 pub struct Context<'a> {
     /// The core.
     pub world: &'a mut World,
     kept: &'a mut Kept,
     handle: Handle,
-    /// In a lent world, the locks that this step has taken, less those that the lender has to release.
+    /// In a lent world, the locks that this visit has taken, less those that the lender has to release.
     loan: Option<i32>,
 }
 

@@ -23,7 +23,7 @@ pub struct Notification {
     pub value: *const u8,
 }
 
-/// An observer's code. Dropping it may run code too, so the last reference is never dropped inside a step.
+/// An observer's code. Dropping it may run code too, so the last reference is never dropped inside a visit.
 pub type ObserverCallback = Arc<dyn Fn(&Notification) -> Result<()> + Send + Sync>;
 
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl Context<'_> {
         Ok(self.world.enable_observer(self.observer(observer)?, enabled)?)
     }
 
-    /// Removes an observer, and gives its callback to be dropped after the step.
+    /// Removes an observer, and gives its callback to be dropped after the visit.
     pub fn remove_observer(&mut self, observer: Handle) -> Result<Option<ObserverCallback>> {
         let number = self.observer(observer)?;
         self.world.drop_observer(number)?;

@@ -28,7 +28,7 @@ pub enum Refusal {
     Tool(Fault),
 }
 
-/// The result of a call from C. The refusal is boxed, which keeps the result of each step small.
+/// The result of a call from C. The refusal is boxed, which keeps the result of each visit small.
 pub type Result<T> = std::result::Result<T, Box<Refusal>>;
 
 impl Refusal {

@@ -1,6 +1,6 @@
 //! Snapshots that C holds by number. They belong to no world, and may outlive the one that they are of.
 //!
-//! A snapshot's mutex is taken inside a step or outside any, and never held across a callback.
+//! A snapshot's mutex is taken inside a visit or outside any, and never held across a callback.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

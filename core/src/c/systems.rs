@@ -14,7 +14,7 @@ use crate::runtime::{Phase, Start, SystemId, SystemStats, Turn};
 use crate::world::Driver;
 
 /// A system's code, which is given a chunk and the seconds that its run covers. Dropping it may run code too, so the
-/// last reference is never dropped inside a step.
+/// last reference is never dropped inside a visit.
 pub type SystemCallback = Arc<dyn Fn(&Chunk, f64) -> Result<()> + Send + Sync>;
 
 pub(super) struct System {
@@ -106,7 +106,7 @@ impl Context<'_> {
         if self.kept.systems.contains_key(&id) { Ok(id) } else { Err(Kind::System.stale()) }
     }
 
-    /// Removes a system, and gives its callback to be dropped after the step.
+    /// Removes a system, and gives its callback to be dropped after the visit.
     pub fn remove_system(&mut self, system: Handle) -> Result<Option<SystemCallback>> {
         let id = self.system(system)?;
         self.world.drop_system(id)?;

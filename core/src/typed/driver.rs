@@ -32,7 +32,7 @@ impl Closures<'_> {
 impl Driver for Closures<'_> {
     type Error = Error;
 
-    fn step<T>(&mut self, work: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
+    fn visit<T>(&mut self, work: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
         work(self.world)
     }
 

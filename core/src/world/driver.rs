@@ -5,11 +5,11 @@ use std::time::Instant;
 use super::{Firing, World};
 use crate::runtime::{Start, Turn};
 
-/// Reaches a world one step at a time, and calls the program's code between steps.
+/// Reaches a world one visit at a time, and calls the program's code between visits.
 pub(crate) trait Driver {
     type Error;
 
-    fn step<T>(&mut self, work: impl FnOnce(&mut World) -> crate::Result<T>) -> Result<T, Self::Error>;
+    fn visit<T>(&mut self, work: impl FnOnce(&mut World) -> crate::Result<T>) -> Result<T, Self::Error>;
 
     /// Calls an observer. The world is locked for it.
     fn call_observer(&mut self, firing: Firing) -> Result<(), Self::Error>;
@@ -25,10 +25,10 @@ pub(crate) trait Driver {
     /// Applies the queue and calls the observers. A failed change is reported before a failed observer.
     fn flush(&mut self) -> Result<(), Self::Error> {
         let mut observed = Ok(());
-        let mut due = self.step(World::advance)?;
+        let mut due = self.visit(World::advance)?;
         while let Some(firing) = due {
             observed = observed.and(self.call_observer(firing));
-            due = self.step(|world| {
+            due = self.visit(|world| {
                 world.release_lock();
                 world.advance()
             })?;
@@ -38,22 +38,22 @@ pub(crate) trait Driver {
 
     /// Runs systems until the first one fails. Gives false once `quit` has been called.
     fn run(&mut self, start: Start, seconds: f64) -> Result<bool, Self::Error> {
-        if !self.step(|world| world.begin_run(start, seconds))? {
+        if !self.visit(|world| world.begin_run(start, seconds))? {
             return Ok(false);
         }
         let mut outcome = if matches!(start, Start::Frame) { self.start_frame() } else { Ok(()) };
         while outcome.is_ok()
-            && let Some(mut turn) = self.step(|world| Ok(world.next_turn()))?
+            && let Some(mut turn) = self.visit(|world| Ok(world.next_turn()))?
         {
             let began = Instant::now();
             outcome = self.call_system(&mut turn);
             turn.nanoseconds = began.elapsed().as_nanos() as u64;
-            self.step(|world| {
+            self.visit(|world| {
                 world.runtime.record_turn(&turn);
                 Ok(())
             })?;
         }
-        let quit = self.step(|world| {
+        let quit = self.visit(|world| {
             world.runtime.end_run();
             Ok(world.runtime.frame.quit)
         })?;

@@ -6,6 +6,8 @@
 mod archetypes;
 #[cfg(feature = "host")]
 mod audit;
+#[cfg(all(test, feature = "host"))]
+mod bounds;
 mod bulk;
 mod callbacks;
 #[cfg(feature = "host")]

@@ -110,7 +110,7 @@ pub struct DueValue {
 /// What the caller has to make of a scene. It is good until the scene is freed or listed again.
 #[ffi]
 #[derive(Clone, Copy)]
-pub struct HostedParts {
+pub struct HostedContents {
     /// The graph of the scene's values, which the caller may change.
     pub graph: *mut u8,
     /// The values.
@@ -286,7 +286,7 @@ pub fn ferrecs_scene_texts(scene: &NativeScene, warnings: Flag, texts: &mut Owne
 
 /// Lists what the caller has to make.
 #[ffi]
-pub fn ferrecs_scene_hosted(scene: &mut NativeScene, parts: &mut HostedParts) {
+pub fn ferrecs_scene_hosted(scene: &mut NativeScene, parts: &mut HostedContents) {
     let position = |position: Option<u32>| position.map_or(-1, u32::cast_signed);
     let listed = scene.scene.hosted().map(|value| HostedValue {
         start: value.value.start,
@@ -301,7 +301,7 @@ pub fn ferrecs_scene_hosted(scene: &mut NativeScene, parts: &mut HostedParts) {
     let (links, names_entities) = (scene.scene.links() as u32, scene.scene.hosts_entities().into());
     let (values, count, graph) = (scene.hosted.as_ptr(), scene.hosted.len() as u32, scene.scene.graph());
     *parts =
-        HostedParts { graph: graph.as_mut_ptr(), values, length: graph.len() as u32, count, links, names_entities };
+        HostedContents { graph: graph.as_mut_ptr(), values, length: graph.len() as u32, count, links, names_entities };
 }
 
 /// Refuses keys, which are as for `ferrecs_scene_fill`, that would give an entity one link twice.

@@ -25,7 +25,7 @@ super::exports!(
     ferrecs_snapshot_to_bytes,
     ferrecs_snapshot_prepare,
     ferrecs_snapshot_restore,
-    ferrecs_snapshot_parts,
+    ferrecs_snapshot_contents,
     ferrecs_begin_replacement,
     ferrecs_end_replacement,
     ferrecs_announce_all,
@@ -118,7 +118,7 @@ pub struct SnapshotValues {
 /// The caller's share of a snapshot. It is readable until the snapshot is next captured, prepared or listed.
 #[ffi]
 #[derive(Clone, Copy)]
-pub struct SnapshotParts {
+pub struct SnapshotContents {
     /// The columns, and then the resources.
     pub cells: *const SnapshotCells,
     /// The keys.
@@ -264,7 +264,7 @@ pub fn ferrecs_snapshot_restore(
 
 /// Lists the caller's share of a snapshot.
 #[ffi]
-pub fn ferrecs_snapshot_parts(native: &mut NativeSnapshot, parts: &mut SnapshotParts) {
+pub fn ferrecs_snapshot_contents(native: &mut NativeSnapshot, parts: &mut SnapshotContents) {
     let NativeSnapshot { snapshot, cells, links, tracked, .. } = native;
     cells.clear();
     links.clear();
@@ -279,7 +279,7 @@ pub fn ferrecs_snapshot_parts(native: &mut NativeSnapshot, parts: &mut SnapshotP
         }));
     });
     let (graph, graph_length) = snapshot.graph().map(|own| (own.as_mut_ptr(), own.len() as u32)).unwrap_or_default();
-    *parts = SnapshotParts {
+    *parts = SnapshotContents {
         graph,
         graph_length,
         tracked: tracked.as_ptr(),

@@ -27,6 +27,7 @@ internal static class KernelChecks
     /// <summary>Checks that no lane of <paramref name="min"/> is greater than that of <paramref name="max"/>.</summary>
     public static unsafe void Limits(LaneLayout layout, void* min, void* max)
     {
+        // SAFETY: both point to a component of this layout, which is `Count` lanes of its type.
         int lane = layout.Type switch
         {
             LaneType.F32 => FirstGreater((float*)min, (float*)max, layout.Count),
@@ -75,6 +76,7 @@ internal static class KernelChecks
     private static unsafe int FirstGreater<T>(T* left, T* right, int count)
         where T : unmanaged, INumber<T>
     {
+        // SAFETY: the caller has `count` lanes behind each pointer.
         for (int lane = 0; lane < count; lane++)
         {
             if (Unsafe.ReadUnaligned<T>(left + lane) > Unsafe.ReadUnaligned<T>(right + lane))

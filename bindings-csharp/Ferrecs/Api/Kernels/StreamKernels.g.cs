@@ -32,6 +32,7 @@ public static class StreamKernels
         where C0 : unmanaged
     {
         KernelChecks.Components<C0, C0>(Kernel.Clamp);
+        // SAFETY: both limits are parameters, which stay in place until the call has run.
         KernelChecks.Limits(Lanes<C0>.Layout, &min, &max);
         var call = new KernelCall(Kernel.Clamp, Lanes<C0>.Type, Lanes<C0>.Count) { Min = &min, Max = &max };
         call.Run(stream.View, null);
@@ -102,6 +103,7 @@ public static class StreamKernels
         where C0 : unmanaged
     {
         KernelChecks.Components<C0, C0>(Kernel.Clamp);
+        // SAFETY: both limits are parameters, which stay in place until the call has run.
         KernelChecks.Limits(Lanes<C0>.Layout, &min, &max);
         var call = new KernelCall(Kernel.Clamp, Lanes<C0>.Type, Lanes<C0>.Count) { Min = &min, Max = &max };
         call.Run(stream.View, stream.StreamFilter);
@@ -171,6 +173,7 @@ public static class StreamKernels
         where C0 : unmanaged
     {
         KernelChecks.Components<C0, C0>(kernel);
+        // SAFETY: the kernel writes one C0 to this local, which stays in place until the call has run.
         C0 result;
         var call = new KernelCall(kernel, Lanes<C0>.Type, Lanes<C0>.Count) { Result = &result };
         if (call.Run(view, filter) == 0 && kernel != Kernel.Sum)

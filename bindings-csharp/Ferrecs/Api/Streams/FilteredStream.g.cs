@@ -67,6 +67,7 @@ public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> wh
     /// <summary>Visits the rows that pass with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0>
     {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
         var borrowed = new Borrowed<TAction>(ref action);
         RunFor(new ActionRows<TAction, C0>(&borrowed));
     }
@@ -216,6 +217,7 @@ public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0,
     /// <summary>Visits the rows that pass with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1>
     {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
         var borrowed = new Borrowed<TAction>(ref action);
         RunFor(new ActionRows<TAction, C0, C1>(&borrowed));
     }
@@ -385,6 +387,7 @@ public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity,
     /// <summary>Visits the rows that pass with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2>
     {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
         var borrowed = new Borrowed<TAction>(ref action);
         RunFor(new ActionRows<TAction, C0, C1, C2>(&borrowed));
     }
@@ -560,6 +563,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Ent
     /// <summary>Visits the rows that pass with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3>
     {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
         var borrowed = new Borrowed<TAction>(ref action);
         RunFor(new ActionRows<TAction, C0, C1, C2, C3>(&borrowed));
     }
@@ -748,6 +752,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<
     /// <summary>Visits the rows that pass with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4>
     {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
         var borrowed = new Borrowed<TAction>(ref action);
         RunFor(new ActionRows<TAction, C0, C1, C2, C3, C4>(&borrowed));
     }

@@ -121,6 +121,7 @@ internal readonly struct UniformEntityRows<U, C0>(U uniform, UniformEntityCompon
 internal readonly unsafe struct ActionRows<TAction, C0>(Borrowed<TAction>* borrowed)
     : IRows<C0> where TAction : struct, IAction<C0>
 {
+    // SAFETY: `borrowed` is a local of the For that made this, and that call has not returned.
     public void Visit(in EntityRef entity, ref C0 c0) => borrowed->Value.Run(ref c0);
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct => Loop(ref borrowed->Value, ref cursor);
@@ -359,6 +360,7 @@ internal readonly struct UniformEntityRows<U, C0, C1>(U uniform, UniformEntityCo
 internal readonly unsafe struct ActionRows<TAction, C0, C1>(Borrowed<TAction>* borrowed)
     : IRows<C0, C1> where TAction : struct, IAction<C0, C1>
 {
+    // SAFETY: `borrowed` is a local of the For that made this, and that call has not returned.
     public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1) => borrowed->Value.Run(ref c0, ref c1);
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct => Loop(ref borrowed->Value, ref cursor);
@@ -603,6 +605,7 @@ internal readonly struct UniformEntityRows<U, C0, C1, C2>(U uniform, UniformEnti
 internal readonly unsafe struct ActionRows<TAction, C0, C1, C2>(Borrowed<TAction>* borrowed)
     : IRows<C0, C1, C2> where TAction : struct, IAction<C0, C1, C2>
 {
+    // SAFETY: `borrowed` is a local of the For that made this, and that call has not returned.
     public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2) => borrowed->Value.Run(ref c0, ref c1, ref c2);
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct => Loop(ref borrowed->Value, ref cursor);
@@ -853,6 +856,7 @@ internal readonly struct UniformEntityRows<U, C0, C1, C2, C3>(U uniform, Uniform
 internal readonly unsafe struct ActionRows<TAction, C0, C1, C2, C3>(Borrowed<TAction>* borrowed)
     : IRows<C0, C1, C2, C3> where TAction : struct, IAction<C0, C1, C2, C3>
 {
+    // SAFETY: `borrowed` is a local of the For that made this, and that call has not returned.
     public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3) => borrowed->Value.Run(ref c0, ref c1, ref c2, ref c3);
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct => Loop(ref borrowed->Value, ref cursor);
@@ -1109,6 +1113,7 @@ internal readonly struct UniformEntityRows<U, C0, C1, C2, C3, C4>(U uniform, Uni
 internal readonly unsafe struct ActionRows<TAction, C0, C1, C2, C3, C4>(Borrowed<TAction>* borrowed)
     : IRows<C0, C1, C2, C3, C4> where TAction : struct, IAction<C0, C1, C2, C3, C4>
 {
+    // SAFETY: `borrowed` is a local of the For that made this, and that call has not returned.
     public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4) => borrowed->Value.Run(ref c0, ref c1, ref c2, ref c3, ref c4);
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct => Loop(ref borrowed->Value, ref cursor);

@@ -37,6 +37,7 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
     /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0>
     {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
         var borrowed = new Borrowed<TAction>(ref action);
         RunFor(new ActionRows<TAction, C0>(&borrowed), 0);
     }
@@ -177,6 +178,7 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
     /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1>
     {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
         var borrowed = new Borrowed<TAction>(ref action);
         RunFor(new ActionRows<TAction, C0, C1>(&borrowed), 0);
     }
@@ -334,6 +336,7 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
     /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2>
     {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
         var borrowed = new Borrowed<TAction>(ref action);
         RunFor(new ActionRows<TAction, C0, C1, C2>(&borrowed), 0);
     }
@@ -494,6 +497,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
     /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3>
     {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
         var borrowed = new Borrowed<TAction>(ref action);
         RunFor(new ActionRows<TAction, C0, C1, C2, C3>(&borrowed), 0);
     }
@@ -664,6 +668,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
     /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
     public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4>
     {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
         var borrowed = new Borrowed<TAction>(ref action);
         RunFor(new ActionRows<TAction, C0, C1, C2, C3, C4>(&borrowed), 0);
     }

@@ -128,8 +128,9 @@ internal abstract partial class ComponentType
     public override string ToString() => Type.Name;
 
     private static ComponentType? OfPlugIn(long key) =>
-        s_ofPlugIns.TryGetValue(
-            key, out WeakReference<ComponentType>? weak) && weak.TryGetTarget(out ComponentType? type) ? type : null;
+        s_ofPlugIns.TryGetValue(key, out var weak) && weak.TryGetTarget(out ComponentType? type)
+            ? type
+            : null;
 
     private static ComponentType? FindNumber(int number) => Volatile.Read(ref s_byNumber)[number] ?? OfPlugIn(number);
 

@@ -38,8 +38,9 @@ internal static class ColumnCache<T>
             ulong archetype = ArchetypeOf(
                 ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(records), (uint)entity.Index), entity);
             byte[] answers = SlotTable.Entry<byte[]>(s_answersAt, entity);
-            if (archetype < (uint)answers.Length && Unsafe.Add(
-                ref MemoryMarshal.GetArrayDataReference(answers), (nuint)archetype) - 1 is >= 0 and int answer)
+            if (archetype < (uint)answers.Length &&
+                Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(answers), (nuint)archetype) - 1
+                    is >= 0 and int answer)
             {
                 return Unsafe.BitCast<byte, bool>((byte)answer);
             }

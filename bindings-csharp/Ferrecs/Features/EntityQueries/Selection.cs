@@ -179,7 +179,7 @@ internal sealed class Selection
         return true;
     }
 
-    private unsafe bool ScanArea<TSink>(
+    private bool ScanArea<TSink>(
         Archetype archetype, ReadOnlySpan<Entity> entities, RowTester? tester, Area area, ref TSink sink)
         where TSink : struct, ISink
     {

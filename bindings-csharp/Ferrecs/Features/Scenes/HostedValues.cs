@@ -19,7 +19,7 @@ internal sealed unsafe class HostedValues
     public HostedValues(nint scene)
     {
         // SAFETY: the list and the graph stay as they are until the scene is freed.
-        Library.SceneHosted(scene, out HostedParts parts);
+        Library.SceneHosted(scene, out HostedContents parts);
         _listed = (HostedValue*)parts.values;
         (_objects, _namesEntities) = (new ObjectReader(parts.graph, (int)parts.length), parts.names_entities != 0);
         (_rows, Links) = (new int[parts.count], new Match[parts.links]);

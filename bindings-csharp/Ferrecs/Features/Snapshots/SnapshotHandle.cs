@@ -15,7 +15,7 @@ internal sealed unsafe class SnapshotHandle
     /// <summary>
     /// SAFETY: the core keeps these lists as they are until the snapshot's next call, which lists them anew.
     /// </summary>
-    private SnapshotParts _parts;
+    private SnapshotContents _parts;
     private Match[] _links = [];
     private ulong[] _keys = [];
     private long _pressure;
@@ -64,7 +64,7 @@ internal sealed unsafe class SnapshotHandle
     /// <summary>Fetches the lists from the core, after each call that may have changed them.</summary>
     public void List()
     {
-        Library.SnapshotParts(Handle, out SnapshotParts parts);
+        Library.SnapshotContents(Handle, out SnapshotContents parts);
         _parts = parts;
         if (parts.link_count > _keys.Length)
         {

@@ -46,18 +46,18 @@ pub(super) unsafe fn array<'a, T>(first: *const T, count: usize, name: &str) -> 
     if count > isize::MAX as usize / size_of::<T>() {
         return Err(Refusal::Size(format!("`{name}` cannot be {count} long; pass its real length")).into());
     }
-    // SAFETY: the module's contract.
+    // SAFETY: `first` is not null, the length fits an `isize`, and the caller vouches for `count` values.
     if first.is_null() { Err(null(name)) } else { Ok(unsafe { std::slice::from_raw_parts(first, count) }) }
 }
 
 pub(super) unsafe fn optional_text<'a>(text: *const c_char, name: &str) -> Result<Option<&'a str>> {
-    // SAFETY: the module's contract.
+    // SAFETY: `text` is not null here, and the caller vouches for its terminating zero.
     let text = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_str());
     text.transpose().map_err(|_| Refusal::argument(format!("`{name}` is not UTF-8; convert it first")))
 }
 
 pub(super) unsafe fn text<'a>(text: *const c_char, name: &str) -> Result<&'a str> {
-    // SAFETY: the module's contract.
+    // SAFETY: the caller vouches that `text` ends in a zero, unless null.
     unsafe { optional_text(text, name) }?.ok_or_else(|| null(name))
 }
 
@@ -67,12 +67,12 @@ pub(super) struct Out<T>(Option<NonNull<T>>);
 impl<T> Out<T> {
     /// A result that the caller may do without.
     pub(super) unsafe fn optional(place: *mut T) -> Self {
-        // SAFETY: the module's contract.
+        // SAFETY: `place` is not null here, and the caller vouches for room for one `T`.
         Self(NonNull::new(place).inspect(|place| unsafe { place.write_bytes(0, 1) }))
     }
 
     pub(super) unsafe fn required(place: *mut T, name: &str) -> Result<Self> {
-        // SAFETY: the module's contract.
+        // SAFETY: the caller vouches for room for one `T`, which is all that `optional` asks.
         if place.is_null() { Err(null(name)) } else { Ok(unsafe { Self::optional(place) }) }
     }
 
@@ -95,7 +95,7 @@ pub(super) struct ListOut<T> {
 
 impl<T> ListOut<T> {
     pub(super) unsafe fn new(first: *mut T, capacity: usize, count: *mut usize) -> Result<Self> {
-        // SAFETY: the module's contract.
+        // SAFETY: the caller vouches that `count` has room for one result, unless null.
         let count = unsafe { Out::required(count, "count") }?;
         if first.is_null() && capacity > 0 { Err(null("list")) } else { Ok(Self { first, capacity, count }) }
     }
@@ -116,7 +116,7 @@ pub(super) unsafe fn copy_value(from: *const c_void, to: *mut c_void, size: usiz
     if size > 0 && (from.is_null() || to.is_null()) {
         return Err(null("value"));
     }
-    // SAFETY: the module's contract, and a copy of no bytes reads and writes nothing.
+    // SAFETY: the caller vouches for `size` bytes at each pointer, and a copy of no bytes touches neither.
     unsafe { to.copy_from(from, size) };
     Ok(())
 }

@@ -61,7 +61,7 @@ pub unsafe extern "C" fn ferrecs_component(
     schema: *const ferrecs_schema,
     id: *mut ferrecs_id,
 ) -> ferrecs_status {
-    // SAFETY: the module's contract.
+    // SAFETY: C vouches that `id` has room for one result and `name` ends in a zero, unless null.
     call(|| unsafe {
         let (id, name) = (Out::optional(id), text(name, "name")?);
         let describe = schema.as_ref().map(|schema| move |first| describe(name, size, schema, first));
@@ -79,7 +79,7 @@ pub unsafe extern "C" fn ferrecs_component_find(
     id: *mut ferrecs_id,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `id` has room for one result and `name` ends in a zero, unless null.
         let (id, name) = unsafe { (Out::required(id, "id")?, text(name, "name")?) };
         handle(world).find(name, size).map(|found| id.set(found.into()))
     })
@@ -93,7 +93,7 @@ pub unsafe extern "C" fn ferrecs_tag(
     id: *mut ferrecs_id,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `id` has room for one result and `name` ends in a zero, unless null.
         let (id, name) = unsafe { (Out::required(id, "id")?, text(name, "name")?) };
         handle(world).tag(name).map(|tag| id.set(tag.into()))
     })
@@ -107,7 +107,7 @@ pub unsafe extern "C" fn ferrecs_id_name(
     name: *mut *mut c_char,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `name` has room for one result, unless null.
         let name = unsafe { Out::required(name, "name") }?;
         give(handle(world).read(|context| context.id_name(id.into()))?.as_bytes()).map(|text| name.set(text))
     })

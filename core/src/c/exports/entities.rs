@@ -29,7 +29,7 @@ pub struct ferrecs_value {
 }
 
 pub(super) unsafe fn value_of<'a>(id: ferrecs_id, value: *const c_void, size: usize) -> Result<Value<'a>> {
-    // SAFETY: the module's contract.
+    // SAFETY: C vouches that `value` has `size` bytes, unless null.
     Ok((id.into(), unsafe { array(value.cast(), size, "value") }?))
 }
 
@@ -43,7 +43,7 @@ pub unsafe extern "C" fn ferrecs_spawn(
 ) -> ferrecs_status {
     // A value may point at `entity`, so that is written last.
     let mut spawned = 0;
-    // SAFETY: the module's contract.
+    // SAFETY: C vouches for `value_count` values and for `entity`, and `spawned` has room for the one result.
     unsafe {
         let status = ferrecs_spawn_many(world, values, value_count, 1, &raw mut spawned);
         Out::optional(entity).set(spawned);
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn ferrecs_duplicate(
     copy: *mut ferrecs_entity,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `copy` has room for one result, unless null.
         let (copy, original) = (unsafe { Out::optional(copy) }, Entity::from_raw(entity));
         check_flags(flags, FERRECS_DUPLICATE_DESCENDANTS)?;
         handle(world).change(|context| context.duplicate(original, flags != 0).map(|made| copy.set(made.to_raw())))
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn ferrecs_add(
     size: usize,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `value` has `size` bytes, unless null.
         let value = unsafe { value_of(id, value, size) }?;
         handle(world).change(|context| context.store(Entity::from_raw(entity), value, Conflict::Refuse))
     })
@@ -129,7 +129,7 @@ pub unsafe extern "C" fn ferrecs_set(
     size: usize,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `value` has `size` bytes, unless null.
         let value = unsafe { value_of(id, value, size) }?;
         handle(world).change(|context| context.store(Entity::from_raw(entity), value, Conflict::Replace))
     })
@@ -176,7 +176,7 @@ pub unsafe extern "C" fn ferrecs_ref(
     value: *mut *mut c_void,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `value` has room for one result, unless null.
         let (value, entity) = (unsafe { Out::required(value, "value") }?, Entity::from_raw(entity));
         handle(world).read(|context| context.locate(entity, id.into(), size, true)).map(|at| value.set(at.cast()))
     })
@@ -192,7 +192,7 @@ pub unsafe extern "C" fn ferrecs_components(
     count: *mut usize,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `list` has room for `capacity` items, and `count` for one number, unless null.
         let (list, entity) = (unsafe { ListOut::new(list, capacity, count) }?, Entity::from_raw(entity));
         handle(world).read(|context| context.components(entity).map(|ids| list.fill(ids.map(ferrecs_id::from))))
     })
@@ -223,7 +223,7 @@ pub unsafe extern "C" fn ferrecs_set_name(
     name: *const c_char,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `name` ends in a zero, unless null.
         let name = unsafe { optional_text(name, "name") }?;
         handle(world).change(|context| Ok(context.world.set_name(Entity::from_raw(entity), name)?))
     })
@@ -237,7 +237,7 @@ pub unsafe extern "C" fn ferrecs_get_name(
     name: *mut *mut c_char,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `name` has room for one result, unless null.
         let (name, entity) = (unsafe { Out::required(name, "name") }?, Entity::from_raw(entity));
         let found = handle(world).read(|context| Ok(context.living(entity)?.name(entity)))?;
         found.map_or(Ok(()), |found| give(found.as_bytes()).map(|text| name.set(text)))
@@ -252,7 +252,7 @@ pub unsafe extern "C" fn ferrecs_find(
     entity: *mut ferrecs_entity,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `entity` has room for one result and `name` ends in a zero, unless null.
         let (entity, name) = unsafe { (Out::required(entity, "entity")?, text(name, "name")?) };
         handle(world).read(|context| Ok(context.world.named(name))).map(|found| entity.set(raw(found)))
     })

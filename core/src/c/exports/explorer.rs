@@ -24,7 +24,7 @@ pub unsafe extern "C" fn ferrecs_explorer_start(
     address: *mut *mut c_char,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `address` has room for one result and `bind` and `token` end in a zero, unless null.
         let (address, bind, token) =
             unsafe { (Out::optional(address), optional_text(bind, "bind")?, optional_text(token, "token")?) };
         check_flags(flags, FERRECS_EXPLORER_ALLOW_WRITES)?;

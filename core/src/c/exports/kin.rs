@@ -16,7 +16,7 @@ unsafe fn list_kin(
     fill: impl FnOnce(&World, Entity, ListOut<ferrecs_entity>),
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `list` has room for `capacity` items, and `count` for one number, unless null.
         let (list, entity) = (unsafe { ListOut::new(list, capacity, count) }?, Entity::from_raw(entity));
         handle(world).read(|context| context.living(entity).map(|world| fill(world, entity, list)))
     })
@@ -30,7 +30,7 @@ unsafe fn get_kin(
     find: impl FnOnce(&World, Entity) -> Option<Entity>,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `kin` has room for one result, unless null.
         let (kin, entity) = (unsafe { Out::required(kin, name) }?, Entity::from_raw(entity));
         handle(world).read(|context| context.living(entity).map(|world| kin.set(raw(find(world, entity)))))
     })
@@ -47,7 +47,7 @@ pub unsafe extern "C" fn ferrecs_targets(
     count: *mut usize,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `list` has room for `capacity` items, and `count` for one number, unless null.
         let (list, entity) = (unsafe { ListOut::new(list, capacity, count) }?, Entity::from_raw(entity));
         handle(world).read(|context| context.targets(entity, id.into()).map(|all| list.fill(all.map(Entity::to_raw))))
     })
@@ -71,7 +71,7 @@ pub unsafe extern "C" fn ferrecs_get_parent(
     entity: ferrecs_entity,
     parent: *mut ferrecs_entity,
 ) -> ferrecs_status {
-    // SAFETY: the module's contract.
+    // SAFETY: C passes null or room for one entity, as `get_kin` asks.
     unsafe { get_kin(world, entity, (parent, "parent"), World::parent) }
 }
 
@@ -84,7 +84,7 @@ pub unsafe extern "C" fn ferrecs_children(
     capacity: usize,
     count: *mut usize,
 ) -> ferrecs_status {
-    // SAFETY: the module's contract.
+    // SAFETY: C passes room for `capacity` entities and for the count, as `list_kin` asks.
     unsafe {
         list_kin(world, entity, (list, capacity, count), |world, entity, list| {
             list.fill(world.children(entity).map(Entity::to_raw))
@@ -101,7 +101,7 @@ pub unsafe extern "C" fn ferrecs_descendants(
     capacity: usize,
     count: *mut usize,
 ) -> ferrecs_status {
-    // SAFETY: the module's contract.
+    // SAFETY: C passes room for `capacity` entities and for the count, as `list_kin` asks.
     unsafe {
         list_kin(world, entity, (list, capacity, count), |world, entity, list| {
             list.fill(world.descendants(entity).map(Entity::to_raw))
@@ -127,6 +127,6 @@ pub unsafe extern "C" fn ferrecs_get_base(
     entity: ferrecs_entity,
     base: *mut ferrecs_entity,
 ) -> ferrecs_status {
-    // SAFETY: the module's contract.
+    // SAFETY: C passes null or room for one entity, as `get_kin` asks.
     unsafe { get_kin(world, entity, (base, "base"), World::base) }
 }

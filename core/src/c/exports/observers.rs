@@ -64,13 +64,13 @@ pub unsafe extern "C" fn ferrecs_observer_new(
     observer: *mut *mut ferrecs_observer,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `observer` has room for one result and `destroy` takes `user`, unless null.
         let (user, observer) = unsafe { (UserData::new(user, destroy), Out::optional(observer)) };
         let (world, callback) = (handle(world), callback.ok_or_else(|| null("callback"))?);
         let event = *EVENTS.get((kind as usize).wrapping_sub(1)).ok_or_else(|| unknown("event", kind))?;
         let callback: ObserverCallback = Arc::new(move |&Notification { entity, id, value }| {
             let (world, entity, id, value) = (opaque(world), entity.to_raw(), id.into(), value.cast());
-            // SAFETY: the module's contract.
+            // SAFETY: C registered this function with this `user`, and the event outlives the call.
             call_back("an observer", || unsafe {
                 callback(&ferrecs_event { world, entity, id, value, kind }, user.get())
             })
@@ -103,7 +103,7 @@ pub unsafe extern "C" fn ferrecs_emit(
     size: usize,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `value` has `size` bytes, unless null.
         let value = unsafe { value_of(id, value, size) }?;
         handle(world).change(|context| context.emit(Entity::from_raw(entity), value))
     })

@@ -113,12 +113,12 @@ pub(super) unsafe fn terms_of(world: Handle, terms: *const ferrecs_term, count: 
             FERRECS_ACCESS_CHANGED => Access::Changed,
             other => return Err(unknown("access", other)),
         };
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `term.name` ends in a zero, unless null.
         let named =
             unsafe { optional_text(term.name, "a term's name") }?.map(|name| world.find(name, term.size as usize));
         Ok((access, Id { ty: named.transpose()?.map_or(term.id.r#type, |id| id.ty), key: term.id.key }))
     };
-    // SAFETY: the module's contract.
+    // SAFETY: C vouches that `terms` has `count` items, unless null.
     unsafe { array(terms, count, "terms") }?.iter().map(convert).collect()
 }
 
@@ -131,7 +131,7 @@ pub unsafe extern "C" fn ferrecs_query_new(
     query: *mut *mut ferrecs_query,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `query` has room for one result and `terms` has `term_count` items, unless null.
         let (query, terms) = unsafe { (Out::required(query, "query")?, terms_of(handle(world), terms, term_count)?) };
         handle(world).change(|context| context.new_query(&terms).map(|made| query.set(opaque(made))))
     })
@@ -147,7 +147,7 @@ pub extern "C" fn ferrecs_query_free(query: *mut ferrecs_query) -> ferrecs_statu
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_query_count(query: *mut ferrecs_query, count: *mut usize) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `count` has room for one result, unless null.
         let count = unsafe { Out::required(count, "count") }?;
         handle(query).world().read(|context| context.query_count(handle(query))).map(|matched| count.set(matched))
     })
@@ -183,7 +183,7 @@ pub extern "C" fn ferrecs_query_iter(query: *mut ferrecs_query) -> ferrecs_iter 
 /// Goes on to the next chunk, which has at least one row. If there is none, it ends the loop and gives false.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_iter_next(iter: *mut ferrecs_iter) -> bool {
-    // SAFETY: the module's contract.
+    // SAFETY: `iter` is null or points to a `ferrecs_iter`, of which any bits are valid.
     let Some(mut copy) = (unsafe { iter.as_ref() }).copied().filter(|iter| iter.ticket_ != 0) else { return false };
     let (mut chunk, mut more) = (Chunk::default(), None);
     let status = call(|| {
@@ -203,7 +203,7 @@ pub unsafe extern "C" fn ferrecs_iter_next(iter: *mut ferrecs_iter) -> bool {
 /// Ends a loop early, and gives its `status`. For one that has ended, it does nothing else.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_iter_end(iter: *mut ferrecs_iter) -> ferrecs_status {
-    // SAFETY: the module's contract.
+    // SAFETY: `iter` is null or points to a `ferrecs_iter`, of which any bits are valid.
     let Some(mut copy) = (unsafe { iter.as_ref() }).copied() else { return call(|| Err(arguments::null("iter"))) };
     if copy.ticket_ != 0 {
         let mut ended = false;
@@ -220,20 +220,20 @@ pub unsafe extern "C" fn ferrecs_iter_end(iter: *mut ferrecs_iter) -> ferrecs_st
 /// does not exist, and good until the loop ends. Write only through `OUT` and `INOUT` fields.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_field(iter: *const ferrecs_iter, field: u32) -> *mut c_void {
-    // SAFETY: the module's contract.
+    // SAFETY: `iter` is null or points to a `ferrecs_iter`, of which any bits are valid.
     unsafe { iter.as_ref() }.and_then(|iter| iter.fields_.get(field as usize).copied()).unwrap_or_default()
 }
 
 /// Whether a field is one value, which all of the chunk's entities inherit from their base.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_field_is_shared(iter: *const ferrecs_iter, field: u32) -> bool {
-    // SAFETY: the module's contract.
+    // SAFETY: `iter` is null or points to a `ferrecs_iter`, of which any bits are valid.
     unsafe { iter.as_ref() }.and_then(|iter| iter.shared_.checked_shr(field)).is_some_and(|bits| bits & 1 != 0)
 }
 
 /// The target of a field that is a relation, or else zero.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_field_target(iter: *const ferrecs_iter, field: u32) -> ferrecs_entity {
-    // SAFETY: the module's contract.
+    // SAFETY: `iter` is null or points to a `ferrecs_iter`, of which any bits are valid.
     unsafe { iter.as_ref() }.and_then(|iter| iter.targets_.get(field as usize).copied()).unwrap_or_default()
 }

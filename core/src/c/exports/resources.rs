@@ -35,7 +35,7 @@ pub unsafe extern "C" fn ferrecs_ref_resource(
     value: *mut *mut c_void,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `value` has room for one result, unless null.
         let value = unsafe { Out::required(value, "value") }?;
         handle(world).read(|context| context.resource(id.into(), size)).map(|at| value.set(at.cast()))
     })

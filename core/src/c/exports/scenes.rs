@@ -87,7 +87,7 @@ fn load(world: Handle, json: &[u8], options: ferrecs_load_options, result: Out<f
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_to_json(world: *mut ferrecs_world, json: *mut *mut c_char) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `json` has room for one result, unless null.
         let json = unsafe { Out::required(json, "json") }?;
         give(&handle(world).read(|context| context.write_scene(None))?).map(|text| json.set(text))
     })
@@ -102,7 +102,7 @@ pub unsafe extern "C" fn ferrecs_entities_to_json(
     json: *mut *mut c_char,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `json` has room for one result and `entities` has `entity_count` items, unless null.
         let (json, roots) = unsafe { (Out::required(json, "json")?, array(entities, entity_count, "entities")?) };
         let roots: Vec<_> = roots.iter().copied().map(Entity::from_raw).collect();
         give(&handle(world).read(|context| context.write_scene(Some(&roots)))?).map(|text| json.set(text))
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn ferrecs_entities_to_json(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_save_json(world: *mut ferrecs_world, path: *const c_char) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `path` ends in a zero, unless null.
         let path = Path::new(unsafe { text(path, "path") }?);
         Ok(files::replace(path, &handle(world).read(|context| context.write_scene(None))?)?)
     })
@@ -129,7 +129,8 @@ pub unsafe extern "C" fn ferrecs_load_json(
     options: *const ferrecs_load_options,
     result: *mut ferrecs_load_result,
 ) -> ferrecs_status {
-    // SAFETY: the module's contract.
+    // SAFETY: C vouches that `result` has room for one result, `json` has `size` bytes and `options` can be read,
+    // unless null.
     call(|| unsafe {
         let (result, options) = (Out::optional(result), options.as_ref().copied().unwrap_or_default());
         load(handle(world), array(json.cast(), size, "json")?, options, result)
@@ -144,7 +145,8 @@ pub unsafe extern "C" fn ferrecs_load_json_file(
     options: *const ferrecs_load_options,
     result: *mut ferrecs_load_result,
 ) -> ferrecs_status {
-    // SAFETY: the module's contract.
+    // SAFETY: C vouches that `result` has room for one result, `path` ends in a zero and `options` can be read, unless
+    // null.
     call(|| unsafe {
         let (result, options) = (Out::optional(result), options.as_ref().copied().unwrap_or_default());
         let json = files::read(Path::new(text(path, "path")?), options.convert()?.max_bytes)?;
@@ -162,7 +164,7 @@ pub unsafe extern "C" fn ferrecs_value_to_json(
     json: *mut *mut c_char,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `json` has room for one result and `value` has `size` bytes, unless null.
         let (json, value) = unsafe { (Out::required(json, "json")?, array(value.cast(), size, "value")?) };
         give(&handle(world).read(|context| context.write_value(id.into(), value))?).map(|text| json.set(text))
     })
@@ -177,7 +179,7 @@ pub unsafe extern "C" fn ferrecs_value_from_json(
     value: *mut c_void,
     size: usize,
 ) -> ferrecs_status {
-    // SAFETY: the module's contract.
+    // SAFETY: C vouches that `json` ends in a zero, unless null.
     call(|| unsafe {
         let json = text(json, "json")?.as_bytes();
         let read = handle(world).read(|context| context.read_value(id.into(), size, json))?;

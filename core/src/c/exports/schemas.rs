@@ -106,7 +106,7 @@ struct Description {
 /// The types of a schema, the outermost last. They get ids from `first` on.
 pub(super) unsafe fn describe(name: &str, size: usize, schema: &ferrecs_schema, first: TypeId) -> Result<Vec<Type>> {
     let mut description = Description { first, types: Vec::new() };
-    // SAFETY: the module's contract.
+    // SAFETY: C vouches for the schema, and for all that it points to.
     unsafe { description.add_struct(name, size as u32, schema, 0) }.map(|_| description.types)
 }
 
@@ -124,7 +124,7 @@ impl Description {
         }
         check_flags(schema.flags, FERRECS_SCHEMA_TRANSIENT)?;
         let mut fields = Vec::<Field>::new();
-        // SAFETY: the module's contract.
+        // SAFETY: a schema has `member_count` members, each with a name that ends in a zero.
         unsafe {
             for member in array(schema.members, schema.member_count, "members")? {
                 let own = text(member.name, "a member's name")?;
@@ -153,7 +153,7 @@ impl Description {
                 format!("{name} has {} bytes, which does not fit its kind and length; correct them", member.size);
             return Err(Refusal::Size(text).into());
         }
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches for the schema, and for all that it points to.
         let element = unsafe {
             let constants = array(member.constants, member.constant_count, "constants")?.iter();
             let constants =

@@ -22,7 +22,7 @@ pub struct ferrecs_snapshot;
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_snapshot_new(snapshot: *mut *mut ferrecs_snapshot) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `snapshot` has room for one result, unless null.
         let snapshot = unsafe { Out::required(snapshot, "snapshot") }?;
         Handle::new_snapshot(None).map(|made| snapshot.set(opaque(made)))
     })
@@ -36,7 +36,7 @@ pub unsafe extern "C" fn ferrecs_snapshot_from_bytes(
     snapshot: *mut *mut ferrecs_snapshot,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `snapshot` has room for one result and `bytes` has `size` bytes, unless null.
         let (snapshot, bytes) = unsafe { (Out::required(snapshot, "snapshot")?, array(bytes.cast(), size, "bytes")?) };
         Handle::new_snapshot(Some(bytes)).map(|made| snapshot.set(opaque(made)))
     })
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn ferrecs_snapshot_to_bytes(
     size: *mut usize,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `bytes` and `size` have room for a result each, unless null.
         let (bytes, size) = unsafe { (Out::required(bytes, "bytes")?, Out::required(size, "size")?) };
         let encoded = handle(snapshot).snapshot_bytes()?;
         bytes.set(give(&encoded)?);
@@ -89,6 +89,6 @@ pub unsafe extern "C" fn ferrecs_snapshot_to_bytes(
 /// Writes those bytes to a file. If that fails or is cut short, the old file stays whole.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_snapshot_save(snapshot: *mut ferrecs_snapshot, path: *const c_char) -> ferrecs_status {
-    // SAFETY: the module's contract.
+    // SAFETY: C vouches that `path` ends in a zero, unless null.
     call(|| Ok(files::replace(Path::new(unsafe { text(path, "path") }?), &handle(snapshot).snapshot_bytes()?)?))
 }

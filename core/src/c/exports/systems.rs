@@ -96,7 +96,7 @@ pub unsafe extern "C" fn ferrecs_phase_new(
     phase: *mut ferrecs_phase,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `phase` has room for one result and `name` ends in a zero, unless null.
         let (phase, name) = unsafe { (Out::required(phase, "phase")?, text(name, "name")?) };
         let anchor = (anchor != FERRECS_NO_PHASE).then(|| host::phase(anchor));
         handle(world).read(|context| context.new_phase(name, anchor)).map(|made| phase.set(made))
@@ -119,7 +119,8 @@ pub unsafe extern "C" fn ferrecs_system_new(
 ) -> ferrecs_status {
     call(|| {
         let world = handle(world);
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `system` has room for one result, `name` ends in a zero, `terms` has `term_count`
+        // items and `destroy` takes `user`, unless null.
         let (user, system, name, terms) = unsafe {
             (
                 UserData::new(user, destroy),
@@ -132,7 +133,7 @@ pub unsafe extern "C" fn ferrecs_system_new(
         let callback: SystemCallback = Arc::new(move |chunk, delta| {
             let mut iter = ferrecs_iter { delta, ..ferrecs_iter::new(world) };
             iter.show(chunk);
-            // SAFETY: the module's contract.
+            // SAFETY: C registered this function with this `user`, and `iter` outlives the call.
             call_back(&who, || unsafe { callback(&raw mut iter, user.get()) })
         });
         let phase = host::phase(phase);
@@ -177,7 +178,7 @@ pub unsafe extern "C" fn ferrecs_system_stats(
     stats: *mut ferrecs_stats,
 ) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `stats` has room for one result, unless null.
         let stats = unsafe { Out::required(stats, "stats") }?;
         let taken = handle(system).world().read(|context| context.system_stats(handle(system)))?;
         let [last, max, total] = [taken.last, taken.max, taken.total].map(|time| time.as_secs_f64());
@@ -221,7 +222,7 @@ pub extern "C" fn ferrecs_set_fixed_step(world: *mut ferrecs_world, seconds: f64
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_get_time(world: *mut ferrecs_world, time: *mut ferrecs_time) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `time` has room for one result, unless null.
         let time = unsafe { Out::required(time, "time") }?;
         let host::Time { total, frame, fixed_step, max_fixed_steps, leftover, .. } =
             handle(world).read(|context| Ok(context.time()))?;
@@ -240,7 +241,8 @@ pub unsafe extern "C" fn ferrecs_import(
     user: *mut c_void,
     imported: *mut *mut ferrecs_module,
 ) -> ferrecs_status {
-    // SAFETY: the module's contract.
+    // SAFETY: C vouches that `imported` has room for one result, `name` ends in a zero and `setup` takes `user`, unless
+    // null.
     call(|| unsafe {
         let (imported, name, setup) =
             (Out::optional(imported), text(name, "name")?, setup.ok_or_else(|| null("setup"))?);

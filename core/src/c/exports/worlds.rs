@@ -32,7 +32,7 @@ pub extern "C" fn ferrecs_world_collect(world: *mut ferrecs_world) -> ferrecs_st
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_count(world: *mut ferrecs_world, count: *mut usize) -> ferrecs_status {
     call(|| {
-        // SAFETY: the module's contract.
+        // SAFETY: C vouches that `count` has room for one result, unless null.
         let count = unsafe { Out::required(count, "count") }?;
         handle(world).read(|context| Ok(context.world.len())).map(|living| count.set(living))
     })

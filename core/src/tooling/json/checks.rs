@@ -10,7 +10,7 @@ use super::outline::Outline;
 use super::prefabs::{Planner, Prefab};
 use super::problems::{Checked, Warnings, push};
 use super::reader::Values;
-use super::scene::{Part, Scene, Target};
+use super::scene::{Scene, SceneValue, Target};
 use super::text::{units_of, unquoted};
 use crate::components::ComponentType;
 use crate::tooling::Schemas;
@@ -117,7 +117,7 @@ impl<'d> Draft<'d> {
 
     /// Adds a part to the entity that is being read.
     #[inline]
-    pub fn add(&mut self, part: Part) -> Checked {
+    pub fn add(&mut self, part: SceneValue) -> Checked {
         if part.hosted {
             let hosted = (self.current(), self.scene.parts.len());
             push(&mut self.scene.hosted, hosted)?;
@@ -126,7 +126,7 @@ impl<'d> Draft<'d> {
     }
 
     /// Adds a tag, a link, or a part whose target has the id `written`.
-    pub fn add_keyed(&mut self, part: Part, written: Node<'d>) -> Checked {
+    pub fn add_keyed(&mut self, part: SceneValue, written: Node<'d>) -> Checked {
         let keyed = (self.current(), self.scene.parts.len(), written);
         push(&mut self.keyed, keyed).and_then(|()| self.add(part))
     }

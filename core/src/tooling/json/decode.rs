@@ -9,7 +9,7 @@ use super::objects::{Objects, version_of};
 use super::problems::{Checked, Warnings, push};
 use super::reader::Values;
 use super::scalars::integer_of;
-use super::scene::{Part, Scene, Target, check_unlocked};
+use super::scene::{Scene, SceneValue, Target, check_unlocked};
 use super::text::units_of;
 use super::types::{Known, Types};
 use super::{FORMAT, LoadOptions, VERSION, clock, source};
@@ -145,7 +145,7 @@ impl<'d> Decoder<'_, 'd> {
         }
         match (given(base), prefab) {
             (Some(_), Some(name)) => return Err(name.problem("An entity has one base. Remove \"isA\" or \"prefab\".")),
-            (Some(id), None) => self.draft.add_keyed(Part::new(ComponentType::BASE, Target::Entity(0)), id)?,
+            (Some(id), None) => self.draft.add_keyed(SceneValue::new(ComponentType::BASE, Target::Entity(0)), id)?,
             (None, Some(name)) => push(&mut self.draft.instances, (position, name))?,
             (None, None) => {}
         }
@@ -161,7 +161,7 @@ impl<'d> Decoder<'_, 'd> {
 
     /// Reads the value of a component or a resource.
     #[inline]
-    fn part(&mut self, node: Node<'d>, known: Known, target: Target) -> Checked<Part> {
+    fn part(&mut self, node: Node<'d>, known: Known, target: Target) -> Checked<SceneValue> {
         let kind = &self.values.schemas.get(known.schema).kind;
         if node.is_null() && (kind.is_reference() || matches!(kind, Kind::String | Kind::Nullable(..))) {
             return Err(node.mismatch("a value, since a component or resource cannot be null"));
@@ -170,7 +170,7 @@ impl<'d> Decoder<'_, 'd> {
         let value = self.values.read(node, known.schema)?;
         let is_made_by_host = known.hosted || self.values.objects.all.len() > objects;
         self.draft.scene.hosts_entities |= is_made_by_host && self.values.entities.len() > entities;
-        Ok(Part { ty: known.ty, target, value, hosted: known.hosted })
+        Ok(SceneValue { ty: known.ty, target, value, hosted: known.hosted })
     }
 
     /// Reads the components of an entity, which are `stored` on it, or else the resources.
@@ -228,7 +228,7 @@ impl<'d> Decoder<'_, 'd> {
             let limit = self.max_tags;
             return Err(node.problem(format!("The file has more than {limit} tags. Raise MaxTags to load it.")));
         }
-        self.draft.add_keyed(Part::new(ComponentType::TAG, Target::Tag(number)), node)
+        self.draft.add_keyed(SceneValue::new(ComponentType::TAG, Target::Tag(number)), node)
     }
 
     /// The type that a relation or a link names, unless it is skipped.
@@ -248,7 +248,7 @@ impl<'d> Decoder<'_, 'd> {
         let part = match (known, value) {
             (None, _) => return Ok(()),
             (Some(known), Some(value)) => self.part(value, known, Target::Entity(0))?,
-            (Some(known), None) if known.is_tag(self.values.schemas) => Part::new(known.ty, Target::Entity(0)),
+            (Some(known), None) if known.is_tag(self.values.schemas) => SceneValue::new(known.ty, Target::Entity(0)),
             (Some(_), None) => return Err(target.problem("The relation has no member \"value\". Add it.")),
         };
         self.draft.add_keyed(part, target)
@@ -264,7 +264,7 @@ impl<'d> Decoder<'_, 'd> {
         let part = self.part(value, known, Target::None)?;
         let wire = &self.values.wire[part.value.start as usize..part.value.end as usize];
         let target = self.draft.link_to(known.ty, wire);
-        self.draft.add_keyed(Part { target, ..part }, value)
+        self.draft.add_keyed(SceneValue { target, ..part }, value)
     }
 
     fn switch_off(&mut self, position: u32, name: Node<'d>) -> Checked {

@@ -27,7 +27,7 @@ pub(super) enum Target {
 }
 
 /// A component or a resource.
-pub(super) struct Part {
+pub(super) struct SceneValue {
     pub ty: ComponentType,
     pub target: Target,
     /// Its range of the graph.
@@ -63,12 +63,12 @@ pub struct Scene {
     pub(super) graph: Vec<u8>,
     /// Where a handle belongs in `graph`, and the position of its entity.
     pub(super) references: Vec<(usize, u32)>,
-    pub(super) parts: Vec<Part>,
+    pub(super) parts: Vec<SceneValue>,
     /// Where each entity's parts end.
     pub(super) ends: Vec<u32>,
     /// The entity and the position of each part that the host has to store.
     pub(super) hosted: Vec<(u32, usize)>,
-    pub(super) resources: Vec<Part>,
+    pub(super) resources: Vec<SceneValue>,
     /// Children and their parents, in the order of the file.
     pub(super) parents: Vec<(u32, u32)>,
     pub(super) names: Vec<(u32, Vec<u16>)>,
@@ -120,7 +120,7 @@ impl Scene {
     }
 
     #[inline]
-    pub(super) fn parts_of(&self, entity: usize) -> &[Part] {
+    pub(super) fn parts_of(&self, entity: usize) -> &[SceneValue] {
         &self.parts[self.range_of(entity)]
     }
 
@@ -137,7 +137,7 @@ impl Scene {
 
     /// The identity of a part, once the entities are claimed.
     #[inline]
-    pub(super) fn id_of(&self, part: &Part, keys: &[Key]) -> ComponentId {
+    pub(super) fn id_of(&self, part: &SceneValue, keys: &[Key]) -> ComponentId {
         let key = match part.target {
             Target::None => Key::PLAIN,
             Target::Entity(target) => Key::relation(self.entities[target as usize]),
@@ -180,7 +180,7 @@ impl Scene {
     /// Refuses keys that would link an entity twice to objects that the host takes for one.
     pub fn check_keys(&self, keys: &[Key]) -> std::result::Result<(), Fault> {
         for entity in 0..if self.links > 1 { self.ends.len() } else { 0 } {
-            let key = |part: &Part| match part.target {
+            let key = |part: &SceneValue| match part.target {
                 Target::Link(link) => Some(keys[self.tags.len() + link as usize]),
                 _ => None,
             };
@@ -254,7 +254,8 @@ impl Scene {
         let entity = |position: u32| self.entities[position as usize];
         assert!(self.entities.len() == self.ends.len() && keys.len() == self.tags.len() + self.links());
         // What the core stores of a value that the host replaces.
-        let size_of = |part: &Part| if let Layout::Bytes { size, .. } = part.ty.layout() { size as usize } else { 0 };
+        let size_of =
+            |part: &SceneValue| if let Layout::Bytes { size, .. } = part.ty.layout() { size as usize } else { 0 };
         let blank = vec![0; self.hosted.iter().map(|&(_, part)| size_of(&self.parts[part])).max().unwrap_or(0)];
         let (positions, claimed): (Vec<_>, Vec<_>) = self.claimed().unzip();
         world.check_bare(&claimed)?;
@@ -270,7 +271,7 @@ impl Scene {
                 items.push(Item::blank(ComponentId::plain(ComponentType::ABSTRACT)));
             }
             let is_early =
-                |part: &&Part| is_filled || (part.ty, part.target) == (ComponentType::ABSTRACT, Target::None);
+                |part: &&SceneValue| is_filled || (part.ty, part.target) == (ComponentType::ABSTRACT, Target::None);
             for part in self.parts_of(position as usize).iter().filter(is_early) {
                 let value = if part.hosted { &blank[..size_of(part)] } else { self.bytes_of(&part.value) };
                 items.push(Item { id: self.id_of(part, keys), value: Some(as_bytes(value)) });
@@ -291,7 +292,7 @@ impl Scene {
     }
 }
 
-impl Part {
+impl SceneValue {
     #[inline]
     pub(super) fn new(ty: ComponentType, target: Target) -> Self {
         Self { ty, target, value: 0..0, hosted: false }
