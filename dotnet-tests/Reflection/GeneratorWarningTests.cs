@@ -54,6 +54,8 @@ public sealed class GeneratorWarningTests
         "[Reflect] record A(Version F) " +
         "{ static void G() => TypeSchema.AddSurrogate((Version f) => $\"{f}\", Version.Parse); }")]
     [InlineData("[Reflect] record A(char C = '\\n', long L = -1, ulong U = ulong.MaxValue) { public required int R; }")]
+    [InlineData("[Reflect] record A(B F); " +
+        "class B { nint _h; void G() => TypeSchema.AddSurrogate<B, int>(b => 1, n => this); }")]
     public void Sound_code_compiles_without_a_warning(string source)
     {
         var build = new Build([source]);

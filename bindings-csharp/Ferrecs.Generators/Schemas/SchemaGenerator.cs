@@ -57,7 +57,7 @@ public sealed class SchemaGenerator : IIncrementalGenerator
         return new TypeWalk(compilation, cancellation).From(target, context.TargetNode);
     }
 
-    /// <summary>An opaque type is no fault if it is among those that the source gives a surrogate.</summary>
+    /// <summary>Nothing is wrong with a type that the source gives a surrogate, or with what lies within it.</summary>
     private static void Report(
         SourceProductionContext output, ImmutableArray<Survey> surveys, ImmutableArray<string?> converted)
     {
@@ -70,7 +70,9 @@ public sealed class SchemaGenerator : IIncrementalGenerator
             select new Finding(
                 Rules.NameClash, later.Place, later.Type, $"\"{later.Name}\", which {first.Type} has too");
         IEnumerable<Finding> findings = surveys.SelectMany(survey => survey.Findings)
-            .Where(finding => finding.Rule != Rules.Opaque || !converted.Contains(finding.Detail));
+            .Where(finding => finding.Rule != Rules.Opaque || !converted.Contains(finding.Detail))
+            .Where(finding => !finding.Way.Split('\n').Any(converted.Contains))
+            .Select(finding => finding with { Way = "" });
         foreach (Finding finding in findings.Concat(clashes).Distinct())
         {
             output.ReportDiagnostic(Diagnostic.Create(finding.Rule, finding.Place, finding.Subject, finding.Detail));

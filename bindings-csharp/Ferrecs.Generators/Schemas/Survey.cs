@@ -23,7 +23,11 @@ internal sealed class Survey
 internal sealed record Declaration(string Type, string Statements, string Members = "", bool IsUnsafe = false);
 
 /// <summary>A warning, with the two arguments of its message.</summary>
-internal sealed record Finding(DiagnosticDescriptor Rule, Location Place, string Subject, string Detail);
+internal sealed record Finding(DiagnosticDescriptor Rule, Location Place, string Subject, string Detail)
+{
+    /// <summary>The types whose fields lead to its cause, a line for each.</summary>
+    public string Way { get; init; } = "";
+}
 
 /// <summary>A name in files that an attribute gives a type.</summary>
 internal sealed record NameClaim(string Name, string Type, Location Place);

@@ -9,9 +9,10 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
     private const int MaxReach = 2000;
 
     private readonly Survey _survey = new();
-    private readonly Queue<ITypeSymbol> _queue = new();
+    private readonly Queue<(ITypeSymbol Type, string Way)> _queue = new();
     private readonly Queue<ITypeSymbol> _subtypes = new();
     private readonly HashSet<ITypeSymbol> _seen = new(SymbolEqualityComparer.Default);
+    private string _way = "";
     private int _limit = MaxReach;
     private Location _markPlace = Location.None;
 
@@ -114,7 +115,7 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
         }
 
         _survey.Findings.RemoveRange(findings, _survey.Findings.Count - findings);
-        _limit = MaxReach;
+        (_limit, _way) = (MaxReach, "");
         return excess;
     }
 
@@ -123,12 +124,14 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
         while (_queue.Count > 0 && _seen.Count <= _limit)
         {
             cancellation.ThrowIfCancellationRequested();
-            if (Shapes.IsEndless(_queue.Peek()))
+            if (Shapes.IsEndless(_queue.Peek().Type))
             {
                 return "a generic type that expands without end";
             }
 
-            Visit(_queue.Dequeue());
+            (ITypeSymbol type, string way) = _queue.Dequeue();
+            _way = $"{way}{Symbols.Shown(type)}\n";
+            Visit(type);
         }
 
         return _seen.Count > _limit ? $"more than {MaxReach} types" : null;
@@ -138,7 +141,7 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
     {
         if (_seen.Add(type))
         {
-            _queue.Enqueue(type);
+            _queue.Enqueue((type, _way));
         }
     }
 
@@ -277,5 +280,5 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             ?? _markPlace;
 
     private void Warn(DiagnosticDescriptor rule, Location place, string subject, string detail) =>
-        _survey.Findings.Add(new Finding(rule, place, subject, detail));
+        _survey.Findings.Add(new Finding(rule, place, subject, detail) { Way = _way });
 }

@@ -5,12 +5,12 @@
 use std::borrow::Cow;
 
 use hifijson::num::Lex as _;
-use hifijson::str::Lex as _;
+use hifijson::str::LexWrite as _;
 use hifijson::token::Lex as _;
 use hifijson::{Expect, Read as _, SliceLexer};
 
 use super::problems::Checked;
-use super::text::{excerpt, str_of};
+use super::text::{escaped_unit, excerpt, str_of};
 
 /// A key or a value: its range of the text, and the position of the first token that is not within it.
 #[derive(Clone, Copy)]
@@ -87,7 +87,7 @@ impl<'t> Document<'t> {
         self.tokens.push(Token { start: self.offset(lexer), end: 0, next: u32::MAX });
         self.focus = index as u32;
         match first {
-            b'"' => lexer.discarded().str_ignore()?,
+            b'"' => lexer.discarded().str_fold((), |_, ()| Ok(()), |lexer, ()| escaped_unit(lexer).map(drop))?,
             b'-' | b'0'..=b'9' => _ = lexer.num_ignore().validate()?,
             b'[' | b'{' => self.parts(first == b'{', lexer, levels.checked_sub(1).ok_or(Stop::TooDeep)?)?,
             _ => {

@@ -143,8 +143,10 @@ impl<'a, 'd> Values<'a, 'd> {
                 if node.is_null() { Ok(()) } else { push(&mut self.entities, (at, node)) }
             }
             Kind::Scalar(scalar) => {
-                let read = if overlays { scalars::read_over } else { scalars::read };
-                read(scalar, node.raw(), target).ok_or_else(|| node.mismatch(&scalars::expected(scalar)))
+                let raw = node.raw();
+                let read =
+                    if overlays { scalars::read_over(scalar, raw, target) } else { scalars::read(scalar, raw, target) };
+                read.ok_or_else(|| node.mismatch(&scalars::expected(scalar)))
             }
             Kind::Enum(scalar, _) => enums::read(ty, scalar, node, target),
             _ => self.fill_parts(node, id, at),

@@ -51,15 +51,16 @@ pub(super) fn put_units<T>(raw: &str, out: &mut T, put: impl Fn(&mut T, u16)) ->
     let plain = |bytes: &mut &[u8], out: &mut &mut T| {
         str::from_utf8(bytes).map_err(Error::Utf8).map(|text| text.encode_utf16().for_each(|unit| put(out, unit)))
     };
-    let escaped = |lexer: &mut SliceLexer, out: &mut &mut T| {
-        let unit = match lexer.take_next().ok_or(Error::Eof)? {
-            b'u' => lexer.hex()?,
-            other => lexer.escape(other)? as u16,
-        };
-        put(out, unit);
-        Ok(())
-    };
+    let escaped = |lexer: &mut SliceLexer, out: &mut &mut T| escaped_unit(lexer).map(|unit| put(out, unit));
     SliceLexer::new(raw.strip_prefix('"')?.as_bytes()).str_fold(out, plain, escaped).ok().map(drop)
+}
+
+/// Reads what follows a backslash.
+pub(super) fn escaped_unit(lexer: &mut SliceLexer) -> Result<u16, Error> {
+    Ok(match lexer.take_next().ok_or(Error::Eof)? {
+        b'u' => lexer.hex()?,
+        other => lexer.escape(other)? as u16,
+    })
 }
 
 /// Like `units_of`, for a name. A lone surrogate becomes the replacement character.
