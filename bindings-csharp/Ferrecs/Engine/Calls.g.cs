@@ -1057,6 +1057,42 @@ internal static unsafe partial class Library
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void ProgramNew(scoped ReadOnlySpan<byte> text, scoped ReadOnlySpan<uint> sizes, bool scalarIsOptimized, out nint program, out int fewestRows)
+    {
+        nint programOut = default;
+        int fewestRowsOut = default;
+        fixed (byte* textAt = &MemoryMarshal.GetReference(text))
+        fixed (uint* sizesAt = &MemoryMarshal.GetReference(sizes))
+        {
+            var textSpan = new RawSpan { First = textAt, Length = (nuint)text.Length };
+            var sizesSpan = new RawSpan { First = sizesAt, Length = (nuint)sizes.Length };
+            var result = Native.ferrecs_program_new((nint)(&textSpan), (nint)(&sizesSpan), scalarIsOptimized ? 1u : 0u, (nint)(&programOut), (nint)(&fewestRowsOut));
+            program = (nint)programOut;
+            fewestRows = (int)fewestRowsOut;
+            Check((Status)result);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void ProgramRun(nint program, scoped ReadOnlySpan<nuint> sources, int rows, out int done)
+    {
+        int doneOut = default;
+        fixed (nuint* sourcesAt = &MemoryMarshal.GetReference(sources))
+        {
+            var sourcesSpan = new RawSpan { First = sourcesAt, Length = (nuint)sources.Length };
+            var result = Native.ferrecs_program_run((nuint)program, (nint)(&sourcesSpan), (uint)rows, (nint)(&doneOut));
+            done = (int)doneOut;
+            Check((Status)result);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void ProgramFree(nint program)
+    {
+        Native.ferrecs_program_free((nuint)program);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void LoanRefuse(void* errand, LoanDenial denial, scoped ReadOnlySpan<char> text)
     {
         fixed (char* textAt = &MemoryMarshal.GetReference(text))

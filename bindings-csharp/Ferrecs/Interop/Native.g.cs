@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x92a7d63d5ceefe4f;
+    public const ulong ApiHash = 0xad699a39a297d037;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -117,6 +117,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_prepare")]
     public static partial uint ferrecs_snapshot_prepare(IntPtr native, IntPtr world, IntPtr schemas);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_program_new")]
+    public static partial uint ferrecs_program_new(IntPtr text, IntPtr sizes, uint scalar_is_optimized, IntPtr program, IntPtr fewest_rows);
 
 
 
@@ -225,6 +230,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_free")]
     public static partial void ferrecs_package_free(IntPtr native);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_program_free")]
+    public static partial void ferrecs_program_free(nuint program);
 
 
 
@@ -573,6 +583,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_program_run")]
+    public static partial uint ferrecs_program_run(nuint program, IntPtr sources, uint rows, IntPtr done);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_submit")]
     public static partial uint ferrecs_submit(IntPtr world, IntPtr words, IntPtr values);
 
@@ -886,6 +901,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_program_new")]
+    public static partial uint ferrecs_program_new(ref byte text, ref byte sizes, uint scalar_is_optimized, ref nuint program, ref uint fewest_rows);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_audit")]
     public static partial uint ferrecs_audit(IntPtr world, ref byte text);
 
@@ -1132,6 +1152,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_run")]
     public static partial uint ferrecs_kernel_run(ref byte segments, ref KernelArguments arguments);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_program_run")]
+    public static partial uint ferrecs_program_run(nuint program, ref byte sources, uint rows, ref uint done);
 
 
 

@@ -23,6 +23,9 @@ mod lanes;
 mod parts;
 #[cfg(feature = "host")]
 #[doc(hidden)]
+pub mod program;
+#[cfg(feature = "host")]
+#[doc(hidden)]
 pub mod raw;
 #[cfg(not(feature = "host"))]
 mod raw;

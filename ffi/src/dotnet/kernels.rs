@@ -1,12 +1,19 @@
 //! Arithmetic over whole columns. These calls never call back, and do not touch a world.
 
+use ferrecs::kernels::program::Program;
 use ferrecs::kernels::raw::{self, Arithmetic, Columns, LaneType, Reduction, Segment};
 use interoptopus::ffi;
 
 use super::status::{Status, contain};
-use super::types::{Code, Span};
+use super::types::{Address, Code, Flag, Index, Span};
 
-super::exports!(ferrecs_kernel_run, ferrecs_kernel_run_small_leaf);
+super::exports!(
+    ferrecs_kernel_run,
+    ferrecs_kernel_run_small_leaf,
+    ferrecs_program_new,
+    ferrecs_program_run,
+    ferrecs_program_free
+);
 
 /// The kernels, by their public names.
 #[derive(Clone, Copy, Debug)]
@@ -81,4 +88,56 @@ pub unsafe fn ferrecs_kernel_run(segments: &Span<Segment>, arguments: &KernelArg
 pub unsafe fn ferrecs_kernel_run_small_leaf(segments: &Span<Segment>, arguments: &KernelArguments) -> Code<Status> {
     // SAFETY: the two functions ask for the same.
     unsafe { ferrecs_kernel_run(segments, arguments) }
+}
+
+/// Checks a vector program against the sizes of its uniform and columns. The address is zero if the program is
+/// refused, or would be slower than a scalar loop for any number of rows.
+#[ffi]
+pub fn ferrecs_program_new(
+    text: &Span<u8>,
+    sizes: &Span<u32>,
+    scalar_is_optimized: Flag,
+    program: &mut Address,
+    fewest_rows: &mut Index,
+) -> Code<Status> {
+    (*program, *fewest_rows) = (0, 0);
+    contain(|| {
+        if let Ok(checked) = Program::new(&String::from_utf8_lossy(text), sizes)
+            && let Some(rows) = checked.fewest_rows(scalar_is_optimized != 0)
+        {
+            (*program, *fewest_rows) = (Box::into_raw(Box::new(checked)) as Address, rows as Index);
+        }
+        Ok(())
+    })
+}
+
+/// Runs a program on each row up to the first that exits, and counts those.
+///
+/// # Safety
+/// The program is alive. The sources are its uniform and its columns, which have that many rows and do not overlap.
+#[ffi]
+pub unsafe fn ferrecs_program_run(
+    program: Address,
+    sources: &Span<usize>,
+    rows: Index,
+    done: &mut Index,
+) -> Code<Status> {
+    contain(|| {
+        // SAFETY: an address has the layout of a pointer, and the caller promises what `run` asks for.
+        *done = unsafe {
+            let sources = std::slice::from_raw_parts(sources.as_ptr().cast(), sources.len());
+            (*(program as *const Program)).run(sources, rows as usize) as Index
+        };
+        Ok(())
+    })
+}
+
+/// Frees a program.
+///
+/// # Safety
+/// It came from `ferrecs_program_new`, and is not used again.
+#[ffi]
+pub unsafe fn ferrecs_program_free(program: Address) {
+    // SAFETY: `ferrecs_program_new` made the address from a box, which the caller gives up.
+    drop(unsafe { Box::from_raw(program as *mut Program) });
 }

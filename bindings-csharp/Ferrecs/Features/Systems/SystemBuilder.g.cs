@@ -97,6 +97,13 @@ namespace Ferrecs.Systems
                     run.Rows += cursor.Count;
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
+                    if (cursor.Count >= run.Compiled?.FewestRows)
+                    {
+                        run.Compiled.Visit<Sources<FrameTime, C0>, FrameTime, SystemRows<C0>, TSite>(
+                            new(run, action), run.Time, cursor);
+                        continue;
+                    }
+
                     for (nint row = 0, count = cursor.Count; row < count; row++)
                     {
                         Unsafe.AsRef(in context.Row) = row;
@@ -224,6 +231,13 @@ namespace Ferrecs.Systems
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
+                    if (cursor.Count >= run.Compiled?.FewestRows)
+                    {
+                        run.Compiled.Visit<Sources<FrameTime, C0, C1>, FrameTime, SystemRows<C0, C1>, TSite>(
+                            new(run, action), run.Time, cursor);
+                        continue;
+                    }
+
                     for (nint row = 0, count = cursor.Count; row < count; row++)
                     {
                         Unsafe.AsRef(in context.Row) = row;
@@ -388,6 +402,13 @@ namespace Ferrecs.Systems
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
+                    if (cursor.Count >= run.Compiled?.FewestRows)
+                    {
+                        run.Compiled.Visit<Sources<FrameTime, C0, C1, C2>, FrameTime, SystemRows<C0, C1, C2>, TSite>(
+                            new(run, action), run.Time, cursor);
+                        continue;
+                    }
+
                     for (nint row = 0, count = cursor.Count; row < count; row++)
                     {
                         Unsafe.AsRef(in context.Row) = row;
@@ -613,6 +634,13 @@ namespace Ferrecs.Systems
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
                     ref C3 c3 = ref cursor.Values<C3>(3);
+                    if (cursor.Count >= run.Compiled?.FewestRows)
+                    {
+                        run.Compiled.Visit<Sources<FrameTime, C0, C1, C2, C3>, FrameTime, SystemRows<C0, C1, C2, C3>, TSite>(
+                            new(run, action), run.Time, cursor);
+                        continue;
+                    }
+
                     for (nint row = 0, count = cursor.Count; row < count; row++)
                     {
                         Unsafe.AsRef(in context.Row) = row;
@@ -947,6 +975,13 @@ namespace Ferrecs.Systems
                     ref C2 c2 = ref cursor.Values<C2>(2);
                     ref C3 c3 = ref cursor.Values<C3>(3);
                     ref C4 c4 = ref cursor.Values<C4>(4);
+                    if (cursor.Count >= run.Compiled?.FewestRows)
+                    {
+                        run.Compiled.Visit<Sources<FrameTime, C0, C1, C2, C3, C4>, FrameTime, SystemRows<C0, C1, C2, C3, C4>, TSite>(
+                            new(run, action), run.Time, cursor);
+                        continue;
+                    }
+
                     for (nint row = 0, count = cursor.Count; row < count; row++)
                     {
                         Unsafe.AsRef(in context.Row) = row;

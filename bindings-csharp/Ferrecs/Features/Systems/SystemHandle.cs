@@ -41,6 +41,8 @@ public sealed class SystemHandle : IDisposable
 
     internal uint Id => _run.Id;
 
+    internal SystemRun Code => _run;
+
     internal bool IsDisposed { get; private set; }
 
     /// <summary>Makes this system run after another of its phase.</summary>

@@ -6,6 +6,9 @@ internal abstract class SystemRun(WorldCore world) : RunningSystem(world)
     /// <summary>Null for a built-in system.</summary>
     public SystemHandle? Handle { get; set; }
 
+    /// <summary>The vector program of its callback, if the source generator made one.</summary>
+    public Generated.CompiledLoop? Compiled { get; set; }
+
     public FrameTime Time { get; set; }
 
     public ulong LastStamp { get; set; }

@@ -1,0 +1,25 @@
+using Microsoft.CodeAnalysis;
+
+namespace Ferrecs.Generators.Loops;
+
+/// <summary>What the generator says of a loop.</summary>
+internal static class Rules
+{
+    public static readonly DiagnosticDescriptor Vectorized = Rule(
+        "FERRECS201", DiagnosticSeverity.Info, "The loop is vectorized",
+            "This loop is compiled to a vector program{0}");
+
+    public static readonly DiagnosticDescriptor Delegate = Rule(
+        "FERRECS202", DiagnosticSeverity.Info, "The loop runs as a delegate",
+            "This loop runs as a delegate, because of {0}");
+
+    public static readonly DiagnosticDescriptor Required = Rule(
+        "FERRECS203",
+        DiagnosticSeverity.Error,
+        "The loop must be vectorized",
+        "This loop is marked [RequireVectorized], but rows run as a delegate because of {0}. " +
+        "Move that out of the loop, or remove the attribute.");
+
+    private static DiagnosticDescriptor Rule(string id, DiagnosticSeverity severity, string title, string message) =>
+        new(id, title, message, "Performance", severity, isEnabledByDefault: true);
+}

@@ -1,0 +1,79 @@
+//! Vector programs: the body of a loop over rows, as straight-line code that runs on a block of rows at a time.
+//!
+//! A program is text, with one instruction on each line. A line's value is named by its number, from zero, and is a
+//! 32-bit word or a 64-bit float. Source 0 is the uniform, which all rows share, and the others are columns.
+//!
+//! | Line | Meaning |
+//! |---|---|
+//! | `load SOURCE WIDTH OFFSET` | The field of 1, 4 or 8 bytes as it was before the body. A byte widens to a word |
+//! | `word BITS`, `double BITS` | A constant, in decimal |
+//! | `AddF32 A B` and the like | An operation of `operations.rs` on earlier values |
+//! | `store SOURCE WIDTH OFFSET A` | Sets a column's field, after all loads |
+//! | `exit A` | The run ends before the first row whose `A` is not zero, so that the caller can handle that row |
+
+mod check;
+mod operations;
+mod plan;
+mod run;
+#[cfg(test)]
+mod tests;
+mod unsplit;
+
+use super::isa::Isa;
+pub use check::Refusal;
+
+/// The rows that each operation works on at once.
+const BLOCK: usize = 128;
+
+/// A program that is known to stay within rows of certain sizes.
+#[derive(Debug)]
+pub struct Program {
+    plan: plan::Plan,
+    /// How many of the plan's rows one of the caller's is.
+    parts: usize,
+    cost: plan::Cost,
+}
+
+impl Program {
+    /// Checks `text` against the sizes of its sources' values in bytes, the uniform's first.
+    pub fn new(text: &str, sizes: &[u32]) -> Result<Self, Refusal> {
+        let mut body = check::parse(text, sizes)?;
+        let parts = unsplit::apply(&mut body);
+        let (plan, mut cost) = plan::make(&body)?;
+        cost.operations *= parts;
+        Ok(Self { plan, parts, cost })
+    }
+
+    /// An estimate of the fewest rows for which a run is faster than a scalar loop, if there is such a number.
+    pub fn fewest_rows(&self, scalar_is_optimized: bool) -> Option<usize> {
+        let plan::Cost { operations, selects, strided } = self.cost;
+        let work = operations + 3 * selects;
+        match work {
+            _ if !scalar_is_optimized => Some(16),
+            // Moving a field row by row costs what a scalar loop pays for a few operations.
+            _ if work < 4 * strided => None,
+            0..16 => Some(2 * BLOCK),
+            _ => Some(BLOCK * 3 / 4),
+        }
+    }
+
+    /// Runs the body on each row up to the first that exits, and returns how many rows that was.
+    ///
+    /// # Safety
+    /// `sources` has an address for each size that the program was checked against. The first is that of one
+    /// readable value, and each other one that of `rows` values which nothing else uses meanwhile. None overlap.
+    pub unsafe fn run(&self, sources: &[*mut u8], rows: usize) -> usize {
+        // SAFETY: `run_with` asks for the same.
+        unsafe { self.run_with(Isa::best(), sources, rows) }
+    }
+
+    /// # Safety
+    /// As for [`Self::run`].
+    unsafe fn run_with(&self, isa: Isa, sources: &[*mut u8], rows: usize) -> usize {
+        isa.run(
+            #[inline(always)]
+            // SAFETY: the plan's rows are the caller's cut into `parts` equal pieces, so they cover the same bytes.
+            || unsafe { run::run(&self.plan, sources, rows * self.parts) },
+        ) / self.parts
+    }
+}
