@@ -40,18 +40,18 @@ impl Program {
         let mut body = check::parse(text, sizes)?;
         let parts = unsplit::apply(&mut body);
         let (plan, mut cost) = plan::make(&body)?;
-        cost.operations *= parts;
+        (cost.operations, cost.words) = (cost.operations * parts, cost.words * parts);
         Ok(Self { plan, parts, cost })
     }
 
     /// An estimate of the fewest rows for which a run is faster than a scalar loop, if there is such a number.
     pub fn fewest_rows(&self, scalar_is_optimized: bool) -> Option<usize> {
-        let plan::Cost { operations, selects, strided } = self.cost;
+        let plan::Cost { operations, selects, words, strided } = self.cost;
         let work = operations + 3 * selects;
         match work {
             _ if !scalar_is_optimized => Some(16),
-            // Moving a field row by row costs what a scalar loop pays for a few operations.
-            _ if work < 4 * strided => None,
+            // A step costs a row about half of a scalar operation, and a field that is moved row by row about four.
+            _ if 2 * work <= operations + words + 8 * strided => None,
             0..16 => Some(2 * BLOCK),
             _ => Some(BLOCK * 3 / 4),
         }
@@ -70,10 +70,7 @@ impl Program {
     /// # Safety
     /// As for [`Self::run`].
     unsafe fn run_with(&self, isa: Isa, sources: &[*mut u8], rows: usize) -> usize {
-        isa.run(
-            #[inline(always)]
-            // SAFETY: the plan's rows are the caller's cut into `parts` equal pieces, so they cover the same bytes.
-            || unsafe { run::run(&self.plan, sources, rows * self.parts) },
-        ) / self.parts
+        // SAFETY: the plan's rows are the caller's cut into `parts` equal pieces, so they cover the same bytes.
+        unsafe { run::run(isa, &self.plan, sources, rows * self.parts) / self.parts }
     }
 }

@@ -1,6 +1,6 @@
 //! The operations of a vector program. None can fail, and each rounds as IEEE 754 says. A truth value is 0 or 1.
 
-use super::BLOCK;
+use super::{BLOCK, Isa};
 
 /// What a value is for one row.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -43,20 +43,22 @@ macro_rules! operations {
             /// Computes a whole register.
             ///
             /// # Safety
-            /// `output` and the inputs that the signature has are aligned registers of its kinds, and the inputs
-            /// are initialised.
+            /// `output` is an aligned register of the result's kind, and each input that the signature has is the
+            /// address of a block of initialised values of its kind.
             #[inline(always)]
-            pub(super) unsafe fn apply(self, output: *mut u8, inputs: [*mut u8; 3]) {
+            pub(super) unsafe fn apply(self, isa: Isa, output: *mut u8, inputs: [*mut u8; 3]) {
                 match self {
                     $(Self::$name => {
                         let [$($input,)+ ..] = inputs;
-                        for row in 0..BLOCK {
-                            // SAFETY: a register has `BLOCK` values, and any bits are a valid number.
-                            $(let $input = unsafe { $input.cast::<$type>().add(row).read() };)+
-                            let value: $result = $value;
-                            // SAFETY: the output has room for `BLOCK` values of the result's type.
-                            unsafe { output.cast::<$result>().add(row).write(value) };
-                        }
+                        isa.run(#[inline(always)] move || {
+                            for row in 0..BLOCK {
+                                // SAFETY: an input has `BLOCK` values, and any bits are a valid number.
+                                $(let $input = unsafe { $input.cast::<$type>().add(row).read_unaligned() };)+
+                                let value: $result = $value;
+                                // SAFETY: the output has room for `BLOCK` values of the result's type.
+                                unsafe { output.cast::<$result>().add(row).write(value) };
+                            }
+                        });
                     })+
                 }
             }

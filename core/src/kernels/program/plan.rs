@@ -1,7 +1,8 @@
 //! Turns a body into steps on registers.
 //!
-//! Invariant: a register is a multiple of 512 bytes into a file of `Plan::file_size`, and its values end within it.
-//! A step reads only registers that the setup or an earlier step of the block has written as that kind.
+//! Invariant: a register, but for a view's number, is a multiple of 512 bytes into a file of `Plan::file_size`,
+//! and its values end within it. A step reads only registers that the setup or an earlier step of the block has
+//! written as that kind.
 
 use super::check::{Body, Field, Refusal, Value};
 use super::operations::{Kind, Operation};
@@ -11,7 +12,10 @@ pub(super) const FILE_SIZE: usize = 64 << 10;
 /// The most words of a row that is split into registers, or merged from them, as a whole.
 pub(super) const MOST_WORDS: usize = 8;
 
-/// An offset into the register file.
+/// How many sources can be read in place.
+pub(super) const VIEWS: usize = 8;
+
+/// An offset into the register file. A view of a column adds its source's number, which is below `VIEWS`.
 pub(super) type Register = u16;
 
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +30,11 @@ pub(super) enum Step {
         source: usize,
         words: usize,
         first: Register,
+    },
+    /// Makes a register stand for the rows of a column of words. Only operations read it, so it outlasts no store.
+    View {
+        source: usize,
+        register: Register,
     },
     Merge {
         source: usize,
@@ -70,6 +79,8 @@ pub(super) struct Plan {
 pub(super) struct Cost {
     pub(super) operations: usize,
     pub(super) selects: usize,
+    /// The words that are split or merged.
+    pub(super) words: usize,
     /// The fields that are moved row by row.
     pub(super) strided: usize,
 }
@@ -179,9 +190,17 @@ impl Planner<'_> {
             return Ok(None);
         }
         let first = self.grow(words * Kind::Word.register_size())?;
+        let is_root = |index| self.body.exit == Some(index) || self.body.stores.iter().any(|store| store.1 == index);
+        if words == 1 && source < VIEWS && !loads.iter().any(|load| is_root(load.0)) {
+            let register = first + source as Register;
+            loads.iter().for_each(|load| self.registers[load.0] = Some(register));
+            self.plan.block.push(Step::View { source, register });
+            return Ok(Some(first));
+        }
         for (index, word) in loads {
             self.registers[index] = Some(word_register(first, word));
         }
+        self.cost.words += words;
         self.plan.block.push(Step::Split { source, words, first });
         Ok(Some(first))
     }
@@ -238,6 +257,7 @@ impl Planner<'_> {
             for &(field, value) in merged.iter().filter(|store| store.0.source == source) {
                 inputs[field.offset / 4] = self.register(value);
             }
+            self.cost.words += words;
             self.plan.block.push(Step::Merge { source, words, inputs });
         }
         for (field, value) in scattered {

@@ -1,10 +1,12 @@
-//! Runs a plan's steps on one block of rows after another. All is inlined, so that each instruction set has a copy.
+//! Runs a plan's steps on one block of rows after another.
+//!
+//! Each kind of step is a small function for each instruction set. In one large function they would share its registers.
 
 use std::mem::MaybeUninit;
 
-use super::BLOCK;
 use super::operations::Kind;
-use super::plan::{FILE_SIZE, MOST_WORDS, Plan, Register, Step};
+use super::plan::{FILE_SIZE, MOST_WORDS, Plan, Register, Step, VIEWS};
+use super::{BLOCK, Isa};
 
 #[repr(align(64))]
 struct File(MaybeUninit<[u8; FILE_SIZE]>);
@@ -13,8 +15,7 @@ struct File(MaybeUninit<[u8; FILE_SIZE]>);
 ///
 /// # Safety
 /// `sources` are a uniform and columns of `rows` values, of the sizes that the plan's body has.
-#[inline(always)]
-pub(super) unsafe fn run(plan: &Plan, sources: &[*mut u8], rows: usize) -> usize {
+pub(super) unsafe fn run(isa: Isa, plan: &Plan, sources: &[*mut u8], rows: usize) -> usize {
     let mut file = File(MaybeUninit::uninit());
     let file = file.0.as_mut_ptr().cast::<u8>();
     if rows < BLOCK {
@@ -22,7 +23,7 @@ pub(super) unsafe fn run(plan: &Plan, sources: &[*mut u8], rows: usize) -> usize
         // SAFETY: a plan's file is at most `FILE_SIZE` bytes.
         unsafe { file.write_bytes(0, plan.file_size) };
     }
-    let mut block = Block { file, sources, start: 0, rows: 0 };
+    let mut block = Block { isa, bases: [file; VIEWS], sources, start: 0, rows: 0 };
     let mut steps = &plan.setup;
     // The setup runs as a first block of no rows, so that the steps' code is here once.
     loop {
@@ -39,24 +40,37 @@ pub(super) unsafe fn run(plan: &Plan, sources: &[*mut u8], rows: usize) -> usize
     }
 }
 
-/// Calls a function whose constant parameter is a number of words.
-macro_rules! with_words {
-    ($words:expr, $function:ident $arguments:tt) => {
+/// Calls a function that moves rows, with their number last. That is a constant for a full block.
+macro_rules! transfer {
+    ($block:ident, $function:expr, $($argument:ident),+) => {{
+        let rows = $block.rows;
+        $block.isa.run(
+            #[inline(always)]
+            move || if rows == BLOCK { $function($($argument),+, BLOCK) } else { $function($($argument),+, rows) },
+        )
+    }};
+}
+
+/// Does a transfer whose function has a number of words as its constant parameter.
+macro_rules! transfer_words {
+    ($block:ident, $words:expr, $function:ident, $($argument:ident),+) => {
         match $words {
-            1 => $function::<1> $arguments,
-            2 => $function::<2> $arguments,
-            3 => $function::<3> $arguments,
-            4 => $function::<4> $arguments,
-            5 => $function::<5> $arguments,
-            6 => $function::<6> $arguments,
-            7 => $function::<7> $arguments,
-            _ => $function::<MOST_WORDS> $arguments,
+            1 => transfer!($block, $function::<1>, $($argument),+),
+            2 => transfer!($block, $function::<2>, $($argument),+),
+            3 => transfer!($block, $function::<3>, $($argument),+),
+            4 => transfer!($block, $function::<4>, $($argument),+),
+            5 => transfer!($block, $function::<5>, $($argument),+),
+            6 => transfer!($block, $function::<6>, $($argument),+),
+            7 => transfer!($block, $function::<7>, $($argument),+),
+            _ => transfer!($block, $function::<MOST_WORDS>, $($argument),+),
         }
     };
 }
 
 struct Block<'a> {
-    file: *mut u8,
+    isa: Isa,
+    /// What a register is an offset from: the file first, and then an address for each source's view.
+    bases: [*mut u8; VIEWS],
     sources: &'a [*mut u8],
     start: usize,
     /// At most `BLOCK`.
@@ -66,7 +80,7 @@ struct Block<'a> {
 impl Block<'_> {
     #[inline(always)]
     fn at(&self, register: Register) -> *mut u8 {
-        self.file.wrapping_add(register.into())
+        self.bases[usize::from(register) % VIEWS].wrapping_add(register.into())
     }
 
     #[inline(always)]
@@ -78,19 +92,33 @@ impl Block<'_> {
     /// The sources have this block's rows, and the plan's earlier steps have run on the file.
     #[inline(always)]
     unsafe fn take(&mut self, step: &Step) {
-        let rows = self.rows;
+        let (isa, file, rows) = (self.isa, self.bases[0], self.rows);
         // SAFETY: the plan keeps each register within the aligned file, and writes it before it is read. The check
-        // keeps each field within its row, and columns are reached without assuming any alignment.
+        // keeps each field within its row, and columns are reached without assuming any alignment. A view is of
+        // the column itself only if that has a full block.
         unsafe {
             match *step {
                 Step::Compute { operation, output, inputs: [a, b, c] } => {
-                    operation.apply(self.at(output), [self.at(a), self.at(b), self.at(c)]);
+                    operation.apply(isa, self.at(output), [self.at(a), self.at(b), self.at(c)]);
+                }
+                Step::View { source, register } => {
+                    let mut values = self.first_row(source, 4);
+                    if rows < BLOCK {
+                        let copy = file.add(usize::from(register) - source);
+                        copy.copy_from_nonoverlapping(values, rows * 4);
+                        // The rest of the register may never have been written.
+                        copy.add(rows * 4).write_bytes(0, (BLOCK - rows) * 4);
+                        values = copy;
+                    }
+                    self.bases[source] = values.wrapping_sub(register.into());
                 }
                 Step::Split { source, words, first } => {
-                    with_words!(words, split(self.first_row(source, words * 4).cast(), self.at(first).cast(), rows));
+                    let (column, first) = (self.first_row(source, words * 4).cast(), self.at(first).cast());
+                    transfer_words!(self, words, split, column, first);
                 }
                 Step::Merge { source, words, ref inputs } => {
-                    with_words!(words, merge(self.first_row(source, words * 4).cast(), self.file, inputs, rows));
+                    let column = self.first_row(source, words * 4).cast();
+                    transfer_words!(self, words, merge, column, file, inputs);
                 }
                 Step::Gather { field, stride, output } => {
                     let (first, output) = (self.first_row(field.source, stride).add(field.offset), self.at(output));
@@ -108,17 +136,23 @@ impl Block<'_> {
                         _ => scatter(first, stride, input.cast(), rows, |double: u64| double),
                     }
                 }
-                Step::Constant { kind: Kind::Word, bits, output } => fill(self.at(output), bits as u32),
-                Step::Constant { kind: Kind::Double, bits, output } => fill(self.at(output), bits),
+                Step::Constant { kind: Kind::Word, bits, output } => fill(isa, self.at(output), bits as u32),
+                Step::Constant { kind: Kind::Double, bits, output } => fill(isa, self.at(output), bits),
                 Step::Uniform { field, output } => {
                     let value = self.sources[0].add(field.offset);
                     match field.width {
-                        1 => fill(self.at(output), u32::from(value.read())),
-                        4 => fill(self.at(output), value.cast::<u32>().read_unaligned()),
-                        _ => fill(self.at(output), value.cast::<u64>().read_unaligned()),
+                        1 => fill(isa, self.at(output), u32::from(value.read())),
+                        4 => fill(isa, self.at(output), value.cast::<u32>().read_unaligned()),
+                        _ => fill(isa, self.at(output), value.cast::<u64>().read_unaligned()),
                     }
                 }
-                Step::Exit { input } => self.rows = rows.min(leading_zeros(&*self.at(input).cast())),
+                Step::Exit { input } => {
+                    let words = &*self.at(input).cast();
+                    self.rows = rows.min(isa.run(
+                        #[inline(always)]
+                        || leading_zeros(words),
+                    ));
+                }
             }
         }
     }
@@ -143,11 +177,12 @@ fn leading_zeros(words: &[u32; BLOCK]) -> usize {
 /// # Safety
 /// `register` is one for values of `T`'s size.
 #[inline(always)]
-unsafe fn fill<T: Copy>(register: *mut u8, value: T) {
-    for row in 0..BLOCK {
+unsafe fn fill<T: Copy>(isa: Isa, register: *mut u8, value: T) {
+    isa.run(
+        #[inline(always)]
         // SAFETY: a register has room for `BLOCK` values.
-        unsafe { register.cast::<T>().add(row).write(value) };
-    }
+        move || unsafe { register.cast::<[T; BLOCK]>().write([value; BLOCK]) },
+    );
 }
 
 /// # Safety

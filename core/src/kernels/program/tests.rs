@@ -180,7 +180,7 @@ fn random_programs_agree_with_a_scalar_evaluator() {
     for _ in 0..500 {
         let widths = [&[4][..], &[4], &[4, 4, 8], &[1, 4, 4, 8]][below(rng, 4)];
         let layouts: Vec<Vec<usize>> = (0..2 + below(rng, 3))
-            .map(|_| (0..=below(rng, 10)).map(|_| widths[below(rng, widths.len())]).collect())
+            .map(|_| (0..=below(rng, 10) * below(rng, 4).min(1)).map(|_| widths[below(rng, widths.len())]).collect())
             .collect();
         let mut writer = Writer::default();
         writer.value(4, format!("word {}", bits(rng, 4)));
