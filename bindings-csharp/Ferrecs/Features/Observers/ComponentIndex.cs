@@ -16,6 +16,7 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
     private readonly Dictionary<K, EntitySet> _byKey = [];
     private readonly Dictionary<Entity, K> _byEntity = [];
     private readonly Stack<EntitySet> _spares = [];
+    private readonly SortedKeys<K, EntitySet> _sorted;
     private readonly Func<C, K> _key;
     private readonly StreamView _view;
     private readonly ObserverHandle _observer;
@@ -24,6 +25,7 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
     internal ComponentIndex(WorldCore world, Func<C, K> key)
     {
         world.RefuseInJob("Creating an index");
+        _sorted = new(_byKey);
         Term[] fields = [Term.Of<C>(default)];
         (_key, _view) = (key, new StreamView(NativeQuery.Acquire(world, null, fields, Include.Disabled), fields));
         _view.Source.ReleaseWhenUnreachable();
@@ -44,6 +46,32 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
             ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
             return _byKey.TryGetValue(key, out EntitySet? entities) ? entities.Sorted : [];
         }
+    }
+
+    /// <summary>
+    /// Finds the entities whose keys are from <paramref name="min"/> to <paramref name="max"/>, both included, in the
+    /// order of the keys. Strings compare ordinally.
+    /// </summary>
+    /// <returns>
+    /// How many there are. If that is more than <paramref name="results"/> holds, the rest are not written.
+    /// </returns>
+    /// <exception cref="InvalidOperationException"><typeparamref name="K"/> is not comparable.</exception>
+    public int Range(K min, K max, Span<Entity> results)
+    {
+        ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
+        int found = 0;
+        foreach (K key in _sorted.Between(min, max))
+        {
+            ReadOnlySpan<Entity> entities = this[key];
+            if (found < results.Length)
+            {
+                entities[..Math.Min(entities.Length, results.Length - found)].CopyTo(results[found..]);
+            }
+
+            found += entities.Length;
+        }
+
+        return found;
     }
 
     /// <summary>Works out every entity's key anew.</summary>
@@ -103,9 +131,13 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
 
         if (!isKnown)
         {
-            ref EntitySet? entities = ref CollectionsMarshal.GetValueRefOrAddDefault(_byKey, key, out _);
+            ref EntitySet? entities = ref CollectionsMarshal.GetValueRefOrAddDefault(_byKey, key, out bool wasThere);
             (entities ??= _spares.Count > 0 ? _spares.Pop() : new()).Add(entity);
             _byEntity[entity] = key;
+            if (!wasThere)
+            {
+                _sorted.Toggle(key, added: true);
+            }
         }
     }
 
@@ -114,9 +146,13 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
         if (_byEntity.Remove(entity, out K? key) && _byKey.TryGetValue(key, out EntitySet? entities))
         {
             entities.Remove(entity);
-            if (entities.Count == 0 && _byKey.Remove(key) && _spares.Count < MaxSpares)
+            if (entities.Count == 0 && _byKey.Remove(key))
             {
-                _spares.Push(entities);
+                _sorted.Toggle(key, added: false);
+                if (_spares.Count < MaxSpares)
+                {
+                    _spares.Push(entities);
+                }
             }
         }
     }
