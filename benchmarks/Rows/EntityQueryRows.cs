@@ -229,10 +229,11 @@ internal sealed class EntityQueryRows : IRowGroup
         public static Vector2 Steer(SpatialIndex index, Vector2 place, Vector2 heading)
         {
             Unsafe.SkipInit(out Found found);
+            Unsafe.SkipInit(out FoundPlaces places);
             Neighbours neighbours = default;
-            foreach (Entity other in found[..index.WithinRadius(place, Sight, found)])
+            for (int n = 0, count = index.WithinRadius<Vector2>(place, Sight, found, places); n < count; n++)
             {
-                neighbours.Add(other.Read<Place>().Value - place, other.Read<Heading>().Value);
+                neighbours.Add(places[n] - place, found[n].Read<Heading>().Value);
             }
 
             return neighbours.TurnFrom(heading);
@@ -253,6 +254,12 @@ internal sealed class EntityQueryRows : IRowGroup
         private struct Found
         {
             private Entity _first;
+        }
+
+        [InlineArray(MostNeighbours)]
+        private struct FoundPlaces
+        {
+            private Vector2 _first;
         }
     }
 

@@ -10,6 +10,10 @@ internal sealed class ScaleRows : IRowGroup
     private const string Queries = "scale/queries";
     private const string Commands = "scale/commands";
     private const string Targets = "scale/relation-targets";
+    private const string Bases = "scale/bases";
+    private const string Chain = "scale/hierarchy-chain";
+    private const string Wide = "scale/relations-on-one";
+    private const string NewArchetype = "scale/new-archetype";
     private const string Age = "scale/churn";
 
     /// <inheritdoc/>
@@ -20,6 +24,17 @@ internal sealed class ScaleRows : IRowGroup
         Tenfold(Queries, "In a new world, compile and count queries that each match one archetype", 10_000),
         Tenfold(Commands, "Queue and apply an addition and a removal per entity"),
         Tenfold(Targets, "Create, iterate and despawn distinct relation targets"),
+        Tenfold(Bases, "In a new world with a system that inherits, create and despawn bases of one instance", 10_000),
+        Tenfold(Chain, "In a new world, chain nodes that each have a child"),
+        new(Wide, "Give one entity a relation to each target: bytes allocated per relation", [3_000], new Target(3_000))
+        {
+            Unit = "bytes",
+        },
+        new(NewArchetype, "A loop over archetypes of two entities: time after a new one over time without", [20_000],
+            new Target(1.5))
+        {
+            Unit = "ratio",
+        },
         new(Age, "Frame time under relation churn, in a world 5,000 frames older than another", [100], new Target(1.25))
         {
             Unit = "ratio",
@@ -81,6 +96,50 @@ internal sealed class ScaleRows : IRowGroup
     [Entry(Targets, Contestant.Ferrecs)]
     private static Figure FerrecsTargets(int count) => Growth(count, static size => Churning(size, age: 0));
 
+    [Entry(Bases, Contestant.Ferrecs)]
+    private static Figure FerrecsBases(int count) => Growth(count, static size => InNewWorlds(size, static scene =>
+    {
+        World world = scene.World;
+        world.Share<Health>();
+        world.AddSystem("Read", Phase.Update, world.Stream<Health>()).For(
+            static (in SystemContext _, in Health _) => { });
+        Entity[] bases =
+            Array.ConvertAll(scene.Entities, entity => entity.IsA(world.SpawnWith(new Abstract(), new Health(1))).Base);
+        Array.ForEach(bases, static each => each.Despawn());
+        scene.Result = world.Stream<Health>().Count;
+    }));
+
+    [Entry(Chain, Contestant.Ferrecs)]
+    private static Figure FerrecsChain(int count) => Growth(count, static size => InNewWorlds(size, static scene =>
+    {
+        Entity[] nodes = scene.Entities;
+        Array.ForEach(nodes, node => scene.World.Spawn().ChildOf(node));
+        for (int n = 1; n < nodes.Length; n++)
+        {
+            nodes[n].ChildOf(nodes[n - 1]);
+        }
+
+        scene.Result = (nodes[0].Descendants.Count() + 1) / 2;
+    }));
+
+    [Entry(Wide, Contestant.Ferrecs)]
+    private static Figure FerrecsWide(int count)
+    {
+        using var scene = new FerrecsScene(count);
+        Entity holder = scene.World.Spawn();
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        Array.ForEach(scene.Entities, target => holder.Add(new Health(1), target));
+        return new Figure((GC.GetAllocatedBytesForCurrentThread() - before) / (double)count);
+    }
+
+    [Entry(NewArchetype, Contestant.Ferrecs)]
+    private static Figure FerrecsNewArchetype(int count)
+    {
+        using Trial busy = Fragmented(count, addsArchetypes: true), quiet = Fragmented(count, addsArchetypes: false);
+        Figure[] times = Sampler.Measure([busy, quiet], Sampler.RunsToPromote);
+        return times[0] / times[1];
+    }
+
     [Entry(Age, Contestant.Ferrecs)]
     private static Figure FerrecsAge(int count)
     {
@@ -108,11 +167,36 @@ internal sealed class ScaleRows : IRowGroup
     /// <summary>Adds the component for each digit at one decimal place.</summary>
     private static Action<Entity>[] Marks<TPlace>() =>
     [
-        Mark<TPlace, Marker0>, Mark<TPlace, Marker1>, Mark<TPlace, Marker2>, Mark<TPlace, Marker3>, Mark<TPlace, Marker4>,
-        Mark<TPlace, Marker5>, Mark<TPlace, Marker6>, Mark<TPlace, Marker7>, Mark<TPlace, Marker8>, Mark<TPlace, Marker9>,
+        Mark<TPlace, Marker0>, Mark<TPlace, Marker1>, Mark<TPlace, Marker2>, Mark<TPlace, Marker3>,
+            Mark<TPlace, Marker4>,
+        Mark<TPlace, Marker5>, Mark<TPlace, Marker6>, Mark<TPlace, Marker7>, Mark<TPlace, Marker8>,
+        Mark<TPlace, Marker9>,
     ];
 
     private static void Mark<TPlace, TDigit>(Entity entity) => entity.Add(default(Digit<TPlace, TDigit>));
+
+    /// <summary>Each new archetype comes from a relation to a new target, whose despawn frees the one before.</summary>
+    private static Trial Fragmented(int count, bool addsArchetypes)
+    {
+        var scene = new FerrecsScene(count);
+        for (int n = 0; n < count; n++)
+        {
+            scene.Entities[n].Add<Follows>(scene.Entities[n / 2]);
+        }
+
+        var stream = scene.World.Stream<Position, Velocity>();
+        (Entity target, int next) = (scene.World.Spawn(), 0);
+        return new Trial(scene, () =>
+        {
+            if (addsArchetypes)
+            {
+                target.Despawn();
+                scene.Entities[next = (next + 7919) % count].Add<Follows>(target = scene.World.Spawn());
+            }
+
+            stream.For(static (ref p, ref v) => Motion.Drift(ref p, ref v, Motion.Dt));
+        });
+    }
 
     private static Trial Churning(int count, int age)
     {

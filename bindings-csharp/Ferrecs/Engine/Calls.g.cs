@@ -378,14 +378,18 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool QueryBlocks(uint query, scoped ReadOnlySpan<NativeTerm> fields, bool byAge, out Span<int> blocks)
+    public bool QueryBlocks(uint query, scoped ReadOnlySpan<NativeTerm> fields, bool byAge, ulong knownVersion, scoped ReadOnlySpan<int> known, out Span<int> kept, out Span<int> fresh)
     {
-        RawSpan blocksOut = default;
+        RawSpan keptOut = default;
+        RawSpan freshOut = default;
         fixed (NativeTerm* fieldsAt = &MemoryMarshal.GetReference(fields))
+        fixed (int* knownAt = &MemoryMarshal.GetReference(known))
         {
             var fieldsSpan = new RawSpan { First = fieldsAt, Length = (nuint)fields.Length };
-            var result = Native.ferrecs_query_blocks(World.Handle, query, (nint)(&fieldsSpan), byAge ? 1u : 0u, (nint)(&blocksOut));
-            blocks = new(blocksOut.First, checked((int)blocksOut.Length));
+            var knownSpan = new RawSpan { First = knownAt, Length = (nuint)known.Length };
+            var result = Native.ferrecs_query_blocks(World.Handle, query, (nint)(&fieldsSpan), byAge ? 1u : 0u, knownVersion, (nint)(&knownSpan), (nint)(&keptOut), (nint)(&freshOut));
+            kept = new(keptOut.First, checked((int)keptOut.Length));
+            fresh = new(freshOut.First, checked((int)freshOut.Length));
             return result != 0;
         }
     }
@@ -572,6 +576,14 @@ internal readonly unsafe ref partial struct WorldAccess
     public void IndexCatchUp(nint index)
     {
         Native.ferrecs_index_catch_up(index, World.Handle);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Span<Entity> RelationSources(Entity target, ComponentType ty)
+    {
+        RawSpan listedOut = default;
+        Native.ferrecs_relation_sources(World.Handle, target.ToRaw(), ty.Token, (nint)(&listedOut));
+        return new(listedOut.First, checked((int)listedOut.Length));
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1341,32 +1353,53 @@ internal static unsafe partial class Library
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static int IndexWithin(nint index, in NativeArea area, bool onlyActive, scoped ReadOnlySpan<Record> main, scoped ReadOnlySpan<Record> aspect, scoped Span<Entity> results)
+    public static int IndexWithin(nint index, in NativeArea area, bool onlyActive, Entity leftOut, scoped ReadOnlySpan<Record> main, scoped ReadOnlySpan<Record> aspect, scoped Span<Entity> entities, scoped Span<float> positions)
     {
         fixed (NativeArea* areaAt = &area)
         fixed (Record* mainAt = &MemoryMarshal.GetReference(main))
         fixed (Record* aspectAt = &MemoryMarshal.GetReference(aspect))
-        fixed (Entity* resultsAt = &MemoryMarshal.GetReference(results))
+        fixed (Entity* entitiesAt = &MemoryMarshal.GetReference(entities))
+        fixed (float* positionsAt = &MemoryMarshal.GetReference(positions))
         {
             var mainSpan = new RawSpan { First = mainAt, Length = (nuint)main.Length };
             var aspectSpan = new RawSpan { First = aspectAt, Length = (nuint)aspect.Length };
-            var resultsSpan = new RawSpan { First = resultsAt, Length = (nuint)results.Length };
-            var result = Native.ferrecs_index_within(index, (nint)areaAt, onlyActive ? 1u : 0u, (nint)(&mainSpan), (nint)(&aspectSpan), (nint)(&resultsSpan));
+            var entitiesSpan = new RawSpan { First = entitiesAt, Length = (nuint)entities.Length };
+            var positionsSpan = new RawSpan { First = positionsAt, Length = (nuint)positions.Length };
+            var result = Native.ferrecs_index_within(index, (nint)areaAt, onlyActive ? 1u : 0u, leftOut.ToRaw(), (nint)(&mainSpan), (nint)(&aspectSpan), (nint)(&entitiesSpan), (nint)(&positionsSpan));
             return (int)result;
         }
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Entity IndexNearest(nint index, in NativeArea area, scoped ReadOnlySpan<Record> main, scoped ReadOnlySpan<Record> aspect)
+    public static int IndexNearest(nint index, in NativeArea area, Entity leftOut, scoped ReadOnlySpan<Record> main, scoped ReadOnlySpan<Record> aspect, scoped Span<Entity> entities, scoped Span<float> positions)
     {
         fixed (NativeArea* areaAt = &area)
         fixed (Record* mainAt = &MemoryMarshal.GetReference(main))
         fixed (Record* aspectAt = &MemoryMarshal.GetReference(aspect))
+        fixed (Entity* entitiesAt = &MemoryMarshal.GetReference(entities))
+        fixed (float* positionsAt = &MemoryMarshal.GetReference(positions))
         {
             var mainSpan = new RawSpan { First = mainAt, Length = (nuint)main.Length };
             var aspectSpan = new RawSpan { First = aspectAt, Length = (nuint)aspect.Length };
-            var result = Native.ferrecs_index_nearest(index, (nint)areaAt, (nint)(&mainSpan), (nint)(&aspectSpan));
-            return new Entity(result);
+            var entitiesSpan = new RawSpan { First = entitiesAt, Length = (nuint)entities.Length };
+            var positionsSpan = new RawSpan { First = positionsAt, Length = (nuint)positions.Length };
+            var result = Native.ferrecs_index_nearest(index, (nint)areaAt, leftOut.ToRaw(), (nint)(&mainSpan), (nint)(&aspectSpan), (nint)(&entitiesSpan), (nint)(&positionsSpan));
+            return (int)result;
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static ulong IndexPairs(nint index, float radius, scoped ReadOnlySpan<Record> main, scoped ReadOnlySpan<Record> aspect, scoped Span<Entity> pairs)
+    {
+        fixed (Record* mainAt = &MemoryMarshal.GetReference(main))
+        fixed (Record* aspectAt = &MemoryMarshal.GetReference(aspect))
+        fixed (Entity* pairsAt = &MemoryMarshal.GetReference(pairs))
+        {
+            var mainSpan = new RawSpan { First = mainAt, Length = (nuint)main.Length };
+            var aspectSpan = new RawSpan { First = aspectAt, Length = (nuint)aspect.Length };
+            var pairsSpan = new RawSpan { First = pairsAt, Length = (nuint)pairs.Length };
+            var result = Native.ferrecs_index_pairs(index, radius, (nint)(&mainSpan), (nint)(&aspectSpan), (nint)(&pairsSpan));
+            return (ulong)result;
         }
     }
 

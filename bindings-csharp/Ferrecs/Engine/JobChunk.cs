@@ -23,6 +23,7 @@ internal sealed class JobChunk
     private CommandWriter? _commands;
     private List<Action<World>>? _deferred;
     private List<IChunkBuffer>? _buffers;
+    private List<(int Archetype, ComponentType Type, ulong Key)>? _stamps;
 
     public WorldCore? World { get; set; }
 
@@ -33,9 +34,18 @@ internal sealed class JobChunk
 
     public Exception? Failure { get; set; }
 
+    /// <summary>
+    /// Whether columns are stamped only once the job is over, so that no piece of an archetype sees another's writes as
+    /// a change.
+    /// </summary>
+    public bool DefersStamps { get; set; }
+
     public CommandWriter Commands => _commands ??= new();
 
     public void Defer(Action<World> action) => (_deferred ??= []).Add(action);
+
+    public void DeferStamp(int archetype, ComponentType type, ulong key) =>
+        (_stamps ??= []).Add((archetype, type, key));
 
     /// <summary>The buffer that this chunk has of a pool's, if any.</summary>
     public IChunkBuffer? BufferOf(object pool)
@@ -69,6 +79,11 @@ internal sealed class JobChunk
 
     public void HandOver(WorldCore world)
     {
+        foreach ((int archetype, ComponentType type, ulong key) in CollectionsMarshal.AsSpan(_stamps))
+        {
+            world.Stamps!.Stamp(archetype, type, key);
+        }
+
         foreach (IChunkBuffer buffer in CollectionsMarshal.AsSpan(_buffers))
         {
             buffer.ReturnToPool();
@@ -87,7 +102,8 @@ internal sealed class JobChunk
 
     public void Clear()
     {
-        (World, Outer, Failure) = (null, null, null);
+        (World, Outer, Failure, DefersStamps) = (null, null, null, false);
+        _stamps?.Clear();
         _commands?.Clear();
         _deferred?.Clear();
         _buffers?.Clear();

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 
@@ -40,7 +41,8 @@ internal sealed class Locks(WorldCore world)
     }
 
     /// <summary>
-    /// Gives a ticket for a loop's lock that the caller holds, to be released with <see cref="Close"/> instead.
+    /// Gives a ticket for a loop's lock that the caller holds, to be released with <see cref="Close(long, ref int)"/>
+    /// instead.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public long Adopt()
@@ -61,6 +63,13 @@ internal sealed class Locks(WorldCore world)
     /// <summary>Releases the lock of a ticket, unless that has been done.</summary>
     public void Close(long ticket)
     {
+        int uncounted = 0;
+        Close(ticket, ref uncounted);
+    }
+
+    /// <summary>The same for a loop that <see cref="BeginLoop"/> has counted.</summary>
+    public void Close(long ticket, ref int loops)
+    {
         WorldAccess access = world.Enter();
         bool runner = _outermost.Runner;
         if (ticket != 0 && ticket == _outermost.Ticket)
@@ -74,6 +83,7 @@ internal sealed class Locks(WorldCore world)
         }
 
         Runners += runner ? 0 : 1;
+        loops--;
         Release(access, report: true);
     }
 
@@ -87,13 +97,16 @@ internal sealed class Locks(WorldCore world)
     }
 
     /// <summary>
-    /// The same for a loop over a query. It gives the query's version, and copies what the loop has cached.
+    /// The same for a loop over a query. It gives the query's version, and copies what the loop has cached. It counts
+    /// the loop in <paramref name="loops"/> until <see cref="EndLoop"/>.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public ulong BeginLoop<T>(uint query, in T cached, out T copy, out ArchetypeState[] states) where T : struct
+    public ulong BeginLoop<T>(uint query, ref int loops, in T cached, out T copy, out ArchetypeState[] states)
+        where T : struct
     {
         WorldAccess access = world.Enter();
         Runners++;
+        loops++;
         ulong version = access.QueryLock(query);
         (copy, states) = (cached, world.Heap.States);
         access.Exit();
@@ -106,6 +119,31 @@ internal sealed class Locks(WorldCore world)
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void EndRun(bool report) => Release(world.Enter(), report);
+
+    /// <inheritdoc cref="EndRun"/>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void EndLoop(ref int loops, bool report)
+    {
+        WorldAccess access = world.Enter();
+        loops--;
+        Release(access, report);
+    }
+
+    /// <summary>
+    /// Ends a run that has completed, and gives the <see cref="Stopwatch"/> ticks of its flush, if any.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public long EndTimedRun()
+    {
+        if (TryReleaseQuickly(world.Enter()))
+        {
+            return 0;
+        }
+
+        long start = Stopwatch.GetTimestamp();
+        Flush(null, release: true);
+        return Stopwatch.GetTimestamp() - start;
+    }
 
     public void Defer(Action<World> action)
     {
@@ -231,13 +269,20 @@ internal sealed class Locks(WorldCore world)
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void Release(WorldAccess access, bool report)
     {
-        bool done = !HasUnlockWork(access) && access.QuickUnlock();
-        Runners -= done ? 1 : 0;
-        access.Exit();
-        if (!done)
+        if (!TryReleaseQuickly(access))
         {
             Flush(null, release: true, report);
         }
+    }
+
+    /// <summary>Releases a loop's lock if that leaves nothing to flush. It leaves the guard either way.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private bool TryReleaseQuickly(WorldAccess access)
+    {
+        bool done = !HasUnlockWork(access) && access.QuickUnlock();
+        Runners -= done ? 1 : 0;
+        access.Exit();
+        return done;
     }
 
     private long AdoptNested()

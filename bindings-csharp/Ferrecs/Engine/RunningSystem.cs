@@ -6,6 +6,7 @@ namespace Ferrecs.Engine;
 internal abstract class RunningSystem(WorldCore world)
 {
     private readonly Dictionary<ComponentType, bool> _access = [];
+    private int _loopRows;
 
     public WorldCore World => world;
 
@@ -35,6 +36,9 @@ internal abstract class RunningSystem(WorldCore world)
         }
     }
 
+    /// <summary>Takes note of the rows of a job or a loop over chunks, on any thread.</summary>
+    public void CountLoopRows(int rows) => Interlocked.Add(ref _loopRows, rows);
+
     public void Declare(ComponentType type, bool writes) => _access[type] = writes || _access.GetValueOrDefault(type);
 
     public void CheckAccess(ComponentType type, bool writes)
@@ -46,5 +50,12 @@ internal abstract class RunningSystem(WorldCore world)
                 $"The parallel system \"{Name}\" {does} {type} without having declared it. " +
                 $"Call {call}<{type}>() on its handle.");
         }
+    }
+
+    /// <summary>What <see cref="CountLoopRows"/> has been told since the last call.</summary>
+    protected int TakeLoopRows()
+    {
+        (int rows, _loopRows) = (_loopRows, 0);
+        return rows;
     }
 }

@@ -72,6 +72,7 @@ internal enum Op : uint
     Emit = 10,
     Stored = 11,
     Announce = 12,
+    ChangeSubtree = 13,
 }
 
 internal enum Mode : uint

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xad699a39a297d037;
+    public const ulong ApiHash = 0xb9cc4ba7180cbef5;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -136,7 +136,12 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_within")]
-    public static partial uint ferrecs_index_within(IntPtr index, IntPtr area, uint only_active, IntPtr main, IntPtr aspect, IntPtr results);
+    public static partial uint ferrecs_index_within(IntPtr index, IntPtr area, uint only_active, ulong left_out, IntPtr main, IntPtr aspect, IntPtr entities, IntPtr positions);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_pairs")]
+    public static partial ulong ferrecs_index_pairs(IntPtr index, float radius, IntPtr main, IntPtr aspect, IntPtr pairs);
 
 
 
@@ -363,7 +368,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_blocks")]
-    public static partial uint ferrecs_query_blocks(IntPtr world, uint query, IntPtr fields, uint by_age, IntPtr blocks);
+    public static partial uint ferrecs_query_blocks(IntPtr world, uint query, IntPtr fields, uint by_age, ulong known_version, IntPtr known, IntPtr kept, IntPtr fresh);
 
 
 
@@ -623,6 +628,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_relation_sources")]
+    public static partial void ferrecs_relation_sources(IntPtr world, ulong target, uint ty, IntPtr sources);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_spawn")]
     public static partial uint ferrecs_spawn(IntPtr world, IntPtr words, IntPtr values, uint count, IntPtr in_consecutive_rows, IntPtr spawned);
 
@@ -737,11 +747,6 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_nearest")]
-    public static partial ulong ferrecs_index_nearest(IntPtr index, IntPtr area, IntPtr main, IntPtr aspect);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_find")]
     public static partial ulong ferrecs_name_find(IntPtr world, ulong origin, IntPtr path);
 
@@ -840,6 +845,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_nearest")]
+    public static partial uint ferrecs_index_nearest(IntPtr index, IntPtr area, ulong left_out, IntPtr main, IntPtr aspect, IntPtr entities, IntPtr positions);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_import_begin")]
     public static partial uint ferrecs_import_begin(IntPtr world, ulong key, IntPtr module_id, IntPtr is_new);
 
@@ -917,7 +927,12 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_within")]
-    public static partial uint ferrecs_index_within(IntPtr index, ref NativeArea area, uint only_active, ref byte main, ref byte aspect, ref byte results);
+    public static partial uint ferrecs_index_within(IntPtr index, ref NativeArea area, uint only_active, ulong left_out, ref byte main, ref byte aspect, ref byte entities, ref byte positions);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_pairs")]
+    public static partial ulong ferrecs_index_pairs(IntPtr index, float radius, ref byte main, ref byte aspect, ref byte pairs);
 
 
 
@@ -1015,7 +1030,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_blocks")]
-    public static partial uint ferrecs_query_blocks(IntPtr world, uint query, ref byte fields, uint by_age, ref byte blocks);
+    public static partial uint ferrecs_query_blocks(IntPtr world, uint query, ref byte fields, uint by_age, ulong known_version, ref byte known, ref byte kept, ref byte fresh);
 
 
 
@@ -1180,6 +1195,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_relation_sources")]
+    public static partial void ferrecs_relation_sources(IntPtr world, ulong target, uint ty, ref byte sources);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_spawn")]
     public static partial uint ferrecs_spawn(IntPtr world, ref byte words, ref byte values, uint count, ref uint in_consecutive_rows, ref byte spawned);
 
@@ -1221,11 +1241,6 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_nearest")]
-    public static partial ulong ferrecs_index_nearest(IntPtr index, ref NativeArea area, ref byte main, ref byte aspect);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_find")]
     public static partial ulong ferrecs_name_find(IntPtr world, ulong origin, ref byte path);
 
@@ -1253,6 +1268,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_archetype_describe")]
     public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, ref uint serial, ref byte columns);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_nearest")]
+    public static partial uint ferrecs_index_nearest(IntPtr index, ref NativeArea area, ulong left_out, ref byte main, ref byte aspect, ref byte entities, ref byte positions);
 
 
 

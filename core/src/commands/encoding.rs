@@ -60,11 +60,13 @@ pub enum Op {
     Stored,
     /// Raises the event whose number is the mode, for the one item on the subject. Only the core queues it.
     Announce,
+    /// Adds and removes the items on the subject and its descendants, as far as they lack or have them.
+    ChangeSubtree,
 }
 
 impl Op {
     /// Every operation, in the order of their numbers.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Change,
         Self::Despawn,
         Self::DespawnList,
@@ -78,6 +80,7 @@ impl Op {
         Self::Emit,
         Self::Stored,
         Self::Announce,
+        Self::ChangeSubtree,
     ];
 }
 

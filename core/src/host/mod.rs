@@ -20,6 +20,7 @@ pub use crate::runtime::{Start, Turn};
 pub use crate::storage::{Block, ColumnAllocator, Label, Notice, NoticeKind, QuickOutcome, ReservedRows};
 pub use crate::world::{Cascade, CascadeRow, CascadeRun, ChangeQuery, Firing, Package};
 pub use changes::Encoded;
+pub use queries::{Blocks, KnownBlocks};
 pub use runtime::{SystemEdit, Time, phase};
 
 use crate::components::{ComponentId, ComponentType, Key};
@@ -92,6 +93,10 @@ pub struct HostWorld {
     listing: Vec<u32>,
     turns: Vec<Turn>,
     cascade: Cascade,
+    /// The last result of `blocks`.
+    blocks: Blocks,
+    /// The last result of `sources`.
+    sources: Vec<Entity>,
     spawned: Vec<Entity>,
 }
 
@@ -99,8 +104,8 @@ impl HostWorld {
     /// An empty world.
     pub fn new(initial_capacity: usize, allocator: Box<dyn ColumnAllocator>) -> Result<Self> {
         let options = WorldOptions { initial_capacity, ..WorldOptions::default() };
-        let (listing, turns, cascade, spawned) = Default::default();
-        Ok(Self { world: World::create(&options, Some(allocator))?, listing, turns, cascade, spawned })
+        let (listing, turns, cascade, blocks, sources, spawned) = Default::default();
+        Ok(Self { world: World::create(&options, Some(allocator))?, listing, turns, cascade, blocks, sources, spawned })
     }
 
     /// The calls that need no types.

@@ -6,11 +6,32 @@ use super::HostWorld;
 use crate::components::{ComponentId, Key};
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::queries::{Clause, Filter};
+use crate::queries::{Clause, Filter, Piece};
+use crate::storage::{ArchetypeId, NO_ARCHETYPE, Storage};
 use crate::world::Truncation;
 
 /// The most combinations of columns that the wildcards of one loop may stand for.
 const MAX_PASSES: usize = 1 << 24;
+
+/// What a host has from an earlier call of [`HostWorld::blocks`] with the same query and slots.
+#[derive(Clone, Copy)]
+pub struct KnownBlocks<'a> {
+    /// The query's version at that time, or zero for none.
+    pub version: u64,
+    /// For each block, `stride` numbers, of which the first is its archetype.
+    pub entries: &'a [u32],
+    /// At least one.
+    pub stride: usize,
+}
+
+/// The blocks of a loop, as an edit of those that the host knows.
+#[derive(Default)]
+pub struct Blocks {
+    /// For each run of blocks that stays: its old position, its new position and its length, in ascending order.
+    pub kept: Vec<u32>,
+    /// For each of the other positions in turn: an archetype, and then a column position per slot.
+    pub fresh: Vec<u32>,
+}
 
 impl HostWorld {
     /// Finds or compiles a query, which stays until each such call has had its `release_query`.
@@ -89,7 +110,7 @@ impl HostWorld {
     /// Whether a matched archetype, even an empty one, has a component that `id` selects.
     pub fn query_covers(&self, query: u32, id: ComponentId) -> bool {
         let storage = &self.world.storage;
-        self.world.queries.get(query).matched(storage).any(|archetype| storage.archetype(archetype).has(id))
+        self.world.queries.get(query).matched.iter().any(|&archetype| storage.archetype(archetype).has(id))
     }
 
     /// Hides the query's empty archetypes from `blocks` until they get a row again.
@@ -102,41 +123,84 @@ impl HostWorld {
         self.world.cut_query(query, limit, truncation)
     }
 
-    /// Lists the passes of a loop over `slots`: for each, an archetype and then a column position per slot.
+    /// Lists the passes of a loop over `slots`. It looks only at the archetypes that have changed since `known`.
     ///
     /// A wildcard slot stands for each of its columns in turn, the first slot changing fastest. Archetypes
     /// come in the query's order or, if `by_age`, the oldest first, and each pass goes on through the archetype's
     /// overflow segments. A slot that `Reads` an inherited value has the position `u32::MAX`.
     /// There is no list if wildcards would make more than `MAX_PASSES`, or memory runs out.
-    pub fn blocks(&mut self, query: u32, slots: &[(Clause, ComponentId)], by_age: bool) -> Option<&[u32]> {
-        let storage = &self.world.storage;
-        let (mut archetypes, mut sorted) = (self.world.queries.active(query, storage), Vec::new());
-        if by_age {
-            sorted.extend_from_slice(archetypes);
-            sorted.sort_by_cached_key(|&id| storage.archetype(storage.primary_of(id)).serial);
-            archetypes = &sorted;
-        }
-        let mut crossed = 0usize;
-        self.listing.clear();
-        for segments in archetypes.chunk_by(|&id, &next| storage.primary_of(next) == storage.primary_of(id)) {
-            let archetype = storage.archetype(segments[0]);
-            let choices = slots.iter().map(|&(clause, slot)| {
-                let inherited =
-                    clause == Clause::Reads && !archetype.has(slot) && storage.provider(archetype, slot).is_some();
-                archetype.select(slot).chain(inherited.then_some(u32::MAX as usize)).collect()
-            });
-            let choices: SmallVec<[SmallVec<[usize; 2]>; 5]> = choices.collect();
-            let passes = choices.iter().fold(1, |product: usize, columns| product.saturating_mul(columns.len()));
-            crossed = if passes > 1 { crossed.checked_add(passes).filter(|&all| all <= MAX_PASSES)? } else { crossed };
-            self.listing.try_reserve(passes * segments.len() * (slots.len() + 1)).ok()?;
-            for (mut combination, &id) in (0..passes).flat_map(|pass| segments.iter().map(move |id| (pass, id))) {
-                self.listing.push(id);
-                for columns in &choices {
-                    self.listing.push(columns[combination % columns.len()] as u32);
-                    combination /= columns.len();
+    pub fn blocks(
+        &mut self,
+        query: u32,
+        slots: &[(Clause, ComponentId)],
+        by_age: bool,
+        known: KnownBlocks,
+    ) -> Option<&Blocks> {
+        let (storage, cached) = (&self.world.storage, self.world.queries.get(query));
+        let pieces = match cached.changed_since(known.version).filter(|_| !by_age) {
+            Some(changed) => cached.patch((known.entries, known.stride), with_segments(changed, storage), storage),
+            None => {
+                let mut all = self.world.queries.active(query, storage).to_vec();
+                if by_age {
+                    all.sort_by_cached_key(|&id| storage.archetype(storage.primary_of(id)).serial);
                 }
+                all.into_iter().map(Piece::Fresh).collect()
             }
+        };
+        let is_one_archetype = |a: &Piece, b: &Piece| match (a, b) {
+            (&Piece::Fresh(a), &Piece::Fresh(b)) => storage.primary_of(a) == storage.primary_of(b),
+            _ => false,
+        };
+        let (Blocks { kept, fresh }, mut count) = (&mut self.blocks, 0usize);
+        let limit = if slots.iter().any(|(_, slot)| slot.key.is_wildcard()) { MAX_PASSES } else { usize::MAX };
+        kept.clear();
+        fresh.clear();
+        for group in pieces.chunk_by(is_one_archetype) {
+            count += match group {
+                [Piece::Kept(positions)] => {
+                    kept.extend([positions.start, count, positions.len()].map(|number| number as u32));
+                    positions.len()
+                }
+                _ => {
+                    let segments = group.iter().filter_map(Piece::fresh).collect::<SmallVec<[_; 2]>>();
+                    list_passes(&segments, slots, limit.checked_sub(count)?, storage, fresh)?
+                }
+            };
         }
-        Some(&self.listing)
+        (count <= limit).then_some(&self.blocks)
     }
+}
+
+/// The passes over an archetype alternate with those over its overflow segments, so they all change together.
+fn with_segments(changed: &[ArchetypeId], storage: &Storage) -> Vec<ArchetypeId> {
+    let primaries = changed.iter().map(|&id| storage.primary_of(id));
+    let overflowing = primaries.filter(|&id| storage.archetype(id).overflow != NO_ARCHETYPE);
+    overflowing.flat_map(|id| storage.segments(id).chain([id])).chain(changed.iter().copied()).collect()
+}
+
+/// Appends the blocks of one archetype's segments and counts them, unless they are more than `room`.
+fn list_passes(
+    segments: &[ArchetypeId],
+    slots: &[(Clause, ComponentId)],
+    room: usize,
+    storage: &Storage,
+    listing: &mut Vec<u32>,
+) -> Option<usize> {
+    let archetype = storage.archetype(segments[0]);
+    let choices = slots.iter().map(|&(clause, slot)| {
+        let inherited = clause == Clause::Reads && !archetype.has(slot) && storage.provider(archetype, slot).is_some();
+        archetype.select(slot).chain(inherited.then_some(u32::MAX as usize)).collect()
+    });
+    let choices: SmallVec<[SmallVec<[usize; 2]>; 5]> = choices.collect();
+    let passes = choices.iter().fold(1, |product: usize, columns| product.saturating_mul(columns.len()));
+    let blocks = (passes <= room).then(|| passes * segments.len())?;
+    listing.try_reserve(blocks * (slots.len() + 1)).ok()?;
+    for (mut combination, &id) in (0..passes).flat_map(|pass| segments.iter().map(move |id| (pass, id))) {
+        listing.push(id);
+        for columns in &choices {
+            listing.push(columns[combination % columns.len()] as u32);
+            combination /= columns.len();
+        }
+    }
+    Some(blocks)
 }

@@ -53,6 +53,16 @@ pub struct Records<'a> {
     pub aspect: &'a [Record],
 }
 
+/// Where a lookup writes.
+pub struct Results<'a> {
+    /// The bits of an entity to leave out, or zero.
+    pub except: u64,
+    /// Room for the bits of the entities.
+    pub entities: &'a mut [u64],
+    /// Room for the coordinates of their positions, which may be empty.
+    pub positions: &'a mut [f32],
+}
+
 /// What an archetype's entities are to an index. Each level includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Standing {
@@ -106,14 +116,18 @@ impl<const D: usize> Index<D> {
         let (queries, storage) = (&host.world.queries, &host.world.storage);
         let Membership { positioned, active, source } = self.membership;
         let (positioned, active, source) = (queries.get(positioned), queries.get(active), queries.get(source));
-        if self.versions == [positioned.version, source.version] {
-            return;
-        }
-        self.standings.clear();
-        for id in positioned.matched(storage).filter(|&id| source.terms.matches(storage.archetype(id), storage)) {
-            let is_active = active.terms.matches(storage.archetype(id), storage);
+        let judge = |id: u32| {
+            let standing = match positioned.matched.contains(&id) && source.matched.contains(&id) {
+                false => Standing::Outside,
+                true if active.matched.contains(&id) => Standing::Active,
+                true => Standing::Member,
+            };
             self.standings.resize(self.standings.len().max(id as usize + 1), Standing::Outside);
-            self.standings[id as usize] = if is_active { Standing::Active } else { Standing::Member };
+            self.standings[id as usize] = standing;
+        };
+        match (positioned.changed_since(self.versions[0]), source.changed_since(self.versions[1])) {
+            (Some(some), Some(others)) => some.iter().chain(others).copied().for_each(judge),
+            _ => (0..storage.archetypes.len() as u32).for_each(judge),
         }
         self.versions = [positioned.version, source.version];
     }
@@ -127,13 +141,21 @@ impl<const D: usize> Index<D> {
     /// Finds the entities that were in `area` and now have at least a standing. Writes as many as fit, and
     /// returns how many it found.
     #[inline]
-    pub fn within(&self, area: Area<D>, least: Standing, records: Records, results: &mut [u64]) -> usize {
-        with_region!(area, |region| self.grid.within(region, results, self.having(least, records)))
+    pub fn within(&self, area: Area<D>, least: Standing, records: Records, results: Results) -> usize {
+        let (Results { except, entities, positions }, having) = (results, self.having(least, records));
+        let positions = positions.as_chunks_mut().0;
+        with_region!(area, |region| self.grid.within_at(region, entities, positions, |id| id != except && having(id)))
     }
 
-    /// The bits of the active entity that was nearest to `center`.
-    pub fn nearest(&self, center: [f32; D], max_radius: f32, records: Records) -> Option<u64> {
-        self.grid.nearest(center, max_radius, self.having(Standing::Active, records))
+    /// Fills the results with the active entities that were nearest to `center`, and returns how many it wrote.
+    pub fn nearest(&self, center: [f32; D], max_radius: f32, records: Records, results: Results) -> usize {
+        let (Results { except, entities, positions }, having) = (results, self.having(Standing::Active, records));
+        self.grid.k_nearest(center, max_radius, entities, positions.as_chunks_mut().0, |id| id != except && having(id))
+    }
+
+    /// Finds the pairs of active entities that were at most `radius` apart. See [`Grid::pairs_within`].
+    pub fn pairs_within(&self, radius: f32, records: Records, results: &mut [[u64; 2]]) -> u64 {
+        self.grid.pairs_within(radius, results, self.having(Standing::Active, records))
     }
 
     #[inline(always)]

@@ -37,6 +37,12 @@ impl HostWorld {
         self.world.configure_type(ty, cleanup, exclusive)
     }
 
+    /// The entities that have a relation of a type to `target`.
+    pub fn sources(&mut self, target: Entity, ty: ComponentType) -> &[Entity] {
+        self.world.list_sources(target, ty, &mut self.sources);
+        &self.sources
+    }
+
     /// Gives an entity a parent, or none, if that needs no memory and is no mistake.
     #[inline]
     pub fn attach_quick(&mut self, child: Entity, parent: Option<Entity>) -> bool {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::cache::{Queries, anchor_of};
+use super::order::compare;
 use crate::audit::{Finding, require};
 use crate::storage::Storage;
 
@@ -14,17 +15,18 @@ impl Queries {
             let filed = self.by_anchor.get(&anchor_of(terms)).is_some_and(|filed| filed.contains(&query));
             require!(filed && self.by_terms.get(terms) == Some(&query), "query {query} cannot be found");
             let matching = storage.live().filter(|(_, archetype)| terms.matches(archetype, storage));
-            let (mut expected, matched) =
-                (Vec::from_iter(matching.map(|(id, _)| id)), storage.members(&cached.matched));
-            require!(matched.as_ref() == Some(&expected), "query {query} has {matched:?}, not {expected:?}");
+            let mut expected = Vec::from_iter(matching.map(|(id, _)| id));
+            let mut matched = Vec::from_iter(cached.matched.iter().copied());
+            matched.sort_unstable();
+            require!(matched == expected, "query {query} has {matched:?}, not {expected:?}");
             let known = expected.iter().all(|&id| storage.archetype(id).queries.contains(&query));
             require!(known, "an archetype does not know that query {query} matches it");
             (held, memberships) = (held + 1, memberships + expected.len());
             if cached.listed == cached.version {
-                let mut active = cached.active.clone();
-                active.sort_unstable();
+                let active = &cached.active;
+                expected.sort_by(|&a, &b| compare(a, b, storage));
                 expected.retain(|&id| storage.archetype(id).is_active());
-                require!(active == expected, "query {query} would visit {active:?}, not {expected:?}");
+                require!(*active == expected, "query {query} would visit {active:?}, not {expected:?}");
             }
             terms.keys().filter(|key| key.is_link()).for_each(|key| *links.entry(key).or_default() += 1);
         }

@@ -2,16 +2,19 @@
 //!
 //! Each query is filed under one of its `Has` terms, its anchor, so a new archetype is tested only against
 //! the queries filed under its own components. Each archetype lists its queries, to reach them when it changes.
+//! A query logs those changes, so that whatever was derived from an earlier version of it can catch up.
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::order::{self, Piece};
 use super::scope::Filter;
 use super::terms::Terms;
 use crate::components::{ComponentId, ComponentType, Key};
-use crate::storage::{Archetype, ArchetypeId, ArchetypeList, Storage};
+use crate::entity::Entity;
+use crate::storage::{Archetype, ArchetypeId, ArchetypeList, Storage, flag};
 
 pub(crate) type QueryId = u32;
 
@@ -20,13 +23,15 @@ const UNANCHORED: ComponentId = ComponentId::plain(ComponentType::ENTITIES);
 
 pub(crate) struct CachedQuery {
     pub terms: Terms,
-    pub(super) matched: ArchetypeList,
-    sorted: bool,
+    /// Every matched archetype, empty ones included.
+    pub matched: FxHashSet<ArchetypeId>,
     /// The matched archetypes that runners have to look at, in order, as of `listed`.
     pub(super) active: Vec<ArchetypeId>,
     pub(super) listed: u64,
-    /// Changes whenever a list of this query's columns has to be made anew.
+    /// Goes up by one whenever an archetype joins, leaves, gets new columns, or becomes active or inactive.
     pub version: u64,
+    /// The archetype of each of the latest versions.
+    log: Vec<ArchetypeId>,
     /// How many archetypes have ever joined.
     pub joined: u32,
     holders: u32,
@@ -38,6 +43,8 @@ pub(crate) struct Queries {
     pub(super) free: Vec<QueryId>,
     pub(super) by_terms: FxHashMap<Terms, QueryId>,
     pub(super) by_anchor: FxHashMap<ComponentId, SmallVec<[QueryId; 4]>>,
+    /// The queries whose matches depend on bases.
+    following_bases: SmallVec<[QueryId; 4]>,
     /// How many terms name each link.
     pub(super) links: FxHashMap<Key, u32>,
     /// The filters that commands may name, each with the query that it holds.
@@ -58,31 +65,57 @@ fn unlist(queries: &mut SmallVec<[QueryId; 4]>, query: QueryId) {
 }
 
 impl CachedQuery {
-    fn join(&mut self, query: QueryId, id: ArchetypeId, storage: &mut Storage) {
-        self.matched.push(id, &storage.archetypes);
-        self.joined = self.joined.wrapping_add(u32::from(!storage.archetype(id).is_overflow));
-        self.sorted = false;
+    fn note_change(&mut self, id: ArchetypeId) {
+        // Whoever is further behind than this does no more work by starting again.
+        let reach = self.matched.len() + 32;
+        if self.log.len() >= 2 * reach {
+            self.log.drain(..self.log.len() - reach);
+        }
+        self.log.push(id);
         self.version += 1;
+    }
+
+    fn join(&mut self, query: QueryId, id: ArchetypeId, storage: &mut Storage) {
+        self.matched.insert(id);
+        self.joined = self.joined.wrapping_add(u32::from(!storage.archetype(id).is_overflow));
+        self.note_change(id);
         storage.archetype_mut(id).queries.push(query);
     }
 
-    fn relist(&mut self, storage: &Storage) {
-        if !self.sorted {
-            let order = |id| storage.types.order(id);
-            self.matched.sort_by(&storage.archetypes, |a, b| {
-                a.components().map(order).cmp(b.components().map(order)).then(a.serial.cmp(&b.serial))
-            });
-            self.sorted = true;
+    fn leave(&mut self, id: ArchetypeId) {
+        self.matched.remove(&id);
+        // Going through a set takes as long as its capacity.
+        if self.matched.capacity() > 8 * (self.matched.len() + 4) {
+            self.matched.shrink_to(2 * self.matched.len());
         }
-        self.active.clear();
-        let matched = self.matched.iter(&storage.archetypes);
-        self.active.extend(matched.filter(|&id| storage.archetype(id).is_active()));
-        self.listed = self.version;
+        self.note_change(id);
     }
 
-    /// Every matched archetype, empty ones included, in no set order.
-    pub fn matched(&self, storage: &Storage) -> impl Iterator<Item = ArchetypeId> {
-        self.matched.iter(&storage.archetypes)
+    /// The archetypes that have changed since a version, some perhaps several times, unless that is too long ago.
+    /// No query ever has the version zero.
+    pub fn changed_since(&self, version: u64) -> Option<&[ArchetypeId]> {
+        let behind = usize::try_from(self.version.checked_sub(version)?).ok()?;
+        self.log.get(self.log.len().checked_sub(behind)?..)
+    }
+
+    /// Updates a list of the active archetypes, given with the stride of its entries, for those that have `changed`.
+    pub fn patch(&self, old: (&[ArchetypeId], usize), changed: Vec<ArchetypeId>, storage: &Storage) -> Vec<Piece> {
+        order::patch(old, changed, |id| self.matched.contains(&id) && storage.archetype(id).is_active(), storage)
+    }
+
+    fn relist(&mut self, storage: &Storage) {
+        let pieces = match self.changed_since(self.listed) {
+            Some(changed) => self.patch((&self.active, 1), changed.to_vec(), storage),
+            None => self.patch((&[], 1), self.matched.iter().copied().collect(), storage),
+        };
+        let old = std::mem::take(&mut self.active);
+        for piece in pieces {
+            match piece {
+                Piece::Kept(positions) => self.active.extend_from_slice(&old[positions]),
+                Piece::Fresh(id) => self.active.push(id),
+            }
+        }
+        self.listed = self.version;
     }
 }
 
@@ -116,9 +149,9 @@ impl Queries {
         self.by_anchor.entry(anchor_of(&terms)).or_default().push(query);
         self.by_terms.insert(terms.clone(), query);
         terms.keys().filter(|key| key.is_link()).for_each(|key| *self.links.entry(key).or_default() += 1);
-        let (matched, active) = Default::default();
-        let mut cached =
-            CachedQuery { terms, matched, sorted: true, active, listed: 0, version: 1, joined: 0, holders: 1 };
+        self.following_bases.extend(terms.follows_bases().then_some(query));
+        let (matched, active, log) = Default::default();
+        let mut cached = CachedQuery { terms, matched, active, listed: 0, version: 1, log, joined: 0, holders: 1 };
         candidates.into_iter().for_each(|id| cached.join(query, id, storage));
         self.slots[query as usize] = Some(cached);
         query
@@ -128,8 +161,11 @@ impl Queries {
         let query = self.filtered.remove(&query).map_or(query, |(held, _)| held);
         self.get_mut(query).holders -= 1;
         let Some(cached) = self.slots[query as usize].take_if(|cached| cached.holders == 0) else { return };
-        for id in cached.matched(storage).collect::<Vec<_>>() {
+        for &id in &cached.matched {
             unlist(&mut storage.archetype_mut(id).queries, query);
+        }
+        if cached.terms.follows_bases() {
+            unlist(&mut self.following_bases, query);
         }
         let anchor = anchor_of(&cached.terms);
         let filed = self.by_anchor.entry(anchor).or_default();
@@ -167,24 +203,46 @@ impl Queries {
         }
     }
 
-    /// Tests the archetypes of instances anew, since one of the bases has changed.
-    pub fn rematch_instances(&mut self, storage: &mut Storage) {
-        if !self.slots.iter().flatten().any(|cached| cached.terms.follows_bases()) {
+    /// Tests anew the archetypes that inherit from `bases`, directly or not, since those have changed or died.
+    pub fn rematch_instances(&mut self, bases: &[Entity], storage: &mut Storage) {
+        if self.following_bases.is_empty() {
             return;
         }
-        let instances: Vec<_> = storage.candidates(ComponentId::plain(ComponentType::BASE)).collect();
-        for (query, cached) in (0..).zip(&mut self.slots) {
-            let Some(cached) = cached.as_mut().filter(|cached| cached.terms.follows_bases()) else { continue };
-            cached.version += 1;
-            for &id in &instances {
-                let archetype = storage.archetype(id);
-                match (archetype.queries.contains(&query), cached.terms.matches(archetype, storage)) {
+        let is_base = |entity: &&Entity| storage.records.flags(**entity) & flag::BASE != 0;
+        let (mut due, mut seen, mut instances) = (bases.to_vec(), FxHashSet::default(), Vec::new());
+        while let Some(base) = due.pop() {
+            if seen.insert(base) {
+                for id in storage.with_key(Key::relation(base)).filter(|&id| storage.archetype(id).base() == Some(base))
+                {
+                    instances.push(id);
+                    due.extend(storage.archetype(id).entities().iter().filter(is_base));
+                }
+            }
+        }
+        self.rematch(&instances, storage);
+    }
+
+    /// The same for all bases.
+    #[cfg(feature = "tooling")]
+    pub fn rematch_all_instances(&mut self, storage: &mut Storage) {
+        if !self.following_bases.is_empty() {
+            self.rematch(&Vec::from_iter(storage.candidates(ComponentId::plain(ComponentType::BASE))), storage);
+        }
+    }
+
+    fn rematch(&mut self, instances: &[ArchetypeId], storage: &mut Storage) {
+        for &query in &self.following_bases {
+            let cached = self.slots[query as usize].as_mut().expect("release unlists a query");
+            for &id in instances {
+                match (cached.matched.contains(&id), cached.terms.matches(storage.archetype(id), storage)) {
                     (false, true) => cached.join(query, id, storage),
                     (true, false) => {
-                        cached.matched.remove(id);
+                        cached.leave(id);
                         unlist(&mut storage.archetype_mut(id).queries, query);
                     }
-                    _ => {}
+                    // Which of its values are inherited may have changed.
+                    (true, true) => cached.note_change(id),
+                    (false, false) => {}
                 }
             }
         }
@@ -197,13 +255,12 @@ impl Queries {
     }
 
     /// Takes note that the archetype has new columns, or has become active or inactive.
-    pub fn archetype_changed(&mut self, archetype: &Archetype) {
-        archetype.queries.iter().for_each(|&query| self.get_mut(query).version += 1);
+    pub fn archetype_changed(&mut self, id: ArchetypeId, storage: &Storage) {
+        storage.archetype(id).queries.iter().for_each(|&query| self.get_mut(query).note_change(id));
     }
 
-    pub fn archetype_freed(&mut self, freed: &Archetype, storage: &Storage) {
-        self.archetype_changed(freed);
-        freed.queries.iter().for_each(|&query| self.get_mut(query).matched.lose_one(&storage.archetypes));
+    pub fn archetype_freed(&mut self, id: ArchetypeId, freed: &Archetype) {
+        freed.queries.iter().for_each(|&query| self.get_mut(query).leave(id));
     }
 
     /// The matched archetypes that may have rows, in lexicographic order of their ranked components.
@@ -221,7 +278,11 @@ impl Queries {
         if cached.listed == cached.version {
             cached.active.iter().copied().map(len).sum()
         } else {
-            cached.matched(storage).map(len).sum()
+            cached.matched.iter().copied().map(len).sum()
         }
+    }
+
+    pub fn is_empty(&self, query: QueryId, storage: &Storage) -> bool {
+        self.get(query).matched.iter().all(|&id| storage.archetype(id).len() == 0)
     }
 }

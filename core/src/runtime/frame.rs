@@ -189,7 +189,7 @@ impl Runtime {
     ) -> Option<Turn> {
         let system = self.schedule.system(id).ok()?;
         let (delta, last_stamp, first) = (system.due(delta, interval)?, system.last_stamp, !system.started);
-        if system.query.is_some_and(|query| queries.count(query, storage) == 0) {
+        if system.query.is_some_and(|query| queries.is_empty(query, storage)) {
             let stats = &mut system.stats;
             (stats.runs, stats.entities, stats.last) = (stats.runs + 1, 0, Duration::ZERO);
             return None;

@@ -5,6 +5,8 @@
 //!
 //! Cells only narrow the search down. Whether an item matches is always decided by its region.
 
+mod nearest;
+
 use std::array;
 use std::hint::black_box;
 use std::ops::Range;
@@ -104,7 +106,18 @@ impl<const D: usize> Grid<D> {
 
     /// Finds the items in `region` whose ids `accept` agrees to, asking it once about each. Writes as many
     /// ids as fit to `results`, and returns how many it found.
-    pub fn within(&self, region: impl Region<D>, results: &mut [u64], mut accept: impl FnMut(u64) -> bool) -> usize {
+    pub fn within(&self, region: impl Region<D>, results: &mut [u64], accept: impl FnMut(u64) -> bool) -> usize {
+        self.within_at(region, results, &mut [], accept)
+    }
+
+    /// Like [`within`](Self::within), and it also writes as many positions as fit.
+    pub fn within_at(
+        &self,
+        region: impl Region<D>,
+        results: &mut [u64],
+        positions: &mut [[f32; D]],
+        mut accept: impl FnMut(u64) -> bool,
+    ) -> usize {
         self.isa.run(
             #[inline(always)]
             move || {
@@ -119,6 +132,9 @@ impl<const D: usize> Grid<D> {
                             if let Some(result) = results.get_mut(found) {
                                 *result = id;
                             }
+                            if let Some(position) = positions.get_mut(found) {
+                                *position = self.position(slot);
+                            }
                             found += 1;
                         }
                     },
@@ -128,41 +144,28 @@ impl<const D: usize> Grid<D> {
         )
     }
 
-    /// Finds the item nearest to `center`, among those within `max_radius` whose ids `accept` agrees to.
-    ///
-    /// The least id wins a tie. `accept` may be asked about an id more than once, or not at all.
-    pub fn nearest(&self, center: [f32; D], max_radius: f32, mut accept: impl FnMut(u64) -> bool) -> Option<u64> {
-        // A ball that holds any accepted item holds the nearest one, so the balls double until one does.
-        // Once they have cost as much as a pass over all items, the last ball is searched straight away.
-        let mut radius = self.cell_size;
-        let mut budget = self.ids.len();
-        loop {
-            let search = self.plan(Ball::new(center, radius));
-            let cost = self.cost(search);
-            let widen = radius < max_radius && cost < budget;
-            let ball = Ball::new(center, if widen { radius } else { max_radius });
-            let best = self.nearest_in(ball, if widen { search } else { self.plan(ball) }, &mut accept);
-            if best.is_some() || !widen {
-                return best;
-            }
-            budget -= cost;
-            radius *= 2.0;
-        }
-    }
-
-    fn nearest_in(&self, ball: Ball<D>, search: Search, accept: &mut impl FnMut(u64) -> bool) -> Option<u64> {
-        let mut best: Option<(f32, u64)> = None;
-        let mut consider = |slot| {
-            let candidate = (ball.squared_distance(self.position(slot)), self.ids[slot]);
-            if best.is_none_or(|best| candidate < best) && accept(candidate.1) {
-                best = Some(candidate);
-            }
-        };
+    /// Finds the pairs of items that are at most `radius` apart, among those whose ids `accept` agrees to. Writes as
+    /// many as fit to `results`, each once and with the lesser id first, and returns how many it found.
+    pub fn pairs_within(&self, radius: f32, results: &mut [[u64; 2]], accept: impl Fn(u64) -> bool) -> u64 {
         self.isa.run(
             #[inline(always)]
-            || self.for_each_match(search, ball, &mut consider),
-        );
-        best.map(|(_, id)| id)
+            move || {
+                let (mut room, mut found) = (results.iter_mut(), 0);
+                for (slot, &id) in self.ids.iter().enumerate().filter(|&(_, &id)| accept(id)) {
+                    let ball = Ball::new(self.position(slot), radius);
+                    self.for_each_match(self.plan(ball), ball, |later| {
+                        let other = self.ids[later];
+                        if later > slot && accept(other) {
+                            if let Some(result) = room.next() {
+                                *result = [id.min(other), id.max(other)];
+                            }
+                            found += 1;
+                        }
+                    });
+                }
+                found
+            },
+        )
     }
 
     /// A counting sort, which keeps the given order within a bucket.

@@ -151,6 +151,14 @@ fn check_grid<const D: usize>() {
                 let distance = |id: &u64| squared_distance(points[*id as usize], center).to_bits();
                 let nearest = near.iter().copied().filter(|&id| accepted(id)).min_by_key(distance);
                 assert_eq!(grid.nearest(center, radius, accepted), nearest, "{center:?}, {radius}");
+                let mut ranked = Vec::from_iter(near.iter().copied().filter(|&id| accepted(id)));
+                ranked.sort_by_key(distance);
+                let k = scene.pick(&[0, 2, 7, 100]);
+                ranked.truncate(k);
+                let (mut ids, mut places) = (vec![0; k], vec![[0.0; D]; k]);
+                let found = grid.k_nearest(center, radius, &mut ids, &mut places, accepted);
+                assert_eq!(ids[..found], ranked, "{center:?}, {radius}");
+                assert!(ranked.iter().zip(places).all(|(&id, place)| points[id as usize] == place));
                 assert_grid_finds(&mut grid, Ball::new(center, radius), near);
                 assert_grid_finds(&mut grid, bounds, in_bounds(&points, bounds));
             }
@@ -176,6 +184,22 @@ fn a_grid_of_the_plane_equals_brute_force() {
 #[test]
 fn a_grid_of_space_equals_brute_force() {
     check_grid::<3>();
+}
+
+#[test]
+fn the_pairs_within_a_radius_equal_brute_force() {
+    let mut scene = Scene::new();
+    for _ in 0..60 {
+        scene.change();
+        let (points, radius) = (Vec::from_iter((0..80).map(|_| scene.point::<2>())), scene.radius());
+        let partners = |(a, &point)| in_ball(&points, point, radius).into_iter().map(move |b| [a, b]);
+        let all = (0..).zip(&points).flat_map(partners);
+        let expected = Vec::from_iter(all.filter(|&[a, b]| a < b && accepted(a) && accepted(b)));
+        let (grid, mut found) = (grid_of(scene.step, &points), vec![[0; 2]; expected.len()]);
+        assert_eq!(grid.pairs_within(radius, &mut found, accepted), expected.len() as u64);
+        found.sort_unstable();
+        assert_eq!(found, expected);
+    }
 }
 
 #[test]

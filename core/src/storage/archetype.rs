@@ -19,6 +19,8 @@ pub(crate) const NO_ARCHETYPE: ArchetypeId = 0;
 /// The main aspect's archetype without components.
 pub(crate) const ROOT: ArchetypeId = 1;
 
+const MANY_KEYS: usize = 32;
+
 /// The fields that a quick change uses come first, with the length beside the version as in a `ArchetypeState`.
 #[repr(C)]
 pub(crate) struct Archetype {
@@ -42,6 +44,8 @@ pub(crate) struct Archetype {
     pub has_keys: bool,
     /// Whether it has an object link, which a string tag is not.
     pub has_links: bool,
+    /// Whether it has so many keys that it is unlikely to fill again, and dear to keep, once it is empty.
+    pub has_many_keys: bool,
     /// Whether a despawn has to do more than drop the row.
     pub(super) despawns_slowly: bool,
     pub(super) has_edges: bool,
@@ -65,6 +69,7 @@ impl Archetype {
             is_overflow: false,
             has_keys: components.iter().any(|id| id.key != Key::PLAIN),
             has_links: components.iter().any(|id| id.key.is_link() && id.ty != ComponentType::TAG),
+            has_many_keys: components.iter().filter(|id| id.key != Key::PLAIN).count() >= MANY_KEYS,
             despawns_slowly: false,
             arrived: 0,
             has_edges: false,
@@ -88,6 +93,11 @@ impl Archetype {
     /// Whether runners have to look at it.
     pub fn is_active(&self) -> bool {
         self.limit > 0
+    }
+
+    /// Whether the world has to hear that its last row has left, which no quick path would tell.
+    pub fn reports_vacancy(&self) -> bool {
+        self.has_links || self.has_many_keys
     }
 
     pub fn components(&self) -> impl ExactSizeIterator<Item = ComponentId> + Clone {
@@ -140,7 +150,8 @@ impl Archetype {
             blocks.push(memory.allocate(column.id().ty, capacity)?);
             Ok(())
         });
-        let (len, old_capacity) = (self.len, self.capacity);
+        // Keyed archetypes come and go all the time, so the next ones take the blocks that this one outgrows.
+        let (len, old_capacity, reusable) = (self.len, self.capacity, self.has_keys);
         for (column, block) in self.stored().zip(blocks) {
             let ty = column.id().ty;
             // SAFETY: both blocks have room for `len` rows, and the one released is referenced no more.
@@ -154,7 +165,7 @@ impl Archetype {
                     target.replace_block(block);
                     column.copy(0, &target, 0, len, memory);
                 }
-                memory.release(column.replace_block(block), ty, old_capacity, false);
+                memory.release(column.replace_block(block), ty, old_capacity, reusable);
             }
         }
         if allocated.is_ok() {

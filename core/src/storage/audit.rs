@@ -146,7 +146,7 @@ impl Storage {
     }
 
     /// A list's live archetypes by position, unless it miscounts them.
-    pub fn members(&self, list: &ArchetypeList) -> Option<Vec<ArchetypeId>> {
+    fn members(&self, list: &ArchetypeList) -> Option<Vec<ArchetypeId>> {
         let mut members: Vec<_> = list.iter(&self.archetypes).collect();
         members.sort_unstable();
         (members.len() == list.len()).then_some(members)

@@ -225,7 +225,7 @@ impl Storage {
         };
         // Which observers hear of a base is for the general path to say.
         let concerns_base = source.components().chain(label.components()).any(|id| id.ty == ComponentType::ABSTRACT);
-        if source.has_links || concerns_base || label.components().any(is_special) {
+        if source.reports_vacancy() || concerns_base || label.components().any(is_special) {
             return None;
         }
         let mut components: SmallVec<[ComponentId; 16]> = source.components().collect();

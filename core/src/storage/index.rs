@@ -54,18 +54,8 @@ impl ArchetypeList {
         }
     }
 
-    pub fn remove(&mut self, id: ArchetypeId) {
-        self.refs.retain(|member| member.id != id);
-        self.live -= 1;
-    }
-
     pub fn iter(&self, archetypes: &[Archetype]) -> impl DoubleEndedIterator<Item = ArchetypeId> {
         self.refs.iter().filter(|member| member.is_live(archetypes)).map(|member| member.id)
-    }
-
-    pub fn sort_by(&mut self, archetypes: &[Archetype], order: impl Fn(&Archetype, &Archetype) -> std::cmp::Ordering) {
-        self.refs.retain(|member| member.is_live(archetypes));
-        self.refs.sort_by(|a, b| order(&archetypes[a.id as usize], &archetypes[b.id as usize]));
     }
 }
 

@@ -88,7 +88,7 @@ pub(crate) struct Storage {
     /// What a change is stamped with. It only moves when somebody asks for a stamp.
     pub clock: u64,
     pub archetypes: Vec<Archetype>,
-    /// Archetypes with links that lost their last row.
+    /// Archetypes with links, or with many keys, that lost their last row.
     pub vacated: Vec<ArchetypeRef>,
     /// Covers every archetype that has ever had room for a row.
     states: Shared<ArchetypeState>,
@@ -176,7 +176,7 @@ impl Storage {
     fn judge_despawns(&mut self, id: ArchetypeId) {
         let archetype = &mut self.archetypes[id as usize];
         let watched = archetype.components().any(|id| self.types.watches(id.ty, Event::Remove));
-        archetype.despawns_slowly = watched || archetype.has_links;
+        archetype.despawns_slowly = watched || archetype.reports_vacancy();
     }
 
     /// Says which events of a type have an observer, and makes the quick paths step aside for them.

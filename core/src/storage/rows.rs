@@ -49,7 +49,7 @@ impl Storage {
 
     fn shorten(&mut self, id: ArchetypeId, len: u32) {
         self.set_len(id, len);
-        if len == 0 && self.archetype(id).has_links {
+        if len == 0 && self.archetype(id).reports_vacancy() {
             self.vacated.push(ArchetypeRef::new(id, &self.archetypes));
         }
     }

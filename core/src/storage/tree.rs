@@ -98,11 +98,13 @@ impl Tree {
         }
     }
 
-    /// Whether `other` is `entity` or descends from it. A leaf answers at once, which keeps building a chain linear.
+    /// Whether `other` is `entity` or descends from it.
     #[inline]
     pub fn contains(&self, entity: Entity, other: Entity) -> bool {
-        let mut line = std::iter::successors(Some(other.index()), |&index| self.parent(index));
-        entity == other || (self.node(entity.index()).first_child != 0 && line.any(|index| index == entity.index()))
+        let ancestors = std::iter::successors(self.parent(other.index()), |&index| self.parent(index));
+        // An entity has no fewer descendants than levels below it. So the cost is the lesser of a depth and a size,
+        // which keeps building a deep tree near linear from either end.
+        entity == other || self.descendants(entity.index()).zip(ancestors).any(|(_, index)| index == entity.index())
     }
 
     /// Whether a bounded search shows that `other` is not `entity` and does not descend from it.

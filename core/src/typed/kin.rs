@@ -44,6 +44,14 @@ impl World {
         self.configure_type(ComponentType::of::<T>()?, cleanup, exclusive)
     }
 
+    /// The entities that have a relation of type `T` to `target`, by index. Abstract ones count only if it is too.
+    pub fn sources<T: Component>(&self, target: Entity) -> Result<Vec<Entity>> {
+        self.check_alive(target)?;
+        let mut sources = Vec::new();
+        self.list_sources(target, ComponentType::of::<T>()?, &mut sources);
+        Ok(sources)
+    }
+
     /// Spawns a copy of an entity, and of its descendants if asked. Relations among the originals become
     /// relations among the copies. Names are not copied.
     pub fn duplicate(&mut self, original: Entity, descendants: bool) -> Result<Entity> {

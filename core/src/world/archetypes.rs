@@ -121,6 +121,7 @@ impl World {
             let segment = self.create_archetype(aspect, &signature, true);
             self.storage.archetype_mut(id).overflow = segment;
             self.storage.set_open(id, false);
+            self.queries.archetype_changed(id, &self.storage);
             if id == primary {
                 self.reclaim.overflowing.push(primary);
             }
@@ -143,7 +144,7 @@ impl World {
         } else {
             self.storage.set_open(id, true);
         }
-        self.queries.archetype_changed(self.storage.archetype(id));
+        self.queries.archetype_changed(id, &self.storage);
         Ok(())
     }
 }

@@ -108,7 +108,7 @@ impl World {
             self.storage.switches.reset(entity, |ty| gone.contains(&ComponentId::plain(ty)));
         }
         if !moves.is_empty() && self.was_base(entity) {
-            self.queries.rematch_instances(&mut self.storage);
+            self.queries.rematch_instances(&[entity], &mut self.storage);
         }
         Ok(())
     }

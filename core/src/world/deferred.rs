@@ -151,7 +151,7 @@ impl World {
     fn leniency_of(&self, command: Command) -> u8 {
         let subject = command.subject();
         let from_observer = self.deferred.observed.is_some();
-        let is_single = matches!(command.op(), Op::Change | Op::Despawn | Op::Attach | Op::Inherit);
+        let is_single = matches!(command.op(), Op::Change | Op::ChangeSubtree | Op::Despawn | Op::Attach | Op::Inherit);
         let may_be_idle = command.op() == Op::Change && command.mode() == 0 && command.values.is_empty();
         if !(is_single && (from_observer || may_be_idle) && self.is_alive(subject)) {
             return 0;
@@ -226,6 +226,7 @@ impl World {
                 Some(parent) if !self.is_alive(parent) && self.died_in_flush(parent) => Ok(()),
                 parent => self.reparent(subject, parent),
             },
+            Op::ChangeSubtree => self.change_each(&self.subtree(subject), &command.items().collect::<Items>(), mode),
             Op::Inherit => self.inherit(subject, Entity::from_bits(command.first_item().id.key.0)),
             Op::Stored => {
                 // The column was stamped when the value was first stored.

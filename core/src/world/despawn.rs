@@ -125,7 +125,7 @@ impl World {
             Err(_) => victims.iter().for_each(|&e| self.storage.records.clear_flag(e, flag::DYING | flag::DESPAWNING)),
         }
         if !bases.is_empty() {
-            self.queries.rematch_instances(&mut self.storage);
+            self.queries.rematch_instances(&bases, &mut self.storage);
         }
         victims.clear();
         self.reclaim.victims = victims;

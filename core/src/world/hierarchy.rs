@@ -25,6 +25,11 @@ impl World {
         self.resolve(entity, self.storage.tree.descendants(entity.index()))
     }
 
+    /// The entity and its descendants, or nothing if it is dead.
+    pub(super) fn subtree(&self, root: Entity) -> Vec<Entity> {
+        self.is_alive(root).then_some(root).into_iter().chain(self.descendants(root)).collect()
+    }
+
     fn resolve(&self, origin: Entity, indices: impl Iterator<Item = usize>) -> impl Iterator<Item = Entity> {
         self.is_alive(origin)
             .then_some(indices)

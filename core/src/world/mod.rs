@@ -35,6 +35,7 @@ mod removals;
 #[cfg(feature = "tooling")]
 mod replacement;
 mod runaway;
+mod sources;
 mod spawn;
 mod stamps;
 #[cfg(feature = "tooling")]

@@ -43,12 +43,11 @@ impl World {
         };
         // Neighbours with the same components are a run, which has one migration for each of its aspects.
         let (mut migrations, mut runs) = (Vec::<Migration>::new(), Vec::<usize>::new());
-        let (mut previous, mut has_bases) = (Signature::new(), false);
+        let mut previous = Signature::new();
         for position in 0..entities.len() {
             relist(position, &mut items);
             if position == 0 || !items.iter().map(|item| item.id).eq(previous.iter().copied()) {
                 previous = items.iter().map(|item| item.id).collect();
-                has_bases |= previous.iter().any(|id| id.ty == ComponentType::BASE);
                 runs.push(migrations.len());
                 let origins = [ROOT].into_iter().chain(std::iter::repeat(NO_ARCHETYPE));
                 migrations.extend(origins.zip(self.homes_of(&items)).map(|(from, to)| Migration { from, to, rows: 0 }));
@@ -57,6 +56,7 @@ impl World {
         }
         self.reserve_migrations(&mut migrations)?;
 
+        let bases = Vec::from_iter(entities.iter().copied().filter(|&entity| self.was_base(entity)));
         let mut entities = entities.iter().enumerate();
         for (run, &first) in runs.iter().enumerate() {
             let moves = &migrations[first..runs.get(run + 1).copied().unwrap_or(migrations.len())];
@@ -70,9 +70,7 @@ impl World {
                 }
             }
         }
-        if has_bases {
-            self.queries.rematch_instances(&mut self.storage);
-        }
+        self.queries.rematch_instances(&bases, &mut self.storage);
         self.settle();
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! Giving back what a world no longer needs. Nothing is freed while it is locked.
 //!
-//! Archetypes of a dead target go at once, and so do those of a link that no entity holds. Other empty keyed
-//! archetypes often fill again, so they wait for a sweep, which comes whenever their number has doubled.
+//! Archetypes of a dead target go at once, and so do those of a link that no entity holds and empty ones with very
+//! many keys. Other empty keyed archetypes often fill again, so they wait for a sweep, which comes whenever their
+//! number has doubled.
 
 use super::World;
 use super::archetypes::smallest_capacity;
@@ -70,6 +71,9 @@ impl World {
         while let Some(vacated) = self.storage.vacated.pop() {
             if vacated.is_live(&self.storage.archetypes) && self.storage.archetype(vacated.id).len() == 0 {
                 self.free_unheld_links(vacated.id);
+                if vacated.is_live(&self.storage.archetypes) && self.storage.archetype(vacated.id).has_many_keys {
+                    self.free_if_empty(vacated.id, true);
+                }
             }
         }
         if self.reclaim.sweep_is_due() {
@@ -102,7 +106,7 @@ impl World {
 
     pub(super) fn free(&mut self, id: ArchetypeId, reusable: bool) {
         let freed = self.storage.remove(id, reusable);
-        self.queries.archetype_freed(&freed, &self.storage);
+        self.queries.archetype_freed(id, &freed);
         self.stamps.forget(id, &freed);
         self.reclaim.keyed -= usize::from(freed.has_keys);
         self.reclaim.keyed_after_sweep = self.reclaim.keyed_after_sweep.min(self.reclaim.keyed);
@@ -118,7 +122,7 @@ impl World {
             self.storage.archetype_mut(primary).overflow = NO_ARCHETYPE;
             for segment in segments {
                 self.storage.move_all(segment, primary, &[]);
-                self.free(segment, false);
+                self.free(segment, self.storage.archetype(segment).has_keys);
             }
             self.reclaim.overflowing.pop();
         }
@@ -140,7 +144,7 @@ impl World {
         let loose = self.storage.live().filter(|(_, archetype)| archetype.capacity() / 2 > snug(archetype));
         for (id, capacity) in loose.map(|(id, archetype)| (id, snug(archetype))).collect::<Vec<_>>() {
             self.storage.reallocate(id, capacity)?;
-            self.queries.archetype_changed(self.storage.archetype(id));
+            self.queries.archetype_changed(id, &self.storage);
         }
         Ok(())
     }
@@ -151,7 +155,7 @@ impl World {
         for id in self.queries.active(query, &self.storage).to_vec() {
             if self.storage.archetype(id).len() == 0 {
                 self.storage.set_open(id, false);
-                self.queries.archetype_changed(self.storage.archetype(id));
+                self.queries.archetype_changed(id, &self.storage);
             }
         }
     }

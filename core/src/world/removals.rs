@@ -72,7 +72,8 @@ impl World {
 
     fn may_remove(&self, command: Command) -> bool {
         let is_watched = |item: Item| self.storage.types.watches(item.id.ty, Event::Remove) || item.id == ABSTRACT;
-        matches!(command.op(), Op::Change | Op::Batch | Op::Spawn) && command.items().any(is_watched)
+        matches!(command.op(), Op::Change | Op::ChangeSubtree | Op::Batch | Op::Spawn)
+            && command.items().any(is_watched)
             || (command.op() == Op::Attach && self.storage.types.get(ABSTRACT.ty).stored)
     }
 
@@ -120,12 +121,13 @@ impl World {
             }
         }
         match command.op() {
-            Op::Batch if is_staged => {
+            Op::Batch | Op::ChangeSubtree if is_staged => {
                 let subjects = std::mem::take(&mut self.deferred.flush.removal.subjects);
                 return self.change_each(&subjects, &items, mode).map(|()| true);
             }
-            Op::Batch => {
-                let subjects = self.entities_of(subject.to_raw() as QueryId);
+            op @ (Op::Batch | Op::ChangeSubtree) => {
+                let subjects =
+                    if op == Op::Batch { self.entities_of(subject.to_raw() as QueryId) } else { self.subtree(subject) };
                 let lenient = mode::PRESERVE | mode::ALLOW_ABSENT;
                 subjects.iter().try_for_each(|&entity| self.check_change(entity, &items, lenient))?;
                 subjects.iter().for_each(|&entity| self.tell_losses(entity, &items));
@@ -175,7 +177,8 @@ impl World {
     /// The same for all else that a command changes: entities that become parts of a base, and variants.
     fn tell_consequences(&mut self, command: Command, items: &[Item]) {
         let subject = [command.subject()];
-        let subjects = if command.op() == Op::Batch { &self.deferred.flush.removal.subjects[..] } else { &subject };
+        let is_bulk = matches!(command.op(), Op::Batch | Op::ChangeSubtree);
+        let subjects = if is_bulk { &self.deferred.flush.removal.subjects[..] } else { &subject };
         let mut others = Vec::from_iter(subjects.iter().flat_map(|&subject| self.consequences(subject, items)));
         if !others.is_empty() {
             let mut told = FxHashSet::from_iter(subjects.iter().copied());

@@ -179,7 +179,7 @@ impl World {
         }
         let moved = state.tables.iter().zip(&*homes).any(|(table, &home)| table.number != home);
         self.storage.put_ledger(&state.ledger, moved.then_some(by_number));
-        self.queries.rematch_instances(&mut self.storage);
+        self.queries.rematch_all_instances(&mut self.storage);
         self.put_names(&state.names);
         self.runtime.put_times(&state.times);
         self.reclaim.keyed_after_sweep = state.keyed_after_sweep.min(self.reclaim.keyed);

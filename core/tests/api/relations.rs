@@ -76,3 +76,14 @@ fn despawn_all_catches_entities_that_move_into_the_query() -> Result<()> {
     assert!(world.is_empty());
     Ok(())
 }
+
+#[test]
+fn sources_are_those_with_the_relation_to_the_target() -> Result<()> {
+    let mut world = World::new()?;
+    let [target, first, second, other] = spawn(&mut world);
+    world.add_keyed(second, Key::relation(target), Likes)?;
+    world.add_keyed(first, Key::relation(target), Likes)?;
+    world.add_keyed(other, Key::relation(target), 1u8)?;
+    assert_eq!(world.sources::<Likes>(target)?, [first, second]);
+    Ok(())
+}

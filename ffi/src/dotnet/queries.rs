@@ -132,18 +132,27 @@ pub fn ferrecs_query_covers(world: &mut NativeWorld, query: u32, ty: Token, key:
     contain_value(|| world.host.query_covers(query, host::component(ty, key)).into())
 }
 
-/// Lists the blocks of a loop: for each, an archetype and a column position per field. It declines if they are too many.
+/// Lists the blocks of a loop as an edit of those of a known version, whose entries have two more numbers than there
+/// are fields. `host::Blocks` describes the two lists. It declines if the blocks are too many.
 #[ffi]
+#[allow(clippy::too_many_arguments)]
 pub fn ferrecs_query_blocks(
     world: &mut NativeWorld,
     query: u32,
     fields: &Span<NativeTerm>,
     by_age: Flag,
-    blocks: &mut Listing<Index>,
+    known_version: u64,
+    known: &Span<Index>,
+    kept: &mut Listing<Index>,
+    fresh: &mut Listing<Index>,
 ) -> Flag {
     contain_value(|| {
         let fields: Vec<_> = fields.iter().map(NativeTerm::decode).collect();
-        world.host.blocks(query, &fields, by_age != 0).map(|listed| blocks.show(listed)).is_some().into()
+        let known = host::KnownBlocks { version: known_version, entries: known, stride: fields.len() + 2 };
+        let Some(blocks) = world.host.blocks(query, &fields, by_age != 0, known) else { return 0 };
+        kept.show(&*blocks.kept);
+        fresh.show(&*blocks.fresh);
+        1
     })
 }
 

@@ -4,7 +4,7 @@
 
 use std::array;
 
-use ferrecs::host::spatial::{Area, Index as Grid, Membership, Record, Records, Rows, Standing};
+use ferrecs::host::spatial::{Area, Index as Grid, Membership, Record, Records, Results, Rows, Standing};
 use ferrecs::spatial::{Ball, Bounds, Positions};
 use interoptopus::ffi;
 
@@ -21,6 +21,7 @@ super::exports!(
     ferrecs_index_rebuild,
     ferrecs_index_within,
     ferrecs_index_nearest,
+    ferrecs_index_pairs,
 );
 
 /// A point. One of a plane leaves `z` unused.
@@ -192,31 +193,51 @@ pub unsafe fn ferrecs_index_rebuild(index: &mut NativeIndex, rows: &Span<Positio
     })
 }
 
-/// Counts the entities in an area, inactive ones too unless `only_active`, and writes as many as fit. The records are
-/// those of the main aspect and of the one that stores the position.
+/// Counts the entities in an area, inactive ones too unless `only_active`, and writes as many as fit, and as many of
+/// their positions. The records are those of the main aspect and of the one that stores the position.
 #[ffi]
+#[allow(clippy::too_many_arguments)]
 pub fn ferrecs_index_within(
     index: &NativeIndex,
     area: &NativeArea,
     only_active: Flag,
+    left_out: RawEntity,
     main: &Span<Record>,
     aspect: &Span<Record>,
-    results: &mut Span<RawEntity>,
+    entities: &mut Span<RawEntity>,
+    positions: &mut Span<f32>,
 ) -> Index {
-    let (least, records) =
-        (if only_active == 0 { Standing::Member } else { Standing::Active }, Records { main, aspect });
+    let least = if only_active == 0 { Standing::Member } else { Standing::Active };
+    let (records, results) = (Records { main, aspect }, Results { except: left_out, entities, positions });
     contain_value(|| with_index!(&index.axes, |index| index.within(area.convert(), least, records, results)) as u32)
 }
 
-/// The active entity in the area's ball that is nearest to its centre, or zero.
+/// Writes the active entities in the area's ball that are nearest to its centre, in order, and counts them.
 #[ffi]
 pub fn ferrecs_index_nearest(
     index: &NativeIndex,
     area: &NativeArea,
+    left_out: RawEntity,
     main: &Span<Record>,
     aspect: &Span<Record>,
-) -> RawEntity {
-    let records = Records { main, aspect };
-    contain_value(|| with_index!(&index.axes, |index| index.nearest(area.center.convert(), area.radius, records)))
-        .unwrap_or(0)
+    entities: &mut Span<RawEntity>,
+    positions: &mut Span<f32>,
+) -> Index {
+    let (records, results) = (Records { main, aspect }, Results { except: left_out, entities, positions });
+    contain_value(|| {
+        with_index!(&index.axes, |index| index.nearest(area.center.convert(), area.radius, records, results)) as u32
+    })
+}
+
+/// Counts the pairs of active entities within a radius of each other, and writes as many as fit, two entities each.
+#[ffi]
+pub fn ferrecs_index_pairs(
+    index: &NativeIndex,
+    radius: f32,
+    main: &Span<Record>,
+    aspect: &Span<Record>,
+    pairs: &mut Span<RawEntity>,
+) -> u64 {
+    let (records, pairs) = (Records { main, aspect }, pairs.as_chunks_mut().0);
+    contain_value(|| with_index!(&index.axes, |index| index.pairs_within(radius, records, pairs)))
 }

@@ -16,6 +16,7 @@ super::exports!(
     ferrecs_switch,
     ferrecs_type_share,
     ferrecs_type_configure,
+    ferrecs_relation_sources,
     ferrecs_quick_attach_leaf,
     ferrecs_cascade_version,
     ferrecs_cascade_plan,
@@ -41,6 +42,12 @@ pub struct NativeChangeQuery {
     pub token: u32,
     /// The system that asks, or all ones for none.
     pub system: u32,
+}
+
+/// Shows the entities that have a relation of a type to the target.
+#[ffi]
+pub fn ferrecs_relation_sources(world: &mut NativeWorld, target: RawEntity, ty: Token, sources: &mut Listing<Entity>) {
+    contain_value(|| sources.show(world.host.sources(host::entity(target), component_type(ty))));
 }
 
 /// Gives whether the entity has a name, and shows it.

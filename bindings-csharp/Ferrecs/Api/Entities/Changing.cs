@@ -86,6 +86,23 @@ internal static class Changing
     public static Entity Attach(Entity child, Match parent) =>
         QuickChange.Attach(child, new Entity(parent.Key)) ? child : Relate<Markers.Parent>(Op.Attach, child, parent);
 
+    public static Entity SetSubtreeActive(Entity root, bool active)
+    {
+        WorldCore world = WorldSlots.Of(root);
+        CommandWriter writer = CommandWriter.Rent(Op.ChangeSubtree, Mode.Strict, root.ToRaw());
+        if (active)
+        {
+            writer.Remove(ComponentType<Disabled>.Instance, default);
+        }
+        else
+        {
+            writer.Add(default(Disabled));
+        }
+
+        world.SubmitRented(writer);
+        return root;
+    }
+
     public static Entity Emit<T>(Entity entity, T payload)
     {
         WorldCore world = WorldSlots.OfLiving(entity);

@@ -19,6 +19,10 @@ public readonly partial record struct Entity
     /// <summary>A wildcard for every relation.</summary>
     public static Match Any => Match.Entity;
 
+    /// <summary>The world that the entity lives in, or lived in.</summary>
+    /// <exception cref="InvalidOperationException">The handle is a default one, or its world is disposed.</exception>
+    public World World => WorldSlots.Of(this).Facade;
+
     /// <summary>Whether a despawn is queued for the entity, or OnRemove observers are hearing of it.</summary>
     public bool IsDespawning => Despawning.IsQueued(this);
 

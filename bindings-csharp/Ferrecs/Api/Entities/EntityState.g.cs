@@ -50,6 +50,9 @@ public readonly partial record struct Entity
     /// <remarks>An instance's part that has no name goes by that of the part that it came from.</remarks>
     public Entity Lookup(string path) => NamesAndTags.Lookup(this, path);
 
+    /// <summary>Sets <see cref="IsActive"/> on the entity and all its descendants, in one change.</summary>
+    public Entity SetSubtreeActive(bool active) => After(Changing.SetSubtreeActive(this, active));
+
     /// <summary>Adds a string tag, unless it is there. Each combination of tags makes an archetype.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
     public Entity AddTag(string tag) =>
@@ -67,7 +70,7 @@ public readonly partial record struct Entity
     public bool IsEnabled<T>() where T : notnull => EnabledBits.IsEnabled<T>(this);
 
     /// <summary>
-    /// EnabledBits a plain component on or off, at once. Among queries, only <c>OnlyEnabled</c> looks at this.
+    /// Switches a plain component on or off, at once. Only the <c>OnlyEnabled</c> filters look at this.
     /// </summary>
     /// <exception cref="InvalidOperationException">The entity has no such component.</exception>
     public Entity SetEnabled<T>(bool enabled) where T : notnull
@@ -131,6 +134,10 @@ public readonly partial record struct Entity
     /// <summary>The target of the only relation of a type, or the default entity if there is none.</summary>
     /// <exception cref="InvalidOperationException">There are several.</exception>
     public Entity Target<T>() where T : notnull => Reading.Target<T>(this);
+
+    /// <summary>The entities that have a relation of a type to this one, in the order of their indices.</summary>
+    /// <remarks>Inactive ones count. Abstract ones count only if this entity is abstract too.</remarks>
+    public EntityWalk Sources<T>() where T : notnull => new(this, ComponentType<T>.Instance);
 
     /// <summary>
     /// Makes the entity an instance of an abstract base, with copies of the unshared components that it lacks and
@@ -197,6 +204,9 @@ public readonly ref partial struct EntityRef
     /// <remarks>An instance's part that has no name goes by that of the part that it came from.</remarks>
     public Entity Lookup(string path) => NamesAndTags.Lookup(Entity, path);
 
+    /// <summary>Sets <see cref="IsActive"/> on the entity and all its descendants, in one change.</summary>
+    public EntityRef SetSubtreeActive(bool active) => After(Changing.SetSubtreeActive(Entity, active));
+
     /// <summary>Adds a string tag, unless it is there. Each combination of tags makes an archetype.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
     public EntityRef AddTag(string tag) =>
@@ -214,7 +224,7 @@ public readonly ref partial struct EntityRef
     public bool IsEnabled<T>() where T : notnull => EnabledBits.IsEnabled<T>(Entity);
 
     /// <summary>
-    /// EnabledBits a plain component on or off, at once. Among queries, only <c>OnlyEnabled</c> looks at this.
+    /// Switches a plain component on or off, at once. Only the <c>OnlyEnabled</c> filters look at this.
     /// </summary>
     /// <exception cref="InvalidOperationException">The entity has no such component.</exception>
     public EntityRef SetEnabled<T>(bool enabled) where T : notnull
@@ -278,6 +288,10 @@ public readonly ref partial struct EntityRef
     /// <summary>The target of the only relation of a type, or the default entity if there is none.</summary>
     /// <exception cref="InvalidOperationException">There are several.</exception>
     public Entity Target<T>() where T : notnull => Reading.Target<T>(Entity);
+
+    /// <summary>The entities that have a relation of a type to this one, in the order of their indices.</summary>
+    /// <remarks>Inactive ones count. Abstract ones count only if this entity is abstract too.</remarks>
+    public EntityWalk Sources<T>() where T : notnull => new(Entity, ComponentType<T>.Instance);
 
     /// <summary>
     /// Makes the entity an instance of an abstract base, with copies of the unshared components that it lacks and

@@ -2,12 +2,13 @@ using System.Collections;
 
 namespace Ferrecs;
 
-/// <summary>An entity's children or descendants. Enumerating them allocates nothing once warm.</summary>
+/// <summary>An entity's children, descendants or sources. Enumerating them allocates nothing once warm.</summary>
 /// <remarks>A loop takes no lock. It visits those that were there at its start and are still alive.</remarks>
 public readonly struct EntityWalk : IEnumerable<Entity>
 {
     private readonly Entity _root;
     private readonly bool _deep;
+    private readonly ComponentType? _relation;
 
     internal EntityWalk(Entity root, bool deep)
     {
@@ -15,8 +16,14 @@ public readonly struct EntityWalk : IEnumerable<Entity>
         (_root, _deep) = (root, deep);
     }
 
+    internal EntityWalk(Entity target, ComponentType relation)
+    {
+        WorldSlots.OfLiving(target).Types.Check(relation);
+        (_root, _relation) = (target, relation);
+    }
+
     /// <summary>Starts the walk.</summary>
-    public Enumerator GetEnumerator() => new(_root, _deep);
+    public Enumerator GetEnumerator() => new(_root, _deep, _relation);
 
     IEnumerator<Entity> IEnumerable<Entity>.GetEnumerator() => GetEnumerator();
 
@@ -27,12 +34,14 @@ public readonly struct EntityWalk : IEnumerable<Entity>
     {
         private readonly Entity _root;
         private readonly bool _deep;
+        private readonly ComponentType? _relation;
         private BufferPool<Entity>.Rented _listed;
         private int _count;
         private int _next;
         private bool _begun;
 
-        internal Enumerator(Entity root, bool deep) => (_root, _deep) = (root, deep);
+        internal Enumerator(Entity root, bool deep, ComponentType? relation) =>
+            (_root, _deep, _relation) = (root, deep, relation);
 
         /// <inheritdoc/>
         public Entity Current { get; private set; }
@@ -76,6 +85,22 @@ public readonly struct EntityWalk : IEnumerable<Entity>
         private void List(WorldCore world)
         {
             using WorldAccess access = world.Enter();
+            (_listed, _count) = _relation is null ? ListRelatives(access) : ListSources(access, _relation);
+            (_next, _begun) = (0, true);
+        }
+
+        private readonly (BufferPool<Entity>.Rented, int) ListSources(WorldAccess access, ComponentType relation)
+        {
+            ReadOnlySpan<Entity> sources = access.RelationSources(_root, relation);
+            BufferPool<Entity>.Rented rented =
+                sources.IsEmpty ? default : access.Buffers().Relatives.Rent(access, sources.Length);
+            sources.CopyTo(rented.Items);
+            return (rented, sources.Length);
+        }
+
+        private readonly (BufferPool<Entity>.Rented, int) ListRelatives(WorldAccess access)
+        {
+            WorldCore world = access.World;
             (int root, int count) = (_root.Index + 1, 0);
             for (int link = After(world, root); link != 0; link = After(world, link))
             {
@@ -89,7 +114,7 @@ public readonly struct EntityWalk : IEnumerable<Entity>
                 listed[n] = Tree.EntityAt(world, _root, link = After(world, link));
             }
 
-            (_listed, _count, _next, _begun) = (rented, count, 0, true);
+            return (rented, count);
         }
 
         private readonly int After(WorldCore world, int link)

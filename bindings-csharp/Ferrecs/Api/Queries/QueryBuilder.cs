@@ -48,6 +48,18 @@ public abstract class QueryBuilderBase<QB> : IDisposable where QB : QueryBuilder
     /// <summary>Adds a link to the alternatives, one of which is required.</summary>
     public QB Any<T>(Link<T> link) where T : class => With<T>(link, Clause.Any);
 
+    /// <summary>Requires a string tag.</summary>
+    /// <exception cref="ArgumentException">The tag is blank.</exception>
+    public QB HasTag(string tag) => With<Markers.Tag>(Markers.MatchOf(tag), Clause.Has);
+
+    /// <summary>Excludes entities with a string tag.</summary>
+    /// <exception cref="ArgumentException">The tag is blank.</exception>
+    public QB NotTag(string tag) => With<Markers.Tag>(Markers.MatchOf(tag), Clause.Not);
+
+    /// <summary>Adds a string tag to alternatives, one of which is required besides one of those of Any.</summary>
+    /// <exception cref="ArgumentException">The tag is blank.</exception>
+    public QB AnyTag(string tag) => With<Markers.Tag>(Markers.MatchOf(tag), Clause.Any);
+
     /// <summary>Requires that an entity is an instance of a base, directly or by way of other bases.</summary>
     public QB IsA(Entity @base) => With<Markers.Base>(Markers.MatchOf(@base), Clause.Has);
 

@@ -1,6 +1,14 @@
+using System.Runtime.Versioning;
+
 namespace Ferrecs.Systems;
 
-/// <summary>The chunks of a query or stream, for <c>foreach</c>.</summary>
+/// <summary>Visits one chunk of a job.</summary>
+public delegate void ChunkAction(EntityChunk chunk);
+
+/// <summary>Visits one chunk of a job, with a value that is the same for all chunks.</summary>
+public delegate void ChunkAction<in U>(U uniform, EntityChunk chunk);
+
+/// <summary>The chunks of a query or stream, for <c>foreach</c> or a job.</summary>
 public readonly struct ChunkWalk
 {
     private readonly StreamView? _view;
@@ -8,8 +16,28 @@ public readonly struct ChunkWalk
 
     internal ChunkWalk(StreamView view, ArchetypeFilter? filter) => (_view, _filter) = (view, filter);
 
+    private StreamView View => _view ?? throw Errors.Default(nameof(ChunkWalk), "Chunks()");
+
+    /// <summary>Visits every row once, in chunks, on several threads if the work is worth it.</summary>
+    /// <remarks>
+    /// An archetype may come in several chunks, whose sizes vary from run to run. Changes that the action queues apply
+    /// in row order, whatever the thread count.
+    /// </remarks>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(ChunkAction action) =>
+        Job(action ?? throw new ArgumentNullException(nameof(action)), static (action, chunk) => action(chunk));
+
+    /// <inheritdoc cref="Job(ChunkAction)"/>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, ChunkAction<U> action)
+    {
+        ArgumentNullException.ThrowIfNull(action);
+        JobRunner.Run(View, new JobRows<U>(_filter, uniform, action), 0, _filter, writes: 0);
+    }
+
     /// <summary>Locks the world until the result reaches its end or is disposed, as <c>foreach</c> does.</summary>
-    public Enumerator GetEnumerator() => new(_view ?? throw Errors.Default(nameof(ChunkWalk), "Chunks()"), _filter);
+    public Enumerator GetEnumerator() => new(View, _filter);
 
     /// <summary>Walks the chunks.</summary>
     public ref struct Enumerator
@@ -20,6 +48,7 @@ public readonly struct ChunkWalk
         private readonly BufferPool<ArchetypeState>.Rented _lengths;
         private Cursor _cursor;
         private bool _isOnFirst;
+        private int _rows;
 
         internal Enumerator(StreamView view, ArchetypeFilter? filter)
         {
@@ -37,9 +66,8 @@ public readonly struct ChunkWalk
         public bool MoveNext()
         {
             bool moved = (_isOnFirst || _cursor.MoveNext()) && _filter.Seek(ref _cursor);
-            Current = moved
-                ? new EntityChunk(_cursor.World, _cursor.World.Archetypes[_cursor.Block.Archetype], _cursor.Count)
-                : default;
+            Current = moved ? new EntityChunk(_cursor) : default;
+            _rows += Current.Count;
             _isOnFirst = false;
             if (!moved)
             {
@@ -56,9 +84,22 @@ public readonly struct ChunkWalk
             {
                 (BufferPool<ArchetypeState>.Rented lengths, long ticket) = (_lengths, _ticket);
                 view.NoteEmpties(_cursor.Empties);
+                RunningSystem.In(view.World)?.CountLoopRows(_rows);
                 this = default;
                 lengths.Return();
-                view.World.Locks.Close(ticket);
+                view.EndPass(ticket);
+            }
+        }
+    }
+
+    private readonly struct JobRows<U>(ArchetypeFilter? filter, U uniform, ChunkAction<U> action) : IRows
+    {
+        public void Run<TSite>(ref Cursor cursor) where TSite : struct
+        {
+            ThreadContext.Current.Chunk!.DefersStamps = true;
+            for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+            {
+                action(uniform, new EntityChunk(cursor));
             }
         }
     }

@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 namespace Ferrecs;
 
 /// <summary>
-/// One archetype that has rows. Any of its columns can be reached, whether or not the query names it.
+/// Consecutive rows of one archetype. Any of its columns can be reached, whether or not the query names it.
 /// </summary>
 /// <remarks>
 /// A component that the rows have in another aspect has no column here, and gives
@@ -15,15 +15,17 @@ public readonly ref struct EntityChunk
 {
     private readonly WorldCore? _world;
     private readonly Archetype _archetype;
+    private readonly int _start;
 
-    internal EntityChunk(WorldCore world, Archetype archetype, int count) =>
-        (_world, _archetype, Count) = (world, archetype, count);
+    internal EntityChunk(scoped in Cursor cursor) =>
+        (_world, _archetype, _start, Count) =
+            (cursor.World, cursor.World.Archetypes[cursor.Block.Archetype], cursor.Start, cursor.Count);
 
     /// <summary>The number of rows.</summary>
     public int Count { get; }
 
     /// <summary>The entity of each row.</summary>
-    public ReadOnlySpan<Entity> Entities => _world is null ? [] : _archetype.Entities.AsSpan(0, Count);
+    public ReadOnlySpan<Entity> Entities => _world is null ? [] : _archetype.Entities.AsSpan(_start, Count);
 
     private WorldCore World => _world ?? throw Errors.Default(nameof(EntityChunk), "Chunks()");
 
@@ -93,7 +95,7 @@ public readonly ref struct EntityChunk
             {
                 if (column.Type == ComponentType<T>.Instance && column.Key == KeyBits.Plain)
                 {
-                    return Rows(Unsafe.As<T[]>(column.Values), Count);
+                    return Rows(Unsafe.As<T[]>(column.Values));
                 }
             }
         }
@@ -102,8 +104,8 @@ public readonly ref struct EntityChunk
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static Span<T> Rows<T>(T[] column, int count) =>
-        MemoryMarshal.CreateSpan(ref MemoryMarshal.GetArrayDataReference(column), Math.Min(count, column.Length));
+    private Span<T> Rows<T>(T[] column) =>
+        MemoryMarshal.CreateSpan(ref MemoryMarshal.GetArrayDataReference(column), column.Length).Slice(_start, Count);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private Span<T> Search<T>(Match match, bool writes)
@@ -121,11 +123,18 @@ public readonly ref struct EntityChunk
             return [];
         }
 
-        if (writes)
+        if (writes && World.Stamps is { } stamps)
         {
-            World.Stamps?.Stamp(_archetype.Id, ComponentType<T>.Instance, key);
+            if (ThreadContext.Current.ChunkIn(World) is { DefersStamps: true } job)
+            {
+                job.DeferStamp(_archetype.Id, ComponentType<T>.Instance, key);
+            }
+            else
+            {
+                stamps.Stamp(_archetype.Id, ComponentType<T>.Instance, key);
+            }
         }
 
-        return Rows(column, Count);
+        return Rows(column);
     }
 }

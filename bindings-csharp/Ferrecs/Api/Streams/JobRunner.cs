@@ -24,22 +24,24 @@ internal abstract class JobRunner : IChunked
 
     private JobChunk?[] _chunks = [];
     private Pass _pass;
+    private RunningSystem? _system;
     private int _used;
     private int _firstShared;
     private int _block;
     private int _row;
 
-    public static void Run<TRows>(StreamView view, in TRows rows, int line, ArchetypeFilter? filter = null)
+    public static void Run<TRows>(
+        StreamView view, in TRows rows, int line, ArchetypeFilter? filter = null, int writes = -1)
         where TRows : struct, IRows
     {
         view.RefuseWildcards("Job");
         Typed<TRows> job = Typed<TRows>.Rent(rows, line);
-        Pass pass = view.Begin(filter: filter).WithFixedLengths();
+        Pass pass = view.Begin(writes, filter).WithFixedLengths();
         bool completed = false;
         view.World.Jobs.Count(1);
         try
         {
-            job.Execute(pass);
+            job.Execute(pass, filter);
             completed = true;
         }
         finally
@@ -61,18 +63,23 @@ internal abstract class JobRunner : IChunked
             _chunks[_used - 1]!.Clear();
         }
 
-        (_pass, _block, _row) = (default, 0, 0);
+        (_pass, _system, _block, _row) = (default, null, 0, 0);
     }
 
-    private void Execute(in Pass pass)
+    private void Execute(in Pass pass, ArchetypeFilter? filter)
     {
         _pass = pass;
-        long left = 0;
+        _system = RunningSystem.In(pass.World);
+        long left = 0, refused = 0;
         foreach (ref readonly Block block in pass.Blocks)
         {
             left += pass.RowsIn(block);
+            refused += _system is null || filter?.Accepts(pass.World, block.Archetype) != false
+                ? 0
+                : pass.RowsIn(block);
         }
 
+        _system?.CountLoopRows((int)(left - refused));
         JobChunk? outer = ThreadContext.Current.Chunk;
         int threads = outer is null ? pass.World.Jobs.ThreadCount : 1;
         long chunksPerThread = MostChunksPerThread;
@@ -135,7 +142,9 @@ internal abstract class JobRunner : IChunked
         try
         {
             ThreadContext thread = ThreadContext.Current;
-            thread.Chunk = chunk;
+            // What a worker writes is the system's doing, as it is on the calling thread.
+            RunningSystem? own = thread.System;
+            (thread.Chunk, thread.System) = (chunk, _system ?? own);
             try
             {
                 Cursor cursor = _pass.From(chunk.Range.Block, chunk.Range.Row, chunk.Range.Rows);
@@ -146,6 +155,7 @@ internal abstract class JobRunner : IChunked
             }
             finally
             {
+                thread.System = own;
                 chunk.End(thread);
             }
         }

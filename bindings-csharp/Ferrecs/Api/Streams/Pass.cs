@@ -53,7 +53,7 @@ internal readonly struct Pass(StreamView view, Block[] blocks, int count, Archet
     public void End(bool completed = true)
     {
         FixedLengths.Return();
-        view.World.Locks.EndRun(completed);
+        view.EndPass(completed);
     }
 
     /// <summary>This pass without the rows that are spawned from now on. If memory runs out, the pass ends.</summary>

@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Ferrecs.Api;
 
@@ -19,6 +20,9 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     private int[] _listing = [];
     private bool _listingIsLent;
     private long _emptiesPassed;
+
+    /// <summary>No fewer than the passes that are under way. It changes only under the guard.</summary>
+    private int _passes;
 
     public WorldCore World { get; } = source.World;
 
@@ -68,11 +72,19 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     public Pass Begin(int writes = -1, ArchetypeFilter? filter = null)
     {
         WorldCore world = World;
-        ulong version = world.Locks.BeginLoop(source.Id, _cached, out Cached cached, out ArchetypeState[] states);
+        ulong version = world.Locks.BeginLoop(
+            source.Id, ref _passes, _cached, out Cached cached, out ArchetypeState[] states);
         bool current = version == cached.Version;
         var pass = new Pass(this, cached.Blocks, cached.Count, states);
         return current && !world.WatchesAccess ? pass : BeginSlowly(current ? pass : null, writes, filter);
     }
+
+    /// <summary>Releases the lock of a pass.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void EndPass(bool report) => World.Locks.EndLoop(ref _passes, report);
+
+    /// <summary>The same for one whose lock has been given a ticket.</summary>
+    public void EndPass(long ticket) => World.Locks.Close(ticket, ref _passes);
 
     /// <summary>
     /// Takes note of empty blocks that a loop passed, and has the core hide them if they go on being many.
@@ -152,7 +164,7 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         }
         catch
         {
-            World.Locks.EndRun(report: false);
+            EndPass(report: false);
             throw;
         }
     }
@@ -185,7 +197,10 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         return encoded;
     }
 
-    /// <summary>It reuses its arrays unless another loop or a walk may be reading them.</summary>
+    /// <summary>
+    /// Describes the blocks that have changed, and moves the others. It reuses its arrays unless another pass or a walk
+    /// may be reading them.
+    /// </summary>
     private void Refresh(WorldAccess access, Span<NativeTerm> encoded, ulong links, int ownRuns)
     {
         ulong version = access.QueryVersion(source.Id);
@@ -194,34 +209,42 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
             return;
         }
 
-        if (!access.QueryBlocks(source.Id, encoded, byAge, out Span<int> numbers))
+        if (!access.QueryBlocks(source.Id, encoded, byAge, _cached.Version, _listing.AsSpan(0, _cached.Count * Stride),
+            out Span<int> runs, out Span<int> fresh))
         {
             throw new InvalidOperationException(
                 "The stream's wildcards stand for more combinations of columns than memory holds, or than the limit " +
                 "of 16,777,216. Name some of the keys.");
         }
 
-        int count = numbers.Length / (fields.Length + 1);
+        ReadOnlySpan<KeptRun> kept = MemoryMarshal.Cast<int, KeptRun>(runs);
+        int count = fresh.Length / (fields.Length + 1);
+        foreach (KeptRun run in kept)
+        {
+            count += run.Count;
+        }
+
+        // A pass that ran out of memory may have left its lock without telling this view.
+        _passes = Math.Min(_passes, World.Locks.Runners);
         int capacity = count <= _cached.Blocks.Length && count >= _cached.Blocks.Length / 8 - 8
             ? _cached.Blocks.Length
             : count + count / 8;
-        Block[] blocks =
-            capacity == _cached.Blocks.Length && World.Locks.Runners <= ownRuns ? _cached.Blocks : new Block[capacity];
+        Block[] blocks = capacity == _cached.Blocks.Length && _passes <= ownRuns ? _cached.Blocks : new Block[capacity];
         int[] listing =
             capacity == _cached.Blocks.Length && !_listingIsLent ? _listing : new int[checked(capacity * Stride)];
-        for (int n = 0; n < count; n++, numbers = numbers[(fields.Length + 1)..])
+
+        // Should memory run out halfway, the next call starts from nothing.
+        _cached = _cached with { Version = 0 };
+        KeptRun.Move(kept, _cached.Blocks, blocks, 1);
+        KeptRun.Move(kept, _listing, listing, Stride);
+        for (int n = 0; !fresh.IsEmpty; n++, fresh = fresh[(fields.Length + 1)..])
         {
-            Archetype archetype = World.Archetypes.Get(access, numbers[0]);
-            ref Block block = ref blocks[n];
-            (block.Archetype, block.Entities, block.Capacity) =
-                (archetype.Id, archetype.Entities, archetype.Entities.Length);
-            (listing[n * Stride], listing[n * Stride + 1]) = (archetype.Id, (int)archetype.Serial);
-            for (int field = 0; field < fields.Length; field++)
+            for (; !kept.IsEmpty && kept[0].To == n; kept = kept[1..])
             {
-                // A value that is inherited has no column here.
-                block.Columns[field] = numbers[field + 1] < 0 ? null! : archetype.Columns[numbers[field + 1]].Values;
-                listing[n * Stride + 2 + field] = numbers[field + 1];
+                n += kept[0].Count;
             }
+
+            Describe(World.Archetypes.Get(access, fresh[0]), fresh[1..], ref blocks[n], listing.AsSpan(n * Stride));
         }
 
         blocks.AsSpan(count, Math.Max(0, Math.Min(_cached.Count, capacity) - count)).Clear();
@@ -229,6 +252,19 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         // A link that got its key after the fields were encoded has rows that this listing lacks.
         version = links == World.LinksIssued ? version : 0;
         (_cached, _listing, _listingIsLent, _emptiesPassed) = (new(blocks, count, version), listing, false, 0);
+    }
+
+    private void Describe(Archetype archetype, ReadOnlySpan<int> positions, ref Block block, Span<int> entry)
+    {
+        (block.Archetype, block.Entities, block.Capacity) =
+            (archetype.Id, archetype.Entities, archetype.Entities.Length);
+        (entry[0], entry[1]) = (archetype.Id, (int)archetype.Serial);
+        for (int field = 0; field < fields.Length; field++)
+        {
+            // A value that is inherited has no column here.
+            block.Columns[field] = positions[field] < 0 ? null! : archetype.Columns[positions[field]].Values;
+            entry[2 + field] = positions[field];
+        }
     }
 
     /// <summary>The first so many blocks are those of a version of the query.</summary>

@@ -18,16 +18,21 @@ internal struct Area
     public readonly bool IsSet => HasRadius || HasBounds;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void CheckRadius(float radius, string? parameter)
+    {
+        if (!(radius >= 0))
+        {
+            ThrowBadRadius(radius, parameter);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void SetRadius<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(
         V center, float radius, [CallerArgumentExpression(nameof(radius))] string? radiusName = null)
         where V : unmanaged
     {
         NativePoint point = PointOf(center, nameof(center));
-        if (!(radius >= 0))
-        {
-            ThrowBadRadius(radius, radiusName);
-        }
-
+        CheckRadius(radius, radiusName);
         (_native.ball_axes, _native.center, _native.radius) = ((uint)Lanes<V>.Count, point, radius);
     }
 

@@ -75,24 +75,38 @@ internal sealed unsafe class NativeGrid
     }
 
     /// <summary>Counts the entities that were in an area, and writes as many as fit.</summary>
-    public int Within(in Area area, bool onlyActive, Span<Entity> results)
+    public int Within(
+        in Area area, bool onlyActive, Span<Entity> results, Span<float> positions = default, Entity except = default)
     {
         (Record[] main, Record[] aspect) = Prepare();
         using ReadGate.Reader reader = _gate.Read();
         RefuseIfClosed();
-        int found = Library.IndexWithin(_handle, area.Native, onlyActive, main, aspect, results);
+        int found = Library.IndexWithin(_handle, area.Native, onlyActive, except, main, aspect, results, positions);
         GC.KeepAlive(this);
         return found;
     }
 
-    public Entity Nearest(in Area area)
+    /// <summary>Writes the active entities that were nearest to an area's centre, and counts them.</summary>
+    public int Nearest(in Area area, Span<Entity> results, Span<float> positions, Entity except)
     {
         (Record[] main, Record[] aspect) = Prepare();
         using ReadGate.Reader reader = _gate.Read();
         RefuseIfClosed();
-        Entity found = Library.IndexNearest(_handle, area.Native, main, aspect);
+        int found = Library.IndexNearest(_handle, area.Native, except, main, aspect, results, positions);
         GC.KeepAlive(this);
         return found;
+    }
+
+    /// <summary>Counts the pairs of active entities that were within a radius, and writes as many as fit.</summary>
+    public long Pairs(float radius, Span<EntityPair> results)
+    {
+        (Record[] main, Record[] aspect) = Prepare();
+        using ReadGate.Reader reader = _gate.Read();
+        RefuseIfClosed();
+        ulong found =
+            Library.IndexPairs(_handle, radius, main, aspect, MemoryMarshal.Cast<EntityPair, Entity>(results));
+        GC.KeepAlive(this);
+        return (long)found;
     }
 
     private void RefuseIfClosed() => ObjectDisposedException.ThrowIf(IsClosed, typeof(SpatialIndex));

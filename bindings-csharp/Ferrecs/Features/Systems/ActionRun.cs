@@ -6,6 +6,6 @@ internal sealed class ActionRun(WorldCore world, SystemAction action) : SystemRu
     protected override int Execute()
     {
         action(new SystemContext(this));
-        return 0;
+        return TakeLoopRows();
     }
 }

@@ -6,6 +6,9 @@ internal abstract class StreamRun : SystemRun
     private readonly ArchetypeFilter? _filter;
     private readonly Predicate<Term> _isElsewhere;
     private Term[] _changes = [];
+    private ComponentType[] _enabled = [];
+    private bool _isMultithreaded;
+    private int _rows;
 
     /// <summary><paramref name="reads"/> has a bit for each field that the callback takes as <c>in</c>.</summary>
     protected StreamRun(StreamView view, ArchetypeFilter? filter, int reads, Delegate action)
@@ -25,13 +28,11 @@ internal abstract class StreamRun : SystemRun
     /// <summary>
     /// Whether the loop has to ask <see cref="Admits(in Block)"/> about each block, and look out for inherited values.
     /// </summary>
-    public bool FiltersBlocks => _filter is not null || World.Stamps is not null || World.Types.AnyShared;
+    public bool FiltersBlocks =>
+        _filter is not null || World.Stamps is not null || World.Types.AnyShared || _enabled.Length > 0;
 
-    /// <summary>Whether a type whose changes count is stored in another aspect, and so in no block.</summary>
-    public bool FiltersRows => Array.Exists(_changes, _isElsewhere);
-
-    /// <summary>The rows that this run has visited.</summary>
-    public int Rows { get; set; }
+    /// <summary>Whether the loop has to ask <see cref="Admits(in Block, Entity)"/> about each row.</summary>
+    public bool FiltersRows => _enabled.Length > 0 || FollowsOtherAspect;
 
     protected StreamView View { get; }
 
@@ -39,6 +40,9 @@ internal abstract class StreamRun : SystemRun
     protected int Site { get; }
 
     private int Writes { get; }
+
+    /// <summary>Whether a type whose changes count is stored in another aspect, and so in no block.</summary>
+    private bool FollowsOtherAspect => Array.Exists(_changes, _isElsewhere);
 
     public SystemHandle Register(string name, Phase phase)
     {
@@ -51,7 +55,20 @@ internal abstract class StreamRun : SystemRun
         return handle;
     }
 
-    public override void RequireChange(ComponentType type)
+    public void SplitOverThreads()
+    {
+        View.RefuseWildcards("Multithreaded()");
+        _isMultithreaded = true;
+    }
+
+    /// <summary>Limits the system to entities for which the type is not switched off.</summary>
+    public void RequireEnabled(ComponentType type) => _enabled = [.. _enabled, type];
+
+    /// <summary>Takes note of rows that this run has visited.</summary>
+    public void CountRows(int rows) => _ = _isMultithreaded ? Interlocked.Add(ref _rows, rows) : _rows += rows;
+
+    /// <summary>Limits the system to archetypes in which the type has changed.</summary>
+    public void RequireChange(ComponentType type)
     {
         ChangeStamps.Track(World, type);
         Term[] named = Array.FindAll(View.Fields, field => field.Type == type);
@@ -76,10 +93,34 @@ internal abstract class StreamRun : SystemRun
     /// </remarks>
     public bool Admits(in Block block, Entity entity)
     {
+        foreach (ComponentType type in _enabled)
+        {
+            if (World.Heap.Enabled.Of(type).IsOff(entity))
+            {
+                return false;
+            }
+        }
+
         int home = World.Heap.PlaceOf(View.Source.Aspect.Id, entity).Archetype;
         return home == block.Archetype
-            ? !FiltersRows || HasChanged(block, entity)
+            ? !FollowsOtherAspect || HasChanged(block, entity)
             : home == 0 && HasChanged(block, entity);
+    }
+
+    /// <summary>Runs a loop that stamps its own blocks, and gives the number of rows that it has counted.</summary>
+    protected int Visit<TRows>(TRows rows) where TRows : struct, IRows
+    {
+        _rows = 0;
+        if (_isMultithreaded)
+        {
+            JobRunner.Run(View, rows, Site, writes: 0);
+        }
+        else
+        {
+            Runner.For(View, ref rows, Site, writes: 0);
+        }
+
+        return _rows;
     }
 
     private bool HasChanged(in Block block, Entity entity)

@@ -47,18 +47,13 @@ namespace Ferrecs.Systems
     {
         private readonly StreamFilter<C0>? _tests = stream.StreamFilter.HasTests ? stream.StreamFilter : null;
 
-        protected override int Execute()
-        {
-            var rows = new Loop(this, action);
-            Rows = 0;
-            Runner.For(View, ref rows, Site, writes: 0);
-            return Rows;
-        }
+        protected override int Execute() => Visit(new Loop(this, action));
 
         /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
+            int visited = 0;
             for (int row = 0; row < cursor.Count; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
@@ -67,10 +62,12 @@ namespace Ferrecs.Systems
                     : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
                 if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0) ?? true))
                 {
-                    Rows++;
+                    visited++;
                     action(in context, ref c0);
                 }
             }
+
+            CountRows(visited);
         }
 
         private readonly struct Loop(StreamRun<C0> run, RowAction0<C0> callback) : IRows
@@ -80,6 +77,7 @@ namespace Ferrecs.Systems
             {
                 RowAction0<C0> action = callback;
                 bool filters = run.FiltersBlocks || run._tests is not null;
+                int visited = 0;
                 do
                 {
                     if (filters && !run.Admits(cursor.Block))
@@ -94,7 +92,7 @@ namespace Ferrecs.Systems
                         continue;
                     }
 
-                    run.Rows += cursor.Count;
+                    visited += cursor.Count;
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     if (cursor.Count >= run.Compiled?.FewestRows)
@@ -112,6 +110,8 @@ namespace Ferrecs.Systems
                     }
                 }
                 while (cursor.MoveNext());
+
+                run.CountRows(visited);
             }
         }
     }
@@ -177,18 +177,13 @@ namespace Ferrecs.Systems
     {
         private readonly StreamFilter<C0, C1>? _tests = stream.StreamFilter.HasTests ? stream.StreamFilter : null;
 
-        protected override int Execute()
-        {
-            var rows = new Loop(this, action);
-            Rows = 0;
-            Runner.For(View, ref rows, Site, writes: 0);
-            return Rows;
-        }
+        protected override int Execute() => Visit(new Loop(this, action));
 
         /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
+            int visited = 0;
             for (int row = 0; row < cursor.Count; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
@@ -200,10 +195,12 @@ namespace Ferrecs.Systems
                     : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
                 if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1) ?? true))
                 {
-                    Rows++;
+                    visited++;
                     action(in context, ref c0, ref c1);
                 }
             }
+
+            CountRows(visited);
         }
 
         private readonly struct Loop(StreamRun<C0, C1> run, RowAction0<C0, C1> callback) : IRows
@@ -213,6 +210,7 @@ namespace Ferrecs.Systems
             {
                 RowAction0<C0, C1> action = callback;
                 bool filters = run.FiltersBlocks || run._tests is not null;
+                int visited = 0;
                 do
                 {
                     if (filters && !run.Admits(cursor.Block))
@@ -227,7 +225,7 @@ namespace Ferrecs.Systems
                         continue;
                     }
 
-                    run.Rows += cursor.Count;
+                    visited += cursor.Count;
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
@@ -246,6 +244,8 @@ namespace Ferrecs.Systems
                     }
                 }
                 while (cursor.MoveNext());
+
+                run.CountRows(visited);
             }
         }
     }
@@ -344,18 +344,13 @@ namespace Ferrecs.Systems
     {
         private readonly StreamFilter<C0, C1, C2>? _tests = stream.StreamFilter.HasTests ? stream.StreamFilter : null;
 
-        protected override int Execute()
-        {
-            var rows = new Loop(this, action);
-            Rows = 0;
-            Runner.For(View, ref rows, Site, writes: 0);
-            return Rows;
-        }
+        protected override int Execute() => Visit(new Loop(this, action));
 
         /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
+            int visited = 0;
             for (int row = 0; row < cursor.Count; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
@@ -370,10 +365,12 @@ namespace Ferrecs.Systems
                     : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
                 if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1, in c2) ?? true))
                 {
-                    Rows++;
+                    visited++;
                     action(in context, ref c0, ref c1, ref c2);
                 }
             }
+
+            CountRows(visited);
         }
 
         private readonly struct Loop(StreamRun<C0, C1, C2> run, RowAction0<C0, C1, C2> callback) : IRows
@@ -383,6 +380,7 @@ namespace Ferrecs.Systems
             {
                 RowAction0<C0, C1, C2> action = callback;
                 bool filters = run.FiltersBlocks || run._tests is not null;
+                int visited = 0;
                 do
                 {
                     if (filters && !run.Admits(cursor.Block))
@@ -397,7 +395,7 @@ namespace Ferrecs.Systems
                         continue;
                     }
 
-                    run.Rows += cursor.Count;
+                    visited += cursor.Count;
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
@@ -417,6 +415,8 @@ namespace Ferrecs.Systems
                     }
                 }
                 while (cursor.MoveNext());
+
+                run.CountRows(visited);
             }
         }
     }
@@ -572,18 +572,13 @@ namespace Ferrecs.Systems
     {
         private readonly StreamFilter<C0, C1, C2, C3>? _tests = stream.StreamFilter.HasTests ? stream.StreamFilter : null;
 
-        protected override int Execute()
-        {
-            var rows = new Loop(this, action);
-            Rows = 0;
-            Runner.For(View, ref rows, Site, writes: 0);
-            return Rows;
-        }
+        protected override int Execute() => Visit(new Loop(this, action));
 
         /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
+            int visited = 0;
             for (int row = 0; row < cursor.Count; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
@@ -601,10 +596,12 @@ namespace Ferrecs.Systems
                     : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
                 if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1, in c2, in c3) ?? true))
                 {
-                    Rows++;
+                    visited++;
                     action(in context, ref c0, ref c1, ref c2, ref c3);
                 }
             }
+
+            CountRows(visited);
         }
 
         private readonly struct Loop(StreamRun<C0, C1, C2, C3> run, RowAction0<C0, C1, C2, C3> callback) : IRows
@@ -614,6 +611,7 @@ namespace Ferrecs.Systems
             {
                 RowAction0<C0, C1, C2, C3> action = callback;
                 bool filters = run.FiltersBlocks || run._tests is not null;
+                int visited = 0;
                 do
                 {
                     if (filters && !run.Admits(cursor.Block))
@@ -628,7 +626,7 @@ namespace Ferrecs.Systems
                         continue;
                     }
 
-                    run.Rows += cursor.Count;
+                    visited += cursor.Count;
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
@@ -649,6 +647,8 @@ namespace Ferrecs.Systems
                     }
                 }
                 while (cursor.MoveNext());
+
+                run.CountRows(visited);
             }
         }
     }
@@ -909,18 +909,13 @@ namespace Ferrecs.Systems
     {
         private readonly StreamFilter<C0, C1, C2, C3, C4>? _tests = stream.StreamFilter.HasTests ? stream.StreamFilter : null;
 
-        protected override int Execute()
-        {
-            var rows = new Loop(this, action);
-            Rows = 0;
-            Runner.For(View, ref rows, Site, writes: 0);
-            return Rows;
-        }
+        protected override int Execute() => Visit(new Loop(this, action));
 
         /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
+            int visited = 0;
             for (int row = 0; row < cursor.Count; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
@@ -941,10 +936,12 @@ namespace Ferrecs.Systems
                     : ref Unsafe.Add(ref cursor.Values<C4>(4), row);
                 if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1, in c2, in c3, in c4) ?? true))
                 {
-                    Rows++;
+                    visited++;
                     action(in context, ref c0, ref c1, ref c2, ref c3, ref c4);
                 }
             }
+
+            CountRows(visited);
         }
 
         private readonly struct Loop(StreamRun<C0, C1, C2, C3, C4> run, RowAction0<C0, C1, C2, C3, C4> callback) : IRows
@@ -954,6 +951,7 @@ namespace Ferrecs.Systems
             {
                 RowAction0<C0, C1, C2, C3, C4> action = callback;
                 bool filters = run.FiltersBlocks || run._tests is not null;
+                int visited = 0;
                 do
                 {
                     if (filters && !run.Admits(cursor.Block))
@@ -968,7 +966,7 @@ namespace Ferrecs.Systems
                         continue;
                     }
 
-                    run.Rows += cursor.Count;
+                    visited += cursor.Count;
                     var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
@@ -990,6 +988,8 @@ namespace Ferrecs.Systems
                     }
                 }
                 while (cursor.MoveNext());
+
+                run.CountRows(visited);
             }
         }
     }
@@ -1012,6 +1012,14 @@ namespace Ferrecs
         /// <summary>Starts a system that visits each row of a stream. <c>For</c> on the result registers it.</summary>
         public SystemBuilder<C0> AddSystem<C0>(string name, Phase phase, Stream<C0> stream)
             where C0 : notnull => AddSystem(name, phase, stream.Filtered);
+
+        /// <summary>
+        /// Starts a system that visits each row of the query that a builder has so far. <c>For</c> on the result
+        /// registers it.
+        /// </summary>
+        public SystemBuilder<C0> AddSystem<C0>(string name, Phase phase, QueryBuilder<C0> query)
+            where C0 : notnull =>
+            AddSystem(name, phase, (query ?? throw new ArgumentNullException(nameof(query))).Stream());
 
         /// <summary>
         /// Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers
@@ -1041,6 +1049,14 @@ namespace Ferrecs
             where C0 : notnull where C1 : notnull => AddSystem(name, phase, stream.Filtered);
 
         /// <summary>
+        /// Starts a system that visits each row of the query that a builder has so far. <c>For</c> on the result
+        /// registers it.
+        /// </summary>
+        public SystemBuilder<C0, C1> AddSystem<C0, C1>(string name, Phase phase, QueryBuilder<C0, C1> query)
+            where C0 : notnull where C1 : notnull =>
+            AddSystem(name, phase, (query ?? throw new ArgumentNullException(nameof(query))).Stream());
+
+        /// <summary>
         /// Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers
         /// it.
         /// </summary>
@@ -1066,6 +1082,14 @@ namespace Ferrecs
         /// <summary>Starts a system that visits each row of a stream. <c>For</c> on the result registers it.</summary>
         public SystemBuilder<C0, C1, C2> AddSystem<C0, C1, C2>(string name, Phase phase, Stream<C0, C1, C2> stream)
             where C0 : notnull where C1 : notnull where C2 : notnull => AddSystem(name, phase, stream.Filtered);
+
+        /// <summary>
+        /// Starts a system that visits each row of the query that a builder has so far. <c>For</c> on the result
+        /// registers it.
+        /// </summary>
+        public SystemBuilder<C0, C1, C2> AddSystem<C0, C1, C2>(string name, Phase phase, QueryBuilder<C0, C1, C2> query)
+            where C0 : notnull where C1 : notnull where C2 : notnull =>
+            AddSystem(name, phase, (query ?? throw new ArgumentNullException(nameof(query))).Stream());
 
         /// <summary>
         /// Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers
@@ -1095,6 +1119,14 @@ namespace Ferrecs
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull => AddSystem(name, phase, stream.Filtered);
 
         /// <summary>
+        /// Starts a system that visits each row of the query that a builder has so far. <c>For</c> on the result
+        /// registers it.
+        /// </summary>
+        public SystemBuilder<C0, C1, C2, C3> AddSystem<C0, C1, C2, C3>(string name, Phase phase, QueryBuilder<C0, C1, C2, C3> query)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
+            AddSystem(name, phase, (query ?? throw new ArgumentNullException(nameof(query))).Stream());
+
+        /// <summary>
         /// Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers
         /// it.
         /// </summary>
@@ -1120,6 +1152,14 @@ namespace Ferrecs
         /// <summary>Starts a system that visits each row of a stream. <c>For</c> on the result registers it.</summary>
         public SystemBuilder<C0, C1, C2, C3, C4> AddSystem<C0, C1, C2, C3, C4>(string name, Phase phase, Stream<C0, C1, C2, C3, C4> stream)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => AddSystem(name, phase, stream.Filtered);
+
+        /// <summary>
+        /// Starts a system that visits each row of the query that a builder has so far. <c>For</c> on the result
+        /// registers it.
+        /// </summary>
+        public SystemBuilder<C0, C1, C2, C3, C4> AddSystem<C0, C1, C2, C3, C4>(string name, Phase phase, QueryBuilder<C0, C1, C2, C3, C4> query)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
+            AddSystem(name, phase, (query ?? throw new ArgumentNullException(nameof(query))).Stream());
 
         /// <summary>
         /// Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers

@@ -5,11 +5,26 @@ namespace Ferrecs;
 
 /// <summary>What a system's runs have taken.</summary>
 /// <param name="Runs">How often it has run.</param>
-/// <param name="Entities">How many rows its last run visited.</param>
-/// <param name="Last">How long its last run took.</param>
+/// <param name="Entities">
+/// How many rows its last run visited: with <c>For</c>, or else in its jobs and loops over chunks.
+/// </param>
+/// <param name="Last">How long its last run took, its flush included.</param>
 /// <param name="Max">How long its longest run took.</param>
 /// <param name="Total">How long all its runs took.</param>
-public readonly record struct SystemStats(long Runs, int Entities, TimeSpan Last, TimeSpan Max, TimeSpan Total);
+public readonly record struct SystemStats(long Runs, int Entities, TimeSpan Last, TimeSpan Max, TimeSpan Total)
+{
+    /// <summary>The part of <see cref="Last"/> that went on its queued changes and their observers.</summary>
+    public TimeSpan LastFlush { get; init; }
+
+    /// <summary>The same part of <see cref="Total"/>.</summary>
+    public TimeSpan TotalFlush { get; init; }
+
+    /// <summary>The part of <see cref="Last"/> that went on the system's own code.</summary>
+    public TimeSpan LastBody => Last - LastFlush;
+
+    /// <summary>The same part of <see cref="Total"/>.</summary>
+    public TimeSpan TotalBody => Total - TotalFlush;
+}
 
 /// <summary>A system that is called once for each run.</summary>
 public delegate void SystemAction(in SystemContext context);

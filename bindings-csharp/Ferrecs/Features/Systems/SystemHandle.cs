@@ -1,3 +1,4 @@
+using System.Runtime.Versioning;
 using Ferrecs.Systems;
 
 namespace Ferrecs;
@@ -33,7 +34,12 @@ public sealed class SystemHandle : IDisposable
             using WorldAccess access = _run.World.Enter();
             access.SystemStats(Id, out NativeStats stats);
             return new SystemStats(
-                (long)stats.runs, (int)stats.entities, Span(stats.last), Span(stats.max), Span(stats.total));
+                (long)stats.runs, (int)stats.entities, Span(stats.last), Span(stats.max), Span(stats.total))
+            {
+                // The core counts a run over an empty query without a call, as one that took no time.
+                LastFlush = Span(Math.Min(_run.Flushes.Last, stats.last)),
+                TotalFlush = Span(Math.Min(_run.Flushes.Total, stats.total)),
+            };
 
             static TimeSpan Span(ulong nanoseconds) => new((long)nanoseconds / TimeSpan.NanosecondsPerTick);
         }
@@ -81,6 +87,31 @@ public sealed class SystemHandle : IDisposable
     /// </summary>
     public SystemHandle Parallel() => Edit(SystemEdit.Parallel, 0);
 
+    /// <summary>
+    /// Splits the rows of a <c>For</c> system over threads, under the rules of a stream's <c>Job</c>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The system was not registered with <c>For</c>, or one of its types is a wildcard.
+    /// </exception>
+    [UnsupportedOSPlatform("browser")]
+    public SystemHandle Multithreaded()
+    {
+        OverRows("Multithreaded()", "In a system of your own, call Job on a stream.").SplitOverThreads();
+        return this;
+    }
+
+    /// <summary>
+    /// Makes a <c>For</c> system skip the entities whose <typeparamref name="T"/> is switched off. Several calls mean
+    /// any of the types.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The system was not registered with <c>For</c>.</exception>
+    public SystemHandle OnlyEnabled<T>() where T : notnull
+    {
+        ComponentType type = ComponentType<T>.Instance;
+        OverRows($"OnlyEnabled<{type}>()", $"In a loop of your own, use IsEnabled<{type}>().").RequireEnabled(type);
+        return Declare(type, writes: false);
+    }
+
     /// <summary>Declares that the system reads a component or resource type beyond its parameters.</summary>
     public SystemHandle Reads<T>() where T : notnull => Declare(ComponentType<T>.Instance, writes: false);
 
@@ -93,9 +124,10 @@ public sealed class SystemHandle : IDisposable
     /// </summary>
     public SystemHandle Changed<T>() where T : notnull
     {
-        Admit();
-        _run.RequireChange(ComponentType<T>.Instance);
-        return Declare(ComponentType<T>.Instance, writes: false);
+        ComponentType type = ComponentType<T>.Instance;
+        OverRows($"Changed<{type}>()", $"In a loop of your own, use chunk.Changed<{type}>(LastRun).")
+            .RequireChange(type);
+        return Declare(type, writes: false);
     }
 
     /// <summary>Removes the system, at once, and disposes it if it is a class. Doing so again does nothing.</summary>
@@ -135,6 +167,13 @@ public sealed class SystemHandle : IDisposable
         ArgumentNullException.ThrowIfNull(other);
         return other._run.World == _run.World ? other : throw new InvalidOperationException(
             $"The system {other} belongs to another World. Order systems within one world.");
+    }
+
+    private StreamRun OverRows(string call, string remedy)
+    {
+        Admit();
+        return _run as StreamRun ??
+            throw new InvalidOperationException($"{call} needs a system that was registered with For. {remedy}");
     }
 
     private void Admit()

@@ -13,6 +13,9 @@ internal abstract class SystemRun(WorldCore world) : RunningSystem(world)
 
     public ulong LastStamp { get; set; }
 
+    /// <summary>The nanoseconds that applying the last run's queued changes took, and those of all runs.</summary>
+    public (ulong Last, ulong Total) Flushes { get; private set; }
+
     /// <summary>
     /// Runs before each run, on the world's thread and with the world unlocked. Returns whether the run is still
     /// wanted.
@@ -24,6 +27,8 @@ internal abstract class SystemRun(WorldCore world) : RunningSystem(world)
     public void Run(ThreadContext thread, ref Turn turn)
     {
         RunningSystem? outer = thread.System;
+        Flushes = (0, Flushes.Total);
+        TakeLoopRows();
         World.Locks.BeginRun();
         try
         {
@@ -42,13 +47,12 @@ internal abstract class SystemRun(WorldCore world) : RunningSystem(world)
         }
 
         // The JIT inlines no native call in a finally block.
-        World.Locks.EndRun(report: true);
+        if (World.Locks.EndTimedRun() is > 0 and long ticks)
+        {
+            ulong took = Scheduler.NanosecondsBetween(0, ticks);
+            Flushes = (took, Flushes.Total + took);
+        }
     }
-
-    /// <summary>Limits the system to archetypes in which the type has changed.</summary>
-    public virtual void RequireChange(ComponentType type) =>
-        throw new InvalidOperationException($"Changed<{type}>() needs a system that was registered with For. " +
-            $"In a loop of your own, use chunk.Changed<{type}>(LastRun).");
 
     /// <summary>Follows the system's removal.</summary>
     public virtual void Release()

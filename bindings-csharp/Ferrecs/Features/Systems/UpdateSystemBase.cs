@@ -93,7 +93,7 @@ public abstract class UpdateSystemBase : IDisposable
         protected override int Execute()
         {
             system.Update(World.Facade, Time);
-            return 0;
+            return TakeLoopRows();
         }
     }
 }
