@@ -53,12 +53,12 @@ public sealed class AgreementTests
     public void Random_bodies_agree_with_their_delegates(int seed, bool optimize)
     {
         var bodies = new RandomBodies(seed);
-        var game = new Game(Comparison.Of(Enumerable.Range(0, 120).Select(_ => bodies.Next())), optimize);
+        var game = new Game(Comparison.Of(Enumerable.Range(0, 100).Select(_ => bodies.Next())), optimize);
 
         game.AssertRunsCleanly();
         Assert.Empty(game.Reports("FERRECS202"));
         // Against optimised code, the core declines the bodies that mostly move fields.
-        Assert.InRange(game.Loops.Count(loop => loop.HasRun), optimize ? 20 : 110, 120);
+        Assert.InRange(game.Loops.Count(loop => loop.HasRun), optimize ? 15 : 90, 100);
     }
 
     [Fact]

@@ -37,11 +37,11 @@ public sealed class RunnerTests : IDisposable
                 mover.Run(0.5);
                 watcher.Run(0);
                 Expect("filtered system", (69_000, 69_000, 69_000, 1000), (mover.Stats.Entities, watcher.Stats.Entities, Count(2.5f), Count(2)));
-                moving.For(static (ref Position p, ref Velocity v) => p.Value *= 2);
+                moving.For(static (ref Position p, ref Velocity v) => p.Value += p.Value * v.Value);
                 watcher.Run(0);
                 Expect("stamps", (70_000, 69_000), (watcher.Stats.Entities, Count(5)));
 
-                Action pass = () => moving.For(static (ref Position p, ref Velocity v) => p.Value *= v.Value);
+                Action pass = () => moving.For(static (ref Position p, ref Velocity v) => p.Value -= p.Value * v.Value);
                 pass();
                 long allocated = GC.GetAllocatedBytesForCurrentThread();
                 pass();

@@ -61,8 +61,10 @@ internal sealed class Machine
         List<(string Field, Node Value)> stores =
         [
             .. from part in columns.SelectMany(column => column.Parts)
-               where part.Value is not null && part.Value != Original(part)
-               select (part.Origin, part.Value),
+               where part.Value is not null
+               let value = Graph.Given(Graph.Not(Exit), part.Value!)
+               where value != Original(part)
+               select (part.Origin, value),
         ];
         List<Node> used = Graph.Reach(stores.Select(store => store.Value).Append(Exit));
         if (used.Find(node => node.Operation.StartsWith(Graph.Opaque, StringComparison.Ordinal)) is { } opaque)

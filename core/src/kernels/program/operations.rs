@@ -133,8 +133,9 @@ operations! {
     LessI32(a: i32, b: i32) -> u32 = u32::from(a < b);
     LessU32(a: u32, b: u32) -> u32 = u32::from(a < b);
 
-    Select(condition: u32, a: u32, b: u32) -> u32 = if condition != 0 { a } else { b };
-    SelectF64(condition: u32, a: u64, b: u64) -> u64 = if condition != 0 { a } else { b };
+    // An `if` here is compiled to a choice between two addresses, which is not vectorised.
+    Select(condition: u32, a: u32, b: u32) -> u32 = b ^ ((a ^ b) & u32::from(condition != 0).wrapping_neg());
+    SelectF64(condition: u32, a: u64, b: u64) -> u64 = b ^ ((a ^ b) & u64::from(condition != 0).wrapping_neg());
 
     I32ToF32(a: i32) -> f32 = a as f32;
     I32ToF64(a: i32) -> f64 = f64::from(a);

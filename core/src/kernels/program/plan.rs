@@ -79,7 +79,7 @@ pub(super) struct Plan {
 pub(super) struct Cost {
     pub(super) operations: usize,
     pub(super) selects: usize,
-    /// The words that are split or merged.
+    /// The words that are split or merged, and two for the search for an exit.
     pub(super) words: usize,
     /// The fields that are moved row by row.
     pub(super) strided: usize,
@@ -246,6 +246,7 @@ impl Planner<'_> {
     /// A merge writes back the words that are not stored, so it comes before the stores to parts of those.
     fn finish(&mut self, splits: &[Option<Register>]) {
         if let Some(exit) = self.body.exit {
+            self.cost.words += 2;
             self.plan.block.push(Step::Exit { input: self.register(exit) });
         }
         let (merged, scattered): (Vec<_>, Vec<_>) =

@@ -1,6 +1,6 @@
 //! Runs a plan's steps on one block of rows after another.
 //!
-//! Each kind of step is a small function for each instruction set. In one large function they would share its registers.
+//! Each kind of step is a small function for each instruction set, since one large function would spill registers.
 
 use std::mem::MaybeUninit;
 
