@@ -12,6 +12,8 @@ internal sealed class Fountain : IDisposable
     private const float Drag = 0.02f;
     private const float Bounciness = 0.6f;
 
+    private static readonly ComponentAction<Position, Velocity> s_fly = static (ref p, ref v) => Fly(ref p, ref v);
+
     private readonly int _size;
     private readonly World _world;
     private readonly Stream<Position, Velocity> _moving;
@@ -32,19 +34,21 @@ internal sealed class Fountain : IDisposable
     /// <summary>How many particles have expired and been replaced.</summary>
     public long Replaced { get; private set; }
 
-    /// <summary>A kernel does <c>position += velocity * time</c> on whole columns, with SIMD.</summary>
-    public void Move() => _moving.AddScaled(FrameSeconds);
+    /// <summary>Whether the particles fly by a delegate, as they would if lambdas were not compiled.</summary>
+    public bool UsesDelegate { get; init; }
 
-    /// <summary>A job spreads gravity, drag and bounces over the world's threads.</summary>
-    public void ApplyForces() => _moving.Job(static (ref position, ref velocity) =>
+    /// <summary>A job spreads the rows over the world's threads, and its lambda is compiled to vector code.</summary>
+    public void Move()
     {
-        Vector3 acceleration = new Vector3(0, -Gravity, 0) - velocity.Value * (velocity.Value.Length() * Drag);
-        velocity.Value += acceleration * FrameSeconds;
-        if (position.Value.Y < 0 && velocity.Value.Y < 0)
+        if (UsesDelegate)
         {
-            velocity.Value *= new Vector3(1, -Bounciness, 1);
+            _moving.Job(s_fly);
         }
-    });
+        else
+        {
+            _moving.Job([RequireVectorized] static (ref position, ref velocity) => Fly(ref position, ref velocity));
+        }
+    }
 
     /// <summary>A loop ages the particles. Its despawns are deferred, and applied when it ends.</summary>
     public void Expire() => _ageing.For(static (in particle, ref lifetime) =>
@@ -84,6 +88,18 @@ internal sealed class Fountain : IDisposable
 
     /// <inheritdoc/>
     public void Dispose() => _world.Dispose();
+
+    /// <summary>A move, then gravity, drag and a bounce.</summary>
+    private static void Fly(ref Position position, ref Velocity velocity)
+    {
+        position.Value += velocity.Value * FrameSeconds;
+        Vector3 acceleration = new Vector3(0, -Gravity, 0) - velocity.Value * (velocity.Value.Length() * Drag);
+        velocity.Value += acceleration * FrameSeconds;
+        if (position.Value.Y < 0 && velocity.Value.Y < 0)
+        {
+            velocity.Value *= new Vector3(1, -Bounciness, 1);
+        }
+    }
 
     /// <summary>A linear congruential generator, so that the Rust sample can draw the same numbers.</summary>
     private float Between(float low, float high)

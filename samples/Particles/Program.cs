@@ -14,6 +14,7 @@ if (options.Explorer is { } explorer)
 }
 
 int threads = Math.Max(2, Environment.ProcessorCount);
+Run plain = Run.Simulate(options, threads: 1, usesDelegate: true);
 Run one = Run.Simulate(options, threads: 1);
 Run many = Run.Simulate(options, threads);
 
@@ -27,6 +28,14 @@ for (int step = 0; step < Run.Steps.Length; step++)
 Console.WriteLine($"{"Total",-32}{one.Milliseconds.Sum(),18:F3}{many.Milliseconds.Sum(),18:F3}");
 Console.WriteLine($"{"Checksum",-32}{one.Checksum,18:x16}{many.Checksum,18:x16}");
 Console.WriteLine();
+
+Console.WriteLine($"On 1 thread, the move takes {one.Milliseconds[0]:F3} ms as a compiled lambda, " +
+    $"and {plain.Milliseconds[0]:F3} ms as a delegate.");
+if (one.Checksum != plain.Checksum)
+{
+    Console.Error.WriteLine("The checksums differ: the compiled lambda does not give the delegate's result.");
+    return 1;
+}
 
 if (one.Checksum != many.Checksum)
 {

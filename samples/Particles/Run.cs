@@ -10,17 +10,17 @@ internal sealed record Run(double[] Milliseconds, ulong Checksum)
     /// <summary>The steps of a frame, in order.</summary>
     public static readonly (string Name, Action<Fountain> Apply)[] Steps =
     [
-        ("Move (AddScaled kernel)", fountain => fountain.Move()),
-        ("Apply forces (Job)", fountain => fountain.ApplyForces()),
+        ("Move and bounce (Job)", fountain => fountain.Move()),
         ("Expire (For, deferred Despawn)", fountain => fountain.Expire()),
         ("Respawn (SpawnWith)", fountain => fountain.Respawn()),
     ];
 
     /// <summary>Simulates and times a new fountain, printing its progress.</summary>
-    public static Run Simulate(Options options, int threads)
+    public static Run Simulate(Options options, int threads, bool usesDelegate = false)
     {
-        Console.WriteLine($"{options.Particles:N0} particles on {threads} {(threads == 1 ? "thread" : "threads")}");
-        using var fountain = new Fountain(options.Particles, threads);
+        Console.WriteLine($"{options.Particles:N0} particles on {threads} {(threads == 1 ? "thread" : "threads")}" +
+            (usesDelegate ? ", moved by a delegate" : ""));
+        using var fountain = new Fountain(options.Particles, threads) { UsesDelegate = usesDelegate };
         double[][] times = [.. Steps.Select(_ => new double[options.Frames])];
         int framesPerReport = Math.Max(1, options.Frames / 4);
         for (int frame = 1; frame <= options.Frames; frame++)
