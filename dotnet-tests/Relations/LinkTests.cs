@@ -56,7 +56,7 @@ public sealed class LinkTests : WorldTest
     {
         Entity entity = World.Spawn().Add("name");
         Assert.False(entity.Has("name"));
-        Expect.Invalid(() => entity.Remove("name"));
+        Expect.Invalid(() => entity.Remove("name"), "looks for a link");
 
         Assert.True(entity.Add(Link.With("name")).Has(linkedObject: "name"));
 

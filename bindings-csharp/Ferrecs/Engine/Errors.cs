@@ -25,7 +25,10 @@ internal static class Errors
             $"Assign to Ref<{type}>() to change it, or Remove it first.");
 
     public static InvalidOperationException Missing(Entity entity, ComponentType type, Match match) =>
-        new($"{entity} has no component {Describe(type, match)}. Add it first, or test with Has<{type}>().");
+        new($"{entity} has no component {Describe(type, match)}. Add it first, or test with Has<{type}>()." +
+            (match.IsLink
+                ? $" A call that is given an object looks for a link to it. For a plain {type}, pass no object."
+                : ""));
 
     public static ArgumentException WildcardKey(ComponentType type, Match match) =>
         new($"{Describe(type, match)} is a wildcard, and this call needs one component. " +
