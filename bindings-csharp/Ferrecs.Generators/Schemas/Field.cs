@@ -6,7 +6,7 @@ using Microsoft.CodeAnalysis.CSharp.Syntax;
 
 namespace Ferrecs.Generators.Schemas;
 
-/// <summary>An instance field that is not <c>[NonSerialized]</c>.</summary>
+/// <summary>An instance field.</summary>
 /// <param name="Symbol">The field, or the event that it is behind: the compiler has no symbol for such a field.</param>
 internal sealed record Field(ISymbol Symbol)
 {
@@ -33,7 +33,17 @@ internal sealed record Field(ISymbol Symbol)
         Symbols.Attributes(Symbol, "Ferrecs.FormerlyAttribute").SelectMany(attribute => attribute.ConstructorArguments)
             .SelectMany(Symbols.Strings);
 
-    /// <summary>The fields that the type itself declares, in their order.</summary>
+    /// <summary>The <c>[NonSerialized]</c> fields that the type itself declares, if a copy may change them.</summary>
+    public static IEnumerable<Field> UnsavedBy(INamedTypeSymbol type, Compilation compilation) =>
+        type.GetMembers()
+            .Where(member => !type.IsTupleType &&
+                member is IFieldSymbol { IsStatic: false, Type.SpecialType: SpecialType.None } field &&
+                Shapes.Of(field.Type, compilation) is not (Shape.Opaque or Shape.Enum or Shape.Abstract) &&
+                !Shapes.IsEndless(field.Type) && !Symbols.NameParts(field.Type).Any(Symbols.IsPointer))
+            .Except(DeclaredBy(type, compilation).Select(field => field.Symbol), SymbolEqualityComparer.Default)
+            .Select(symbol => new Field(symbol!));
+
+    /// <summary>The saved fields that the type itself declares, in their order.</summary>
     public static IEnumerable<Field> DeclaredBy(INamedTypeSymbol type, Compilation compilation) => (
         type.IsTupleType ? OfTuple(type)
         : type.ContainingModule.GetMetadata() is { } module ? OfMetadata(type, module.GetMetadataReader())

@@ -10,7 +10,9 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
 
     private readonly Survey _survey = new();
     private readonly Queue<(ITypeSymbol Type, string Way)> _queue = new();
-    private readonly Queue<ITypeSymbol> _subtypes = new();
+
+    /// <summary>Subtypes, and the types of unsaved fields, which only copies need.</summary>
+    private readonly Queue<ITypeSymbol> _optional = new();
     private readonly HashSet<ITypeSymbol> _seen = new(SymbolEqualityComparer.Default);
     private string _way = "";
     private int _limit = MaxReach;
@@ -98,15 +100,15 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
     {
         _seen.Clear();
         _queue.Clear();
-        _subtypes.Clear();
+        _optional.Clear();
         Reach(root);
         string? excess = VisitQueue();
-        // A subtype that cannot be saved is no fault unless a value has it, so it gets no warning.
+        // An optional type that cannot be saved is no fault unless a value has it, so it gets no warning.
         int findings = _survey.Findings.Count;
-        while (excess is null && _subtypes.Count > 0)
+        while (excess is null && _optional.Count > 0)
         {
             (_limit, int declarations) = (_seen.Count + MaxReach, _survey.Declarations.Count);
-            Reach(_subtypes.Dequeue());
+            Reach(_optional.Dequeue());
             if (VisitQueue() is not null)
             {
                 _queue.Clear();
@@ -158,7 +160,7 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             : [])
         {
             Name(subtype);
-            _subtypes.Enqueue(subtype);
+            _optional.Enqueue(subtype);
         }
 
         ITypeSymbol[] contents = Shapes.Contents(type, shape);
@@ -231,6 +233,14 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             {
                 WarnIfOpaque(field.Type, PlaceOf(field.Symbol), $"{Symbols.Shown(type)}.{field.Name}");
                 Reach(field.Type);
+            }
+        }
+
+        foreach (Field field in Symbols.Lineage(type).SelectMany(owner => Field.UnsavedBy(owner, compilation)))
+        {
+            if (shape != Shape.InlineArray && writer.Add(field, isSaved: false) is null)
+            {
+                _optional.Enqueue(field.Type);
             }
         }
 

@@ -17,7 +17,7 @@ internal sealed class TypeWriter(INamedTypeSymbol type, Shape shape, Compilation
     private bool _isUnsafe;
 
     /// <summary>Gives the reason if generated code cannot reach the field.</summary>
-    public string? Add(Field field)
+    public string? Add(Field field, bool isSaved = true)
     {
         if (Symbols.Hindrance(field.Type, compilation) is { } hindrance)
         {
@@ -57,6 +57,12 @@ internal sealed class TypeWriter(INamedTypeSymbol type, Shape shape, Compilation
                     $"{field.BufferLength})")
             : isPointer ? ("Add<nint>", $"{{ fixed (void* place = &{place}) return ref *(nint*)place; }}")
             : ("Add", isDirect ? $"ref {Services}.Unsafe.AsRef(in {place})" : $"ref {place}");
+        if (!isSaved)
+        {
+            _fields.Add($"    fields.AddUnsaved(static (ref {_code} owner) => {body});");
+            return null;
+        }
+
         string formerly = string.Concat(field.Formerly.Select(name => $", {Symbols.Literal(name)}"));
         _fields.Add(
             $"    fields.{method}({Symbols.Literal(field.Name)}, static (ref {_code} owner) => {body}{formerly});");

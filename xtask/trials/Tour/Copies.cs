@@ -14,6 +14,7 @@ internal static class Copies
             new Rigging { Loads = { ["Main"] = [(mast, rope)] }, Spare = [rope], Flag = flag, Watch = { mast } };
         Array.ForEach([mast, ship], rigging.Shifts.Enqueue);
         Array.ForEach([new Rope(), rope], rigging.Coils.Push);
+        rigging.Knots.Add(new Knot(ship));
         ship.Add(rigging).Add(new Lookout(1, mast));
 
         Entity one = world.Spawn();
@@ -24,6 +25,7 @@ internal static class Copies
 
         using WorldSnapshot snapshot = world.Snapshot();
         one.Ref<Rigging>().Spare[0].Length++;
+        one.Ref<Rigging>().Knots.Add(new Knot(mast));
         world.Restore(snapshot);
         one.AddBehavior<Helm>();
         one = world.Query<Rigging>().Compile().CopyTo(other)[one];
@@ -31,7 +33,7 @@ internal static class Copies
         (Rigging own, Entity ownMast) = (one.Read<Rigging>(), one.Children.Single());
         (Entity post, Rope ownRope) = own.Loads["main"].Single();
         bool pointsHome = post == ownMast && own.Watch.Contains(ownMast) && one.Read<Lookout>().Post == ownMast;
-        pointsHome &= own.Shifts.SequenceEqual([ownMast, one]);
+        pointsHome &= own.Shifts.SequenceEqual([ownMast, one]) && own.Knots.SequenceEqual([new Knot(one)]);
         bool isOneRope = ownRope == own.Spare[0] && ownRope == own.Coils.Peek() && ownRope != rope;
         return $"copies: point home: {pointsHome && one.Read<Helm>().Entity == one}, " +
             $"one rope of {ownRope.Length}: {isOneRope}, the same flag: {own.Flag == flag}";
@@ -39,6 +41,8 @@ internal static class Copies
 }
 
 internal record struct Lookout(byte Shift, Entity Post);
+
+internal sealed record Knot(Entity At);
 
 internal sealed class Rope
 {
@@ -65,6 +69,12 @@ internal sealed class Rigging
     public Rope[] Spare { get; init; } = [];
 
     public Flag? Flag { get; init; }
+
+    [field: NonSerialized]
+    public List<Knot> Knots { get; } = [];
+
+    [field: NonSerialized]
+    public List<System.Text.StringBuilder> Log { get; } = [new()];
 }
 
 [Reflect]

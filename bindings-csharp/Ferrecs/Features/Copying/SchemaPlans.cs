@@ -68,9 +68,16 @@ internal static class SchemaPlans
 
     /// <summary>The layout of a struct, or of the data of <paramref name="instance"/>.</summary>
     private static FieldLayout FieldsOf(ValueCodec codec, object? instance) => FieldLayout.Join(
-        from member in codec.Members
+        from member in codec.Members.Concat(codec.UnsavedMembers.Where(unsaved => IsCopyable(unsaved.Codec, [])))
         where member.Codec is not BufferCodec
         select (OffsetOf(codec, member, instance), LayoutOf(member.Codec.Type)));
+
+    /// <summary>Whether no value can lead to an object without a schema, which a snapshot would refuse.</summary>
+    private static bool IsCopyable(ValueCodec? codec, HashSet<ValueCodec> seen) =>
+        codec is null || !seen.Add(codec) || Assets.Covers(codec.Type) ||
+        (codec.Kind is not (ValueKind.Opaque or ValueKind.Abstract or ValueKind.Surrogate) &&
+            codec.Members.Select(member => member.Codec).Append(codec.Element).Append(codec.Key)
+                .All(inner => IsCopyable(inner, seen)));
 
     private static int OffsetOf(ValueCodec codec, Member member, object? instance)
     {

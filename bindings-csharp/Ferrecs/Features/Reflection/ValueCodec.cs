@@ -56,6 +56,9 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// </summary>
     public virtual Member[] PrivateMembers => [];
 
+    /// <summary>The <c>[NonSerialized]</c> fields that generated code can reach.</summary>
+    public virtual IEnumerable<Member> UnsavedMembers => [];
+
     public bool HasFields => Kind is ValueKind.Tag or ValueKind.Struct or ValueKind.Object;
 
     /// <summary>Whether a value has neither entities nor objects other than strings.</summary>
@@ -304,11 +307,11 @@ internal abstract class ValueCodec<T>() : ValueCodec(
     /// <summary>Reads the number of an object of a graph, and gives that object.</summary>
     protected static T ReadReference(T initial, ref WireReader reader) =>
         reader.Objects!.Resolve(reader.Number(), initial) switch
-    {
-        null => default!,
-        T found => found,
-        _ => throw ObjectReader.Damaged(),
-    };
+        {
+            null => default!,
+            T found => found,
+            _ => throw ObjectReader.Damaged(),
+        };
 
     private static bool HasNull(ReadOnlySpan<T> values)
     {

@@ -9,7 +9,7 @@ namespace Ferrecs.Reflection.Codecs;
 /// <param name="describe">Lists the fields, with those of base classes first.</param>
 internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> describe) : ValueCodec<T>
 {
-    private Shape? _shape;
+    private Description? _description;
     private StrongBox<T>? _sample;
 
     /// <summary>A struct that holds references is no tag even if all its fields are left out.</summary>
@@ -18,19 +18,22 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
             ? ValueKind.Tag
             : ValueKind.Struct;
 
-    public override Member[] Members => Parts.Members;
+    public override Member[] Members => Described.Members;
 
-    public override Member[] PrivateMembers => Parts.PrivateMembers;
+    public override Member[] PrivateMembers => Described.PrivateMembers;
 
-    public override int Version => Parts.Version;
+    public override IEnumerable<Member> UnsavedMembers => Described.Unsaved;
 
-    public override IReadOnlyDictionary<int, Conversion> Migrations => Parts.Migrations;
+    public override int Version => Described.Version;
+
+    public override IReadOnlyDictionary<int, Conversion> Migrations => Described.Migrations;
 
     protected override bool HoldsSurrogate => Array.Exists(Members, member => member.Codec.Size < 0);
 
     protected override int LeastManagedBytes => typeof(T).IsValueType ? Math.Min(Members.Length, sizeof(int)) : 1;
 
-    private Shape Parts => _shape ?? Interlocked.CompareExchange(ref _shape, Describe(), null) ?? _shape;
+    private Description Described =>
+        _description ?? Interlocked.CompareExchange(ref _description, Describe(), null) ?? _description;
 
     public static byte[] BytesOfNew(Func<T>? create)
     {
@@ -43,7 +46,8 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
         return MemoryMarshal.CreateReadOnlySpan(ref PlaceOf(in value), Unsafe.SizeOf<T>()).ToArray();
     }
 
-    public override byte[] Initial() => Size < 0 ? [] : BytesOfNew(Parts.Construct is not { } construct ? create : () =>
+    public override byte[] Initial() =>
+        Size < 0 ? [] : BytesOfNew(Described.Construct is not { } construct ? create : () =>
     {
         var arguments = new ConstructorArguments<T>(Members, default!, new bool[Members.Length]);
         arguments.FillMissing(construct, out _);
@@ -102,7 +106,7 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
         ((T[])to.Values)[to.Row] = target;
     }
 
-    protected override void ForgetParts() => (_shape, _sample) = (null, null);
+    protected override void ForgetParts() => (_description, _sample) = (null, null);
 
     protected override void WriteValue(in T value, WireWriter writer)
     {
@@ -139,7 +143,7 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
     }
 
     /// <summary>Drops fields of transient types, and tells a field from a later one that hides it.</summary>
-    private Shape Describe()
+    private Description Describe()
     {
         var fields = new FieldList<T>();
         describe(fields);
@@ -155,9 +159,9 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
 
         Member[]? published = MemorySize >= 0 ? EngineTypes.Publish(Type, members) : null;
         int version = Math.Max(Marks.Of(Type)?.Version ?? 1, 1);
-        return new(published ?? members, published is null
-            ? []
-            : members, version, fields.Construct, Conversions.MigrationsTo(Type));
+        Member[] hidden = published is null ? [] : members;
+        return new(
+            published ?? members, hidden, fields.Unsaved, version, fields.Construct, Conversions.MigrationsTo(Type));
     }
 
     private void WriteFields(in T value, WireWriter writer)
@@ -197,7 +201,7 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
             {
                 members[index].Codec.ReadAt(ref members[index].Locate(ref owner), ref reader);
             }
-            else if (Parts.Construct is not null)
+            else if (Described.Construct is not null)
             {
                 (given ??= Array.ConvertAll(members, static _ => true))[index] = false;
             }
@@ -206,7 +210,7 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
         if (given is not null)
         {
             var arguments = new ConstructorArguments<T>(members, value, given);
-            if (arguments.FillMissing(Parts.Construct!, out Exception? failure) is { } unknown)
+            if (arguments.FillMissing(Described.Construct!, out Exception? failure) is { } unknown)
             {
                 throw new WorldFormatException(
                     $"A {Name} lacks its field {unknown.Name}, and the constructor that has the default threw " +
@@ -218,9 +222,10 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
         }
     }
 
-    private sealed record Shape(
+    private sealed record Description(
         Member[] Members,
         Member[] PrivateMembers,
+        IEnumerable<Member> Unsaved,
         int Version,
         Func<ConstructorArguments<T>, T>? Construct,
         IReadOnlyDictionary<int, Conversion> Migrations);

@@ -18,11 +18,16 @@ public delegate Span<TElement> ElementsRef<TOwner, TElement>(ref TOwner owner);
 [EditorBrowsable(EditorBrowsableState.Never)]
 public sealed class FieldList<T>
 {
+    private readonly List<Func<Member>> _unsaved = [];
+
     internal FieldList()
     {
     }
 
     internal List<Member> Members { get; } = [];
+
+    /// <summary>Made on demand, since only a build without a JIT needs their types described.</summary>
+    internal IEnumerable<Member> Unsaved => _unsaved.Select(make => make());
 
     internal Func<ConstructorArguments<T>, T>? Construct { get; set; }
 
@@ -36,8 +41,11 @@ public sealed class FieldList<T>
     /// <param name="field">Finds it.</param>
     /// <param name="formerly">Names that it had before.</param>
     public void Add<TField>(string name, FieldRef<T, TField> field, params string[] formerly) =>
-        Members.Add(new Member(name, formerly, Catalog.Find<TField>(), (ref owner) =>
-            ref Unsafe.As<TField, byte>(ref field(ref Unsafe.As<byte, T>(ref owner)))));
+        Members.Add(MemberOf(name, field, formerly));
+
+    /// <summary>Adds a field that files leave out, but that copies in memory keep.</summary>
+    /// <param name="field">Finds it.</param>
+    public void AddUnsaved<TField>(FieldRef<T, TField> field) => _unsaved.Add(() => MemberOf("", field, []));
 
     /// <summary>Adds a struct's <c>fixed</c> buffer.</summary>
     /// <param name="name">Its name in files.</param>
@@ -51,4 +59,8 @@ public sealed class FieldList<T>
             ref MemoryMarshal.GetReference(
                 MemoryMarshal.AsBytes(elements(ref Unsafe.As<byte, T>(ref owner))[..length]))));
     }
+
+    private static Member MemberOf<TField>(string name, FieldRef<T, TField> field, string[] formerly) =>
+        new(name, formerly, Catalog.Find<TField>(), (ref owner) =>
+            ref Unsafe.As<TField, byte>(ref field(ref Unsafe.As<byte, T>(ref owner))));
 }
