@@ -108,8 +108,15 @@ public sealed class GraphTests : SceneTest
     public void Entities_are_keys_and_an_entry_of_one_that_is_not_saved_is_left_out()
     {
         (Entity first, Entity second) = (World.Spawn(), World.Spawn());
-        first.Add(new Dictionary<Entity, int> { [first] = 1, [SpawnDead()] = 2, [second] = 3, [SpawnDead()] =
-            4, [default] = 5 });
+        first.Add(new Dictionary<Entity, int>
+        {
+            [first] = 1,
+            [SpawnDead()] = 2,
+            [second] = 3,
+            [SpawnDead()] =
+            4,
+            [default] = 5
+        });
 
         IReadOnlyList<Entity> loaded = World.LoadJson(World.ToJson(), new LoadOptions { Replace = true }).Entities;
 

@@ -42,7 +42,7 @@ public sealed class CallAnalyzer : DiagnosticAnalyzer
             if (check(call) is { } finding)
             {
                 SyntaxNode place = call.Syntax is InvocationExpressionSyntax
-                    { Expression: MemberAccessExpressionSyntax member } ? member.Name : call.Syntax;
+                { Expression: MemberAccessExpressionSyntax member } ? member.Name : call.Syntax;
                 context.ReportDiagnostic(
                     Diagnostic.Create(finding.Rule, place.GetLocation(), call.TargetMethod.Name, finding.Detail));
             }

@@ -48,8 +48,11 @@ internal static class Origins
             case IParameterReferenceOperation { Parameter: { RefKind: RefKind.None or RefKind.In } parameter }
                 when !IsPrimary(parameter) && UsesOf(parameter, reference).All(IsRead):
                 return parameter;
-            case IMemberReferenceOperation { Instance: null
-                or IInstanceReferenceOperation { ReferenceKind: InstanceReferenceKind.ContainingTypeInstance } } member:
+            case IMemberReferenceOperation
+            {
+                Instance: null
+                or IInstanceReferenceOperation { ReferenceKind: InstanceReferenceKind.ContainingTypeInstance }
+            } member:
                 value = OnlyValueOf(member.Member, reference.SemanticModel!);
                 return value is null ? null : member.Member;
             default:
@@ -73,7 +76,7 @@ internal static class Origins
         bool readOnly = member is IFieldSymbol { IsReadOnly: true } ||
             (member is IPropertySymbol { IsReadOnly: true, IsVirtual: false, IsOverride: false, IsAbstract: false } &&
                 member.DeclaringSyntaxReferences.FirstOrDefault()?.GetSyntax() is PropertyDeclarationSyntax
-                    { AccessorList: { } accessors } &&
+                { AccessorList: { } accessors } &&
                 accessors.Accessors.All(accessor => accessor is { Body: null, ExpressionBody: null }));
         if (!readOnly ||
             member.ContainingType is not { IsReferenceType: true, DeclaringSyntaxReferences: { Length: 1 } parts } ||

@@ -71,8 +71,11 @@ internal static class Surroundings
         Origins.Same(SourceOf(locking.Receiver()), SourceOf(call.Receiver()));
 
     private static IInvocationOperation? RunnerOf(IAnonymousFunctionOperation callback) =>
-        callback.Parent is IDelegateCreationOperation { Parent: IArgumentOperation
-            { Parameter.Name: "action" or "included" or "excluded", Parent: IInvocationOperation runner } } &&
+        callback.Parent is IDelegateCreationOperation
+        {
+            Parent: IArgumentOperation
+            { Parameter.Name: "action" or "included" or "excluded", Parent: IInvocationOperation runner }
+        } &&
         runner.TargetMethod.IsFerrecs() &&
         runner.TargetMethod.Name is "For" or "Job" or "Raw" or "Cascade" or "AddSystem"
             ? runner

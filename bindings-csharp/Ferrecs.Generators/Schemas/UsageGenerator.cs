@@ -44,7 +44,7 @@ public sealed class UsageGenerator : IIncrementalGenerator
     private static string Library(IAssemblySymbol library, Compilation compilation) =>
         Symbols.TypesIn(library.GlobalNamespace).FirstOrDefault(type =>
             type is
-                { IsGenericType: false, CanBeReferencedByName: true, DeclaredAccessibility: Accessibility.Public } &&
+            { IsGenericType: false, CanBeReferencedByName: true, DeclaredAccessibility: Accessibility.Public } &&
             Symbols.Hindrance(type, compilation) is null && IsUnambiguous(type, compilation)) is { } sample
             ? $"Library(typeof({Symbols.Code(sample)}))"
             : $"Library(typeof(FerrecsUsage), {Symbols.Literal(library.Name)})";

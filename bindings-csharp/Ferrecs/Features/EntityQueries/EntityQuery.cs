@@ -194,7 +194,7 @@ public sealed partial class EntityQuery
 
         Selection selection = Compile(ref visited.IsEmpty ? ref _plain : ref _visiting, visited, position);
         return new(selection, selection.Query.Rows, area)
-            { Grid = grid, Ordering = _ordering, Skip = _skip ?? 0, Take = _take ?? int.MaxValue };
+        { Grid = grid, Ordering = _ordering, Skip = _skip ?? 0, Take = _take ?? int.MaxValue };
     }
 
     private Selection Compile(ref Compiled? last, ReadOnlySpan<Requirement> visited, PositionSource? position)

@@ -24,12 +24,12 @@ internal static unsafe class Lender
             return WorldSlots.Find(new Entity(tag)) is not { } world
                 ? Refuse(errand, LoanDenial.Disposed)
                 : (LoanRequest)request switch
-            {
-                LoanRequest.Component => FindComponent(Encoding.UTF8.GetString(name, checked((int)length)), errand),
-                LoanRequest.Tag =>
-                    world.Links.Pin(Markers.MatchOf(Encoding.UTF8.GetString(name, checked((int)length)))),
-                _ => Visit(world, (LoanRequest)request == LoanRequest.Change, errand),
-            };
+                {
+                    LoanRequest.Component => FindComponent(Encoding.UTF8.GetString(name, checked((int)length)), errand),
+                    LoanRequest.Tag =>
+                        world.Links.Pin(Markers.MatchOf(Encoding.UTF8.GetString(name, checked((int)length)))),
+                    _ => Visit(world, (LoanRequest)request == LoanRequest.Change, errand),
+                };
         }
         catch (Exception thrown)
         {

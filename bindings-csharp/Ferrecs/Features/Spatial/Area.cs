@@ -61,7 +61,7 @@ internal struct Area
 
         ref float first = ref Unsafe.As<V, float>(ref vector);
         return new NativePoint
-            { x = first, y = Unsafe.Add(ref first, 1), z = Lanes<V>.Count == 3 ? Unsafe.Add(ref first, 2) : 0 };
+        { x = first, y = Unsafe.Add(ref first, 1), z = Lanes<V>.Count == 3 ? Unsafe.Add(ref first, 2) : 0 };
     }
 
     [DoesNotReturn]

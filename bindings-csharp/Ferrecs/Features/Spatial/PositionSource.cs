@@ -63,7 +63,7 @@ internal sealed unsafe class PositionSource
     public PositionRows RowsOf(Array column, int start, int count, Vector2* room)
     {
         var rows = new PositionRows
-            { positions = (nint)room, stride = (uint)_stride, count = (uint)count, entities = 0, archetype = 0 };
+        { positions = (nint)room, stride = (uint)_stride, count = (uint)count, entities = 0, archetype = 0 };
         if (IsGathered)
         {
             foreach (TransformComponent? transform in new ReadOnlySpan<TransformComponent>(

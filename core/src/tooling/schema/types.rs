@@ -1,6 +1,6 @@
 //! What one type is made of.
 
-/// A type's position in its [`Schemas`].
+/// A type's position in its [`Schemas`](super::Schemas).
 pub type TypeId = u32;
 
 /// A value that has no parts.
