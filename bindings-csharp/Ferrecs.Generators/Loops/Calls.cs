@@ -104,7 +104,7 @@ internal sealed class Calls(
         IFieldReferenceOperation field => field.Field.IsReadOnly || MayBeCopied(field.Instance),
         IInstanceReferenceOperation { ReferenceKind: InstanceReferenceKind.ContainingTypeInstance } =>
             instance.SemanticModel?.GetEnclosingSymbol(instance.Syntax.SpanStart) is not IMethodSymbol
-                { IsReadOnly: false },
+            { IsReadOnly: false },
         _ => false,
     };
 

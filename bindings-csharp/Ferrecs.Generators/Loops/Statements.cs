@@ -52,9 +52,9 @@ internal sealed class Statements
 
     private static bool IsRare(IOperation statement) => statement is IThrowOperation || (statement is
         IExpressionStatementOperation
-        {
-            Operation: IInvocationOperation { TargetMethod: { Name: "Despawn" or "TryDespawn" } method },
-        } && method.ContainingAssembly.Name == "Ferrecs");
+    {
+        Operation: IInvocationOperation { TargetMethod: { Name: "Despawn" or "TryDespawn" } method },
+    } && method.ContainingAssembly.Name == "Ferrecs");
 
     private void Step(IOperation statement, Frame frame)
     {

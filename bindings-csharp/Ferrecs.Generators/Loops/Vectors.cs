@@ -93,24 +93,24 @@ internal sealed class Vectors(Machine machine, Arithmetic arithmetic)
 
     private Node[]? Elementwise(Family family, string name, Node[][] v, bool byScalar) =>
         (name, v.Length, family) switch
-    {
-        ("op_Addition" or "Add", 2, _) => Each("AddF32", v),
-        ("op_Subtraction" or "Subtract", 2, _) => Each("SubF32", v),
-        ("op_Multiply" or "Multiply", 2, _) => Each("MulF32", v),
-        ("op_Division", 2, Family.MonoGame) when byScalar => ByReciprocal(v[0], v[1][0]),
-        ("op_Division", 2, _) or ("Divide", 2, Family.Numerics) => Each("DivF32", v),
-        // Some runtimes subtract from zero and others flip the sign, which is to subtract from negative zero.
-        ("op_UnaryNegation", 1, Family.Numerics) =>
-            Each("SubF32", Repeat(_graph.Make("word $negated"), v[0].Length), v[0]),
-        ("op_UnaryNegation", 1, _) => Each("NegF32", v),
-        ("op_Equality", 2, not Family.Stride) => [Each("EqualF32", v).Aggregate(_graph.And)],
-        ("op_Inequality", 2, not Family.Stride) => [_graph.Not(Each("EqualF32", v).Aggregate(_graph.And))],
-        ("Abs", 1, Family.Numerics or Family.Godot) => Each("AbsF32", v),
-        ("SquareRoot", 1, Family.Numerics) => Each("SqrtF32", v),
-        ("Min" or "Max", 2, Family.Numerics) => Extreme(name, v[0], v[1]),
-        ("Clamp", 3, Family.Numerics) => Extreme("Min", Extreme("Max", v[0], v[1]), v[2]),
-        _ => null,
-    };
+        {
+            ("op_Addition" or "Add", 2, _) => Each("AddF32", v),
+            ("op_Subtraction" or "Subtract", 2, _) => Each("SubF32", v),
+            ("op_Multiply" or "Multiply", 2, _) => Each("MulF32", v),
+            ("op_Division", 2, Family.MonoGame) when byScalar => ByReciprocal(v[0], v[1][0]),
+            ("op_Division", 2, _) or ("Divide", 2, Family.Numerics) => Each("DivF32", v),
+            // Some runtimes subtract from zero and others flip the sign, which is to subtract from negative zero.
+            ("op_UnaryNegation", 1, Family.Numerics) =>
+                Each("SubF32", Repeat(_graph.Make("word $negated"), v[0].Length), v[0]),
+            ("op_UnaryNegation", 1, _) => Each("NegF32", v),
+            ("op_Equality", 2, not Family.Stride) => [Each("EqualF32", v).Aggregate(_graph.And)],
+            ("op_Inequality", 2, not Family.Stride) => [_graph.Not(Each("EqualF32", v).Aggregate(_graph.And))],
+            ("Abs", 1, Family.Numerics or Family.Godot) => Each("AbsF32", v),
+            ("SquareRoot", 1, Family.Numerics) => Each("SqrtF32", v),
+            ("Min" or "Max", 2, Family.Numerics) => Extreme(name, v[0], v[1]),
+            ("Clamp", 3, Family.Numerics) => Extreme("Min", Extreme("Max", v[0], v[1]), v[2]),
+            _ => null,
+        };
 
     /// <summary>Runtimes add four products in different orders, so these are for two and three.</summary>
     private Node[]? Geometric(Family family, string name, Node[][] v) => (name, v.Length, family) switch
