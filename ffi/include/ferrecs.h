@@ -44,7 +44,7 @@
 /// A `bool`.
 #define FERRECS_BOOL 1
 
-/// One UTF-16 unit, which is C#'s `char`.
+/// One UTF-16 unit.
 #define FERRECS_CHAR16 2
 
 /// An `int8_t`.
@@ -173,7 +173,7 @@ typedef struct ferrecs_snapshot ferrecs_snapshot;
 /// A registered system.
 typedef struct ferrecs_system ferrecs_system;
 
-/// A set of entities and their components, from `ferrecs_world_new` or from C#'s `World.NativeHandle`.
+/// A set of entities and their components, from `ferrecs_world_new` or lent by a host.
 typedef struct ferrecs_world ferrecs_world;
 
 /// How a call ended. The numbers never change, and later releases may add more.
@@ -241,7 +241,7 @@ typedef struct ferrecs_value {
     size_t size;
 } ferrecs_value;
 
-/// An entity, with the same bits as in C#. Zero is none. It stays dead once it is despawned.
+/// An entity, with the same bits as in every other API. Zero is none. It stays dead once it is despawned.
 typedef uint64_t ferrecs_entity;
 
 /// One part of a query. `FERRECS_IN` and its kin fill it in.
@@ -414,10 +414,10 @@ typedef struct ferrecs_load_result {
 /// A file or a socket failed.
 #define FERRECS_ERR_IO 17
 
-/// A world that C# has lent cannot do this.
+/// A world that its host has lent cannot do this.
 #define FERRECS_ERR_LENT 18
 
-/// For a callback to return when no other status fits. Also, C# threw while it applied a change to a lent world.
+/// For a callback to return when no other status fits. Also, the host of a lent world failed to apply a change.
 #define FERRECS_ERR_CALLBACK 19
 
 /// The library stopped at a fault of its own. Please report it.
@@ -509,8 +509,8 @@ ferrecs_status ferrecs_component(struct ferrecs_world *world,
                                  const struct ferrecs_schema *schema,
                                  struct ferrecs_id *id);
 
-/// Finds a component type by name, and checks its size. A lent world has each C# type without references, under the
-/// name of its schema, its full name, or its short name if no other type has that.
+/// Finds a component type by name, and checks its size. A lent world has each host type without references, under
+/// the name of its schema, its full name, or its short name if no other type has that.
 ferrecs_status ferrecs_component_find(struct ferrecs_world *world,
                                       const char *name,
                                       size_t size,

@@ -193,9 +193,6 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// <summary>Writes the resource in a <see cref="StrongBox{T}"/>.</summary>
     public abstract void Write(IStrongBox box, WireWriter writer);
 
-    /// <summary>Copies a cell of an array into a <see cref="StrongBox{T}"/>.</summary>
-    public abstract void Assign(IStrongBox box, Array values, int row);
-
     /// <summary>Outside a graph, all that holds no references crosses as its bytes.</summary>
     protected int SizeIn(object? graph) => graph is null ? memorySize : Size;
 
@@ -282,9 +279,6 @@ internal abstract class ValueCodec<T>() : ValueCodec(
 
     public sealed override void Write(IStrongBox box, WireWriter writer) =>
         WriteComponents(new(in ((StrongBox<T>)box).Value!), writer);
-
-    public sealed override void Assign(IStrongBox box, Array values, int row) =>
-        ((StrongBox<T>)box).Value = ((T[])values)[row];
 
     protected static ref byte PlaceOf(ref readonly T value) => ref Unsafe.As<T, byte>(ref Unsafe.AsRef(in value));
 

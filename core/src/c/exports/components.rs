@@ -69,8 +69,8 @@ pub unsafe extern "C" fn ferrecs_component(
     })
 }
 
-/// Finds a component type by name, and checks its size. A lent world has each C# type without references, under the
-/// name of its schema, its full name, or its short name if no other type has that.
+/// Finds a component type by name, and checks its size. A lent world has each host type without references, under
+/// the name of its schema, its full name, or its short name if no other type has that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ferrecs_component_find(
     world: *mut ferrecs_world,

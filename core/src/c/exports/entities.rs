@@ -10,7 +10,7 @@ use super::components::ferrecs_id;
 use super::status::{ask, call, ferrecs_status};
 use super::worlds::ferrecs_world;
 
-/// An entity, with the same bits as in C#. Zero is none. It stays dead once it is despawned.
+/// An entity, with the same bits as in every other API. Zero is none. It stays dead once it is despawned.
 pub type ferrecs_entity = u64;
 
 /// For `ferrecs_duplicate`: the descendants are copied too.

@@ -9,7 +9,7 @@ use super::arguments::{array, check_flags, null, optional_text, text, unknown};
 
 /// A `bool`.
 pub const FERRECS_BOOL: u32 = 1;
-/// One UTF-16 unit, which is C#'s `char`.
+/// One UTF-16 unit.
 pub const FERRECS_CHAR16: u32 = 2;
 /// An `int8_t`.
 pub const FERRECS_I8: u32 = 3;

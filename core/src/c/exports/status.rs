@@ -47,9 +47,9 @@ pub const FERRECS_ERR_FORMAT: ferrecs_status = 15;
 pub const FERRECS_ERR_UNSUPPORTED: ferrecs_status = 16;
 /// A file or a socket failed.
 pub const FERRECS_ERR_IO: ferrecs_status = 17;
-/// A world that C# has lent cannot do this.
+/// A world that its host has lent cannot do this.
 pub const FERRECS_ERR_LENT: ferrecs_status = 18;
-/// For a callback to return when no other status fits. Also, C# threw while it applied a change to a lent world.
+/// For a callback to return when no other status fits. Also, the host of a lent world failed to apply a change.
 pub const FERRECS_ERR_CALLBACK: ferrecs_status = 19;
 /// The library stopped at a fault of its own. Please report it.
 pub const FERRECS_ERR_PANIC: ferrecs_status = 20;

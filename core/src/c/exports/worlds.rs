@@ -5,7 +5,7 @@ use crate::c::Handle;
 use super::arguments::{Out, handle, opaque};
 use super::status::{ask, call, ferrecs_status};
 
-/// A set of entities and their components, from `ferrecs_world_new` or from C#'s `World.NativeHandle`.
+/// A set of entities and their components, from `ferrecs_world_new` or lent by a host.
 pub struct ferrecs_world;
 
 /// Makes an empty world. It gives null if the process has 255 already.

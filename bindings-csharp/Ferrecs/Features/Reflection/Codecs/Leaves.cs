@@ -91,8 +91,6 @@ internal sealed class BufferCodec(ValueCodec element, int length) : ValueCodec(t
 
     public override void Write(IStrongBox box, WireWriter writer) => throw OnlyAField();
 
-    public override void Assign(IStrongBox box, Array values, int row) => throw OnlyAField();
-
     protected override void WriteManaged(ref byte place, WireWriter writer) => throw OnlyAField();
 
     protected override void ReadManaged(ref byte place, ref WireReader reader) => throw OnlyAField();
