@@ -99,8 +99,8 @@ public sealed class RunnerTests : IDisposable
         var game = new Game(Runners, optimize);
 
         game.AssertRunsCleanly();
-        // All but the loop that has one column twice.
-        Assert.Equal((6, 5), (game.Loops.Length, game.Loops.Count(loop => loop.HasRun)));
+        // All but the loop that has one column twice and, against optimized code, the one that only looks for an exit.
+        Assert.Equal((6, optimize ? 4 : 5), (game.Loops.Length, game.Loops.Count(loop => loop.HasRun)));
     }
 
     [Fact]

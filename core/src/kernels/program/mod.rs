@@ -46,10 +46,12 @@ impl Program {
 
     /// An estimate of the fewest rows for which a run is faster than a scalar loop, if there is such a number.
     pub fn fewest_rows(&self, scalar_is_optimized: bool) -> Option<usize> {
-        let plan::Cost { operations, selects, words, strided } = self.cost;
+        let plan::Cost { operations, selects, words, strided, exits } = self.cost;
         let work = operations + 3 * selects;
         match work {
             _ if !scalar_is_optimized => Some(16),
+            // The search for an exit costs more than a scalar loop's one branch, which is rarely taken.
+            _ if exits && selects == 0 => None,
             // A step costs a row about half of a scalar operation, and a field that is moved row by row about four.
             _ if 2 * work <= operations + words + 8 * strided => None,
             0..16 => Some(2 * BLOCK),

@@ -83,6 +83,7 @@ pub(super) struct Cost {
     pub(super) words: usize,
     /// The fields that are moved row by row.
     pub(super) strided: usize,
+    pub(super) exits: bool,
 }
 
 pub(super) fn make(body: &Body) -> Result<(Plan, Cost), Refusal> {
@@ -247,6 +248,7 @@ impl Planner<'_> {
     fn finish(&mut self, splits: &[Option<Register>]) {
         if let Some(exit) = self.body.exit {
             self.cost.words += 2;
+            self.cost.exits = true;
             self.plan.block.push(Step::Exit { input: self.register(exit) });
         }
         let (merged, scattered): (Vec<_>, Vec<_>) =
