@@ -32,12 +32,15 @@ internal sealed class VectorProgram
         FewestRows = _address == 0 ? int.MaxValue : fewestRows;
     }
 
-    ~VectorProgram()
+    unsafe ~VectorProgram()
     {
         if (_address != 0)
         {
-            Library.ProgramFree(_address);
+            // SAFETY: the pointer is to a static method.
+            Finalizer.Run(this, &Free);
         }
+
+        static void Free(VectorProgram self) => Library.ProgramFree(self._address);
     }
 
     public SourceLayout[] Layouts { get; }
