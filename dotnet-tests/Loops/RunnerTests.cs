@@ -37,6 +37,7 @@ public sealed class RunnerTests : IDisposable
                 mover.Run(0.5);
                 watcher.Run(0);
                 Expect("filtered system", (69_000, 69_000, 69_000, 1000), (mover.Stats.Entities, watcher.Stats.Entities, Count(2.5f), Count(2)));
+                Expect("tiers", (LoopTier.Delegate, Moves), (watcher.Stats.Tier, mover.Stats.Tier));
                 moving.For(static (ref Position p, ref Velocity v) => p.Value += p.Value * v.Value);
                 watcher.Run(0);
                 Expect("stamps", (70_000, 69_000), (watcher.Stats.Entities, Count(5)));
@@ -96,7 +97,7 @@ public sealed class RunnerTests : IDisposable
     [InlineData(true)]
     public void Jobs_systems_filters_stamps_and_despawns_work_as_with_delegates(bool optimize)
     {
-        var game = new Game(Runners, optimize);
+        var game = new Game(Runners.Replace("Moves", "LoopTier.Vector", StringComparison.Ordinal), optimize);
 
         game.AssertRunsCleanly();
         // All but the loop that has one column twice and, against optimized code, the one that only looks for an exit.
@@ -106,7 +107,7 @@ public sealed class RunnerTests : IDisposable
     [Fact]
     public void A_project_that_turns_them_off_gets_the_same_results_from_delegates()
     {
-        var game = new Game(Runners, intercept: false);
+        var game = new Game(Runners.Replace("Moves", "LoopTier.Delegate", StringComparison.Ordinal), intercept: false);
 
         game.AssertRunsCleanly();
         Assert.Empty(game.Loops);

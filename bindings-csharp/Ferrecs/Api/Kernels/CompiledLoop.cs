@@ -5,66 +5,94 @@ using System.Runtime.CompilerServices;
 
 namespace Ferrecs.Generated;
 
-/// <summary>The vector program of one lambda. Only the source generator's code uses this.</summary>
+/// <summary>What one lambda is compiled to. Only the source generator's code uses this.</summary>
 /// <remarks>
-/// The program and the lambda give the same result for a row, so each stretch of rows goes to the faster. Threads share
-/// the fields below without a lock, since any value of them is safe.
+/// The tiers give the same result for a row, so each stretch of rows goes to the fastest. Threads share the fields
+/// below without a lock, since any value of them is safe.
 /// </remarks>
-/// <param name="program">The program's text.</param>
+/// <param name="program">The text of its vector program, if it has one.</param>
 /// <param name="isOptimized">Whether the lambda was compiled with optimizations.</param>
+/// <param name="inlined">Its <see cref="InlinedLoop{U}"/>, if it has one.</param>
 [EditorBrowsable(EditorBrowsableState.Never)]
-public sealed partial class CompiledLoop(string program, bool isOptimized)
+public sealed partial class CompiledLoop(string? program, bool isOptimized, Delegate? inlined = null)
 {
-    /// <summary>How many passes go straight to the delegate, after one in which the program saved nothing.</summary>
+    /// <summary>How many passes do without the program, after one in which it saved nothing.</summary>
     private const int PassesToSkip = 31;
 
-    private readonly string _text = program ?? throw new ArgumentNullException(nameof(program));
     private VectorProgram? _program;
     private int _skips;
+
+    /// <summary>The fewest consecutive rows that are worth a run of the program.</summary>
+    private int _fewestVectorRows = program is null ? int.MaxValue : 16;
 
     /// <summary>Whether the program has run on any row.</summary>
     public bool HasRun { get; private set; }
 
-    /// <summary>Fewer consecutive rows go to the delegate. Under hot reload all do, so that edits apply.</summary>
-    internal int FewestRows { get; private set; } = MetadataUpdater.IsSupported ? int.MaxValue : 16;
+    /// <summary>A loop that can call the delegate itself gains nothing by coming here with fewer rows.</summary>
+    internal int FewestRows =>
+        inlined is null ? _fewestVectorRows : RuntimeFeature.IsDynamicCodeCompiled ? 16 : 4;
 
-    /// <summary>Visits the cursor's current rows in order, and returns how many of them the program sped up.</summary>
-    /// <param name="plain">The loop over the delegate, for the rows that the program leaves.</param>
-    /// <param name="uniform">What the delegate is given for each row.</param>
+    internal LoopTier Tier =>
+        IsSuspended ? LoopTier.Delegate
+        : _fewestVectorRows < int.MaxValue ? LoopTier.Vector
+        : inlined is null ? LoopTier.Delegate
+        : LoopTier.Inlined;
+
+    /// <summary>Whether delegates have to run, so that breakpoints hit and edits apply.</summary>
+    private static bool IsSuspended => MetadataUpdater.IsSupported || Debugger.IsAttached;
+
+    /// <summary>Gives all of the cursor's rows to the inlined loop, if there is one that may run.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal bool TryRunInlined<U>(U uniform, ref Cursor cursor)
+    {
+        if (inlined is not InlinedLoop<U> loop || IsSuspended)
+        {
+            return false;
+        }
+
+        var rows = new RowCursor { Cursor = cursor };
+        loop(uniform, ref rows);
+        cursor = rows.Cursor;
+        return true;
+    }
+
+    /// <summary>Visits the cursor's current rows in order, and returns about how many rows' time that saved.</summary>
+    /// <param name="scalar">The loop for the rows that the program leaves.</param>
+    /// <param name="uniform">What the lambda is given for each row.</param>
     /// <param name="cursor">Its columns are those of <typeparamref name="TSources"/>.</param>
-    internal int Visit<TSources, U, TRows, TSite>(TRows plain, U uniform, in Cursor cursor)
+    internal long Visit<TSources, U, TRows, TSite>(TRows scalar, U uniform, in Cursor cursor)
         where TSources : struct, ISources<U> where TRows : struct, IRows where TSite : struct
     {
-        VectorProgram bound = _program ?? Bind(TSources.Layouts);
-        bool usable = bound.Layouts == TSources.Layouts && !Debugger.IsAttached &&
+        VectorProgram? bound = cursor.Count < _fewestVectorRows ? null : _program ?? Bind(TSources.Layouts);
+        bool usable = bound?.Layouts == TSources.Layouts && !IsSuspended &&
             AreDistinct(cursor.Block, bound.Layouts.Length - 1);
-        int fewest = bound.FewestRows, gained = 0, pause = 1;
+        (int fewest, int pause, long saved) = (usable ? bound!.FewestRows : int.MaxValue, 1, 0);
         for (int row = 0; row < cursor.Count;)
         {
             int left = cursor.Count - row;
-            if (usable && left >= fewest)
+            if (left >= fewest)
             {
-                int done = TSources.Run(bound, uniform, cursor.Slice(row, left));
+                int done = TSources.Run(bound!, uniform, cursor, row);
                 if (done > 0 && !HasRun)
                 {
                     HasRun = true;
                 }
 
-                // While exits come too often to pay for the runs between them, the delegate takes ever more rows.
-                pause = done >= fewest ? 1 : Math.Clamp(pause * 4, fewest * 2, 1 << 20);
-                (row, gained) = (row + done, gained + (done >= fewest ? done : 0));
+                // While exits come too often to pay for the runs between them, the scalar loop takes ever more rows.
+                (row, saved) = (row + done, saved + done - fewest);
+                pause = done >= fewest || saved > 0 ? 1 : Math.Clamp(pause * 4, fewest * 2, 1 << 20);
                 left = Math.Min(left - done, pause);
             }
 
             if (left > 0)
             {
                 Cursor rest = cursor.Slice(row, left);
-                plain.Run<TSite>(ref rest);
+                scalar.Run<TSite>(ref rest);
                 row += left;
             }
         }
 
-        return gained;
+        return saved;
     }
 
     /// <summary>A stream may name one component twice, and a program takes its columns to be apart.</summary>
@@ -86,63 +114,82 @@ public sealed partial class CompiledLoop(string program, bool isOptimized)
 
     private VectorProgram Bind(SourceLayout[] layouts)
     {
-        var bound = new VectorProgram(_text, layouts, isOptimized);
+        var bound = new VectorProgram(program!, layouts, isOptimized);
         Volatile.Write(ref _program, bound);
-        FewestRows = bound.FewestRows;
+        _fewestVectorRows = bound.FewestRows;
         return bound;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private bool SkipsPass()
+    private void RunFor<TSources, U, TRows>(StreamView view, ArchetypeFilter? filter, TRows plain, U uniform, int line)
+        where TSources : struct, ISources<U> where TRows : struct, IRows
     {
         int skips = _skips;
-        if (skips > 0)
-        {
-            _skips = skips - 1;
-        }
-
-        return skips > 0;
+        var rows = new Rows<TSources, U, TRows>(
+            new(this, plain, uniform), filter, skips > 0 ? int.MaxValue : _fewestVectorRows);
+        Runner.For(view, ref rows, inlined is null ? line : 0, filter: filter);
+        _skips = skips > 0 ? skips - 1 : rows.Saved > 0 ? 0 : PassesToSkip;
     }
 
-    private void RunFor<TSources, U, TRows>(StreamView view, TRows plain, U uniform, int line)
-        where TSources : struct, ISources<U> where TRows : struct, IRows
-    {
-        var rows = new Rows<TSources, U, TRows>(this, plain, uniform);
-        Runner.For(view, ref rows, line);
-        _skips = rows.Gain > 0 ? 0 : PassesToSkip;
-    }
-
-    private void RunJob<TSources, U, TRows>(StreamView view, TRows plain, U uniform, int line)
+    private void RunJob<TSources, U, TRows>(StreamView view, ArchetypeFilter? filter, TRows plain, U uniform, int line)
         where TSources : struct, ISources<U> where TRows : struct, IRows =>
-        JobRunner.Run(view, new Rows<TSources, U, TRows>(this, plain, uniform), line);
+        JobRunner.Run(
+            view, new Rows<TSources, U, TRows>(new(this, plain, uniform), filter, _fewestVectorRows),
+            inlined is null ? line : 0, filter);
 
-    private struct Rows<TSources, U, TRows>(CompiledLoop loop, TRows plain, U uniform) : IRows
-        where TSources : struct, ISources<U> where TRows : struct, IRows
+    /// <summary>Visits one row at a time: in the inlined loop if that may run, and else by the delegate.</summary>
+    private readonly record struct ScalarRows<U, TRows>(CompiledLoop Loop, TRows Plain, U Uniform) : IRows
+        where TRows : struct, IRows
     {
-        /// <summary>
-        /// About how many rows' time it costs to come here for a block that the delegate takes whole.
-        /// </summary>
-        private const int Detour = 8;
-
-        /// <summary>The rows that the program sped up, less the detours.</summary>
-        public long Gain { get; private set; }
-
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void Run<TSite>(ref Cursor cursor) where TSite : struct
         {
-            do
+            if (!Loop.TryRunInlined(Uniform, ref cursor))
             {
-                if (cursor.Count >= loop.FewestRows)
+                Plain.Run<TSite>(ref cursor);
+            }
+        }
+    }
+
+    /// <summary>Offers the program each run of at least <c>fewest</c> rows that the filter accepts.</summary>
+    private struct Rows<TSources, U, TRows>(ScalarRows<U, TRows> scalar, ArchetypeFilter? filter, int fewest) : IRows
+        where TSources : struct, ISources<U> where TRows : struct, IRows
+    {
+        /// <summary>About how many rows' time it costs to give the scalar loop one run instead of all.</summary>
+        private const int Detour = 12;
+
+        /// <summary>About how many rows' time the program has saved.</summary>
+        public long Saved { get; private set; }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public void Run<TSite>(ref Cursor cursor) where TSite : struct
+        {
+            if (fewest == int.MaxValue && filter is null)
+            {
+                scalar.Run<TSite>(ref cursor);
+            }
+            else
+            {
+                RunEach<TSite>(ref cursor);
+            }
+        }
+
+        private void RunEach<TSite>(ref Cursor cursor) where TSite : struct
+        {
+            for (bool more = true; more && filter.Seek(ref cursor); more = cursor.MoveNext())
+            {
+                if (cursor.Count >= fewest)
                 {
-                    Gain += loop.Visit<TSources, U, TRows, TSite>(plain, uniform, cursor);
+                    Saved += scalar.Loop.Visit<TSources, U, ScalarRows<U, TRows>, TSite>(
+                        scalar, scalar.Uniform, cursor);
                 }
                 else
                 {
-                    Cursor block = cursor.Slice(0, cursor.Count);
-                    plain.Run<TSite>(ref block);
-                    Gain -= Detour;
+                    Cursor run = cursor.Slice(0, cursor.Count);
+                    scalar.Run<TSite>(ref run);
+                    Saved -= Detour;
                 }
             }
-            while (cursor.MoveNext());
         }
     }
 }

@@ -12,20 +12,20 @@ namespace Ferrecs.Api
     {
         static abstract SourceLayout[] Layouts { get; }
 
-        /// <summary>Runs a program of these layouts on the cursor's current rows, up to the first that exits.</summary>
-        static abstract int Run(VectorProgram program, U uniform, in Cursor cursor);
+        /// <summary>Runs a program of these layouts from one of the cursor's current rows on, up to an exit.</summary>
+        static abstract int Run(VectorProgram program, U uniform, in Cursor cursor, int row);
     }
 
     internal readonly struct Sources<U, C0> : ISources<U>
     {
         public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>()];
 
-        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor)
+        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor, int row)
         {
             // SAFETY: the uniform is on the stack, and each column is pinned and has the cursor's rows.
-            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref cursor.Values<C0>(0)))
+            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref Unsafe.Add(ref cursor.Values<C0>(0), row)))
             {
-                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0], cursor.Count);
+                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0], cursor.Count - row);
             }
         }
     }
@@ -34,13 +34,13 @@ namespace Ferrecs.Api
     {
         public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>(), new SourceLayout<C1>()];
 
-        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor)
+        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor, int row)
         {
             // SAFETY: the uniform is on the stack, and each column is pinned and has the cursor's rows.
-            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref cursor.Values<C0>(0)))
-            fixed (byte* c1 = &Unsafe.As<C1, byte>(ref cursor.Values<C1>(1)))
+            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref Unsafe.Add(ref cursor.Values<C0>(0), row)))
+            fixed (byte* c1 = &Unsafe.As<C1, byte>(ref Unsafe.Add(ref cursor.Values<C1>(1), row)))
             {
-                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1], cursor.Count);
+                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1], cursor.Count - row);
             }
         }
     }
@@ -49,14 +49,14 @@ namespace Ferrecs.Api
     {
         public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>(), new SourceLayout<C1>(), new SourceLayout<C2>()];
 
-        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor)
+        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor, int row)
         {
             // SAFETY: the uniform is on the stack, and each column is pinned and has the cursor's rows.
-            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref cursor.Values<C0>(0)))
-            fixed (byte* c1 = &Unsafe.As<C1, byte>(ref cursor.Values<C1>(1)))
-            fixed (byte* c2 = &Unsafe.As<C2, byte>(ref cursor.Values<C2>(2)))
+            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref Unsafe.Add(ref cursor.Values<C0>(0), row)))
+            fixed (byte* c1 = &Unsafe.As<C1, byte>(ref Unsafe.Add(ref cursor.Values<C1>(1), row)))
+            fixed (byte* c2 = &Unsafe.As<C2, byte>(ref Unsafe.Add(ref cursor.Values<C2>(2), row)))
             {
-                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1, (nuint)c2], cursor.Count);
+                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1, (nuint)c2], cursor.Count - row);
             }
         }
     }
@@ -65,15 +65,15 @@ namespace Ferrecs.Api
     {
         public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>(), new SourceLayout<C1>(), new SourceLayout<C2>(), new SourceLayout<C3>()];
 
-        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor)
+        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor, int row)
         {
             // SAFETY: the uniform is on the stack, and each column is pinned and has the cursor's rows.
-            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref cursor.Values<C0>(0)))
-            fixed (byte* c1 = &Unsafe.As<C1, byte>(ref cursor.Values<C1>(1)))
-            fixed (byte* c2 = &Unsafe.As<C2, byte>(ref cursor.Values<C2>(2)))
-            fixed (byte* c3 = &Unsafe.As<C3, byte>(ref cursor.Values<C3>(3)))
+            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref Unsafe.Add(ref cursor.Values<C0>(0), row)))
+            fixed (byte* c1 = &Unsafe.As<C1, byte>(ref Unsafe.Add(ref cursor.Values<C1>(1), row)))
+            fixed (byte* c2 = &Unsafe.As<C2, byte>(ref Unsafe.Add(ref cursor.Values<C2>(2), row)))
+            fixed (byte* c3 = &Unsafe.As<C3, byte>(ref Unsafe.Add(ref cursor.Values<C3>(3), row)))
             {
-                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1, (nuint)c2, (nuint)c3], cursor.Count);
+                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1, (nuint)c2, (nuint)c3], cursor.Count - row);
             }
         }
     }
@@ -82,16 +82,16 @@ namespace Ferrecs.Api
     {
         public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>(), new SourceLayout<C1>(), new SourceLayout<C2>(), new SourceLayout<C3>(), new SourceLayout<C4>()];
 
-        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor)
+        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor, int row)
         {
             // SAFETY: the uniform is on the stack, and each column is pinned and has the cursor's rows.
-            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref cursor.Values<C0>(0)))
-            fixed (byte* c1 = &Unsafe.As<C1, byte>(ref cursor.Values<C1>(1)))
-            fixed (byte* c2 = &Unsafe.As<C2, byte>(ref cursor.Values<C2>(2)))
-            fixed (byte* c3 = &Unsafe.As<C3, byte>(ref cursor.Values<C3>(3)))
-            fixed (byte* c4 = &Unsafe.As<C4, byte>(ref cursor.Values<C4>(4)))
+            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref Unsafe.Add(ref cursor.Values<C0>(0), row)))
+            fixed (byte* c1 = &Unsafe.As<C1, byte>(ref Unsafe.Add(ref cursor.Values<C1>(1), row)))
+            fixed (byte* c2 = &Unsafe.As<C2, byte>(ref Unsafe.Add(ref cursor.Values<C2>(2), row)))
+            fixed (byte* c3 = &Unsafe.As<C3, byte>(ref Unsafe.Add(ref cursor.Values<C3>(3), row)))
+            fixed (byte* c4 = &Unsafe.As<C4, byte>(ref Unsafe.Add(ref cursor.Values<C4>(4), row)))
             {
-                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1, (nuint)c2, (nuint)c3, (nuint)c4], cursor.Count);
+                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1, (nuint)c2, (nuint)c3, (nuint)c4], cursor.Count - row);
             }
         }
     }
@@ -102,17 +102,21 @@ namespace Ferrecs.Generated
     public sealed partial class CompiledLoop
     {
         /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public void For<C0>(in Stream<C0> stream, ComponentAction<C0> action, int callSite)
+            where C0 : notnull =>
+            RunFor<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, null, new(action), 0, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0>(in FilteredStream<C0> stream, ComponentAction<C0> action)
             where C0 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(action, callSite);
+                RunFor<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, filter, new(action), 0, 0);
             }
             else
             {
-                RunFor<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, new(action), 0, callSite);
+                stream.For(action);
             }
         }
 
@@ -120,20 +124,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0>(in Stream<C0> stream, ComponentAction<C0> action, int callSite)
             where C0 : notnull =>
-            RunJob<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, new(action), 0, callSite);
+            RunJob<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, null, new(action), 0, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<C0>(in Stream<C0> stream, EntityComponentAction<C0> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0>(in FilteredStream<C0> stream, ComponentAction<C0> action)
             where C0 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(action, callSite);
+                RunJob<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, filter, new(action), 0, 0);
             }
             else
             {
-                RunFor<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, new(action), 0, callSite);
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0>(in Stream<C0> stream, EntityComponentAction<C0> action, int callSite)
+            where C0 : notnull =>
+            RunFor<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, null, new(action), 0, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0>(in FilteredStream<C0> stream, EntityComponentAction<C0> action)
+            where C0 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, filter, new(action), 0, 0);
+            }
+            else
+            {
+                stream.For(action);
             }
         }
 
@@ -141,20 +164,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0>(in Stream<C0> stream, EntityComponentAction<C0> action, int callSite)
             where C0 : notnull =>
-            RunJob<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, new(action), 0, callSite);
+            RunJob<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, null, new(action), 0, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<U, C0>(in Stream<C0> stream, U uniform, UniformComponentAction<U, C0> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0>(in FilteredStream<C0> stream, EntityComponentAction<C0> action)
             where C0 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(uniform, action, callSite);
+                RunJob<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, filter, new(action), 0, 0);
             }
             else
             {
-                RunFor<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, new(uniform, action), uniform, callSite);
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0>(in Stream<C0> stream, U uniform, UniformComponentAction<U, C0> action, int callSite)
+            where C0 : notnull =>
+            RunFor<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0>(in FilteredStream<C0> stream, U uniform, UniformComponentAction<U, C0> action)
+            where C0 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0);
+            }
+            else
+            {
+                stream.For(uniform, action);
             }
         }
 
@@ -162,20 +204,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0>(in Stream<C0> stream, U uniform, UniformComponentAction<U, C0> action, int callSite)
             where C0 : notnull =>
-            RunJob<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<U, C0>(in Stream<C0> stream, U uniform, UniformEntityComponentAction<U, C0> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0>(in FilteredStream<C0> stream, U uniform, UniformComponentAction<U, C0> action)
             where C0 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(uniform, action, callSite);
+                RunJob<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0);
             }
             else
             {
-                RunFor<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, new(uniform, action), uniform, callSite);
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0>(in Stream<C0> stream, U uniform, UniformEntityComponentAction<U, C0> action, int callSite)
+            where C0 : notnull =>
+            RunFor<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0>(in FilteredStream<C0> stream, U uniform, UniformEntityComponentAction<U, C0> action)
+            where C0 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0);
+            }
+            else
+            {
+                stream.For(uniform, action);
             }
         }
 
@@ -183,20 +244,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0>(in Stream<C0> stream, U uniform, UniformEntityComponentAction<U, C0> action, int callSite)
             where C0 : notnull =>
-            RunJob<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<C0, C1>(in Stream<C0, C1> stream, ComponentAction<C0, C1> action, int callSite)
-            where C0 : notnull where C1 : notnull
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0>(in FilteredStream<C0> stream, U uniform, UniformEntityComponentAction<U, C0> action)
+            where C0 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(action, callSite);
+                RunJob<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0);
             }
             else
             {
-                RunFor<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, new(action), 0, callSite);
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1>(in Stream<C0, C1> stream, ComponentAction<C0, C1> action, int callSite)
+            where C0 : notnull where C1 : notnull =>
+            RunFor<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, null, new(action), 0, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1>(in FilteredStream<C0, C1> stream, ComponentAction<C0, C1> action)
+            where C0 : notnull where C1 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, filter, new(action), 0, 0);
+            }
+            else
+            {
+                stream.For(action);
             }
         }
 
@@ -204,20 +284,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1>(in Stream<C0, C1> stream, ComponentAction<C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunJob<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, null, new(action), 0, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<C0, C1>(in Stream<C0, C1> stream, EntityComponentAction<C0, C1> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1>(in FilteredStream<C0, C1> stream, ComponentAction<C0, C1> action)
             where C0 : notnull where C1 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(action, callSite);
+                RunJob<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, filter, new(action), 0, 0);
             }
             else
             {
-                RunFor<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, new(action), 0, callSite);
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1>(in Stream<C0, C1> stream, EntityComponentAction<C0, C1> action, int callSite)
+            where C0 : notnull where C1 : notnull =>
+            RunFor<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, null, new(action), 0, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1>(in FilteredStream<C0, C1> stream, EntityComponentAction<C0, C1> action)
+            where C0 : notnull where C1 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, filter, new(action), 0, 0);
+            }
+            else
+            {
+                stream.For(action);
             }
         }
 
@@ -225,20 +324,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1>(in Stream<C0, C1> stream, EntityComponentAction<C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunJob<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, null, new(action), 0, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<U, C0, C1>(in Stream<C0, C1> stream, U uniform, UniformComponentAction<U, C0, C1> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1>(in FilteredStream<C0, C1> stream, EntityComponentAction<C0, C1> action)
             where C0 : notnull where C1 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(uniform, action, callSite);
+                RunJob<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, filter, new(action), 0, 0);
             }
             else
             {
-                RunFor<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, new(uniform, action), uniform, callSite);
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1>(in Stream<C0, C1> stream, U uniform, UniformComponentAction<U, C0, C1> action, int callSite)
+            where C0 : notnull where C1 : notnull =>
+            RunFor<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1>(in FilteredStream<C0, C1> stream, U uniform, UniformComponentAction<U, C0, C1> action)
+            where C0 : notnull where C1 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0);
+            }
+            else
+            {
+                stream.For(uniform, action);
             }
         }
 
@@ -246,20 +364,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1>(in Stream<C0, C1> stream, U uniform, UniformComponentAction<U, C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunJob<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<U, C0, C1>(in Stream<C0, C1> stream, U uniform, UniformEntityComponentAction<U, C0, C1> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1>(in FilteredStream<C0, C1> stream, U uniform, UniformComponentAction<U, C0, C1> action)
             where C0 : notnull where C1 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(uniform, action, callSite);
+                RunJob<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0);
             }
             else
             {
-                RunFor<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, new(uniform, action), uniform, callSite);
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1>(in Stream<C0, C1> stream, U uniform, UniformEntityComponentAction<U, C0, C1> action, int callSite)
+            where C0 : notnull where C1 : notnull =>
+            RunFor<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1>(in FilteredStream<C0, C1> stream, U uniform, UniformEntityComponentAction<U, C0, C1> action)
+            where C0 : notnull where C1 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0);
+            }
+            else
+            {
+                stream.For(uniform, action);
             }
         }
 
@@ -267,20 +404,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1>(in Stream<C0, C1> stream, U uniform, UniformEntityComponentAction<U, C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunJob<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<C0, C1, C2>(in Stream<C0, C1, C2> stream, ComponentAction<C0, C1, C2> action, int callSite)
-            where C0 : notnull where C1 : notnull where C2 : notnull
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1>(in FilteredStream<C0, C1> stream, U uniform, UniformEntityComponentAction<U, C0, C1> action)
+            where C0 : notnull where C1 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(action, callSite);
+                RunJob<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0);
             }
             else
             {
-                RunFor<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, new(action), 0, callSite);
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2>(in Stream<C0, C1, C2> stream, ComponentAction<C0, C1, C2> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, ComponentAction<C0, C1, C2> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0);
+            }
+            else
+            {
+                stream.For(action);
             }
         }
 
@@ -288,20 +444,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2>(in Stream<C0, C1, C2> stream, ComponentAction<C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<C0, C1, C2>(in Stream<C0, C1, C2> stream, EntityComponentAction<C0, C1, C2> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, ComponentAction<C0, C1, C2> action)
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(action, callSite);
+                RunJob<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0);
             }
             else
             {
-                RunFor<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, new(action), 0, callSite);
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2>(in Stream<C0, C1, C2> stream, EntityComponentAction<C0, C1, C2> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, EntityComponentAction<C0, C1, C2> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0);
+            }
+            else
+            {
+                stream.For(action);
             }
         }
 
@@ -309,20 +484,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2>(in Stream<C0, C1, C2> stream, EntityComponentAction<C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<U, C0, C1, C2>(in Stream<C0, C1, C2> stream, U uniform, UniformComponentAction<U, C0, C1, C2> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, EntityComponentAction<C0, C1, C2> action)
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(uniform, action, callSite);
+                RunJob<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0);
             }
             else
             {
-                RunFor<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, new(uniform, action), uniform, callSite);
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2>(in Stream<C0, C1, C2> stream, U uniform, UniformComponentAction<U, C0, C1, C2> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull =>
+            RunFor<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, U uniform, UniformComponentAction<U, C0, C1, C2> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0);
+            }
+            else
+            {
+                stream.For(uniform, action);
             }
         }
 
@@ -330,20 +524,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2>(in Stream<C0, C1, C2> stream, U uniform, UniformComponentAction<U, C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunJob<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<U, C0, C1, C2>(in Stream<C0, C1, C2> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, U uniform, UniformComponentAction<U, C0, C1, C2> action)
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(uniform, action, callSite);
+                RunJob<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0);
             }
             else
             {
-                RunFor<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, new(uniform, action), uniform, callSite);
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2>(in Stream<C0, C1, C2> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull =>
+            RunFor<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0);
+            }
+            else
+            {
+                stream.For(uniform, action);
             }
         }
 
@@ -351,20 +564,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2>(in Stream<C0, C1, C2> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunJob<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, ComponentAction<C0, C1, C2, C3> action, int callSite)
-            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(action, callSite);
+                RunJob<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0);
             }
             else
             {
-                RunFor<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, new(action), 0, callSite);
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, ComponentAction<C0, C1, C2, C3> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, ComponentAction<C0, C1, C2, C3> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0);
+            }
+            else
+            {
+                stream.For(action);
             }
         }
 
@@ -372,20 +604,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, ComponentAction<C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, EntityComponentAction<C0, C1, C2, C3> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, ComponentAction<C0, C1, C2, C3> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(action, callSite);
+                RunJob<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0);
             }
             else
             {
-                RunFor<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, new(action), 0, callSite);
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, EntityComponentAction<C0, C1, C2, C3> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, EntityComponentAction<C0, C1, C2, C3> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0);
+            }
+            else
+            {
+                stream.For(action);
             }
         }
 
@@ -393,20 +644,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, EntityComponentAction<C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<U, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, EntityComponentAction<C0, C1, C2, C3> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(uniform, action, callSite);
+                RunJob<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0);
             }
             else
             {
-                RunFor<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, new(uniform, action), uniform, callSite);
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
+            RunFor<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0);
+            }
+            else
+            {
+                stream.For(uniform, action);
             }
         }
 
@@ -414,20 +684,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunJob<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<U, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(uniform, action, callSite);
+                RunJob<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0);
             }
             else
             {
-                RunFor<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, new(uniform, action), uniform, callSite);
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
+            RunFor<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0);
+            }
+            else
+            {
+                stream.For(uniform, action);
             }
         }
 
@@ -435,20 +724,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunJob<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, ComponentAction<C0, C1, C2, C3, C4> action, int callSite)
-            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(action, callSite);
+                RunJob<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0);
             }
             else
             {
-                RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, new(action), 0, callSite);
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, ComponentAction<C0, C1, C2, C3, C4> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, ComponentAction<C0, C1, C2, C3, C4> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0);
+            }
+            else
+            {
+                stream.For(action);
             }
         }
 
@@ -456,20 +764,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, ComponentAction<C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, EntityComponentAction<C0, C1, C2, C3, C4> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, ComponentAction<C0, C1, C2, C3, C4> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(action, callSite);
+                RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0);
             }
             else
             {
-                RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, new(action), 0, callSite);
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, EntityComponentAction<C0, C1, C2, C3, C4> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, EntityComponentAction<C0, C1, C2, C3, C4> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0);
+            }
+            else
+            {
+                stream.For(action);
             }
         }
 
@@ -477,20 +804,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, EntityComponentAction<C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<U, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, EntityComponentAction<C0, C1, C2, C3, C4> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(uniform, action, callSite);
+                RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0);
             }
             else
             {
-                RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, new(uniform, action), uniform, callSite);
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
+            RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0);
+            }
+            else
+            {
+                stream.For(uniform, action);
             }
         }
 
@@ -498,20 +844,39 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite);
 
-        /// <summary>Does what the stream's <c>For</c> does.</summary>
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void For<U, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action, int callSite)
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
-            if (SkipsPass())
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                stream.For(uniform, action, callSite);
+                RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0);
             }
             else
             {
-                RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, new(uniform, action), uniform, callSite);
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
+            RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite);
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0);
+            }
+            else
+            {
+                stream.For(uniform, action);
             }
         }
 
@@ -519,7 +884,22 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite);
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0);
+            }
+            else
+            {
+                stream.Job(uniform, action);
+            }
+        }
 
     }
 }

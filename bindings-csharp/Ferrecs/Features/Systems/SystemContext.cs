@@ -13,6 +13,11 @@ namespace Ferrecs;
 /// <param name="Total">How long all its runs took.</param>
 public readonly record struct SystemStats(long Runs, int Entities, TimeSpan Last, TimeSpan Max, TimeSpan Total)
 {
+    /// <summary>
+    /// What the lambda of a <c>For</c> system is compiled to. Any other system's code is just called.
+    /// </summary>
+    public LoopTier Tier { get; init; }
+
     /// <summary>The part of <see cref="Last"/> that went on its queued changes and their observers.</summary>
     public TimeSpan LastFlush { get; init; }
 

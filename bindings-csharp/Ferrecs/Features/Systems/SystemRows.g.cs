@@ -12,6 +12,11 @@ internal readonly struct SystemRows<C0>(SystemRun run, RowAction0<C0> callback) 
     [MethodImpl(MethodImplOptions.NoInlining)]
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
+        if (run.Compiled!.TryRunInlined(run.Handle!, ref cursor))
+        {
+            return;
+        }
+
         RowAction0<C0> action = callback;
         var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
@@ -29,6 +34,11 @@ internal readonly struct SystemRows<C0, C1>(SystemRun run, RowAction0<C0, C1> ca
     [MethodImpl(MethodImplOptions.NoInlining)]
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
+        if (run.Compiled!.TryRunInlined(run.Handle!, ref cursor))
+        {
+            return;
+        }
+
         RowAction0<C0, C1> action = callback;
         var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
@@ -47,6 +57,11 @@ internal readonly struct SystemRows<C0, C1, C2>(SystemRun run, RowAction0<C0, C1
     [MethodImpl(MethodImplOptions.NoInlining)]
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
+        if (run.Compiled!.TryRunInlined(run.Handle!, ref cursor))
+        {
+            return;
+        }
+
         RowAction0<C0, C1, C2> action = callback;
         var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
@@ -66,6 +81,11 @@ internal readonly struct SystemRows<C0, C1, C2, C3>(SystemRun run, RowAction0<C0
     [MethodImpl(MethodImplOptions.NoInlining)]
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
+        if (run.Compiled!.TryRunInlined(run.Handle!, ref cursor))
+        {
+            return;
+        }
+
         RowAction0<C0, C1, C2, C3> action = callback;
         var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
@@ -86,6 +106,11 @@ internal readonly struct SystemRows<C0, C1, C2, C3, C4>(SystemRun run, RowAction
     [MethodImpl(MethodImplOptions.NoInlining)]
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
+        if (run.Compiled!.TryRunInlined(run.Handle!, ref cursor))
+        {
+            return;
+        }
+
         RowAction0<C0, C1, C2, C3, C4> action = callback;
         var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
