@@ -11,8 +11,9 @@ use std::sync::OnceLock;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Isa(Level);
 
+/// The instruction sets of the target.
 #[derive(Clone, Copy, Debug)]
-enum Level {
+pub(crate) enum Level {
     /// What the target guarantees: SSE2 on x86-64 and NEON on AArch64.
     Baseline,
     #[cfg(target_arch = "x86_64")]
@@ -39,6 +40,13 @@ impl Isa {
             (Level::Avx512, x86::has_avx512()),
         ];
         levels.into_iter().filter_map(|(level, supported)| supported.then_some(Self(level)))
+    }
+
+    /// Which set it is, for code that names its instructions.
+    #[cfg(feature = "host")]
+    #[inline(always)]
+    pub(crate) fn level(self) -> Level {
+        self.0
     }
 
     /// Runs `body`, compiled for this set.

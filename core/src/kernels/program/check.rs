@@ -6,6 +6,7 @@
 use super::operations::{Kind, Operation};
 
 const MOST_LINES: usize = 4096;
+pub(super) const MOST_SOURCES: usize = 16;
 
 /// Why a program cannot run.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -16,7 +17,7 @@ pub enum Refusal {
     OutOfBounds,
     /// A stored field overlaps another field, or is stored twice.
     Overlap,
-    /// The program has too many lines, or too many values at once.
+    /// The program has too many lines or sources, or too many values at once.
     TooLarge,
 }
 
@@ -74,7 +75,7 @@ pub(super) struct Body {
 
 /// Stores and the exit have no value, so they come last.
 pub(super) fn parse(text: &str, sizes: &[u32]) -> Result<Body, Refusal> {
-    if text.lines().nth(MOST_LINES).is_some() {
+    if text.lines().nth(MOST_LINES).is_some() || sizes.len() > MOST_SOURCES {
         return Err(Refusal::TooLarge);
     }
     let sizes = sizes.iter().map(|&size| size as usize).collect();

@@ -11,19 +11,52 @@
 //! | `store SOURCE WIDTH OFFSET A` | Sets a column's field, after all loads |
 //! | `exit A` | The run ends before the first row whose `A` is not zero, so that the caller can handle that row |
 
+mod chain;
 mod check;
+mod cost;
+mod fold;
+mod lower;
 mod operations;
 mod plan;
 mod run;
 #[cfg(test)]
 mod tests;
+mod transfer;
 mod unsplit;
+mod vector;
 
 use super::isa::Isa;
 pub use check::Refusal;
 
+const _: () = assert!(cfg!(target_endian = "little"), "words are read from the start of scalars, and masks as numbers");
+
 /// The rows that each operation works on at once.
-const BLOCK: usize = 128;
+const BLOCK: usize = 256;
+
+/// The address of the file of registers, and then for each column that of the current block's rows.
+type Bases = [*mut u8; check::MOST_SOURCES];
+
+/// Where a block of values is.
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    base: u8,
+    offset: u32,
+}
+
+impl Place {
+    fn file(offset: u32) -> Self {
+        Self { base: 0, offset }
+    }
+
+    fn column(source: usize) -> Self {
+        Self { base: source as u8, offset: 0 }
+    }
+
+    #[inline(always)]
+    fn address(self, bases: &Bases) -> *mut u8 {
+        bases[usize::from(self.base) % bases.len()].wrapping_add(self.offset as usize)
+    }
+}
 
 /// A program that is known to stay within rows of certain sizes.
 #[derive(Debug)]
@@ -31,32 +64,20 @@ pub struct Program {
     plan: plan::Plan,
     /// How many of the plan's rows one of the caller's is.
     parts: usize,
-    cost: plan::Cost,
 }
 
 impl Program {
     /// Checks `text` against the sizes of its sources' values in bytes, the uniform's first.
     pub fn new(text: &str, sizes: &[u32]) -> Result<Self, Refusal> {
         let mut body = check::parse(text, sizes)?;
+        fold::apply(&mut body);
         let parts = unsplit::apply(&mut body);
-        let (plan, mut cost) = plan::make(&body)?;
-        (cost.operations, cost.words) = (cost.operations * parts, cost.words * parts);
-        Ok(Self { plan, parts, cost })
+        Ok(Self { plan: plan::make(&lower::lower(&body), &body.sizes)?, parts })
     }
 
     /// An estimate of the fewest rows for which a run is faster than a scalar loop, if there is such a number.
     pub fn fewest_rows(&self, scalar_is_optimized: bool) -> Option<usize> {
-        let plan::Cost { operations, selects, words, strided, exits } = self.cost;
-        let work = operations + 3 * selects;
-        match work {
-            _ if !scalar_is_optimized => Some(16),
-            // The search for an exit costs more than a scalar loop's one branch, which is rarely taken.
-            _ if exits && selects == 0 => None,
-            // A step costs a row about half of a scalar operation, and a field that is moved row by row about four.
-            _ if 2 * work <= operations + words + 8 * strided => None,
-            0..16 => Some(2 * BLOCK),
-            _ => Some(BLOCK * 3 / 4),
-        }
+        cost::fewest_rows(&self.plan, self.parts, Isa::best(), scalar_is_optimized)
     }
 
     /// Runs the body on each row up to the first that exits, and returns how many rows that was.

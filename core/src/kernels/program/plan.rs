@@ -1,40 +1,34 @@
-//! Turns a body into steps on registers.
+//! Orders a graph's nodes into steps, and gives registers to those that are read from memory.
 //!
-//! Invariant: a register, but for a view's number, is a multiple of 512 bytes into a file of `Plan::file_size`,
-//! and its values end within it. A step reads only registers that the setup or an earlier step of the block has
-//! written as that kind.
+//! Invariant: a register is aligned to 64 bytes in a file of `Plan::file_size`, and its values end within it. A step
+//! reads only registers that the setup or an earlier step of the block has written as that kind. No column is written
+//! before the exit is tested, nor before the last read of it.
 
-use super::check::{Body, Field, Refusal, Value};
-use super::operations::{Kind, Operation};
+use super::chain::{Action, Instruction};
+use super::check::{Field, Refusal};
+use super::lower::{Graph, MOST_WORDS, Node, Setup, is_word};
+use super::operations::{Kind, Operation, Scalar};
+use super::{BLOCK, Place};
 
-/// The most bytes of registers, which are on the stack.
-pub(super) const FILE_SIZE: usize = 64 << 10;
-/// The most words of a row that is split into registers, or merged from them, as a whole.
-pub(super) const MOST_WORDS: usize = 8;
+/// The most bytes of scalars and registers, which are on the stack.
+pub(super) const FILE_SIZE: usize = 192 << 10;
 
-/// How many sources can be read in place.
-pub(super) const VIEWS: usize = 8;
+/// An offset into the file.
+pub(super) type Register = u32;
 
-/// An offset into the register file. A view of a column adds its source's number, which is below `VIEWS`.
-pub(super) type Register = u16;
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(super) enum Step {
+    Chain(Vec<Instruction>),
     Compute {
         operation: Operation,
         output: Register,
-        inputs: [Register; 3],
+        inputs: [Place; 3],
     },
     /// Loads each word of the rows into one of consecutive registers.
     Split {
         source: usize,
         words: usize,
         first: Register,
-    },
-    /// Makes a register stand for the rows of a column of words. Only operations read it, so it outlasts no store.
-    View {
-        source: usize,
-        register: Register,
     },
     Merge {
         source: usize,
@@ -51,222 +45,311 @@ pub(super) enum Step {
         stride: usize,
         input: Register,
     },
-    Constant {
-        kind: Kind,
-        bits: u64,
-        output: Register,
-    },
-    Uniform {
-        field: Field,
-        output: Register,
-    },
-    /// Keeps the later steps from the first row that is not zero, and from all after it.
+    /// Keeps the later steps from the first row that exits, and from all after it.
     Exit {
-        input: Register,
+        mask: Register,
+        is_negated: bool,
     },
+}
+
+/// A column that the steps use.
+#[derive(Debug)]
+pub(super) struct Column {
+    pub(super) source: usize,
+    pub(super) stride: usize,
+    /// Room for a block of its rows, if they are moved whole. A block that is not full runs on a copy there.
+    pub(super) copy: Option<Register>,
+    pub(super) is_written: bool,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Plan {
-    /// What is the same for all rows. No step of a block overwrites its registers.
-    pub(super) setup: Vec<Step>,
-    pub(super) block: Vec<Step>,
+    /// The start of the file.
+    pub(super) scalars: Vec<Scalar>,
+    pub(super) setup: Vec<(usize, Setup)>,
+    /// The scalars that are wanted as whole registers, which no step overwrites.
+    pub(super) fills: Vec<(Kind, usize, Register)>,
+    pub(super) columns: Vec<Column>,
+    pub(super) steps: Vec<Step>,
     pub(super) file_size: usize,
 }
 
-/// What a body does for each row.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cost {
-    pub(super) operations: usize,
-    pub(super) selects: usize,
-    /// The words that are split or merged, and two for the search for an exit.
-    pub(super) words: usize,
-    /// The fields that are moved row by row.
-    pub(super) strided: usize,
-    pub(super) exits: bool,
+/// Plans twice: the first time shows which values are read from memory, and how often.
+pub(super) fn make(graph: &Graph, sizes: &[usize]) -> Result<Plan, Refusal> {
+    let reads = Planner::run(graph, sizes, vec![0; graph.nodes.len()]).reads;
+    let mut plan = Planner::run(graph, sizes, reads).plan;
+    spread_prefetches(&mut plan);
+    if plan.file_size <= FILE_SIZE { Ok(plan) } else { Err(Refusal::TooLarge) }
 }
 
-pub(super) fn make(body: &Body) -> Result<(Plan, Cost), Refusal> {
-    let mut varies = Vec::new();
-    for value in &body.values {
-        let is_column = matches!(value, Value::Load(field) if field.source > 0);
-        varies.push(is_column || value.inputs().iter().any(|&input| varies[input]));
+/// Gives each instruction a few cache lines of the block after next to ask for, so that memory works while it does.
+/// The processor's own prefetching falls behind, since steps read a block in one burst.
+fn spread_prefetches(plan: &mut Plan) {
+    let chains =
+        plan.steps.iter_mut().filter_map(|step| if let Step::Chain(chain) = step { Some(chain) } else { None });
+    let instructions: Vec<_> = chains.flatten().collect();
+    let columns = plan.columns.iter().filter(|column| column.copy.is_some());
+    let all_lines: usize = columns.clone().map(|column| BLOCK * column.stride / 64).sum();
+    let lines = all_lines.div_ceil(instructions.len().max(1)).next_power_of_two().clamp(4, BLOCK * 4 / 64);
+    let places = columns.flat_map(|column| {
+        let offsets = (2 * BLOCK * column.stride..3 * BLOCK * column.stride).step_by(64 * lines);
+        offsets.map(|offset| Place { offset: offset as u32, ..Place::column(column.source) })
+    });
+    for (instruction, ahead) in instructions.into_iter().zip(places) {
+        (instruction.ahead, instruction.lines) = (ahead, lines as u8);
     }
-    let values = fuse(body, &varies);
-    let mut planner = Planner {
-        body,
-        uses: count_uses(body, &values),
-        registers: vec![None; values.len()],
-        reusable: vec![false; values.len()],
-        values,
-        free: [Vec::new(), Vec::new()],
-        plan: Plan::default(),
-        cost: Cost::default(),
-    };
-    for index in (0..varies.len()).filter(|&index| !varies[index]) {
-        planner.evaluate(index, false)?;
-    }
-    let splits = (0..body.sizes.len()).map(|source| planner.split(source)).collect::<Result<Vec<_>, _>>()?;
-    for index in (0..varies.len()).filter(|&index| varies[index]) {
-        planner.evaluate(index, true)?;
-    }
-    planner.finish(&splits);
-    Ok((planner.plan, planner.cost))
-}
-
-fn count_uses(body: &Body, values: &[Value]) -> Vec<usize> {
-    let mut uses = vec![0; values.len()];
-    for root in body.stores.iter().map(|store| store.1).chain(body.exit) {
-        uses[root] += 1;
-    }
-    for (index, value) in values.iter().enumerate().rev() {
-        if uses[index] > 0 {
-            value.inputs().iter().for_each(|&input| uses[input] += 1);
-        }
-    }
-    uses
-}
-
-/// Makes one step of a sum and a product that nothing else uses. It still rounds twice.
-fn fuse(body: &Body, varies: &[bool]) -> Vec<Value> {
-    let uses = count_uses(body, &body.values);
-    let fused = |product: usize, addend: usize| match body.values[product] {
-        Value::Computed(Operation::MulF32, [a, b, _]) if uses[product] == 1 && varies[product] => {
-            Some(Value::Computed(Operation::MulAddF32, [a, b, addend]))
-        }
-        _ => None,
-    };
-    let rewrite = |&value: &Value| match value {
-        Value::Computed(Operation::AddF32, [a, b, _]) => fused(b, a).or_else(|| fused(a, b)).unwrap_or(value),
-        _ => value,
-    };
-    body.values.iter().map(rewrite).collect()
-}
-
-fn is_word(field: Field) -> bool {
-    field.width == 4 && field.offset.is_multiple_of(4)
-}
-
-fn word_register(first: Register, word: usize) -> Register {
-    first + (word * Kind::Word.register_size()) as Register
 }
 
 struct Planner<'a> {
-    body: &'a Body,
-    values: Vec<Value>,
-    /// How many steps that are not yet planned read each value.
-    uses: Vec<usize>,
+    graph: &'a Graph,
+    sizes: &'a [usize],
+    /// How often each node has been read from memory, and how often it will be in all.
+    reads: Vec<usize>,
+    all_reads: Vec<usize>,
+    /// How many nodes that are not yet planned use each.
+    users: Vec<usize>,
+    is_planned: Vec<bool>,
     registers: Vec<Option<Register>>,
-    /// Whether a value's register is free after its last use.
-    reusable: Vec<bool>,
     /// The free registers of each kind.
     free: [Vec<Register>; 2],
+    /// The first register of each source that is split.
+    splits: Vec<Option<Register>>,
+    /// The node that the open chain has in its accumulator.
+    accumulator: Option<usize>,
+    /// The columns of words that may be written once their values are known and nothing reads them.
+    pending: Vec<(usize, usize)>,
     plan: Plan,
-    cost: Cost,
 }
 
-impl Planner<'_> {
-    fn grow(&mut self, bytes: usize) -> Result<Register, Refusal> {
-        let start = self.plan.file_size;
-        self.plan.file_size += bytes;
-        if self.plan.file_size <= FILE_SIZE { Ok(start as Register) } else { Err(Refusal::TooLarge) }
-    }
-
-    fn register(&self, value: usize) -> Register {
-        self.registers[value].expect("a value in use is planned before its users")
-    }
-
-    /// Loads a column's rows whole, if they are short and enough of them is in use. Returns the first register.
-    fn split(&mut self, source: usize) -> Result<Option<Register>, Refusal> {
-        let (size, words) = (self.body.sizes[source], self.body.sizes[source] / 4);
-        let word_of = |field: Field| (field.source == source && is_word(field)).then_some(field.offset / 4);
-        let loads: Vec<_> = (self.values.iter().enumerate())
-            .filter_map(|(index, value)| match *value {
-                Value::Load(field) if self.uses[index] > 0 => Some((index, word_of(field)?)),
-                _ => None,
-            })
-            .collect();
-        let moves = loads.len() + self.body.stores.iter().filter(|store| word_of(store.0).is_some()).count();
-        if source == 0 || !size.is_multiple_of(4) || words > MOST_WORDS || moves == 0 || (words > 4 && moves < 4) {
-            return Ok(None);
-        }
-        let first = self.grow(words * Kind::Word.register_size())?;
-        let is_root = |index| self.body.exit == Some(index) || self.body.stores.iter().any(|store| store.1 == index);
-        if words == 1 && source < VIEWS && !loads.iter().any(|load| is_root(load.0)) {
-            let register = first + source as Register;
-            loads.iter().for_each(|load| self.registers[load.0] = Some(register));
-            self.plan.block.push(Step::View { source, register });
-            return Ok(Some(first));
-        }
-        for (index, word) in loads {
-            self.registers[index] = Some(word_register(first, word));
-        }
-        self.cost.words += words;
-        self.plan.block.push(Step::Split { source, words, first });
-        Ok(Some(first))
-    }
-
-    fn evaluate(&mut self, index: usize, varies: bool) -> Result<(), Refusal> {
-        let value = self.values[index];
-        if self.uses[index] == 0 || self.registers[index].is_some() {
-            return Ok(());
-        }
-        // An output is never one of its inputs, which lets the compiler vectorise the step.
-        let output = match self.free[value.kind() as usize].pop() {
-            Some(register) => register,
-            None => self.grow(value.kind().register_size())?,
+impl<'a> Planner<'a> {
+    fn run(graph: &'a Graph, sizes: &'a [usize], all_reads: Vec<usize>) -> Self {
+        let (count, scalars, setup) = (graph.nodes.len(), graph.scalars.clone(), graph.setup.clone());
+        let file_size = size_of_val(&scalars[..]).next_multiple_of(64);
+        let mut planner = Planner {
+            graph,
+            sizes,
+            reads: vec![0; count],
+            all_reads,
+            users: count_users(graph),
+            is_planned: vec![false; count],
+            registers: vec![None; count],
+            free: [Vec::new(), Vec::new()],
+            splits: vec![None; sizes.len()],
+            accumulator: None,
+            pending: Vec::new(),
+            plan: Plan { scalars, setup, file_size, ..Plan::default() },
         };
-        (self.registers[index], self.reusable[index]) = (Some(output), varies);
-        let step = match value {
-            Value::Constant(kind, bits) => Step::Constant { kind, bits, output },
-            Value::Load(field) if field.source == 0 => Step::Uniform { field, output },
-            Value::Load(field) => {
-                self.cost.strided += 1;
-                Step::Gather { field, stride: self.body.sizes[field.source], output }
+        (1..sizes.len()).for_each(|source| planner.open(source));
+        if let Some(exit) = graph.exit {
+            planner.evaluate(exit.mask);
+            let mask = planner.register(exit.mask);
+            planner.push(Step::Exit { mask, is_negated: exit.is_negated });
+        }
+        planner.store();
+        planner
+    }
+
+    fn grow(&mut self, bytes: usize) -> Register {
+        self.plan.file_size += bytes;
+        (self.plan.file_size - bytes) as Register
+    }
+
+    fn stored_words(&self, source: usize) -> impl Iterator<Item = (usize, usize)> + use<'a> {
+        let is_whole = self.graph.words[source] > 0;
+        let stores = self.graph.stores.iter().filter(move |(field, _)| field.source == source && is_word(*field));
+        stores.filter(move |_| is_whole).map(|&(field, value)| (field.offset / 4, value))
+    }
+
+    /// Splits a column if any of its words is read, or has to be written back as it was.
+    fn open(&mut self, source: usize) {
+        let (words, stride) = (self.graph.words[source], self.sizes[source]);
+        let is_written = self.graph.stores.iter().any(|store| store.0.source == source);
+        let copy = (words > 0).then(|| self.grow(stride * BLOCK));
+        self.plan.columns.push(Column { source, stride, copy, is_written });
+        let is_part = |node: &Node| matches!(*node, Node::Part { source: of, .. } if of == source);
+        let is_read = self.graph.nodes.iter().zip(&self.users).any(|(node, &users)| users > 0 && is_part(node));
+        if is_read || (1..words).contains(&self.stored_words(source).count()) {
+            let first = self.grow(stride * BLOCK);
+            self.splits[source] = Some(first);
+            self.push(Step::Split { source, words, first });
+        }
+    }
+
+    fn part(&self, source: usize, word: usize) -> Register {
+        self.splits[source].unwrap_or(0) + (word * Kind::Word.register_size()) as Register
+    }
+
+    fn push(&mut self, step: Step) {
+        self.accumulator = None;
+        self.plan.steps.push(step);
+    }
+
+    fn instruct(&mut self, action: Action, (operand, is_shared): (Place, bool), mask: Register, other: Register) {
+        let instruction = Instruction { action, is_shared, operand, mask, other, ahead: Place::file(0), lines: 0 };
+        match self.plan.steps.last_mut() {
+            Some(Step::Chain(chain)) => chain.push(instruction),
+            _ => self.plan.steps.push(Step::Chain(vec![instruction])),
+        }
+    }
+
+    fn allocate(&mut self, node: usize) -> Register {
+        let kind = self.graph.nodes[node].kind();
+        let register = self.free[kind as usize].pop().unwrap_or_else(|| self.grow(kind.register_size()));
+        *self.registers[node].insert(register)
+    }
+
+    /// Reads a node that is not a column from a register, which is free after the last such read.
+    fn register(&mut self, node: usize) -> Register {
+        match (self.graph.nodes[node], self.registers[node]) {
+            (Node::Part { source, word }, _) => self.part(source, word),
+            (Node::Shared(..), Some(filled)) => filled,
+            (Node::Shared(kind, number), None) => {
+                let register = self.grow(kind.register_size());
+                self.plan.fills.push((kind, number, register));
+                *self.registers[node].insert(register)
             }
-            Value::Computed(operation, _) => {
-                let mut inputs = [0; 3];
-                for (register, &input) in inputs.iter_mut().zip(value.inputs()) {
-                    *register = self.register(input);
-                    self.uses[input] -= 1;
-                    if self.uses[input] == 0 && self.reusable[input] {
-                        self.free[self.values[input].kind() as usize].push(*register);
+            (other, register) => {
+                self.reads[node] += 1;
+                if self.reads[node] == self.all_reads[node] {
+                    self.free[other.kind() as usize].extend(register);
+                }
+                register.unwrap_or(0)
+            }
+        }
+    }
+
+    fn place(&mut self, node: usize) -> Place {
+        match self.graph.nodes[node] {
+            Node::Column(source) => Place::column(source),
+            _ => Place::file(self.register(node)),
+        }
+    }
+
+    fn operand(&mut self, node: usize) -> (Place, bool) {
+        match self.graph.nodes[node] {
+            Node::Shared(_, number) => (Place::file((number * size_of::<Scalar>()) as Register), true),
+            _ => (self.place(node), false),
+        }
+    }
+
+    fn load(&mut self, node: usize) {
+        if self.accumulator.replace(node) != Some(node) {
+            let operand = self.operand(node);
+            self.instruct(Action::Load, operand, 0, 0);
+        }
+    }
+
+    /// Puts one of two nodes in the accumulator, and gives the action and the operand that go with that.
+    fn arrange(&mut self, action: Action, a: usize, b: usize) -> (Action, (Place, bool)) {
+        let is_shared = |node: usize| matches!(self.graph.nodes[node], Node::Shared(..));
+        let swaps = self.accumulator == Some(b) || (self.accumulator != Some(a) && is_shared(a));
+        let (action, a, b) = action.swapped().filter(|_| swaps).map_or((action, a, b), |swapped| (swapped, b, a));
+        self.load(a);
+        (action, self.operand(b))
+    }
+
+    /// Plans a node after its inputs, depth first, so that most values are used straight from the accumulator.
+    fn evaluate(&mut self, root: usize) {
+        let mut path = vec![root];
+        while let Some(&node) = path.last() {
+            let inputs = self.graph.nodes[node].inputs();
+            if let Some(&input) = inputs.iter().find(|&&input| !self.is_planned[input]) {
+                path.push(input);
+            } else if !std::mem::replace(&mut self.is_planned[path.pop().unwrap_or(root)], true) {
+                inputs.iter().for_each(|&input| self.users[input] -= 1);
+                self.emit(node);
+            }
+        }
+    }
+
+    fn emit(&mut self, node: usize) {
+        match self.graph.nodes[node] {
+            Node::Shared(..) | Node::Column(_) | Node::Part { .. } => {}
+            Node::Gathered(field) => {
+                let output = self.allocate(node);
+                self.push(Step::Gather { field, stride: self.sizes[field.source], output });
+            }
+            computed @ Node::Computed(operation, _) => {
+                // An output is never one of its inputs, which lets the compiler vectorise the step.
+                let (output, mut inputs) = (self.allocate(node), [Place::file(0); 3]);
+                inputs.iter_mut().zip(computed.inputs()).for_each(|(place, input)| *place = self.place(input));
+                self.push(Step::Compute { operation, output, inputs });
+            }
+            Node::Compared(action, a, b) => {
+                // A mask can be shorter than words, so it must not share a register with them meanwhile.
+                let (mask, (action, operand)) = (self.allocate(node), self.arrange(action, a, b));
+                self.instruct(action, operand, mask, 0);
+            }
+            Node::Combined(action, a, b) => {
+                let (mask, operand, other) = (self.allocate(node), self.operand(a), self.register(b));
+                self.instruct(action, operand, mask, other);
+            }
+            Node::Chained(action, a, b, mask) => {
+                if let Some(b) = b {
+                    let (action, operand) = self.arrange(action, a, b);
+                    let mask = mask.map_or(0, |mask| self.register(mask));
+                    self.instruct(action, operand, mask, 0);
+                } else {
+                    self.load(a);
+                    if action != Action::Load {
+                        self.instruct(action, (Place::file(0), true), 0, 0);
                     }
                 }
-                if varies {
-                    self.cost.operations += 1 + usize::from(operation == Operation::MulAddF32);
-                    self.cost.selects += usize::from(matches!(operation, Operation::Select | Operation::SelectF64));
+                self.accumulator = Some(node);
+                if self.all_reads[node] > 0 {
+                    let register = self.allocate(node);
+                    self.instruct(Action::Store, (Place::file(register), false), 0, 0);
                 }
-                Step::Compute { operation, output, inputs }
+                self.store_columns(|planner, source, value| value == node && !planner.is_still_read(source));
             }
-        };
-        if varies { &mut self.plan.block } else { &mut self.plan.setup }.push(step);
-        Ok(())
+        }
+    }
+
+    fn is_still_read(&self, source: usize) -> bool {
+        self.graph.nodes.iter().zip(&self.users).any(|(&node, &users)| users > 0 && node == Node::Column(source))
+    }
+
+    fn store_columns(&mut self, is_due: impl Fn(&Self, usize, usize) -> bool) {
+        while let Some(index) = self.pending.iter().rposition(|&(source, value)| is_due(self, source, value)) {
+            let (source, value) = self.pending.remove(index);
+            self.load(value);
+            self.instruct(Action::Store, (Place::column(source), false), 0, 0);
+        }
     }
 
     /// A merge writes back the words that are not stored, so it comes before the stores to parts of those.
-    fn finish(&mut self, splits: &[Option<Register>]) {
-        if let Some(exit) = self.body.exit {
-            self.cost.words += 2;
-            self.cost.exits = true;
-            self.plan.block.push(Step::Exit { input: self.register(exit) });
+    fn store(&mut self) {
+        let graph = self.graph;
+        for source in (0..self.sizes.len()).filter(|&source| graph.words[source] == 1) {
+            self.pending.extend(self.stored_words(source).map(|(_, value)| (source, value)));
         }
-        let (merged, scattered): (Vec<_>, Vec<_>) =
-            self.body.stores.iter().copied().partition(|&(field, _)| splits[field.source].is_some() && is_word(field));
-        for (source, first) in splits.iter().enumerate() {
-            let words = self.body.sizes[source] / 4;
-            let Some(first) = first.filter(|_| merged.iter().any(|store| store.0.source == source)) else { continue };
-            let mut inputs = std::array::from_fn(|word| word_register(first, word.min(words - 1)));
-            for &(field, value) in merged.iter().filter(|store| store.0.source == source) {
-                inputs[field.offset / 4] = self.register(value);
+        graph.stores.iter().for_each(|store| self.evaluate(store.1));
+        self.store_columns(|_, _, _| true);
+        for (source, &words) in graph.words.iter().enumerate() {
+            if words > 1 && self.stored_words(source).next().is_some() {
+                let mut inputs = std::array::from_fn(|word| self.part(source, word.min(words - 1)));
+                self.stored_words(source).for_each(|(word, value)| inputs[word] = self.register(value));
+                self.push(Step::Merge { source, words, inputs });
             }
-            self.cost.words += words;
-            self.plan.block.push(Step::Merge { source, words, inputs });
         }
-        for (field, value) in scattered {
-            self.cost.strided += 1;
-            let stride = self.body.sizes[field.source];
-            self.plan.block.push(Step::Scatter { field, stride, input: self.register(value) });
+        for &(field, value) in &graph.stores {
+            if graph.words[field.source] == 0 || !is_word(field) {
+                let input = self.register(value);
+                self.push(Step::Scatter { field, stride: self.sizes[field.source], input });
+            }
         }
     }
+}
+
+fn count_users(graph: &Graph) -> Vec<usize> {
+    let mut users = vec![0; graph.nodes.len()];
+    for root in graph.stores.iter().map(|store| store.1).chain(graph.exit.map(|exit| exit.mask)) {
+        users[root] += 1;
+    }
+    for (index, node) in graph.nodes.iter().enumerate().rev() {
+        if users[index] > 0 {
+            node.inputs().iter().for_each(|&input| users[input] += 1);
+        }
+    }
+    users
 }

@@ -1,240 +1,181 @@
 //! Runs a plan's steps on one block of rows after another.
 //!
-//! Each kind of step is a small function for each instruction set, since one large function would spill registers.
+//! Steps work on full blocks. For the last rows, and for those before an exit, they are given copies of the columns,
+//! of which only the wanted rows are written back.
 
 use std::mem::MaybeUninit;
 
-use super::operations::Kind;
-use super::plan::{FILE_SIZE, MOST_WORDS, Plan, Register, Step, VIEWS};
-use super::{BLOCK, Isa};
+use super::check::MOST_SOURCES;
+use super::lower::Setup;
+use super::operations::{Kind, Scalar};
+use super::plan::{FILE_SIZE, Plan, Step};
+use super::{BLOCK, Bases, Isa, chain, transfer};
+
+/// Each page of a stack frame is touched on entry, so most plans get a smaller one.
+const SMALL_FILE_SIZE: usize = 32 << 10;
+
+/// Fewer rows than this are mostly in a near cache.
+const FEWEST_ROWS_TO_PREFETCH: usize = 32 * BLOCK;
 
 #[repr(align(64))]
-struct File(MaybeUninit<[u8; FILE_SIZE]>);
+struct File<const SIZE: usize>(MaybeUninit<[u8; SIZE]>);
 
 /// Returns how many rows come before the first that exits.
 ///
 /// # Safety
 /// `sources` are a uniform and columns of `rows` values, of the sizes that the plan's body has.
 pub(super) unsafe fn run(isa: Isa, plan: &Plan, sources: &[*mut u8], rows: usize) -> usize {
-    let mut file = File(MaybeUninit::uninit());
-    let file = file.0.as_mut_ptr().cast::<u8>();
-    if rows < BLOCK {
-        // Operations read whole registers, and only a full block would fill those that are loaded.
-        // SAFETY: a plan's file is at most `FILE_SIZE` bytes.
-        unsafe { file.write_bytes(0, plan.file_size) };
+    #[inline(never)]
+    fn with_file<const SIZE: usize>(run: impl FnOnce(*mut u8) -> usize) -> usize {
+        let mut file = File::<SIZE>(MaybeUninit::uninit());
+        run(file.0.as_mut_ptr().cast())
     }
-    let mut block = Block { isa, bases: [file; VIEWS], sources, start: 0, rows: 0 };
-    let mut steps = &plan.setup;
-    // The setup runs as a first block of no rows, so that the steps' code is here once.
-    loop {
-        let wanted = block.rows;
-        for step in steps {
-            // SAFETY: the block lies within the caller's rows, and the steps run in the plan's order.
-            unsafe { block.take(step) };
-        }
-        block.start += block.rows;
-        if block.rows < wanted || block.start == rows {
-            return block.start;
-        }
-        (steps, block.rows) = (&plan.block, BLOCK.min(rows - block.start));
-    }
+
+    // SAFETY: the file is aligned and no smaller than the plan's, and the caller promises the rest.
+    let run = |file| unsafe { run_in(file, isa, plan, sources, rows) };
+    if plan.file_size <= SMALL_FILE_SIZE { with_file::<SMALL_FILE_SIZE>(run) } else { with_file::<FILE_SIZE>(run) }
 }
 
-/// Calls a function that moves rows, with their number last. That is a constant for a full block.
-macro_rules! transfer {
-    ($block:ident, $function:expr, $($argument:ident),+) => {{
-        let rows = $block.rows;
-        $block.isa.run(
-            #[inline(always)]
-            move || if rows == BLOCK { $function($($argument),+, BLOCK) } else { $function($($argument),+, rows) },
-        )
-    }};
-}
-
-/// Does a transfer whose function has a number of words as its constant parameter.
-macro_rules! transfer_words {
-    ($block:ident, $words:expr, $function:ident, $($argument:ident),+) => {
-        match $words {
-            1 => transfer!($block, $function::<1>, $($argument),+),
-            2 => transfer!($block, $function::<2>, $($argument),+),
-            3 => transfer!($block, $function::<3>, $($argument),+),
-            4 => transfer!($block, $function::<4>, $($argument),+),
-            5 => transfer!($block, $function::<5>, $($argument),+),
-            6 => transfer!($block, $function::<6>, $($argument),+),
-            7 => transfer!($block, $function::<7>, $($argument),+),
-            _ => transfer!($block, $function::<MOST_WORDS>, $($argument),+),
+/// # Safety
+/// As for [`run`], and `file` is an aligned file for the plan.
+#[inline(never)]
+unsafe fn run_in(file: *mut u8, isa: Isa, plan: &Plan, sources: &[*mut u8], rows: usize) -> usize {
+    let prefetches = rows >= FEWEST_ROWS_TO_PREFETCH;
+    let mut block = Block { isa, plan, sources, bases: [file; MOST_SOURCES], start: 0, rows: BLOCK, prefetches };
+    // SAFETY: each block lies within the caller's rows, and its steps run in the plan's order after the setup.
+    unsafe {
+        block.set_up();
+        while block.start < rows && block.rows == BLOCK {
+            for column in &plan.columns {
+                block.bases[column.source % MOST_SOURCES] = block.first_row(column.source, column.stride);
+            }
+            if rows - block.start < BLOCK {
+                block.shorten(rows - block.start, false);
+            }
+            for step in &plan.steps {
+                block.take(step);
+            }
+            if block.rows < BLOCK {
+                block.write_back();
+            }
+            block.start += block.rows;
         }
-    };
+    }
+    block.start
 }
 
 struct Block<'a> {
     isa: Isa,
-    /// What a register is an offset from: the file first, and then an address for each source's view.
-    bases: [*mut u8; VIEWS],
+    plan: &'a Plan,
     sources: &'a [*mut u8],
+    bases: Bases,
     start: usize,
-    /// At most `BLOCK`.
+    /// At most `BLOCK`. If it is less, each written column that is moved whole has its copy as its base.
     rows: usize,
+    prefetches: bool,
 }
 
 impl Block<'_> {
-    #[inline(always)]
-    fn at(&self, register: Register) -> *mut u8 {
-        self.bases[usize::from(register) % VIEWS].wrapping_add(register.into())
-    }
-
     #[inline(always)]
     fn first_row(&self, source: usize, stride: usize) -> *mut u8 {
         self.sources[source].wrapping_add(self.start * stride)
     }
 
     /// # Safety
-    /// The sources have this block's rows, and the plan's earlier steps have run on the file.
+    /// The first source is the plan's uniform, and the first base its file.
+    #[inline(always)]
+    unsafe fn set_up(&self) {
+        let (plan, file) = (self.plan, self.bases[0]);
+        // SAFETY: the file starts with room for the scalars, which the copy initialises. The check keeps each field
+        // within the uniform, and the plan each register within the rest of the file.
+        unsafe {
+            file.cast::<Scalar>().copy_from_nonoverlapping(plan.scalars.as_ptr(), plan.scalars.len());
+            let scalars = std::slice::from_raw_parts_mut(file.cast::<Scalar>(), plan.scalars.len());
+            for &(number, setup) in &plan.setup {
+                scalars[number] = match setup {
+                    Setup::Uniform(field) => match (field.width, self.sources[0].add(field.offset)) {
+                        (1, value) => value.read().into(),
+                        (4, value) => value.cast::<u32>().read_unaligned().into(),
+                        (_, value) => value.cast::<u64>().read_unaligned(),
+                    },
+                    Setup::Computed(operation, inputs) => operation.evaluate(inputs.map(|input| scalars[input])),
+                };
+            }
+            for &(kind, number, register) in &plan.fills {
+                let (value, register) = (scalars[number], file.add(register as usize));
+                match kind {
+                    Kind::Word => transfer::fill(self.isa, register.cast(), value as u32),
+                    Kind::Double => transfer::fill(self.isa, register.cast(), value),
+                }
+            }
+        }
+    }
+
+    /// Ends the block after fewer rows. If the columns have a full block, only the written need copies.
+    ///
+    /// # Safety
+    /// The sources have `rows` rows from the block's start on, and all of a block if `is_full`.
+    unsafe fn shorten(&mut self, rows: usize, is_full: bool) {
+        for column in self.plan.columns.iter().filter(|column| column.is_written || !is_full) {
+            if let Some(copy) = column.copy {
+                let (copy, bytes) = (self.bases[0].wrapping_add(copy as usize), rows * column.stride);
+                // SAFETY: the column has these rows, and its copy has room for a block. Steps read all of that.
+                unsafe {
+                    copy.copy_from_nonoverlapping(self.first_row(column.source, column.stride), bytes);
+                    copy.add(bytes).write_bytes(0, BLOCK * column.stride - bytes);
+                }
+                self.bases[column.source] = copy;
+            }
+        }
+        self.rows = rows;
+    }
+
+    /// # Safety
+    /// The block has been shortened.
+    unsafe fn write_back(&self) {
+        for column in self.plan.columns.iter().filter(|column| column.is_written && column.copy.is_some()) {
+            let rows = self.first_row(column.source, column.stride);
+            // SAFETY: the column's base is its copy, which was made of at least these rows.
+            unsafe { rows.copy_from_nonoverlapping(self.bases[column.source], self.rows * column.stride) };
+        }
+    }
+
+    /// # Safety
+    /// The sources have this block's rows, and the setup and the plan's earlier steps have run on the file.
     #[inline(always)]
     unsafe fn take(&mut self, step: &Step) {
-        let (isa, file, rows) = (self.isa, self.bases[0], self.rows);
+        let (isa, bases, rows) = (self.isa, &self.bases, self.rows);
+        let file = bases[0];
         // SAFETY: the plan keeps each register within the aligned file, and writes it before it is read. The check
-        // keeps each field within its row, and columns are reached without assuming any alignment. A view is of
-        // the column itself only if that has a full block.
+        // keeps each field within its row. The base of a column that is moved whole has a full block, and the other
+        // columns are reached only in the block's own rows.
         unsafe {
             match *step {
-                Step::Compute { operation, output, inputs: [a, b, c] } => {
-                    operation.apply(isa, self.at(output), [self.at(a), self.at(b), self.at(c)]);
-                }
-                Step::View { source, register } => {
-                    let mut values = self.first_row(source, 4);
-                    if rows < BLOCK {
-                        let copy = file.add(usize::from(register) - source);
-                        copy.copy_from_nonoverlapping(values, rows * 4);
-                        // The rest of the register may never have been written.
-                        copy.add(rows * 4).write_bytes(0, (BLOCK - rows) * 4);
-                        values = copy;
-                    }
-                    self.bases[source] = values.wrapping_sub(register.into());
+                Step::Chain(ref instructions) => chain::run(isa, instructions, bases, self.prefetches),
+                Step::Compute { operation, output, inputs } => {
+                    operation.apply(isa, file.add(output as usize), inputs.map(|input| input.address(bases)));
                 }
                 Step::Split { source, words, first } => {
-                    let (column, first) = (self.first_row(source, words * 4).cast(), self.at(first).cast());
-                    transfer_words!(self, words, split, column, first);
+                    transfer::split(isa, words, bases[source].cast(), file.add(first as usize).cast());
                 }
                 Step::Merge { source, words, ref inputs } => {
-                    let column = self.first_row(source, words * 4).cast();
-                    transfer_words!(self, words, merge, column, file, inputs);
+                    transfer::merge(isa, words, bases[source].cast(), file, inputs);
                 }
                 Step::Gather { field, stride, output } => {
-                    let (first, output) = (self.first_row(field.source, stride).add(field.offset), self.at(output));
-                    match field.width {
-                        1 => gather::<u8, u32>(first, stride, output.cast(), rows),
-                        4 => gather::<u32, u32>(first, stride, output.cast(), rows),
-                        _ => gather::<u64, u64>(first, stride, output.cast(), rows),
-                    }
+                    let first = bases[field.source].wrapping_add(field.offset);
+                    transfer::gather(field.width, first, stride, file.add(output as usize), rows);
                 }
                 Step::Scatter { field, stride, input } => {
-                    let (first, input) = (self.first_row(field.source, stride).add(field.offset), self.at(input));
-                    match field.width {
-                        1 => scatter(first, stride, input.cast(), rows, |word: u32| word as u8),
-                        4 => scatter(first, stride, input.cast(), rows, |word: u32| word),
-                        _ => scatter(first, stride, input.cast(), rows, |double: u64| double),
-                    }
+                    let first = bases[field.source].wrapping_add(field.offset);
+                    transfer::scatter(field.width, first, stride, file.add(input as usize), rows);
                 }
-                Step::Constant { kind: Kind::Word, bits, output } => fill(isa, self.at(output), bits as u32),
-                Step::Constant { kind: Kind::Double, bits, output } => fill(isa, self.at(output), bits),
-                Step::Uniform { field, output } => {
-                    let value = self.sources[0].add(field.offset);
-                    match field.width {
-                        1 => fill(isa, self.at(output), u32::from(value.read())),
-                        4 => fill(isa, self.at(output), value.cast::<u32>().read_unaligned()),
-                        _ => fill(isa, self.at(output), value.cast::<u64>().read_unaligned()),
-                    }
-                }
-                Step::Exit { input } => {
-                    let words = &*self.at(input).cast();
-                    self.rows = rows.min(isa.run(
-                        #[inline(always)]
-                        || leading_zeros(words),
-                    ));
-                }
+                Step::Exit { mask, is_negated } => match chain::first_row_not(isa, file.add(mask as usize), is_negated)
+                {
+                    first if first >= rows => {}
+                    first if rows == BLOCK => self.shorten(first, true),
+                    first => self.rows = first,
+                },
             }
         }
-    }
-}
-
-#[inline(always)]
-fn leading_zeros(words: &[u32; BLOCK]) -> usize {
-    let mut any = 0;
-    for &word in words {
-        any |= word;
-    }
-    if any == 0 {
-        return BLOCK;
-    }
-    let mut first = BLOCK as u32;
-    for (row, &word) in words.iter().enumerate() {
-        first = first.min(if word != 0 { row as u32 } else { BLOCK as u32 });
-    }
-    first as usize
-}
-
-/// # Safety
-/// `register` is one for values of `T`'s size.
-#[inline(always)]
-unsafe fn fill<T: Copy>(isa: Isa, register: *mut u8, value: T) {
-    isa.run(
-        #[inline(always)]
-        // SAFETY: a register has room for `BLOCK` values.
-        move || unsafe { register.cast::<[T; BLOCK]>().write([value; BLOCK]) },
-    );
-}
-
-/// # Safety
-/// `column` has `rows` rows of `WORDS` words, `rows` is at most `BLOCK`, and `first` starts `WORDS` registers.
-#[inline(always)]
-unsafe fn split<const WORDS: usize>(column: *const u32, first: *mut u32, rows: usize) {
-    for row in 0..rows.min(BLOCK) {
-        for word in 0..WORDS {
-            // SAFETY: the row and the word are below the counts that the caller promises.
-            unsafe { first.add(word * BLOCK + row).write(column.add(row * WORDS + word).read_unaligned()) };
-        }
-    }
-}
-
-/// # Safety
-/// `column` has `rows` rows of `WORDS` words, and the first `WORDS` inputs are registers of `file` with as many.
-#[inline(always)]
-unsafe fn merge<const WORDS: usize>(column: *mut u32, file: *mut u8, inputs: &[Register; MOST_WORDS], rows: usize) {
-    let inputs = *inputs;
-    for row in 0..rows {
-        for (word, &input) in inputs[..WORDS].iter().enumerate() {
-            // SAFETY: the row and the word are below the counts that the caller promises.
-            unsafe {
-                let value = file.add(input.into()).cast::<u32>().add(row).read();
-                column.add(row * WORDS + word).write_unaligned(value);
-            }
-        }
-    }
-}
-
-/// # Safety
-/// There are `rows` fields, `stride` bytes apart from `first` on, and `output` has room for as many values.
-#[inline(always)]
-unsafe fn gather<Stored, T: From<Stored>>(first: *const u8, stride: usize, output: *mut T, rows: usize) {
-    for row in 0..rows {
-        // SAFETY: the row is below the count that the caller promises for both sides.
-        unsafe { output.add(row).write(first.add(row * stride).cast::<Stored>().read_unaligned().into()) };
-    }
-}
-
-/// # Safety
-/// There are `rows` fields, `stride` bytes apart from `first` on, and `input` has as many values.
-#[inline(always)]
-unsafe fn scatter<T, Stored>(
-    first: *mut u8,
-    stride: usize,
-    input: *const T,
-    rows: usize,
-    narrow: impl Fn(T) -> Stored,
-) {
-    for row in 0..rows {
-        // SAFETY: the row is below the count that the caller promises for both sides.
-        unsafe { first.add(row * stride).cast::<Stored>().write_unaligned(narrow(input.add(row).read())) };
     }
 }

@@ -60,7 +60,6 @@ fn evaluate(name: &str, inputs: &[u64]) -> u64 {
                 "Sub" => x - y,
                 "Mul" => x * y,
                 "Div" => x / y,
-                "MulAdd" => float(rounded(x * y)) + float(input(2)),
                 "Min" | "Max" if x.is_nan() || y.is_nan() => f64::NAN,
                 "Min" => std::cmp::min_by(x, y, f64::total_cmp),
                 "Max" => std::cmp::max_by(x, y, f64::total_cmp),
@@ -129,13 +128,27 @@ impl Writer {
         usable[usable.len() - 1 - below(rng, usable.len()).min(below(rng, usable.len()))]
     }
 
+    fn condition(&mut self, rng: &mut TestRng, depth: usize) -> usize {
+        let name = ["LessF32", "AtMostF32", "LessI32", "LessU32", "And", "Or", "Not"][below(rng, 4 + 3 * depth.min(1))];
+        let (a, b) = match name {
+            "Not" => (self.condition(rng, depth - 1), self.line("word 0".into())),
+            "And" | "Or" => (self.condition(rng, depth - 1), self.condition(rng, depth - 1)),
+            _ => (self.pick(rng, Kind::Word), self.pick(rng, Kind::Word)),
+        };
+        self.line(format!("{} {a} {b}", name.replace("Not", "Equal")))
+    }
+
     fn operation(&mut self, rng: &mut TestRng) {
         let (name, operation) = Operation::ALL[below(rng, Operation::ALL.len())];
         let (inputs, result) = operation.signature();
         let inputs: Vec<_> = inputs.iter().map(|&kind| self.pick(rng, kind).to_string()).collect();
         let mut value = self.line(format!("{name} {}", inputs.join(" ")));
-        if name == "MulF32" {
-            value = self.line(format!("AddF32 {value} {}", self.pick(rng, Kind::Word)));
+        if matches!(name, "AddF32" | "SubF32" | "MulF32" | "Add") && below(rng, 2) == 0 {
+            let condition = self.condition(rng, 2);
+            value = self.line(format!("Select {condition} {value} {}", inputs[0]));
+        } else if name == "LessF32" && below(rng, 4) > 0 {
+            let first = below(rng, 2);
+            value = self.line(format!("Select {value} {} {}", inputs[first], inputs[1 - first]));
         }
         match result {
             Kind::Word if !name.ends_with("F32") => self.usable[0].push(value),
@@ -155,7 +168,7 @@ impl Writer {
 fn compare(rng: &mut TestRng, text: &str, layouts: &[Vec<usize>]) -> Program {
     let sizes: Vec<u32> = layouts.iter().map(|widths| widths.iter().sum::<usize>() as u32).collect();
     let program = Program::new(text, &sizes).unwrap();
-    let rows = [0, 1, 17, 127, 128, 129, 300][below(rng, 7)];
+    let rows = [0, 1, 17, 255, 256, 257, 600][below(rng, 7)];
     let column = |widths: &Vec<usize>| {
         let values = widths.iter().cycle().take(widths.len() * rows.max(1));
         let bytes: Vec<u8> = values.flat_map(|&width| bits(rng, width).to_le_bytes().into_iter().take(width)).collect();
@@ -199,7 +212,9 @@ fn random_programs_agree_with_a_scalar_evaluator() {
         if below(rng, 3) == 0 {
             let rare = writer.line(format!("word {}", below(rng, 40)));
             let exit = writer.line(format!("Equal {rare} {}", writer.pick(rng, Kind::Word)));
-            writer.line(format!("exit {exit}"));
+            let other = writer.condition(rng, 2);
+            let both = writer.line(format!("And {exit} {other}"));
+            writer.line(format!("exit {}", [exit, both, other][below(rng, 3)]));
         }
         for (field, width) in stores {
             writer.line(format!(
@@ -228,6 +243,16 @@ fn rows_stay_unsplit_only_if_each_word_is_treated_alike() {
             let program = compare(rng, &[loads, lines, stores].join("\n"), &[vec![4, 4], vec![4, 4], vec![4, 4]]);
             assert_eq!(program.parts, parts, "{lines}");
         }
+    }
+}
+
+#[test]
+fn an_exit_that_no_row_can_take_is_dropped() {
+    let rng = &mut TestRng::from_seed(RngAlgorithm::ChaCha, &[21; 32]);
+    for (limit, parts) in [(1, 2), (9, 1)] {
+        let text = format!("load 1 4 0\nload 1 4 4\nword {limit}\nword 5\nLessI32 3 2\nAdd 0 3\nAdd 1 3\nexit 4");
+        let program = compare(rng, &format!("{text}\nstore 1 4 0 5\nstore 1 4 4 6"), &[vec![4], vec![4, 4]]);
+        assert_eq!(program.parts, parts);
     }
 }
 
