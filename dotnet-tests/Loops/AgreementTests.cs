@@ -56,9 +56,9 @@ public sealed class AgreementTests
         var game = new Game(Comparison.Of(Enumerable.Range(0, 100).Select(_ => bodies.Next())), optimize);
 
         game.AssertRunsCleanly();
-        Assert.Empty(game.Reports("FERRECS202"));
-        // Against optimised code, the core declines the bodies that mostly move fields.
-        Assert.InRange(game.Loops.Count(loop => loop.HasRun), optimize ? 15 : 90, 100);
+        Assert.Equal(0, game.Unvectorized);
+        // Against optimised code, the core declines the bodies that mostly move fields, and the rest are inlined.
+        Assert.InRange(game.Loops.Count(loop => loop.HasRun), optimize ? 1 : 90, 100);
     }
 
     [Fact]
@@ -67,7 +67,7 @@ public sealed class AgreementTests
         var game = new Game(Comparison.Of([.. s_vectorized, .. s_refused]));
 
         game.AssertRunsCleanly();
-        Assert.True(game.Reports("FERRECS202").Length == s_refused.Length, string.Join('\n', game.Reports("FERRECS202")));
+        Assert.True(game.Unvectorized == s_refused.Length, string.Join('\n', game.Messages));
         Assert.Equal(s_vectorized.Length, game.Loops.Count(loop => loop.HasRun));
     }
 
@@ -91,7 +91,7 @@ public sealed class AgreementTests
             libraries: [.. libraries.Split('|').Select(path => Path.GetFullPath(Path.Combine(Game.Setting("Packages"), path)))]);
 
         game.AssertRunsCleanly();
-        Assert.Empty(game.Reports("FERRECS202"));
+        Assert.Equal(0, game.Unvectorized);
         Assert.Equal(bodies.Length, game.Loops.Count(loop => loop.HasRun));
     }
 }

@@ -16,7 +16,7 @@ internal static class Comparison
             private static readonly float[] s_floats =
                 [0, -0f, 0, -0f, 1, -1, 0.5f, 2.5f, 1e-40f, 1e-5f, 3e9f, -2147483648f, 1e30f, float.NaN, float.PositiveInfinity, float.NegativeInfinity];
             private static readonly int[] s_ints = [0, -1, 1, 32, 33, 16777217, int.MinValue, int.MaxValue];
-            private static int s_count;
+            internal static int s_count;
 
             public static List<string> Run()
             {
@@ -88,18 +88,18 @@ internal static class Comparison
             [System.Diagnostics.Conditional("NEVER")]
             private static void Omitted(ref float x) => x = 0;
 
-            private enum Mode : byte { Idle, Walk, Run }
+            internal enum Mode : byte { Idle, Walk, Run }
 
-            private record struct Uniform(float Dt, int Step, (float Scale, bool On) More, string Name);
+            internal record struct Uniform(float Dt, int Step, (float Scale, bool On) More, string Name);
 
-            private record struct A(Vector3 V, float F, int I)
+            internal record struct A(Vector3 V, float F, int I)
             {
                 public float Twice { readonly get => F * 2; set => F = value / 2; }
 
                 public void Heal(float amount) { if (F < 0) return; F = MathF.Min(F + amount, 8); }
             }
 
-            private record struct B
+            internal record struct B
             {
                 public Vector2 W;
                 public bool On;

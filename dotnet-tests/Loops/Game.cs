@@ -20,7 +20,7 @@ internal sealed class Game
         {
             string[] references =
             [
-                .. ((string[])["Private.CoreLib", "Runtime", "Runtime.InteropServices", "Collections", "Linq", "Numerics.Vectors"])
+                .. ((string[])["Private.CoreLib", "Runtime", "Runtime.InteropServices", "Collections", "Linq", "Threading", "Numerics.Vectors"])
                     .Select(name => Path.Combine(Path.GetDirectoryName(typeof(object).Assembly.Location)!, $"System.{name}.dll")),
                 typeof(World).Assembly.Location, .. libraries,
             ];
@@ -30,7 +30,7 @@ internal sealed class Game
             string[] arguments =
             [
                 "exec", Path.Combine(sdk, "Roslyn", "bincore", "csc.dll"), "-nologo", "-noconfig", "-target:library", "-langversion:12",
-                "-preferreduilang:en", "-nowarn:1701,1702", "-out:Game.dll", optimize ? "-optimize+" : "-optimize-",
+                "-preferreduilang:en", "-nowarn:1701,1702", "-out:Game.dll", optimize ? "-optimize+" : "-optimize-", "-debug:embedded",
                 $"-features:InterceptorsNamespaces=Other;{(intercept ? "Ferrecs.Generated.Loops" : "")}",
                 $"-analyzer:{typeof(LoopGenerator).Assembly.Location}", "-errorlog:log.json", "Game.cs", "Usings.cs",
                 .. references.Select(path => $"-reference:{path}"),
@@ -62,6 +62,12 @@ internal sealed class Game
         .. _assembly!.GetTypes().Where(type => type.Namespace == "Ferrecs.Generated.Loops")
             .Select(type => (CompiledLoop)type.GetField("Loop", BindingFlags.NonPublic | BindingFlags.Static)!.GetValue(null)!),
     ];
+
+    /// <summary>The lines of the call sites that a diagnostic was reported for.</summary>
+    public int[] LinesOf(string id) => [.. Reports(id).Select(report => int.Parse(report.Split('(', ',')[1], provider: null)).Order()];
+
+    /// <summary>How many loops have no vector program.</summary>
+    public int Unvectorized => Reports("FERRECS202").Length + Reports("FERRECS204").Length;
 
     public static string Setting(string key) =>
         typeof(Game).Assembly.GetCustomAttributes<AssemblyMetadataAttribute>().Single(setting => setting.Key == key).Value!;

@@ -37,10 +37,17 @@ public sealed class RunnerTests : IDisposable
                 mover.Run(0.5);
                 watcher.Run(0);
                 Expect("filtered system", (69_000, 69_000, 69_000, 1000), (mover.Stats.Entities, watcher.Stats.Entities, Count(2.5f), Count(2)));
-                Expect("tiers", (LoopTier.Delegate, Moves), (watcher.Stats.Tier, mover.Stats.Tier));
+                Expect("tier", Moves, mover.Stats.Tier);
                 moving.For(static (ref Position p, ref Velocity v) => p.Value += p.Value * v.Value);
                 watcher.Run(0);
                 Expect("stamps", (70_000, 69_000), (watcher.Stats.Entities, Count(5)));
+
+                moving.Has(Comp<Frozen>.Plain).For(static (ref Position p, ref Velocity v) => p.Value += v.Value * 3);
+                watcher.Run(0);
+                Expect("filtered For", (1000, 1000, 69_000), (watcher.Stats.Entities, Count(7), Count(5)));
+                moving.Not(Comp<Frozen>.Plain).Job(static (ref Position p, ref Velocity v) => p.Value += v.Value * 4);
+                moving.Where((in Position p) => p.Value.Y < 8).For(static (ref Position p, ref Velocity v) => p.Value -= v.Value);
+                Expect("filtered Job, and a test on values", (1000, 69_000), (Count(6), Count(9)));
 
                 Action pass = () => moving.For(static (ref Position p, ref Velocity v) => p.Value -= p.Value * v.Value);
                 pass();
@@ -100,8 +107,10 @@ public sealed class RunnerTests : IDisposable
         var game = new Game(Runners.Replace("Moves", "LoopTier.Vector", StringComparison.Ordinal), optimize);
 
         game.AssertRunsCleanly();
-        // All but the loop that has one column twice and, against optimized code, the one that only looks for an exit.
-        Assert.Equal((6, optimize ? 4 : 5), (game.Loops.Length, game.Loops.Count(loop => loop.HasRun)));
+        // The watcher writes nothing, one loop has a test on values, and another has one column twice.
+        // Which of the others pay against optimized code depends on the processor.
+        Assert.Equal(optimize ? 10 : 9, game.Loops.Length);
+        Assert.InRange(game.Loops.Count(loop => loop.HasRun), optimize ? 3 : 7, 7);
     }
 
     [Fact]

@@ -99,7 +99,8 @@ internal sealed class Arithmetic(Machine machine)
             case ("Clamp", 3):
                 Node low = values[1];
                 machine.ExitIf(_graph.Not(AtMost(type, low, b)));
-                return _graph.Select(Less(type, a, low), low, _graph.Select(Less(type, b, a), b, a, type), type);
+                Node capped = _graph.Select(Less(type, b, a), b, a, type);
+                return _graph.Select(Less(type, capped, low), low, capped, type);
             default:
                 return null;
         }

@@ -4,7 +4,7 @@ using Microsoft.CodeAnalysis.Operations;
 
 namespace Ferrecs.Generators.Loops;
 
-/// <summary>Compiles the lambdas of <c>For</c>, <c>Job</c> and systems to vector programs for the core.</summary>
+/// <summary>Compiles the lambdas of <c>For</c>, <c>Job</c> and systems to vector programs and inlined loops.</summary>
 [Generator(LanguageNames.CSharp)]
 public sealed class LoopGenerator : IIncrementalGenerator
 {
@@ -15,12 +15,13 @@ public sealed class LoopGenerator : IIncrementalGenerator
                 .Where(static site => site is not null)!;
         context.RegisterSourceOutput(sites, static (output, site) => output.ReportDiagnostic(site.Report));
         context.RegisterImplementationSourceOutput(
-            sites.Select(static (site, _) => site.Interceptor).Where(static code => code is not null).Collect(),
-            static (output, interceptors) =>
+            sites.Select(static (site, _) => site.Interception).Where(static found => found is not null).Collect(),
+            static (output, interceptions) =>
             {
-                if (!interceptors.IsEmpty)
+                int index = 0;
+                foreach (string file in Interceptors.WriteFiles(interceptions!))
                 {
-                    output.AddSource("Ferrecs.Loops.g.cs", Interceptors.WriteFile(interceptors!));
+                    output.AddSource($"Ferrecs.Loops{index++}.g.cs", file);
                 }
             });
     }
@@ -40,7 +41,7 @@ public sealed class LoopGenerator : IIncrementalGenerator
     private static Site? Compile(GeneratorSyntaxContext context, CancellationToken cancellation)
     {
         (SemanticModel model, SyntaxNode node) = (context.SemanticModel, context.Node);
-        var call = (InvocationExpressionSyntax)node.Parent!.Parent!.Parent!;
+        var syntax = (InvocationExpressionSyntax)node.Parent!.Parent!.Parent!;
         if (model.GetOperation(node, cancellation) is not IAnonymousFunctionOperation
             {
                 Parent: IDelegateCreationOperation
@@ -52,65 +53,80 @@ public sealed class LoopGenerator : IIncrementalGenerator
             return null;
         }
 
-        bool isRequired = lambda.Symbol.GetAttributes()
-            .Any(attribute => Types.IsFerrecs(attribute.AttributeClass, "RequireVectorizedAttribute"));
-        Location location = ((MemberAccessExpressionSyntax)call.Expression).Name.GetLocation();
+        var call = new LoopCall(model, method, lambda);
+        Location location = ((MemberAccessExpressionSyntax)syntax.Expression).Name.GetLocation();
+        (string? program, string? notVectorized) =
+            call.Obstacle is { } obstacle ? (null, obstacle) : Try(() => Translate(call, cancellation));
+        if (notVectorized is not null && lambda.Symbol.GetAttributes()
+            .Any(attribute => Types.IsFerrecs(attribute.AttributeClass, "RequireVectorizedAttribute")))
+        {
+            return new Site(Diagnostic.Create(Rules.Required, location, notVectorized));
+        }
+
+        if (!Interceptors.AreOn(node.SyntaxTree.Options))
+        {
+            return null;
+        }
+
+        (InlinedLoop? inlined, string? notInlined) =
+            call.Obstacle is not null
+                ? (null, call.Obstacle)
+                : Try<InlinedLoop>(() => (Inliner.Write(call, cancellation), null));
+        string note = notVectorized is null ? "" : $". Rows that reach {notVectorized} run one at a time.";
+        Diagnostic report =
+            program is not null ? Diagnostic.Create(Rules.Vectorized, location, note)
+            : inlined is not null ? Diagnostic.Create(Rules.Inlined, location, notVectorized)
+            : Diagnostic.Create(Rules.Delegate, location, notVectorized, notInlined);
+
+        // Unless it is optimized, a loop of the project's is slower than the library's loop over the delegate.
+        inlined = call.IsOptimized ? inlined : null;
+        return program is null && inlined is null ? new Site(report)
+            : Interceptors.For(call, syntax, cancellation) is { } interceptor
+                ? new Site(report, new Interception(interceptor, program, inlined, call.IsOptimized))
+            : null;
+    }
+
+    /// <summary>
+    /// What a tier makes of a lambda if anything, and the first thing that keeps rows from that tier.
+    /// </summary>
+    private static (T? Code, string? Hindrance) Try<T>(Func<(T, string?)> compile) where T : class
+    {
         try
         {
-            (string program, string? hindrance) = Translate(model, method, lambda, cancellation);
-            if (isRequired && hindrance is not null)
-            {
-                throw new UnsupportedException(hindrance);
-            }
-
-            string note = hindrance is null ? "" : $". Rows that reach {hindrance} run as a delegate.";
-            return Interceptors.AreOn(node.SyntaxTree.Options) &&
-                Interceptors.For(model, call, method, program, cancellation) is { } interceptor
-                ? new Site(Diagnostic.Create(Rules.Vectorized, location, note), interceptor)
-                : null;
+            return compile();
         }
         catch (UnsupportedException unsupported)
         {
-            return new Site(
-                Diagnostic.Create(isRequired ? Rules.Required : Rules.Delegate, location, unsupported.Message));
+            return (null, unsupported.Message);
         }
     }
 
-    private static (string Program, string? Hindrance) Translate(
-        SemanticModel model, IMethodSymbol method, IAnonymousFunctionOperation lambda, CancellationToken cancellation)
+    private static (string Program, string? Hindrance) Translate(LoopCall call, CancellationToken cancellation)
     {
-        INamedTypeSymbol owner = method.ContainingType;
-        bool isSystem = Types.IsFerrecs(method.ReturnType, "SystemHandle");
-        if (!isSystem && owner.Name != "Stream")
-        {
-            throw new UnsupportedException($"its receiver, which is a {owner.Name} and not a Stream");
-        }
-
-        if (owner.TypeArguments.FirstOrDefault(type => !type.IsUnmanagedType) is { } managed)
+        if (call.Components.FirstOrDefault(parameter => !parameter.Type.IsUnmanagedType) is { Type: var managed })
         {
             throw new UnsupportedException($"the component {managed.Name}, which is not an unmanaged type");
         }
 
-        var types = new Types(model.Compilation);
+        var types = new Types(call.Model.Compilation);
         var machine = new Machine(types);
         var frame = new Frame(depth: 0);
-        IParameterSymbol[] parameters = [.. lambda.Symbol.Parameters];
         List<Variable> columns = [];
-        foreach (IParameterSymbol parameter in parameters.Skip(parameters.Length - owner.Arity))
+        foreach (IParameterSymbol parameter in call.Components)
         {
             columns.Add(frame.Variables[parameter] = new Variable(parameter.Type, $"@{columns.Count + 1}"));
         }
 
-        // The first parameter is the uniform, or a system's context, whose time is the uniform.
-        if (method.IsGenericMethod || isSystem)
+        // A system's time is its program's uniform.
+        if (call.Shared is { } shared)
         {
-            frame.Variables[parameters[0]] = new Variable(parameters[0].Type, "@0");
+            frame.Variables[shared] = new Variable(shared.Type, "@0");
         }
 
-        var statements = new Statements(machine, new Members(model, types, cancellation));
-        statements.Run(lambda.Body, frame);
+        var statements = new Statements(machine, new Members(call.Model, types, cancellation));
+        statements.Run(call.Lambda.Body, frame);
         return (machine.Finish(columns), statements.Hindrance);
     }
 
-    private sealed record Site(Diagnostic Report, string? Interceptor = null);
+    private sealed record Site(Diagnostic Report, Interception? Interception = null);
 }
