@@ -1,4 +1,4 @@
-/// Ferrecs 0.1.0: an archetype entity-component system, for C11 and C++ on 64-bit platforms. MIT licence.
+/// Ferrecs 0.2.0: an archetype entity-component system, for C11 and C++ on 64-bit platforms. MIT licence.
 /// Written by `cargo xtask codegen` from core/src/c/exports. Edit that instead. The manual is docs/c-api.md.
 ///
 /// - A call that can fail gives a ferrecs_status, and ferrecs_last_error() has the text. A refused call changes nothing.
@@ -18,7 +18,7 @@
 #include <stdint.h>
 
 /// The version of this header, to compare with ferrecs_version().
-#define FERRECS_VERSION "0.1.0"
+#define FERRECS_VERSION "0.2.0"
 
 /// The type of `FERRECS_DISABLED`.
 #define FERRECS_TYPE_DISABLED 1
@@ -471,7 +471,7 @@ extern void free(void *block);
 /// The cause and the remedy of this thread's last failure, in UTF-8, or an empty text. It is good until the next one.
 const char *ferrecs_last_error(void);
 
-/// The library's version, such as "0.1.0".
+/// The library's version, such as "1.2.3".
 const char *ferrecs_version(void);
 
 /// Frees a text or bytes that a call has returned. Null is allowed.

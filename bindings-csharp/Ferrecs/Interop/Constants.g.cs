@@ -5,7 +5,7 @@ namespace Ferrecs.Interop;
 
 internal static partial class Native
 {
-    public const string Version = "0.1.0";
+    public const string Version = "0.2.0";
 }
 
 internal enum Status : uint

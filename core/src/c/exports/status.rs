@@ -145,7 +145,7 @@ pub extern "C" fn ferrecs_last_error() -> *const c_char {
     LAST.try_with(|last| last.borrow().1.as_ptr()).unwrap_or(c"".as_ptr())
 }
 
-/// The library's version, such as "0.1.0".
+/// The library's version, such as "1.2.3".
 #[unsafe(no_mangle)]
 pub extern "C" fn ferrecs_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
