@@ -14,14 +14,14 @@ public sealed class CallAnalyzer : DiagnosticAnalyzer
     [
         Arguments.CheckStream, Arguments.CheckKey, Arguments.CheckTypes,
         Results.CheckBatch, Results.CheckLock, Results.CheckCopy,
-        Surroundings.Check,
+        Surroundings.Check, StaleReferences.Check,
     ];
 
     private delegate Finding? Check(IInvocationOperation call);
 
     public override ImmutableArray<DiagnosticDescriptor> SupportedDiagnostics { get; } = ImmutableArray.Create(
         Rules.WildcardStream, Rules.WildcardKey, Rules.RepeatedType, Rules.UnsubmittedBatch,
-        Rules.UnreleasedLock, Rules.DroppedResult, Rules.InJob, Rules.UnderLock);
+        Rules.UnreleasedLock, Rules.DroppedResult, Rules.InJob, Rules.UnderLock, Rules.StaleReference);
 
     public override void Initialize(AnalysisContext context)
     {

@@ -116,7 +116,7 @@ internal static class Origins
     private static bool IsPrimary(IParameterSymbol parameter) =>
         parameter.DeclaringSyntaxReferences.FirstOrDefault()?.GetSyntax().Parent?.Parent is TypeDeclarationSyntax;
 
-    private static IOperation RootOf(IOperation operation)
+    public static IOperation RootOf(IOperation operation)
     {
         while (operation.Parent is { } parent)
         {

@@ -3,7 +3,7 @@ using Microsoft.CodeAnalysis;
 namespace Ferrecs.Generators.Analyzers;
 
 /// <summary>
-/// The warnings. Each is for code that is sure to throw or to do nothing, and says what to write instead.
+/// The warnings. Each is for code that throws or does nothing, and says what to write instead.
 /// </summary>
 internal static class Rules
 {
@@ -47,6 +47,12 @@ internal static class Rules
         "FERRECS008",
         "This call is refused while the world is locked",
         "{0} throws here, because {1}.");
+
+    public static readonly DiagnosticDescriptor StaleReference = Warning(
+        "FERRECS009",
+        "A component reference is used after a structural change",
+        "{0} moves the entity's components, so '{1}' then refers to a stale copy or to another entity's. " +
+        "Finish using '{1}' before this call, or take the reference again after it.");
 
     private static DiagnosticDescriptor Warning(string id, string title, string message) =>
         new(id, title, message, "Usage", DiagnosticSeverity.Warning, isEnabledByDefault: true);
