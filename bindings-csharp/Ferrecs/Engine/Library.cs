@@ -11,7 +11,7 @@ internal static partial class Library
     private static int s_passed;
 
     /// <summary>
-    /// Makes sure, before the first call, that the native library is there and is this package's own.
+    /// Binds every import before the first call. It throws if <see cref="Loader"/> finds no library that fits.
     /// </summary>
     public static void EnsureLoaded()
     {
@@ -34,31 +34,6 @@ internal static partial class Library
 
     private static void Load()
     {
-        const string Mismatch = $"Ferrecs found a native library that does not match its version {Native.Version}. " +
-            $"Delete stray copies of {Native.NativeLib} and the build output, then restore and build again.";
-        try
-        {
-            if (Marshal.PtrToStringUTF8(Native.ferrecs_version()) != Native.Version ||
-                Native.__api_guard() != Native.ApiHash)
-            {
-                throw new DllNotFoundException(Mismatch);
-            }
-        }
-        catch (EntryPointNotFoundException cause)
-        {
-            throw new DllNotFoundException(Mismatch, cause);
-        }
-        catch (Exception cause)
-            when (cause is BadImageFormatException || (cause is DllNotFoundException && cause.Message != Mismatch))
-        {
-            throw new DllNotFoundException(
-                $"Ferrecs could not load its native library {Native.NativeLib} for " +
-                $"{RuntimeInformation.RuntimeIdentifier}. " +
-                "Check that the package supports this platform and that its runtimes folder is deployed with the " +
-                "program.",
-                cause);
-        }
-
         // Binding an import allocates. Left to its first call, the unlock after a loop could fail on a full heap.
         Marshal.PrelinkAll(typeof(Native));
         if (Interlocked.Exchange(ref s_passed, 1) == 0 &&
