@@ -126,6 +126,54 @@ public class ReadRouteTests : ExplorerTest
     }
 
     [Fact]
+    public void A_search_by_archetype_finds_exactly_its_entities_in_any_aspect()
+    {
+        World.AddAspect("motion", typeof(Velocity));
+        Named("plain").Add(new Health(1)).Add(new Velocity(1));
+        Named("frozen").Add(new Health(1)).Add<Frozen>();
+        Named("still").Add(new Health(1));
+        string[] Of<T>() => Server.Get("/entities?archetype=" + Server.Get("/archetypes").Json.AsArray()
+            .Single(one => one!["components"]!.AsArray() is [{ } only] && (int)only["id"]! == Server.IdOf<T>())!["id"]).Each("name");
+
+        Assert.Equal(["plain", "still"], Of<Health>());
+        Assert.Equal(["plain"], Of<Velocity>());
+    }
+
+    [Fact]
+    public void A_list_says_where_in_it_an_entity_is()
+    {
+        World.Template().Spawn(1500);
+        Entity parent = World.Spawn();
+        World.Template().ChildOf(parent).Spawn(300);
+
+        Assert.Equal("1500", Server.Get("/entities?limit=0&locate=1501:1").Headers["x-position"]);
+        Assert.Equal("250", Server.Get("/entities/1501/children?limit=0&locate=1752").Headers["x-position"]);
+        Assert.DoesNotContain("x-position", Server.Get("/entities?locate=1752").Headers.Keys, StringComparer.OrdinalIgnoreCase);
+    }
+
+    [Fact]
+    public void A_search_of_a_million_goes_on_over_frames_and_holds_up_no_other_request()
+    {
+        World.Template().Add(new Health(1)).Spawn(1_000_000);
+        // Testing four terms a million times takes any machine more than one poll.
+        Task<Answer> search = Server.Begin("GET", $"/entities?offset=999998&with={string.Join(',', Enumerable.Repeat(Server.IdOf<Health>(), 4))}");
+        Server.AwaitArrival(1);
+
+        World.Progress(0);
+
+        Server.AwaitArrival(1);
+        Server.Get("/stats").Expect(200);
+        while (!search.IsCompleted)
+        {
+            World.Progress(0);
+        }
+
+        Answer found = Server.Await(search);
+        Assert.Equal(1_000_000, found.Total);
+        Assert.Equal(["999999", "1000000"], found.Each("index"));
+    }
+
+    [Fact]
     public void An_entity_shows_its_kin_tags_and_every_kind_of_component()
     {
         World.Share<Velocity>();
@@ -160,7 +208,7 @@ public class ReadRouteTests : ExplorerTest
 
         AssertJson("""{"$value":{"$ref":"1"},"$objects":{"1":{"Next":{"$ref":"1"}}}}""", components[0]!["value"]);
         Assert.All(components.Skip(1).Take(2), component => Assert.Null(component!["value"]));
-        Assert.Contains("unknown type", (string)components[2]!["error"]!);
+        Assert.Contains("not a known type", (string)components[2]!["error"]!);
         Assert.Contains("larger than 1 MB", (string)components[1]!["error"]!);
         AssertJson("""{"Value":3}""", components[3]!["value"]);
     }

@@ -196,6 +196,37 @@ public class WriteRouteTests : ExplorerTest
     }
 
     [Fact]
+    public void A_pause_holds_back_frames_but_for_single_steps_and_ends_with_the_explorer()
+    {
+        SystemHandle system = World.AddSystem("count", Phase.Update, static (in SystemContext _) => { });
+        long RunsAfterThreeFrames()
+        {
+            Assert.True(World.Progress(1) && World.Progress(1) && World.Progress(1));
+            return system.Stats.Runs;
+        }
+
+        Server.Put("/playback", """{"paused":true}""").Expect(204);
+        Assert.Equal((0, true), (RunsAfterThreeFrames(), (bool)Server.Get("/stats").Json["paused"]!));
+        Server.Send("POST", "/playback/step").Expect(204);
+        Assert.Equal((1, 1), (RunsAfterThreeFrames(), (int)Server.Get("/stats").Json["frame"]!));
+        Server.Put("/playback", """{"paused":false}""").Expect(204);
+        Assert.Equal(4, RunsAfterThreeFrames());
+        Server.Put("/playback", """{"paused":true}""").Expect(204);
+        Server.Explorer.Dispose();
+        Assert.Equal(7, RunsAfterThreeFrames());
+    }
+
+    [Fact]
+    public void A_write_that_is_meant_for_an_earlier_run_is_refused()
+    {
+        (Entity entity, long started) = (World.Spawn(), (long)Server.Get("/stats").Json["started"]!);
+
+        Server.Send("DELETE", $"/entities/1?started={started - 1}").Expect(412);
+        Assert.True(entity.Alive);
+        Server.Send("DELETE", $"/entities/1?started={started}").Expect(204);
+    }
+
+    [Fact]
     public void A_throwing_observer_or_constructor_gives_500_and_never_reaches_Progress()
     {
         Entity entity = World.Spawn().Add(new Health(1)).Add(new Touchy(0));

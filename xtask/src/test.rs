@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-pub use self::tally::Tally;
+pub use self::tally::{Running, Tally};
 use crate::dotnet::Dotnet;
 use crate::{browser, demo, workspace};
 
@@ -24,6 +24,9 @@ pub fn run(sh: &Shell) -> Result<ExitCode> {
     if let Err(error) = run_xunit(&dotnet, &mut tally) {
         tally.fail("the xUnit tests", &error);
     }
+    tally.record("the demo's checksum", demo::run(sh, &["--frames", "30"]));
+    // The page is the same on every platform. Its tests mostly wait, so the examples and the C programs run meanwhile.
+    let browser = cfg!(target_os = "linux").then(|| browser::start(sh, &dotnet));
     if let Err(error) = examples::run(sh, &dotnet, &mut tally) {
         tally.fail("the examples in the docs", &error);
     }
@@ -32,11 +35,7 @@ pub fn run(sh: &Shell) -> Result<ExitCode> {
     {
         tally.fail("the C and C++ programs", &error);
     }
-    tally.record("the demo's checksum", demo::run(sh, &["--frames", "30"]));
-    // The page is the same on every platform.
-    if cfg!(target_os = "linux") {
-        browser::count(sh, &dotnet, &mut tally);
-    }
+    browser.into_iter().for_each(|started| browser::count(started, &mut tally));
 
     println!("\n{tally}");
     Ok(if tally.succeeded() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

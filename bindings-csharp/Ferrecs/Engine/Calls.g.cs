@@ -202,24 +202,26 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool ExplorerServe(nint native, nint schemas, in HostCalls calls, double spent, out NativeWrite write)
+    public bool ExplorerServe(nint native, nint schemas, in HostCalls calls, double spent, out NativeTask task)
     {
-        NativeWrite writeOut = default;
+        NativeTask taskOut = default;
         fixed (HostCalls* callsAt = &calls)
         {
-            var result = Native.ferrecs_explorer_serve(native, World.Handle, schemas, (nint)callsAt, spent, (nint)(&writeOut));
-            write = (NativeWrite)writeOut;
+            var result = Native.ferrecs_explorer_serve(native, World.Handle, schemas, (nint)callsAt, spent, (nint)(&taskOut));
+            task = (NativeTask)taskOut;
             return World.FinishCall(this, (Status)result);
         }
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void ExplorerFinish(nint pending, Entity spawned, scoped ReadOnlySpan<char> failure)
+    public void ExplorerFinish(nint schemas, nint pending, Entity spawned, scoped ReadOnlySpan<byte> answer, scoped ReadOnlySpan<char> failure)
     {
+        fixed (byte* answerAt = &MemoryMarshal.GetReference(answer))
         fixed (char* failureAt = &MemoryMarshal.GetReference(failure))
         {
+            var answerSpan = new RawSpan { First = answerAt, Length = (nuint)answer.Length };
             var failureSpan = new RawSpan { First = failureAt, Length = (nuint)failure.Length };
-            Native.ferrecs_explorer_finish(World.Handle, (nuint)pending, spawned.ToRaw(), (nint)(&failureSpan));
+            Native.ferrecs_explorer_finish(World.Handle, schemas, (nuint)pending, spawned.ToRaw(), (nint)(&answerSpan), (nint)(&failureSpan));
         }
     }
 
@@ -986,6 +988,13 @@ internal static unsafe partial class Library
     public static void ExplorerFree(nint native)
     {
         Native.ferrecs_explorer_free(native);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static bool ExplorerAdmitsFrame(nint native)
+    {
+        var result = Native.ferrecs_explorer_admits_frame(native);
+        return result != 0;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -128,15 +128,17 @@ internal enum SystemEdit : uint
     Remove = 6,
 }
 
-internal enum WriteKind : uint
+internal enum TaskKind : uint
 {
     Spawn = 0,
     Despawn = 1,
     Set = 2,
-    Remove = 3,
-    SetResource = 4,
+    Edit = 3,
+    Remove = 4,
     ResumeSystem = 5,
     StopSystem = 6,
+    Read = 7,
+    Save = 8,
 }
 
 internal enum LoanRequest : uint

@@ -79,6 +79,13 @@ internal unsafe struct CascadeRow
     public int ParentRow;
 }
 
+internal unsafe struct ValuePlace
+{
+    public ulong Entity;
+    public ulong Key;
+    public int Token;
+}
+
 internal unsafe struct DueValue
 {
     public ulong Source;

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xb9cc4ba7180cbef5;
+    public const ulong ApiHash = 0xf79d6ab402011ca2;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -86,12 +86,12 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_serve")]
-    public static partial uint ferrecs_explorer_serve(IntPtr native, IntPtr world, IntPtr schemas, IntPtr calls, double spent, IntPtr write);
+    public static partial uint ferrecs_explorer_serve(IntPtr native, IntPtr world, IntPtr schemas, IntPtr calls, double spent, IntPtr task);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_finish")]
-    public static partial void ferrecs_explorer_finish(IntPtr world, nuint pending, ulong spawned, IntPtr failure);
+    public static partial void ferrecs_explorer_finish(IntPtr world, IntPtr schemas, nuint pending, ulong spawned, IntPtr answer, IntPtr failure);
 
 
 
@@ -829,6 +829,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_admits_frame")]
+    public static partial uint ferrecs_explorer_admits_frame(IntPtr native);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_key_in_use_leaf")]
     [SuppressGCTransition]
     public static partial uint ferrecs_key_in_use_leaf(IntPtr world, ulong key);
@@ -892,12 +897,12 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_serve")]
-    public static partial uint ferrecs_explorer_serve(IntPtr native, IntPtr world, IntPtr schemas, ref HostCalls calls, double spent, ref NativeWrite write);
+    public static partial uint ferrecs_explorer_serve(IntPtr native, IntPtr world, IntPtr schemas, ref HostCalls calls, double spent, ref NativeTask task);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_finish")]
-    public static partial void ferrecs_explorer_finish(IntPtr world, nuint pending, ulong spawned, ref byte failure);
+    public static partial void ferrecs_explorer_finish(IntPtr world, IntPtr schemas, nuint pending, ulong spawned, ref byte answer, ref byte failure);
 
 
 
@@ -1583,6 +1588,113 @@ internal partial struct HostedValue
 
 
 
+internal partial struct NativeTask
+{
+    public required nuint pending;
+    public required ulong subject;
+    public required nuint places;
+    public required nuint data;
+    public required ulong length;
+    public required uint count;
+    public required uint kind;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct NativeTask
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal nuint pending;
+        internal ulong subject;
+        internal nuint places;
+        internal nuint data;
+        internal ulong length;
+        internal uint count;
+        internal uint kind;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal NativeTask ToManaged()
+        {
+            var _managed = default(NativeTask);
+            _managed.pending = pending;
+            _managed.subject = subject;
+            _managed.places = places;
+            _managed.data = data;
+            _managed.length = length;
+            _managed.count = count;
+            _managed.kind = kind;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.pending = pending;
+        _unmanaged.subject = subject;
+        _unmanaged.places = places;
+        _unmanaged.data = data;
+        _unmanaged.length = length;
+        _unmanaged.count = count;
+        _unmanaged.kind = kind;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.pending = pending;
+        _unmanaged.subject = subject;
+        _unmanaged.places = places;
+        _unmanaged.data = data;
+        _unmanaged.length = length;
+        _unmanaged.count = count;
+        _unmanaged.kind = kind;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "NativeTask { ... }";
+    }
+
+    [CustomMarshaller(typeof(NativeTask), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private NativeTask _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(NativeTask managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(NativeTask managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public NativeTask ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
 internal partial struct NativeTerm
 {
     public required ulong key;
@@ -1856,113 +1968,6 @@ internal partial struct NativeTime
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public NativeTime ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
-internal partial struct NativeWrite
-{
-    public required nuint pending;
-    public required ulong entity;
-    public required ulong key;
-    public required IntPtr data;
-    public required ulong length;
-    public required uint number;
-    public required uint kind;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct NativeWrite
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal nuint pending;
-        internal ulong entity;
-        internal ulong key;
-        internal IntPtr data;
-        internal ulong length;
-        internal uint number;
-        internal uint kind;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal NativeWrite ToManaged()
-        {
-            var _managed = default(NativeWrite);
-            _managed.pending = pending;
-            _managed.entity = entity;
-            _managed.key = key;
-            _managed.data = data;
-            _managed.length = length;
-            _managed.number = number;
-            _managed.kind = kind;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.pending = pending;
-        _unmanaged.entity = entity;
-        _unmanaged.key = key;
-        _unmanaged.data = data;
-        _unmanaged.length = length;
-        _unmanaged.number = number;
-        _unmanaged.kind = kind;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.pending = pending;
-        _unmanaged.entity = entity;
-        _unmanaged.key = key;
-        _unmanaged.data = data;
-        _unmanaged.length = length;
-        _unmanaged.number = number;
-        _unmanaged.kind = kind;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "NativeWrite { ... }";
-    }
-
-    [CustomMarshaller(typeof(NativeWrite), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private NativeWrite _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(NativeWrite managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(NativeWrite managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public NativeWrite ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -2663,11 +2668,9 @@ internal partial struct KernelArguments
 internal partial struct HostCalls
 {
     public required nuint context;
-    public required IntPtr cells;
     public required IntPtr tag;
     public required IntPtr resources;
     public required IntPtr resource;
-    public required IntPtr objects;
 }
 
 
@@ -2679,11 +2682,9 @@ internal partial struct HostCalls
     internal unsafe struct Unmanaged
     {
         internal nuint context;
-        internal IntPtr cells;
         internal IntPtr tag;
         internal IntPtr resources;
         internal IntPtr resource;
-        internal IntPtr objects;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
@@ -2691,11 +2692,9 @@ internal partial struct HostCalls
         {
             var _managed = default(HostCalls);
             _managed.context = context;
-            _managed.cells = cells;
             _managed.tag = tag;
             _managed.resources = resources;
             _managed.resource = resource;
-            _managed.objects = objects;
             return _managed;
         }
     }
@@ -2707,11 +2706,9 @@ internal partial struct HostCalls
     {
         var _unmanaged = new Unmanaged();
         _unmanaged.context = context;
-        _unmanaged.cells = cells;
         _unmanaged.tag = tag;
         _unmanaged.resources = resources;
         _unmanaged.resource = resource;
-        _unmanaged.objects = objects;
         return _unmanaged;
     }
 
@@ -2722,11 +2719,9 @@ internal partial struct HostCalls
     {
         var _unmanaged = new Unmanaged();
         _unmanaged.context = context;
-        _unmanaged.cells = cells;
         _unmanaged.tag = tag;
         _unmanaged.resources = resources;
         _unmanaged.resource = resource;
-        _unmanaged.objects = objects;
         return _unmanaged;
     }
 

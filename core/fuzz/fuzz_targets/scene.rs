@@ -62,10 +62,6 @@ static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
 struct Tags(Vec<Vec<u16>>);
 
 impl Host for Tags {
-    fn write_cells(&mut self, _: u32, _: u32, _: u32, _: &mut Vec<u8>) -> Result<(), Fault> {
-        Err(Fault::Host)
-    }
-
     fn tag(&mut self, key: Key) -> Result<Vec<u16>, Fault> {
         Ok(self.0[host::key_bits(key) as u32 as usize].clone())
     }

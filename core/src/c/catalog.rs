@@ -151,11 +151,6 @@ fn unknown_id() -> Box<Refusal> {
 }
 
 impl Host for Catalog {
-    /// A C world has no managed columns, so no tool asks.
-    fn write_cells(&mut self, _: u32, _: u32, _: u32, _: &mut Vec<u8>) -> std::result::Result<(), Fault> {
-        Err(Fault::Host)
-    }
-
     fn tag(&mut self, key: Key) -> std::result::Result<Vec<u16>, Fault> {
         self.tags.text(key).map(<[u16]>::to_vec).ok_or(Fault::Host)
     }

@@ -34,7 +34,7 @@ impl Driver for Callbacks {
     }
 
     #[cfg(feature = "explorer")]
-    fn start_frame(&mut self) -> Result<()> {
-        if self.0.read(|context| Ok(context.has_requests()))? { self.0.poll_explorer() } else { Ok(()) }
+    fn admit_frame(&mut self) -> Result<bool> {
+        self.0.explore_before_frame()
     }
 }

@@ -6,11 +6,10 @@ use std::time::Instant;
 
 use super::handles::Kind;
 use super::{Conflict, Context, Handle, Refusal, Result};
-use crate::entity::Entity;
 use crate::storage::as_bytes;
-use crate::tooling::Fault;
-use crate::tooling::explorer::{Explorer, Options, Write};
+use crate::tooling::explorer::{Explorer, Options, Outcome, Place, Task};
 use crate::tooling::wire::Graph;
+use crate::tooling::{Fault, json};
 
 /// A server. Dropping it waits for its thread, so that is done outside visits.
 pub struct Exploring {
@@ -28,13 +27,23 @@ impl Handle {
             let schemas = Arc::clone(&context.kept.catalog.schemas);
             Ok(exploring.explorer.serve(context.world, &schemas, &mut context.kept.catalog, began.elapsed())?)
         })? {
-            let outcome = self.change(|context| context.apply(pending.write())).map_err(|refusal| refusal.into_text());
+            let outcome = self.change(|context| context.perform(pending.task()));
+            let outcome = outcome.unwrap_or_else(|refusal| Outcome::Failed(refusal.into_text()));
             self.read(|context| {
-                pending.finish(context.world, outcome);
+                pending.finish(context.world, &context.kept.catalog.schemas, outcome);
                 Ok(())
             })?;
         }
         Ok(())
+    }
+
+    /// Answers the requests that wait, if any do. Gives false if the explorer has paused the frames.
+    pub(super) fn explore_before_frame(self) -> Result<bool> {
+        if !self.read(|context| Ok(context.has_requests()))? {
+            return Ok(true);
+        }
+        self.poll_explorer()?;
+        self.read(|context| Ok(context.kept.exploring.as_ref().is_none_or(|open| open.explorer.admits_frame())))
     }
 }
 
@@ -59,25 +68,32 @@ impl Context<'_> {
         self.kept.exploring.take()
     }
 
-    pub(super) fn has_requests(&self) -> bool {
+    fn has_requests(&self) -> bool {
         self.kept.exploring.as_ref().is_some_and(|exploring| exploring.has_requests.load(Ordering::SeqCst))
     }
 
-    fn apply(&mut self, write: &Write) -> Result<Option<Entity>> {
-        match write {
-            Write::Spawn { name, parent } => {
+    fn perform(&mut self, task: &Task) -> Result<Outcome> {
+        match task {
+            Task::Spawn { name, parent } => {
                 let entity = self.world.spawn_rows(1, &[])?[0];
+                self.set_parent(entity, *parent)?;
                 self.world.rename(entity, name.as_deref())?;
-                return self.set_parent(entity, *parent).map(|()| Some(entity));
+                return Ok(Outcome::Spawned(entity));
             }
-            Write::Despawn(entity) => self.despawn(*entity),
-            Write::Set(entity, id, graph) => {
+            Task::Despawn(entity) => self.despawn(*entity),
+            Task::Set(Place::Component(entity, id), graph) => {
                 self.store(*entity, ((*id).into(), as_bytes(Graph::parse(graph)?.bytes)), Conflict::Replace)
             }
-            Write::Remove(entity, id) => self.remove(*entity, (*id).into()),
-            Write::SetResource(ty, graph) => self.kept.catalog.store_resource(*ty, Graph::parse(graph)?.bytes),
-            Write::EnableSystem(id, on) => self.enable_system(self.handle.member(Kind::System, *id), *on),
+            Task::Set(Place::Resource(ty), graph) => self.kept.catalog.store_resource(*ty, Graph::parse(graph)?.bytes),
+            Task::Remove(entity, id) => self.remove(*entity, (*id).into()),
+            Task::EnableSystem(id, on) => self.enable_system(self.handle.member(Kind::System, *id), *on),
+            Task::Save => {
+                let schemas = Arc::clone(&self.kept.catalog.schemas);
+                return Ok(Outcome::Scene(json::save(self.world, &schemas, &mut self.kept.catalog, None)?));
+            }
+            // These are for values without a size, which C does not have.
+            Task::Edit(..) | Task::Read(_) => Err(Fault::Host.into()),
         }
-        .map(|()| None)
+        .map(|()| Outcome::Done)
     }
 }

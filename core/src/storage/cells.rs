@@ -11,8 +11,8 @@ use crate::entity::Entity;
 pub(crate) enum Stored<'a> {
     /// In these bytes, which are none for a type without a column.
     Bytes(&'a [u8]),
-    /// In the host's block with this handle.
-    Hosted(u32),
+    /// In a column of the host's.
+    Hosted,
 }
 
 impl Archetype {
@@ -22,7 +22,7 @@ impl Archetype {
         let column = &self.columns[position];
         assert!(row < self.len);
         if column.managed {
-            Stored::Hosted(column.handle)
+            Stored::Hosted
         } else if column.size == 0 {
             Stored::Bytes(&[])
         } else {

@@ -17,9 +17,9 @@ pub(crate) trait Driver {
     /// Runs a system under a lock, flushes, and fills in the turn's `entities` and `completed`.
     fn call_system(&mut self, turn: &mut Turn) -> Result<(), Self::Error>;
 
-    /// Comes before the first system of a frame.
-    fn start_frame(&mut self) -> Result<(), Self::Error> {
-        Ok(())
+    /// Comes before each frame, and gives false to have it left out.
+    fn admit_frame(&mut self) -> Result<bool, Self::Error> {
+        Ok(true)
     }
 
     /// Applies the queue and calls the observers. A failed change is reported before a failed observer.
@@ -38,10 +38,13 @@ pub(crate) trait Driver {
 
     /// Runs systems until the first one fails. Gives false once `quit` has been called.
     fn run(&mut self, start: Start, seconds: f64) -> Result<bool, Self::Error> {
+        if matches!(start, Start::Frame) && !self.admit_frame()? {
+            return self.visit(|world| Ok(!world.runtime.frame.quit));
+        }
         if !self.visit(|world| world.begin_run(start, seconds))? {
             return Ok(false);
         }
-        let mut outcome = if matches!(start, Start::Frame) { self.start_frame() } else { Ok(()) };
+        let mut outcome = Ok(());
         while outcome.is_ok()
             && let Some(mut turn) = self.visit(|world| Ok(world.next_turn()))?
         {

@@ -74,10 +74,6 @@ pub fn graph(world: &World) -> Vec<u8> {
 pub struct Keeper;
 
 impl Host for Keeper {
-    fn write_cells(&mut self, _: u32, _: u32, _: u32, _: &mut Vec<u8>) -> Result<(), Fault> {
-        Err(Fault::Host)
-    }
-
     fn tag(&mut self, _: Key) -> Result<Vec<u16>, Fault> {
         Err(Fault::Host)
     }

@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { becomes, inspect, labels, open, startBrowser, startDemo, updates } from './support.js';
+import { becomes, field, inspect, labels, open, startBrowser, startDemo, state, title, updates } from './support.js';
 
 const [browser, demo] = await Promise.all([startBrowser(), startDemo()]);
 after(() => Promise.all([browser.close(), demo.stop()]));
 
 const ROOTS = ['Fountains', 'Visitors', 'Stroller', '<b>Sign</b>'];
-const field = (page, label) => page.getByLabel(label, { exact: true });
-const state = page => page.textContent('#state');
 
 test('the search finds entities by name, component and index', async t => {
     const page = await open(t, browser, demo);
@@ -29,15 +27,14 @@ test('the search finds entities by name, component and index', async t => {
 test('the keyboard walks the tree and turns its pages', async t => {
     const page = await open(t, browser, demo);
     await becomes(() => labels(page), ROOTS);
-    const title = () => page.locator('.sheet > header h3').allTextContents();
 
     await page.focus('#tree');
     await page.keyboard.press('ArrowDown');
-    await becomes(title, ['Fountains']);
+    await becomes(() => title(page), ['Fountains']);
     await page.keyboard.press('ArrowRight');
     await becomes(async () => (await labels(page))[1], 'Great jet');
     await page.keyboard.press('ArrowDown');
-    await becomes(title, ['Great jet']);
+    await becomes(() => title(page), ['Great jet']);
     await page.keyboard.press('ArrowRight');
     await becomes(async () => (await labels(page)).length, ROOTS.length + 3 + 100);
     await page.keyboard.press('ArrowDown');
@@ -157,20 +154,6 @@ test('the theme follows the system until it is switched', async t => {
     await page.reload();
 
     assert.equal(await isDark(), false);
-});
-
-test('the page says when the game is paused, and when it does not answer', async t => {
-    const page = await open(t, browser, demo);
-
-    await field(page, 'Playback.Paused').check();
-    await becomes(() => state(page), 'Paused');
-    await field(page, 'Playback.Paused').uncheck();
-    await becomes(() => state(page), 'Live');
-
-    const held = new Promise(resolve => page.route('**/stats', resolve, { times: 1 }));
-    await becomes(() => state(page), 'Not answering');
-    await (await held).continue();
-    await becomes(() => state(page), 'Live');
 });
 
 test('the page asks for a token, offers no edit when read-only, and outlasts a restart', async t => {

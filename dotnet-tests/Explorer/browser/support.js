@@ -1,4 +1,4 @@
-// Starts the demo and a browser. xtask names the programs in the environment.
+// Starts the games and a browser. xtask names the programs in the environment.
 
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
@@ -14,31 +14,34 @@ export const startBrowser = () => chromium.launch({
     args: ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync'],
 });
 
-/** Runs the demo on a free loopback port. */
-export async function startDemo(...options) {
-    const command = [process.env.FERRECS_DEMO, '--explorer', '--particles', '2000', '--port', '0', ...options];
-    const child = spawn(process.env.FERRECS_DOTNET, command, { stdio: ['ignore', 'pipe', 'inherit'] });
-    const exited = once(child, 'exit');
+export const startDemo = (...options) => start(process.env.FERRECS_DEMO, '--explorer', '--particles', '2000', '--port', '0', ...options);
+export const startArena = (...options) => start(process.env.FERRECS_ARENA, '--port', '0', ...options);
+
+/** Runs a game on a free loopback port. */
+async function start(...command) {
+    const child = spawn(process.env.FERRECS_DOTNET, command, { stdio: ['pipe', 'pipe', 'inherit'] });
+    const [exited, lines] = [once(child, 'exit'), createInterface(child.stdout)[Symbol.asyncIterator]()];
     process.once('exit', () => child.kill());
-    for await (const line of createInterface(child.stdout)) {
-        const address = line.match(/http:\S+/)[0];
-        const call = (path, request) => fetch(address + path, { headers: { 'Content-Type': 'application/json' }, ...request });
-        const get = async path => (await call(path)).json();
-        const entity = async name => get(`entities/${(await get(`entities?name=${encodeURIComponent(name)}`))[0].index}`);
-        const valueIn = (entries, name) => entries.find(entry => entry.name.endsWith(`.${name}`))?.value;
-        return {
-            address, call, get, entity,
-            component: async (owner, name) => valueIn((await entity(owner)).components, name),
-            resource: async name => valueIn(await get('resources'), name),
-            stop: () => (child.kill(), exited),
-        };
-    }
-    throw new Error('The demo ended without printing its address.');
+    const address = (await lines.next()).value?.match(/http:\S+/)[0];
+    assert.ok(address, 'The game ended without printing its address.');
+    const call = (path, request) => fetch(address + path, { headers: { 'Content-Type': 'application/json' }, ...request });
+    const get = async path => (await call(path)).json();
+    const entity = async name => get(`entities/${(await get(`entities?name=${encodeURIComponent(name)}`))[0].index}`);
+    const valueIn = (entries, name) => entries.find(entry => `.${entry.name}`.endsWith(`.${name}`))?.value;
+    return {
+        address, call, get, entity,
+        component: async (owner, name) => valueIn((await entity(owner)).components, name),
+        resource: async name => valueIn(await get('resources'), name),
+        frame: async () => (await get('stats')).frame,
+        /** Has the arena run, only poll, or break. */
+        tell: mode => (child.stdin.write(`${mode}\n`), lines.next()),
+        stop: () => (child.kill(), exited),
+    };
 }
 
 /** Opens the page for one test, which fails if the page throws, breaks its policy or asks another origin for anything. */
-export async function open(test, browser, demo) {
-    const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, colorScheme: 'light' });
+export async function open(test, browser, demo, viewport = { width: 1400, height: 900 }) {
+    const context = await browser.newContext({ viewport, colorScheme: 'light' });
     const [page, faults] = [await context.newPage(), []];
     page.setDefaultTimeout(PATIENCE_MS);
     page.on('pageerror', error => faults.push(error.stack));
@@ -71,11 +74,26 @@ export async function updates(page, count) {
     }
 }
 
+export const field = (page, label) => page.getByLabel(label, { exact: true });
+export const state = page => page.textContent('#state');
+export const title = page => page.locator('.sheet > header h3').allTextContents();
+
+export async function enter(page, label, text) {
+    await field(page, label).fill(text);
+    await page.keyboard.press('Enter');
+}
+
+/** Whether the element's middle is on screen, with nothing over it. */
+export const isInView = locator => locator.evaluate(node => {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+});
+
 export const labels = page => page.locator('#tree .label').allTextContents();
 
 export async function inspect(page, name) {
     await page.fill('#name', name);
     await becomes(() => labels(page), [name]);
     await page.click('#tree .label');
-    await becomes(() => page.locator('.sheet > header h3').allTextContents(), [name]);
+    await becomes(() => title(page), [name]);
 }

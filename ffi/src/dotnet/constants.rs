@@ -49,7 +49,7 @@ pub fn enumerations() -> Vec<(&'static str, Vec<(String, u32)>)> {
         ("BuiltIn", listed(&host::BUILT_IN_TYPES, host::type_token)),
         ("Event", named(&EVENTS, |event| event as u32)),
         ("SystemEdit", named(&EDITS, |edit| edit as u32)),
-        ("WriteKind", named(&super::explorer::WRITE_KINDS, |kind| kind as u32)),
+        ("TaskKind", named(&super::explorer::TASK_KINDS, |kind| kind as u32)),
         ("LoanRequest", named(&super::loans::REQUESTS, |request| request as u32)),
         ("LoanDenial", named(&super::loans::DENIALS, |denial| denial as u32)),
         ("NoticeKind", named(&NoticeKind::ALL, |kind| kind as u32)),

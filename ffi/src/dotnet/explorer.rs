@@ -3,8 +3,10 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use ferrecs::tooling::explorer::{Explorer, Options, PendingWrite, Write};
-use ferrecs::{ComponentId, Entity, host};
+use ferrecs::tooling::Fault;
+use ferrecs::tooling::explorer::{Explorer, Options, Outcome, Pending, Place, Task};
+use ferrecs::tooling::wire::{Reader, units};
+use ferrecs::{Entity, host};
 use interoptopus::ffi;
 
 use super::host_calls::HostCalls;
@@ -17,25 +19,28 @@ super::exports!(
     ferrecs_explorer_start,
     ferrecs_explorer_address,
     ferrecs_explorer_free,
+    ferrecs_explorer_admits_frame,
     ferrecs_explorer_serve,
     ferrecs_explorer_finish
 );
 
-/// What a `NativeWrite` asks for.
+/// What a `NativeTask` asks for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum WriteKind {
+pub(crate) enum TaskKind {
     Spawn,
     Despawn,
     Set,
+    Edit,
     Remove,
-    SetResource,
     ResumeSystem,
     StopSystem,
+    Read,
+    Save,
 }
 
-pub(crate) const WRITE_KINDS: [WriteKind; 7] = {
-    use WriteKind::*;
-    [Spawn, Despawn, Set, Remove, SetResource, ResumeSystem, StopSystem]
+pub(crate) const TASK_KINDS: [TaskKind; 9] = {
+    use TaskKind::*;
+    [Spawn, Despawn, Set, Edit, Remove, ResumeSystem, StopSystem, Read, Save]
 };
 
 /// A running explorer.
@@ -45,53 +50,87 @@ pub struct NativeExplorer {
     address: String,
 }
 
-/// A write for the caller to apply. Fields that do not apply are zero.
+/// Where a value is kept: in a component or, without an entity, in a resource.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+#[doc(alias = "shared layout")]
+pub struct ValuePlace {
+    entity: u64,
+    key: u64,
+    token: u32,
+}
+
+impl From<Place> for ValuePlace {
+    fn from(place: Place) -> Self {
+        let token = host::type_token(place.ty());
+        match place {
+            Place::Component(entity, id) => Self { entity: entity.to_raw(), key: host::key_bits(id.key()), token },
+            Place::Resource(_) => Self { token, ..Self::default() },
+        }
+    }
+}
+
+/// A task for the caller. Fields that do not apply are zero, and its pointers are valid until it is finished.
 #[ffi]
 #[derive(Clone, Copy)]
-pub struct NativeWrite {
-    /// What `ferrecs_explorer_finish` takes, or zero if there is no write.
+pub struct NativeTask {
+    /// What `ferrecs_explorer_finish` takes, or zero if there is no task.
     pub pending: usize,
-    /// The entity, or the parent of a new one.
-    pub entity: u64,
-    /// The component's key.
-    pub key: u64,
-    /// The wire form of the value, or the new entity's name in UTF-16. It is valid until the write is finished.
-    pub data: *const u8,
+    /// The entity to despawn, the parent of a new one, or the system.
+    pub subject: u64,
+    /// The `ValuePlace` of each value that the task is about.
+    pub places: usize,
+    /// The graph or the edits of the value, or the new entity's name in UTF-16.
+    pub data: usize,
     /// The length of that in bytes.
     pub length: u64,
-    /// The type's token, or the system.
-    pub number: u32,
-    /// A `WriteKind`.
+    /// How many places there are.
+    pub count: u32,
+    /// A `TaskKind`.
     pub kind: u32,
 }
 
-const NO_WRITE: NativeWrite =
-    NativeWrite { pending: 0, entity: 0, key: 0, data: std::ptr::null(), length: 0, number: 0, kind: 0 };
+/// What a `NativeTask` points into.
+struct Handed {
+    pending: Pending,
+    places: Vec<ValuePlace>,
+}
 
-fn describe(write: &Write) -> NativeWrite {
-    fn holding<T>(data: &[T], rest: NativeWrite) -> NativeWrite {
-        NativeWrite { data: data.as_ptr().cast(), length: size_of_val(data) as u64, ..rest }
+fn hand_over(pending: Pending) -> NativeTask {
+    fn extent<T>(data: &[T]) -> (usize, u64) {
+        (data.as_ptr() as usize, size_of_val(data) as u64)
     }
-    let of = |kind: WriteKind, entity: Option<Entity>, number| NativeWrite {
-        kind: kind as u32,
-        entity: entity.map_or(0, Entity::to_raw),
-        number,
-        ..NO_WRITE
+    let (kind, subject, places, (data, length)) = match *pending.task() {
+        Task::Spawn { ref name, parent } => {
+            (TaskKind::Spawn, parent.map_or(0, Entity::to_raw), vec![], name.as_deref().map_or((0, 0), extent))
+        }
+        Task::Despawn(entity) => (TaskKind::Despawn, entity.to_raw(), vec![], (0, 0)),
+        Task::Set(place, ref graph) => (TaskKind::Set, 0, vec![place], extent(graph)),
+        Task::Edit(place, ref edits) => (TaskKind::Edit, 0, vec![place], extent(edits)),
+        Task::Remove(entity, id) => (TaskKind::Remove, 0, vec![Place::Component(entity, id)], (0, 0)),
+        Task::EnableSystem(id, true) => (TaskKind::ResumeSystem, id.into(), vec![], (0, 0)),
+        Task::EnableSystem(id, false) => (TaskKind::StopSystem, id.into(), vec![], (0, 0)),
+        Task::Read(ref places) => (TaskKind::Read, 0, places.clone(), (0, 0)),
+        Task::Save => (TaskKind::Save, 0, vec![], (0, 0)),
     };
-    let on = |kind, entity, id: ComponentId| NativeWrite {
-        key: host::key_bits(id.key()),
-        ..of(kind, Some(entity), host::type_token(id.component_type()))
-    };
-    match *write {
-        Write::Spawn { name: Some(ref name), parent } => holding(name, of(WriteKind::Spawn, parent, 0)),
-        Write::Spawn { name: None, parent } => of(WriteKind::Spawn, parent, 0),
-        Write::Despawn(entity) => of(WriteKind::Despawn, Some(entity), 0),
-        Write::Set(entity, id, ref wire) => holding(wire, on(WriteKind::Set, entity, id)),
-        Write::Remove(entity, id) => on(WriteKind::Remove, entity, id),
-        Write::SetResource(ty, ref wire) => holding(wire, of(WriteKind::SetResource, None, host::type_token(ty))),
-        Write::EnableSystem(id, true) => of(WriteKind::ResumeSystem, None, id),
-        Write::EnableSystem(id, false) => of(WriteKind::StopSystem, None, id),
+    let handed = Box::new(Handed { pending, places: places.into_iter().map(ValuePlace::from).collect() });
+    let (places, count) = (handed.places.as_ptr() as usize, handed.places.len() as u32);
+    NativeTask { pending: Box::into_raw(handed) as usize, subject, places, data, length, count, kind: kind as u32 }
+}
+
+/// Each value is a flag, a count and that many bytes: its graph or, without the flag, a message in UTF-16.
+fn values_in(mut answer: Reader) -> Result<Outcome, Fault> {
+    let mut values = Vec::new();
+    while !answer.0.is_empty() {
+        let (is_graph, length) = (answer.flag()?, answer.number()?);
+        let bytes = answer.take(length as usize)?;
+        values.push(if is_graph {
+            Ok(bytes.to_vec())
+        } else {
+            Err(String::from_utf16_lossy(&Vec::from_iter(units(bytes))))
+        });
     }
+    Ok(Outcome::Values(values))
 }
 
 /// Starts an explorer. Its texts are UTF-16, and the token may be null.
@@ -130,7 +169,7 @@ pub fn ferrecs_explorer_address(native: &NativeExplorer, address: &mut Listing<u
     address.show(native.address.as_bytes());
 }
 
-/// Stops an explorer, waits for its thread, and frees it. Its pending writes stay valid.
+/// Stops an explorer, waits for its thread, and frees it. Its pending tasks stay valid.
 ///
 /// # Safety
 /// It comes from `ferrecs_explorer_start`, and is not used again.
@@ -140,7 +179,13 @@ pub unsafe fn ferrecs_explorer_free(native: *mut NativeExplorer) {
     contain_value(|| drop(unsafe { Box::from_raw(native) }));
 }
 
-/// Answers requests until none waits, the poll's time is up, or there is a write. `spent` is in seconds.
+/// Whether the frame that is about to begin may run. It need only be asked if the flag was up before the poll.
+#[ffi]
+pub fn ferrecs_explorer_admits_frame(native: &NativeExplorer) -> Flag {
+    native.explorer.admits_frame().into()
+}
+
+/// Answers requests until none waits, the poll's time is up, or there is a task. `spent` is in seconds.
 #[ffi]
 pub fn ferrecs_explorer_serve(
     native: &NativeExplorer,
@@ -148,35 +193,42 @@ pub fn ferrecs_explorer_serve(
     schemas: &NativeSchemas,
     calls: &HostCalls,
     spent: f64,
-    write: &mut NativeWrite,
+    task: &mut NativeTask,
 ) -> Code<Status> {
     contain_tool(|| {
         let (schemas, mut calls) = (schemas.current(), *calls);
         if let Some(pending) =
             native.explorer.serve(world.host.core(), &schemas, &mut calls, Duration::from_secs_f64(spent))?
         {
-            *write = describe(pending.write());
-            write.pending = Box::into_raw(Box::new(pending)) as usize;
+            *task = hand_over(pending);
         }
         Ok(())
     })
 }
 
-/// Answers the client of a write, and frees the write. `spawned` is zero, and `failure` null, for none.
+/// Answers the client of a task, and frees the task. `spawned` is zero, and `failure` null, for none. `answer` has the
+/// values or the scene that it asked for.
 ///
 /// # Safety
 /// `pending` comes from `ferrecs_explorer_serve`, and is not used again.
 #[ffi]
 pub unsafe fn ferrecs_explorer_finish(
     world: &mut NativeWorld,
+    schemas: &NativeSchemas,
     pending: Address,
     spawned: RawEntity,
+    answer: &Span<u8>,
     failure: &Span<u16>,
 ) {
     contain_value(|| {
         // SAFETY: `ferrecs_explorer_serve` made this box, and the caller gives it up.
-        let pending = unsafe { Box::from_raw(pending as *mut PendingWrite) };
-        let outcome = failure.optional().map(String::from_utf16_lossy).map_or(Ok(super::optional_entity(spawned)), Err);
-        pending.finish(world.host.core(), outcome);
+        let pending = unsafe { Box::from_raw(pending as *mut Handed) }.pending;
+        let outcome = match (failure.optional(), pending.task()) {
+            (Some(failure), _) => Outcome::Failed(String::from_utf16_lossy(failure)),
+            (_, Task::Read(_)) => values_in(Reader(answer)).unwrap_or_else(|fault| Outcome::Failed(fault.to_string())),
+            (_, Task::Save) => Outcome::Scene(answer.to_vec()),
+            _ => super::optional_entity(spawned).map_or(Outcome::Done, Outcome::Spawned),
+        };
+        pending.finish(world.host.core(), &schemas.current(), outcome);
     });
 }

@@ -1,4 +1,4 @@
-//! The callbacks through which tools read the caller's managed values.
+//! The callbacks through which tools read the caller's tags and resources.
 
 use std::ffi::c_void;
 
@@ -17,52 +17,40 @@ super::exports!(ferrecs_answer_append);
 pub struct HostCalls {
     /// The first argument of every call.
     pub context: usize,
-    /// Answers with the wire form of cells. Its subject has the block in its high half and the row in its low one.
-    pub cells: *const c_void,
     /// Answers with the UTF-16 text of the tag whose key is the subject.
     pub tag: *const c_void,
     /// Answers with the tokens of the resources, 32 bits each.
     pub resources: *const c_void,
     /// Answers with the wire form of the resource whose token is the subject.
     pub resource: *const c_void,
-    /// Answers with the rest of a graph, whose values take as many bytes as the subject says.
-    pub objects: *const c_void,
 }
 
-type Call = unsafe extern "C" fn(context: usize, subject: u64, count: u32, answer: *mut c_void) -> u32;
+type Call = unsafe extern "C" fn(context: usize, subject: u64, answer: *mut c_void) -> u32;
 
 impl HostCalls {
-    fn ask(&self, call: *const c_void, subject: u64, count: u32, answer: &mut Vec<u8>) -> Result<(), Fault> {
+    fn ask(&self, call: *const c_void, subject: u64, answer: &mut Vec<u8>) -> Result<(), Fault> {
         // SAFETY: only the caller makes a `HostCalls`, from functions of this type that outlast the export's call.
         let done = unsafe {
-            std::mem::transmute::<*const c_void, Call>(call)(self.context, subject, count, (&raw mut *answer).cast())
+            std::mem::transmute::<*const c_void, Call>(call)(self.context, subject, (&raw mut *answer).cast())
         };
         if done == 0 { Err(Fault::Host) } else { Ok(()) }
     }
 }
 
 impl Host for HostCalls {
-    fn write_cells(&mut self, block: u32, row: u32, count: u32, wire: &mut Vec<u8>) -> Result<(), Fault> {
-        self.ask(self.cells, u64::from(block) << 32 | u64::from(row), count, wire)
-    }
-
     fn tag(&mut self, key: Key) -> Result<Vec<u16>, Fault> {
         let mut answer = Vec::new();
-        self.ask(self.tag, host::key_bits(key), 0, &mut answer).map(|()| units(&answer).collect())
+        self.ask(self.tag, host::key_bits(key), &mut answer).map(|()| units(&answer).collect())
     }
 
     fn resources(&mut self) -> Result<Vec<ComponentType>, Fault> {
         let mut answer = Vec::new();
-        self.ask(self.resources, 0, 0, &mut answer)?;
+        self.ask(self.resources, 0, &mut answer)?;
         Ok(answer.as_chunks().0.iter().map(|&token| super::component_type(u32::from_le_bytes(token))).collect())
     }
 
     fn write_resource(&mut self, ty: ComponentType, wire: &mut Vec<u8>) -> Result<(), Fault> {
-        self.ask(self.resource, host::type_token(ty).into(), 0, wire)
-    }
-
-    fn write_objects(&mut self, wire: &mut Vec<u8>) -> Result<(), Fault> {
-        self.ask(self.objects, wire.len() as u64, 0, wire)
+        self.ask(self.resource, host::type_token(ty).into(), wire)
     }
 }
 

@@ -40,4 +40,4 @@ internal sealed class Sign
 internal record struct Weather(float Gravity, float Drag, Vector3 Wind);
 
 /// <summary>The resource that says how the park runs.</summary>
-internal record struct Playback(bool Paused, float Speed, int Particles);
+internal record struct Playback(float Speed, int Particles);

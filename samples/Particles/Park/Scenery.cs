@@ -11,7 +11,7 @@ internal static class Scenery
     {
         world.Share<Pace>();
         world.SetResource(new Weather(Gravity: 9.81f, Drag: 0.02f, Wind: new Vector3(1.5f, 0, 0)));
-        world.SetResource(new Playback(Paused: false, Speed: 1, particles));
+        world.SetResource(new Playback(Speed: 1, particles));
 
         Entity fountains = Spawn(world, "Fountains");
         Entity[] nozzles =

@@ -20,7 +20,9 @@ internal static class Schedule
         world.AddSystem("Stroll", Phase.Update, world.Stream<Position, Visitor, Pace>())
             .For((in SystemContext context, ref Position position, ref Visitor visitor, in Pace pace) =>
             {
-                Vector3 way = visitor.Goal.TryRead(out Position goal) ? goal.Value - position.Value : Vector3.Zero;
+                Vector3 way = visitor.Goal.Alive && visitor.Goal.TryRead(out Position goal)
+                    ? goal.Value - position.Value
+                    : Vector3.Zero;
                 if (way.Length() > 2)
                 {
                     position.Value += Vector3.Normalize(way) * (pace.MetresPerSecond * context.Time.Delta);

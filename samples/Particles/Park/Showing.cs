@@ -29,16 +29,8 @@ internal static class Showing
         var clock = Stopwatch.StartNew();
         for (TimeSpan due = s_frame; ; due += s_frame)
         {
-            Playback playback = world.ReadResource<Playback>();
-            if (playback.Paused)
-            {
-                explorer.Poll();
-            }
-            else
-            {
-                world.Progress(s_frame.TotalSeconds * (playback.Speed > 0 ? Math.Min(playback.Speed, 100) : 0));
-            }
-
+            float speed = world.ReadResource<Playback>().Speed;
+            world.Progress(s_frame.TotalSeconds * (speed > 0 ? Math.Min(speed, 100) : 0));
             TimeSpan now = clock.Elapsed;
             due = due > now ? due : now;
             Thread.Sleep(due - now);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use xshell::Cmd;
@@ -10,6 +10,17 @@ use xshell::Cmd;
 /// How many of a suite's failed tests the closing lines name, and how many lines each one gets.
 const NAMED_FAILURES: usize = 5;
 const LINES_PER_FAILURE: usize = 6;
+
+/// A test runner that has been started. Its output waits in a pipe until a tally reads it.
+pub struct Running(Child);
+
+impl Running {
+    /// Starts `cargo test`, `dotnet test` or Node.js's tests.
+    pub fn start(runner: Cmd) -> Result<Self> {
+        eprintln!("$ {runner}");
+        Ok(Self(Command::from(runner).stdout(Stdio::piped()).spawn()?))
+    }
+}
 
 /// The counts so far. It displays as the closing lines of a test run.
 #[derive(Default)]
@@ -55,23 +66,24 @@ impl Tally {
         }
     }
 
-    /// Runs `cargo test`, `dotnet test` or Node.js's tests, showing its output and counting its tests.
-    ///
-    /// A runner that crashes, does not build or finds no test counts as one failure.
+    /// Starts a runner, and counts it as [`Tally::finish_suite`] does.
     pub fn run_suite(&mut self, name: &str, runner: Cmd) {
+        self.finish_suite(name, Running::start(runner));
+    }
+
+    /// Shows a runner's output and counts its tests. One that crashes, does not build or finds no test is one failure.
+    pub fn finish_suite(&mut self, name: &str, runner: Result<Running>) {
         let failed_before = self.failed;
         let mut excerpt = Excerpt::default();
-        match self.follow(runner, &mut excerpt) {
+        match runner.and_then(|runner| self.follow(runner, &mut excerpt)) {
             _ if self.failed > failed_before => self.failures.push(format!("{name}: see above{}", excerpt.text)),
             Err(error) => self.fail(name, &error),
             Ok(()) => {}
         }
     }
 
-    fn follow(&mut self, runner: Cmd, excerpt: &mut Excerpt) -> Result<()> {
-        eprintln!("$ {runner}");
+    fn follow(&mut self, Running(mut child): Running, excerpt: &mut Excerpt) -> Result<()> {
         let passed_before = self.passed;
-        let mut child = Command::from(runner).stdout(Stdio::piped()).spawn()?;
         for line in BufReader::new(child.stdout.take().context("the runner has no output")?).split(b'\n') {
             let line = line?;
             let line = String::from_utf8_lossy(&line);

@@ -1,116 +1,186 @@
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using Ferrecs.Reflection;
-using Ferrecs.Systems;
+using Ferrecs.Reflection.Codecs;
 
 namespace Ferrecs.Explorer;
 
-/// <summary>Applies the writes that the core has checked, by the calls that a program would make.</summary>
-internal static unsafe class Edits
+/// <summary>
+/// Changes parts of a value in place, so that its objects stay the same and all else keeps its value.
+/// </summary>
+/// <remarks>
+/// SAFETY: each place goes with the codec of the type that is stored there. The core has checked each path against the
+/// same codecs, so only what depends on the value is checked here: nulls, lengths and keys.
+/// </remarks>
+internal sealed unsafe class Edits : ICollectionVisitor
 {
-    /// <summary>
-    /// Runs constructors and observers, so call it outside the guard. What they throw goes to the write's client.
-    /// </summary>
-    public static void ApplyAndReport(WorldCore world, in NativeWrite write)
+    private readonly List<(int Position, Graph Key)> _path = [];
+    private readonly Graph _value;
+    private bool _writes;
+
+    /// <summary>Reads one edit of a <c>Task::Edit</c>.</summary>
+    private Edits(ref WireReader reader)
     {
-        (Entity spawned, string? failure) = (default, null);
-        try
+        for (int steps = reader.Number(); steps > 0; steps--)
         {
-            spawned = Apply(world, write);
-        }
-        catch (Exception thrown)
-        {
-            failure = Describe(thrown);
+            _path.Add((reader.Number(), Graph.Next(ref reader)));
         }
 
-        using WorldAccess access = world.Enter();
-        access.ExplorerFinish((nint)write.pending, spawned, failure);
+        _value = Graph.Next(ref reader);
     }
 
-    /// <summary>Gives the new entity, if there is one.</summary>
-    private static Entity Apply(WorldCore world, in NativeWrite write)
+    /// <summary>Follows the rest of the path from a collection, which takes the step with this number.</summary>
+    private delegate void Descent(object collection, ValueCodec codec, int step);
+
+    /// <summary>Applies all the edits in some native bytes, or none if a path leads nowhere.</summary>
+    public static void Apply(Place place, nint bytes, int length)
     {
-        (var entity, var match) = (new Entity(write.entity), new Match(write.key));
-        switch ((WriteKind)write.kind)
+        var reader = new WireReader(new ReadOnlySpan<byte>((void*)bytes, length));
+        var edits = new Edits[reader.Number()];
+        for (int n = 0; n < edits.Length; n++)
         {
-            case WriteKind.Spawn:
-                // SAFETY: the data is the name, and stays until the write is finished.
-                return Spawn(world, write.data == 0
-                    ? null
-                    : new string((char*)write.data, 0, (int)write.length / sizeof(char)), parent: entity);
-            case WriteKind.Despawn:
-                entity.Despawn();
+            edits[n] = new Edits(ref reader);
+        }
+
+        (ValueCodec codec, Array value) = (SchemaTable.CodecOf(place.Type), place.Fetch());
+        object? before = value.GetValue(0);
+        foreach (bool writes in (ReadOnlySpan<bool>)[false, true])
+        {
+            foreach (Edits edit in edits)
+            {
+                edit._writes = writes;
+                edit.Follow(codec, ref FirstOf(value), 0);
+            }
+        }
+
+        // A behavior cannot be added twice. For any other value, this is what tells observers and change filters.
+        if (!place.Type.IsBehavior || before != value.GetValue(0))
+        {
+            place.Store(value);
+        }
+    }
+
+    object ICollectionVisitor.List<T>() => (Descent)((list, codec, step) =>
+        FollowElement(CollectionsMarshal.AsSpan((List<T>)list), codec, step));
+
+    object ICollectionVisitor.Queue<T>() =>
+        Refilling<Queue<T>, T>(static queue => queue.Clear(), static (queue, all) => Array.ForEach(all, queue.Enqueue));
+
+    object ICollectionVisitor.Stack<T>() => Refilling<Stack<T>, T>(static stack => stack.Clear(), static (stack, all) =>
+    {
+        Array.Reverse(all);
+        Array.ForEach(all, stack.Push);
+    });
+
+    object ICollectionVisitor.Set<T>() =>
+        Refilling<HashSet<T>, T>(static set => set.Clear(), static (set, all) => set.UnionWith(all));
+
+    object ICollectionVisitor.Map<TKey, TValue>() => (Descent)((collection, codec, step) =>
+    {
+        (var map, TKey key) = ((Dictionary<TKey, TValue>)collection, default!);
+        _path[step].Key.ReadInto(codec.Key!, ref Unsafe.As<TKey, byte>(ref key));
+        ref TValue entry = ref CollectionsMarshal.GetValueRefOrNullRef(map, key);
+        Require(!Unsafe.IsNullRef(ref entry), codec, $"no longer has the key \"{key}\"");
+        Follow(codec.Element!, ref Unsafe.As<TValue, byte>(ref entry), step + 1);
+    });
+
+    private static ref byte FirstOf(Array array) => ref MemoryMarshal.GetArrayDataReference(array);
+
+    private static void Require(bool holds, ValueCodec codec, string otherwise)
+    {
+        if (!holds)
+        {
+            throw new MissingPartException($"The {codec.Name} {otherwise}, so nothing was changed. Read it again.");
+        }
+    }
+
+    private void Follow(ValueCodec codec, ref byte place, int step)
+    {
+        RuntimeHelpers.EnsureSufficientExecutionStack();
+        if (step == _path.Count)
+        {
+            if (_writes)
+            {
+                _value.ReadInto(codec, ref place);
+            }
+
+            return;
+        }
+
+        int position = _path[step].Position;
+        object? instance = codec.Type.IsValueType ? null : Unsafe.As<byte, object?>(ref place);
+        // A nullable starts with the flag that says whether it has a value.
+        Require(codec.Type.IsValueType ? codec.Kind != ValueKind.Nullable || place != 0 : instance is not null,
+            codec, "is null");
+        switch (codec.Kind)
+        {
+            case ValueKind.Struct or ValueKind.Object:
+                Follow(codec.Members[position].Codec, ref codec.Members[position].Locate(ref place), step + 1);
                 break;
-            case WriteKind.Set:
-                TypeOf(write).Write(entity, ValueOf(write), 0, match);
+            case ValueKind.Nullable:
+                Follow(codec.Element!, ref Unsafe.Add(ref place, codec.ValueOffset), step + 1);
                 break;
-            case WriteKind.Remove:
-                Changing.Remove(entity, TypeOf(write), match, default);
+            case ValueKind.FixedArray:
+                Follow(codec.Element!, ref Unsafe.Add(ref place, position * codec.Element!.Stride), step + 1);
                 break;
-            case WriteKind.SetResource:
-                Array value = ValueOf(write);
-                using (WorldAccess access = world.Enter())
+            case ValueKind.Surrogate:
+                Array surrogate = codec.ToSurrogate(ref place);
+                Follow(codec.Element!, ref FirstOf(surrogate), step + 1);
+                if (_writes)
                 {
-                    Resources.Of(world).Put(access, TypeOf(write), value, 0);
+                    codec.FromSurrogate(surrogate, ref place);
                 }
 
                 break;
-            case var kind:
-                SystemHandle? system = Scheduler.Of(world).HandleOf(write.number);
-                (system ?? throw new ObjectDisposedException(nameof(SystemHandle))).Enabled =
-                    kind == WriteKind.ResumeSystem;
+            case ValueKind.List when instance is Array array:
+                // The array may be one of a subclass, and Copy checks what goes back into it.
+                Require(position < array.Length, codec, "has become shorter");
+                Array element = codec.Element!.NewArray(1);
+                Array.Copy(array, position, element, 0, 1);
+                Follow(codec.Element, ref FirstOf(element), step + 1);
+                Array.Copy(element, 0, array, position, 1);
+                break;
+            default:
+                ((Descent)codec.Accept(this)!)(instance!, codec, step);
                 break;
         }
-
-        return default;
     }
 
-    private static Entity Spawn(WorldCore world, string? name, Entity parent)
+    private void FollowElement<T>(Span<T> elements, ValueCodec collection, int step)
     {
-        Entity entity = world.Facade.Spawn();
-        try
-        {
-            entity.Name = name;
-            return parent == default ? entity : entity.ChildOf(parent);
-        }
-        catch when (entity.Alive)
-        {
-            entity.Despawn();
-            throw;
-        }
+        Require(_path[step].Position < elements.Length, collection, "has become shorter");
+        Follow(collection.Element!, ref Unsafe.As<T, byte>(ref elements[_path[step].Position]), step + 1);
     }
 
-    private static ComponentType TypeOf(in NativeWrite write) =>
-        ComponentType.FromToken(write.number)
-            ?? throw new NotSupportedException("The component's type was registered from C. Change it there.");
-
-    /// <summary>An array that holds the write's value alone.</summary>
-    private static Array ValueOf(in NativeWrite write)
+    /// <summary>For a collection that gives no reference to an element.</summary>
+    private Descent Refilling<TCollection, T>(Action<TCollection> clear, Action<TCollection, T[]> fill)
+        where TCollection : IEnumerable<T> => (collection, codec, step) =>
     {
-        ComponentType type = TypeOf(write);
-        if (type.IsEmpty)
+        T[] all = [.. (TCollection)collection];
+        FollowElement<T>(all, codec, step);
+        if (_writes)
         {
-            return type.Allocate(1);
+            clear((TCollection)collection);
+            fill((TCollection)collection, all);
+        }
+    };
+
+    /// <summary>A graph within the task's bytes, which are native memory and so never move.</summary>
+    private readonly record struct Graph(nint First, int Length)
+    {
+        public static Graph Next(ref WireReader reader)
+        {
+            ReadOnlySpan<byte> bytes = reader.Take(reader.Number());
+            return new((nint)Unsafe.AsPointer(ref MemoryMarshal.GetReference(bytes)), bytes.Length);
         }
 
-        ValueCodec codec = SchemaTable.CodecOf(type);
-        Array values = codec.NewArray(1);
-        var objects = new ObjectReader(write.data, (int)write.length);
-        objects.Migrate();
-        WireReader reader = objects.First;
-        codec.Read(values, 0, 1, ref reader);
-        return values;
-    }
-
-    private static string Describe(Exception thrown)
-    {
-        string cause = $"The program threw {thrown.GetType().Name}, perhaps after the change was made";
-        try
+        public void ReadInto(ValueCodec codec, ref byte place)
         {
-            return $"{cause}: {thrown.Message}";
-        }
-        catch (Exception)
-        {
-            // Message is user code too.
-            return $"{cause}.";
+            var objects = new ObjectReader(First, Length);
+            objects.Migrate();
+            WireReader reader = objects.First;
+            codec.ReadAt(ref place, ref reader);
+            objects.Complete(default);
         }
     }
 }

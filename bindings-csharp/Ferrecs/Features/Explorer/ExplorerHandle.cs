@@ -32,43 +32,65 @@ internal sealed unsafe class ExplorerHandle : SafeHandle
 
     public Uri Address { get; }
 
-    /// <summary>Whether requests may be waiting.</summary>
+    /// <summary>Whether requests may be waiting, or the frames are paused.</summary>
     public bool IsAsked => Volatile.Read(ref _flag[0]) != 0;
 
     public override bool IsInvalid => handle == 0;
 
-    /// <summary>Answers reads until there is a write, whose <c>pending</c> is zero if there is none.</summary>
-    public NativeWrite Serve(WorldAccess access, nint schemas, in HostCalls calls, TimeSpan spent)
+    /// <summary>Answers reads until there is a task, whose <c>pending</c> is zero if there is none.</summary>
+    public NativeTask Serve(WorldAccess access, nint schemas, in HostCalls calls, TimeSpan spent)
     {
-        NativeWrite write = default;
-        bool held = false;
+        if (!TryHold())
+        {
+            return default;
+        }
+
         try
         {
-            DangerousAddRef(ref held);
             // The core raises it again if it leaves requests behind.
             Interlocked.Exchange(ref _flag[0], 0);
             // The world is unlocked, so this fails only by a panic, and then the request's client is told.
-            access.ExplorerServe(handle, schemas, calls, spent.TotalSeconds, out write);
+            access.ExplorerServe(handle, schemas, calls, spent.TotalSeconds, out NativeTask task);
             access.PostponeFlush();
-        }
-        catch (ObjectDisposedException)
-        {
-            // An observer or another thread has disposed the explorer, and its clients are gone.
+            return task;
         }
         finally
         {
-            if (held)
-            {
-                DangerousRelease();
-            }
+            DangerousRelease();
+        }
+    }
+
+    /// <summary>Whether a frame may run now. During a pause, that uses up a step.</summary>
+    public bool AdmitsFrame()
+    {
+        if (!TryHold())
+        {
+            return true;
         }
 
-        return write;
+        bool admits = Library.ExplorerAdmitsFrame(handle);
+        DangerousRelease();
+        return admits;
     }
 
     protected override bool ReleaseHandle()
     {
         Library.ExplorerFree(handle);
         return true;
+    }
+
+    private bool TryHold()
+    {
+        bool held = false;
+        try
+        {
+            DangerousAddRef(ref held);
+        }
+        catch (ObjectDisposedException)
+        {
+            // An observer or another thread has disposed the explorer, and its clients are gone.
+        }
+
+        return held;
     }
 }

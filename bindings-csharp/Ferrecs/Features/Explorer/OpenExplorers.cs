@@ -1,3 +1,5 @@
+using Ferrecs.Systems;
+
 namespace Ferrecs.Explorer;
 
 /// <summary>One world's explorers, which it serves before each frame and stops when it is disposed.</summary>
@@ -22,7 +24,16 @@ internal sealed class OpenExplorers(WorldCore world) : IFeature<OpenExplorers>
         _open = Array.FindAll(_open, other => other != explorer);
     }
 
-    public void OnFrameStart() => Array.ForEach(_open, static explorer => explorer.ServeIfAsked());
+    public void OnFrameStart()
+    {
+        foreach (WorldExplorer explorer in _open)
+        {
+            if (!explorer.ServeBeforeFrame())
+            {
+                Scheduler.Of(world).SkipsFrame = true;
+            }
+        }
+    }
 
     public void OnDisposing() => Array.ForEach(_open, static explorer => explorer.Dispose());
 }

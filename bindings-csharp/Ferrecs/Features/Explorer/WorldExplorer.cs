@@ -21,7 +21,7 @@ public sealed class WorldExplorer : IDisposable
     internal WorldExplorer(WorldCore world, ExplorerOptions options)
     {
         world.RefuseIfDisposed();
-        (_world, _host) = (world, new WorldHost(world, new ObjectWriter(runsUserCode: false)));
+        (_world, _host) = (world, new WorldHost(world));
         _native = new ExplorerHandle(options, world.Facade.Name);
         if (CollectibleContext is { } context)
         {
@@ -62,7 +62,7 @@ public sealed class WorldExplorer : IDisposable
             }
         }
 
-        ServeIfAsked();
+        Serve();
     }
 
     /// <summary>Closes every connection and frees the port. Doing so again does nothing.</summary>
@@ -85,13 +85,16 @@ public sealed class WorldExplorer : IDisposable
     /// <summary>The page's address.</summary>
     public override string ToString() => Address.ToString();
 
+    /// <summary>Answers the requests that wait. Gives false if the page has paused the frames.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal void ServeIfAsked()
+    internal bool ServeBeforeFrame() => !_native.IsAsked || ServeAndAdmit();
+
+    private bool ServeAndAdmit()
     {
-        if (_native.IsAsked)
-        {
-            Serve();
-        }
+        Serve();
+        using WorldAccess access = _world.Enter();
+        // A locked world must still refuse the frame.
+        return access.IsLocked() || _native.AdmitsFrame();
     }
 
     private void Serve()
@@ -103,22 +106,22 @@ public sealed class WorldExplorer : IDisposable
             nint schemas = SchemaTable.Sync();
             long now = Stopwatch.GetTimestamp();
             start = start == 0 ? now : start;
-            NativeWrite write;
+            NativeTask task;
             using (WorldAccess access = _world.Enter())
             {
-                write = access.IsLocked()
+                task = access.IsLocked()
                     ? default
                     : _native.Serve(access, schemas, WorldHost.CallsOf(ref host), Stopwatch.GetElapsedTime(start, now));
                 // The client has been told of a value that could not be read.
                 ThreadContext.TakeCaught();
             }
 
-            if (write.pending == 0)
+            if (task.pending == 0)
             {
                 return;
             }
 
-            Edits.ApplyAndReport(_world, write);
+            Tasks.DoAndReport(_world, task);
         }
     }
 

@@ -3,13 +3,13 @@ using System.Runtime.InteropServices;
 namespace Ferrecs.Reflection;
 
 /// <summary>Numbers the objects that a file's values refer to, and writes each once, after those values.</summary>
-/// <param name="runsUserCode">Whether surrogates and constructors may run, which they must not under the guard.</param>
-internal sealed class ObjectWriter(bool runsUserCode = true)
+/// <param name="isForLoad">Whether a load must be able to make the values again. Otherwise they are only shown.</param>
+internal sealed class ObjectWriter(bool isForLoad = true)
 {
     private readonly Dictionary<object, int> _numbers = new(ReferenceEqualityComparer.Instance);
     private readonly List<(object Value, ValueCodec Codec)> _objects = [];
 
-    public bool RunsUserCode => runsUserCode;
+    public bool IsForLoad => isForLoad;
 
     /// <summary>The sets and dictionaries whose own comparer a load gets from the constructor of their owner.</summary>
     public HashSet<object> KeepComparer { get; } = new(ReferenceEqualityComparer.Instance);
@@ -34,24 +34,19 @@ internal sealed class ObjectWriter(bool runsUserCode = true)
         return number;
     }
 
-    /// <summary>Completes a graph, of which <paramref name="sent"/> bytes have left the writer.</summary>
-    public void Finish(WireWriter writer, int sent = 0)
+    /// <summary>Completes a graph.</summary>
+    public void Finish(WireWriter writer)
     {
         List<ObjectEntry> entries = [];
         for (int next = 0; next < _objects.Count; next++)
         {
-            ((object value, ValueCodec codec), int start) = (_objects[next], checked(sent + writer.Length));
+            ((object value, ValueCodec codec), int start) = (_objects[next], writer.Length);
             int option = codec.WriteObject(value, writer);
-            entries.Add(new ObjectEntry(codec.Id, option, start, checked(sent + writer.Length), -1));
+            entries.Add(new ObjectEntry(codec.Id, option, start, writer.Length, -1));
         }
 
         writer.Bytes(MemoryMarshal.AsBytes(CollectionsMarshal.AsSpan(entries)));
         writer.Count(entries.Count);
-        Clear();
-    }
-
-    public void Clear()
-    {
         _numbers.Clear();
         _objects.Clear();
         KeepComparer.Clear();

@@ -25,7 +25,12 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// <summary>A value's bytes in memory, or -1 if it holds references.</summary>
     public int MemorySize => memorySize;
 
-    /// <summary>The same if those bytes are its wire form, or -1 if it holds references or surrogates.</summary>
+    /// <summary>The bytes from one element of an array of the type to the next.</summary>
+    public virtual int Stride => memorySize;
+
+    /// <summary>
+    /// The <see cref="MemorySize"/> if those bytes are the wire form, or -1 if it holds references or surrogates.
+    /// </summary>
     public int Size => _size != Unmeasured ? _size
         : _size = memorySize >= 0 && Conversions.AnyUnmanaged && HoldsSurrogate ? -1 : memorySize;
 
@@ -131,6 +136,12 @@ internal abstract class ValueCodec(Type type, int memorySize)
 
     public virtual void FillObject(object value, ref WireReader content) => ReadAt(ref DataOf(value), ref content);
 
+    /// <summary>An array that holds the surrogate of the value at a place.</summary>
+    public virtual Array ToSurrogate(ref byte place) => throw ObjectReader.Damaged();
+
+    /// <summary>Replaces the value at a place with the one that such an array stands for.</summary>
+    public virtual void FromSurrogate(Array surrogate, ref byte place) => throw ObjectReader.Damaged();
+
     /// <summary>Assigns the value at one place to another.</summary>
     public virtual void Copy(ref byte from, ref byte to) =>
         Unsafe.CopyBlockUnaligned(ref to, ref from, (uint)memorySize);
@@ -209,6 +220,8 @@ internal abstract class ValueCodec(Type type, int memorySize)
 internal abstract class ValueCodec<T>() : ValueCodec(
     typeof(T), RuntimeHelpers.IsReferenceOrContainsReferences<T>() ? -1 : Unsafe.SizeOf<T>())
 {
+    public sealed override int Stride => Unsafe.SizeOf<T>();
+
     public void Write(in T value, WireWriter writer) => WriteAt(ref PlaceOf(in value), writer);
 
     /// <summary>

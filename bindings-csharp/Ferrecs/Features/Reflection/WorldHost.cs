@@ -3,21 +3,14 @@ using System.Runtime.InteropServices;
 
 namespace Ferrecs.Reflection;
 
-/// <summary>Answers the core's tools about one world's managed values, tags and resources.</summary>
+/// <summary>Answers the core's tools about one world's tags and resources.</summary>
 /// <remarks>
 /// Call <see cref="SchemaTable.Sync"/> first. It serves one call at a time, and allocates nothing once warm.
 /// </remarks>
-internal sealed unsafe class WorldHost
+internal sealed unsafe class WorldHost(WorldCore world)
 {
-    /// <summary>How many cells are written before the core takes them, which keeps the buffer small.</summary>
-    private const int CellsPerPiece = 256;
-
-    private readonly WorldCore _world;
-    private readonly WireWriter _writer;
-    /// <param name="world">The world.</param>
-    /// <param name="objects">Takes the objects that values refer to, for a tool that asks for a graph.</param>
-    public WorldHost(WorldCore world, ObjectWriter? objects = null) =>
-        (_world, _writer) = (world, new WireWriter(objects));
+    private readonly WorldCore _world = world;
+    private readonly WireWriter _writer = new();
 
     /// <summary>The callbacks for one native call. <paramref name="local"/> is a variable that outlasts it.</summary>
     /// <remarks>
@@ -26,35 +19,19 @@ internal sealed unsafe class WorldHost
     public static HostCalls CallsOf(ref WorldHost local) => new()
     {
         context = (nuint)Unsafe.AsPointer(ref local),
-        cells = (nint)(delegate* unmanaged<nint, ulong, uint, nint, uint>)&OnCells,
-        tag = (nint)(delegate* unmanaged<nint, ulong, uint, nint, uint>)&OnTag,
-        resources = (nint)(delegate* unmanaged<nint, ulong, uint, nint, uint>)&OnResources,
-        resource = (nint)(delegate* unmanaged<nint, ulong, uint, nint, uint>)&OnResource,
-        objects = (nint)(delegate* unmanaged<nint, ulong, uint, nint, uint>)&OnObjects,
+        tag = (nint)(delegate* unmanaged<nint, ulong, nint, uint>)&OnTag,
+        resources = (nint)(delegate* unmanaged<nint, ulong, nint, uint>)&OnResources,
+        resource = (nint)(delegate* unmanaged<nint, ulong, nint, uint>)&OnResource,
     };
 
     [UnmanagedCallersOnly]
-    private static uint OnCells(nint self, ulong place, uint count, nint answer) =>
-        Serve(self, place, count, answer, static (host, place, count, answer) =>
-    {
-        uint block = (uint)(place >> 32);
-        ValueCodec codec = CodecOf(host._world.Heap.TypeOf(block));
-        for (int done = 0; done < count; done += CellsPerPiece)
-        {
-            host.Send(answer);
-            codec.Write(
-                host._world.Heap[block], (int)place + done, Math.Min(CellsPerPiece, (int)count - done), host._writer);
-        }
-    });
-
-    [UnmanagedCallersOnly]
-    private static uint OnTag(nint self, ulong key, uint count, nint answer) =>
-        Serve(self, key, count, answer, static (host, key, _, _) =>
+    private static uint OnTag(nint self, ulong key, nint answer) =>
+        Serve(self, key, answer, static (host, key) =>
         host._writer.Bytes(MemoryMarshal.AsBytes(((string)host._world.MatchOf(key).Linked!).AsSpan())));
 
     [UnmanagedCallersOnly]
-    private static uint OnResources(nint self, ulong subject, uint count, nint answer) =>
-        Serve(self, subject, count, answer, static (host, _, _, _) =>
+    private static uint OnResources(nint self, ulong subject, nint answer) =>
+        Serve(self, subject, answer, static (host, _) =>
     {
         for (int number = 0; number < host._world.Resources()?.NumberLimit; number++)
         {
@@ -66,8 +43,8 @@ internal sealed unsafe class WorldHost
     });
 
     [UnmanagedCallersOnly]
-    private static uint OnResource(nint self, ulong token, uint count, nint answer) =>
-        Serve(self, token, count, answer, static (host, token, _, _) =>
+    private static uint OnResource(nint self, ulong token, nint answer) =>
+        Serve(self, token, answer, static (host, token) =>
     {
         ComponentType type = ComponentType.FromToken((uint)token)!;
         IStrongBox box = host._world.Resources()?.BoxAt(type.Number)
@@ -75,27 +52,20 @@ internal sealed unsafe class WorldHost
         CodecOf(type).Write(box, host._writer);
     });
 
-    [UnmanagedCallersOnly]
-    private static uint OnObjects(nint self, ulong sent, uint count, nint answer) =>
-        Serve(self, sent, count, answer, static (host, sent, _, _) =>
-            host._writer.Objects!.Finish(host._writer, checked((int)sent)));
-
-    private static uint Serve(
-        nint self, ulong subject, uint count, nint answer, Action<WorldHost, ulong, uint, nint> write)
+    private static uint Serve(nint self, ulong subject, nint answer, Action<WorldHost, ulong> write)
     {
         // SAFETY: the context is the variable that `CallsOf` was given.
         WorldHost host = Unsafe.AsRef<WorldHost>((void*)self);
         try
         {
             host._writer.Clear();
-            write(host, subject, count, answer);
+            write(host, subject);
             host.Send(answer);
             return 1;
         }
         catch (Exception failure)
         {
             ThreadContext.Catch(failure);
-            host._writer.Objects?.Clear();
             return 0;
         }
     }
@@ -119,7 +89,5 @@ internal sealed unsafe class WorldHost
             throw new InsufficientMemoryException(
                 "No memory could be had for a copy of the world's values. Save fewer entities at once.");
         }
-
-        _writer.Clear();
     }
 }

@@ -19,6 +19,9 @@ internal sealed class Scheduler : IFeature<Scheduler>
 
     public Modules Modules { get; }
 
+    /// <summary>Set by a hook before a frame, to have that one left out.</summary>
+    public bool SkipsFrame { get; set; }
+
     public bool EndsWithWorld => true;
 
     public static Scheduler Create(WorldCore world) => new(world);

@@ -58,8 +58,13 @@ public partial class World
     public bool Progress(double seconds)
     {
         Scheduler scheduler = Scheduler.Of(Core);
+        scheduler.SkipsFrame = false;
         Core.Features.Notify(static hooks => hooks.OnFrameStart());
-        scheduler.Run(uint.MaxValue, uint.MaxValue, seconds);
+        if (!scheduler.SkipsFrame)
+        {
+            scheduler.Run(uint.MaxValue, uint.MaxValue, seconds);
+        }
+
         return Scheduler.TimeOf(Core).quit == 0;
     }
 

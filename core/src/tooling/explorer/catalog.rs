@@ -46,6 +46,7 @@ fn write_type(writer: &mut Writer, ty: &Type) {
     write_fields(writer, ty.fields());
     match &ty.kind {
         &Kind::Nullable(element, _) | &Kind::List(element) => writer.member("element", element),
+        &Kind::Surrogate { value, .. } => writer.member("element", value),
         &Kind::FixedArray(element, length) => writer.member("element", element).member("length", length),
         &Kind::Map(key, element) => writer.member("key", key).member("element", element),
         Kind::Enum(scalar, names) => writer.member(

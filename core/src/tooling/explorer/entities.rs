@@ -1,12 +1,13 @@
 //! An entity as an item of a list, and with all that it has.
 
-use super::reply::Reply;
-use super::route::Page;
+use super::pending::Place;
+use super::reply::{Answer, Reply};
+use super::route::{Handle, Page};
 use super::view::{View, is_visible};
 use super::writer::{Json, Writer, array, object};
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
-use crate::tooling::{self, Schemas};
+use crate::tooling::Schemas;
 use crate::world::World;
 
 fn write_item(writer: &mut Writer, world: &World, entity: Entity) {
@@ -40,8 +41,14 @@ impl View<'_> {
         Reply::of(array(entities.into_iter().map(|entity| item(self.world, entity)))).out_of(total)
     }
 
+    pub fn children(&self, parent: Handle, page: Page, located: Option<Handle>) -> Answer {
+        let (parent, located) = (self.entity(parent)?, located.and_then(|handle| self.entity(handle).ok()));
+        let position = located.and_then(|located| self.world.children(parent).position(|child| child == located));
+        Ok(self.list(page.cut(self.world.children(parent))).locating(position))
+    }
+
     pub fn details(&mut self, entity: Entity, page: Page) -> Reply {
-        let (world, schemas) = (self.world, self.schemas);
+        let world = self.world;
         let (children, total) = page.cut(world.children(entity));
         let details = object(|writer| {
             write_item(writer, world, entity);
@@ -57,9 +64,7 @@ impl View<'_> {
                 writer
                     .optional("inherited", (holder != entity).then_some(true))
                     .optional("off", is_off.then_some(true));
-                self.write_value(writer, id.ty, |host, wire| {
-                    tooling::write_component(world, schemas, host, holder, id, wire)
-                });
+                self.write_value_at(writer, Place::Component(holder, id));
             });
         });
         Reply::of(details).out_of(total)

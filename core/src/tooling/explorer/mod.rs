@@ -1,14 +1,17 @@
 //! The explorer: an HTTP server through which a browser looks into a running world.
 //!
 //! A thread of its own reads, guards and queues the requests, and never touches the world or its host. The world's
-//! owner answers them in [`Explorer::serve`]. A write may run user code, so it is checked there and handed back as a
-//! [`PendingWrite`], for the owner to apply and report on.
+//! owner answers them in [`Explorer::serve`]. What may run user code, as a write or a surrogate does, is checked
+//! there and handed back as a [`Task`], for the owner to do and report on.
 
 mod catalog;
+mod edits;
 mod entities;
 mod guards;
 mod overview;
 mod page;
+mod pause;
+mod pending;
 mod queue;
 mod reply;
 mod route;
@@ -22,18 +25,22 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-pub use writes::{PendingWrite, Write};
+pub use pending::{Outcome, Pending, Place, Task};
 
 use super::{Fault, Host, Schemas};
 use crate::error::Error;
 use crate::world::World;
+use pause::Pause;
 use queue::Queue;
+use reply::Reply;
 use route::Route;
 use server::Server;
 use view::View;
 
 /// No request is begun once a poll has taken this long.
 const BUDGET: Duration = Duration::from_millis(4);
+/// A search stops this much earlier, which leaves time for its last block and its reply.
+const SEARCH_MARGIN: Duration = Duration::from_micros(500);
 
 /// Where an explorer listens, and what it allows.
 #[derive(Clone)]
@@ -81,6 +88,7 @@ pub struct Explorer {
     server: Server,
     queue: Arc<Queue>,
     options: Options,
+    pause: Pause,
     /// In milliseconds since 1970. By this the page notices that the program was restarted, and ids mean other things.
     started: u64,
 }
@@ -88,15 +96,15 @@ pub struct Explorer {
 impl Explorer {
     /// Starts listening. Bad options give [`Fault::Format`], and an address that cannot be had [`Fault::Io`].
     ///
-    /// `wake` is called, on any thread and never after the drop, when requests wait for [`serve`](Self::serve). It
-    /// should only raise a flag, which the world's owner lowers before serving.
+    /// `wake` is called, on any thread and never after the drop, when requests wait for [`serve`](Self::serve), and
+    /// throughout a pause. It should only raise a flag, which the world's owner lowers before serving.
     pub fn start(options: Options, wake: impl Fn() + Send + Sync + 'static) -> Result<Self, Fault> {
         let (address, queue) = (options.check()?, Arc::new(Queue::new(wake)));
-        let server = Server::start(address, &options, Arc::clone(&queue)).map_err(|error| {
+        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let server = Server::start(address, &options, Arc::clone(&queue), started).map_err(|error| {
             Fault::Io(format!("The explorer cannot listen on {address}: {error}. Choose another Port, or 0 for any."))
         })?;
-        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
-        Ok(Self { server, queue, options, started })
+        Ok(Self { server, queue, options, pause: Pause::default(), started })
     }
 
     /// The URL of the page, for a browser on this machine.
@@ -108,8 +116,13 @@ impl Explorer {
         format!("http://{address}/")
     }
 
-    /// Answers requests until none waits, the poll's time is up, or one is a valid write. After that write has been
-    /// applied and finished, call this again with the time `spent` in the poll so far.
+    /// Whether the frame that is about to begin may run. It need only be asked if the flag was up before the poll.
+    pub fn admits_frame(&self) -> bool {
+        self.pause.admits_frame()
+    }
+
+    /// Answers requests until none waits, the poll's time is up, or one needs the world's owner. After that task has
+    /// been done and finished, call this again with the time `spent` in the poll so far.
     ///
     /// It fails only for a locked world. Whatever else goes wrong is told to the client.
     pub fn serve(
@@ -118,24 +131,42 @@ impl Explorer {
         schemas: &Schemas,
         host: &mut dyn Host,
         spent: Duration,
-    ) -> Result<Option<PendingWrite>, Fault> {
+    ) -> Result<Option<Pending>, Fault> {
         // What is left over must not wait for the next request to arrive.
-        let _reminder = self.queue.remind_on_drop();
+        let _reminder = self.queue.remind_on_drop(|| self.pause.is_on());
         if world.is_locked() {
             return Err(Error::Locked.into());
         }
-        let (began, mut view) = (Instant::now(), View { world, schemas, host });
-        let mut spent_now = spent;
-        while let Some((route, responder)) = (spent_now < BUDGET).then(|| self.queue.take()).flatten() {
+        let (deadline, mut view) = (Instant::now() + BUDGET.saturating_sub(spent), View { world, schemas, host });
+        let mut has_time = spent < BUDGET;
+        while let Some((route, responder)) = has_time.then(|| self.queue.take()).flatten() {
+            let pending = |task, reply, responder| Ok(Some(Pending { task, reply, responder }));
             let answer = match route {
-                Route::Read(read) => view.read(read, self),
+                Route::Read(read) => match view.read(read, self) {
+                    Ok(reply) if !reply.gaps().is_empty() => {
+                        return pending(Task::Read(reply.gaps()), reply, responder);
+                    }
+                    answer => answer,
+                },
+                Route::Search(mut search) => match view.search(&mut search, deadline - SEARCH_MARGIN).transpose() {
+                    Some(answer) => answer,
+                    None => {
+                        self.queue.put_back(Route::Search(search), responder);
+                        break;
+                    }
+                },
+                Route::Scene => return pending(Task::Save, Reply::empty(), responder),
                 Route::Change(change) => match view.check(change) {
-                    Ok(write) => return Ok(Some(PendingWrite::new(write, responder))),
+                    Ok(task) => return pending(task, Reply::empty(), responder),
                     Err(refusal) => Err(refusal),
                 },
+                Route::Playback(playback) => {
+                    self.pause.apply(playback);
+                    Ok(Reply::empty())
+                }
             };
             responder.send(answer.map(|reply| reply.in_frame(world.runtime.clock.frame)));
-            spent_now = spent + began.elapsed();
+            has_time = Instant::now() < deadline;
         }
         Ok(None)
     }

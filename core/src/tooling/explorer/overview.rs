@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Explorer;
 use super::entities::write_identity;
+use super::pending::Place;
 use super::reply::{Answer, Refusal, Reply};
 use super::route::Page;
 use super::view::{View, explain, is_visible};
@@ -34,6 +35,7 @@ impl View<'_> {
                 .member("name", explorer.options.name.as_str())
                 .member("started", explorer.started)
                 .member("frame", self.world.runtime.clock.frame)
+                .member("paused", explorer.pause.is_on())
                 .member("entities", self.world.len())
                 .member("archetypes", self.world.archetype_count())
                 .member("allowWrites", explorer.options.allow_writes);
@@ -66,7 +68,7 @@ impl View<'_> {
         let (named, total) = page.cut(named.into_iter());
         let resources = objects(named, |writer, (name, ty)| {
             writer.member("id", ty.0).member("name", name);
-            self.write_value(writer, ty, |host, wire| host.write_resource(ty, wire));
+            self.write_value_at(writer, Place::Resource(ty));
         });
         Ok(Reply::of(resources).out_of(total))
     }

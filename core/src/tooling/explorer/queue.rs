@@ -1,7 +1,8 @@
 //! The requests that wait for the world's thread.
 //!
-//! Invariant: a request leaves the queue once, under its lock. Either the world takes it, or its connection
-//! withdraws it, so one that was refused as late is never applied. A connection has at most one request here.
+//! Invariant: a request leaves the queue under its lock. Either the world takes it, or its connection withdraws it,
+//! so one that was refused as late is never applied. Only an unfinished search comes back. A connection has at most
+//! one request here.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -18,17 +19,20 @@ use super::route::Route;
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// The way back to one request's connection.
-pub(super) struct Responder(oneshot::Sender<Answer>);
+pub(super) struct Responder {
+    ticket: u64,
+    sender: oneshot::Sender<Answer>,
+}
 
 impl Responder {
     pub fn send(self, answer: Answer) {
         // The client may have left.
-        _ = self.0.send(answer);
+        _ = self.sender.send(answer);
     }
 }
 
 pub(super) struct Queue {
-    waiting: Mutex<VecDeque<(u64, Route, Responder)>>,
+    waiting: Mutex<VecDeque<(Route, Responder)>>,
     issued: AtomicU64,
     wake: Box<dyn Fn() + Send + Sync>,
 }
@@ -46,14 +50,14 @@ impl Queue {
         Self { waiting: Mutex::default(), issued: AtomicU64::new(0), wake: Box::new(wake) }
     }
 
-    fn waiting(&self) -> MutexGuard<'_, VecDeque<(u64, Route, Responder)>> {
+    fn waiting(&self) -> MutexGuard<'_, VecDeque<(Route, Responder)>> {
         self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Queues a request and waits for its answer. Dropping the future, as a closed connection does, withdraws it.
     pub async fn ask(&self, route: Route) -> Answer {
         let (ticket, (sender, mut receiver)) = (self.issued.fetch_add(1, Ordering::Relaxed), oneshot::channel());
-        self.waiting().push_back((ticket, route, Responder(sender)));
+        self.waiting().push_back((route, Responder { ticket, sender }));
         let _withdrawal = OnDrop(|| _ = self.withdraw(ticket));
         (self.wake)();
         let answer = match tokio::time::timeout(PATIENCE, &mut receiver).await {
@@ -70,7 +74,7 @@ impl Queue {
 
     fn withdraw(&self, ticket: u64) -> bool {
         let mut waiting = self.waiting();
-        waiting.iter().position(|request| request.0 == ticket).and_then(|place| waiting.remove(place)).is_some()
+        waiting.iter().position(|request| request.1.ticket == ticket).and_then(|place| waiting.remove(place)).is_some()
     }
 
     pub fn len(&self) -> usize {
@@ -79,13 +83,20 @@ impl Queue {
 
     /// The oldest request.
     pub fn take(&self) -> Option<(Route, Responder)> {
-        self.waiting().pop_front().map(|(_, route, responder)| (route, responder))
+        self.waiting().pop_front()
     }
 
-    /// Wakes the world's owner again if requests still wait when the result is dropped.
-    pub fn remind_on_drop(&self) -> impl Sized {
-        OnDrop(|| {
-            if !self.waiting().is_empty() {
+    /// Has a request that is unfinished wait behind the others, unless its client has left.
+    pub fn put_back(&self, route: Route, responder: Responder) {
+        if !responder.sender.is_closed() {
+            self.waiting().push_back((route, responder));
+        }
+    }
+
+    /// When the result is dropped, wakes the world's owner again if requests still wait, or if `is_needed` says so.
+    pub fn remind_on_drop(&self, is_needed: impl Fn() -> bool) -> impl Sized {
+        OnDrop(move || {
+            if is_needed() || !self.waiting().is_empty() {
                 (self.wake)();
             }
         })

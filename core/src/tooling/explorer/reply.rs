@@ -5,6 +5,7 @@ use hyper::body::Bytes;
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper::{Response, StatusCode};
 
+use super::pending::Place;
 use super::writer::{Json, Writer};
 
 /// Lets the page load only its own files, and makes the browser refuse every string that it would parse as markup.
@@ -13,11 +14,13 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 pub(super) type Answer = Result<Reply, Refusal>;
 
-pub(super) struct Reply(Response<Full<Bytes>>);
+#[derive(Default)]
+pub(super) struct Reply(Response<Writer>);
 
 impl Reply {
-    pub fn new(media_type: &'static str, body: impl Into<Bytes>) -> Self {
-        Self(Response::new(Full::new(body.into()))).with(header::CONTENT_TYPE, HeaderValue::from_static(media_type))
+    pub fn new(media_type: &'static str, body: impl Into<Vec<u8>>) -> Self {
+        let body = Writer { bytes: body.into(), gaps: Vec::new() };
+        Self(Response::new(body)).with(header::CONTENT_TYPE, HeaderValue::from_static(media_type))
     }
 
     pub fn json(body: Vec<u8>) -> Self {
@@ -25,13 +28,31 @@ impl Reply {
     }
 
     pub fn of(value: impl Json) -> Self {
-        let mut writer = Writer::default();
-        value.write(&mut writer);
-        Self::json(writer.bytes)
+        let mut reply = Self::json(Vec::new());
+        value.write(reply.0.body_mut());
+        reply
     }
 
     pub fn empty() -> Self {
-        Self(Response::default()).status(StatusCode::NO_CONTENT)
+        Self::default().status(StatusCode::NO_CONTENT)
+    }
+
+    /// The values that it still lacks.
+    pub fn gaps(&self) -> Vec<Place> {
+        self.0.body().gaps.iter().map(|&(_, place)| place).collect()
+    }
+
+    /// Has `write` put one of `values` into each gap.
+    pub fn filled<T>(self, values: Vec<T>, mut write: impl FnMut(&mut Writer, Place, T)) -> Self {
+        Self(self.0.map(|Writer { bytes, gaps }| {
+            let (mut whole, mut copied) = (Writer::default(), 0);
+            for ((at, place), value) in gaps.into_iter().zip(values) {
+                whole.bytes.extend(&bytes[std::mem::replace(&mut copied, at)..at]);
+                write(&mut whole, place, value);
+            }
+            whole.bytes.extend(&bytes[copied..]);
+            whole
+        }))
     }
 
     pub fn status(mut self, status: StatusCode) -> Self {
@@ -42,6 +63,11 @@ impl Reply {
     /// Says how long the list is that this is a page of.
     pub fn out_of(self, total: usize) -> Self {
         self.with(HeaderName::from_static("x-total-count"), total.into())
+    }
+
+    /// Says where in the whole list the entity is that the client is looking for, if it is in it.
+    pub fn locating(self, position: Option<usize>) -> Self {
+        position.into_iter().fold(self, |reply, at| reply.with(HeaderName::from_static("x-position"), at.into()))
     }
 
     /// Says that the server runs, and how many requests wait for the world.
@@ -66,7 +92,9 @@ impl Reply {
             (header::REFERRER_POLICY, "same-origin"),
             (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
         ];
-        fixed.into_iter().fold(self, |reply, (name, value)| reply.with(name, HeaderValue::from_static(value))).0
+        let reply =
+            fixed.into_iter().fold(self, |reply, (name, value)| reply.with(name, HeaderValue::from_static(value)));
+        reply.0.map(|body| Full::new(body.bytes.into()))
     }
 }
 

@@ -6,7 +6,9 @@ use std::str::FromStr;
 use hyper::http::request::Parts;
 use hyper::{Method, StatusCode, header};
 
+use super::pause::Playback;
 use super::reply::Refusal;
+use super::search::Search;
 use crate::tooling::json;
 
 const DEFAULT_LIMIT: usize = 200;
@@ -15,16 +17,18 @@ const MAX_TERMS: usize = 32;
 
 pub(super) enum Route {
     Read(Read),
+    Search(Search),
+    Scene,
     Change(Change),
+    Playback(Playback),
 }
 
 pub(super) enum Read {
     Schema,
     Stats,
-    Scene,
-    Entities(Filter, Page),
     Entity(Handle, Page),
-    Children(Handle, Page),
+    /// Perhaps with a child whose position is wanted.
+    Children(Handle, Page, Option<Handle>),
     Systems(Page),
     Resources(Page),
     Archetypes(Page),
@@ -33,10 +37,20 @@ pub(super) enum Read {
 pub(super) enum Change {
     Spawn { name: Option<String>, parent: Option<Handle> },
     Despawn(Handle),
-    Set(ComponentPath, String),
+    Set(ComponentPath, NewValue),
     Remove(ComponentPath),
-    SetResource(u32, String),
+    SetResource(u32, NewValue),
     EnableSystem(u32, bool),
+}
+
+/// The JSON of a write.
+pub(super) enum NewValue {
+    /// A whole value, whose entities must be alive and whose enums must have names.
+    Typed(String),
+    /// A whole value as the explorer has shown it, whatever it holds.
+    Verbatim(String),
+    /// New values for some of its parts.
+    Edits(String),
 }
 
 /// An entity as a client names it: `index`, or `index:generation`. As in all texts, indices count from 1.
@@ -53,10 +67,11 @@ pub(super) struct ComponentPath {
     pub target: Option<Handle>,
 }
 
-/// With neither part, it stands for the roots.
+/// With no part, it stands for the roots.
 pub(super) struct Filter {
     pub name: Option<String>,
     pub with: Vec<u32>,
+    pub archetype: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -66,15 +81,15 @@ pub(super) struct Page {
 }
 
 impl Page {
-    pub fn of<I: Iterator>(self, items: I) -> impl Iterator<Item = I::Item> {
-        items.skip(self.offset).take(self.limit)
+    pub fn contains(self, position: usize) -> bool {
+        position.checked_sub(self.offset).is_some_and(|place| place < self.limit)
     }
 
     /// The page's items and the number of all, in one pass.
     pub fn cut<T>(self, items: impl Iterator<Item = T>) -> (Vec<T>, usize) {
         let (mut kept, mut total) = (Vec::new(), 0usize);
         items.for_each(|item| {
-            if total.checked_sub(self.offset).is_some_and(|place| place < self.limit) {
+            if self.contains(total) {
                 kept.push(item);
             }
             total += 1;
@@ -123,7 +138,12 @@ impl Query {
         if with.len() > MAX_TERMS {
             return Err(Refusal::bad(format!("with lists more than {MAX_TERMS} components. List fewer.")));
         }
-        Ok(Filter { name: self.get("name").map(str::to_owned), with })
+        let archetype = self.get("archetype").map(|id| number(id, "archetype")).transpose()?;
+        Ok(Filter { name: self.get("name").map(str::to_owned), with, archetype })
+    }
+
+    fn handle(&self, name: &str) -> Result<Option<Handle>, Refusal> {
+        self.get(name).map(|text| handle(text, None)).transpose()
     }
 }
 
@@ -145,6 +165,10 @@ impl Members {
         value.ok_or_else(|| Refusal::bad(format!("The body has no {name}. Send {{\"{name}\": ...}}.")))
     }
 
+    fn flag(body: &[u8], name: &str) -> Result<bool, Refusal> {
+        Self::only(body, name)?.parse().map_err(|_| Refusal::bad(format!("{name} is no boolean. Send true or false.")))
+    }
+
     fn given(&self, name: &str) -> Option<&json::Member> {
         self.0.get(name).filter(|member| member.json != "null")
     }
@@ -158,12 +182,21 @@ fn spawn(body: &[u8]) -> Result<Change, Refusal> {
     Ok(Change::Spawn { name, parent })
 }
 
-pub(super) fn parse(request: &Parts, body: &[u8]) -> Result<Route, Refusal> {
+/// `started` tells this run of the program from others, in which the same numbers mean other things.
+pub(super) fn parse(request: &Parts, body: &[u8], started: u64) -> Result<Route, Refusal> {
     let (method, path) = (&request.method, request.uri.path());
     let query =
         Query(form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()).into_owned().collect());
+    if query.get("started").is_some_and(|given| given.parse() != Ok(started)) {
+        let message = "The program has been restarted, and ids now mean other things. Load the page again.";
+        return Err(Refusal::new(StatusCode::PRECONDITION_FAILED, message));
+    }
     let entity = |index| handle(index, query.get("generation"));
-    let value = || Members::only(body, "value");
+    let value = || match *method {
+        Method::PATCH => Members::only(body, "edits").map(NewValue::Edits),
+        _ if query.get("verbatim") == Some("true") => Members::only(body, "value").map(NewValue::Verbatim),
+        _ => Members::only(body, "value").map(NewValue::Typed),
+    };
     let read = |allowed, read: &dyn Fn() -> Result<Read, Refusal>| {
         allow(method, allowed).and_then(|()| read()).map(Route::Read)
     };
@@ -172,32 +205,44 @@ pub(super) fn parse(request: &Parts, body: &[u8]) -> Result<Route, Refusal> {
         (&Method::POST, ["entities"]) => spawn(body)?,
         (&Method::DELETE, ["entities", index]) => Change::Despawn(entity(index)?),
         (_, ["entities", index, "components", id]) => {
-            allow(method, "PUT, DELETE")?;
-            let target = query.get("target").map(|target| handle(target, None)).transpose()?;
+            allow(method, "PUT, PATCH, DELETE")?;
+            let target = query.handle("target")?;
             let path = ComponentPath { entity: entity(index)?, ty: number(id, "The component's id")?, target };
-            if method == Method::PUT { Change::Set(path, value()?) } else { Change::Remove(path) }
+            if method == Method::DELETE { Change::Remove(path) } else { Change::Set(path, value()?) }
         }
         (_, ["resources", id]) => {
-            allow(method, "PUT")?;
+            allow(method, "PUT, PATCH")?;
             Change::SetResource(number(id, "The resource's id")?, value()?)
         }
         (_, ["systems", id]) => {
             allow(method, "PUT")?;
-            let enabled = Members::only(body, "enabled")?.parse();
-            let enabled = enabled.map_err(|_| Refusal::bad("enabled is no boolean. Send true or false."))?;
-            Change::EnableSystem(number(id, "The system's id")?, enabled)
+            Change::EnableSystem(number(id, "The system's id")?, Members::flag(body, "enabled")?)
         }
-        (_, ["entities"]) => return read("GET, HEAD, POST", &|| Ok(Read::Entities(query.filter()?, query.page()?))),
+        (_, ["playback"]) => {
+            allow(method, "PUT")?;
+            return Ok(Route::Playback(if Members::flag(body, "paused")? {
+                Playback::Pause
+            } else {
+                Playback::Resume
+            }));
+        }
+        (_, ["playback", "step"]) => return allow(method, "POST").map(|()| Route::Playback(Playback::Step)),
+        (_, ["entities"]) => {
+            allow(method, "GET, HEAD, POST")?;
+            return Ok(Route::Search(Search::new(query.filter()?, query.page()?, query.handle("locate")?)));
+        }
         (_, ["entities", index]) => {
             return read("GET, HEAD, DELETE", &|| Ok(Read::Entity(entity(index)?, query.page()?)));
         }
-        (_, ["entities", index, "children"]) => return get(&|| Ok(Read::Children(entity(index)?, query.page()?))),
+        (_, ["entities", index, "children"]) => {
+            return get(&|| Ok(Read::Children(entity(index)?, query.page()?, query.handle("locate")?)));
+        }
         (_, ["systems"]) => return get(&|| query.page().map(Read::Systems)),
         (_, ["resources"]) => return get(&|| query.page().map(Read::Resources)),
         (_, ["archetypes"]) => return get(&|| query.page().map(Read::Archetypes)),
         (_, ["schema"]) => return get(&|| Ok(Read::Schema)),
         (_, ["stats"]) => return get(&|| Ok(Read::Stats)),
-        (_, ["scene"]) => return get(&|| Ok(Read::Scene)),
+        (_, ["scene"]) => return allow(method, "GET, HEAD").map(|()| Route::Scene),
         _ => return Err(Refusal::missing(format!("There is no route {path}. The page is at /."))),
     };
     Ok(Route::Change(change))

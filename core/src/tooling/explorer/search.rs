@@ -1,20 +1,43 @@
-//! Finds the roots, or the entities with a name or components. Results go by index, so that pages keep still.
+//! Finds the roots, or the entities that pass a filter. Results go by index, so that pages keep still.
+//!
+//! A search that runs out of time goes on in the next poll. It keeps only an index meanwhile, so any change to the
+//! world is harmless.
 
-use super::reply::{Answer, Refusal};
-use super::route::{Filter, Page};
+use std::time::Instant;
+
+use super::reply::{Refusal, Reply};
+use super::route::{Filter, Handle, Page};
 use super::view::View;
-use crate::components::{AspectId, ComponentId, ComponentType, Key};
+use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
+use crate::storage::{NO_ARCHETYPE, flag};
 use crate::world::World;
 
-/// For each archetype, whether its entities have the type under any key, or inherit it.
-fn holders(world: &World, ty: ComponentType) -> (AspectId, Vec<bool>) {
-    let storage = &world.storage;
-    let holders = storage.archetypes.iter().map(|archetype| {
-        archetype.has(ComponentId { ty, key: Key::ANY })
-            || storage.provider(archetype, ComponentId::plain(ty)).is_some()
-    });
-    (storage.types.aspect(ty), holders.collect())
+/// How many indices are looked at between two readings of the clock.
+const BLOCK: usize = 1024;
+
+/// A search, and how far it has come.
+pub(super) struct Search {
+    filter: Filter,
+    page: Page,
+    /// The entity whose position among the results is wanted.
+    located: Option<Handle>,
+    position: Option<usize>,
+    next_index: usize,
+    found: Vec<Entity>,
+    total: usize,
+}
+
+impl Search {
+    pub fn new(filter: Filter, page: Page, located: Option<Handle>) -> Self {
+        Self { filter, page, located, position: None, next_index: 0, found: Vec::new(), total: 0 }
+    }
+}
+
+/// Whether a living entity has the type under any key, or inherits it.
+fn has(world: &World, entity: Entity, ty: ComponentType) -> bool {
+    let (storage, home) = (&world.storage, world.storage.home(entity, ty));
+    home.has(ComponentId { ty, key: Key::ANY }) || storage.provider(home, ComponentId::plain(ty)).is_some()
 }
 
 /// The small letter for a UTF-16 unit, where that is one unit too.
@@ -28,26 +51,54 @@ fn fold_case(unit: u16) -> u16 {
     }
 }
 
+fn is_named(world: &World, entity: Entity, folded: &[u16]) -> bool {
+    let is_wanted = |part: &[u16]| part.iter().zip(folded).all(|(&unit, &small)| fold_case(unit) == small);
+    world.storage.records.flags(entity) & flag::NAMED != 0
+        && world.names.of(entity).is_some_and(|name| name.windows(folded.len()).any(is_wanted))
+}
+
+fn is_in(world: &World, entity: Entity, serial: u32) -> bool {
+    let (records, archetypes) = (&world.storage.records, &world.storage.archetypes);
+    let mut homes = (0..records.aspects()).map(|aspect| records.place(aspect, entity).archetype);
+    homes.any(|id| id != NO_ARCHETYPE && archetypes[id as usize].serial == serial)
+}
+
 impl View<'_> {
-    pub fn search(&self, filter: &Filter, page: Page) -> Answer {
-        let (world, records, tree) = (self.world, &self.world.storage.records, &self.world.storage.tree);
-        let living = records.living();
-        if filter.name.is_none() && filter.with.is_empty() {
-            let attached = (0..records.capacity()).filter(|&index| tree.parent(index).is_some()).count();
-            let roots = living.filter(|entity| tree.parent(entity.index()).is_none());
-            return Ok(self.list((page.of(roots).collect(), world.len() - attached)));
-        }
-        let terms = filter.with.iter().map(|&id| self.component_type(id).map(|ty| holders(world, ty)));
-        let terms = terms.collect::<Result<Vec<_>, _>>().map_err(Refusal::in_argument)?;
-        let has_all = |&entity: &Entity| {
-            terms.iter().all(|(aspect, holders)| holders[records.place(*aspect, entity).archetype as usize])
+    /// Searches on until the deadline, but through one block at least. It gives the reply once it is through.
+    pub fn search(&self, search: &mut Search, deadline: Instant) -> Result<Option<Reply>, Refusal> {
+        let (world, records, Filter { name, with, archetype }) =
+            (self.world, &self.world.storage.records, &search.filter);
+        let types = with.iter().map(|&id| self.component_type(id)).collect::<Result<Vec<_>, _>>();
+        let types = types.map_err(Refusal::in_argument)?;
+        let name: Option<Vec<_>> = name.as_ref().map(|name| name.encode_utf16().map(fold_case).collect());
+        let wants_roots = name.is_none() && types.is_empty() && archetype.is_none();
+        let located = search.located.and_then(|handle| self.entity(handle).ok());
+        let matches = |&entity: &Entity| {
+            world.is_alive(entity)
+                && !(wants_roots && world.storage.tree.parent(entity.index()).is_some())
+                && archetype.is_none_or(|serial| is_in(world, entity, serial))
+                && types.iter().all(|&ty| has(world, entity, ty))
+                && name.as_ref().is_none_or(|name| is_named(world, entity, name))
         };
-        let Some(name) = &filter.name else { return Ok(self.list(page.cut(living.filter(has_all)))) };
-        let wanted: Vec<_> = name.encode_utf16().map(fold_case).collect();
-        let is_wanted = |part: &[u16]| part.iter().zip(&wanted).all(|(&unit, &small)| fold_case(unit) == small);
-        let named = world.names.all().filter(|(_, name)| name.windows(wanted.len()).any(is_wanted));
-        let mut found: Vec<_> = named.map(|(entity, _)| entity).filter(has_all).collect();
-        found.sort_unstable_by_key(|entity| entity.index());
-        Ok(self.list(page.cut(found.into_iter())))
+        loop {
+            let block = search.next_index..(search.next_index + BLOCK).min(records.capacity());
+            search.next_index += BLOCK;
+            for entity in block.map(|index| records.entity_at(index)).filter(matches) {
+                if search.page.contains(search.total) {
+                    search.found.push(entity);
+                }
+                if Some(entity) == located {
+                    search.position = Some(search.total);
+                }
+                search.total += 1;
+            }
+            if search.next_index >= records.capacity() {
+                let living = search.found.drain(..).filter(|&entity| world.is_alive(entity)).collect();
+                return Ok(Some(self.list((living, search.total)).locating(search.position)));
+            }
+            if Instant::now() >= deadline {
+                return Ok(None);
+            }
+        }
     }
 }

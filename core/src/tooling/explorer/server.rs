@@ -38,10 +38,11 @@ pub(super) struct Server {
 struct Site {
     guards: Guards,
     queue: Arc<Queue>,
+    started: u64,
 }
 
 impl Server {
-    pub fn start(address: SocketAddr, options: &Options, queue: Arc<Queue>) -> io::Result<Self> {
+    pub fn start(address: SocketAddr, options: &Options, queue: Arc<Queue>, started: u64) -> io::Result<Self> {
         let listener = std::net::TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
@@ -51,7 +52,7 @@ impl Server {
             TcpListener::from_std(listener)?
         };
         let guards = Guards { port: address.port(), allow_writes: options.allow_writes, token: options.token.clone() };
-        runtime.spawn(accept(listener, Arc::new(Site { guards, queue })));
+        runtime.spawn(accept(listener, Arc::new(Site { guards, queue, started })));
         let (stop, stopped) = oneshot::channel();
         // The runtime is dropped as the thread ends, and with it every task and socket.
         let thread = std::thread::Builder::new().name("ferrecs-explorer".into());
@@ -115,13 +116,13 @@ impl Site {
             return route::allow(&head.method, "GET, HEAD").map(|()| file);
         }
         self.guards.check_token(&head.headers)?;
-        let body = if matches!(head.method, Method::POST | Method::PUT | Method::DELETE) {
+        let body = if matches!(head.method, Method::POST | Method::PUT | Method::PATCH | Method::DELETE) {
             self.guards.check_write(&head.headers, !body.is_end_stream())?;
             read(body).await.map_err(|refusal| refusal.with(header::CONNECTION, "close"))?
         } else {
             Bytes::new()
         };
-        self.queue.ask(route::parse(&head, &body)?).await
+        self.queue.ask(route::parse(&head, &body, self.started)?).await
     }
 }
 

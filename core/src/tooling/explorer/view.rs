@@ -3,13 +3,14 @@
 use hyper::StatusCode;
 
 use super::Explorer;
-use super::reply::{Answer, Refusal, Reply};
+use super::pending::Place;
+use super::reply::{Answer, Refusal};
 use super::route::{Handle, Read};
 use super::writer::{Raw, Writer};
 use crate::components::ComponentType;
 use crate::entity::Entity;
 use crate::tooling::wire::Graph;
-use crate::tooling::{Fault, Host, Schemas, json};
+use crate::tooling::{self, Fault, Host, Schemas, json};
 use crate::world::World;
 
 /// A value whose wire form is longer is not shown. It could not be sent back either.
@@ -27,8 +28,20 @@ pub(super) fn is_visible(ty: ComponentType) -> bool {
 }
 
 pub(super) fn explain(fault: &Fault) -> String {
-    let host = "A value cannot be read. It may hold an object of an unknown type, or of one with a surrogate.";
+    let host = "The program has changed the world during this request. Try again.";
     if *fault == Fault::Host { host.into() } else { fault.to_string() }
+}
+
+/// Writes `value`. One that cannot be had is null, and `error` says why.
+pub(super) fn write_value(writer: &mut Writer, schemas: &Schemas, ty: ComponentType, graph: Result<Graph, String>) {
+    let written = graph.and_then(|graph| {
+        if graph.bytes.len() > MAX_VALUE {
+            return Err("The value is larger than 1 MB, so it is not shown.".into());
+        }
+        schemas.of(ty).and_then(|schema| json::write_value(schemas, schema, graph)).map_err(|fault| explain(&fault))
+    });
+    let error = written.as_ref().err().cloned();
+    writer.member("value", written.ok().map(Raw)).optional("error", error);
 }
 
 impl View<'_> {
@@ -36,19 +49,12 @@ impl View<'_> {
         match read {
             Read::Schema => Ok(self.schema()),
             Read::Stats => Ok(self.stats(explorer)),
-            Read::Scene => self.scene(),
-            Read::Entities(filter, page) => self.search(&filter, page),
             Read::Entity(handle, page) => Ok(self.details(self.entity(handle)?, page)),
-            Read::Children(handle, page) => Ok(self.list(page.cut(self.world.children(self.entity(handle)?)))),
+            Read::Children(handle, page, located) => self.children(handle, page, located),
             Read::Systems(page) => Ok(self.systems(page)),
             Read::Resources(page) => self.resources(page),
             Read::Archetypes(page) => Ok(self.archetypes(page)),
         }
-    }
-
-    fn scene(&mut self) -> Answer {
-        let text = json::save(self.world, self.schemas, self.host, None);
-        text.map(Reply::json).map_err(|why| Refusal::failed(explain(&why)))
     }
 
     pub fn entity(&self, Handle { index, generation }: Handle) -> Result<Entity, Refusal> {
@@ -75,23 +81,22 @@ impl View<'_> {
         ty.ok_or_else(|| Refusal::missing(format!("No component type has the id {id}. /schema lists them.")))
     }
 
-    /// Writes `value`, which `fetch` gives in its wire form. One that cannot be had is null, and `error` says why.
-    pub fn write_value(
-        &mut self,
-        writer: &mut Writer,
-        ty: ComponentType,
-        fetch: impl FnOnce(&mut dyn Host, &mut Vec<u8>) -> Result<(), Fault>,
-    ) {
-        let mut wire = Vec::new();
-        let written = self.schemas.of(ty).and_then(|schema| {
-            fetch(self.host, &mut wire)?;
-            self.host.write_objects(&mut wire)?;
-            if wire.len() > MAX_VALUE {
-                return Err(Fault::Unsupported("The value is larger than 1 MB, so it is not shown.".into()));
-            }
-            json::write_value(self.schemas, schema, Graph::parse(&wire)?)
-        });
-        let error = written.as_ref().err().map(explain);
-        writer.member("value", written.ok().map(Raw)).optional("error", error);
+    /// The bytes of a value that has a size.
+    pub fn bytes_at(&mut self, place: Place) -> Result<Vec<u8>, Fault> {
+        let mut bytes = Vec::new();
+        match place {
+            Place::Component(entity, id) => tooling::write_component(self.world, entity, id, &mut bytes)?,
+            Place::Resource(ty) => self.host.write_resource(ty, &mut bytes)?,
+        }
+        Ok(bytes)
+    }
+
+    /// Writes `value` if it has a size. For any other, which only the world's owner can read, it leaves a gap.
+    pub fn write_value_at(&mut self, writer: &mut Writer, place: Place) {
+        let bytes = match self.schemas.of(place.ty()) {
+            Ok(schema) if self.schemas.get(schema).size.is_none() => return writer.leave_gap(place),
+            known => known.and_then(|_| self.bytes_at(place)),
+        };
+        write_value(writer, self.schemas, place.ty(), bytes.as_deref().map(Graph::flat).map_err(explain));
     }
 }

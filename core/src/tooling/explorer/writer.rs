@@ -1,10 +1,13 @@
 //! Puts together the JSON of a reply. A name in it may hold a lone surrogate.
 
+use super::pending::Place;
 use crate::tooling::json;
 
 #[derive(Default)]
 pub(super) struct Writer {
     pub bytes: Vec<u8>,
+    /// The values whose members are still missing, each with where those belong.
+    pub gaps: Vec<(usize, Place)>,
 }
 
 /// Something that can be written once as a JSON value.
@@ -28,6 +31,11 @@ impl Writer {
     /// Adds a member that is an array of objects.
     pub fn list<T>(&mut self, name: &str, items: impl IntoIterator<Item = T>, members: impl FnMut(&mut Self, T)) {
         self.member(name, objects(items, members));
+    }
+
+    /// Notes that the members for a value come here, after some other member.
+    pub fn leave_gap(&mut self, place: Place) {
+        self.gaps.push((self.bytes.len(), place));
     }
 
     fn element(&mut self, value: impl Json) -> &mut Self {

@@ -69,3 +69,17 @@ pub(super) fn read(ty: &Type, scalar: Scalar, node: Node, target: &mut [u8]) -> 
     target.copy_from_slice(&value.to_le_bytes()[..target.len()]);
     Ok(())
 }
+
+/// As [`read`], but a number must be that of a member, or of several flags. An enum without members takes any.
+pub(super) fn read_named(ty: &Type, scalar: Scalar, node: Node, target: &mut [u8]) -> Checked {
+    read(ty, scalar, node, target)?;
+    let (value, members) = (scalars::integer_in(scalar, target) as i64, ty.enum_values());
+    let within = members.iter().map(|member| member.1).filter(|bits| value & bits == *bits);
+    let is_named =
+        if ty.flags { within.fold(0, |all, bits| all | bits) == value } else { members.iter().any(|m| m.1 == value) };
+    if is_named || members.is_empty() {
+        return Ok(());
+    }
+    let all = Vec::from_iter(members.iter().map(|(name, bits)| format!("{name} = {bits}"))).join(", ");
+    Err(node.problem(format!("{} has no value {}. Choose from {}.", ty.name, node.shown(), excerpt(&all))))
+}

@@ -6,7 +6,7 @@ use super::document::Node;
 use super::objects::Objects;
 use super::options::LoadOptions;
 use super::output::Output;
-use super::problems::Checked;
+use super::problems::{Checked, Warnings};
 use super::reader::Values;
 use super::text::str_of;
 use super::writer::Writer;
@@ -43,17 +43,27 @@ pub fn read_value(
 ) -> Result<Vec<u8>, Fault> {
     schemas.check_whole(ty)?;
     let read = source::parse(text, options, |root, warnings| {
-        let (root, table) = match (root.member("\"$value\""), root.member("\"$objects\"")) {
-            (Some(value), table @ Some(_)) => (value, table),
-            _ => (root, None),
-        };
-        let mut values = Values::new(schemas, warnings, Objects::new(table, false)?, options.value_limit());
+        let (root, mut values) = begin(schemas, root, warnings, options)?;
         values.read(root, ty)?;
         put_handles(&mut values, world)?;
         Graph::finish(&mut values.wire, &values.objects.all)?;
         Ok(values.wire)
     });
     read.map(|(graph, _)| graph)
+}
+
+/// The value that `root` is or wraps, and a reader that knows its shared objects.
+pub(super) fn begin<'a, 'd>(
+    schemas: &'a Schemas,
+    root: Node<'d>,
+    warnings: &'a mut Warnings,
+    options: &LoadOptions,
+) -> Checked<(Node<'d>, Values<'a, 'd>)> {
+    let (root, table) = match (root.member("\"$value\""), root.member("\"$objects\"")) {
+        (Some(value), table @ Some(_)) => (value, table),
+        _ => (root, None),
+    };
+    Ok((root, Values::new(schemas, warnings, Objects::new(table, false)?, options.value_limit())))
 }
 
 pub(super) fn write_entity(entity: Entity, out: &mut Vec<u8>) -> bool {
@@ -71,7 +81,7 @@ pub(super) fn put_handles(values: &mut Values, world: Option<&World>) -> Checked
     })
 }
 
-fn handle_of(node: Node, world: Option<&World>) -> Checked<u64> {
+pub(super) fn handle_of(node: Node, world: Option<&World>) -> Checked<u64> {
     let parts = str_of(node.raw()).and_then(|text| {
         let (index, generation) = text.split_once(':')?;
         let index = index.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < MAX_ENTITIES)?;

@@ -7,6 +7,8 @@ mod clock;
 mod convert;
 mod decode;
 mod document;
+#[cfg(feature = "explorer")]
+mod edits;
 mod enums;
 mod formatted;
 mod lone;
@@ -29,6 +31,8 @@ mod types;
 mod writer;
 
 pub(super) use convert::{Converted, Run, Unconverted, convert};
+#[cfg(feature = "explorer")]
+pub(super) use edits::{Edit, Step, read_edits, read_typed};
 pub use lone::{read_value, write_value};
 pub(super) use lookup::nearest_name;
 pub use options::LoadOptions;

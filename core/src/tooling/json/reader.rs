@@ -19,6 +19,8 @@ pub(super) struct Values<'a, 'd> {
     /// Where each entity belongs in `wire`, which has zeros there, and how it was written.
     pub entities: Vec<(usize, Node<'d>)>,
     pub objects: Objects<'d>,
+    /// Whether an enum may have only the values that it names.
+    pub needs_enum_names: bool,
     /// Whether the value being read shares its bytes with an earlier one. It then keeps all that its text leaves
     /// open: its padding, a NaN's payload, and the bits of a true `bool`.
     overlays: bool,
@@ -28,7 +30,16 @@ pub(super) struct Values<'a, 'd> {
 
 impl<'a, 'd> Values<'a, 'd> {
     pub fn new(schemas: &'a Schemas, warnings: &'a mut Warnings, objects: Objects<'d>, limit: usize) -> Self {
-        Self { schemas, warnings, wire: Vec::new(), entities: Vec::new(), objects, overlays: false, limit }
+        Self {
+            schemas,
+            warnings,
+            wire: Vec::new(),
+            entities: Vec::new(),
+            objects,
+            needs_enum_names: false,
+            overlays: false,
+            limit,
+        }
     }
 
     /// Appends a value and then the objects that it is the first to reach. Gives the range of the value.
@@ -148,6 +159,7 @@ impl<'a, 'd> Values<'a, 'd> {
                     if overlays { scalars::read_over(scalar, raw, target) } else { scalars::read(scalar, raw, target) };
                 read.ok_or_else(|| node.mismatch(&scalars::expected(scalar)))
             }
+            Kind::Enum(scalar, _) if self.needs_enum_names => enums::read_named(ty, scalar, node, target),
             Kind::Enum(scalar, _) => enums::read(ty, scalar, node, target),
             _ => self.fill_parts(node, id, at),
         }

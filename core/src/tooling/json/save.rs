@@ -27,16 +27,17 @@ const COMPONENT_LEVEL: u32 = 4;
 const KEYED_LEVEL: u32 = 5;
 
 /// A scene that a default load reads: of `roots`, their descendants and their bases, or, given none, of the world.
+///
+/// It is for a world whose types all have a size. Others need the two steps of [`Saving`].
 pub fn save(world: &World, schemas: &Schemas, host: &mut dyn Host, roots: Option<&[Entity]>) -> Result<Vec<u8>, Fault> {
     let (mut saving, mut wire) = (Saving::begin(world, schemas, host, roots, &LoadOptions::default())?, Vec::new());
     for wanted in saving.wanted() {
         match wanted.cell {
-            Some((block, row)) => host.write_cells(block, row, 1, &mut wire)?,
+            Some(_) => return Err(Fault::Host),
             None => host.write_resource(wanted.id.ty, &mut wire)?,
         }
     }
-    host.write_objects(&mut wire)?;
-    saving.finish(schemas, Graph::parse(&wire)?)
+    saving.finish(schemas, Graph::flat(&wire))
 }
 
 /// A value that only the host has.

@@ -27,7 +27,7 @@ internal static class Comparers
     public static int OptionOf<T>(
         IEqualityComparer<T> comparer, object collection, ValueCodec codec, WireWriter writer) =>
         comparer == EqualityComparer<T>.Default ? 0
-        : writer.Objects is { RunsUserCode: true } objects && IsCustom(comparer) &&
+        : writer.Objects is { IsForLoad: true } objects && IsCustom(comparer) &&
             !objects.KeepComparer.Contains(collection)
             ? throw new NotSupportedException(
                 $"A {codec.Name} compares its keys with a {comparer.GetType().Name}, which a load would lose. " +

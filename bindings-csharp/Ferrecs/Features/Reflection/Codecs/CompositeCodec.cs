@@ -175,7 +175,7 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
                 ref byte place = ref member.Locate(ref owner);
                 member.Codec.WriteAt(ref place, writer);
                 if (member.Keyed?.CustomComparerAt(ref place) is var (collection, comparer) &&
-                    writer.Objects is { RunsUserCode: true } objects && IsInitial(member, comparer))
+                    writer.Objects is { IsForLoad: true } objects && IsInitial(member, comparer))
                 {
                     objects.KeepComparer.Add(collection);
                 }

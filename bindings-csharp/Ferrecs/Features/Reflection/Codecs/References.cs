@@ -94,6 +94,11 @@ internal sealed class SurrogateCodec<T, TSurrogate>(Func<T, TSurrogate> save, Fu
 
     public override Conversion ConversionOf(int option) => Loader;
 
+    public override Array ToSurrogate(ref byte place) => new[] { save(Unsafe.As<byte, T>(ref place)) };
+
+    public override void FromSurrogate(Array surrogate, ref byte place) =>
+        Unsafe.As<byte, T>(ref place) = load(((TSurrogate[])surrogate)[0]);
+
     public override int WriteObject(object value, WireWriter writer)
     {
         WriteSurrogate((T)value, writer);
@@ -115,8 +120,5 @@ internal sealed class SurrogateCodec<T, TSurrogate>(Func<T, TSurrogate> save, Fu
     protected override void ReadValue(ref T value, ref WireReader reader) =>
         value = typeof(T).IsValueType ? Loader.Convert(ref reader) : ReadReference(value, ref reader);
 
-    private void WriteSurrogate(T value, WireWriter writer) => Loader.Source.Write(
-        writer.Objects!.RunsUserCode ? save(value)
-            : throw new NotSupportedException($"A {Name} has a surrogate, which runs only for a save."),
-        writer);
+    private void WriteSurrogate(T value, WireWriter writer) => Loader.Source.Write(save(value), writer);
 }

@@ -12,24 +12,30 @@ export class ApiError extends Error {
 export const setToken = token => sessionStorage.setItem('token', token);
 export const hasToken = () => sessionStorage.getItem('token') !== null;
 
-/** As JSON.stringify, but it keeps the sign of -0, so that editing one field leaves the others exact. */
+/** When this run of the program started. In another run, the same numbers mean other entities and types. */
+export let run;
+export const setRun = started => run = started;
+
+/** As JSON.stringify, but it keeps the sign of -0. */
 export function stringify(value, indent) {
     const mark = `-0 ${Math.random()}`;
-    return JSON.stringify(value, (_, part) => Object.is(part, -0) ? mark : part, indent).replaceAll(`"${mark}"`, '-0');
+    return JSON.stringify(value, (_, part) => Object.is(part, -0) ? mark : part, indent)?.replaceAll(`"${mark}"`, '-0');
 }
 
-/** `body` is JSON text. Parameters that are undefined or empty are left out. */
-export async function request(method, path, parameters = {}, body = undefined) {
-    const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => (value ?? '') !== ''));
+/** `body` is JSON text. Parameters that are undefined or empty are left out. `signal` withdraws the request. */
+export async function request(method, path, parameters = {}, body = undefined, signal = undefined) {
+    const all = { ...parameters, started: method === 'GET' ? undefined : run };
+    const query = new URLSearchParams(Object.entries(all).filter(([, value]) => (value ?? '') !== ''));
     const headers = {
         ...(hasToken() && { Authorization: `Bearer ${sessionStorage.getItem('token')}` }),
         ...(body && { 'Content-Type': 'application/json' }),
     };
     const lost = () => { throw new ApiError(0, 'The program does not answer. Start it again.'); };
-    const response = await fetch(query.size ? `${path}?${query}` : path, { method, headers, body }).catch(lost);
+    const response = await fetch(query.size ? `${path}?${query}` : path, { method, headers, body, signal }).catch(lost);
     const text = await response.text().catch(lost);
     if (!response.ok) throw new ApiError(response.status, text ? JSON.parse(text).error : response.statusText);
-    return { text, total: Number(response.headers.get('X-Total-Count')), frame: Number(response.headers.get('X-World-Frame')) };
+    const number = name => JSON.parse(response.headers.get(name));
+    return { text, total: number('X-Total-Count'), frame: number('X-World-Frame'), position: number('X-Position') };
 }
 
 export async function get(path, parameters) {

@@ -1,15 +1,16 @@
 // Starts the page, and keeps its panes up to date while the tab is in view.
 
-import { ApiError, get, request } from './api.js';
+import { ApiError, get, request, run, setRun } from './api.js';
 import { refreshArchetypes } from './archetypes.js';
 import { el, find, toast } from './dom.js';
 import { refreshInspector } from './inspector.js';
 import { refreshResources } from './resources.js';
 import { loadSchema } from './schema.js';
-import { refreshChoices } from './search.js';
+import { refreshChoices, restoreSearch } from './search.js';
+import { checkSelection } from './selection.js';
 import { askForToken, setState, showStats } from './status.js';
 import { refreshSystems } from './systems.js';
-import { refreshTree } from './tree.js';
+import { refreshTree, revealSelection } from './tree.js';
 
 const TICK_MS = 200;
 const SILENT_AFTER_MS = 1500;
@@ -24,22 +25,35 @@ const panes = stats => [
     [refreshChoices, 25],
 ];
 
-let started;
 let ticks = 0;
+
+/** Finds the user's place again, as it was before a reload or a restart. */
+async function resume(started) {
+    await loadSchema();
+    setRun(started);
+    restoreSearch();
+    await checkSelection();
+    await Promise.all([revealSelection(), refreshInspector()]);
+    const focused = sessionStorage.getItem('focus');
+    if (focused && document.activeElement === document.body) find(focused)?.focus();
+}
+
+addEventListener('pagehide', () => {
+    const { id, ariaLabel } = document.activeElement;
+    sessionStorage.setItem('focus', id ? `#${id}` : ariaLabel ? `[aria-label="${CSS.escape(ariaLabel)}"]` : '');
+});
 
 async function tick() {
     const { data: stats } = await get('/stats');
-    if (started === undefined) await loadSchema();
-    // In another run of the program, the same ids mean other types.
-    else if (started !== stats.started) location.reload();
-    started = stats.started;
+    if (run !== undefined && run !== stats.started) return new Promise(() => location.reload());
     showStats(stats);
+    if (run === undefined) await resume(stats.started);
     const due = panes(stats).filter(([, period]) => ticks % period === 0);
     ticks++;
     await Promise.all(due.map(([refresh]) => refresh()));
 }
 
-async function run() {
+async function keepUp() {
     for (;;) {
         if (document.hidden) await new Promise(resolve => document.addEventListener('visibilitychange', resolve, { once: true }));
         const watchdog = setTimeout(setState, SILENT_AFTER_MS, 'silent');
@@ -74,4 +88,4 @@ for (const fold of document.querySelectorAll('.fold')) {
 // A pane that updates itself after a click leaves a lost connection for the next tick to report.
 addEventListener('unhandledrejection', event => event.reason instanceof ApiError && event.preventDefault());
 
-run();
+keepUp();

@@ -3,8 +3,9 @@
 import { get, latest } from './api.js';
 import { sum } from './chart.js';
 import { count, el, find, isFolded, lastOffset, pager, reconcile, setText } from './dom.js';
-import { labelOf, learn, shorten } from './schema.js';
-import { searchFor } from './search.js';
+import { componentName, learn } from './schema.js';
+import { searchArchetype } from './search.js';
+import { labelOf } from './selection.js';
 
 const PAGE = 100;
 let offset = 0;
@@ -21,12 +22,12 @@ function size(bytes) {
 }
 
 function describe({ components, tags, isA }) {
-    const names = components.map(({ name, target, link }) => shorten(name) + (target ? ` → ${labelOf(target)}` : link ? ' (link)' : ''));
+    const names = components.map(({ id, target, link }) => componentName(id) + (target ? ` → ${labelOf(target)}` : link ? ' (link)' : ''));
     return [...names, ...tags.map(tag => `“${tag}”`), ...(isA ? [`is a ${labelOf(isA)}`] : [])].join(', ') || 'No components';
 }
 
-function row({ components }) {
-    const name = el('button', { className: 'plain', title: 'Find the entities that have these components', onclick: () => searchFor(components.map(({ id }) => id)) });
+function row({ id }) {
+    const name = el('button', { className: 'plain', title: 'List its entities', onclick: () => searchArchetype(id, name.textContent) });
     const [entities, fill, memory] = [el('td', { className: 'number' }), el('progress'), el('td', { className: 'number' })];
     const node = el('tr', {}, el('td', {}, name), entities, el('td', {}, fill), memory);
     return {

@@ -70,10 +70,13 @@ export const isFolded = pane => pane.classList.contains('folded');
 
 let toastTimer;
 
-/** Tells of an action that failed. */
-export function toast(error) {
-    const node = Object.assign(find('#toast'), { textContent: error.message, hidden: false });
-    node.onclick = () => node.hidden = true;
+/** Tells of an action that failed or, with `undo`, of one that can be taken back. */
+export function toast({ message, undo }) {
+    const [node, button] = [find('#toast'), find('#undo')];
+    const close = find('#dismiss').onclick = () => node.hidden = true;
+    setText(node.firstElementChild, message);
+    [node.hidden, button.hidden] = [false, !undo];
+    button.onclick = () => (close(), undo());
     clearTimeout(toastTimer);
-    toastTimer = setTimeout(node.onclick, 12_000);
+    toastTimer = setTimeout(close, undo ? 60_000 : 12_000);
 }

@@ -23,10 +23,10 @@ function partsOf(type, value) {
 }
 
 function vector(type, path, owner) {
-    const axes = type.fields.map(axis => [axis.name, editor(axis.type, [...path, axis.name], owner)]);
+    const axes = type.fields.map(axis => [axis.name, editor(axis.type, [...path, axis.name], { ...owner, narrow: true })]);
     return {
         node: el('div', { className: 'vector' }, ...axes.map(([name, axis]) => el('label', {}, el('span', {}, name), axis.node))),
-        show: value => axes.forEach(([name, axis]) => axis.show(value[name])),
+        show: value => axes.forEach(([name, axis]) => axis.show(value?.[name] ?? null)),
     };
 }
 
@@ -65,7 +65,7 @@ function group(type, path, owner) {
     return { node: el('div', { className: 'group' }, rows, more), show };
 }
 
-/** `owner` has `name`, `editable`, and `commit(path, make)`, which stores `make()` there and says whether that worked. */
+/** `owner` has `name`, `editable`, and `commit(path, make, left)`, which stores `make()` there and says whether that worked. */
 export function editor(id, path, owner) {
     const type = typeOf(id);
     if (isVector(type)) return vector(type, path, owner);
@@ -74,6 +74,7 @@ export function editor(id, path, owner) {
         label: [owner.name, ...path].join('.'),
         editable: owner.editable,
         nullable: type.kind === 'Nullable',
-        commit: make => owner.commit(path, make),
+        narrow: owner.narrow,
+        commit: (make, left) => owner.commit(path, make, left),
     });
 }

@@ -3,9 +3,10 @@
 import { get, isGone, latest, request, stringify } from './api.js';
 import { card } from './card.js';
 import { count, el, find, reconcile, setText, toast } from './dom.js';
-import { blank, handleOf, isWhole, labelOf, learn, linkTo, select, selection, sortedComponents } from './schema.js';
+import { blank, componentName, isWhole, learn, sortedComponents } from './schema.js';
 import { offer, onChoice } from './search.js';
-import { refreshTree, reveal } from './tree.js';
+import { handleOf, labelOf, linkTo, rememberName, select, selection } from './selection.js';
+import { refreshTree } from './tree.js';
 
 const content = find('#inspector .content');
 let shown = null;
@@ -22,6 +23,7 @@ export const refreshInspector = latest(async () => {
     return { handle, entity: answer?.data, children: answer?.total };
 }, state => {
     shown = state.entity;
+    if (shown) rememberName(shown);
     find('#despawn').hidden = !shown;
     reconcile(content, [state], ({ handle }) => handle, ({ handle }) => handle ? sheet(handle) : welcome());
 });
@@ -39,9 +41,9 @@ function sourceOf(handle, entry) {
     const [path, parameters] = [`/entities/${handle}/components/${entry.id}`, { target: entry.target && handleOf(entry.target) }];
     return {
         read: async () => (await fetchEntity(handle)).data.components.find((other, place) => keyOf(other, place) === keyOf(entry)),
-        write: json => request('PUT', path, parameters, `{"value":${json}}`),
-        remove: () => request('DELETE', path, parameters),
+        send: (method, body, more) => request(method, path, { ...parameters, ...more }, body && stringify(body)),
         refresh: refreshInspector,
+        isRemovable: true,
     };
 }
 
@@ -60,7 +62,7 @@ function sheet(handle) {
     const adder = el('select', { className: 'writes', 'aria-label': 'Add a component' });
     onChoice(adder, id => {
         const { type } = sortedComponents().find(component => component.id === id);
-        sourceOf(handle, { id }).write(stringify(blank(type))).then(refreshInspector, toast);
+        sourceOf(handle, { id }).send('PUT', { value: blank(type) }).then(refreshInspector, toast);
     });
     const body = el('fieldset', {}, cards, adder);
     return {
@@ -70,7 +72,7 @@ function sheet(handle) {
             if (!entity) return;
             setText(title, labelOf(entity));
             reconcile(kin, facts(entity, children), ([key]) => key, ([, make]) => ({ node: make() }));
-            const entries = entity.components.map((entry, place) => ({ ...entry, key: `${keyOf(entry, place)} ${entry.inherited}` }));
+            const entries = entity.components.map((entry, place) => ({ ...entry, key: `${keyOf(entry, place)} ${entry.inherited} ${componentName(entry.id)}` }));
             reconcile(cards, entries, entry => entry.key, entry => card(entry, sourceOf(handle, entry)));
             const isHeld = id => entries.some(entry => entry.id === id && !entry.target && !entry.link);
             const mayAdd = ({ id, type, used, isRelation, name }) => type !== null && !isRelation && !isHeld(id) && isWhole(type) && (used || name === 'Disabled');
@@ -96,17 +98,28 @@ find('#spawn').onclick = () => {
     dialog.showModal();
 };
 
-form.elements.cancel.onclick = () => dialog.close();
+/** Withdraws the request that waits, which the program then never sees. */
+let waiting = null;
 
-form.onsubmit = event => {
+function setWaiting(controller) {
+    waiting = controller;
+    form.elements.spawn.disabled = controller !== null;
+    setText(form.querySelector('[role=status]'), controller ? 'Waiting for the program…' : '');
+}
+
+form.elements.cancel.onclick = () => dialog.close();
+dialog.onclose = () => waiting?.abort();
+
+form.onsubmit = async event => {
     event.preventDefault();
     const [name, parent] = [form.elements.called.value || null, form.elements.below.checked ? selection() : null];
-    request('POST', '/entities', {}, stringify({ name, parent })).then(({ text }) => {
-        dialog.close();
-        if (parent) reveal(parent);
-        select(JSON.parse(text));
-        return refreshTree();
-    }, error => setText(form.querySelector('.error'), error.message));
+    setWaiting(new AbortController());
+    const spawned = await request('POST', '/entities', {}, stringify({ name, parent }), waiting.signal)
+        .catch(error => void (waiting.signal.aborted || setText(form.querySelector('.error'), error.message)));
+    setWaiting(null);
+    if (!spawned) return;
+    dialog.close();
+    select(JSON.parse(spawned.text));
 };
 
 addEventListener('hashchange', refreshInspector);

@@ -1,40 +1,62 @@
-// The search above the tree: part of a name, an index, and components that an entity must have.
+// The search above the tree: part of a name, an index, components that an entity must have, and its archetype.
 
+import { run } from './api.js';
 import { el, find, reconcile } from './dom.js';
-import { componentName, loadSchema, shorten, sortedComponents } from './schema.js';
+import { componentName, componentOf, loadSchema, sortedComponents } from './schema.js';
 
 const [name, choices] = [find('#name'), find('#with')];
 let terms = [];
+/** `{id, label}`, or null. */
+let archetype = null;
 let typing;
 
 /** Raises `change` when the search is another. */
 export const search = new EventTarget();
 
-/** `{index}`, `{name, with}`, or null for the roots. */
+/** `{index}`, `{name, with, archetype}`, or null for the roots. */
 export function wanted() {
     const text = name.value.trim();
     if (/^#\d{1,9}$/.test(text)) return { index: text.slice(1) };
-    return text || terms.length ? { name: text, with: terms.join(',') } : null;
+    return text || terms.length || archetype ? { name: text, with: terms.join(','), archetype: archetype?.id } : null;
 }
 
-function setTerms(ids) {
-    terms = [...new Set(ids)].slice(0, 32);
-    reconcile(find('#terms'), terms, id => id, id => ({
-        node: el('button', { className: 'chip', title: 'Remove from the search', onclick: () => setTerms(terms.filter(other => other !== id)) }, `${componentName(id)} ×`),
-    }));
+function show() {
+    const chips = terms.map(id => [componentName(id), () => change(terms.filter(other => other !== id), archetype)]);
+    if (archetype) chips.push([`Exactly: ${archetype.label}`, () => change(terms, null)]);
+    find('#terms').replaceChildren(...chips.map(([text, onclick]) => el('button', { className: 'chip', title: 'Remove from the search', onclick }, `${text} ×`)));
+}
+
+function change(ids, exactly, text = name.value) {
+    [terms, archetype] = [[...new Set(ids)].slice(0, 32), exactly];
+    if (name.value !== text) name.value = text;
+    show();
     search.dispatchEvent(new Event('change'));
 }
 
-/** Searches for the entities that have all these components, whatever their names. */
-export function searchFor(ids) {
-    name.value = '';
-    setTerms(ids);
+/** Lists the entities of one archetype, and brings the list into view. */
+export function searchArchetype(id, label) {
+    change([], { id, label }, '');
+    find('#entities').scrollIntoView({ block: 'nearest' });
+}
+
+addEventListener('pagehide', () => {
+    const types = terms.map(id => componentOf(id).name);
+    if (run !== undefined) sessionStorage.setItem('search', JSON.stringify({ run, text: name.value, types, archetype }));
+});
+
+/** Takes up the search that the tab had. In another run, only names still mean the same. */
+export function restoreSearch() {
+    const saved = JSON.parse(sessionStorage.getItem('search'));
+    if (!saved || wanted()) return;
+    terms = saved.types.flatMap(type => sortedComponents().find(component => component.name === type)?.id ?? []);
+    [name.value, archetype] = [saved.text, saved.run === run ? saved.archetype : null];
+    show();
 }
 
 /** Fills a `select` with components, after a first option that says what it is for. */
 export function offer(select, prompt, components) {
-    reconcile(select, [{ id: '', name: prompt }, ...components], component => component.id, component => ({
-        node: el('option', { value: component.id, title: component.name }, shorten(component.name)),
+    reconcile(select, [{ id: '', name: prompt, label: prompt }, ...components], component => `${component.id} ${component.label}`, component => ({
+        node: el('option', { value: component.id, title: component.name }, component.label),
     }));
 }
 
@@ -63,15 +85,15 @@ export async function refreshChoices() {
     offer(choices, 'With…', sortedComponents().filter(component => component.used));
 }
 
-onChoice(choices, id => setTerms([...terms, id]));
+onChoice(choices, id => change([...terms, id], archetype));
 
 name.oninput = () => {
     clearTimeout(typing);
-    typing = setTimeout(() => search.dispatchEvent(new Event('change')), 120);
+    typing = setTimeout(() => change(terms, archetype), 120);
 };
 
 name.onkeydown = event => {
-    if (event.key === 'Escape') searchFor([]);
+    if (event.key === 'Escape') change([], null, '');
     if (event.key === 'ArrowDown' || event.key === 'Enter') search.dispatchEvent(new Event('leave'));
 };
 

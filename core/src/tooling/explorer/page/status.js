@@ -1,7 +1,7 @@
-// The bar at the top: whether the program runs and answers, its figures, and the dialog for the token.
+// The bar at the top: whether the program runs and answers, its figures, pause and step, and the dialog for the token.
 
-import { hasToken, setToken } from './api.js';
-import { count, find, setText } from './dom.js';
+import { hasToken, request, setToken, stringify } from './api.js';
+import { count, find, setText, toast } from './dom.js';
 
 const STATES = {
     live: ['Live'],
@@ -34,7 +34,9 @@ export function showStats(stats) {
     while (recent.length > 2 && now - recent[1].time > 1000) recent.shift();
     const [seconds, frames] = [(now - recent[0].time) / 1000, stats.frame - recent[0].frame];
     // A program that never calls Progress stays at frame 0, and is not paused for that.
-    setState(frames === 0 && seconds > 0.9 && stats.frame > 0 ? 'paused' : 'live');
+    setState(stats.paused || (frames === 0 && seconds > 0.9 && stats.frame > 0) ? 'paused' : 'live');
+    setText(find('#pause'), stats.paused ? 'Resume' : 'Pause');
+    find('#pause').onclick = () => request('PUT', '/playback', {}, stringify({ paused: !stats.paused })).catch(toast);
     document.title = `${stats.name} · Ferrecs explorer`;
     document.body.classList.toggle('writable', stats.allowWrites);
     find('#read-only').hidden = stats.allowWrites;
@@ -44,6 +46,8 @@ export function showStats(stats) {
     setText(find('#entity-count'), count(stats.entities));
     setText(find('#archetype-count'), count(stats.archetypes));
 }
+
+find('#step').onclick = () => request('POST', '/playback/step').catch(toast);
 
 /** Settles once the user has given a token. */
 export function askForToken() {

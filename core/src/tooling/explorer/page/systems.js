@@ -1,4 +1,4 @@
-// The systems: a switch and figures for each, and the history that the chart shows.
+// The systems: a switch and figures for each in a table that sorts, and the history that the chart shows.
 
 import { get, latest, request, stringify } from './api.js';
 import { SAMPLES, colourOf, drawChart, onPointer, pointed, sum } from './chart.js';
@@ -8,6 +8,12 @@ import { allowsWrites } from './status.js';
 
 /** The table shows the mean of so many samples, which is steady enough to read. */
 const SMOOTHING = 5;
+
+const [table, headings] = [find('#systems tbody'), [...document.querySelectorAll('#systems th')]];
+/** `{key, sign}`, or null for the order of a frame. */
+let sorting = null;
+/** The ids of the rows, from the top. */
+let order = [];
 
 const samples = [];
 let [systems, frame, picked] = [[], null, null];
@@ -30,10 +36,27 @@ const refresh = latest(() => get('/systems', { limit: 1000 }), now => {
 
 export const refreshSystems = () => isFolded(find('#systems')) || refresh();
 
+/** Rows keep their places while the pointer is over them, so that a click hits the switch that it was aimed at. */
+function sorted(timed) {
+    const compare = (a, b) => typeof a === 'number' ? a - b : (a ?? '').localeCompare(b ?? '', 'en', { numeric: true });
+    if (sorting && table.matches(':hover')) timed.sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id));
+    else if (sorting) timed.sort((a, b) => sorting.sign * compare(a[sorting.key], b[sorting.key]));
+    order = timed.map(system => system.id);
+    return timed;
+}
+
+/** A click sorts text from A and numbers from the largest. A second reverses that, and a third undoes it. */
+function sortBy(heading) {
+    const [key, first] = [heading.dataset.key, heading.classList.contains('number') ? -1 : 1];
+    sorting = sorting?.key !== key ? { key, sign: first } : sorting.sign === first ? { key, sign: -first } : null;
+    headings.forEach(other => other.ariaSort = other === heading && sorting ? (sorting.sign > 0 ? 'ascending' : 'descending') : null);
+    draw();
+}
+
 function draw() {
     const chosen = pointed === null ? samples.slice(-SMOOTHING) : [samples.at(-1 - pointed)].filter(Boolean);
     const timed = systems.map(system => ({ ...system, ms: sum(chosen.map(sample => sample.get(system.id) ?? 0)) / (chosen.length || 1) }));
-    reconcile(find('#systems tbody'), timed, system => system.id, row);
+    reconcile(table, sorted(timed), system => system.id, row);
     setText(find('#systems .summary'), chosen.length ? `${sum(timed.map(system => system.ms)).toFixed(3)} ms per frame` : '');
     drawChart(samples, systems.map(system => system.id), picked);
 }
@@ -43,21 +66,24 @@ function row({ id, name, phase }) {
     const toggle = checkbox({ label: name, editable: allowsWrites(), commit });
     toggle.node.role = 'switch';
     toggle.node.style.setProperty('--colour', colourOf(id));
+    const tier = el('td', { className: 'note text' });
     const figures = [0, 1, 2].map(() => el('td', { className: 'number' }));
     const pick = value => () => {
         picked = value;
         draw();
     };
     const node = el('tr', { onpointerenter: pick(id), onpointerleave: pick(null) },
-        el('td', {}, el('label', {}, toggle.node, el('span', { className: 'text' }, name))), el('td', { className: 'note text' }, phase), ...figures);
+        el('td', {}, el('label', {}, toggle.node, el('span', { className: 'text' }, name))), el('td', { className: 'note text' }, phase), tier, ...figures);
     return {
         node,
         show(system) {
             toggle.show(system.enabled);
+            setText(tier, system.tier ?? '–');
             node.classList.toggle('inactive', !system.enabled);
             [system.entities ? count(system.entities) : '–', system.ms.toFixed(3), system.maxMs.toFixed(2)].forEach((text, place) => setText(figures[place], text));
         },
     };
 }
 
+headings.forEach(heading => heading.firstElementChild.onclick = () => sortBy(heading));
 onPointer(draw);

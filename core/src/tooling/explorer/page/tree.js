@@ -1,20 +1,27 @@
 // The entity tree. It fetches one page of the roots or of a search, and one page below each entity that is open.
 
-import { get, isGone, latest } from './api.js';
+import { get, isGone, latest, run } from './api.js';
 import { count, el, find, lastOffset, pager, reconcile, setText } from './dom.js';
-import { componentName, handleOf, labelOf, learn, select, selection } from './schema.js';
+import { componentName, learn } from './schema.js';
 import { search, wanted } from './search.js';
+import { handleOf, labelOf, select, selection } from './selection.js';
 
 const PAGE = 100;
+/** The most ancestors that are opened to show an entity. */
+const MAX_DEPTH = 64;
 const tree = find('#tree');
 const newList = () => ({ offset: 0, total: 0, items: [] });
 
 let top = newList();
+/** The way to the selected entity starts here, if the search has found neither that nor an ancestor of it. */
+let aside = newList();
 /** The children of each open entity, by its handle. */
 const open = new Map();
 let rows = [];
 /** The row that the keyboard is at. It stays there when that row's entity is despawned. */
 let cursor = -1;
+/** Whether the selected entity is to be scrolled to, once an update brings its row. */
+let isRevealing = false;
 
 const topPager = pager(PAGE, offset => turn(top, offset));
 const topCount = el('span');
@@ -28,10 +35,11 @@ async function fetchPage(path, parameters, offset) {
 
 const emptyIfGone = error => isGone(error) ? newList() : Promise.reject(error);
 
-async function fetchTop() {
+const fetchAlone = entity => get(`/entities/${entity}`, { limit: 0 }).then(({ data }) => ({ offset: 0, total: 1, items: [data] }), emptyIfGone);
+
+function fetchTop() {
     const filter = wanted();
-    if (!filter?.index) return fetchPage('/entities', filter, top.offset);
-    return get(`/entities/${filter.index}`, { limit: 0 }).then(({ data }) => ({ offset: 0, total: 1, items: [data] }), emptyIfGone);
+    return filter?.index ? fetchAlone(filter.index) : fetchPage('/entities', filter, top.offset);
 }
 
 /** Fetches the open lists below a list, and gives each with what it now holds. */
@@ -45,6 +53,7 @@ async function withOpenBelow(list, fetched) {
 
 export const refreshTree = latest(async () => {
     const lists = await withOpenBelow(top, await fetchTop());
+    if (aside.items.length) lists.push(...await withOpenBelow(aside, await fetchAlone(handleOf(aside.items[0]))));
     await learn(lists.flatMap(([, fetched]) => fetched.items.flatMap(item => item.types)));
     return lists;
 }, lists => {
@@ -54,7 +63,7 @@ export const refreshTree = latest(async () => {
 
 function flatten(list, level, parent) {
     return list.items.flatMap(item => {
-        const row = { key: `${parent?.key ?? 'row'}-${item.index}`, item, level, parent, list };
+        const row = { key: `${parent?.key ?? (list === aside ? 'aside' : 'row')}-${item.index}`, item, level, parent, list };
         // A list that is stale may show an entity below itself.
         const isRepeat = ancestor => ancestor && (ancestor.item.index === item.index || isRepeat(ancestor.parent));
         const children = item.hasChildren && !isRepeat(parent) && open.get(handleOf(item));
@@ -64,14 +73,17 @@ function flatten(list, level, parent) {
     });
 }
 
+const isSelected = row => row && handleOf(row.item) === selection();
+
 function draw() {
-    const all = flatten(top, 1);
+    const caption = text => aside.items.length ? [{ key: text, caption: text }] : [];
+    const all = [...caption('Outside the list'), ...flatten(aside, 1), ...caption(wanted() ? 'Found' : 'Top level'), ...flatten(top, 1)];
     rows = all.filter(row => row.item);
-    const isSelected = row => row && handleOf(row.item) === selection();
     if (!isSelected(rows[cursor]) && rows.some(isSelected)) cursor = rows.findIndex(isSelected);
-    reconcile(tree, all, row => row.key, row => row.item ? entityRow(row) : pagerRow(row));
+    reconcile(tree, all, row => row.key, row => row.item ? entityRow(row) : row.list ? pagerRow(row) : { node: el('h3', {}, row.caption) });
     tree.setAttribute('aria-activedescendant', isSelected(rows[cursor]) ? rows[cursor].key : '');
     tree.dataset.empty = wanted() ? 'No entity matches.' : 'The world has no entities.';
+    if (isRevealing) scrollToSelection();
     topPager.show(top);
     setText(topCount, top.total > PAGE ? '' : `${count(top.total)} ${wanted() ? 'found' : 'at the top level'}`);
 }
@@ -116,9 +128,49 @@ async function turn(list, offset) {
     if (list === top) tree.scrollTop = 0;
 }
 
-/** Opens an entity, so that a new child shows. */
-export function reveal(handle) {
-    if (!open.has(handle)) open.set(handle, newList());
+/** The offset of the page of a list that has the entity, or null if none has. */
+async function pageWith(item, path, parameters) {
+    const { position } = await get(path, { ...parameters, limit: 0, locate: handleOf(item) });
+    return position === null ? null : position - position % PAGE;
+}
+
+function topPageWith(item) {
+    const filter = wanted();
+    if (filter?.index) return Number(filter.index) === item.index ? 0 : null;
+    return filter || !item.parent ? pageWith(item, '/entities', filter) : null;
+}
+
+/** Climbs from an entity until it comes to one in the top list. Gives the lists to open, and where that one is. */
+async function wayTo(handle) {
+    for (const opened = []; ;) {
+        const [item] = (await fetchAlone(handle)).items;
+        if (!item) return null;
+        const offset = await topPageWith(item);
+        if (offset !== null || !item.parent || opened.length === MAX_DEPTH) return { opened, item, offset };
+        handle = handleOf(item.parent);
+        opened.push([handle, await pageWith(item, `/entities/${handle}/children`) ?? 0]);
+    }
+}
+
+/** Opens the tree and turns its pages until the selected entity is in view. The search stays as it is. */
+export async function revealSelection() {
+    const [handle, list] = [selection(), top];
+    const way = handle && !rows.some(isSelected) && await wayTo(handle);
+    if (handle !== selection() || list !== top) return;
+    if (way) {
+        way.opened.forEach(([parent, offset]) => open.set(parent, { ...newList(), offset }));
+        aside = { ...newList(), items: way.offset === null ? [way.item] : [] };
+        top = { ...top, offset: way.offset ?? top.offset };
+        isRevealing = true;
+        return refreshTree();
+    }
+    scrollToSelection();
+}
+
+function scrollToSelection() {
+    if (!isSelected(rows[cursor])) return;
+    isRevealing = false;
+    document.getElementById(rows[cursor].key).scrollIntoView({ block: 'nearest' });
 }
 
 function moveTo(place) {
@@ -156,8 +208,8 @@ tree.onkeydown = event => {
 };
 
 search.addEventListener('change', () => {
-    [top, cursor] = [newList(), -1];
-    turn(top, 0);
+    [top, aside, cursor] = [newList(), newList(), -1];
+    turn(top, 0).then(() => wanted() || revealSelection());
 });
 
 search.addEventListener('leave', async () => {
@@ -166,4 +218,9 @@ search.addEventListener('leave', async () => {
     moveTo(0);
 });
 
-addEventListener('hashchange', draw);
+addEventListener('hashchange', () => {
+    draw();
+    // A link that was followed is about to leave the page, and would take the focus with it.
+    if (document.activeElement.matches('a')) tree.focus({ preventScroll: true });
+    if (run !== undefined) revealSelection();
+});
