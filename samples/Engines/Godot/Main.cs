@@ -4,37 +4,44 @@ using FileAccess = Godot.FileAccess;
 
 namespace Fireflies;
 
-/// <summary>Connects a <see cref="Night"/> to the scene tree, the renderer and the keyboard.</summary>
+/// <summary>Connects a <see cref="Night"/> to the scene tree, the renderer, the camera and the keyboard.</summary>
 public partial class Main : Node2D
 {
     private const string SavePath = "user://save.json";
+    private const float CameraSpeed = 600;
 
-    private Night _night = null!;
-    private MultiMesh _fireflies = null!;
+    private MultiMeshInstance2D _fireflies = null!;
+    private Camera2D _camera = null!;
+
+    internal Night Night { get; private set; } = null!;
 
     public override void _EnterTree()
     {
-        _fireflies = GetNode<MultiMeshInstance2D>("Fireflies").Multimesh;
-        _night = new Night(Instantiate);
+        _fireflies = GetNode<MultiMeshInstance2D>("Fireflies");
+        _camera = GetNode<Camera2D>("Camera");
+        Night = new Night(Instantiate);
         Load("res://Levels/meadow.json");
     }
 
-    public override void _ExitTree() => _night.Dispose();
+    public override void _ExitTree() => Night.Dispose();
 
     public override void _Process(double delta)
     {
-        _night.World.Progress(delta);
+        _camera.Position += Input.GetVector("ui_left", "ui_right", "ui_up", "ui_down") * CameraSpeed * (float)delta;
+        Night.World.Progress(delta);
 
-        ReadOnlySpan<float> buffer = _night.InstanceBuffer();
+        ReadOnlySpan<float> buffer = Night.InstanceBuffer();
         int count = buffer.Length / Instance.Floats;
-        if (_fireflies.InstanceCount != count)
+        if (_fireflies.Multimesh.InstanceCount != count)
         {
-            _fireflies.InstanceCount = count;
+            _fireflies.Multimesh.InstanceCount = count;
         }
 
         if (count > 0)
         {
-            RenderingServer.MultimeshSetBuffer(_fireflies.GetRid(), buffer);
+            RenderingServer.MultimeshSetBuffer(_fireflies.Multimesh.GetRid(), buffer);
+            // Otherwise Godot keeps the first frame's bounds, and draws nothing once the camera has left those.
+            _fireflies.QueueRedraw();
         }
     }
 
@@ -43,13 +50,13 @@ public partial class Main : Node2D
         switch (@event is InputEventKey { Pressed: true, Echo: false } key ? key.Keycode : Key.None)
         {
             case Key.S:
-                _night.World.SaveJson(ProjectSettings.GlobalizePath(SavePath));
+                Night.World.SaveJson(ProjectSettings.GlobalizePath(SavePath));
                 break;
             case Key.L when FileAccess.FileExists(SavePath):
                 Load(SavePath);
                 break;
             case Key.N:
-                Load(_night.World.ReadResource<Level>().Next);
+                Load(Night.World.ReadResource<Level>().Next);
                 break;
         }
     }
@@ -66,7 +73,7 @@ public partial class Main : Node2D
     {
         try
         {
-            _night.Load(FileAccess.GetFileAsBytes(path));
+            Night.Load(FileAccess.GetFileAsBytes(path));
         }
         catch (WorldFormatException failure)
         {

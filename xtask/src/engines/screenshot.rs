@@ -5,25 +5,16 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use xshell::{Shell, cmd};
+use xshell::Shell;
 
 use crate::dotnet::Dotnet;
-use crate::tools;
 
 const GAME: &str = "MonoGame/bin/Debug/net10.0/Galaxy.dll";
 
-/// On Linux the window is on a virtual display, so that no desktop is needed.
+/// Has the game save its frame in `file`.
 pub fn take_and_check(sh: &Shell, dotnet: &Dotnet, file: &Path) -> Result<()> {
     sh.remove_path(file)?;
-    let game = if cfg!(target_os = "linux") {
-        tools::require_program(sh, "xvfb-run", &["xvfb", "xauth", "libgl1", "libgl1-mesa-dri"])?;
-        tools::require_program(sh, "xauth", &["xauth"])?;
-        let display = ["--auto-servernum", "--server-args=-screen 0 1280x720x24"];
-        let executable = dotnet.executable();
-        cmd!(sh, "xvfb-run {display...} timeout 300 {executable} {GAME}").env("SDL_VIDEODRIVER", "x11")
-    } else {
-        dotnet.command(GAME)
-    };
+    let game = super::windowed(sh, &dotnet.executable())?.arg(GAME);
     let printed = game.arg("--screenshot").arg(file).read()?;
     ensure!(printed.contains("Drew 100000 sprites"), "the game should draw 100000 sprites, but it printed:\n{printed}");
     check(&Picture::decode(sh.read_binary_file(file)?)?).with_context(|| format!("{} is wrong", file.display()))?;
