@@ -43,9 +43,9 @@ pub fn run(sh: &Shell, dotnet: &Dotnet, tally: &mut Tally) -> Result<()> {
     Ok(())
 }
 
-/// The compiler's warnings are errors here. The analyzers' rules for libraries do not apply to examples.
+/// The compiler's warnings are errors here.
 fn project() -> String {
-    Project::new("net10.0", Reference::Checkout).with("RunAnalyzers", "false").to_string()
+    Project::new("net10.0", Reference::Checkout).with("TreatWarningsAsErrors", "true").to_string()
 }
 
 /// C# fixes the order of a top-level program: `using` directives, then statements, then types.
