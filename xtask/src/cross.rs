@@ -8,7 +8,7 @@ use xshell::{Cmd, Shell, cmd};
 use crate::platform::{Platform, System};
 use crate::{tools, workspace};
 
-/// The newest Rust for which conda-forge has the standard libraries of all the Linux and macOS targets.
+/// The newest Rust for which conda-forge has the standard libraries of the glibc and macOS targets.
 const RUST: &str = "1.94.0";
 const RUST_PACKAGES: [&str; 6] = [
     "rust",
@@ -72,13 +72,15 @@ impl<'a> Toolchain<'a> {
             .env("CARGO", tools.join("cargo"))
             .env("RUSTC", tools.join("rustc"))
             // Flags that suit this machine, such as `target-cpu=native`, must not reach the package.
-            .env("CARGO_ENCODED_RUSTFLAGS", self.remapped_paths());
+            .env("CARGO_ENCODED_RUSTFLAGS", self.flags(platform));
         let target = platform.target;
         Ok(match platform.system {
             System::Linux => cargo.arg(format!("--target={target}.{}", dotted(&GLIBC))),
             System::MacOs => cargo.arg(format!("--target={target}")).env("MACOSX_DEPLOYMENT_TARGET", dotted(&MACOS)),
-            // conda-forge has no standard library for this target, so it is built from source.
-            System::Windows => cargo.arg(format!("--target={target}")).arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1"),
+            // conda-forge has no standard library for these targets, so it is built from source.
+            System::Windows | System::Musl => {
+                cargo.arg(format!("--target={target}")).arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1")
+            }
         })
     }
 
@@ -88,12 +90,18 @@ impl<'a> Toolchain<'a> {
         cmd!(self.sh, "{zig} cc -target {target}")
     }
 
+    fn flags(&self, platform: Platform) -> String {
+        // Rust would link musl statically, and a shared library has to use that of its process.
+        let shared_libc = (platform.system == System::Musl).then(|| "-Ctarget-feature=-crt-static".to_owned());
+        Vec::from_iter(self.remapped_paths().into_iter().chain(shared_libc)).join("\x1f")
+    }
+
     /// Panic messages name source files. These flags keep the builder's folders out of them.
-    fn remapped_paths(&self) -> String {
+    fn remapped_paths(&self) -> Vec<String> {
         let cargo_home = self.sh.var_os("CARGO_HOME").map(PathBuf::from);
         let cargo_home = cargo_home.or_else(|| Some(std::env::home_dir()?.join(".cargo")));
         let folders = cargo_home.iter().map(|home| (home, "cargo")).chain([(&self.prefix, "rust")]);
-        Vec::from_iter(folders.map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display()))).join("\x1f")
+        folders.map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display())).collect()
     }
 }
 

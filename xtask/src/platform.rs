@@ -8,7 +8,10 @@ use anyhow::{Context, Result};
 /// An operating system, as .NET and Rust both run on it.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum System {
+    /// Linux with glibc.
     Linux,
+    /// Linux with musl, as Alpine is.
+    Musl,
     MacOs,
     Windows,
 }
@@ -25,12 +28,24 @@ pub struct Platform {
 
 impl Platform {
     pub const WIN_X64: Self = Self { rid: "win-x64", target: "x86_64-pc-windows-gnu", system: System::Windows };
+    pub const WIN_ARM64: Self =
+        Self { rid: "win-arm64", target: "aarch64-pc-windows-gnullvm", system: System::Windows };
     pub const LINUX_X64: Self = Self { rid: "linux-x64", target: "x86_64-unknown-linux-gnu", system: System::Linux };
     pub const LINUX_ARM64: Self =
         Self { rid: "linux-arm64", target: "aarch64-unknown-linux-gnu", system: System::Linux };
+    pub const LINUX_MUSL_X64: Self =
+        Self { rid: "linux-musl-x64", target: "x86_64-unknown-linux-musl", system: System::Musl };
     pub const OSX_ARM64: Self = Self { rid: "osx-arm64", target: "aarch64-apple-darwin", system: System::MacOs };
     pub const OSX_X64: Self = Self { rid: "osx-x64", target: "x86_64-apple-darwin", system: System::MacOs };
-    pub const ALL: [Self; 5] = [Self::WIN_X64, Self::LINUX_X64, Self::LINUX_ARM64, Self::OSX_ARM64, Self::OSX_X64];
+    pub const ALL: [Self; 7] = [
+        Self::WIN_X64,
+        Self::WIN_ARM64,
+        Self::LINUX_X64,
+        Self::LINUX_ARM64,
+        Self::LINUX_MUSL_X64,
+        Self::OSX_ARM64,
+        Self::OSX_X64,
+    ];
 
     /// The platform with this runtime identifier.
     pub fn named(rid: &str) -> Result<Self> {
@@ -43,7 +58,8 @@ impl Platform {
     pub fn host() -> Result<Self> {
         let system = env::consts::OS.replace("windows", "win").replace("macos", "osx");
         let processor = env::consts::ARCH.replace("x86_64", "x64").replace("aarch64", "arm64");
-        Self::named(&format!("{system}-{processor}"))
+        let libc = if cfg!(target_env = "musl") { "-musl" } else { "" };
+        Self::named(&format!("{system}{libc}-{processor}"))
     }
 
     /// `x64` or `arm64`.
@@ -54,7 +70,7 @@ impl Platform {
     /// The file name of the native library.
     pub fn library(self) -> &'static str {
         match self.system {
-            System::Linux => "libferrecs_ffi.so",
+            System::Linux | System::Musl => "libferrecs_ffi.so",
             System::MacOs => "libferrecs_ffi.dylib",
             System::Windows => "ferrecs_ffi.dll",
         }

@@ -8,6 +8,8 @@ use crate::platform::{Platform, System};
 
 /// The parts of glibc, by how their names begin.
 const LINUX_LIBRARIES: &[&str] = &["libc.so.", "libm.so.", "libdl.so.", "libpthread.so.", "ld-linux-"];
+/// The loader of musl answers to this name itself. It has no versions, so a symbol does not say which library has it.
+const MUSL_LIBRARY: &str = "libc.so";
 /// What Windows 10 comes with. The `api-ms-win-crt` names are its Universal C Runtime.
 const WINDOWS_LIBRARIES: &[&str] =
     &["api-ms-win-", "advapi32.", "bcryptprimitives.", "kernel32.", "ntdll.", "userenv.", "ws2_32."];
@@ -27,6 +29,7 @@ pub fn check(library: &Linkage, platform: Platform, imports: &str) -> Result<Str
 
     let known = match platform.system {
         System::Linux => LINUX_LIBRARIES,
+        System::Musl => &[MUSL_LIBRARY],
         System::MacOs => MACOS_LIBRARIES,
         System::Windows => WINDOWS_LIBRARIES,
     };
@@ -34,11 +37,17 @@ pub fn check(library: &Linkage, platform: Platform, imports: &str) -> Result<Str
         let is_known = known.iter().any(|start| name.to_lowercase().starts_with(start));
         ensure!(is_known, "it needs {name}, which a clean machine may lack");
     }
-    ensure!(library.unbound.is_empty(), "no library is known to have {:?}", library.unbound);
+    let mut unbound = library.unbound.clone();
+    unbound.retain(|name| platform.system != System::Musl || name.starts_with("_Unwind_"));
+    ensure!(unbound.is_empty(), "no library is known to have {unbound:?}");
 
     let system = match platform.system {
         System::Linux => oldest_system(library, "glibc", GLIBC)?,
         System::MacOs => format!("{}, {}", oldest_system(library, "macOS", MACOS)?, signature(library)?),
+        System::Musl => {
+            ensure!(library.oldest_system.is_empty(), "it needs glibc");
+            "needs only musl".to_owned()
+        }
         System::Windows => "no redistributable".to_owned(),
     };
     let libraries = Vec::from_iter(library.libraries.iter().map(String::as_str)).join(" ");
@@ -77,7 +86,7 @@ mod tests {
         let mut library = Linkage {
             processor: platform.processor(),
             exports: ["ferrecs_version".to_owned()].into(),
-            oldest_system: vec![2, 3, 4],
+            oldest_system: if platform.system == System::Musl { vec![] } else { vec![2, 3, 4] },
             signed: true,
             ..Linkage::default()
         };
@@ -92,6 +101,14 @@ mod tests {
         assert_eq!(newer, "it needs glibc 2.28, but must run on 2.27");
         let unversioned = refusal(Platform::LINUX_X64, |library| library.unbound.extend(["statx".to_owned()]));
         assert!(unversioned.contains("statx"), "{unversioned}");
+    }
+
+    #[test]
+    fn a_library_for_musl_needs_neither_glibc_nor_an_unwinder() {
+        let glibc = refusal(Platform::LINUX_MUSL_X64, |library| library.oldest_system = vec![2, 17]);
+        assert_eq!(glibc, "it needs glibc");
+        let unwinder = refusal(Platform::LINUX_MUSL_X64, |library| library.unbound.extend(["_Unwind_Resume".into()]));
+        assert!(unwinder.contains("_Unwind_Resume"), "{unwinder}");
     }
 
     #[test]
