@@ -9,6 +9,7 @@ mod cross;
 mod demo;
 mod dotnet;
 mod engines;
+mod install;
 mod lint;
 mod markdown;
 mod pack;
@@ -32,6 +33,8 @@ Usage: cargo xtask <command>
                       Run the particle simulation
   demo --explorer [--particles N] [--port N] [--token T] [--read-only]
                       Keep a simulation running, and print the address of its explorer
+  install PROJECT [--all-platforms] [--platform RID]...
+                      Add Ferrecs to a .NET project, or update it there
   test                Run the Rust tests, the xUnit tests, the examples in the docs, the demo and the browser tests
   browser             Run the browser tests alone
   c [FILTER...]       Run only the C and C++ programs of those, whose paths contain a filter, or all of them
@@ -39,6 +42,7 @@ Usage: cargo xtask <command>
                       Run the long forms of the safety tests: misuse, model, sanitizer and fuzz
   lint [--fix]        Check formatting and run the linters; --fix formats the code first
   codegen [--check]   Write the generated C# and ferrecs.h; --check fails if they are stale
+  native              Build only the native library
   api                 Rewrite the record of the public C# API, and print the members that are gone
   pack [--all-platforms] [--platform RID]... [--check]
                       Write artifacts/Ferrecs.<version>.nupkg, for this machine unless told otherwise;
@@ -74,6 +78,8 @@ fn run(arguments: &[&str]) -> Result<ExitCode> {
         ["lint"] => lint::run(sh)?,
         ["lint", "--fix"] => lint::format(sh).and_then(|()| lint::run(sh))?,
         ["codegen", options @ ..] => codegen::run(sh, options)?,
+        ["install", project, options @ ..] => install::run(sh, project, options)?,
+        ["native"] => workspace::build_native_library(sh)?,
         ["api"] => api::run(sh)?,
         ["pack", options @ ..] => pack::run_with(sh, options).and_then(|()| c::archive::run(sh, options))?,
         ["c", filters @ ..] => c::run(sh, filters)?,

@@ -6,7 +6,7 @@ mod notices;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use xshell::Shell;
 
 pub use self::notices::FILE as NOTICES;
@@ -24,34 +24,52 @@ pub fn run(sh: &Shell) -> Result<()> {
 /// Writes that package as the command line's `options` say.
 pub fn run_with(sh: &Shell, options: &[&str]) -> Result<()> {
     let options = Options::parse(options)?;
-    let dotnet = Dotnet::find_or_install(sh)?;
     sh.remove_path(package())?;
+    write(sh, &options.platforms, VERSION, &workspace::root().join("artifacts"))?;
+    if options.check { trial::run_quick(sh) } else { Ok(()) }
+}
+
+/// The platforms that the options of a command line ask for.
+pub fn platforms(options: &[&str]) -> Result<Vec<Platform>> {
+    let options = Options::parse(options)?;
+    ensure!(!options.check, "only `pack` takes --check");
+    Ok(options.platforms)
+}
+
+/// Writes a package of some version into `folder`, for some platforms or else for this machine.
+pub fn write(sh: &Shell, platforms: &[Platform], version: &str, folder: &Path) -> Result<()> {
+    let dotnet = Dotnet::find_or_install(sh)?;
     // The package's project packs all that is in this folder.
     let extras = workspace::scratch("package");
     sh.remove_path(&extras)?;
 
-    if options.platforms.is_empty() {
+    if platforms.is_empty() {
         workspace::build_native_library(sh)?;
         notices::write(sh, &extras, None)?;
     } else {
         let toolchain = Toolchain::install(sh)?;
-        for &platform in &options.platforms {
+        for &platform in platforms {
             add_library(sh, &toolchain, platform, &extras)?;
         }
-        notices::write(sh, &extras, Some((&toolchain, &options.platforms)))?;
+        notices::write(sh, &extras, Some((&toolchain, platforms)))?;
     }
 
-    let pack = dotnet.command("pack").args([PACKAGE_PROJECT, "--configuration", "Release", "--output", "artifacts"]);
+    let pack = dotnet.command("pack").args([PACKAGE_PROJECT, "--configuration", "Release", "--output"]).arg(folder);
     // A package for other machines keeps this one's folders out of its stack traces.
-    let for_others = (!options.platforms.is_empty()).then_some("-p:ContinuousIntegrationBuild=true");
-    pack.args(for_others).env("FerrecsPackageExtras", &extras).run()?;
-    println!("Wrote {}", package().display());
-    if options.check { trial::run_quick(sh) } else { Ok(()) }
+    let for_others = (!platforms.is_empty()).then_some("-p:ContinuousIntegrationBuild=true");
+    pack.args(for_others).env("FerrecsPackageExtras", &extras).env("FerrecsPackageVersion", version).run()?;
+    println!("Wrote {}", folder.join(file_name(version)).display());
+    Ok(())
+}
+
+/// What the package of a version is called.
+pub fn file_name(version: &str) -> String {
+    format!("Ferrecs.{version}.nupkg")
 }
 
 /// The file that [`run`] writes.
 pub fn package() -> PathBuf {
-    workspace::root().join("artifacts").join(format!("Ferrecs.{VERSION}.nupkg"))
+    workspace::root().join("artifacts").join(file_name(VERSION))
 }
 
 fn add_library(sh: &Shell, toolchain: &Toolchain, platform: Platform, extras: &Path) -> Result<()> {
@@ -87,7 +105,7 @@ impl Options {
                     platforms.push(Platform::named(rid)?);
                     rest
                 }
-                [word, ..] => bail!("`pack` takes --all-platforms, --platform RID and --check, but not `{word}` alone"),
+                [word, ..] => bail!("`{word}` is no option here, or lacks its value; see `cargo xtask help`"),
             };
         }
         Ok(Self { platforms: Platform::ALL.into_iter().filter(|known| platforms.contains(known)).collect(), check })

@@ -56,9 +56,31 @@ impl fmt::Display for Project {
 ///
 /// Properties would not do, because Godot's SDK is itself a package, which is fetched before any project is read.
 pub fn nuget_config(cache: &Path) -> String {
-    let attribute = |path: &Path| escape(&path.to_string_lossy());
-    let (cache, packed) = (attribute(cache), attribute(&workspace::root().join("artifacts")));
+    let packed = attribute(&workspace::root().join("artifacts"));
+    config(
+        cache,
+        &format!(
+            r#"
+    <add key="packed" value="{packed}" />
+  </packageSources>
+  <packageSourceMapping>
+    <clear />
+    <packageSource key="packed"><package pattern="Ferrecs" /></packageSource>
+    <packageSource key="others"><package pattern="*" /></packageSource>
+  </packageSourceMapping>"#
+        ),
+    )
+}
+
+/// A `nuget.config` such as a new user's machine has, but for where it keeps what it restores.
+pub fn nuget_config_without_ferrecs(cache: &Path) -> String {
+    config(cache, "\n  </packageSources>")
+}
+
+/// `rest` closes the list of sources.
+fn config(cache: &Path, rest: &str) -> String {
     let others = workspace::nuget_feed().map_or("https://api.nuget.org/v3/index.json".into(), |feed| attribute(&feed));
+    let cache = attribute(cache);
     format!(
         r#"<!-- Written by xtask. -->
 <configuration>
@@ -67,17 +89,14 @@ pub fn nuget_config(cache: &Path) -> String {
   </config>
   <packageSources>
     <clear />
-    <add key="packed" value="{packed}" />
-    <add key="others" value="{others}" />
-  </packageSources>
-  <packageSourceMapping>
-    <clear />
-    <packageSource key="packed"><package pattern="Ferrecs" /></packageSource>
-    <packageSource key="others"><package pattern="*" /></packageSource>
-  </packageSourceMapping>
+    <add key="others" value="{others}" />{rest}
 </configuration>
 "#
     )
+}
+
+fn attribute(path: &Path) -> String {
+    escape(&path.to_string_lossy())
 }
 
 /// Makes `text` safe inside an XML element or a quoted attribute.

@@ -3,9 +3,11 @@
 mod apps;
 mod arm64;
 mod demo;
+mod install;
 mod outside;
 mod readme;
 mod rust;
+mod shared;
 mod wine;
 
 use std::time::Instant;
@@ -20,8 +22,9 @@ use crate::test::Tally;
 
 type Trial = (&'static str, fn(&Outside) -> Result<()>);
 
-const ANY_SYSTEM: [Trial; 11] = [
+const ANY_SYSTEM: [Trial; 12] = [
     ("readme", readme::run),
+    ("install", install::run),
     ("net10-portable", |outside| apps::portable(outside, 10)),
     ("net10-rid", |outside| apps::for_this_platform(outside, 10)),
     ("net8-portable", |outside| apps::portable(outside, 8)),
@@ -34,8 +37,9 @@ const ANY_SYSTEM: [Trial; 11] = [
     ("rust", rust::run),
 ];
 
-/// These need micromamba, and two of them imitate other platforms.
-const LINUX_X64: [Trial; 3] = [("sdk8", apps::with_sdk_8), ("wine", wine::run), ("arm64", arm64::run)];
+/// Three of these need micromamba, and two of those imitate other platforms.
+const LINUX_X64: [Trial; 4] =
+    [("shared-library", shared::run), ("sdk8", apps::with_sdk_8), ("wine", wine::run), ("arm64", arm64::run)];
 
 /// Runs the trials whose names contain a filter, or all of them, even after one has failed.
 pub fn run(sh: &Shell, filters: &[&str]) -> Result<()> {
@@ -56,7 +60,7 @@ pub fn run(sh: &Shell, filters: &[&str]) -> Result<()> {
 
 /// Runs the trials that are cheap enough for every change.
 pub fn run_quick(sh: &Shell) -> Result<()> {
-    run(sh, &["readme", "net10-portable", "reload-8"])
+    run(sh, &["readme", "install", "net10-portable", "reload-8"])
 }
 
 fn select(filters: &[&str]) -> Result<Vec<Trial>> {

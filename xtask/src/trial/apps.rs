@@ -53,10 +53,7 @@ pub fn published(outside: &Outside, how: Publish) -> Result<()> {
             project.with("PublishSingleFile", "true").with("IncludeNativeLibrariesForSelfExtract", "true")
         }
         Publish::Trimmed => project.with("PublishTrimmed", "true"),
-        Publish::Aot if tools::aot_needs_gcc() => {
-            project.with("PublishAot", "true").with("CppCompilerAndLinker", "gcc")
-        }
-        Publish::Aot => project.with("PublishAot", "true"),
+        Publish::Aot => ahead_of_time(project),
     };
     let assembly = build_tour(outside, "publish", &format!("{how:?}"), project.with("TrimmerSingleWarn", "false"))?;
     let mut program = assembly.with_extension(EXE_EXTENSION);
@@ -108,7 +105,14 @@ pub fn check_tour(outside: &Outside, printed: &str, dotnet: u32, platform: Platf
     Ok(())
 }
 
-fn with_rid(project: Project, platform: Platform) -> Project {
+/// The project as one that NativeAOT compiles.
+pub fn ahead_of_time(project: Project) -> Project {
+    let project = project.with("PublishAot", "true");
+    if tools::aot_needs_gcc() { project.with("CppCompilerAndLinker", "gcc") } else { project }
+}
+
+/// The project as one for a single platform.
+pub fn with_rid(project: Project, platform: Platform) -> Project {
     // Restore would otherwise download ASP.NET as well.
     project.with("RuntimeIdentifier", platform.rid).with("DisableTransitiveFrameworkReferenceDownloads", "true")
 }
