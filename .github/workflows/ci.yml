@@ -29,7 +29,6 @@ jobs:
           dotnet-version: ${{ env.DOTNET_VERSIONS }}
       - uses: mamba-org/setup-micromamba@v2
       - run: cargo xtask lint
-      - run: cargo xtask codegen --check
 
   test:
     strategy:
@@ -61,13 +60,13 @@ jobs:
           path: artifacts/*.nupkg
           if-no-files-found: error
 
-  # The one package that `pack` built, on a real machine of each of its platforms.
+  # The one package that `pack` built, on a real machine of each of its platforms but musl.
   trial:
     needs: pack
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, ubuntu-24.04-arm, windows-2025, macos-15, macos-15-intel]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, windows-2025, windows-11-arm, macos-15, macos-15-intel]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -79,7 +78,7 @@ jobs:
         with:
           name: package
           path: artifacts
-      - run: cargo xtask trial readme net publish reload rust
+      - run: cargo xtask trial readme install net publish reload rust
 
   # A draft, so that nothing is public until somebody has looked at it.
   release:

@@ -22,7 +22,7 @@ pub fn run(sh: &Shell) -> Result<()> {
         ("rustfmt on the fuzz targets", cmd!(sh, "cargo fmt --manifest-path {FUZZ} --check")),
         (
             "Clippy on the fuzz targets",
-            cmd!(sh, "cargo clippy --manifest-path {FUZZ} --target-dir target -- -D warnings"),
+            cmd!(sh, "cargo clippy --manifest-path {FUZZ} --no-default-features --target-dir target -- -D warnings"),
         ),
         ("rustdoc", rustdoc),
         ("the .NET analyzers", dotnet.command("build").args([SOLUTION, "--configuration", "Release"])),
@@ -63,5 +63,7 @@ fn check_workflow(sh: &Shell) -> Result<()> {
 
 /// Two of the three passes of `dotnet format`. The third runs the analyzers, which the build does already.
 fn csharp_formatters<'a>(dotnet: &Dotnet<'a>) -> [Cmd<'a>; 2] {
-    ["whitespace", "style"].map(|pass| dotnet.command("format").args([pass, SOLUTION]))
+    // White space needs no project to be loaded. `cargo xtask engines` checks that of its own samples.
+    let files = ["--folder", "--exclude", "target", "samples/Engines", "xtask", "**/obj/**", "**/bin/**"];
+    [dotnet.command("format").arg("whitespace").args(files), dotnet.command("format").args(["style", SOLUTION])]
 }

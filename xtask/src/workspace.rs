@@ -33,8 +33,8 @@ pub fn nuget_feed() -> Option<PathBuf> {
     named.or_else(|| Some(root().parent()?.join("shared").join("nuget")).filter(|feed| feed.is_dir()))
 }
 
-/// Builds the native library where the package's project looks for it.
+/// Builds the native library where the package's project looks for it, and the static one for C beside it.
 pub fn build_native_library(sh: &Shell) -> Result<()> {
-    // Cargo skips link-time optimization for a crate that is built as an rlib too.
-    Ok(cmd!(sh, "cargo rustc --release --package ferrecs-ffi --crate-type cdylib").run()?)
+    // Cargo skips link-time optimization for a crate that is built as an rlib too. The other two share one pass.
+    Ok(cmd!(sh, "cargo rustc --release --package ferrecs-ffi --crate-type cdylib,staticlib").run()?)
 }

@@ -62,11 +62,19 @@ fn generate(package: &Path, existing: &[PathBuf]) -> Result<BTreeMap<PathBuf, St
 }
 
 fn main() -> Result<()> {
-    let check = match std::env::args().nth(1).as_deref() {
-        None => false,
-        Some("--check") => true,
+    match std::env::args().nth(1).as_deref() {
+        None => update(false),
+        Some("--check") => update(true),
         Some(other) => bail!("unknown argument {other}; the only one is --check"),
-    };
+    }
+}
+
+#[test]
+fn the_committed_code_is_current() -> Result<()> {
+    update(true)
+}
+
+fn update(check: bool) -> Result<()> {
     let package = Path::new(ROOT).join("bindings-csharp/Ferrecs");
     let mut existing = Vec::new();
     files_under(&package, &mut existing)?;

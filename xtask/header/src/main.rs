@@ -25,11 +25,19 @@ fn generate(source: &Path) -> Result<String> {
 }
 
 fn main() -> Result<()> {
-    let check = match std::env::args().nth(1).as_deref() {
-        None => false,
-        Some("--check") => true,
+    match std::env::args().nth(1).as_deref() {
+        None => update(false),
+        Some("--check") => update(true),
         Some(other) => bail!("unknown argument {other}; the only one is --check"),
-    };
+    }
+}
+
+#[test]
+fn the_committed_header_is_current() -> Result<()> {
+    update(true)
+}
+
+fn update(check: bool) -> Result<()> {
     let ffi = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../ffi");
     let (header, path) = (generate(&ffi.join("../core/src/c/exports"))?, ffi.join("include/ferrecs.h"));
     if fs::read_to_string(&path).is_ok_and(|committed| committed == header) {

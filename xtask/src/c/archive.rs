@@ -28,7 +28,7 @@ pub fn run(sh: &Shell, options: &[&str]) -> Result<()> {
 
 /// Writes the archive. `extras` is the folder that has the third-party notices.
 fn write(sh: &Shell, extras: &Path) -> Result<()> {
-    cmd!(sh, "cargo rustc --release --package ferrecs-ffi --lib --crate-type staticlib").run()?;
+    workspace::build_native_library(sh)?;
     let (staging, archive) = (workspace::scratch("archive"), path());
     sh.remove_path(&staging)?;
     let folder = |name: &str| sh.create_dir(staging.join("ferrecs").join(name));
