@@ -18,6 +18,9 @@ internal enum Contestant
     /// <summary>The <c>For</c> of Ferrecs, on a row that measures its <c>Job</c>.</summary>
     FerrecsFor,
 
+    /// <summary>Ferrecs with targets in <c>Entity</c> fields, on a row that measures relations.</summary>
+    FerrecsFields,
+
     /// <summary>Ferrecs without an explorer, on a row that measures what one costs.</summary>
     NoExplorer,
 
@@ -29,6 +32,9 @@ internal enum Contestant
 
     /// <summary>fennecs.</summary>
     Fennecs,
+
+    /// <summary>LeoECS Lite, which has no archetypes.</summary>
+    EcsLite,
 
     /// <summary>The faster of <see cref="Friflo"/> and <see cref="Frent"/>. It has no entries of its own.</summary>
     BestPeer,

@@ -149,6 +149,7 @@ internal sealed class Report(bool markdown)
         Contestant.Vectors => "Vector<T>",
         Contestant.ParallelFor => "Parallel.For",
         Contestant.FerrecsFor => "Ferrecs For",
+        Contestant.FerrecsFields => "Entity fields",
         Contestant.Fennecs => "fennecs",
         Contestant.BestPeer => "the best peer",
         _ => contestant.ToString(),

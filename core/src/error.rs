@@ -73,7 +73,7 @@ pub enum Error {
     BaseInUse(Entity),
     /// The base has changed, and then memory ran out before all its variants had followed.
     VariantsBehind(Entity),
-    /// The type has been stored, which fixes how it is shared and how its relations behave.
+    /// The type has been stored, which fixes where it is kept, how it is shared and how its relations behave.
     InUse(ComponentType),
     /// Observers went on feeding one another. The rest of their changes are dropped.
     Runaway,
@@ -124,7 +124,7 @@ impl fmt::Display for Error {
             Self::VariantsBehind(base) => {
                 write!(f, "{base} has changed, but memory ran out for its variants; make them again")
             }
-            Self::InUse(ty) => write!(f, "{ty} has been stored already; configure it before the first add"),
+            Self::InUse(ty) => write!(f, "{ty} is in use already; configure it before the first add or query"),
             Self::Runaway => write!(f, "observers keep feeding one another; give them a condition that ends it"),
             Self::OrderCycle(path) => write!(f, "the systems would run in a cycle, {path}; drop one of its edges"),
             Self::OtherPhase(names) => write!(f, "{names} are in different phases; order systems within one phase"),

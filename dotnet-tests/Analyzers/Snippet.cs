@@ -37,6 +37,11 @@ internal sealed class Snippet(string statements, string types = "")
     public ImmutableArray<Diagnostic> Analyze() =>
         _compilation.WithAnalyzers([new CallAnalyzer()]).GetAnalyzerDiagnosticsAsync().GetAwaiter().GetResult();
 
+    /// <summary>The ids of the compiler's warnings that the package does not suppress.</summary>
+    public IEnumerable<string> Warnings() =>
+        _compilation.WithAnalyzers([new ReadOnlySuppressor()]).GetAllDiagnosticsAsync().GetAwaiter().GetResult()
+            .Where(found => found is { Severity: DiagnosticSeverity.Warning, IsSuppressed: false }).Select(found => found.Id);
+
     /// <summary>Runs the program, and gives the innermost exception that it threw, if any.</summary>
     public Exception? Run()
     {

@@ -72,4 +72,10 @@ public sealed class SoundCodeTests
         Assert.Null(snippet.Run());
         Assert.Empty(snippet.Analyze());
     }
+
+    [Theory]
+    [InlineData("world.Stream<A, B>().Job((ref A a, in B b) => a.X += b.X);", false)]
+    [InlineData("Call((in A a) => { }); static void Call(Other other) { }", true)]
+    public void An_in_parameter_for_a_ref_one_is_a_warning_but_in_a_loop(string code, bool warns) =>
+        Assert.Equal(warns, new Snippet(code, "delegate void Other(ref A a);").Warnings().Contains("CS9198"));
 }

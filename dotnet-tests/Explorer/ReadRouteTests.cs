@@ -110,10 +110,11 @@ public class ReadRouteTests : ExplorerTest
     }
 
     [Fact]
-    public void A_search_by_components_needs_all_of_them_under_any_key_in_any_aspect()
+    public void A_search_by_components_needs_all_of_them_under_any_key_in_any_storage()
     {
         World.AddAspect("motion", typeof(Velocity));
         World.Share<Health>();
+        World.MakeSparse<Likes>();
         Entity kind = Named("kind").Add<Abstract>().Add(new Health(5));
         Named("heir").IsA(kind).Add(new Velocity(1));
         Named("fan").Add(new Likes(1), kind).Add(new Velocity(1)).Add<Disabled>();

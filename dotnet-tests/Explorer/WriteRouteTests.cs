@@ -137,7 +137,7 @@ public class WriteRouteTests : ExplorerTest
     {
         Entity entity = World.Spawn().AddTag("kept");
 
-        foreach (int id in new[] { 0, 1, 2, 3, 4, 5, 6, 7, 10, 65_535, 65_536 + 8 })
+        foreach (int id in new[] { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 65_535, 65_536 + 10 })
         {
             Server.Put($"/entities/1/components/{id}", """{"value":{}}""").Expect(404);
             Server.Send("DELETE", $"/entities/1/components/{id}").Expect(404);

@@ -8,9 +8,19 @@ internal sealed class Game : IDisposable
     private readonly HashSet<(Entity, Type, Entity)> _announced = [];
     private readonly List<string> _faults = [];
 
-    public Game(bool aspects = false, int capacity = 0)
+    private static readonly Action<World>[] Sparsenings =
+    [
+        world => world.MakeSparse<Life>(), world => world.MakeSparse<Cell>(), world => world.MakeSparse<Armour>(),
+        world => world.MakeSparse<Bounty>(), world => world.MakeSparse<Note>(), world => world.MakeSparse<Hunts>(),
+        world => world.MakeSparse<Serves>(), world => world.MakeSparse<Stunned>(), world => world.MakeSparse<Burning>(),
+        world => world.MakeSparse<string>(), world => world.MakeSparse<Regrowth>(),
+    ];
+
+    /// <summary>Each bit of <paramref name="sparse"/> makes one type sparse.</summary>
+    public Game(bool aspects = false, int capacity = 0, int sparse = 0)
     {
         World = new World(capacity);
+        Sparsenings.Where((_, bit) => (sparse >> bit & 1) != 0).ToList().ForEach(make => make(World));
         if (aspects)
         {
             World.AddAspect("vitals", typeof(Life), typeof(Burning), typeof(Hunts));

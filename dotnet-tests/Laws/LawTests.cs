@@ -13,7 +13,7 @@ public sealed class LawTests
     {
         foreach (int seed in Play.SeedsOf(batch))
         {
-            using Game direct = new(aspects: seed % 2 == 0), locked = new(aspects: seed % 2 == 0);
+            using Game direct = LaidOutBy(seed), locked = LaidOutBy(seed);
             Compare(new Play(seed, direct), locked, underLock: true, () =>
             {
                 Assert.Equal(direct.Log, locked.Log);
@@ -25,12 +25,12 @@ public sealed class LawTests
 
     [Theory]
     [MemberData(nameof(Batches))]
-    public void Aspects_change_no_result_but_the_order(int batch)
+    public void Aspects_and_sparse_types_change_no_result_but_the_order(int batch)
     {
         foreach (int seed in Play.SeedsOf(batch))
         {
-            using Game plain = new(), split = new(aspects: true);
-            Compare(new Play(seed, plain), split, underLock: seed % 2 == 0, () =>
+            using Game plain = new(), split = LaidOutBy(seed);
+            Compare(new Play(seed, plain), split, underLock: seed % 4 < 2, () =>
             {
                 Assert.Equal(plain.Picture(), split.Picture());
                 Assert.Equal(Armoured(plain), Armoured(split));
@@ -44,7 +44,7 @@ public sealed class LawTests
     {
         foreach (int seed in Play.SeedsOf(batch))
         {
-            using Game quiet = new(), read = new();
+            using Game quiet = LaidOutBy(seed), read = LaidOutBy(seed);
             ReadAll(read);
             Compare(new Play(seed, quiet), read, underLock: false, () =>
             {
@@ -61,7 +61,7 @@ public sealed class LawTests
     {
         foreach (int seed in Play.SeedsOf(batch))
         {
-            using Game game = WithSystems(new Game(seed % 2 == 0)), peer = WithSystems(new Game(seed % 2 == 0, 999));
+            using Game game = WithSystems(LaidOutBy(seed)), peer = WithSystems(LaidOutBy(seed, capacity: 999));
             var play = new Play(seed, game);
             play.Explain(() =>
             {
@@ -94,6 +94,31 @@ public sealed class LawTests
             });
         }
     }
+
+    [Theory]
+    [MemberData(nameof(Batches))]
+    public void A_snapshot_opens_whichever_types_are_sparse(int batch)
+    {
+        foreach (int seed in Play.SeedsOf(batch))
+        {
+            using Game game = WithSystems(LaidOutBy(seed)), other = WithSystems(LaidOutBy(seed + 2));
+            var play = new Play(seed, game);
+            play.Explain(() =>
+            {
+                Frames(play, game, 5);
+                using WorldSnapshot sent = WorldSnapshot.FromBytes(BytesOf(game));
+
+                other.World.Restore(sent);
+                other.Restart();
+
+                Assert.Equal(game.Picture(), other.Picture());
+            });
+        }
+    }
+
+    /// <summary>Half of the games have aspects, and two thirds have sparse types.</summary>
+    private static Game LaidOutBy(int seed, int capacity = 0) =>
+        new(aspects: seed % 2 == 0, capacity, sparse: seed % 3 == 0 ? 0 : new Random(seed).Next());
 
     private static void Compare(Play play, Game other, bool underLock, Action check) => play.Explain(() =>
     {
@@ -142,6 +167,10 @@ public sealed class LawTests
             .For((in SystemContext c, in Id id) => game.Log.Add($"show {id.Value}")).Changed<Life>().Every(0.05);
         world.AddSystem("Weigh", Phase.Render, world.Stream<Armour>())
             .For((in SystemContext c, in Armour _) => game.Log.Add($"weigh {Game.IdOf(c.Entity)}")).Changed<Armour>();
+        world.AddSystem("Greet", Phase.Render, world.Stream<Id>())
+            .For((in SystemContext c, in Id id) => game.Log.Add($"greet {id.Value}")).Added<Bounty>().Every(0.05);
+        world.AddSystem("Mourn", Phase.Render, (in SystemContext c) =>
+            game.Log.Add($"mourn {string.Join(' ', c.Removed<Life>().ToArray().Select(Game.IdOf))}")).Every(0.05);
         return game;
     }
 

@@ -2,29 +2,35 @@ namespace Ferrecs.Tests.Observers;
 
 public sealed class ChangeDetectionTests : WorldTest
 {
-    /// <summary>Ways to reach an entity that holds 1 and a tag, and whether they stamp its column.</summary>
-    private static readonly Dictionary<string, (bool Stamps, Action<World, Entity> Touch)> Touches = new()
+    /// <summary>Ways to reach an entity that holds 1 and a tag, and what they give write access to.</summary>
+    private static readonly Dictionary<string, (string Changed, Action<World, Entity> Touch)> Touches = new()
     {
-        ["Ref"] = (true, (_, entity) => entity.Ref<int>()),
-        ["Ensure"] = (true, (_, entity) => entity.Ensure(5)),
-        ["Write"] = (true, (_, entity) => entity.Write(1)),
-        ["world.Get"] = (true, (world, entity) => world.Get<int>(entity)),
-        ["world.Set"] = (true, (world, entity) => world.Set(entity, 1)),
-        ["For"] = (true, (world, _) => Tagged(world).For((ref int _) => { })),
-        ["Job"] = (true, (world, _) => Tagged(world).Job((ref int _) => { })),
-        ["Raw"] = (true, (world, _) => Tagged(world).Raw(_ => { })),
-        ["Blit"] = (true, (world, _) => Tagged(world).Blit(1)),
-        ["kernel"] = (true, (world, _) => Tagged(world).Clamp(0, 100)),
-        ["replacing batch"] = (true, (world, _) => Tagged(world).Batch(AddConflict.Replace).Add(1).Submit()),
-        ["SetComponent"] = (true, SetThroughBuffer),
-        ["chunk.Write"] = (true, (world, _) => TouchChunks(world, write: true)),
-        ["ref parameter"] = (true, (world, _) => Other(world).For((in SystemContext _, ref int _) => { }).Run(0)),
-        ["in parameter"] = (false, (world, _) => Other(world).For((in SystemContext _, in int _) => { }).Run(0)),
-        ["chunk.Read"] = (false, (world, _) => TouchChunks(world, write: false)),
-        ["Read"] = (false, (_, entity) => entity.Read<int>()),
-        ["TryRead"] = (false, (_, entity) => entity.TryRead(out int _)),
-        ["another column"] = (false, (_, entity) => entity.Ref<Tag>()),
-        ["despawn"] = (false, (_, entity) => entity.Despawn()),
+        ["Ref"] = ("1", (_, entity) => entity.Ref<int>()),
+        ["Ensure"] = ("1", (_, entity) => entity.Ensure(5)),
+        ["Write"] = ("1", (_, entity) => entity.Write(1)),
+        ["world.Get"] = ("1", (world, entity) => world.Get<int>(entity)),
+        ["world.Set"] = ("1", (world, entity) => world.Set(entity, 1)),
+        ["For"] = ("1 2", (world, _) => Tagged(world).For((ref int _) => { })),
+        ["Job"] = ("1 2", (world, _) => Tagged(world).Job((ref int _) => { })),
+        ["Raw"] = ("1 2", (world, _) => Tagged(world).Raw(_ => { })),
+        ["Blit"] = ("1 1", (world, _) => Tagged(world).Blit(1)),
+        ["kernel"] = ("1 2", (world, _) => Tagged(world).Clamp(0, 100)),
+        ["replacing batch"] = ("1 1", (world, _) => Tagged(world).Batch(AddConflict.Replace).Add(1).Submit()),
+        ["SetComponent"] = ("1", SetThroughBuffer),
+        ["chunk.Write"] = ("1 2", (world, _) => TouchChunks(world, write: true)),
+        ["ref parameter"] = ("1 2", (world, _) => Other(world).For((in SystemContext _, ref int _) => { }).Run(0)),
+        ["filtered For"] = ("2", (world, _) => Tagged(world).Where((in int n) => n > 1).For((ref int _) => { })),
+#pragma warning disable CS9198 // The package suppresses it.
+        ["For that reads"] = ("", (world, _) => Tagged(world).For((in int _) => { })),
+        ["Job that reads"] = ("", (world, _) => Tagged(world).Job((in int _) => { })),
+#pragma warning restore CS9198
+        ["another archetype"] = ("", (_, entity) => entity.Remove<Tag>()),
+        ["in parameter"] = ("", (world, _) => Other(world).For((in SystemContext _, in int _) => { }).Run(0)),
+        ["chunk.Read"] = ("", (world, _) => TouchChunks(world, write: false)),
+        ["Read"] = ("", (_, entity) => entity.Read<int>()),
+        ["TryRead"] = ("", (_, entity) => entity.TryRead(out int _)),
+        ["another column"] = ("", (_, entity) => entity.Ref<Tag>()),
+        ["despawn"] = ("", (_, entity) => entity.Despawn()),
     };
 
     private readonly List<int> _seen = [];
@@ -66,31 +72,28 @@ public sealed class ChangeDetectionTests : WorldTest
 
     [Theory]
     [MemberData(nameof(TouchNames))]
-    public void Write_access_shows_one_whole_archetype_once(string touch)
+    public void Exactly_the_rows_with_write_access_are_shown_once(string touch)
     {
         Seen();
 
         Touches[touch].Touch(World, _one);
 
-        string tagged = string.Join(' ', Tagged(World).Query.Select(entity => entity.Read<int>()));
-        Assert.Equal((Touches[touch].Stamps ? tagged : "", ""), (Seen(), Seen()));
+        Assert.Equal((Touches[touch].Changed, ""), (Seen(), Seen()));
     }
 
     [Fact]
-    public void Arriving_rows_stamp_the_archetype_they_join()
+    public void A_new_component_is_a_change_which_follows_its_entity_to_another_archetype()
     {
         Seen();
         World.SpawnWith(4, 4f);
-        Assert.Equal("3 4", Seen());
+        Assert.Equal("4", Seen());
 
+        _one.Write(1);
         _one.Remove<Tag>();
         Assert.Equal("1", Seen());
 
-        _one.Add<Tag>();
-        Assert.Equal("1 2", Seen());
-
         World.Query<float>().Compile().Remove<float>();
-        Assert.Equal("3 4", Seen());
+        Assert.Equal("", Seen());
     }
 
     [Fact]
@@ -103,7 +106,7 @@ public sealed class ChangeDetectionTests : WorldTest
 
         _watcher.Enabled = true;
 
-        Assert.Equal("1 2", Seen());
+        Assert.Equal("1", Seen());
     }
 
     [Fact]
@@ -116,7 +119,7 @@ public sealed class ChangeDetectionTests : WorldTest
         Assert.Equal("3", Seen());
 
         _one.Write(1);
-        Assert.Equal("1 2", Seen());
+        Assert.Equal("1", Seen());
     }
 
     [Fact]

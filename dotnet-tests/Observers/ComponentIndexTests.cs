@@ -82,17 +82,33 @@ public sealed class ComponentIndexTests : WorldTest
     }
 
     [Fact]
-    public void A_write_through_a_ref_is_not_seen_until_Rebuild()
+    public void Writes_through_a_ref_or_a_span_are_followed()
     {
         using ComponentIndex<int, int> index = World.CreateIndex((int number) => number);
-        Entity[] entities = SpawnNumbers(1, 1);
+        Entity[] entities = SpawnNumbers(1, 1, 1);
 
         Numbers.For((ref int number) => number = 2);
-        entities[1].Despawn();
-        Assert.Equal((1, 0), (index[1].Length, index[2].Length));
+        entities[2].Despawn();
+        Assert.Equal((0, 2), (index[1].Length, index[2].Length));
+
+        ref int held = ref entities[0].Ref<int>();
+        Assert.Equal(2, index[2].Length);
+        held = 3;
+        Assert.Equal(entities[0], Assert.Single(index[3].ToArray()));
+
+        Numbers.Raw(numbers => numbers.Span.Fill(4));
+        Assert.Equal((0, 0, 2), (index[2].Length, index[3].Length, index[4].Length));
+    }
+
+    [Fact]
+    public void A_change_inside_an_object_that_was_only_read_is_seen_after_Rebuild()
+    {
+        using ComponentIndex<Inventory, int> index = World.CreateIndex((Inventory inventory) => inventory.Gold);
+        World.SpawnWith(new Inventory()).Read<Inventory>().Gold = 5;
 
         index.Rebuild();
-        Assert.Equal((0, entities[0]), (index[1].Length, Assert.Single(index[2].ToArray())));
+
+        Assert.Equal((0, 1), (index[0].Length, index[5].Length));
     }
 
     [Fact]

@@ -11,11 +11,11 @@ public sealed class DamageTests : SnapshotTest
     public DamageTests()
     {
         FixtureTests.SetUp(World);
-        SecondFixtureTests.SetUp(World);
+        SecondFixtureTests.SetUpVersion3(World);
         World.AddSystem("slow", Phase.Update, (in SystemContext _) => { }).Every(1);
     }
 
-    public static TheoryData<int> Versions => [1, 2];
+    public static TheoryData<int> Versions => [1, 2, 3];
 
     [Theory]
     [MemberData(nameof(Versions))]
@@ -78,9 +78,9 @@ public sealed class DamageTests : SnapshotTest
     public void A_newer_version_and_another_kind_of_file_are_told_apart_from_damage()
     {
         byte[] newer = FileOf(2);
-        newer[4] = 3;
+        newer[4] = 4;
 
-        Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(newer), "version 3", "Update Ferrecs");
+        Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(newer), "version 4", "Update Ferrecs");
         Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes("{ \"format\": \"ferrecs.scene\" }"u8), "not a snapshot");
     }
 
@@ -132,7 +132,12 @@ public sealed class DamageTests : SnapshotTest
         }
     }
 
-    private static byte[] FileOf(int version) => version == 1 ? FixtureTests.Version1 : SecondFixtureTests.Version2;
+    private static byte[] FileOf(int version) => version switch
+    {
+        1 => FixtureTests.Version1,
+        2 => SecondFixtureTests.Version2,
+        _ => SecondFixtureTests.Version3,
+    };
 
     [StructLayout(LayoutKind.Sequential)]
     private record struct Box<T>(T Value);

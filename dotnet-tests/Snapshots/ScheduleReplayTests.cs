@@ -56,7 +56,7 @@ public sealed class ScheduleReplayTests : WorldTest
     }
 
     [Fact]
-    public void Rows_that_overflow_under_a_lock_count_as_changed_like_those_that_fit()
+    public void Rows_that_overflow_under_a_lock_replay_like_those_that_fit()
     {
         World.SpawnWith(1);
         World.SpawnWith(2, new Tag());
@@ -68,7 +68,7 @@ public sealed class ScheduleReplayTests : WorldTest
         World.Progress(0);
         Numbers.Query[0].Ref<int>() = 5;
 
-        Assert.Equal(["5", "2"], Replayed(() => { }));
+        Assert.Equal(["5"], Replayed(() => { }));
     }
 
     /// <summary>What a frame logs, which must be the same again after a restore from another future.</summary>

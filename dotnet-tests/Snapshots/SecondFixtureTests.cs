@@ -1,6 +1,6 @@
 namespace Ferrecs.Tests.Snapshots;
 
-/// <summary>The file of format version 2 has to open for ever, so neither it nor the types here may change.</summary>
+/// <summary>The files of versions 2 and 3 have to open for ever, so neither they nor the types here may change.</summary>
 /// <remarks>Adding a surrogate or a migration renews the process's schemas, so these tests run alone.</remarks>
 [Collection(nameof(RunsAlone))]
 public sealed class SecondFixtureTests : SnapshotTest
@@ -25,6 +25,8 @@ public sealed class SecondFixtureTests : SnapshotTest
 
     internal static byte[] Version2 => File.ReadAllBytes(Fixture.PathOf("snapshot-v2.frcs"));
 
+    internal static byte[] Version3 => File.ReadAllBytes(Fixture.PathOf("snapshot-v3.frcs"));
+
     /// <summary>Sets a world up as the saved one was, and gives what its system sees.</summary>
     internal static List<int> SetUp(World world)
     {
@@ -36,10 +38,21 @@ public sealed class SecondFixtureTests : SnapshotTest
         return seen;
     }
 
-    [Fact]
-    public void The_writer_gives_the_bytes_of_the_file()
+    /// <summary>The same, with systems that see the additions and the removals of a sparse type.</summary>
+    internal static List<int> SetUpVersion3(World world)
     {
-        SetUp(World);
+        List<int> seen = SetUp(world);
+        world.AddSystem("cursed", Phase.Render, world.Stream<Curse>())
+            .For((in SystemContext _, in Curse curse) => seen.Add(curse.Strength)).Added<Curse>();
+        world.AddSystem("freed", Phase.Render, (in SystemContext c) =>
+            seen.AddRange(c.Removed<Curse>().ToArray().Select(entity => entity.TryRead(out Ward ward) ? -ward.Charges ?? 0 : 0)));
+        return seen;
+    }
+
+    [Fact]
+    public void The_writer_gives_the_bytes_of_version_3()
+    {
+        SetUpVersion3(World);
         var (guild, fur) = (new Guild { Name = "mages" }, new Texture("fur.png"));
         Entity mage = World.SpawnWith(new Vigour(40));
         Entity imp = World.SpawnWith(new Vigour(7), new Ward(1), new Handle(12), new Skin(fur));
@@ -59,12 +72,31 @@ public sealed class SecondFixtureTests : SnapshotTest
         imp.ChildOf(mage).Add(Link.With(guild)).Add(Link.With("tamed"));
         World.SetResource(guild);
         World.SetResource(new Handle(3));
+        Entity ghost = World.SpawnWith(new Ward(2), new Curse(1));
+        mage.Add(new Curse(2), imp).Add(new Curse(3), ghost);
         World.Progress(0.25);
+        ghost.Remove<Curse>();
+        imp.Add(new Curse(4));
         imp.Ref<Vigour>().Points++;
         World.Spawn().Add(new Dash(1)).Despawn();
         World.GC();
 
-        Assert.Equal(Version2, BytesOf(World));
+        Assert.Equal(Version3, BytesOf(World));
+    }
+
+    [Fact]
+    public void A_file_of_version_3_opens()
+    {
+        List<int> seen = SetUpVersion3(World);
+
+        Restore(World, Version3);
+
+        (Entity mage, Entity imp) = (World.GetEntityByName("mage"), World.GetEntityByName("imp"));
+        Assert.Equal([2, 3], mage.Get<Curse>(Match.Entity).Select(curse => curse.Strength));
+        Assert.Equal(2, mage.Read<Curse>(imp).Strength);
+        Assert.Equal(Version3, BytesOf(World));
+        World.Progress(0);
+        Assert.Equal([8, 4, -2], seen);
     }
 
     [Fact]
@@ -87,13 +119,15 @@ public sealed class SecondFixtureTests : SnapshotTest
         Assert.Equal((new Handle(12), new Handle(3)), (imp.Read<Handle>(), World.Resource<Handle>()));
         Assert.Equal(2, World.Query<Guild>(Match.Link(guild)).Compile().Count);
         Assert.True(mage.HasTag("wise") && mage.Has(Link.With("wise")) && imp.Has(Link.With("tamed")));
-        Assert.Equal(Version2, BytesOf(World));
         World.Progress(0);
         Assert.Equal([8], seen);
     }
 
     [Reflect("v2.Vigour")]
     internal record struct Vigour(int Points);
+
+    [Reflect("v3.Curse"), Sparse]
+    internal record struct Curse(int Strength);
 
     [Reflect("v2.Ward")]
     internal record struct Ward(int? Charges);

@@ -116,8 +116,11 @@
 /// No field: entities with `FERRECS_DISABLED` or `FERRECS_ABSTRACT`, which queries skip otherwise, match too.
 #define FERRECS_ACCESS_INCLUDE 9
 
-/// No field: a loop visits only the chunks in which one such term was handed out for writing since its last run.
+/// No field: a loop visits only the rows in which one such term was added, or handed out for writing, since its last run.
 #define FERRECS_ACCESS_CHANGED 10
+
+/// No field: like `FERRECS_ACCESS_CHANGED`, and an alternative to it, but only an addition counts.
+#define FERRECS_ACCESS_ADDED 11
 
 /// The most fields that a query has.
 #define FERRECS_MAX_FIELDS 16
@@ -524,6 +527,10 @@ ferrecs_status ferrecs_id_name(struct ferrecs_world *world, struct ferrecs_id id
 
 /// Makes instances read the type from their base, instead of getting a copy. Call it before any entity has the type.
 ferrecs_status ferrecs_share(struct ferrecs_world *world, struct ferrecs_id id);
+
+/// Keeps a type's plain components and relations out of archetypes, so that adding or removing one moves no row. A loop
+/// that has such a field gets shorter chunks. Call it before any entity has the type, and before a query names it.
+ferrecs_status ferrecs_make_sparse(struct ferrecs_world *world, struct ferrecs_id id);
 
 /// Gives a type's relations some `FERRECS_RELATION_` flags. Call it before the first such relation.
 ferrecs_status ferrecs_configure_relation(struct ferrecs_world *world, struct ferrecs_id id, uint32_t flags);
@@ -932,6 +939,7 @@ static inline bool ferrecs_id_equal(ferrecs_id a, ferrecs_id b) { return a.type 
 #define FERRECS_ANY(id) ferrecs_term_(FERRECS_ACCESS_ANY, (id), NULL, 0)
 #define FERRECS_INCLUDE(id) ferrecs_term_(FERRECS_ACCESS_INCLUDE, (id), NULL, 0)
 #define FERRECS_CHANGED(id) ferrecs_term_(FERRECS_ACCESS_CHANGED, (id), NULL, 0)
+#define FERRECS_ADDED(id) ferrecs_term_(FERRECS_ACCESS_ADDED, (id), NULL, 0)
 /// A term by its C type alone, as in FERRECS_TERM(INOUT, Heat).
 #define FERRECS_TERM(access, T) ferrecs_term_(FERRECS_ACCESS_##access, ferrecs_id_(0, 0), #T, sizeof(T))
 

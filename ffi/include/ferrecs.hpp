@@ -375,6 +375,7 @@ public:
     template <class T> Self &include() { return term(FERRECS_INCLUDE(id<T>())); }
     /// Visits only the chunks in which T was handed out for writing since the last run.
     template <class T> Self &changed() { return term(FERRECS_CHANGED(id<T>())); }
+    template <class T> Self &added() { return term(FERRECS_ADDED(id<T>())); }
 
     /// Adds any term that is no field.
     Self &term(ferrecs_term added) {
@@ -554,6 +555,8 @@ public:
     template <class T> ferrecs_id component() const { return detail::id_of<T>(raw_); }
     /// Makes instances read T from their base.
     template <class T> void share() const { detail::call(ferrecs_share, raw_, component<T>()); }
+    /// Keeps T out of archetypes.
+    template <class T> void make_sparse() const { detail::call(ferrecs_make_sparse, raw_, component<T>()); }
     /// Gives the relations of type T some FERRECS_RELATION_ flags.
     template <class T> void configure_relation(uint32_t flags) const { detail::call(ferrecs_configure_relation, raw_, component<T>(), flags); }
 

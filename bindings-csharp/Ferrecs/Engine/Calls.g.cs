@@ -286,6 +286,22 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void KeepReplaced(ComponentType ty)
+    {
+        Native.ferrecs_keep_replaced(World.Handle, ty.Token);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Replaced(ComponentType ty, out uint block, out int row)
+    {
+        uint blockOut = default;
+        int rowOut = default;
+        Native.ferrecs_replaced_leaf(World.Handle, ty.Token, (nint)(&blockOut), (nint)(&rowOut));
+        block = (uint)blockOut;
+        row = (int)rowOut;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool QueryAcquire(scoped ReadOnlySpan<NativeTerm> terms, uint included, int wantedAspect, out int aspect, out uint query)
     {
         int aspectOut = default;
@@ -301,12 +317,12 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public uint QueryAcquireReading(uint query, scoped ReadOnlySpan<NativeTerm> fields)
+    public uint QueryAcquireRelaxed(uint query, scoped ReadOnlySpan<NativeTerm> fields, uint optional)
     {
         fixed (NativeTerm* fieldsAt = &MemoryMarshal.GetReference(fields))
         {
             var fieldsSpan = new RawSpan { First = fieldsAt, Length = (nuint)fields.Length };
-            var result = Native.ferrecs_query_acquire_reading(World.Handle, query, (nint)(&fieldsSpan));
+            var result = Native.ferrecs_query_acquire_relaxed(World.Handle, query, (nint)(&fieldsSpan), optional);
             return (uint)result;
         }
     }
@@ -393,6 +409,47 @@ internal readonly unsafe ref partial struct WorldAccess
             kept = new(keptOut.First, checked((int)keptOut.Length));
             fresh = new(freshOut.First, checked((int)freshOut.Length));
             return result != 0;
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool QueryPicks(uint query)
+    {
+        var result = Native.ferrecs_query_picks_leaf(World.Handle, query);
+        return result != 0;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool QueryPick(in NativePick pick, scoped ReadOnlySpan<NativeTerm> fields, scoped ReadOnlySpan<NativeTerm> filter, out Span<uint> blocks, out Span<int> runs)
+    {
+        RawSpan blocksOut = default;
+        RawSpan runsOut = default;
+        fixed (NativePick* pickAt = &pick)
+        fixed (NativeTerm* fieldsAt = &MemoryMarshal.GetReference(fields))
+        fixed (NativeTerm* filterAt = &MemoryMarshal.GetReference(filter))
+        {
+            var fieldsSpan = new RawSpan { First = fieldsAt, Length = (nuint)fields.Length };
+            var filterSpan = new RawSpan { First = filterAt, Length = (nuint)filter.Length };
+            var result = Native.ferrecs_query_pick(World.Handle, (nint)pickAt, (nint)(&fieldsSpan), (nint)(&filterSpan), (nint)(&blocksOut), (nint)(&runsOut));
+            blocks = new(blocksOut.First, checked((int)blocksOut.Length));
+            runs = new(runsOut.First, checked((int)runsOut.Length));
+            return World.FinishCall(this, (Status)result);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool QueryPickKeys(in NativePick pick, scoped ReadOnlySpan<NativeTerm> fields, scoped ReadOnlySpan<NativeTerm> filter, out Span<ulong> keys)
+    {
+        RawSpan keysOut = default;
+        fixed (NativePick* pickAt = &pick)
+        fixed (NativeTerm* fieldsAt = &MemoryMarshal.GetReference(fields))
+        fixed (NativeTerm* filterAt = &MemoryMarshal.GetReference(filter))
+        {
+            var fieldsSpan = new RawSpan { First = fieldsAt, Length = (nuint)fields.Length };
+            var filterSpan = new RawSpan { First = filterAt, Length = (nuint)filter.Length };
+            var result = Native.ferrecs_query_pick_keys(World.Handle, (nint)pickAt, (nint)(&fieldsSpan), (nint)(&filterSpan), (nint)(&keysOut));
+            keys = new(keysOut.First, checked((int)keysOut.Length));
+            return World.FinishCall(this, (Status)result);
         }
     }
 
@@ -581,6 +638,71 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public ulong StampNext()
+    {
+        var result = Native.ferrecs_stamp_next_leaf(World.Handle);
+        return (ulong)result;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool StampTrack(ComponentType ty)
+    {
+        var result = Native.ferrecs_stamp_track(World.Handle, ty.Token);
+        return World.FinishCall(this, (Status)result);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool StampLog(ComponentType ty, out uint words)
+    {
+        uint wordsOut = default;
+        var result = Native.ferrecs_stamp_log(World.Handle, ty.Token, (nint)(&wordsOut));
+        words = (uint)wordsOut;
+        return World.FinishCall(this, (Status)result);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void StampLend(scoped ReadOnlySpan<Entity> entities, ComponentType ty, ulong key, ulong stamp)
+    {
+        fixed (Entity* entitiesAt = &MemoryMarshal.GetReference(entities))
+        {
+            var entitiesSpan = new RawSpan { First = entitiesAt, Length = (nuint)entities.Length };
+            Native.ferrecs_stamp_lend(World.Handle, (nint)(&entitiesSpan), ty.Token, key, stamp);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Span<Entity> StampTakeLent(ComponentType ty)
+    {
+        RawSpan listedOut = default;
+        Native.ferrecs_stamp_take_lent(World.Handle, ty.Token, (nint)(&listedOut));
+        return new(listedOut.First, checked((int)listedOut.Length));
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool StampChanged(int archetype, ComponentType ty, ulong key, in NativeSince since, out bool changed)
+    {
+        uint changedOut = default;
+        fixed (NativeSince* sinceAt = &since)
+        {
+            var result = Native.ferrecs_stamp_changed(World.Handle, (uint)archetype, ty.Token, key, (nint)sinceAt, (nint)(&changedOut));
+            changed = changedOut != 0;
+            return World.FinishCall(this, (Status)result);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool StampRemoved(ComponentType ty, in NativeSince since, out Span<Entity> entities)
+    {
+        RawSpan entitiesOut = default;
+        fixed (NativeSince* sinceAt = &since)
+        {
+            var result = Native.ferrecs_stamp_removed(World.Handle, ty.Token, (nint)sinceAt, (nint)(&entitiesOut));
+            entities = new(entitiesOut.First, checked((int)entitiesOut.Length));
+            return World.FinishCall(this, (Status)result);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Span<Entity> RelationSources(Entity target, ComponentType ty)
     {
         RawSpan listedOut = default;
@@ -666,32 +788,26 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public ulong StampNext()
+    public bool TypeMakeSparse(ComponentType ty)
     {
-        var result = Native.ferrecs_stamp_next_leaf(World.Handle);
-        return (ulong)result;
+        var result = Native.ferrecs_type_make_sparse(World.Handle, ty.Token);
+        return World.FinishCall(this, (Status)result);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void StampTrack(ComponentType ty)
+    public Span<uint> SparseDescribe(ComponentType ty)
     {
-        Native.ferrecs_stamp_track(World.Handle, ty.Token);
+        RawSpan listedOut = default;
+        Native.ferrecs_sparse_describe(World.Handle, ty.Token, (nint)(&listedOut));
+        return new(listedOut.First, checked((int)listedOut.Length));
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Stamp(int archetype, ComponentType ty, ulong key, ulong stamp)
+    public Span<uint> TypesOf(Entity entity)
     {
-        Native.ferrecs_stamp_leaf(World.Handle, (uint)archetype, ty.Token, key, stamp);
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool StampChanged(int archetype, Entity entity, in NativeChangeQuery query)
-    {
-        fixed (NativeChangeQuery* queryAt = &query)
-        {
-            var result = Native.ferrecs_stamp_changed(World.Handle, (uint)archetype, entity.ToRaw(), (nint)queryAt);
-            return result != 0;
-        }
+        RawSpan listedOut = default;
+        Native.ferrecs_types_of(World.Handle, entity.ToRaw(), (nint)(&listedOut));
+        return new(listedOut.First, checked((int)listedOut.Length));
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1434,10 +1550,10 @@ internal static unsafe partial class Library
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void TypeRegister(int number, int size, uint hasReferences, out uint token)
+    public static void TypeRegister(int number, int size, uint hasReferences, bool sparse, out uint token)
     {
         uint tokenOut = default;
-        var result = Native.ferrecs_type_register((uint)number, (uint)size, hasReferences, (nint)(&tokenOut));
+        var result = Native.ferrecs_type_register((uint)number, (uint)size, hasReferences, sparse ? 1u : 0u, (nint)(&tokenOut));
         token = (uint)tokenOut;
         Check((Status)result);
     }

@@ -121,8 +121,8 @@ internal sealed class Failure
                 $"{Entity} cannot be a base, because it is not Abstract. Call Add<Abstract>() on it first.",
             Status.BaseInUse => $"{Entity} is a base that has instances, so it stays Abstract. Despawn those first.",
             Status.InUse =>
-                $"This world has stored {component} already, or the type is built in. " +
-                "Call Share or ConfigureRelation before the first Add.",
+                $"This world uses {component} already, or the type is built in. " +
+                "Call Share or ConfigureRelation before the first Add, and MakeSparse before the first query too.",
             Status.Runaway =>
                 "Observers went on feeding one another, so the rest of their changes were dropped. " +
                 "Give them a condition that ends it.",

@@ -23,14 +23,14 @@ internal sealed class JobChunk
     private CommandWriter? _commands;
     private List<Action<World>>? _deferred;
     private List<IChunkBuffer>? _buffers;
-    private List<(int Archetype, ComponentType Type, ulong Key)>? _stamps;
+    private List<(ChangeLog Log, ArraySegment<Entity> Entities, ulong Key)>? _stamps;
 
     public WorldCore? World { get; set; }
 
     /// <summary>The chunk of another world's job that this one runs inside.</summary>
     public JobChunk? Outer { get; set; }
 
-    public (int Block, int Row, long Rows) Range { get; set; }
+    public (int Part, int Row, long Rows) Range { get; set; }
 
     public Exception? Failure { get; set; }
 
@@ -44,8 +44,8 @@ internal sealed class JobChunk
 
     public void Defer(Action<World> action) => (_deferred ??= []).Add(action);
 
-    public void DeferStamp(int archetype, ComponentType type, ulong key) =>
-        (_stamps ??= []).Add((archetype, type, key));
+    public void DeferStamp(ChangeLog log, ArraySegment<Entity> entities, ulong key) =>
+        (_stamps ??= []).Add((log, entities, key));
 
     /// <summary>The buffer that this chunk has of a pool's, if any.</summary>
     public IChunkBuffer? BufferOf(object pool)
@@ -79,9 +79,9 @@ internal sealed class JobChunk
 
     public void HandOver(WorldCore world)
     {
-        foreach ((int archetype, ComponentType type, ulong key) in CollectionsMarshal.AsSpan(_stamps))
+        foreach ((ChangeLog log, ArraySegment<Entity> entities, ulong key) in CollectionsMarshal.AsSpan(_stamps))
         {
-            world.Stamps!.Stamp(archetype, type, key);
+            log.Lend(entities, key);
         }
 
         foreach (IChunkBuffer buffer in CollectionsMarshal.AsSpan(_buffers))

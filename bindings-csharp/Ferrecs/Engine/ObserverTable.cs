@@ -17,6 +17,11 @@ internal abstract class Observer
     {
     }
 
+    /// <summary>The same for the value that an overwrite has replaced.</summary>
+    public virtual void TakeReplaced(WorldAccess access)
+    {
+    }
+
     public abstract void Fire(WorldCore world, in Firing due);
 
     /// <summary>
@@ -33,6 +38,9 @@ internal sealed class ObserverTable
 
     /// <summary>Recent answers of <see cref="_byId"/>, by the low bits of the number.</summary>
     private readonly (uint Id, Observer Observer)[] _recent = new (uint, Observer)[32];
+
+    /// <summary>Whether some observer has wanted the values that overwrites replace.</summary>
+    public bool KeepsReplaced { get; set; }
 
     public void Add(WorldAccess _, uint id, Observer observer) => _byId[id] = observer;
 
@@ -64,6 +72,10 @@ internal sealed class ObserverTable
         if (due.happening == (uint)Event.Emit)
         {
             observer?.TakePayload(access, due.payload);
+        }
+        else if (due.happening == (uint)Event.Set && KeepsReplaced)
+        {
+            observer?.TakeReplaced(access);
         }
 
         return observer;

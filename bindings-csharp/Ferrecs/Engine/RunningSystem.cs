@@ -18,6 +18,9 @@ internal abstract class RunningSystem(WorldCore world)
     /// <summary>The change stamp of the current run.</summary>
     public ulong Stamp { get; set; }
 
+    /// <summary>That of the last run, or zero.</summary>
+    public ulong LastStamp { get; set; }
+
     /// <summary>Whether this run must keep to the declared access.</summary>
     public bool IsParallel { get; set; }
 

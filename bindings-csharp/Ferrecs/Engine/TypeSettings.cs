@@ -1,13 +1,16 @@
 namespace Ferrecs.Engine;
 
 /// <summary>
-/// A copy of the core's record of which aspect owns each type and which are shared, for direct reads.
+/// A copy of the core's record of which aspect owns each type and which are shared or sparse, for direct reads.
 /// </summary>
 internal sealed class TypeSettings(WorldCore world)
 {
     /// <summary>By a type's number, its owner's id plus one, or zero if it has none.</summary>
     private int[] _owners = [];
     private ComponentType[] _shared = [];
+
+    /// <summary>By a type's number. That of a type with the attribute is made when it is first read.</summary>
+    private SparseSet?[] _sets = [];
 
     /// <summary>By id. The array is replaced, never changed, so any thread may read it.</summary>
     public string[] AspectNames { get; private set; } = ["main"];
@@ -16,9 +19,51 @@ internal sealed class TypeSettings(WorldCore world)
 
     public bool IsStrict { get; private set; }
 
-    public bool AnyShared => _shared.Length > 0;
-
     public bool IsShared(ComponentType type) => Array.IndexOf(_shared, type) >= 0;
+
+    public bool IsSparse(ComponentType type) => type.IsSparse || KnownSetOf(type) is not null;
+
+    /// <summary>Whether a sparse set has the component, or may have some that the wildcard selects.</summary>
+    public bool IsSparse(ComponentType type, Match match) => IsSparse(type) && !match.IsLink && match != Match.Object;
+
+    public SparseSet? KnownSetOf(ComponentType type) =>
+        _sets is var all && type.Number < all.Length ? all[type.Number] : null;
+
+    /// <summary>Null unless the type is sparse. For callers that do not hold the guard.</summary>
+    public SparseSet? SetOf(ComponentType type)
+    {
+        if (KnownSetOf(type) is null && type.IsSparse)
+        {
+            using WorldAccess access = world.Enter();
+            return SetOf(access, type);
+        }
+
+        return KnownSetOf(type);
+    }
+
+    public SparseSet? SetOf(WorldAccess access, ComponentType type)
+    {
+        if (KnownSetOf(type) is null && type.IsSparse)
+        {
+            var set = new SparseSet(type);
+            set.Refresh(access);
+            Arrays.Reach(ref _sets, type.Number) = set;
+        }
+
+        return KnownSetOf(type);
+    }
+
+    public void MakeSparse(WorldAccess access, ComponentType type)
+    {
+        if (!IsSparse(type) && !type.IsBehavior)
+        {
+            // Whatever needs memory comes before the core's half.
+            var set = new SparseSet(type);
+            ref SparseSet? entry = ref Arrays.Reach(ref _sets, type.Number);
+            entry = access.TypeMakeSparse(type) ? set : null;
+            world.Archetypes.ForgetCaches(access);
+        }
+    }
 
     /// <summary>The id of the aspect that stores the type. The main one's is zero.</summary>
     public int AspectOf(ComponentType type) => Math.Max(OwnerOf(type), 0);

@@ -55,6 +55,9 @@ internal enum Clause : uint
     Not = 1,
     Any = 2,
     Reads = 3,
+    Enabled = 4,
+    Changed = 5,
+    Added = 6,
 }
 
 internal enum Op : uint
@@ -100,12 +103,14 @@ internal enum BuiltIn : uint
     States = 2,
     Nodes = 3,
     Bits = 4,
-    Name = 5,
-    Parent = 6,
-    Tag = 7,
-    Disabled = 8,
-    Abstract = 9,
-    Base = 10,
+    Heads = 5,
+    Entries = 6,
+    Name = 7,
+    Parent = 8,
+    Tag = 9,
+    Disabled = 10,
+    Abstract = 11,
+    Base = 12,
 }
 
 internal enum Event : uint
@@ -176,6 +181,7 @@ internal enum NoticeKind : uint
     KeepObject = 14,
     CopyObjects = 15,
     EndCopy = 16,
+    TypeChanged = 17,
 }
 
 internal enum QuickOutcome : uint
@@ -239,4 +245,11 @@ internal static class CommandBits
     public const ulong MostItems = 0xfffff000;
     public const int LengthShift = 0x20;
     public const ulong Removal = 0xffffffff00000000;
+}
+
+internal static class StampBits
+{
+    public const ulong Group = 0x100;
+    public const ulong Header = 0x2;
+    public const ulong Lent = 0x1;
 }

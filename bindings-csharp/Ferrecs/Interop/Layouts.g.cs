@@ -57,6 +57,23 @@ internal unsafe struct Record
     public int Row;
 }
 
+internal unsafe struct SparseHead
+{
+    public int Plain;
+    public int Relations;
+    public int Sources;
+}
+
+internal unsafe struct SparseEntry
+{
+    public ulong Entity;
+    public ulong Key;
+    public int Next;
+    public int Previous;
+    public int NextSource;
+    public int PreviousSource;
+}
+
 internal unsafe struct Node
 {
     public int Parent;

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xf79d6ab402011ca2;
+    public const ulong ApiHash = 0x6ce4eb1e3b94ef7d;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -228,8 +228,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_reading")]
-    public static partial uint ferrecs_query_acquire_reading(IntPtr world, uint query, IntPtr fields);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_relaxed")]
+    public static partial uint ferrecs_query_acquire_relaxed(IntPtr world, uint query, IntPtr fields, uint optional);
 
 
 
@@ -341,6 +341,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_keep_replaced")]
+    public static partial void ferrecs_keep_replaced(IntPtr world, uint ty);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_park")]
     public static partial void ferrecs_query_park(IntPtr world, uint query);
 
@@ -349,6 +354,16 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_joined_leaf")]
     [SuppressGCTransition]
     public static partial uint ferrecs_query_joined_leaf(IntPtr world, uint query);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_make_sparse")]
+    public static partial uint ferrecs_type_make_sparse(IntPtr world, uint ty);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_log")]
+    public static partial uint ferrecs_stamp_log(IntPtr world, uint ty, IntPtr words);
 
 
 
@@ -444,6 +459,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_pick")]
+    public static partial uint ferrecs_query_pick(IntPtr world, IntPtr pick, IntPtr fields, IntPtr filter, IntPtr blocks, IntPtr runs);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_play_back")]
     public static partial uint ferrecs_play_back(IntPtr world, IntPtr words, IntPtr values, uint amended, IntPtr spawned);
 
@@ -512,7 +532,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_register")]
-    public static partial uint ferrecs_type_register(uint number, uint size, uint has_references, IntPtr token);
+    public static partial uint ferrecs_type_register(uint number, uint size, uint has_references, uint sparse, IntPtr token);
 
 
 
@@ -628,8 +648,33 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_pick_keys")]
+    public static partial uint ferrecs_query_pick_keys(IntPtr world, IntPtr pick, IntPtr fields, IntPtr filter, IntPtr keys);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_relation_sources")]
     public static partial void ferrecs_relation_sources(IntPtr world, ulong target, uint ty, IntPtr sources);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_removed")]
+    public static partial uint ferrecs_stamp_removed(IntPtr world, uint ty, IntPtr since, IntPtr entities);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_take_lent")]
+    public static partial void ferrecs_stamp_take_lent(IntPtr world, uint ty, IntPtr entities);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_sparse_describe")]
+    public static partial void ferrecs_sparse_describe(IntPtr world, uint ty, IntPtr handles);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_types_of")]
+    public static partial void ferrecs_types_of(IntPtr world, ulong entity, IntPtr tokens);
 
 
 
@@ -665,9 +710,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_leaf")]
-    [SuppressGCTransition]
-    public static partial void ferrecs_stamp_leaf(IntPtr world, uint archetype, uint ty, ulong key, ulong stamp);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_lend")]
+    public static partial void ferrecs_stamp_lend(IntPtr world, IntPtr entities, uint ty, ulong key, ulong stamp);
 
 
 
@@ -682,7 +726,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_track")]
-    public static partial void ferrecs_stamp_track(IntPtr world, uint ty);
+    public static partial uint ferrecs_stamp_track(IntPtr world, uint ty);
 
 
 
@@ -747,6 +791,12 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_replaced_leaf")]
+    [SuppressGCTransition]
+    public static partial void ferrecs_replaced_leaf(IntPtr world, uint ty, IntPtr block, IntPtr row);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_name_find")]
     public static partial ulong ferrecs_name_find(IntPtr world, ulong origin, IntPtr path);
 
@@ -796,7 +846,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_changed")]
-    public static partial uint ferrecs_stamp_changed(IntPtr world, uint archetype, ulong entity, IntPtr query);
+    public static partial uint ferrecs_stamp_changed(IntPtr world, uint archetype, uint ty, ulong key, IntPtr since, IntPtr changed);
 
 
 
@@ -837,6 +887,12 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_key_in_use_leaf")]
     [SuppressGCTransition]
     public static partial uint ferrecs_key_in_use_leaf(IntPtr world, ulong key);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_picks_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_query_picks_leaf(IntPtr world, uint query);
 
 
 
@@ -977,8 +1033,8 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_reading")]
-    public static partial uint ferrecs_query_acquire_reading(IntPtr world, uint query, ref byte fields);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_acquire_relaxed")]
+    public static partial uint ferrecs_query_acquire_relaxed(IntPtr world, uint query, ref byte fields, uint optional);
 
 
 
@@ -1034,6 +1090,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_log")]
+    public static partial uint ferrecs_stamp_log(IntPtr world, uint ty, ref uint words);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_blocks")]
     public static partial uint ferrecs_query_blocks(IntPtr world, uint query, ref byte fields, uint by_age, ulong known_version, ref byte known, ref byte kept, ref byte fresh);
 
@@ -1084,6 +1145,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_pick")]
+    public static partial uint ferrecs_query_pick(IntPtr world, ref NativePick pick, ref byte fields, ref byte filter, ref byte blocks, ref byte runs);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_play_back")]
     public static partial uint ferrecs_play_back(IntPtr world, ref byte words, ref byte values, uint amended, ref byte spawned);
 
@@ -1127,7 +1193,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_register")]
-    public static partial uint ferrecs_type_register(uint number, uint size, uint has_references, ref uint token);
+    public static partial uint ferrecs_type_register(uint number, uint size, uint has_references, uint sparse, ref uint token);
 
 
 
@@ -1200,8 +1266,33 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_pick_keys")]
+    public static partial uint ferrecs_query_pick_keys(IntPtr world, ref NativePick pick, ref byte fields, ref byte filter, ref byte keys);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_relation_sources")]
     public static partial void ferrecs_relation_sources(IntPtr world, ulong target, uint ty, ref byte sources);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_removed")]
+    public static partial uint ferrecs_stamp_removed(IntPtr world, uint ty, ref NativeSince since, ref byte entities);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_take_lent")]
+    public static partial void ferrecs_stamp_take_lent(IntPtr world, uint ty, ref byte entities);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_sparse_describe")]
+    public static partial void ferrecs_sparse_describe(IntPtr world, uint ty, ref byte handles);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_types_of")]
+    public static partial void ferrecs_types_of(IntPtr world, ulong entity, ref byte tokens);
 
 
 
@@ -1231,6 +1322,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_lend")]
+    public static partial void ferrecs_stamp_lend(IntPtr world, ref byte entities, uint ty, ulong key, ulong stamp);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_begin")]
     public static partial uint ferrecs_saving_begin(IntPtr world, IntPtr schemas, ref HostCalls calls, ref byte roots, ref LoadSettings limits, ref nuint saving, ref byte lacking);
 
@@ -1243,6 +1339,12 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_from_bytes")]
     public static partial uint ferrecs_snapshot_from_bytes(IntPtr native, ref byte bytes, ref byte settings);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_replaced_leaf")]
+    [SuppressGCTransition]
+    public static partial void ferrecs_replaced_leaf(IntPtr world, uint ty, ref uint block, ref uint row);
 
 
 
@@ -1262,7 +1364,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_changed")]
-    public static partial uint ferrecs_stamp_changed(IntPtr world, uint archetype, ulong entity, ref NativeChangeQuery query);
+    public static partial uint ferrecs_stamp_changed(IntPtr world, uint archetype, uint ty, ulong key, ref NativeSince since, ref uint changed);
 
 
 
@@ -3093,6 +3195,108 @@ internal partial struct SnapshotValues
 
 
 
+internal partial struct NativePick
+{
+    public required NativeSince since;
+    public required uint query;
+    public required uint writes;
+    public required uint optional;
+    public required uint by_age;
+    public required uint singly;
+}
+
+
+[NativeMarshalling(typeof(MarshallerMeta))]
+internal partial struct NativePick
+{
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Unmanaged
+    {
+        internal NativeSince.Unmanaged since;
+        internal uint query;
+        internal uint writes;
+        internal uint optional;
+        internal uint by_age;
+        internal uint singly;
+
+        [Obsolete("This method is intended for use by generated code only.")]
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        internal NativePick ToManaged()
+        {
+            var _managed = default(NativePick);
+            _managed.since = since.ToManaged();
+            _managed.query = query;
+            _managed.writes = writes;
+            _managed.optional = optional;
+            _managed.by_age = by_age;
+            _managed.singly = singly;
+            return _managed;
+        }
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged ToUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.since = since.ToUnmanaged();
+        _unmanaged.query = query;
+        _unmanaged.writes = writes;
+        _unmanaged.optional = optional;
+        _unmanaged.by_age = by_age;
+        _unmanaged.singly = singly;
+        return _unmanaged;
+    }
+
+
+    [Obsolete("This method is intended for use by generated code only.")]
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    internal Unmanaged AsUnmanaged()
+    {
+        var _unmanaged = new Unmanaged();
+        _unmanaged.since = since.AsUnmanaged();
+        _unmanaged.query = query;
+        _unmanaged.writes = writes;
+        _unmanaged.optional = optional;
+        _unmanaged.by_age = by_age;
+        _unmanaged.singly = singly;
+        return _unmanaged;
+    }
+
+
+    public override string ToString()
+    {
+        return "NativePick { ... }";
+    }
+
+    [CustomMarshaller(typeof(NativePick), MarshalMode.Default, typeof(Marshaller))]
+    private struct MarshallerMeta { }
+    internal ref struct Marshaller
+    {
+        private NativePick _managed;
+        private Unmanaged _unmanaged;
+
+        public Marshaller(NativePick managed) { _managed = managed; }
+
+        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public void FromManaged(NativePick managed) { _managed = managed; }
+
+        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
+
+        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
+
+        public NativePick ToManaged() { return _unmanaged.ToManaged(); }
+
+        public void Free() {}
+    }
+
+}
+
+
+
 internal partial struct NativeStats
 {
     public required ulong runs;
@@ -3424,38 +3628,32 @@ internal partial struct FailureDetails
 
 
 
-internal partial struct NativeChangeQuery
+internal partial struct NativeSince
 {
-    public required ulong key;
-    public required ulong since;
+    public required ulong stamp;
     public required ulong run;
-    public required uint token;
     public required uint system;
 }
 
 
 [NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct NativeChangeQuery
+internal partial struct NativeSince
 {
 
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct Unmanaged
     {
-        internal ulong key;
-        internal ulong since;
+        internal ulong stamp;
         internal ulong run;
-        internal uint token;
         internal uint system;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
-        internal NativeChangeQuery ToManaged()
+        internal NativeSince ToManaged()
         {
-            var _managed = default(NativeChangeQuery);
-            _managed.key = key;
-            _managed.since = since;
+            var _managed = default(NativeSince);
+            _managed.stamp = stamp;
             _managed.run = run;
-            _managed.token = token;
             _managed.system = system;
             return _managed;
         }
@@ -3467,10 +3665,8 @@ internal partial struct NativeChangeQuery
     internal Unmanaged ToUnmanaged()
     {
         var _unmanaged = new Unmanaged();
-        _unmanaged.key = key;
-        _unmanaged.since = since;
+        _unmanaged.stamp = stamp;
         _unmanaged.run = run;
-        _unmanaged.token = token;
         _unmanaged.system = system;
         return _unmanaged;
     }
@@ -3481,10 +3677,8 @@ internal partial struct NativeChangeQuery
     internal Unmanaged AsUnmanaged()
     {
         var _unmanaged = new Unmanaged();
-        _unmanaged.key = key;
-        _unmanaged.since = since;
+        _unmanaged.stamp = stamp;
         _unmanaged.run = run;
-        _unmanaged.token = token;
         _unmanaged.system = system;
         return _unmanaged;
     }
@@ -3492,27 +3686,27 @@ internal partial struct NativeChangeQuery
 
     public override string ToString()
     {
-        return "NativeChangeQuery { ... }";
+        return "NativeSince { ... }";
     }
 
-    [CustomMarshaller(typeof(NativeChangeQuery), MarshalMode.Default, typeof(Marshaller))]
+    [CustomMarshaller(typeof(NativeSince), MarshalMode.Default, typeof(Marshaller))]
     private struct MarshallerMeta { }
     internal ref struct Marshaller
     {
-        private NativeChangeQuery _managed;
+        private NativeSince _managed;
         private Unmanaged _unmanaged;
 
-        public Marshaller(NativeChangeQuery managed) { _managed = managed; }
+        public Marshaller(NativeSince managed) { _managed = managed; }
 
         public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
-        public void FromManaged(NativeChangeQuery managed) { _managed = managed; }
+        public void FromManaged(NativeSince managed) { _managed = managed; }
 
         public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
 
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
-        public NativeChangeQuery ToManaged() { return _unmanaged.ToManaged(); }
+        public NativeSince ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

@@ -11,16 +11,17 @@ use smallvec::SmallVec;
 use super::queries::Shape;
 use super::{Context, Handle, MAX_FIELDS, Refusal, Result};
 use crate::entity::Entity;
-use crate::queries::QueryId;
+use crate::error::Error;
+use crate::queries::{Found, MAX_RUNS, QueryId};
 use crate::runtime::SystemId;
-use crate::storage::ArchetypeId;
-use crate::world::ChangeQuery;
+use crate::storage::Run;
+use crate::world::Since;
 
 /// One field of a chunk.
 #[derive(Clone, Copy)]
 pub struct Column {
-    /// The first value, or null for an optional field that is absent.
-    pub values: *mut u8,
+    /// The address of the first value, or zero for an optional field that is absent.
+    pub values: usize,
     /// A relation's target.
     pub target: Option<Entity>,
     /// Whether it is one value, which all rows inherit.
@@ -43,24 +44,21 @@ impl Default for Chunk {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Cursor {
-    shape: Arc<Shape>,
-    /// The archetypes that had rows at the start, with their number.
-    listed: Vec<(ArchetypeId, u32)>,
-    /// The position of the next one in `listed`.
+    /// The runs that there were at the start.
+    runs: Vec<Run>,
+    /// A column for each field of each of those.
+    columns: Vec<Column>,
+    /// The position of the next run.
     next: usize,
-    /// The position that the next choice of columns starts from, since each goes through all overflow segments.
-    first_segment: usize,
-    /// Which of the next archetype's choices of columns is due, where wildcards give it several.
-    choice: usize,
-    stamp: u64,
 }
 
 #[derive(Default)]
 pub(super) struct Cursors {
     open: FxHashMap<u64, Cursor>,
     tickets: u64,
-    spare_lists: Vec<Vec<(ArchetypeId, u32)>>,
+    spares: Vec<Cursor>,
 }
 
 impl Context<'_> {
@@ -68,25 +66,27 @@ impl Context<'_> {
     pub(super) fn open_cursor(
         &mut self,
         query: QueryId,
-        shape: Arc<Shape>,
+        shape: &Shape,
         (since, stamp): (u64, u64),
         system: Option<SystemId>,
-    ) -> Cursor {
-        let (world, mut listed) = (&mut *self.world, self.kept.cursors.spare_lists.pop().unwrap_or_default());
-        let active = world.queries.active(query, &world.storage).iter();
-        listed.extend(active.map(|&id| (id, world.storage.archetype(id).len())).filter(|&(_, rows)| rows > 0));
-        if !shape.changed.is_empty() {
-            let questions =
-                shape.changed.iter().map(|&id| ChangeQuery { id, since, system: system.map(|id| (id, stamp)) });
-            listed.retain(|&(archetype, _)| questions.clone().any(|query| world.changed_since(archetype, query)));
+    ) -> Result<Cursor> {
+        let (world, mut cursor) = (&mut *self.world, self.kept.cursors.spares.pop().unwrap_or_default());
+        let since = Since { stamp: since, system: system.map(|id| (id, stamp)) };
+        let conditions = shape.changed.iter().map(|&(clause, id)| world.changed_since(clause, id, since));
+        let conditions = conditions.collect::<crate::Result<SmallVec<[_; 2]>>>()?;
+        world.queries.pick(query, &conditions, &world.storage, &mut world.picked);
+        let fields = (&*shape.fields, world.queries.get(query).terms.spans_aspects);
+        if !world.storage.lend_fields(&world.picked.runs, fields, stamp, |_, run, found| cursor.push(run, found)) {
+            return Err(Error::OutOfMemory.into());
         }
         self.take_lock();
-        Cursor { shape, listed, next: 0, first_segment: 0, choice: 0, stamp }
+        Ok(cursor)
     }
 
     pub(super) fn close_cursor(&mut self, mut cursor: Cursor) {
-        cursor.listed.clear();
-        self.kept.cursors.spare_lists.push(cursor.listed);
+        cursor.runs.clear();
+        cursor.columns.clear();
+        self.kept.cursors.spares.push(Cursor { next: 0, ..cursor });
         self.release_lock();
     }
 
@@ -95,7 +95,7 @@ impl Context<'_> {
         let stamp = self.world.storage.next_stamp();
         let query = self.query(query)?;
         let (id, shape, since) = (query.id, Arc::clone(&query.shape), std::mem::replace(&mut query.last_stamp, stamp));
-        let (cursor, cursors) = (self.open_cursor(id, shape, (since, stamp), None), &mut self.kept.cursors);
+        let (cursor, cursors) = (self.open_cursor(id, &shape, (since, stamp), None)?, &mut self.kept.cursors);
         cursors.tickets += 1;
         cursors.open.insert(cursors.tickets, cursor);
         Ok(cursors.tickets)
@@ -116,39 +116,34 @@ impl Context<'_> {
 }
 
 impl Cursor {
-    /// Fills in the next chunk that has rows, if there is one.
-    pub fn advance(&mut self, world: &mut crate::World, chunk: &mut Chunk) -> bool {
-        let Some(&(id, rows)) = self.listed.get(self.next) else { return false };
-        chunk.columns.clear();
-        let (mut choice, mut choices) = (self.choice, 1_usize);
-        for &(field, writes) in &self.shape.fields {
-            let (storage, archetype) = (&world.storage, world.storage.archetype(id));
-            let matches = if field.key.is_wildcard() { archetype.select(field).count().max(1) } else { 1 };
-            let own = archetype.components().enumerate().filter(|&(_, own)| field.selects(own)).nth(choice % matches);
-            (choice, choices) = (choice / matches, choices.saturating_mul(matches));
-            if let Some((position, own)) = own {
-                let values = archetype.address(position, 0);
-                chunk.columns.push(Column { values, target: own.key.target(), shared: false });
-                if writes {
-                    world.stamp(id, own, self.stamp);
+    /// Appends a run, unless wildcards have made too many.
+    fn push(&mut self, run: Run, found: &[Found]) -> bool {
+        let fits =
+            self.runs.len() < MAX_RUNS && self.runs.try_reserve(1).and(self.columns.try_reserve(found.len())).is_ok();
+        if fits {
+            self.runs.push(run);
+            self.columns.extend(found.iter().map(|found| match *found {
+                Found::Own(cell) => {
+                    Column { values: cell.address().expose_provenance(), target: cell.key.target(), shared: false }
                 }
-            } else {
-                let base = storage.provider(archetype, field).filter(|_| !writes);
-                let values = base.and_then(|base| storage.address_of(base, field)).map(|(_, address)| address);
-                let (shared, values) = (values.is_some(), values.unwrap_or_default());
-                chunk.columns.push(Column { values, target: None, shared });
-            }
+                Found::Inherited(cell) => {
+                    Column { values: cell.address().expose_provenance(), target: None, shared: true }
+                }
+                Found::Absent => Column { values: 0, target: None, shared: false },
+            }));
         }
+        fits
+    }
+
+    /// Fills in the next chunk, if there is one.
+    pub fn advance(&mut self, world: &crate::World, chunk: &mut Chunk) -> bool {
+        let Some(run) = self.runs.get(self.next) else { return false };
+        let fields = self.columns.len() / self.runs.len();
+        chunk.columns.clear();
+        chunk.columns.extend_from_slice(&self.columns[self.next * fields..][..fields]);
         self.next += 1;
-        let is_segment =
-            |&(next, _): &(ArchetypeId, u32)| world.storage.primary_of(next) == world.storage.primary_of(id);
-        if !self.listed.get(self.next).is_some_and(is_segment) {
-            self.choice = (self.choice + 1) % choices;
-            self.first_segment = if self.choice == 0 { self.next } else { self.first_segment };
-            self.next = self.first_segment;
-        }
-        let entities = world.storage.archetype(id).entities();
-        (chunk.entities, chunk.count) = (entities.as_ptr(), rows.min(entities.len() as u32));
+        let entities = world.storage.archetype(run.archetype).entities().get(run.start as usize..).unwrap_or_default();
+        (chunk.entities, chunk.count) = (entities.as_ptr(), run.count.min(entities.len() as u32));
         true
     }
 }

@@ -125,10 +125,10 @@ impl Context<'_> {
         }
         let storage = &self.world.storage;
         let inherited = || storage.provider(storage.home(entity, ComponentType::BASE), id).filter(|_| !writes);
-        let found = storage.address_of(entity, id).or_else(|| storage.address_of(inherited()?, id));
-        let (archetype, address) = found.ok_or(Error::Missing(entity, id))?;
+        let found = storage.cell(entity, id).or_else(|| storage.cell(inherited()?, id));
+        let address = found.ok_or(Error::Missing(entity, id))?.address();
         if writes {
-            self.world.stamp(archetype, id, self.world.storage.clock);
+            self.world.lend(entity, id, self.world.storage.clock);
         }
         Ok(address)
     }

@@ -42,7 +42,7 @@ impl Context<'_> {
             observers.payload.store(&self.world.events.payload, align)?;
             observers.payload.address()
         } else {
-            self.world.storage.address_of(entity, id).expect("an event fires only while its component is held").1
+            self.world.storage.cell(entity, id).expect("an event fires only while its component is held").address()
         };
         Ok(observers.callbacks.get(&observer).cloned().zip(Some(Notification { entity, id: id.into(), value })))
     }

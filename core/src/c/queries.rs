@@ -9,7 +9,7 @@ use super::{Context, Handle, Id, Refusal, Result};
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
 use crate::error::Error;
-use crate::queries::{Clause, QueryId, include};
+use crate::queries::{Clause, Field, QueryId, include};
 use crate::world::Truncation;
 
 /// The most columns that a loop is given.
@@ -29,16 +29,16 @@ pub enum Access {
     Filter(Clause),
     /// Lets the bearers of `Disabled` or `Abstract` match.
     Include,
-    /// Limits loops to the archetypes in which this, or another such term, was written since the last loop.
-    Changed,
+    /// Limits loops to the rows in which this, or another such term, was written or added since the last loop.
+    Changed(Clause),
 }
 
 /// What a loop needs of a query beside its archetypes.
 #[derive(Default)]
 pub(super) struct Shape {
-    /// Each column, and whether it is written.
-    pub fields: Vec<(ComponentId, bool)>,
-    pub changed: Vec<ComponentId>,
+    pub fields: Vec<Field>,
+    /// Each `Changed` or `Added`, with its component.
+    pub changed: Vec<(Clause, ComponentId)>,
 }
 
 pub(super) struct Query {
@@ -64,7 +64,7 @@ impl Context<'_> {
                 (Access::Field { writes, optional }, _) => {
                     let clause = if writes || id.key != Key::PLAIN { Clause::Has } else { Clause::Reads };
                     clauses.extend((!optional).then_some((clause, id)));
-                    shape.fields.push((id, writes));
+                    shape.fields.push(Field { id, writes, inherits: !writes, optional });
                 }
                 (Access::Filter(clause), _) => clauses.push((clause, id)),
                 (Access::Include, ComponentType::DISABLED) => included |= include::DISABLED,
@@ -72,19 +72,21 @@ impl Context<'_> {
                 (Access::Include, _) => {
                     return Err(Refusal::argument("FERRECS_INCLUDE takes FERRECS_DISABLED or FERRECS_ABSTRACT only"));
                 }
-                (Access::Changed, _) => self.check_own("detect changes").map(|()| shape.changed.push(id))?,
+                (Access::Changed(clause), _) => {
+                    self.check_own("detect changes").map(|()| shape.changed.push((clause, id)))?
+                }
             }
         }
         if shape.fields.len() > MAX_FIELDS {
             return Err(Refusal::argument(format!("a query has at most {MAX_FIELDS} fields; make the rest filters")));
         }
+        shape.changed.iter().try_for_each(|(_, id)| self.world.track(id.ty))?;
         let id = self.world.acquire_query(None, clauses, included)?;
-        let aspect = self.world.queries.get(id).terms.aspect;
-        if let Some((stray, _)) = shape.fields.iter().find(|(id, _)| !self.world.storage.types.belongs(id.ty, aspect)) {
+        let (terms, types) = (&self.world.queries.get(id).terms, &self.world.storage.types);
+        if let Some(stray) = shape.fields.iter().find(|field| !terms.reach(field.id, types)) {
             self.world.release_query(id);
-            return Err(Error::WrongAspect(stray.ty).into());
+            return Err(Error::WrongAspect(stray.id.ty).into());
         }
-        shape.changed.iter().for_each(|id| self.world.track(id.ty));
         Ok(Query { id, shape: Arc::new(shape), last_stamp: 0 })
     }
 

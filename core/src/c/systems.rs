@@ -37,7 +37,7 @@ impl Handle {
     }
 
     pub(super) fn take_turn(self, turn: &mut Turn) -> Result<()> {
-        let Some((callback, mut cursor)) = self.read(|context| Ok(context.begin_turn(turn)))? else { return Ok(()) };
+        let Some((callback, mut cursor)) = self.read(|context| context.begin_turn(turn))? else { return Ok(()) };
         let outcome = self.call_system(turn, &callback, cursor.as_mut());
         turn.completed = outcome.is_ok().into();
         outcome.and(self.change(|context| {
@@ -65,15 +65,16 @@ impl Handle {
 
 impl Context<'_> {
     /// Locks the world for a system, unless another thread has just removed that.
-    fn begin_turn(&mut self, turn: &Turn) -> Option<(SystemCallback, Option<Cursor>)> {
-        let system = self.kept.systems.get(&turn.system)?;
+    fn begin_turn(&mut self, turn: &Turn) -> Result<Option<(SystemCallback, Option<Cursor>)>> {
+        let Some(system) = self.kept.systems.get(&turn.system) else { return Ok(None) };
         let (callback, query) = (Arc::clone(&system.callback), system.query.clone());
         let stamps = (turn.last_stamp, turn.stamp);
-        let cursor = query.map(|(query, shape)| self.open_cursor(query, shape, stamps, Some(turn.system)));
+        let cursor =
+            query.map(|(query, shape)| self.open_cursor(query, &shape, stamps, Some(turn.system))).transpose()?;
         if cursor.is_none() {
             self.take_lock();
         }
-        Some((callback, cursor))
+        Ok(Some((callback, cursor)))
     }
 
     /// Adds a phase, and gives its number.
@@ -95,7 +96,7 @@ impl Context<'_> {
         let held = query.as_ref().map(|query| query.id);
         let id = self.world.register_system(Some(name), phase, held);
         let id = id.inspect_err(|_| held.into_iter().for_each(|query| self.world.release_query(query)))?;
-        query.iter().flat_map(|query| &query.shape.changed).for_each(|id| self.world.follow(id.ty));
+        query.iter().flat_map(|query| &query.shape.changed).for_each(|(_, id)| self.world.follow(id.ty));
         let query = query.map(|query| (query.id, query.shape));
         self.kept.systems.insert(id, System { callback: Arc::clone(callback), query });
         Ok(self.handle.member(Kind::System, id))

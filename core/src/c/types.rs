@@ -17,7 +17,7 @@ fn type_named(name: &str, layout: Layout) -> crate::Result<ComponentType> {
     static NUMBERS: LazyLock<Mutex<HashMap<Box<str>, u32>>> = LazyLock::new(Mutex::default);
     let mut numbers = NUMBERS.lock().unwrap_or_else(PoisonError::into_inner);
     let number = numbers.get(name).copied().unwrap_or(u32::MAX - numbers.len() as u32);
-    ComponentType::of_host(number, layout).inspect(|_| _ = numbers.insert(name.into(), number))
+    ComponentType::of_host(number, layout, false).inspect(|_| _ = numbers.insert(name.into(), number))
 }
 
 /// Refuses a blank name.
@@ -132,6 +132,12 @@ impl Context<'_> {
         let (id, known) = self.kept.catalog.resolve(id)?;
         let text = self.kept.catalog.tags.text(id.key);
         Ok(text.map_or_else(|| known.name.to_string(), String::from_utf16_lossy))
+    }
+
+    /// Keeps the type out of archetypes.
+    pub fn make_sparse(&mut self, id: Id) -> Result<()> {
+        self.check_own("make a type sparse")?;
+        Ok(self.world.make_type_sparse(self.kept.catalog.plain(id)?.0)?)
     }
 
     /// Makes instances read the type from their base.

@@ -31,6 +31,8 @@ pub struct ComponentId {
 }
 
 impl ComponentId {
+    pub(crate) const ABSTRACT: Self = Self::plain(ComponentType::ABSTRACT);
+
     pub(crate) const fn plain(ty: ComponentType) -> Self {
         Self { ty, key: Key::PLAIN }
     }

@@ -5,6 +5,7 @@
 use std::any::{TypeId, type_name};
 use std::fmt;
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{LazyLock, OnceLock, PoisonError, RwLock};
 
 use dashmap::DashMap;
@@ -57,7 +58,7 @@ pub struct ComponentType(pub(crate) u16);
 enum Identity {
     Rust(TypeId),
     #[cfg(feature = "host")]
-    Host(u32, Layout),
+    Host(u32, Layout, bool),
 }
 
 static BY_IDENTITY: LazyLock<DashMap<Identity, ComponentType>> = LazyLock::new(|| {
@@ -65,6 +66,9 @@ static BY_IDENTITY: LazyLock<DashMap<Identity, ComponentType>> = LazyLock::new(|
         [(TypeId::of::<Disabled>(), ComponentType::DISABLED), (TypeId::of::<Abstract>(), ComponentType::ABSTRACT)];
     known.into_iter().map(|(id, ty)| (Identity::Rust(id), ty)).collect()
 });
+
+/// A bit for each type that is sparse in every world.
+static SPARSE: [AtomicU64; MAX_TYPES.div_ceil(64)] = [const { AtomicU64::new(0) }; MAX_TYPES.div_ceil(64)];
 
 const SHORTCUT_BUCKETS: usize = 256;
 
@@ -79,6 +83,8 @@ static TYPES: LazyLock<RwLock<Vec<(&str, Layout)>>> = LazyLock::new(|| {
         ("archetype states", Layout::Bytes { size: 8, align: 4 }),
         ("hierarchy nodes", Layout::Bytes { size: 20, align: 4 }),
         ("enabled bits", Layout::Bytes { size: 8, align: 8 }),
+        ("sparse heads", Layout::Bytes { size: 12, align: 4 }),
+        ("sparse entries", Layout::Bytes { size: 32, align: 8 }),
         ("name", Layout::Empty),
         ("parent", Layout::Empty),
         ("tag", Layout::Empty),
@@ -95,16 +101,18 @@ impl ComponentType {
     pub(crate) const STATES: Self = Self(2);
     pub(crate) const NODES: Self = Self(3);
     pub(crate) const BITS: Self = Self(4);
+    pub(crate) const HEADS: Self = Self(5);
+    pub(crate) const ENTRIES: Self = Self(6);
     /// An item of a spawn that is never stored: its value is the entity's name, in UTF-16.
-    pub(crate) const NAME: Self = Self(5);
+    pub(crate) const NAME: Self = Self(7);
     /// An item that is never stored: its key is the entity's parent.
-    pub(crate) const PARENT: Self = Self(6);
+    pub(crate) const PARENT: Self = Self(8);
     /// A string tag. Its key is a link, whose number stands for the string.
-    pub(crate) const TAG: Self = Self(7);
-    pub(crate) const DISABLED: Self = Self(8);
-    pub(crate) const ABSTRACT: Self = Self(9);
+    pub(crate) const TAG: Self = Self(9);
+    pub(crate) const DISABLED: Self = Self(10);
+    pub(crate) const ABSTRACT: Self = Self(11);
     /// The exclusive relation from an instance to its base.
-    pub(crate) const BASE: Self = Self(10);
+    pub(crate) const BASE: Self = Self(12);
 
     /// Whether an entity has it in every aspect that it is a member of. No aspect can own such a type.
     pub(crate) const fn is_universal(self) -> bool {
@@ -135,8 +143,16 @@ impl ComponentType {
 
     /// The type that a host calls `number`. A reloaded host counts from the start and gets the same types.
     #[cfg(feature = "host")]
-    pub(crate) fn of_host(number: u32, layout: Layout) -> Result<Self> {
-        Self::intern(Identity::Host(number, layout), "a host type", layout)
+    pub(crate) fn of_host(number: u32, layout: Layout, is_sparse: bool) -> Result<Self> {
+        let ty = Self::intern(Identity::Host(number, layout, is_sparse), "a host type", layout)?;
+        SPARSE[ty.index() / 64].fetch_or(u64::from(is_sparse) << (ty.index() % 64), Ordering::Relaxed);
+        Ok(ty)
+    }
+
+    /// Whether its host has registered it as sparse.
+    #[inline]
+    pub(super) fn is_always_sparse(self) -> bool {
+        SPARSE[self.index() / 64].load(Ordering::Relaxed) >> (self.index() % 64) & 1 != 0
     }
 
     fn intern(identity: Identity, name: &'static str, layout: Layout) -> Result<Self> {

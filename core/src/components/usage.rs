@@ -61,6 +61,10 @@ pub(crate) struct Usage {
     /// An entity has at most one relation of this type.
     pub exclusive: bool,
     pub cleanup: Cleanup,
+    /// This world has been told to keep it out of archetypes.
+    pub sparse: bool,
+    /// An observer wants the values that overwrites replace.
+    pub keeps_replaced: bool,
 }
 
 impl Usage {
@@ -167,6 +171,12 @@ impl TypeUsage {
         self.watched += u32::from(self.get(ty).watched() != 0);
     }
 
+    /// Whether a sparse set has the component, or may have some that this wildcard selects.
+    #[inline]
+    pub fn is_sparse(&self, id: ComponentId) -> bool {
+        (self.get(id.ty).sparse || id.ty.is_always_sparse()) && !id.key.is_link() && id.key != Key::ANY_LINK
+    }
+
     /// Whether an archetype of `aspect` can have the type.
     pub fn belongs(&self, ty: ComponentType, aspect: AspectId) -> bool {
         self.aspect(ty) == aspect || ty.is_universal()
@@ -211,6 +221,11 @@ impl TypeUsage {
         keys.clear();
         keys.extend(self.link_ranks.keys());
         keys.sort_unstable_by_key(|&key| self.link_rank(key));
+    }
+
+    /// Where the component's key is in what `list_links` gave, if it is such a key.
+    pub fn position_among(&self, links: &[Key], id: ComponentId) -> Option<u32> {
+        self.ranks_key(id).then(|| links.partition_point(|&key| self.link_rank(key) < self.link_rank(id.key)) as u32)
     }
 
     /// Whether those of `types` and of `keys` that have ranks have them in this order.

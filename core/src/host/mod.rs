@@ -5,6 +5,7 @@
 //! as a malformed command or an unknown query, ends in a panic, not in undefined behaviour.
 
 mod changes;
+mod picks;
 mod queries;
 mod runtime;
 pub mod spatial;
@@ -15,11 +16,12 @@ pub use crate::commands::{BITS as COMMAND_BITS, Op, mode};
 pub use crate::components::{Bytes, KEY_BITS, Layout};
 pub use crate::entity::BITS as ENTITY_BITS;
 pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
-pub use crate::queries::include;
+pub use crate::queries::{Field, include};
 pub use crate::runtime::{Start, Turn};
-pub use crate::storage::{Block, ColumnAllocator, Label, Notice, NoticeKind, QuickOutcome, ReservedRows};
-pub use crate::world::{Cascade, CascadeRow, CascadeRun, ChangeQuery, Firing, Package};
+pub use crate::storage::{Block, ColumnAllocator, Label, Notice, NoticeKind, QuickOutcome, ReservedRows, STAMP_BITS};
+pub use crate::world::{Cascade, CascadeRow, CascadeRun, Firing, Package, Since};
 pub use changes::Encoded;
+pub use picks::{Pick, PickedRows};
 pub use queries::{Blocks, KnownBlocks};
 pub use runtime::{SystemEdit, Time, phase};
 
@@ -30,16 +32,23 @@ use crate::world::{World, WorldOptions};
 
 /// The type that the host calls `number`.
 pub fn register_type(number: u32, layout: Layout) -> Result<ComponentType> {
-    ComponentType::of_host(number, layout)
+    ComponentType::of_host(number, layout, false)
+}
+
+/// The same for a type that is sparse in every world.
+pub fn register_sparse_type(number: u32, layout: Layout) -> Result<ComponentType> {
+    ComponentType::of_host(number, layout, layout != Layout::Behavior)
 }
 
 /// The core's own types that a host has to know, by name.
-pub const BUILT_IN_TYPES: [(&str, ComponentType); 11] = [
+pub const BUILT_IN_TYPES: [(&str, ComponentType); 13] = [
     ("Entities", ComponentType::ENTITIES),
     ("Records", ComponentType::RECORDS),
     ("States", ComponentType::STATES),
     ("Nodes", ComponentType::NODES),
     ("Bits", ComponentType::BITS),
+    ("Heads", ComponentType::HEADS),
+    ("Entries", ComponentType::ENTRIES),
     ("Name", ComponentType::NAME),
     ("Parent", ComponentType::PARENT),
     ("Tag", ComponentType::TAG),
@@ -95,7 +104,8 @@ pub struct HostWorld {
     cascade: Cascade,
     /// The last result of `blocks`.
     blocks: Blocks,
-    /// The last result of `sources`.
+    picked: PickedRows,
+    /// The last list of entities that was asked for.
     sources: Vec<Entity>,
     spawned: Vec<Entity>,
 }
@@ -104,8 +114,17 @@ impl HostWorld {
     /// An empty world.
     pub fn new(initial_capacity: usize, allocator: Box<dyn ColumnAllocator>) -> Result<Self> {
         let options = WorldOptions { initial_capacity, ..WorldOptions::default() };
-        let (listing, turns, cascade, blocks, sources, spawned) = Default::default();
-        Ok(Self { world: World::create(&options, Some(allocator))?, listing, turns, cascade, blocks, sources, spawned })
+        let (listing, turns, cascade, blocks, picked, sources, spawned) = Default::default();
+        Ok(Self {
+            world: World::create(&options, Some(allocator))?,
+            listing,
+            turns,
+            cascade,
+            blocks,
+            picked,
+            sources,
+            spawned,
+        })
     }
 
     /// The calls that need no types.

@@ -6,12 +6,9 @@ use super::HostWorld;
 use crate::components::{ComponentId, Key};
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::queries::{Clause, Filter, Piece};
+use crate::queries::{Clause, Condition, Field, Filter, MAX_RUNS, Piece};
 use crate::storage::{ArchetypeId, NO_ARCHETYPE, Storage};
 use crate::world::Truncation;
-
-/// The most combinations of columns that the wildcards of one loop may stand for.
-const MAX_PASSES: usize = 1 << 24;
 
 /// What a host has from an earlier call of [`HostWorld::blocks`] with the same query and slots.
 #[derive(Clone, Copy)]
@@ -44,9 +41,9 @@ impl HostWorld {
         self.world.acquire_query(aspect, terms, included)
     }
 
-    /// Like `acquire_query`, for the terms of `query` with each of `ids` allowed to be inherited.
-    pub fn acquire_reading(&mut self, query: u32, ids: &[ComponentId]) -> u32 {
-        let terms = self.world.queries.get(query).terms.reading(ids);
+    /// Like `acquire_query`, for the terms of `query` without those that its `fields` let an entity do without.
+    pub fn acquire_relaxed(&mut self, query: u32, fields: &[Field]) -> u32 {
+        let terms = self.world.queries.get(query).terms.relaxed(fields, &self.world.storage.types);
         self.world.queries.acquire(terms, &mut self.world.storage)
     }
 
@@ -58,15 +55,8 @@ impl HostWorld {
         terms: impl Iterator<Item = (Clause, ComponentId)>,
         chosen: Option<impl Iterator<Item = Entity>>,
     ) -> u32 {
-        let mut filter = Filter { chosen: chosen.map(Iterator::collect), ..Filter::default() };
-        for (clause, id) in terms {
-            match (clause, filter.required.last_mut()) {
-                (Clause::Not, _) => filter.rejected.push(id),
-                (Clause::Any, Some(group)) => group.push(id),
-                _ => filter.required.push(vec![id]),
-            }
-        }
-        self.world.queries.acquire_filtered(query, filter)
+        let conditions = terms.map(|(clause, id)| Condition::new(clause, id)).collect();
+        self.world.queries.acquire_filtered(query, Filter { conditions, chosen: chosen.map(Iterator::collect) })
     }
 
     /// Whether the key is a relation to a living entity, or a link that some entity has.
@@ -107,10 +97,18 @@ impl HostWorld {
         self.world.query_contains(query, entity)
     }
 
-    /// Whether a matched archetype, even an empty one, has a component that `id` selects.
+    /// Whether a matched archetype, even an empty one, or a matched entity has a component that `id` selects.
     pub fn query_covers(&self, query: u32, id: ComponentId) -> bool {
         let storage = &self.world.storage;
+        let entries = storage.sparse.get(id.ty).into_iter().flat_map(|set| set.entries());
+        let mut holders = entries.filter(|entry| id.key.selects(entry.key())).map(|entry| entry.entity());
         self.world.queries.get(query).matched.iter().any(|&archetype| storage.archetype(archetype).has(id))
+            || holders.any(|entity| self.query_contains(query, entity))
+    }
+
+    /// Whether the query may match only some rows of an archetype, so that a loop has to `pick` them.
+    pub fn query_picks(&self, query: u32) -> bool {
+        !self.world.queries.get(query).terms.conditions().is_empty()
     }
 
     /// Hides the query's empty archetypes from `blocks` until they get a row again.
@@ -127,15 +125,9 @@ impl HostWorld {
     ///
     /// A wildcard slot stands for each of its columns in turn, the first slot changing fastest. Archetypes
     /// come in the query's order or, if `by_age`, the oldest first, and each pass goes on through the archetype's
-    /// overflow segments. A slot that `Reads` an inherited value has the position `u32::MAX`.
-    /// There is no list if wildcards would make more than `MAX_PASSES`, or memory runs out.
-    pub fn blocks(
-        &mut self,
-        query: u32,
-        slots: &[(Clause, ComponentId)],
-        by_age: bool,
-        known: KnownBlocks,
-    ) -> Option<&Blocks> {
+    /// overflow segments.
+    /// There is no list if wildcards would make more than `MAX_RUNS`, or memory runs out.
+    pub fn blocks(&mut self, query: u32, slots: &[ComponentId], by_age: bool, known: KnownBlocks) -> Option<&Blocks> {
         let (storage, cached) = (&self.world.storage, self.world.queries.get(query));
         let pieces = match cached.changed_since(known.version).filter(|_| !by_age) {
             Some(changed) => cached.patch((known.entries, known.stride), with_segments(changed, storage), storage),
@@ -152,7 +144,7 @@ impl HostWorld {
             _ => false,
         };
         let (Blocks { kept, fresh }, mut count) = (&mut self.blocks, 0usize);
-        let limit = if slots.iter().any(|(_, slot)| slot.key.is_wildcard()) { MAX_PASSES } else { usize::MAX };
+        let limit = if slots.iter().any(|slot| slot.key.is_wildcard()) { MAX_RUNS } else { usize::MAX };
         kept.clear();
         fresh.clear();
         for group in pieces.chunk_by(is_one_archetype) {
@@ -181,16 +173,13 @@ fn with_segments(changed: &[ArchetypeId], storage: &Storage) -> Vec<ArchetypeId>
 /// Appends the blocks of one archetype's segments and counts them, unless they are more than `room`.
 fn list_passes(
     segments: &[ArchetypeId],
-    slots: &[(Clause, ComponentId)],
+    slots: &[ComponentId],
     room: usize,
     storage: &Storage,
     listing: &mut Vec<u32>,
 ) -> Option<usize> {
     let archetype = storage.archetype(segments[0]);
-    let choices = slots.iter().map(|&(clause, slot)| {
-        let inherited = clause == Clause::Reads && !archetype.has(slot) && storage.provider(archetype, slot).is_some();
-        archetype.select(slot).chain(inherited.then_some(u32::MAX as usize)).collect()
-    });
+    let choices = slots.iter().map(|&slot| archetype.select(slot).collect());
     let choices: SmallVec<[SmallVec<[usize; 2]>; 5]> = choices.collect();
     let passes = choices.iter().fold(1, |product: usize, columns| product.saturating_mul(columns.len()));
     let blocks = (passes <= room).then(|| passes * segments.len())?;

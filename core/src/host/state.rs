@@ -4,7 +4,8 @@ use super::HostWorld;
 use crate::components::{Cleanup, ComponentId, ComponentType, Event};
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::world::{Cascade, ChangeQuery};
+use crate::queries::Clause;
+use crate::world::{Cascade, Since};
 
 impl HostWorld {
     /// The entity's name, in UTF-16.
@@ -78,21 +79,85 @@ impl HostWorld {
     }
 
     /// Starts keeping change stamps for a type whose changes a system will ask for.
-    pub fn track(&mut self, ty: ComponentType) {
-        self.world.follow(ty);
+    pub fn track(&mut self, ty: ComponentType) -> Result<()> {
+        self.world.track(ty).map(|()| self.world.follow(ty))
     }
 
-    /// Takes note that write access to a column was handed out, now or in the system run with this stamp.
-    pub fn stamp(&mut self, archetype: u32, id: ComponentId, stamp: Option<u64>) {
-        self.world.stamp(archetype, id, stamp.unwrap_or(self.world.storage.clock));
+    /// Keeps a type's change stamps from now on, and gives the handle of their words.
+    pub fn log_changes(&mut self, ty: ComponentType) -> Result<u32> {
+        self.world.storage.log_changes(ty, false)?;
+        Ok(self.world.storage.changes.get(ty).map_or(0, |log| log.handle()))
     }
 
-    /// Whether a component has changed for an entity of the archetype or, given none, for any of them.
-    pub fn changed_since(&mut self, archetype: u32, entity: Option<Entity>, query: ChangeQuery) -> bool {
-        match entity {
-            Some(entity) => self.world.changed_for(archetype, entity, query),
-            None => self.world.changed_since(archetype, query),
+    /// Takes note that write access to a component of these entities was handed out, with a stamp.
+    pub fn lend(&mut self, entities: &[Entity], id: ComponentId, stamp: u64) {
+        for &entity in entities {
+            if self.world.is_alive(entity) && self.world.holds(entity, id) {
+                self.world.lend(entity, id, stamp);
+            }
         }
+    }
+
+    /// The living entities to whose plain component of a type write access has been handed out since the last call.
+    pub fn take_lent(&mut self, ty: ComponentType) -> &[Entity] {
+        let (storage, lent) = (&mut self.world.storage, &mut self.sources);
+        lent.clear();
+        if let Some(log) = storage.changes.get_mut(ty) {
+            log.take_lent(|index| lent.push(storage.records.entity_at(index)));
+        }
+        lent.retain(|&entity| storage.records.find(entity).is_some());
+        lent
+    }
+
+    /// Whether a row of an archetype has a component that was written since a stamp, or has arrived with one.
+    pub fn changed_since(&mut self, archetype: u32, id: ComponentId, since: Since) -> Result<bool> {
+        let (mut changed, storage) = (self.world.changed_since(Clause::Changed, id, since)?, &self.world.storage);
+        if storage.archetype(archetype).arrived >= changed.from {
+            changed.from = 0;
+        }
+        let is_idle = |log: &crate::storage::ChangeLog| {
+            id.key == crate::Key::PLAIN && log.written_from(changed.from).next().is_none()
+        };
+        let entities = storage.archetype(archetype).entities();
+        Ok(!storage.changes.get(id.ty).is_some_and(is_idle)
+            && entities.iter().any(|&entity| changed.holds_for(entity, storage)))
+    }
+
+    /// The entities that have lost a component of a type since a system's last run.
+    pub fn removed_since(&mut self, ty: ComponentType, since: Since) -> Result<&[Entity]> {
+        self.world.list_removed(ty, since, &mut self.sources).map(|()| &*self.sources)
+    }
+
+    /// Keeps a type out of this world's archetypes.
+    pub fn make_sparse(&mut self, ty: ComponentType) -> Result<()> {
+        self.world.make_type_sparse(ty)
+    }
+
+    /// The handles of a sparse set's heads and entries, and then for each block of values its handle and first slot.
+    pub fn describe_sparse(&mut self, ty: ComponentType) -> &[u32] {
+        self.listing.clear();
+        self.world.storage.describe_sparse(ty, &mut self.listing);
+        &self.listing
+    }
+
+    /// The types of an entity's components, by aspect and then by rank.
+    pub fn types_of(&mut self, entity: Entity) -> &[u32] {
+        self.listing.clear();
+        if self.world.is_alive(entity) {
+            self.listing.extend(self.world.held(entity).map(|id| u32::from(id.ty.0)));
+            self.listing.dedup();
+        }
+        &self.listing
+    }
+
+    /// Has overwrites of a type keep what they replace, for `replaced`.
+    pub fn keep_replaced(&mut self, ty: ComponentType) {
+        self.world.storage.types.entry(ty).keeps_replaced = true;
+    }
+
+    /// The block and the row of the value that was replaced, if the observer that is due hears of an overwrite.
+    pub fn replaced(&self, ty: ComponentType) -> Option<(u32, u32)> {
+        self.world.events.replaced.map(|slot| (self.world.storage.replaced.block(ty), slot))
     }
 
     /// Where a type stands in the order of first use, which a snapshot keeps. Zero if it has not been stored.

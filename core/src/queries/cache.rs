@@ -275,7 +275,9 @@ impl Queries {
 
     pub fn count(&self, query: QueryId, storage: &Storage) -> usize {
         let (cached, len) = (self.get(query), |id| storage.archetype(id).len() as usize);
-        if cached.listed == cached.version {
+        if !cached.terms.conditions().is_empty() {
+            cached.count_rows(storage)
+        } else if cached.listed == cached.version {
             cached.active.iter().copied().map(len).sum()
         } else {
             cached.matched.iter().copied().map(len).sum()
@@ -283,6 +285,21 @@ impl Queries {
     }
 
     pub fn is_empty(&self, query: QueryId, storage: &Storage) -> bool {
-        self.get(query).matched.iter().all(|&id| storage.archetype(id).len() == 0)
+        match self.get(query) {
+            cached if cached.terms.conditions().is_empty() => {
+                cached.matched.iter().all(|&id| storage.archetype(id).len() == 0)
+            }
+            cached => !cached.has_any_row(storage),
+        }
+    }
+
+    /// Whether a query has a term for the type.
+    pub fn name_type(&self, ty: ComponentType) -> bool {
+        self.slots.iter().flatten().any(|cached| cached.terms.names(ty))
+    }
+
+    /// Gives every query a new version, so that whoever has derived something from one looks at it again.
+    pub fn renew_all(&mut self) {
+        self.slots.iter_mut().flatten().for_each(|cached| cached.note_change(crate::storage::ROOT));
     }
 }

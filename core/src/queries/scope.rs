@@ -3,6 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::cache::{Queries, QueryId};
+use super::conditions::{Condition, Tests, all_hold};
+use super::pick::Picked;
 use super::terms::{Clause, Terms};
 use crate::components::ComponentId;
 use crate::entity::Entity;
@@ -11,32 +13,33 @@ use crate::storage::{Archetype, ArchetypeId, Storage};
 /// Conditions on top of a query's terms. Nothing is compiled for them.
 #[derive(Default)]
 pub struct Filter {
-    /// An entity must have one component of each group.
-    pub required: Vec<Vec<ComponentId>>,
-    /// An entity must have none of these.
-    pub rejected: Vec<ComponentId>,
+    /// What an entity has to pass.
+    pub conditions: Vec<Condition>,
     /// The only entities that may pass, if they were chosen beforehand.
     pub chosen: Option<FxHashSet<Entity>>,
 }
 
-static NO_FILTER: Filter = Filter { required: Vec::new(), rejected: Vec::new(), chosen: None };
+static NO_FILTER: Filter = Filter { conditions: Vec::new(), chosen: None };
 
 /// A query and the filter on it.
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a> {
     pub terms: &'a Terms,
     pub filter: &'a Filter,
+    storage: &'a Storage,
+    is_whole: bool,
 }
 
 impl<'a> Scope<'a> {
     /// Whether it has either all of an archetype's rows or none.
     pub fn has_whole_archetypes(self) -> bool {
-        self.filter.chosen.is_none()
+        self.is_whole
     }
 
-    /// Whether it has this entity, given that it accepts the entity's archetype.
+    /// Whether it has this living entity, given that it accepts the entity's archetype.
     pub fn admits(self, entity: Entity) -> bool {
-        self.filter.chosen.as_ref().is_none_or(|chosen| chosen.contains(&entity))
+        let is_chosen = || self.filter.chosen.as_ref().is_none_or(|chosen| chosen.contains(&entity));
+        self.is_whole || (is_chosen() && self.lists().into_iter().all(|list| all_hold(list, entity, self.storage)))
     }
 
     /// Its entities in an archetype that it accepts.
@@ -46,13 +49,12 @@ impl<'a> Scope<'a> {
 
     /// What entities are asked to have, alone or as one of several alternatives.
     pub fn wanted(self) -> impl Iterator<Item = ComponentId> {
-        let filtered = self.filter.required.iter().flatten().copied();
+        let filtered = self.filter.conditions.iter().filter(|own| own.clause != Clause::Not).map(|own| own.id);
         self.terms.of(Clause::Has).chain(self.terms.of(Clause::Any)).chain(filtered)
     }
 
-    fn accepts(self, archetype: &Archetype) -> bool {
-        let has_one = |group: &[ComponentId]| group.iter().any(|&id| archetype.has(id));
-        self.filter.required.iter().all(|group| has_one(group)) && !has_one(&self.filter.rejected)
+    fn lists(self) -> [&'a [Condition]; 2] {
+        [self.terms.conditions(), &self.filter.conditions]
     }
 }
 
@@ -69,25 +71,33 @@ impl Queries {
     }
 
     /// The scope of a query's number, or of one that `acquire_filtered` gave.
-    pub fn scope(&self, id: QueryId) -> Scope<'_> {
+    pub fn scope<'a>(&'a self, id: QueryId, storage: &'a Storage) -> Scope<'a> {
         let (query, filter) = self.resolve(id);
-        Scope { terms: &self.get(query).terms, filter }
+        let terms = &self.get(query).terms;
+        let is_whole = filter.chosen.is_none()
+            && terms.conditions().is_empty()
+            && !filter.conditions.iter().any(|own| storage.types.is_sparse(own.id));
+        Scope { terms, filter, storage, is_whole }
     }
 
     /// Each archetype that has entities of a scope, in the query's order, with their number.
     pub fn rows_in_scope(&mut self, id: QueryId, storage: &Storage) -> Vec<(ArchetypeId, u32)> {
         let mut rows: Vec<_> = self.active(self.resolve(id).0, storage).iter().map(|&id| (id, 0)).collect();
-        let scope = self.scope(id);
+        let scope = self.scope(id, storage);
         rows.retain_mut(|(id, count)| {
             let archetype = storage.archetype(*id);
-            *count = if scope.has_whole_archetypes() {
-                archetype.len()
-            } else {
-                scope.entities_in(archetype).count() as u32
-            };
-            *count > 0 && scope.accepts(archetype)
+            *count = if scope.is_whole { archetype.len() } else { scope.entities_in(archetype).count() as u32 };
+            *count > 0 && Tests::of(scope.lists(), scope.terms.aspect, archetype, storage).is_some()
         });
         rows
+    }
+
+    /// The entities of a scope, in the query's order.
+    pub fn entities_in_scope(&mut self, id: QueryId, storage: &Storage) -> Vec<Entity> {
+        let ((query, filter), mut picked) = (self.resolve(id), Picked::default());
+        self.pick(query, &filter.conditions.clone(), storage, &mut picked);
+        let is_chosen = |entity: &&Entity| self.resolve(id).1.chosen.as_ref().is_none_or(|all| all.contains(entity));
+        picked.runs.iter().flat_map(|&run| storage.entities_of(run)).filter(is_chosen).copied().collect()
     }
 
     fn resolve(&self, id: QueryId) -> (QueryId, &Filter) {

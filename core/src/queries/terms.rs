@@ -1,6 +1,8 @@
 //! What a query asks for.
 
+use super::conditions::{Condition, all_hold};
 use crate::components::{AspectId, ComponentId, ComponentType, Item, Key, MAIN, TypeUsage};
+use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::storage::{Archetype, Storage};
 
@@ -16,6 +18,15 @@ pub enum Clause {
     Any,
     /// An entity must have the component or inherit it.
     Reads,
+    /// The component must not be switched off. This and those below are only for a loop's conditions.
+    #[doc(hidden)]
+    Enabled,
+    /// The component must have been written.
+    #[doc(hidden)]
+    Changed,
+    /// The component must have been added.
+    #[doc(hidden)]
+    Added,
 }
 
 /// Entities that a query matches although its terms do not name their marker.
@@ -33,7 +44,14 @@ pub(crate) struct Terms {
     /// Whether archetypes of the main aspect match too, for their entities that inherit all they need of `aspect`
     /// and are no members of it. Whoever visits their rows has to pass over the members.
     with_inheritors: bool,
+    /// Whether it looks at the main aspect in place of another, since it asks for no row there. Sparse components make
+    /// no entity a member of an aspect.
+    pub spans_aspects: bool,
     terms: Box<[(Clause, ComponentId)]>,
+    /// Those that an archetype answers for all its rows.
+    whole: Box<[(Clause, ComponentId)]>,
+    /// The others.
+    conditions: Box<[Condition]>,
 }
 
 impl Terms {
@@ -45,10 +63,10 @@ impl Terms {
         included: u8,
         types: &TypeUsage,
     ) -> Result<Self> {
-        let owned = terms.iter().find(|(_, id)| !id.ty.is_universal());
+        let owned = terms.iter().filter(|(_, id)| !id.ty.is_universal()).min_by_key(|(_, id)| types.is_sparse(*id));
         let aspect = aspect.or(owned.map(|(_, id)| types.aspect(id.ty))).unwrap_or(MAIN);
         terms.iter().try_for_each(|(_, id)| types.check_owned(id.ty))?;
-        if let Some((_, stray)) = terms.iter().find(|(_, id)| !types.belongs(id.ty, aspect)) {
+        if let Some((_, stray)) = terms.iter().find(|&&(_, id)| !types.belongs(id.ty, aspect) && !types.is_sparse(id)) {
             return Err(Error::WrongAspect(stray.ty));
         }
         for (bit, marker) in
@@ -58,9 +76,49 @@ impl Terms {
                 terms.push((Clause::Not, ComponentId::plain(marker)));
             }
         }
+        Ok(Self::sorted_out(aspect, terms, false, types))
+    }
+
+    fn sorted_out(
+        aspect: AspectId,
+        mut terms: Vec<(Clause, ComponentId)>,
+        is_relaxed: bool,
+        types: &TypeUsage,
+    ) -> Self {
         terms.sort_unstable();
         terms.dedup();
-        Ok(Self { aspect, with_inheritors: false, terms: terms.into() })
+        let wanted = terms.iter().filter(|(clause, id)| *clause != Clause::Not && !id.ty.is_universal());
+        let asks_for_row = wanted.clone().any(|&(clause, id)| clause != Clause::Any && !types.is_sparse(id));
+        let leaves = aspect != MAIN && !asks_for_row && wanted.clone().any(|&(_, id)| types.is_sparse(id));
+        let aspect = if leaves || (is_relaxed && wanted.count() == 0) { MAIN } else { aspect };
+        let is_apart = |id: ComponentId| types.is_sparse(id) || !types.belongs(id.ty, aspect);
+        let is_alternative =
+            |&(clause, id): &(Clause, ComponentId)| clause == Clause::Any && id.ty != ComponentType::TAG;
+        let has_apart_alternative = terms.iter().any(|term| is_alternative(term) && is_apart(term.1));
+        let (apart, whole): (Vec<_>, Vec<_>) =
+            terms.iter().partition(|term| if is_alternative(term) { has_apart_alternative } else { is_apart(term.1) });
+        let mut conditions = Vec::from_iter(apart.into_iter().map(|(clause, id)| Condition::new(clause, id)));
+        conditions
+            .iter_mut()
+            .find(|own| own.clause == Clause::Any)
+            .into_iter()
+            .for_each(|own| own.clause = Clause::Has);
+        let (terms, whole, conditions) = (terms.into(), whole.into(), conditions.into());
+        Self { aspect, with_inheritors: false, spans_aspects: leaves, terms, whole, conditions }
+    }
+
+    /// What each entity of a matched archetype still has to pass.
+    #[inline]
+    pub fn conditions(&self) -> &[Condition] {
+        &self.conditions
+    }
+
+    pub fn names(&self, ty: ComponentType) -> bool {
+        self.terms.iter().any(|term| term.1.ty == ty)
+    }
+
+    fn of_whole(&self, clause: Clause) -> impl Iterator<Item = ComponentId> + Clone {
+        self.whole.iter().filter(move |term| term.0 == clause).map(|term| term.1)
     }
 
     pub fn of(&self, clause: Clause) -> impl Iterator<Item = ComponentId> + Clone {
@@ -71,15 +129,20 @@ impl Terms {
         self.terms.iter().map(|term| term.1.key)
     }
 
-    /// These terms, with `Has` relaxed to `Reads` for each of `ids`.
+    /// These terms, without a `Has` for each optional field, and with `Reads` for each other that inherits.
     #[cfg(feature = "host")]
-    pub fn reading(&self, ids: &[ComponentId]) -> Self {
-        let relax =
-            |&(clause, id)| (if clause == Clause::Has && ids.contains(&id) { Clause::Reads } else { clause }, id);
-        let mut terms: Box<[_]> = self.terms.iter().map(relax).collect();
-        terms.sort_unstable();
-        let with_inheritors = terms.iter().any(|&(clause, id)| clause == Clause::Reads && !id.ty.is_universal());
-        Self { aspect: self.aspect, with_inheritors, terms }
+    pub fn relaxed(&self, fields: &[super::Field], types: &TypeUsage) -> Self {
+        let relax = |&(clause, id): &_| match fields.iter().find(|field| clause == Clause::Has && field.id == id) {
+            Some(field) if field.optional => None,
+            Some(field) if field.inherits => Some((Clause::Reads, id)),
+            _ => Some((clause, id)),
+        };
+        let terms: Vec<_> = self.terms.iter().filter_map(relax).collect();
+        let is_relaxed = terms.len() < self.terms.len();
+        let mut own = Self::sorted_out(self.aspect, terms, is_relaxed, types);
+        own.spans_aspects |= self.spans_aspects;
+        own.with_inheritors = own.whole.iter().any(|&(clause, id)| clause == Clause::Reads && !id.ty.is_universal());
+        own
     }
 
     /// Whether a change to a base can change which archetypes match.
@@ -89,7 +152,7 @@ impl Terms {
 
     /// The terms that every matching archetype meets with a column of its own.
     pub fn required(&self) -> impl Iterator<Item = ComponentId> + Clone {
-        self.of(Clause::Has).filter(|id| id.ty != ComponentType::BASE)
+        self.of_whole(Clause::Has).filter(|id| id.ty != ComponentType::BASE)
     }
 
     /// String tags and components are separate groups of alternatives.
@@ -99,21 +162,38 @@ impl Terms {
             _ => archetype.has(id),
         };
         let has_one = |tags: bool| {
-            let mut group = self.of(Clause::Any).filter(|id| (id.ty == ComponentType::TAG) == tags).peekable();
+            let mut group = self.of_whole(Clause::Any).filter(|id| (id.ty == ComponentType::TAG) == tags).peekable();
             group.peek().is_none() || group.any(has)
         };
         (archetype.aspect == self.aspect || (archetype.aspect == MAIN && self.with_inheritors))
-            && self.of(Clause::Has).all(has)
-            && !self.of(Clause::Not).any(has)
-            && self.of(Clause::Reads).all(|id| has(id) || storage.provider(archetype, id).is_some())
+            && self.of_whole(Clause::Has).all(has)
+            && !self.of_whole(Clause::Not).any(has)
+            && self.of_whole(Clause::Reads).all(|id| has(id) || storage.provider(archetype, id).is_some())
             && has_one(false)
             && has_one(true)
+    }
+
+    /// Whether a living entity matches.
+    pub fn contain(&self, entity: Entity, storage: &Storage) -> bool {
+        let archetype = storage.archetype(storage.records.place(self.aspect, entity).archetype);
+        archetype.serial != 0 && self.matches(archetype, storage) && self.admit(entity, storage)
+    }
+
+    /// The same, given that its archetype matches.
+    #[inline]
+    pub fn admit(&self, entity: Entity, storage: &Storage) -> bool {
+        all_hold(&self.conditions, entity, storage)
+    }
+
+    /// Whether a batch of this query may change the component.
+    pub fn reach(&self, id: ComponentId, types: &TypeUsage) -> bool {
+        self.spans_aspects || types.belongs(id.ty, self.aspect) || types.is_sparse(id)
     }
 
     /// Checks one more item of a batch against the terms, and against the items before it.
     pub fn check_batch_item(&self, item: &Item, earlier: &[Item], strict: bool, types: &TypeUsage) -> Result<()> {
         let (id, adds) = (item.id, item.value.is_some());
-        if !types.belongs(id.ty, self.aspect) {
+        if !self.reach(id, types) {
             return Err(Error::WrongAspect(id.ty));
         }
         if strict && adds && !self.of(Clause::Not).any(|term| term.selects(id)) {

@@ -90,6 +90,8 @@ pub(crate) struct System {
     pub last_stamp: u64,
     /// The stamp of the first run in which it asked what has changed, or zero.
     pub followed_from: u64,
+    /// The same for the first in which it asked what was removed.
+    pub reads_removals_from: u64,
     pub stats: SystemStats,
 }
 
@@ -174,6 +176,7 @@ impl Schedule {
             started: false,
             has_run: false,
             last_stamp: 0,
+            reads_removals_from: 0,
             followed_from: 0,
             stats,
         })));
@@ -188,7 +191,6 @@ impl Schedule {
     }
 
     /// Every system, the built-in ones too.
-    #[cfg(feature = "tooling")]
     pub fn all(&self) -> impl Iterator<Item = &System> {
         self.systems.iter().flatten().map(Box::as_ref)
     }

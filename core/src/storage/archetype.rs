@@ -19,6 +19,14 @@ pub(crate) const NO_ARCHETYPE: ArchetypeId = 0;
 /// The main aspect's archetype without components.
 pub(crate) const ROOT: ArchetypeId = 1;
 
+/// Consecutive rows of one archetype.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub archetype: ArchetypeId,
+    pub start: u32,
+    pub count: u32,
+}
+
 const MANY_KEYS: usize = 32;
 
 /// The fields that a quick change uses come first, with the length beside the version as in a `ArchetypeState`.

@@ -18,6 +18,7 @@ impl Storage {
             self.audit_targets(id, archetype)?;
         }
         self.audit_index()?;
+        self.audit_sparse()?;
         self.audit_tree()
     }
 
@@ -36,11 +37,11 @@ impl Storage {
                     let archetype = self.archetypes.get(place.archetype as usize).filter(|own| own.aspect == aspect);
                     let found = archetype.and_then(|archetype| archetype.entities().get(place.row as usize));
                     require!(found == Some(&entity), "the record of {entity} in aspect {aspect} leads to {found:?}");
-                    require!(aspect == MAIN || flags & flag::IN_ASPECT != 0, "{entity} is in an aspect unmarked");
+                    require!(aspect == MAIN || flags & flag::OUTSIDE != 0, "{entity} is in an aspect unmarked");
                 }
             }
             for ty in self.switches.off(entity) {
-                let held = lives && self.home(entity, ty).has(ComponentId::plain(ty));
+                let held = lives && self.holds(entity, ComponentId::plain(ty));
                 require!(held && flags & flag::SWITCHED != 0, "{entity} has a stray bit that switches off {ty}");
             }
         }
@@ -70,6 +71,7 @@ impl Storage {
         require!(own.clone().map(|own| types.order(own)).is_sorted_by(|a, b| a < b), "archetype {id} is out of order");
         for component in own.clone() {
             let ty = component.ty;
+            require!(!types.is_sparse(component), "archetype {id} stores the sparse {component}");
             require!(!component.key.is_wildcard(), "archetype {id} stores the wildcard {component}");
             require!(types.belongs(ty, archetype.aspect), "archetype {id} stores {ty} of another aspect");
             require!(types.get(ty).stored && ty >= ComponentType::TAG, "archetype {id} should not store {ty}");
@@ -120,6 +122,22 @@ impl Storage {
             require!(self.records.find(base).is_some(), "archetype {id} has instances of the dead {base}");
             require!(self.records.flags(base) & flag::BASE != 0, "{base} has instances unmarked");
             require!(self.bases(archetype).nth(self.records.alive()).is_none(), "{base} inherits from itself");
+        }
+        Ok(())
+    }
+
+    fn audit_sparse(&self) -> Finding {
+        let is_marked = |entity, flag| self.records.find(entity).is_some() && self.records.flags(entity) & flag != 0;
+        for set in self.sparse.all() {
+            let (ty, mut seen) = (set.ty, FxHashSet::default());
+            require!(set.is_linked_rightly(), "the sparse set of {ty} is linked wrongly");
+            for (entity, key) in set.entries().iter().map(|entry| (entry.entity(), entry.key())) {
+                require!(is_marked(entity, flag::OUTSIDE), "{entity} has a sparse {ty}, but is dead or unmarked");
+                require!(key.target().is_none_or(|target| is_marked(target, flag::TARGET)), "{ty} outlives {key:?}");
+                let rival = if self.types.get(ty).exclusive && key != Key::PLAIN { Key::ANY_RELATION } else { key };
+                require!(seen.insert((entity, rival)), "{entity} has the sparse {ty} twice");
+                require!(self.types.rank(ty) != 0, "the sparse {ty} has no rank");
+            }
         }
         Ok(())
     }

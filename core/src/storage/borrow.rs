@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::ptr::NonNull;
 
 use super::Storage;
-use super::archetype::{Archetype, ArchetypeId};
+use super::archetype::Run;
 use crate::components::{Component, ComponentId, ComponentType, Key};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
@@ -153,28 +153,47 @@ fn exclusive_types<F: Fetch>() -> Result<F::Types> {
     clash.map_or(Ok(types), |ty| Err(Error::Overlap(ComponentId::plain(ty))))
 }
 
-/// Borrows some rows of an archetype, if it has all the columns.
-///
-/// # Safety
-/// `types` came from `exclusive_types`. The rows exist, and nothing else borrows them meanwhile.
-#[inline]
-unsafe fn borrow<'a, F: Fetch>(archetype: &'a Archetype, types: F::Types, rows: Range<usize>) -> Option<F::Slices<'a>> {
-    let column_of = |ty| Some(archetype.columns[archetype.position(ComponentId::plain(ty))?].data);
-    // SAFETY: the caller's promise, and `column_of` finds a column by its type.
-    unsafe { F::slices(types, &column_of, rows) }
-}
-
 impl Storage {
+    /// Borrows the columns of a run for `visit`. Where a type is sparse, or of another aspect for a query that spans those, it
+    /// does so for one row at a time.
+    ///
+    /// # Safety
+    /// `types` came from `exclusive_types`, and nothing else borrows the run's components meanwhile.
+    #[inline]
+    unsafe fn borrow<F: Fetch>(
+        &self,
+        run: Run,
+        types: F::Types,
+        spans_aspects: bool,
+        mut visit: impl FnMut(&[Entity], F::Slices<'_>),
+    ) {
+        let (archetype, entities, first) = (self.archetype(run.archetype), self.entities_of(run), run.start as usize);
+        let column_of = |ty| Some(archetype.columns[archetype.position(ComponentId::plain(ty))?].data);
+        // SAFETY: the caller's promise. The rows exist, and `column_of` finds a column by its type.
+        if let Some(slices) = unsafe { F::slices(types, &column_of, first..first + entities.len()) } {
+            return visit(entities, slices);
+        }
+        let mut has_all = true;
+        F::each(types, &mut |ty, _| {
+            has_all &= spans_aspects || self.sparse.get(ty).is_some() || column_of(ty).is_some()
+        });
+        for entity in entities.iter().take_while(|_| has_all) {
+            let value_of = |ty| self.cell(*entity, ComponentId::plain(ty)).map(|cell| cell.column.at(cell.row));
+            // SAFETY: the caller's promise, and `value_of` finds one value by its type.
+            if let Some(slices) = unsafe { F::slices(types, &value_of, 0..1) } {
+                visit(std::slice::from_ref(entity), slices);
+            }
+        }
+    }
+
     fn value_at<T: Component>(&self, entity: Entity, key: Key) -> Result<*mut T> {
         let id = ComponentId { ty: ComponentType::of::<T>()?, key };
         if self.records.find(entity).is_none() {
             return Err(Error::Dead(entity));
         }
         self.types.check_owned(id.ty)?;
-        let Some((place, archetype, position)) = self.locate(entity, id) else {
-            return Err(Error::Missing(entity, id));
-        };
-        Ok(first_of(archetype.columns[position].data, place.row as usize))
+        let Some(cell) = self.cell(entity, id) else { return Err(Error::Missing(entity, id)) };
+        Ok(first_of(cell.column.data, cell.row as usize))
     }
 
     pub fn value<T: Component>(&self, entity: Entity, key: Key) -> Result<&T> {
@@ -187,48 +206,45 @@ impl Storage {
         self.value_at(entity, key).map(|value| unsafe { &mut *value })
     }
 
-    /// Visits each of `ids` that has rows and all of `F`'s columns.
+    /// Visits the rows of `runs` that have all of `F`'s components.
     pub fn visit<F: Fetch>(
         &mut self,
-        ids: &[ArchetypeId],
+        runs: &[Run],
+        spans_aspects: bool,
         mut visit: impl FnMut(&[Entity], F::Slices<'_>),
     ) -> Result<()> {
         let types = exclusive_types::<F>()?;
-        for archetype in ids.iter().map(|&id| self.archetype(id)).filter(|archetype| archetype.len > 0) {
-            // SAFETY: `&mut self` keeps all others out, and each borrow ends before the next begins.
-            if let Some(slices) = unsafe { borrow::<F>(archetype, types, 0..archetype.len as usize) } {
-                visit(archetype.entities(), slices);
-            }
-        }
+        // SAFETY: `&mut self` keeps all others out, and each borrow ends before the next begins.
+        runs.iter().for_each(|&run| unsafe { self.borrow::<F>(run, types, spans_aspects, &mut visit) });
         Ok(())
     }
 
-    /// Like `visit`, but in pieces, on up to `threads` threads.
+    /// Like `visit`, but in pieces, on up to `threads` threads. The runs are of one aspect, and have no row twice.
     pub fn visit_parallel<F: Fetch>(
         &mut self,
-        ids: &[ArchetypeId],
+        runs: &mut [Run],
+        spans_aspects: bool,
         threads: usize,
         visit: impl Fn(&[Entity], F::Slices<'_>) + Sync,
     ) -> Result<()> {
         const PIECES_PER_THREAD: usize = 8;
         let types = exclusive_types::<F>()?;
-        let mut ids = ids.to_vec();
-        ids.sort_unstable();
-        ids.dedup();
-        let total: usize = ids.iter().map(|&id| self.archetype(id).len as usize).sum();
+        runs.sort_unstable_by_key(|run| (run.archetype, run.start));
+        let aspect = |run: &Run| self.archetype(run.archetype).aspect;
+        let are_apart =
+            |a: &Run, b: &Run| (a.archetype, a.start + a.count) <= (b.archetype, b.start) && aspect(a) == aspect(b);
+        assert!(runs.is_sorted_by(are_apart));
+        let total: usize = runs.iter().map(|run| run.count as usize).sum();
         let step = total.div_ceil(threads.max(1).saturating_mul(PIECES_PER_THREAD)).max(1);
-        let split = |&id: &ArchetypeId| {
-            let len = self.archetype(id).len as usize;
-            (0..len).step_by(step).map(move |start| (id, start..len.min(start + step)))
+        let split = |&run: &Run| {
+            let end = run.start + run.count;
+            (run.start..end).step_by(step).map(move |start| Run { start, count: (end - start).min(step as u32), ..run })
         };
-        let pieces: Vec<_> = ids.iter().flat_map(split).collect();
+        let short: Vec<_> = runs.iter().flat_map(split).collect();
+        let pieces: Vec<_> = short.chunks((short.len() * step / total.max(1)).max(1)).collect();
         crate::pool::run(threads, pieces.len(), &|piece| {
-            let (id, rows) = pieces[piece].clone();
-            let archetype = self.archetype(id);
-            // SAFETY: `&mut self` keeps all others out, the pieces are disjoint, and the pool runs each once.
-            if let Some(slices) = unsafe { borrow::<F>(archetype, types, rows.clone()) } {
-                visit(&archetype.entities()[rows], slices);
-            }
+            // SAFETY: `&mut self` keeps all others out, no entity is in two runs, and the pool runs each piece once.
+            pieces[piece].iter().for_each(|&run| unsafe { self.borrow::<F>(run, types, spans_aspects, &visit) });
         });
         Ok(())
     }

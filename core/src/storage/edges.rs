@@ -10,6 +10,7 @@ mod quick;
 #[cfg(feature = "host")]
 mod reserved;
 
+pub(super) use quick::NewCells;
 pub use quick::QuickOutcome;
 #[cfg(feature = "host")]
 pub use reserved::ReservedRows;
@@ -65,7 +66,7 @@ struct ColumnCopy {
 
 /// A column that an edge adds or removes. A row's address is `base + row * stride`, whatever the kind of column.
 #[derive(Clone, Copy)]
-struct Arrival {
+pub(super) struct Arrival {
     base: *mut u8,
     stride: u32,
     /// The size of a value that the core may copy, or zero.
@@ -74,7 +75,8 @@ struct Arrival {
 }
 
 impl Arrival {
-    fn at(column: &Column, position: usize) -> Self {
+    #[inline(always)]
+    pub fn at(column: &Column, position: usize) -> Self {
         let (base, stride) = if column.managed {
             (std::ptr::without_provenance_mut((column.handle as usize) << 32), 1)
         } else {
@@ -84,12 +86,13 @@ impl Arrival {
     }
 }
 
-/// The columns whose values take a call to move.
+/// What takes a call: the columns whose values cannot be moved without one, and the logs of changes.
 #[derive(Default)]
 struct SlowColumns {
     large: Vec<ColumnCopy>,
     /// The handles of each managed column and of the one that its values go to, which may be zero.
     managed: Vec<(u32, u32)>,
+    is_logged: bool,
 }
 
 struct Edge {
@@ -97,8 +100,10 @@ struct Edge {
     origin: u32,
     from: ArchetypeId,
     to: ArchetypeId,
-    /// Whether an observer has to hear of a outcome.
+    /// Whether an observer has to hear of a move.
     watched: bool,
+    /// Whether an observer or a log of changes has to.
+    followed: bool,
     /// The columns whose values are at most `SMALL` bytes.
     copies: Box<[ColumnCopy]>,
     slow: Option<Box<SlowColumns>>,
@@ -135,14 +140,20 @@ impl Edges {
     /// The edge, which stays valid until the cache next changes.
     #[inline(always)]
     fn find(&mut self, from: ArchetypeId, label: Label, adds: bool) -> Option<*const Edge> {
-        let (origin, slot) = (origin_of(from, adds), label.0 as usize % HINTS);
+        self.hinted(from, label, adds).or_else(|| self.find_unhinted(from, label, adds))
+    }
+
+    #[inline(always)]
+    fn hinted(&self, from: ArchetypeId, label: Label, adds: bool) -> Option<*const Edge> {
         // SAFETY: a hint points into a line's box, and `clear` drops both together.
-        let hint = self.hints[usize::from(adds)][slot].map(|edge| unsafe { edge.as_ref() });
-        if let Some(edge) = hint.filter(|edge| edge.origin == origin && edge.label == label) {
-            return Some(edge);
-        }
-        let edge = NonNull::from(self.search(origin, label)?);
-        self.hints[usize::from(adds)][slot] = Some(edge);
+        let hint = self.hints[usize::from(adds)][label.0 as usize % HINTS].map(|edge| unsafe { edge.as_ref() });
+        hint.filter(|edge| edge.origin == origin_of(from, adds) && edge.label == label).map(std::ptr::from_ref)
+    }
+
+    #[inline(always)]
+    fn find_unhinted(&mut self, from: ArchetypeId, label: Label, adds: bool) -> Option<*const Edge> {
+        let edge = NonNull::from(self.search(origin_of(from, adds), label)?);
+        self.hints[usize::from(adds)][label.0 as usize % HINTS] = Some(edge);
         Some(edge.as_ptr())
     }
 
@@ -204,14 +215,16 @@ impl Storage {
                 });
             }
         }
-        let slow = (slow.large.len() + slow.managed.len() > 0).then(|| Box::new(slow));
+        let is_logged = label.components().any(|id| self.changes.get(id.ty).is_some());
+        slow.is_logged = is_logged;
+        let slow = (is_logged || slow.large.len() + slow.managed.len() > 0).then(|| Box::new(slow));
         let holder = if adds { target } else { source };
         let positions = label.components().filter_map(|id| holder.position(id));
         let arrivals = positions.map(|position| Arrival::at(&holder.columns[position], position)).collect();
         let events = if adds { Event::Add as u8 | Event::Set as u8 } else { Event::Remove as u8 };
         let watched = label.components().any(|id| self.types.get(id.ty).watched() & events != 0);
-        let origin = origin_of(from, adds);
-        self.edges.insert(Box::new(Edge { label, origin, from, to, watched, copies: copies.into(), slow, arrivals }));
+        let (origin, followed, copies) = (origin_of(from, adds), watched || is_logged, copies.into());
+        self.edges.insert(Box::new(Edge { label, origin, from, to, watched, followed, copies, slow, arrivals }));
         self.archetype_mut(from).has_edges = true;
         self.archetype_mut(to).has_edges = true;
         true
@@ -220,7 +233,8 @@ impl Storage {
     fn end_of_edge(&self, from: ArchetypeId, label: Label, adds: bool) -> Option<ArchetypeId> {
         let source = self.archetype(from);
         let is_special = |id: ComponentId| {
-            (id.ty.is_universal() && self.records.aspects() > 1)
+            self.types.is_sparse(id)
+                || (id.ty.is_universal() && self.records.aspects() > 1)
                 || (id.key != Key::PLAIN && (id.key.target().is_none() || self.types.get(id.ty).exclusive))
         };
         // Which observers hear of a base is for the general path to say.

@@ -8,9 +8,7 @@ use smallvec::SmallVec;
 
 use super::Storage;
 use super::archetype::{Archetype, ArchetypeId, NO_ARCHETYPE};
-use super::records::Record;
 use crate::components::{AspectId, ComponentId, Key};
-use crate::entity::Entity;
 
 /// Names an archetype, and none that later gets its position.
 #[derive(Clone, Copy)]
@@ -151,7 +149,6 @@ impl Storage {
     }
 
     /// The archetype that `id` is an overflow segment of, or else `id` itself.
-    #[cfg(feature = "host")]
     pub fn primary_of(&self, id: ArchetypeId) -> ArchetypeId {
         let segment = self.archetype(id);
         let find = || self.index.find(segment.aspect, &Vec::from_iter(segment.components()), &self.archetypes);
@@ -162,13 +159,5 @@ impl Storage {
     pub fn segments(&self, id: ArchetypeId) -> impl Iterator<Item = ArchetypeId> {
         let next = |&id: &ArchetypeId| Some(self.archetype(id).overflow).filter(|&id| id != NO_ARCHETYPE);
         std::iter::successors(next(&id), next)
-    }
-
-    /// Where a living entity's own value is: its place, the archetype there, and the position of the column.
-    #[inline]
-    pub fn locate(&self, entity: Entity, id: ComponentId) -> Option<(Record, &Archetype, usize)> {
-        let place = self.records.place(self.types.aspect(id.ty), entity);
-        let archetype = self.archetype(place.archetype);
-        Some((place, archetype, archetype.position(id)?))
     }
 }

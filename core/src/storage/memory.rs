@@ -77,12 +77,14 @@ pub enum NoticeKind {
     CopyObjects,
     /// End that copy.
     EndCopy,
+    /// The sparse set or the change stamps of the type `source` have a new block.
+    TypeChanged,
 }
 
 #[cfg(feature = "host")]
 impl NoticeKind {
     /// Every kind.
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 18] = [
         Self::Transfer,
         Self::Copy,
         Self::Clear,
@@ -100,6 +102,7 @@ impl NoticeKind {
         Self::KeepObject,
         Self::CopyObjects,
         Self::EndCopy,
+        Self::TypeChanged,
     ];
 }
 

@@ -9,33 +9,41 @@ mod archetype;
 mod audit;
 mod borrow;
 mod bytes;
-#[cfg(feature = "tooling")]
 mod cells;
+mod changes;
 mod column;
 mod edges;
 #[cfg(feature = "tooling")]
 mod image;
 mod index;
 mod memory;
+mod pages;
 mod records;
 mod remap;
+mod replaced;
 mod resources;
 mod rows;
 mod shared;
+mod sparse;
 mod switches;
 mod tree;
 
 #[cfg(feature = "tooling")]
 pub(crate) use aligned::Aligned;
-pub(crate) use archetype::{Archetype, ArchetypeId, NO_ARCHETYPE, ROOT};
+pub(crate) use archetype::{Archetype, ArchetypeId, NO_ARCHETYPE, ROOT, Run};
 pub use borrow::Fetch;
 pub(crate) use bytes::{as_bytes, bytes_of, text_of, value_of};
+pub(crate) use cells::Cell;
 #[cfg(feature = "tooling")]
 pub(crate) use cells::Stored;
+#[cfg(feature = "host")]
+pub use changes::STAMP_BITS;
+pub(crate) use changes::{ChangeLog, Stamped};
 #[cfg(feature = "host")]
 pub use edges::ReservedRows;
 pub use edges::{Label, QuickOutcome};
 pub(crate) use index::{ArchetypeList, ArchetypeRef, keys_of};
+pub(crate) use sparse::SparseSet;
 #[cfg(feature = "tooling")]
 pub(crate) use {
     image::{FreeQueue, Ledger, Room, reserve_for},
@@ -55,11 +63,14 @@ use crate::components::{AspectId, ComponentId, ComponentType, Event, Key, MAIN, 
 use crate::entity::Entity;
 use crate::entity::WorldTag;
 use crate::error::Result;
+use changes::ChangeLogs;
 use edges::Edges;
 use index::Index;
 use memory::{Memory, NoticeKind as Kind};
 use records::Records;
+use replaced::Replaced;
 use shared::{Shared, SharedValue};
+use sparse::SparseSets;
 use switches::Switches;
 use tree::Tree;
 
@@ -85,6 +96,9 @@ pub(crate) struct Storage {
     pub index: Index,
     pub tree: Tree,
     pub switches: Switches,
+    pub sparse: SparseSets,
+    pub changes: ChangeLogs,
+    pub replaced: Replaced,
     /// What a change is stamped with. It only moves when somebody asks for a stamp.
     pub clock: u64,
     pub archetypes: Vec<Archetype>,
@@ -113,6 +127,9 @@ impl Storage {
             index: Index::default(),
             tree: Tree::new(),
             switches: Switches::default(),
+            sparse: SparseSets::default(),
+            changes: ChangeLogs::default(),
+            replaced: Replaced::default(),
             clock: 1,
             archetypes: vec![Archetype::new(MAIN, &[], 0, 0)],
             vacated: Vec::new(),
@@ -137,6 +154,7 @@ impl Storage {
     /// A stamp that is later than every change so far, and earlier than every one to come.
     pub fn next_stamp(&mut self) -> u64 {
         self.clock += 1;
+        self.changes.show_clock(self.clock);
         self.clock - 1
     }
 
@@ -175,13 +193,17 @@ impl Storage {
 
     fn judge_despawns(&mut self, id: ArchetypeId) {
         let archetype = &mut self.archetypes[id as usize];
-        let watched = archetype.components().any(|id| self.types.watches(id.ty, Event::Remove));
-        archetype.despawns_slowly = watched || archetype.reports_vacancy();
+        let is_followed = |id: ComponentId| self.types.watches(id.ty, Event::Remove) || self.changes.follow_removal(id);
+        archetype.despawns_slowly = archetype.components().any(is_followed) || archetype.reports_vacancy();
     }
 
     /// Says which events of a type have an observer, and makes the quick paths step aside for them.
     pub fn set_observed(&mut self, ty: ComponentType, events: u8) {
         self.types.set_observed(ty, events);
+        self.review_quick_paths(ty);
+    }
+
+    fn review_quick_paths(&mut self, ty: ComponentType) {
         self.edges.clear();
         let holders: Vec<_> = self.candidates(ComponentId::plain(ty)).collect();
         holders.into_iter().for_each(|id| self.judge_despawns(id));
@@ -198,6 +220,17 @@ impl Storage {
         self.archetype(self.records.place(self.types.aspect(ty), entity).archetype)
     }
 
+    #[inline]
+    pub fn entities_of(&self, run: Run) -> &[Entity] {
+        &self.archetype(run.archetype).entities()[run.start as usize..][..run.count as usize]
+    }
+
+    /// The sparse set that has all the components which `id` selects, if there is one.
+    pub fn only_set_for(&self, id: ComponentId) -> Option<&SparseSet> {
+        let selects_links = matches!(id.key, Key::ANY | Key::ANY_TARGET) && self.candidates(id).next().is_some();
+        self.sparse.get(id.ty).filter(|_| self.types.is_sparse(id) && !selects_links)
+    }
+
     /// The archetype's base, that one's base, and so on.
     pub fn bases(&self, archetype: &Archetype) -> impl Iterator<Item = Entity> {
         let alive = |base: &Entity| self.records.find(*base).is_some();
@@ -209,7 +242,7 @@ impl Storage {
     /// The nearest base that has the plain component, if its type is shared.
     pub fn provider(&self, archetype: &Archetype, id: ComponentId) -> Option<Entity> {
         let inherits = self.types.get(id.ty).shared && id.key == Key::PLAIN;
-        inherits.then(|| self.bases(archetype).find(|&base| self.home(base, id.ty).has(id)))?
+        inherits.then(|| self.bases(archetype).find(|&base| self.holds(base, id)))?
     }
 
     /// Removes an empty archetype and hands back what is left of it.
@@ -237,7 +270,7 @@ impl Storage {
 
     /// Makes sure that `count` entities can be created.
     pub fn reserve_entities(&mut self, count: usize) -> Result<()> {
-        self.records.reserve(count, &mut self.memory)
+        self.records.reserve(count, &mut self.memory).and_then(|()| self.cover_changes())
     }
 
     /// Makes sure that every entity, those reserved included, can get a row in `aspect`.
@@ -279,5 +312,8 @@ impl Drop for Storage {
         self.states.release(&mut self.memory);
         self.tree.release(&mut self.memory);
         self.switches.release(&mut self.memory);
+        self.sparse.release(&mut self.memory);
+        self.changes.release(&mut self.memory);
+        self.replaced.release(&mut self.memory);
     }
 }

@@ -35,8 +35,8 @@ unsafe impl SharedValue for Record {
 pub(crate) mod flag {
     /// Some relation has targeted it.
     pub const TARGET: u8 = 1;
-    /// It has had a row outside the main aspect.
-    pub const IN_ASPECT: u8 = 2;
+    /// It has had a row outside the main aspect, or a sparse component.
+    pub const OUTSIDE: u8 = 2;
     /// A despawn is queued for it.
     pub const DESPAWNING: u8 = 4;
     /// The despawn under way includes it.
@@ -128,6 +128,12 @@ impl Records {
     /// The living entities, by index.
     pub fn living(&self) -> impl Iterator<Item = Entity> {
         (0..self.used).filter(|&index| self.main[index].archetype != NO_ARCHETYPE).map(|index| self.entity_at(index))
+    }
+
+    /// For each index that has been used, its living entity or else its next.
+    #[cfg(feature = "tooling")]
+    pub fn issued(&self) -> impl Iterator<Item = Entity> {
+        (0..self.used).map(|index| self.entity_at(index))
     }
 
     /// One more than any index in use.
@@ -307,6 +313,14 @@ impl Records {
     #[inline]
     pub fn has_flags_for(&self, entity: Entity) -> bool {
         entity.index() < self.flags.len()
+    }
+
+    /// Makes sure that no entity's flags need more memory.
+    pub(super) fn reserve_flags(&mut self) -> Result<()> {
+        let more = self.main.len().saturating_sub(self.flags.len());
+        self.flags.try_reserve(more).map_err(|_| Error::OutOfMemory)?;
+        self.flags.resize(self.flags.len() + more, 0);
+        Ok(())
     }
 
     #[inline]

@@ -42,12 +42,12 @@ impl Storage {
 
     /// A component that a living entity has.
     pub fn value_of(&self, entity: Entity, id: ComponentId) -> Value<'_> {
-        let (place, archetype, position) = self.locate(entity, id).expect("the entity has the component");
-        match &archetype.columns[position] {
+        let place = self.cell(entity, id).expect("the entity has the component");
+        match place.column {
             column if column.managed => Value::Hosted(column.handle, place.row),
             column if column.size == 0 => Value::Bytes(&[]),
             column => {
-                // SAFETY: the record names a row that is in use, and a value has the column's size.
+                // SAFETY: a cell's row is in use, and a value has the column's size.
                 Value::Bytes(unsafe { std::slice::from_raw_parts(column.at(place.row).cast(), column.size as usize) })
             }
         }
@@ -86,8 +86,7 @@ impl Storage {
 
     /// Returns whether the value is managed, and so is left to the host.
     fn remap_bytes(&mut self, entity: Entity, id: ComponentId, copy_of: impl Fn(Entity) -> Entity) -> bool {
-        let (place, archetype, position) = self.locate(entity, id).expect("the copy has the component");
-        let column = &archetype.columns[position];
+        let place @ super::Cell { column, .. } = self.cell(entity, id).expect("the copy has the component");
         let offsets = self.memory.entity_fields.get(&id.ty).map_or(&[][..], |offsets| offsets);
         for &offset in offsets.iter().filter(|&&offset| u64::from(offset) + 8 <= u64::from(column.size)) {
             // SAFETY: the eight bytes lie within a value in use, and `&mut self` rules out a reference to it. Whoever

@@ -4,7 +4,7 @@ use super::archetype::{Archetype, ArchetypeId, NO_ARCHETYPE};
 use super::column::Column;
 use super::index::ArchetypeRef;
 use super::{ArchetypeState, Storage, flag};
-use crate::components::{Bytes, ComponentId, Item, MAIN, TypeUsage};
+use crate::components::{Bytes, Item, MAIN, TypeUsage};
 use crate::entity::Entity;
 
 /// A column of the source, of the target, or of both.
@@ -84,7 +84,7 @@ impl Storage {
             // SAFETY: the row is reserved.
             unsafe { archetype.entity_at(row).write(entity) };
             self.records.set_place(archetype.aspect, entity, id, row);
-            self.records.set_flag(entity, flag::IN_ASPECT);
+            self.records.set_flag(entity, flag::OUTSIDE);
         }
         self.write_new_rows(id, count as u32, items);
     }
@@ -95,14 +95,25 @@ impl Storage {
             // SAFETY: the callers reserved the rows.
             unsafe { column.write(archetype.len, count, value_for(column, items), &mut self.memory) }
         }
-        self.set_len(id, archetype.len + count);
+        let first = archetype.len;
+        self.set_len(id, first + count);
+        self.note_arrivals((NO_ARCHETYPE, id), first..first + count);
     }
 
-    /// Overwrites a component in `count` rows. Returns whether the archetype has it.
-    #[inline(always)]
-    pub fn overwrite(&mut self, id: ArchetypeId, row: u32, count: u32, component: ComponentId, value: &Bytes) -> bool {
-        let position = self.archetype(id).position(component);
-        position.map(|position| self.overwrite_at(id, position, row, count, value)).is_some()
+    /// Tells the logs of changes that these rows of the second archetype have come from the first.
+    #[inline]
+    fn note_arrivals(&mut self, (from, to): (ArchetypeId, ArchetypeId), rows: std::ops::Range<u32>) {
+        if !self.changes.is_empty() {
+            self.note_move((from, to), rows, |storage, row| storage.archetype(to).entities()[row as usize]);
+        }
+    }
+
+    /// The same for rows that are about to leave their aspect.
+    #[inline]
+    fn note_departures(&mut self, from: ArchetypeId, rows: std::ops::Range<u32>) {
+        if !self.changes.is_empty() {
+            self.note_move((from, NO_ARCHETYPE), rows, |storage, row| storage.archetype(from).entities()[row as usize]);
+        }
     }
 
     /// Overwrites `count` rows of the column at a position.
@@ -112,27 +123,11 @@ impl Storage {
         assert!(row + count <= archetype.len);
         // SAFETY: the rows were checked, and `&mut self` keeps `value` from being borrowed from a column.
         unsafe { archetype.columns[position].write(row, count, value, &mut self.memory) };
-    }
-
-    /// Swaps a living entity's component with a value. Returns whether the entity has it.
-    pub fn swap_value(&mut self, entity: Entity, id: ComponentId, value: &mut Bytes) -> bool {
-        let place = self.records.place(self.types.aspect(id.ty), entity);
-        let archetype = &self.archetypes[place.archetype as usize];
-        let column = archetype.position(id).map(|position| &archetype.columns[position]);
-        // SAFETY: the entity's record names a row that is in use.
-        column.map(|column| unsafe { column.swap(place.row, value, &mut self.memory) }).is_some()
-    }
-
-    /// Copies a component of one living entity to one of the same type on another.
-    pub fn copy_value(&mut self, from: (Entity, ComponentId), to: (Entity, ComponentId)) {
-        assert!(from.0 != to.0 && from.1.ty == to.1.ty);
-        let [(source, source_row), (target, target_row)] = [from, to].map(|(entity, id)| {
-            let place = self.records.place(self.types.aspect(id.ty), entity);
-            let archetype = &self.archetypes[place.archetype as usize];
-            (&archetype.columns[archetype.position(id).expect("both entities have the component")], place.row)
-        });
-        // SAFETY: the records name two different rows, and the columns have one type.
-        unsafe { source.copy(source_row, target, target_row, 1, &mut self.memory) }
+        let component = archetype.columns[position].id();
+        if self.changes.get(component.ty).is_some() {
+            (row..row + count)
+                .for_each(|row| self.note_written(self.archetype(id).entities()[row as usize], component));
+        }
     }
 
     /// Moves a living entity between two archetypes of one aspect, either of which may be `NO_ARCHETYPE`.
@@ -157,7 +152,7 @@ impl Storage {
             }
         }
         if from == NO_ARCHETYPE {
-            self.records.set_flag(entity, flag::IN_ASPECT);
+            self.records.set_flag(entity, flag::OUTSIDE);
         } else {
             // SAFETY: the record names the row, so it and the last one exist.
             let moved = unsafe {
@@ -174,6 +169,9 @@ impl Storage {
             self.set_len(to, target_row + 1);
         }
         self.records.set_place(aspect, entity, to, target_row);
+        if !self.changes.is_empty() {
+            self.note_move((from, to), 0..1, |_, _| entity);
+        }
     }
 
     /// Appends all rows of one archetype to another, or, given `NO_ARCHETYPE`, takes them out of their aspect.
@@ -183,6 +181,9 @@ impl Storage {
             return;
         }
         let first = if to == NO_ARCHETYPE { 0 } else { self.reserved_rows(to, count as usize) };
+        if to == NO_ARCHETYPE {
+            self.note_departures(from, 0..count);
+        }
         let (source, target) = (&self.archetypes[from as usize], &self.archetypes[to as usize]);
         assert!(from != to && (to != NO_ARCHETYPE || source.aspect != MAIN));
         let entities = (to != NO_ARCHETYPE).then_some((Some(&source.entities), Some(&target.entities)));
@@ -200,12 +201,14 @@ impl Storage {
         self.records.set_places(source.aspect, source.entities(), to, first);
         if to != NO_ARCHETYPE {
             self.set_len(to, first + count);
+            self.note_arrivals((from, to), first..first + count);
         }
         self.shorten(from, 0);
     }
 
     /// Despawns the rows from `keep` on. They are in the main aspect and have no flags.
     pub fn destroy_tail(&mut self, id: ArchetypeId, keep: u32) {
+        self.note_departures(id, keep..self.archetype(id).len);
         let archetype = &self.archetypes[id as usize];
         assert_eq!(archetype.aspect, MAIN);
         self.records.destroy_many(&archetype.entities()[keep as usize..]);
@@ -216,12 +219,15 @@ impl Storage {
     /// Despawns a living entity, in every aspect.
     pub fn destroy(&mut self, entity: Entity) {
         assert!(self.records.find(entity).is_some());
-        let aspects = if self.records.flags(entity) & flag::IN_ASPECT == 0 { 1 } else { self.records.aspects() };
+        let aspects = if self.records.flags(entity) & flag::OUTSIDE == 0 { 1 } else { self.records.aspects() };
         for aspect in 0..aspects {
             let from = self.records.place(aspect, entity).archetype;
             if from != NO_ARCHETYPE {
                 self.move_entity(entity, from, NO_ARCHETYPE, &[]);
             }
+        }
+        if self.records.flags(entity) & (flag::OUTSIDE | flag::TARGET) != 0 {
+            self.isolate_sparse(entity);
         }
         if self.records.flags(entity) & flag::IN_TREE != 0 {
             self.tree.isolate(entity);

@@ -31,12 +31,18 @@ impl<T: SharedValue> Shared<T> {
     /// Extends the array with zeros. `label` tells the host which array of this kind moved.
     pub fn grow(&mut self, len: usize, label: u32, memory: &mut Memory) -> Result<()> {
         assert!(len > self.len);
+        self.resize(len, label, memory)
+    }
+
+    /// The same for any length but zero.
+    pub fn resize(&mut self, len: usize, label: u32, memory: &mut Memory) -> Result<()> {
         let block = memory.allocate(T::TYPE, u32::try_from(len).expect("lengths are bounded by the entity limit"))?;
-        // SAFETY: the new block has room for `len` values, more than the old one holds.
+        let kept = self.len.min(len);
+        // SAFETY: the new block has room for `len` values, and the old one holds `kept`.
         unsafe {
             let values = block.data.cast::<T>();
-            values.copy_from_nonoverlapping(self.as_ptr(), self.len);
-            values.add(self.len).write_bytes(0, len - self.len);
+            values.copy_from_nonoverlapping(self.as_ptr(), kept);
+            values.add(kept).write_bytes(0, len - kept);
         }
         memory.note(T::MOVED, (label, 0), (block.handle, 0), 0);
         self.release(memory);
@@ -44,10 +50,16 @@ impl<T: SharedValue> Shared<T> {
         Ok(())
     }
 
+    /// The host's name for the block, or zero.
+    #[cfg(feature = "host")]
+    pub fn handle(&self) -> u32 {
+        self.block.handle
+    }
+
     pub fn release(&mut self, memory: &mut Memory) {
         let old = std::mem::replace(self, Self::new());
         if old.len > 0 {
-            // SAFETY: `grow` allocated the block for `len` values, and `self` has forgotten it.
+            // SAFETY: `resize` allocated the block for `len` values, and `self` has forgotten it.
             unsafe { memory.release(old.block, T::TYPE, old.len as u32, false) }
         }
     }

@@ -10,8 +10,8 @@ use crate::world::World;
 /// Appends the bytes of a component that the entity itself holds. A type without a column gives the byte 0.
 pub fn write_component(world: &World, entity: Entity, id: ComponentId, wire: &mut Vec<u8>) -> Result<(), Fault> {
     world.check_alive(entity)?;
-    let (place, archetype, position) = world.storage.locate(entity, id).ok_or(Error::Missing(entity, id))?;
-    match archetype.stored_at(position, place.row) {
+    let cell = world.storage.cell(entity, id).ok_or(Error::Missing(entity, id))?;
+    match cell.stored() {
         Stored::Bytes([]) => wire.push(0),
         Stored::Bytes(bytes) => wire.extend_from_slice(bytes),
         Stored::Hosted => return Err(Fault::Host),

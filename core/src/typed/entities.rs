@@ -101,6 +101,12 @@ impl World {
         self.submit_one(Op::Change, changes.mode, entity.to_raw(), &changes.items()?)
     }
 
+    /// Keeps plain `T`s and relations of type `T` out of archetypes, so that adding or removing one moves no row.
+    /// This has to come before the first add or query.
+    pub fn make_sparse<T: Component>(&mut self) -> Result<()> {
+        self.make_type_sparse(ComponentType::of::<T>()?)
+    }
+
     /// Whether the entity lives and has a plain `T`.
     pub fn has<T: Component>(&self, entity: Entity) -> bool {
         self.has_keyed::<T>(entity, Key::PLAIN)
@@ -128,9 +134,8 @@ impl World {
 
     /// The entity's `T` with exactly this key, to write.
     pub fn get_keyed_mut<T: Component>(&mut self, entity: Entity, key: Key) -> Result<&mut T> {
-        if self.tracks_changes() && self.is_alive(entity) {
-            let id = id_of::<T>(key)?;
-            self.stamp(self.holder_of(entity, id), id, self.storage.clock);
+        if !self.storage.changes.is_empty() && !key.is_wildcard() && self.has_keyed::<T>(entity, key) {
+            self.lend(entity, id_of::<T>(key)?, self.storage.clock);
         }
         self.storage.value_mut(entity, key)
     }

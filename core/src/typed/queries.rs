@@ -6,7 +6,7 @@ use crate::commands::Op;
 use crate::components::{Component, ComponentId, ComponentType, Key};
 use crate::entity::{Entity, WorldTag};
 use crate::error::{Error, Result};
-use crate::queries::{Clause, QueryId, include};
+use crate::queries::{Clause, Condition, Field, QueryId, include};
 use crate::storage::Fetch;
 use crate::world::{Truncation, World};
 
@@ -111,12 +111,26 @@ impl World {
     /// The query's entities, in the order in which loops visit them.
     pub fn entities(&mut self, query: Query) -> Result<impl Iterator<Item = Entity>> {
         let (id, storage) = (query.id_in(self)?, &self.storage);
-        Ok(self.queries.active(id, storage).iter().flat_map(|&id| storage.archetype(id).entities()).copied())
+        self.queries.pick(id, &[], storage, &mut self.picked);
+        Ok(self.picked.runs.iter().flat_map(|&run| storage.entities_of(run)).copied())
     }
 
-    fn begin_loop<F: Fetch>(&mut self, query: Query) -> Result<QueryId> {
-        let id = query.id_in(self)?;
-        if self.tracks_changes() { self.stamp_writes::<F>(id, 0..usize::MAX).map(|()| id) } else { Ok(id) }
+    /// Picks the rows of a loop, and stamps what `F` writes there.
+    pub(super) fn pick_for<F: Fetch>(&mut self, query: QueryId, conditions: &[Condition]) -> Result<()> {
+        self.queries.pick(query, conditions, &self.storage, &mut self.picked);
+        if !self.storage.changes.is_empty() {
+            let mut fields = smallvec::SmallVec::<[_; 8]>::new();
+            F::each(F::types()?, &mut |ty, writes| {
+                fields.push(Field { id: ComponentId::plain(ty), writes, inherits: false, optional: false });
+            });
+            let shape = (&*fields, self.queries.get(query).terms.spans_aspects);
+            self.storage.lend_fields(&self.picked.runs, shape, self.storage.clock, |_, _, _| true);
+        }
+        Ok(())
+    }
+
+    pub(super) fn spans_aspects(&self, query: Query) -> bool {
+        self.queries.get(query.id).terms.spans_aspects
     }
 
     /// Visits each entity of the query that has all of `F`'s components.
@@ -126,23 +140,22 @@ impl World {
         })
     }
 
-    /// Like [`World::for_each`], but with a whole archetype's columns at a time.
+    /// Like [`World::for_each`], but with runs of rows: whole archetypes, unless a sparse type cuts them.
     pub fn for_each_chunk<F: Fetch>(
         &mut self,
         query: Query,
         visit: impl FnMut(&[Entity], F::Slices<'_>),
     ) -> Result<()> {
-        let id = self.begin_loop::<F>(query)?;
-        let archetypes = self.queries.active(id, &self.storage);
-        self.storage.visit::<F>(archetypes, visit)
+        self.pick_for::<F>(query.id_in(self)?, &[])?;
+        self.storage.visit::<F>(&self.picked.runs, self.spans_aspects(query), visit)
     }
 
     /// Like [`World::for_each`], but on several threads and in no set order.
     pub fn par_for_each<F: Fetch>(&mut self, query: Query, visit: impl Fn(Entity, F::Row<'_>) + Sync) -> Result<()> {
-        let id = self.begin_loop::<F>(query)?;
-        let archetypes = self.queries.active(id, &self.storage);
+        self.pick_for::<F>(query.id_in(self)?, &[])?;
+        let spans_aspects = self.spans_aspects(query);
         let threads = self.threads.unwrap_or_else(crate::pool::default_threads);
-        self.storage.visit_parallel::<F>(archetypes, threads, |entities, slices| {
+        self.storage.visit_parallel::<F>(&mut self.picked.runs, spans_aspects, threads, |entities, slices| {
             entities.iter().zip(F::rows(slices)).for_each(|(&entity, row)| visit(entity, row));
         })
     }

@@ -2,11 +2,12 @@
 
 use super::changes::id_of;
 use super::queries::Query;
-use crate::components::{Component, ComponentId, ComponentType, Key};
+use crate::components::{Component, Key};
 use crate::entity::{Entity, WorldTag};
 use crate::error::{Error, Result};
+use crate::queries::{Clause, Condition};
 use crate::storage::Fetch;
-use crate::world::{ChangeQuery, World};
+use crate::world::{Since, World};
 
 /// A moment in the life of one world.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -21,56 +22,54 @@ impl World {
         Stamp { world: self.storage.records.tag, time: self.storage.next_stamp() }
     }
 
-    /// Whether the entity's plain `T` may have changed since `stamp`.
+    /// Whether the entity's plain `T` has been added, or borrowed for writing, since `stamp`.
     ///
-    /// Changes are known for whole columns: one counts once it has been borrowed for writing, or has got a row.
     /// Nothing is known of the time before the first question about a type, so all of that counts too.
     pub fn has_changed<T: Component>(&mut self, entity: Entity, stamp: Stamp) -> Result<bool> {
-        let question = self.question::<T>(stamp)?;
+        let condition = self.condition::<T>(Clause::Changed, stamp)?;
         self.check_alive(entity)?;
-        if !self.holds(entity, question.id) {
-            return Err(Error::Missing(entity, question.id));
+        if !self.holds(entity, condition.id) {
+            return Err(Error::Missing(entity, condition.id));
         }
-        Ok(self.changed_for(self.holder_of(entity, question.id), entity, question))
+        Ok(condition.holds_for(entity, &self.storage))
     }
 
-    /// Like [`World::for_each`], but only where `T` [may have changed](World::has_changed) since `stamp`.
+    /// Like [`World::for_each`], but only where `T` [has changed](World::has_changed) since `stamp`.
     pub fn for_each_changed<T: Component, F: Fetch>(
         &mut self,
         query: Query,
         stamp: Stamp,
+        visit: impl FnMut(Entity, F::Row<'_>),
+    ) -> Result<()> {
+        let condition = self.condition::<T>(Clause::Changed, stamp)?;
+        self.for_each_passing::<F>(query, condition, visit)
+    }
+
+    /// Like [`World::for_each_changed`], but only where `T` has been added.
+    pub fn for_each_added<T: Component, F: Fetch>(
+        &mut self,
+        query: Query,
+        stamp: Stamp,
+        visit: impl FnMut(Entity, F::Row<'_>),
+    ) -> Result<()> {
+        let condition = self.condition::<T>(Clause::Added, stamp)?;
+        self.for_each_passing::<F>(query, condition, visit)
+    }
+
+    fn for_each_passing<F: Fetch>(
+        &mut self,
+        query: Query,
+        condition: Condition,
         mut visit: impl FnMut(Entity, F::Row<'_>),
     ) -> Result<()> {
-        let (query, question) = (query.id_in(self)?, self.question::<T>(stamp)?);
-        self.track(question.id.ty);
-        for position in 0..self.queries.active(query, &self.storage).len() {
-            let archetype = self.queries.active(query, &self.storage)[position];
-            if self.changed_since(archetype, question) {
-                self.stamp_writes::<F>(query, position..position + 1)?;
-                self.storage.visit::<F>(&[archetype], |entities, slices| {
-                    entities.iter().zip(F::rows(slices)).for_each(|(&entity, row)| visit(entity, row));
-                })?;
-            }
-        }
-        Ok(())
+        self.pick_for::<F>(query.id_in(self)?, &[condition])?;
+        self.storage.visit::<F>(&self.picked.runs, self.spans_aspects(query), |entities, slices| {
+            entities.iter().zip(F::rows(slices)).for_each(|(&entity, row)| visit(entity, row));
+        })
     }
 
-    fn question<T: Component>(&self, stamp: Stamp) -> Result<ChangeQuery> {
+    fn condition<T: Component>(&mut self, clause: Clause, stamp: Stamp) -> Result<Condition> {
         self.check_handle(stamp.world)?;
-        Ok(ChangeQuery { id: id_of::<T>(Key::PLAIN)?, since: stamp.time, system: None })
-    }
-
-    /// Stamps the columns that `F` writes, in these of a query's archetypes.
-    pub(super) fn stamp_writes<F: Fetch>(&mut self, query: u32, positions: std::ops::Range<usize>) -> Result<()> {
-        let types = F::types()?;
-        for position in positions {
-            let Some(&archetype) = self.queries.active(query, &self.storage).get(position) else { break };
-            F::each(types, &mut |ty: ComponentType, writes| {
-                if writes {
-                    self.stamp(archetype, ComponentId::plain(ty), self.storage.clock);
-                }
-            });
-        }
-        Ok(())
+        self.changed_since(clause, id_of::<T>(Key::PLAIN)?, Since { stamp: stamp.time, system: None })
     }
 }

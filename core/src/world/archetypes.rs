@@ -48,6 +48,9 @@ impl World {
         for item in items {
             if item.value.is_some() && types.belongs(item.id.ty, aspect) {
                 types.enrol(item.id.ty);
+                if types.is_sparse(item.id) {
+                    continue;
+                }
                 if types.ranks_key(item.id) {
                     types.enrol_link(item.id.key);
                 }

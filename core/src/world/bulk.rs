@@ -9,7 +9,7 @@ use crate::commands::mode;
 use crate::components::{ComponentId, ComponentType, Item};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
-use crate::queries::{QueryId, Scope};
+use crate::queries::{Clause, QueryId, Scope};
 use crate::storage::{Archetype, ArchetypeId};
 
 impl World {
@@ -19,28 +19,28 @@ impl World {
         self.check_item(item)?;
         self.check_target(item.id)?;
         let lenient = if item.value.is_some() { mode::PRESERVE | mode::REPLACE } else { mode::ALLOW_ABSENT };
-        let Scope { terms, filter } = self.queries.scope(query);
-        let is_vouched_for = match item.value {
-            Some(_) => filter.rejected.iter().any(|id| id.selects(item.id)),
-            None => filter.required.iter().flatten().any(|id| id.overlaps(item.id)),
-        };
+        let Scope { terms, filter, .. } = self.queries.scope(query, &self.storage);
+        let is_vouched_for = filter.conditions.iter().any(|own| match item.value {
+            Some(_) => own.clause == Clause::Not && own.id.selects(item.id),
+            None => own.clause != Clause::Not && own.id.overlaps(item.id),
+        });
         terms.check_batch_item(item, earlier, mode & lenient == 0 && !is_vouched_for, &self.storage.types)
     }
 
     pub(super) fn entities_of(&mut self, query: QueryId) -> Vec<Entity> {
-        let (rows, scope) = (self.queries.rows_in_scope(query, &self.storage), self.queries.scope(query));
-        rows.iter().flat_map(|&(id, _)| scope.entities_in(self.storage.archetype(id))).collect()
+        self.queries.entities_in_scope(query, &self.storage)
     }
 
     /// Applies `items` to every entity that the query matches now.
     pub(super) fn run_batch(&mut self, query: QueryId, items: &[Item], mode: u8) -> Result<()> {
-        let (aspect, types) = (self.queries.scope(query).terms.aspect, &mut self.storage.types);
-        if let Some(stray) = items.iter().find(|item| !types.belongs(item.id.ty, aspect)) {
+        let scope = self.queries.scope(query, &self.storage);
+        if let Some(stray) = items.iter().find(|item| !scope.terms.reach(item.id, &self.storage.types)) {
             return Err(Error::WrongAspect(stray.id.ty));
         }
-        items.iter().for_each(|item| types.enrol(item.id.ty));
-        let sources = self.queries.rows_in_scope(query, &self.storage);
-        if !self.queries.scope(query).has_whole_archetypes() || self.needs_each_entity(items, &sources) {
+        let is_whole = scope.has_whole_archetypes();
+        items.iter().for_each(|item| self.storage.types.enrol(item.id.ty));
+        let sources = if is_whole { self.queries.rows_in_scope(query, &self.storage) } else { Vec::new() };
+        if !is_whole || self.needs_each_entity(items, &sources) {
             let entities = self.entities_of(query);
             return self.change_each(&entities, items, mode);
         }
@@ -48,7 +48,10 @@ impl World {
         self.reserve_migrations(&mut migrations)?;
         if mode & mode::REPLACE != 0 {
             for (id, value) in items.iter().filter_map(|item| Some((item.id, item.value?))) {
-                sources.iter().for_each(|&(from, rows)| _ = self.overwrite(from, 0..rows, id, value));
+                for &(from, rows) in &sources {
+                    let position = self.storage.archetype(from).position(id);
+                    position.into_iter().for_each(|position| self.storage.overwrite_at(from, position, 0, rows, value));
+                }
             }
         }
         migrations.iter().for_each(|migration| self.storage.move_all(migration.from, migration.to, items));
@@ -67,7 +70,7 @@ impl World {
         let mut rest = entities;
         while let Some(&first) = rest.first() {
             let alike = rest.iter().take_while(|&&entity| places(self, entity) == places(self, first)).count();
-            self.moves_of(first, items).into_iter().for_each(|(_, to)| needs.add(to, alike));
+            self.plan_changes(first, items, alike, &mut needs);
             rest = &rest[alike..];
         }
         entities.iter().for_each(|&entity| _ = self.plan_consequences(entity, items, &mut needs));
@@ -96,12 +99,31 @@ impl World {
                 || (ty.is_universal() && storage.records.aspects() > 1)
         };
         let may_be_bases = |&(id, _): &(ArchetypeId, u32)| storage.archetype(id).has(ABSTRACT);
-        items.iter().any(|item| is_special(item.id.ty)) || sources.iter().any(may_be_bases)
+        items.iter().any(|item| is_special(item.id.ty) || storage.types.is_sparse(item.id))
+            || sources.iter().any(may_be_bases)
+    }
+
+    /// Despawns what `holders_of` lists.
+    pub(super) fn despawn_with(&mut self, id: ComponentId) -> Result<()> {
+        if self.storage.types.is_sparse(id) {
+            self.despawn_list(self.holders_of(id))
+        } else {
+            self.despawn_tails(&self.tails_with(id))
+        }
+    }
+
+    /// The entities that have a component which `id` selects. It passes over bases, unless `id` is their marker.
+    pub(super) fn holders_of(&self, id: ComponentId) -> Vec<Entity> {
+        let entries = self.storage.sparse.get(id.ty).into_iter().flat_map(|set| set.entries());
+        let sparse = entries.filter(|entry| id.key.selects(entry.key())).map(|entry| entry.entity());
+        let mut holders = Vec::from_iter(sparse.filter(|&entity| !self.holds(entity, ABSTRACT)));
+        holders.sort_unstable_by_key(|holder| holder.index());
+        holders.extend(self.entities_in(&self.tails_with(id)));
+        holders
     }
 
     /// The archetypes that have a component which `id` selects, as tails that start at their first row.
-    /// It passes over bases, unless `id` is their marker.
-    pub(super) fn tails_with(&self, id: ComponentId) -> Vec<(ArchetypeId, u32)> {
+    fn tails_with(&self, id: ComponentId) -> Vec<(ArchetypeId, u32)> {
         let storage = &self.storage;
         let is_wanted = |own: &Archetype| own.len() > 0 && own.has(id) && (id.ty == ABSTRACT.ty || !own.has(ABSTRACT));
         storage

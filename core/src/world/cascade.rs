@@ -45,6 +45,12 @@ impl World {
             hasher.write_u64(u64::from(archetype.serial) << 32 | u64::from(archetype.version()));
             hasher.write_u32(archetype.capacity());
         }
+        let cached = self.queries.get(query);
+        for &id in cached.matched.iter().take_while(|_| !cached.terms.conditions().is_empty()) {
+            let admitted =
+                storage.archetype(id).entities().iter().filter(|&&entity| cached.terms.admit(entity, storage));
+            admitted.for_each(|entity| hasher.write_u64(entity.to_raw()));
+        }
         hasher.finish()
     }
 
@@ -56,6 +62,7 @@ impl World {
         let (mut member, mut provides) = (vec![false; storage.archetypes.len()], vec![false; storage.archetypes.len()]);
         let holders = storage.candidates(result);
         holders.for_each(|id| provides[id as usize] = storage.archetype(id).has(result));
+        let terms = self.queries.get(query).terms.clone();
         let active = self.queries.active(query, storage);
         active.iter().for_each(|&id| member[id as usize] = provides[id as usize]);
         // For each entity that has been seen, the archetype and the row that its children read.
@@ -70,7 +77,7 @@ impl World {
                 let above = storage.tree.parent(index).map_or([0; 2], |parent| offered[parent]);
                 let place = storage.records.place(aspect, storage.records.entity_at(index));
                 offered[index] = if provides[place.archetype as usize] { [place.archetype, place.row] } else { above };
-                if member[place.archetype as usize] {
+                if member[place.archetype as usize] && terms.admit(storage.records.entity_at(index), storage) {
                     match plan.runs.last_mut() {
                         Some(run) if (run.archetype, run.parent_archetype) == (place.archetype, above[0]) => {
                             run.length += 1

@@ -1,7 +1,5 @@
 //! Adding, overwriting, removing and switching off components on one entity.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
 
 use super::World;
@@ -24,10 +22,24 @@ impl World {
 
     /// Overwrites a component, if the entity has it.
     pub(super) fn overwrite_existing(&mut self, entity: Entity, id: ComponentId, value: &Bytes) -> bool {
-        let place = self.storage.records.place(self.storage.types.aspect(id.ty), entity);
-        let present = self.is_alive(entity) && self.overwrite(place.archetype, place.row..place.row + 1, id, value);
+        if !self.is_alive(entity) {
+            return false;
+        }
+        let present = self.overwrite_and_announce(entity, id, value);
+        if present {
+            self.storage.note_written(entity, id);
+        }
+        present
+    }
+
+    /// The same for a living entity, without a new stamp.
+    #[inline]
+    pub(super) fn overwrite_and_announce(&mut self, entity: Entity, id: ComponentId, value: &Bytes) -> bool {
+        let replaced = self.storage.types.get(id.ty).keeps_replaced.then(|| self.keep_replaced(entity, id)).flatten();
+        let present = self.storage.overwrite(entity, id, value);
         if present {
             self.announce(Event::Set, entity, id);
+            replaced.into_iter().for_each(|slot| self.events.give_replaced(slot));
         }
         present
     }
@@ -59,7 +71,7 @@ impl World {
     pub(super) fn moves_of(&mut self, entity: Entity, items: &[Item]) -> SmallVec<[(ArchetypeId, ArchetypeId); 2]> {
         let records = &self.storage.records;
         let universal =
-            records.flags(entity) & flag::IN_ASPECT != 0 && items.iter().any(|item| item.id.ty.is_universal());
+            records.flags(entity) & flag::OUTSIDE != 0 && items.iter().any(|item| item.id.ty.is_universal());
         let aspects = if universal { (0..records.aspects()).collect() } else { self.aspects_of(items) };
         let mut moves = SmallVec::new();
         for aspect in aspects {
@@ -92,9 +104,13 @@ impl World {
         for (_, to) in &mut moves {
             *to = self.make_room(*to, 1)?;
         }
+        let has_sparse = self.reserve_sparse(items, 1)?;
         let leaves_bases = items.iter().any(|item| item.value.is_none() && item.id.selects(ABSTRACT));
         let leaves_bases = leaves_bases && self.holds(entity, ABSTRACT);
         moves.iter().for_each(|&(from, to)| self.storage.move_entity(entity, from, to, items));
+        if has_sparse {
+            self.storage.change_sparse(entity, items);
+        }
         if leaves_bases {
             self.announce_concrete(entity, |id| added.iter().any(|item| item.id == id));
         }
@@ -107,23 +123,10 @@ impl World {
             let gone: Signature = off.filter(|&id| !self.holds(entity, id)).collect();
             self.storage.switches.reset(entity, |ty| gone.contains(&ComponentId::plain(ty)));
         }
-        if !moves.is_empty() && self.was_base(entity) {
+        if (has_sparse || !moves.is_empty()) && self.was_base(entity) {
             self.queries.rematch_instances(&[entity], &mut self.storage);
         }
         Ok(())
-    }
-
-    /// Returns whether the archetype has the component.
-    #[inline(always)]
-    pub(super) fn overwrite(
-        &mut self,
-        archetype: ArchetypeId,
-        rows: Range<u32>,
-        id: ComponentId,
-        value: &Bytes,
-    ) -> bool {
-        self.stamp(archetype, id, self.storage.clock);
-        self.storage.overwrite(archetype, rows.start, rows.len() as u32, id, value)
     }
 
     /// Switches a plain component on or off. This is no structural change, so it never waits for an unlock.

@@ -131,8 +131,7 @@ impl World {
         let (planned, alike) = if differ { (sets.len(), 1) } else { (1, sets.len()) };
         for set in sets.take(planned) {
             for (original, &copy) in originals.list.iter().zip(set) {
-                let moves = self.moves_of(copy, &originals.items_of(original, set));
-                moves.into_iter().for_each(|(_, to)| needs.add(to, alike));
+                self.plan_changes(copy, &originals.items_of(original, set), alike, needs);
             }
         }
         Ok(())

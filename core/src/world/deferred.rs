@@ -4,7 +4,7 @@ use super::World;
 use super::flush::Flush;
 use super::stores::Store;
 use crate::commands::{Command, Items, Op, Queue, Reader, Run, mode};
-use crate::components::{ComponentId, Event};
+use crate::components::ComponentId;
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::queries::QueryId;
@@ -207,7 +207,7 @@ impl World {
         let (subject, mode) = (command.subject(), command.mode());
         match command.op() {
             Op::DespawnList => self.despawn_list(command.list()),
-            Op::DespawnWith => self.despawn_tails(&self.tails_with(command.first_item().id)),
+            Op::DespawnWith => self.despawn_with(command.first_item().id),
             Op::Batch => {
                 let items = self.live_items(command);
                 self.run_batch(subject.to_raw() as QueryId, &items, mode)
@@ -229,12 +229,8 @@ impl World {
             Op::ChangeSubtree => self.change_each(&self.subtree(subject), &command.items().collect::<Items>(), mode),
             Op::Inherit => self.inherit(subject, Entity::from_bits(command.first_item().id.key.0)),
             Op::Stored => {
-                // The column was stamped when the value was first stored.
-                let item = command.first_item();
-                let place = self.storage.records.place(self.storage.types.aspect(item.id.ty), subject);
-                if self.storage.overwrite(place.archetype, place.row, 1, item.id, command.values) {
-                    self.announce(Event::Set, subject, item.id);
-                }
+                // The component was stamped when the value was first stored.
+                self.overwrite_and_announce(subject, command.first_item().id, command.values);
                 Ok(())
             }
             Op::Emit => {

@@ -5,7 +5,7 @@ use super::archetypes::Signature;
 use super::events::Audience;
 use super::needs::{Migration, Needs};
 use crate::commands::mode;
-use crate::components::{Cleanup, ComponentId, Key, MAIN};
+use crate::components::{Cleanup, ComponentId, Event, Key, MAIN};
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::storage::{ArchetypeId, ArchetypeRef, Storage, flag};
@@ -68,7 +68,8 @@ impl World {
         let is_fatal = |id: ComponentId| id.key == key && storage.types.get(id.ty).cleanup == Cleanup::Despawn;
         let holders = storage.with_key(key);
         let doomed = holders.map(|id| storage.archetype(id)).filter(|archetype| archetype.components().any(is_fatal));
-        doomed.flat_map(|archetype| archetype.entities()).copied().collect()
+        let sparse = storage.sparse_sources(target, |ty| storage.types.get(ty).cleanup == Cleanup::Despawn);
+        doomed.flat_map(|archetype| archetype.entities()).copied().chain(sparse.into_iter().map(|own| own.0)).collect()
     }
 
     fn keys_of_targets(&self, victims: &[Entity]) -> Vec<Key> {
@@ -87,7 +88,7 @@ impl World {
         self.reclaim.victims = entities;
         for &victim in &victims {
             self.storage.records.set_flag(victim, flag::DESPAWNING);
-            self.held(victim).collect::<Signature>().into_iter().for_each(|id| self.tell(victim, id, Audience::All));
+            self.held(victim).for_each(|id| self.tell(victim, id, Audience::All));
         }
         for holder in self.archetypes_with_any(&self.keys_of_targets(&victims)) {
             let components = self.storage.archetype(holder).components();
@@ -96,6 +97,14 @@ impl World {
                 let entity = self.storage.archetype(holder).entities()[row];
                 if self.storage.records.flags(entity) & flag::DYING == 0 {
                     lost.iter().for_each(|&id| self.tell(entity, id, Audience::All));
+                }
+            }
+        }
+        for &victim in &victims {
+            for (source, ty) in self.storage.sparse_sources(victim, |ty| self.storage.types.watches(ty, Event::Remove))
+            {
+                if self.storage.records.flags(source) & flag::DYING == 0 {
+                    self.tell(source, ComponentId::relation(ty, victim), Audience::All);
                 }
             }
         }

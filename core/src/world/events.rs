@@ -18,7 +18,7 @@ use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::queries::Clause;
 
-pub(super) const ABSTRACT: ComponentId = ComponentId::plain(ComponentType::ABSTRACT);
+pub(super) const ABSTRACT: ComponentId = ComponentId::ABSTRACT;
 
 /// Who is to hear of an event.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +38,8 @@ struct Raised {
     /// The observers that have yet to hear of it. Those registered later never do.
     next: ObserverId,
     newest: ObserverId,
+    /// The slot of the value that an overwrite has replaced, if that is kept.
+    replaced: Option<u32>,
 }
 
 /// One call that an observer is due.
@@ -61,12 +63,19 @@ pub(crate) struct Events {
     unannounced: FxHashMap<(Entity, ComponentId), ObserverId>,
     /// The value of the emitted event. There is one at a time, since a flush waits until it has fired.
     pub payload: Vec<MaybeUninit<u8>>,
+    /// That of the event which fired last.
+    pub replaced: Option<u32>,
 }
 
 impl Events {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.raised.is_empty()
+    }
+
+    /// Completes the event of an overwrite, which has just been raised.
+    pub(super) fn give_replaced(&mut self, slot: u32) {
+        self.raised.back_mut().into_iter().for_each(|raised| raised.replaced = Some(slot));
     }
 
     pub(super) fn forget_unannounced(&mut self) {
@@ -140,7 +149,7 @@ impl World {
     pub(super) fn mark_stale(&mut self, entity: Entity, id: ComponentId) {
         if self.storage.types.watches(id.ty, Event::Stale) {
             let (event, audience, newest) = (Event::Stale, Audience::All, self.observers.newest);
-            self.events.raised.push_front(Raised { event, audience, entity, id, next: 1, newest });
+            self.events.raised.push_front(Raised { event, audience, entity, id, next: 1, newest, replaced: None });
         }
     }
 
@@ -189,8 +198,21 @@ impl World {
         let usage = self.storage.types.get(id.ty);
         if usage.watched() & event as u8 != 0 {
             let has_hook = usage.behavior && matches!(event, Event::Add | Event::Remove);
-            self.events.raised.push_back(Raised { event, audience, entity, id, next: (!has_hook).into(), newest });
+            let next = (!has_hook).into();
+            self.events.raised.push_back(Raised { event, audience, entity, id, next, newest, replaced: None });
         }
+    }
+
+    /// Keeps the value that is about to be overwritten, if an observer will hear of that.
+    #[cold]
+    pub(super) fn keep_replaced(&mut self, entity: Entity, id: ComponentId) -> Option<u32> {
+        if self.is_locked() || !self.storage.types.watches(id.ty, Event::Set) {
+            return None;
+        }
+        if self.events.is_empty() {
+            self.storage.replaced.clear(&mut self.storage.memory);
+        }
+        self.storage.keep_replaced(entity, id).map_err(|error| self.fail(error)).ok().flatten()
     }
 
     pub(super) fn emit_now(&mut self, entity: Entity, ty: ComponentType, payload: &Bytes) {
@@ -211,6 +233,7 @@ impl World {
                 None => _ = self.events.raised.pop_front(),
             }
             if let Some(observer) = due {
+                self.events.replaced = raised.replaced;
                 return Some(Firing { observer, event: raised.event, entity: raised.entity, id: raised.id });
             }
         }
@@ -218,7 +241,7 @@ impl World {
     }
 
     #[inline]
-    fn next_listener(&self, Raised { event, audience, entity, id, next, newest }: Raised) -> Option<ObserverId> {
+    fn next_listener(&self, Raised { event, audience, entity, id, next, newest, .. }: Raised) -> Option<ObserverId> {
         let stands = self.is_alive(entity) && (event == Event::Emit || self.holds(entity, id));
         if !stands && event != Event::Stale {
             return None;

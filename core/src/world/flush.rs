@@ -229,6 +229,7 @@ impl World {
             flush.deaths_by_entity.shrink_to(64);
         }
         self.events.forget_unannounced();
+        self.storage.replaced.clear(&mut self.storage.memory);
         self.settle();
         self.deferred.flush.failure.take().map_or(Ok(()), Err)
     }

@@ -36,6 +36,7 @@ mod removals;
 mod replacement;
 mod runaway;
 mod sources;
+mod sparse;
 mod spawn;
 mod stamps;
 #[cfg(feature = "tooling")]
@@ -52,11 +53,11 @@ pub use cascade::{Cascade, CascadeRow, CascadeRun};
 pub(crate) use driver::Driver;
 pub use events::Firing;
 pub(crate) use observers::ObserverId;
-pub use stamps::ChangeQuery;
+pub use stamps::Since;
 #[cfg(feature = "tooling")]
-pub(crate) use stamps::{Levels, SavedStamps};
+pub(crate) use stamps::{Levels, SavedChange, SavedLog, SavedStamps};
 #[cfg(feature = "tooling")]
-pub(crate) use state::{Placement, SavedColumn, State, Table};
+pub(crate) use state::{Placement, SPARSE, SavedColumn, State, Table};
 pub(crate) use tags::Tags;
 pub use transfer::Package;
 pub use truncate::Truncation;
@@ -64,7 +65,7 @@ pub use truncate::Truncation;
 use crate::components::{AspectId, ComponentId, ComponentType};
 use crate::entity::{Entity, WorldTag};
 use crate::error::Result;
-use crate::queries::{Clause, Queries, QueryId, Terms};
+use crate::queries::{Clause, Picked, Queries, QueryId, Terms};
 use crate::runtime::Runtime;
 use crate::storage::{ColumnAllocator, Resources, Storage};
 use callbacks::Callbacks;
@@ -105,6 +106,8 @@ pub struct World {
     /// Those of a Rust program. Tools read a host's and a C program's while they hold the world, so those are apart.
     pub(crate) resources: Resources<std::mem::MaybeUninit<u8>>,
     pub(crate) tags: Tags,
+    /// The rows of the loop that is being set up.
+    pub(crate) picked: Picked,
     observers: Observers,
     stamps: Stamps,
     deferred: Deferred,
@@ -127,6 +130,7 @@ impl World {
             events,
             resources: Resources::default(),
             tags: Tags::default(),
+            picked: Picked::default(),
             observers,
             stamps,
             deferred,
@@ -164,16 +168,24 @@ impl World {
 
     /// Whether a living entity has a component that `id` selects.
     pub(crate) fn holds(&self, entity: Entity, id: ComponentId) -> bool {
-        self.storage.home(entity, id.ty).has(id)
+        self.storage.holds(entity, id)
     }
 
-    /// The components of a living entity, over all aspects and each once.
-    pub(crate) fn held(&self, entity: Entity) -> impl Iterator<Item = ComponentId> {
-        let storage = &self.storage;
-        (0..storage.records.aspects()).flat_map(move |aspect| {
+    /// The components of a living entity, over all aspects and each once. The order is that of the aspects and then of
+    /// the ranks, whether or not a type is sparse.
+    pub(crate) fn held(&self, entity: Entity) -> impl Iterator<Item = ComponentId> + use<> {
+        let (storage, types) = (&self.storage, &self.storage.types);
+        let mut held = archetypes::Signature::new();
+        for aspect in 0..storage.records.aspects() {
             let components = storage.archetype(storage.records.place(aspect, entity).archetype).components();
-            components.filter(move |id| storage.types.aspect(id.ty) == aspect)
-        })
+            held.extend(components.filter(|id| types.aspect(id.ty) == aspect));
+        }
+        let in_archetypes = held.len();
+        held.extend(storage.sparse_of(entity));
+        if held.len() > in_archetypes {
+            held.sort_unstable_by_key(|&id| (types.aspect(id.ty), types.order(id)));
+        }
+        held.into_iter()
     }
 
     /// Gives all of `types` to the aspect, or none.
@@ -194,11 +206,7 @@ impl World {
     }
 
     pub(crate) fn query_contains(&self, query: QueryId, entity: Entity) -> bool {
-        let terms = &self.queries.get(query).terms;
-        self.is_alive(entity) && {
-            let archetype = self.storage.archetype(self.storage.records.place(terms.aspect, entity).archetype);
-            archetype.serial != 0 && terms.matches(archetype, &self.storage)
-        }
+        self.is_alive(entity) && self.queries.get(query).terms.contain(entity, &self.storage)
     }
 }
 

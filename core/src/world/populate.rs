@@ -2,7 +2,7 @@
 
 use super::World;
 use super::archetypes::Signature;
-use super::needs::Migration;
+use super::needs::{Migration, Needs};
 use super::variants::Gain;
 use crate::commands::{Items, mode};
 use crate::components::{Bytes, ComponentId, ComponentType, Item};
@@ -16,7 +16,7 @@ impl World {
         let records = &self.storage.records;
         let is_bare = |&&entity: &&Entity| {
             records.find(entity).is_some_and(|record| record.archetype == ROOT)
-                && records.flags(entity) & (flag::IN_ASPECT | flag::IN_TREE) == 0
+                && records.flags(entity) & (flag::OUTSIDE | flag::IN_TREE) == 0
         };
         entities.iter().find(|entity| !is_bare(entity)).map_or(Ok(()), |&entity| Err(Error::Dead(entity)))
     }
@@ -43,9 +43,10 @@ impl World {
         };
         // Neighbours with the same components are a run, which has one migration for each of its aspects.
         let (mut migrations, mut runs) = (Vec::<Migration>::new(), Vec::<usize>::new());
-        let mut previous = Signature::new();
+        let (mut previous, mut needs) = (Signature::new(), Needs::default());
         for position in 0..entities.len() {
             relist(position, &mut items);
+            needs.add_sparse(&items, 1, &self.storage.types);
             if position == 0 || !items.iter().map(|item| item.id).eq(previous.iter().copied()) {
                 previous = items.iter().map(|item| item.id).collect();
                 runs.push(migrations.len());
@@ -54,6 +55,7 @@ impl World {
             }
             migrations[runs[runs.len() - 1]..].iter_mut().for_each(|migration| migration.rows += 1);
         }
+        self.reserve(&needs)?;
         self.reserve_migrations(&mut migrations)?;
 
         let bases = Vec::from_iter(entities.iter().copied().filter(|&entity| self.was_base(entity)));
@@ -64,6 +66,9 @@ impl World {
                 relist(position, &mut items);
                 for step in moves.iter().filter(|step| step.from != step.to) {
                     self.storage.move_entity(entity, step.from, step.to, &items);
+                }
+                if !self.storage.sparse.all().is_empty() {
+                    self.storage.change_sparse(entity, &items);
                 }
                 if self.storage.types.any_watched() {
                     items.iter().for_each(|item| self.announce_added(entity, item.id));
@@ -110,10 +115,8 @@ impl World {
             return Err(Error::BaseCycle(entity, base));
         }
         self.change_alone(entity, &[Item::blank(id)], mode::PRESERVE)?;
-        let place = self.storage.records.place(self.storage.types.aspect(id.ty), entity);
-        match value {
-            Some(value) => _ = self.overwrite(place.archetype, place.row..place.row + 1, id, value),
-            None => self.stamp(place.archetype, id, self.storage.clock),
+        if self.storage.overwrite(entity, id, value.unwrap_or_default()) {
+            self.storage.note_written(entity, id);
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ const FIRST_SWEEP: usize = 1024;
 pub(super) struct Reclaim {
     /// Archetypes that mention a dead target.
     pub doomed: Vec<ArchetypeRef>,
-    /// Archetypes that have overflow segments.
+    /// Archetypes that have overflow segments. `NO_ARCHETYPE` stands for sparse sets with several blocks.
     pub overflowing: Vec<ArchetypeId>,
     /// How many archetypes have keys, and how many of those the last sweep left.
     pub keyed: usize,
@@ -107,7 +107,6 @@ impl World {
     pub(super) fn free(&mut self, id: ArchetypeId, reusable: bool) {
         let freed = self.storage.remove(id, reusable);
         self.queries.archetype_freed(id, &freed);
-        self.stamps.forget(id, &freed);
         self.reclaim.keyed -= usize::from(freed.has_keys);
         self.reclaim.keyed_after_sweep = self.reclaim.keyed_after_sweep.min(self.reclaim.keyed);
     }
@@ -116,6 +115,11 @@ impl World {
     /// left go on working as they are until the next unlock.
     pub(super) fn merge_overflow(&mut self) -> Result<()> {
         while let Some(&primary) = self.reclaim.overflowing.last() {
+            if primary == NO_ARCHETYPE {
+                self.storage.merge_sparse()?;
+                self.reclaim.overflowing.pop();
+                continue;
+            }
             let segments: Vec<_> = self.storage.segments(primary).collect();
             self.grow(primary, segments.iter().map(|&id| self.storage.archetype(id).len() as usize).sum())?;
             self.storage.set_open(primary, true);
@@ -146,7 +150,7 @@ impl World {
             self.storage.reallocate(id, capacity)?;
             self.queries.archetype_changed(id, &self.storage);
         }
-        Ok(())
+        self.storage.shrink_sparse()
     }
 
     /// Hides the query's empty archetypes from runners until they get a row again.

@@ -11,7 +11,7 @@ use super::events::{ABSTRACT, Audience};
 use super::playback::buffered_mode;
 use super::{World, truncate};
 use crate::commands::{Command, Items, Op, mode};
-use crate::components::{ComponentId, Event, Item};
+use crate::components::{ComponentId, Event, Item, Key};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::queries::QueryId;
@@ -159,7 +159,8 @@ impl World {
         for (n, item) in items.iter().enumerate() {
             let types = &self.storage.types;
             if types.watches(item.id.ty, Event::Remove) {
-                let held = self.storage.home(entity, item.id.ty).components();
+                let cells = self.storage.cells(entity, ComponentId { key: Key::ANY, ..item.id });
+                let held = cells.into_iter().map(|cell| ComponentId { key: cell.key, ..item.id });
                 let is_lost = |&own: &_| takes_away(&items[n..=n], own, types) && !takes_away(&items[..n], own, types);
                 held.filter(is_lost)
                     .collect::<Signature>()
@@ -224,7 +225,7 @@ impl World {
         match command.op() {
             Op::Despawn => victims.push(command.subject()),
             Op::DespawnList => victims.extend(command.list()),
-            Op::DespawnWith => victims = self.entities_in(&self.tails_with(command.first_item().id)),
+            Op::DespawnWith => victims = self.holders_of(command.first_item().id),
             _ => victims = self.victims_of_cut(command),
         }
         self.deferred.flush.removal.subjects = victims;

@@ -1,7 +1,6 @@
 //! Telling observers of a whole world: that it is about to be replaced, and that it is new.
 
 use super::World;
-use super::archetypes::Signature;
 use crate::components::Event;
 use crate::entity::Entity;
 use crate::error::Result;
@@ -19,10 +18,7 @@ impl World {
     pub(crate) fn begin_replacement(&mut self) -> Result<()> {
         self.check_at_rest()?;
         for entity in self.audience().into_iter().rev() {
-            self.held(entity)
-                .collect::<Signature>()
-                .into_iter()
-                .for_each(|id| self.announce(Event::Remove, entity, id));
+            self.held(entity).for_each(|id| self.announce(Event::Remove, entity, id));
         }
         self.lock();
         self.deferred.flush.replacing = Some(self.deferred.locks);
@@ -43,7 +39,7 @@ impl World {
     /// Raises the addition of every component, parents first, for the next flush.
     pub(crate) fn announce_all(&mut self) {
         for entity in self.audience() {
-            self.held(entity).collect::<Signature>().into_iter().for_each(|id| self.announce_added(entity, id));
+            self.held(entity).for_each(|id| self.announce_added(entity, id));
         }
     }
 }

@@ -19,6 +19,9 @@ impl World {
                 sources.extend(holder.entities());
             }
         }
+        let sparse = self.storage.sparse.get(ty).into_iter().flat_map(|set| set.sources(target));
+        sources
+            .extend(sparse.map(|entry| entry.entity()).filter(|&source| with_bases || !self.holds(source, ABSTRACT)));
         // The order of the archetypes depends on their ages and capacities.
         sources.sort_unstable_by_key(|source| source.index());
     }

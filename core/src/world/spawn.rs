@@ -50,6 +50,7 @@ impl World {
         for other in &mut *others {
             *other = self.make_room(*other, count)?;
         }
+        let has_sparse = self.reserve_sparse(items, count)?;
         let types = &self.storage.types;
         let is_first = |n: usize| items[..n].iter().all(|earlier| earlier.id != items[n].id);
         let watched = (0..items.len())
@@ -60,8 +61,11 @@ impl World {
         for &id in &*others {
             self.storage.join(home, count, id, items);
         }
-        for row in (first as usize..first as usize + count).take_while(|_| !watched.is_empty()) {
+        for row in (first as usize..first as usize + count).take_while(|_| has_sparse || !watched.is_empty()) {
             let entity = self.storage.archetype(home).entities()[row];
+            if has_sparse {
+                self.storage.change_sparse(entity, items);
+            }
             watched.iter().for_each(|item| self.announce_added(entity, item.id));
         }
         Ok((home, first))

@@ -1,4 +1,4 @@
-//! When each column was last written, for the types that somebody has asked that of.
+//! What has changed since a stamp: from when on the changes of each type are known, and to whom.
 
 #[cfg(feature = "tooling")]
 mod saved;
@@ -7,13 +7,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 #[cfg(feature = "tooling")]
-pub(crate) use saved::{Levels, SavedStamps};
+pub(crate) use saved::{Levels, SavedChange, SavedLog, SavedStamps};
 
 use super::World;
 use crate::components::{ComponentId, ComponentType};
 use crate::entity::Entity;
+use crate::error::Result;
+use crate::queries::{Clause, Condition};
 use crate::runtime::SystemId;
-use crate::storage::{Archetype, ArchetypeId};
 
 #[derive(Clone, Copy, Default)]
 struct Tracking {
@@ -24,6 +25,8 @@ struct Tracking {
     by_system: bool,
     /// Whether a system has said that it will ask, which no restore undoes.
     declared: bool,
+    /// Whether a system has asked for its removals.
+    lists_removals: bool,
 }
 
 impl Tracking {
@@ -38,106 +41,95 @@ impl Tracking {
 #[derive(Default)]
 pub(super) struct Stamps {
     tracked: FxHashMap<ComponentType, Tracking>,
-    written: FxHashMap<(ArchetypeId, ComponentId), u64>,
     /// The stamps that were given out in the time which the last restore undid. Since then, all has changed.
     undone: Range<u64>,
 }
 
-/// Whether a component has changed since a stamp.
+/// Who asks what has changed, and since when.
 #[derive(Clone, Copy)]
-pub struct ChangeQuery {
-    /// The component, which may be a wildcard.
-    pub id: ComponentId,
+pub struct Since {
     /// The stamp.
-    pub since: u64,
+    pub stamp: u64,
     /// The system that asks, and the stamp of its current run.
     pub system: Option<(SystemId, u64)>,
 }
 
-impl Stamps {
-    pub fn forget(&mut self, id: ArchetypeId, freed: &Archetype) {
-        if !self.written.is_empty() {
-            freed.components().for_each(|component| _ = self.written.remove(&(id, component)));
-        }
-    }
-}
-
 impl World {
-    /// Takes note that write access to a column was handed out.
+    /// Takes note that write access to a living entity's component was handed out.
     #[inline]
-    pub(crate) fn stamp(&mut self, archetype: ArchetypeId, id: ComponentId, stamp: u64) {
-        if self.tracks_changes()
-            && self.stamps.tracked.contains_key(&id.ty)
-            && self.storage.archetype(archetype).position(id).is_some()
-        {
-            let written = self.stamps.written.entry((archetype, id)).or_default();
-            *written = stamp.max(*written);
-        }
-    }
-
-    #[inline]
-    pub(crate) fn tracks_changes(&self) -> bool {
-        !self.stamps.tracked.is_empty()
+    pub(crate) fn lend(&mut self, entity: Entity, id: ComponentId, stamp: u64) {
+        self.storage.changes.get_mut(id.ty).into_iter().for_each(|log| log.lend(entity, id.key, stamp));
     }
 
     /// Keeps a type's stamps from now on.
-    pub(crate) fn track(&mut self, ty: ComponentType) {
+    pub(crate) fn track(&mut self, ty: ComponentType) -> Result<()> {
+        self.storage.log_changes(ty, false)?;
         self.stamps.tracked.entry(ty).or_default().began.get_or_insert(self.storage.clock);
+        Ok(())
     }
 
-    /// The same for a system that will ask for the type's changes.
+    /// Says that a system will ask for the changes of a type that is tracked.
     #[cfg(feature = "host")]
     pub(crate) fn follow(&mut self, ty: ComponentType) {
         let tracking = self.stamps.tracked.entry(ty).or_default();
         tracking.follow();
         tracking.declared = true;
-        self.track(ty);
+        tracking.began.get_or_insert(self.storage.clock);
     }
 
-    /// The stamp before which nothing is known of the type in question.
-    fn known_from(&mut self, ChangeQuery { id, since, system }: ChangeQuery) -> u64 {
+    /// The condition that a component was written or, with `Clause::Added`, added after a stamp.
+    pub(crate) fn changed_since(&mut self, clause: Clause, id: ComponentId, since: Since) -> Result<Condition> {
+        let Since { stamp, system } = since;
+        self.storage.log_changes(id.ty, false)?;
         let tracking = self.stamps.tracked.entry(id.ty).or_default();
         let mut is_new_follower = false;
         if let Some((system, run)) = system.and_then(|(id, run)| Some((self.runtime.schedule.system(id).ok()?, run))) {
             tracking.follow();
             system.followed_from = if system.followed_from == 0 { run } else { system.followed_from };
-            is_new_follower = system.followed_from == run && since == system.last_stamp;
+            is_new_follower = system.followed_from == run && stamp == system.last_stamp;
         }
         // The run that asks first is told of everything, so its next one need not be.
-        let now =
-            system.map_or(self.storage.clock, |(_, run)| run.max(since.saturating_add(1)).min(self.storage.clock));
+        let clock = self.storage.clock;
+        let now = system.map_or(clock, |(_, run)| run.max(stamp.saturating_add(1)).min(clock));
         let began = *tracking.began.get_or_insert(now);
-        if is_new_follower || self.stamps.undone.contains(&since) { self.storage.clock } else { began }
+        let known_from = if is_new_follower || self.stamps.undone.contains(&stamp) { clock } else { began };
+        Ok(Condition { clause, id, from: if known_from > stamp { 0 } else { stamp.saturating_add(1) } })
     }
 
-    /// Whether the component has changed for any row of an archetype, in whichever aspect it is stored.
-    pub(crate) fn changed_since(&mut self, archetype: ArchetypeId, query: ChangeQuery) -> bool {
-        let began = self.known_from(query);
-        let own = self.storage.archetype(archetype);
-        if self.storage.types.belongs(query.id.ty, own.aspect) {
-            return self.has_changed_in(archetype, own, began, query);
+    /// Lists, by index, the entities that have lost a component of a type since a system's last run. Its first such
+    /// question begins the list.
+    #[cfg(feature = "host")]
+    pub(crate) fn list_removed(&mut self, ty: ComponentType, since: Since, entities: &mut Vec<Entity>) -> Result<()> {
+        entities.clear();
+        self.storage.log_changes(ty, true)?;
+        let from = self.changed_since(Clause::Changed, ComponentId::plain(ty), since)?.from;
+        let was_listed = std::mem::replace(&mut self.stamps.tracked.entry(ty).or_default().lists_removals, true);
+        let system = since.system.and_then(|(id, run)| Some((self.runtime.schedule.system(id).ok()?, run)));
+        let is_new = system.is_some_and(|(system, run)| {
+            system.reads_removals_from = if system.reads_removals_from == 0 { run } else { system.reads_removals_from };
+            system.reads_removals_from == run && since.stamp == system.last_stamp
+        });
+        let Some(removed) = self.storage.changes.get_mut(ty).and_then(|log| log.removed.as_mut()) else {
+            return Ok(());
+        };
+        if !was_listed {
+            // A restore has undone the question that began it.
+            removed.clear();
         }
-        own.entities().iter().any(|&entity| self.has_changed_in(self.holder_of(entity, query.id), own, began, query))
+        if from > 0 && !is_new {
+            entities.extend(removed[removed.partition_point(|own| own.1 < from)..].iter().map(|own| own.0));
+            entities.sort_unstable_by_key(|entity| (entity.index(), entity.generation()));
+            entities.dedup();
+        }
+        Ok(())
     }
 
-    /// The same for one living entity of the archetype.
-    pub(crate) fn changed_for(&mut self, archetype: ArchetypeId, entity: Entity, query: ChangeQuery) -> bool {
-        let began = self.known_from(query);
-        self.has_changed_in(self.holder_of(entity, query.id), self.storage.archetype(archetype), began, query)
-    }
-
-    pub(crate) fn holder_of(&self, entity: Entity, id: ComponentId) -> ArchetypeId {
-        self.storage.records.place(self.storage.types.aspect(id.ty), entity).archetype
-    }
-
-    /// Whether a column of `home`, or the base's that stands in for it, has changed for the rows of `visited`.
-    fn has_changed_in(&self, home: ArchetypeId, visited: &Archetype, began: u64, query: ChangeQuery) -> bool {
-        let (storage, id) = (&self.storage, query.id);
-        let provider = if storage.archetype(home).has(id) { None } else { storage.provider(visited, id) };
-        let holder = provider.map_or(home, |base| self.holder_of(base, id));
-        let arrivals = [visited, storage.archetype(home), storage.archetype(holder)].map(|archetype| archetype.arrived);
-        let floor = arrivals.into_iter().fold(began, u64::max);
-        let mut columns = storage.archetype(holder).components().filter(|&column| id.selects(column));
-        columns.any(|column| floor.max(self.stamps.written.get(&(holder, column)).copied().unwrap_or(0)) > query.since)
+    /// Drops the removals that every system which reads them has had its turn to see.
+    pub(super) fn forget_removals(&mut self) {
+        for removed in self.storage.changes.all_mut().iter_mut().filter_map(|log| log.removed.as_mut()) {
+            let readers = self.runtime.schedule.all().filter(|system| system.reads_removals_from != 0);
+            let seen = readers.map(|system| system.last_stamp).min().unwrap_or(u64::MAX);
+            removed.drain(..removed.partition_point(|own| own.1 <= seen));
+        }
     }
 }

@@ -15,7 +15,10 @@ use crate::error::{Error, Result};
 use crate::runtime::Times;
 use crate::storage::{ArchetypeId, Ledger, NO_ARCHETYPE, ROOT, Room, reserve_for};
 
-/// One archetype of a copy.
+/// Stands in place of an aspect for a table that is a sparse set. It has one column, and a key for each row.
+pub(crate) const SPARSE: AspectId = AspectId::MAX;
+
+/// One archetype or sparse set of a copy.
 #[derive(Clone)]
 pub(crate) struct Table {
     /// What the copy's records call it.
@@ -41,8 +44,12 @@ pub(crate) struct SavedColumn {
 #[derive(Default)]
 pub(crate) struct State {
     pub ledger: Ledger,
-    /// The oldest first, which is the root.
+    /// The archetypes, the oldest first, which is the root. Then the sparse sets.
     pub tables: Vec<Table>,
+    /// The keys of the last of `entities`, which are those of sparse sets.
+    pub sparse_keys: Vec<Key>,
+    /// The sparse types of which an entity has several relations, if the state is from elsewhere.
+    pub with_several: Vec<ComponentType>,
     pub saved_columns: Vec<SavedColumn>,
     pub entities: Vec<Entity>,
     pub values: Vec<u8>,
@@ -71,6 +78,20 @@ pub(crate) struct Placement {
 }
 
 impl State {
+    pub fn archetypes(&self) -> &[Table] {
+        &self.tables[..self.tables.partition_point(|table| table.aspect != SPARSE)]
+    }
+
+    /// Each with its one column.
+    pub fn sparse_sets(&self) -> impl Iterator<Item = (&Table, &SavedColumn)> {
+        self.tables[self.archetypes().len()..].iter().map(|table| (table, &self.columns_of(table)[0]))
+    }
+
+    /// The key of each row of a sparse set.
+    pub fn keys_of(&self, set: &Table) -> &[Key] {
+        &self.sparse_keys[set.rows.start - (self.entities.len() - self.sparse_keys.len())..][..set.rows.len()]
+    }
+
     pub fn columns_of(&self, table: &Table) -> &[SavedColumn] {
         &self.saved_columns[table.saved_columns.clone()]
     }
@@ -106,13 +127,19 @@ impl World {
         Ok(())
     }
 
-    /// Copies the world, whose archetypes are `ids`, or leaves `state` as it was.
-    pub(crate) fn copy_state(&self, ids: &[ArchetypeId], state: &mut State) -> Result<()> {
+    /// Copies the world, whose archetypes are `ids` and whose sparse types are `sparse`, or leaves `state` as it was.
+    pub(crate) fn copy_state(&self, ids: &[ArchetypeId], sparse: &[ComponentType], state: &mut State) -> Result<()> {
         let storage = &self.storage;
         let archetypes = ids.iter().map(|&id| (id, storage.archetype(id)));
         let columns = archetypes.clone().flat_map(|(_, own)| (0..own.components().len()).map(|n| own.column_bytes(n)));
-        reserve_for(&mut state.values, columns.map(<[u8]>::len).sum())?;
-        reserve_for(&mut state.entities, archetypes.clone().map(|(_, own)| own.len() as usize).sum())?;
+        let sets = sparse.iter().filter_map(|&ty| storage.sparse.get(ty));
+        let entries = sets.clone().map(|set| set.entries().len()).sum();
+        reserve_for(&mut state.values, columns.chain(sets.clone().map(|set| set.bytes())).map(<[u8]>::len).sum())?;
+        reserve_for(
+            &mut state.entities,
+            archetypes.clone().map(|(_, own)| own.len() as usize).sum::<usize>() + entries,
+        )?;
+        reserve_for(&mut state.sparse_keys, entries)?;
         storage.reserve_ledger(&mut state.ledger)?;
 
         storage.copy_ledger(&mut state.ledger);
@@ -131,18 +158,28 @@ impl World {
             for (position, id) in archetype.components().enumerate() {
                 let start = values.len();
                 values.extend_from_slice(archetype.column_bytes(position));
-                let rank = |key: &Key| storage.types.link_rank(*key);
-                let link = storage.types.ranks_key(id).then(|| links.partition_point(|key| rank(key) < rank(&id.key)));
-                saved_columns.push(SavedColumn { id, link: link.map(|link| link as u32), bytes: start..values.len() });
+                let link = storage.types.position_among(links, id);
+                saved_columns.push(SavedColumn { id, link, bytes: start..values.len() });
             }
             let (rows, saved_columns) = (first_row..entities.len(), first_column..saved_columns.len());
             tables.push(Table { number, aspect: archetype.aspect, rows, saved_columns });
+        }
+        state.sparse_keys.clear();
+        state.with_several.clear();
+        for set in sets {
+            let (first_row, column, start) = (entities.len(), saved_columns.len(), values.len());
+            entities.extend(set.entries().iter().map(|entry| entry.entity()));
+            state.sparse_keys.extend(set.entries().iter().map(|entry| entry.key()));
+            values.extend_from_slice(set.bytes());
+            saved_columns.push(SavedColumn { id: ComponentId::plain(set.ty), link: None, bytes: start..values.len() });
+            let (rows, saved_columns) = (first_row..entities.len(), column..column + 1);
+            tables.push(Table { number: NO_ARCHETYPE, aspect: SPARSE, rows, saved_columns });
         }
         state.names.clear();
         state.names.extend(self.names.all().map(|(entity, name)| (entity, Arc::clone(name))));
         state.keyed_after_sweep = self.reclaim.keyed_after_sweep;
         self.runtime.copy_times(&mut state.times);
-        self.copy_stamps(ids, &mut state.stamps);
+        self.copy_stamps(ids, &state.links, &mut state.stamps);
         Ok(())
     }
 
@@ -150,7 +187,7 @@ impl World {
     pub(crate) fn put_state(&mut self, state: &State, keys: &[Key], placement: &mut Placement) -> Result<()> {
         self.check_at_rest()?;
         self.merge_overflow()?;
-        let renumbers = self.storage.serials_run_out(state.tables.len());
+        let renumbers = self.storage.serials_run_out(state.archetypes().len());
         let staying = self.find_homes(state, keys, placement).min(if renumbers { 1 } else { usize::MAX });
         if let Err(error) = self.reserve_state(state, keys, staying, placement) {
             placement.rooms.drain(..).flatten().for_each(|room| self.storage.discard(room));
@@ -171,13 +208,18 @@ impl World {
             room.into_iter().for_each(|room| self.storage.install(homes[n], room));
         }
         by_number.clear();
-        for (table, &home) in state.tables.iter().zip(&*homes) {
+        for (table, &home) in state.archetypes().iter().zip(&*homes) {
             let columns = state.columns_of(table).iter().map(|saved_column| &state.values[saved_column.bytes.clone()]);
             self.storage.put_rows(home, &state.entities[table.rows.clone()], columns);
             by_number.resize(by_number.len().max(table.number as usize + 1), NO_ARCHETYPE);
             by_number[table.number as usize] = home;
         }
-        let moved = state.tables.iter().zip(&*homes).any(|(table, &home)| table.number != home);
+        self.storage.clear_sparse();
+        for (set, column) in state.sparse_sets() {
+            let (entities, bytes) = (&state.entities[set.rows.clone()], &state.values[column.bytes.clone()]);
+            self.storage.put_sparse(column.id.ty, entities, state.keys_of(set), bytes);
+        }
+        let moved = state.archetypes().iter().zip(&*homes).any(|(table, &home)| table.number != home);
         self.storage.put_ledger(&state.ledger, moved.then_some(by_number));
         self.queries.rematch_all_instances(&mut self.storage);
         self.put_names(&state.names);
@@ -186,7 +228,7 @@ impl World {
         self.reclaim.doomed.clear();
         self.storage.vacated.clear();
         self.drop_queued();
-        self.put_stamps(&state.stamps, homes);
+        self.put_stamps(&state.stamps, homes, keys);
         Ok(())
     }
 
@@ -195,7 +237,7 @@ impl World {
         let (storage, homes) = (&self.storage, &mut placement.homes);
         let find = |table: &Table| storage.index.find(table.aspect, &state.signature(table, keys), &storage.archetypes);
         homes.clear();
-        homes.extend(state.tables.iter().map(|table| find(table).unwrap_or(NO_ARCHETYPE)));
+        homes.extend(state.archetypes().iter().map(|table| find(table).unwrap_or(NO_ARCHETYPE)));
         // A query sorts its archetypes only when one joins it, so with other ranks they all have to join anew.
         if !storage.types.agrees_with(&state.types, keys) {
             return 1;
@@ -205,8 +247,8 @@ impl World {
     }
 
     fn reserve_state(&mut self, state: &State, keys: &[Key], staying: usize, placement: &mut Placement) -> Result<()> {
-        placement.rooms.resize_with(state.tables.len() - staying, || None);
-        for (n, (table, &home)) in state.tables.iter().zip(&placement.homes).enumerate() {
+        placement.rooms.resize_with(state.archetypes().len() - staying, || None);
+        for (n, (table, &home)) in state.archetypes().iter().zip(&placement.homes).enumerate() {
             let (rows, len) = (table.rows.len(), self.storage.archetype(home).len() as usize);
             if rows > len && home != NO_ARCHETYPE {
                 self.grow(home, rows - len)?;
@@ -217,7 +259,11 @@ impl World {
             }
         }
         self.names.reserve_for(state.names.len())?;
-        self.storage.reserve_tables(&state.ledger, placement.rooms.len())
+        self.storage.reserve_tables(&state.ledger, placement.rooms.len())?;
+        for (set, column) in state.sparse_sets() {
+            self.storage.reserve_sparse_image(column.id.ty, set.rows.len(), self.storage.records.capacity())?;
+        }
+        self.reserve_stamps(&state.stamps)
     }
 
     /// Frees all archetypes but those that stay. The ones that will be created again keep their columns.
@@ -254,7 +300,7 @@ mod tests {
     fn archetypes_keep_their_ages_when_serials_run_out() {
         let (mut world, mut ids, mut state) = (World::new().unwrap(), Vec::new(), State::default());
         let entities = [world.spawn((1u8,)).unwrap(), world.spawn((1u16,)).unwrap(), world.spawn((1u32,)).unwrap()];
-        world.list_by_age(&mut ids).and_then(|()| world.copy_state(&ids, &mut state)).unwrap();
+        world.list_by_age(&mut ids).and_then(|()| world.copy_state(&ids, &[], &mut state)).unwrap();
         world.despawn(entities[1]).and_then(|()| world.collect()).unwrap();
         world.storage.created = u32::MAX - 1;
 

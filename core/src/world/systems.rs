@@ -8,6 +8,7 @@ use crate::runtime::{ModuleId, Phase, Start, SystemId, Turn};
 impl World {
     /// Begins a run. Returns false, and begins nothing, for a frame after `quit`.
     pub(crate) fn begin_run(&mut self, start: Start, seconds: f64) -> Result<bool> {
+        self.forget_removals();
         self.runtime.begin_run(start, seconds, self.is_locked())
     }
 

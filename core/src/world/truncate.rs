@@ -89,7 +89,7 @@ impl World {
     fn plan_cut(&mut self, cut: Command) -> Victims {
         let (query, limit) = (cut.subject().to_raw() as QueryId, cut.subject().to_raw() >> 32);
         let shares = shares_of(&self.queries.rows_in_scope(query, &self.storage), limit, truncation_of(cut));
-        let (storage, scope) = (&self.storage, self.queries.scope(query));
+        let (storage, scope) = (&self.storage, self.queries.scope(query, &self.storage));
         let losers = || shares.iter().filter(|share| share.excess > 0);
         let tails = || {
             losers().flat_map(|share| scope.entities_in(storage.archetype(share.archetype)).skip(share.keep as usize))
@@ -190,6 +190,15 @@ impl<'a> Choice<'a> {
                 found.extend(holder.entities());
             } else if self.quotas.contains_key(&id) && self.scope.wanted().any(is_lost) {
                 found.extend(self.scope.entities_in(holder));
+            }
+        }
+        for (source, ty) in storage.sparse_sources(entity, |_| true) {
+            let is_lost =
+                |term: ComponentId| term.ty == ty && matches!(*storage.cells(source, term), [only] if only.key == key);
+            if storage.types.get(ty).cleanup == Cleanup::Despawn
+                || (self.is_match(source) && self.scope.wanted().any(is_lost))
+            {
+                found.push(source);
             }
         }
         found.extend(storage.tree.children(entity.index()).map(|index| storage.records.entity_at(index)));

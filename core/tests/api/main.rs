@@ -11,6 +11,7 @@ mod observers;
 mod queries;
 mod relations;
 mod resources;
+mod sparse;
 mod stamps;
 mod support;
 mod systems;

@@ -31,6 +31,24 @@ fn every_way_to_write_counts_and_no_way_to_read_does() {
 }
 
 #[test]
+fn changes_and_additions_are_told_apart_row_by_row() {
+    let mut world = World::new().unwrap();
+    let [written, _] = [1u32, 2].map(|number| world.spawn((number,)).unwrap());
+    let all = world.query().has::<u32>().compile().unwrap();
+    let first = world.change_stamp();
+    world.has_changed::<u32>(written, first).unwrap();
+    let stamp = world.change_stamp();
+
+    *world.get_mut::<u32>(written).unwrap() = 10;
+    world.spawn((3u32,)).unwrap();
+
+    let (mut changed, mut added) = (Vec::new(), Vec::new());
+    world.for_each_changed::<u32, &u32>(all, stamp, |_, number| changed.push(*number)).unwrap();
+    world.for_each_added::<u32, &u32>(all, stamp, |_, number| added.push(*number)).unwrap();
+    assert_eq!((changed, added), (vec![10, 3], vec![3]));
+}
+
+#[test]
 fn a_stamp_is_good_only_in_its_world() {
     let (mut world, mut other) = (World::new().unwrap(), World::new().unwrap());
     let entity = world.spawn((1u32,)).unwrap();

@@ -13,7 +13,8 @@ use super::systems::EDITS;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// In the order of their numbers.
-pub(crate) const CLAUSES: [Clause; 4] = [Clause::Has, Clause::Not, Clause::Any, Clause::Reads];
+pub(crate) const CLAUSES: [Clause; 7] =
+    [Clause::Has, Clause::Not, Clause::Any, Clause::Reads, Clause::Enabled, Clause::Changed, Clause::Added];
 pub(crate) const EVENTS: [Event; 5] = [Event::Add, Event::Set, Event::Remove, Event::Emit, Event::Stale];
 /// `Query.TruncateMode` has the same numbers.
 pub(crate) const TRUNCATIONS: [Truncation; 3] = [Truncation::Proportional, Truncation::PerArchetype, Truncation::Exact];
@@ -60,7 +61,12 @@ pub fn enumerations() -> Vec<(&'static str, Vec<(String, u32)>)> {
     ]
 }
 
-/// The bits of handles, keys and commands: each group's name, with the names and values of its constants.
-pub fn constants() -> [(&'static str, &'static [(&'static str, u64)]); 3] {
-    [("EntityBits", host::ENTITY_BITS), ("KeyBits", host::KEY_BITS), ("CommandBits", host::COMMAND_BITS)]
+/// The bits of handles, keys, commands and stamps: each group's name, with the names and values of its constants.
+pub fn constants() -> [(&'static str, &'static [(&'static str, u64)]); 4] {
+    [
+        ("EntityBits", host::ENTITY_BITS),
+        ("KeyBits", host::KEY_BITS),
+        ("CommandBits", host::COMMAND_BITS),
+        ("StampBits", host::STAMP_BITS),
+    ]
 }

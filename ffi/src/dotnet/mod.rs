@@ -20,6 +20,7 @@ mod scenes;
 mod schemas;
 mod snapshots;
 mod spatial;
+mod stamps;
 mod state;
 pub(crate) mod status;
 mod systems;
@@ -43,6 +44,7 @@ pub fn inventory() -> RustInventory {
         jobs::register,
         loans::register,
         observers::register,
+        stamps::register,
         state::register,
         systems::register,
         kernels::register,

@@ -5,7 +5,7 @@ use interoptopus::ffi;
 
 use super::constants::EVENTS;
 use super::status::{Status, contain, contain_value};
-use super::types::{Code, Flag, Token};
+use super::types::{Code, Flag, Index, Token};
 use super::worlds::NativeWorld;
 
 super::exports!(
@@ -15,6 +15,8 @@ super::exports!(
     ferrecs_observer_add,
     ferrecs_observer_enable,
     ferrecs_observer_remove,
+    ferrecs_keep_replaced,
+    ferrecs_replaced_leaf,
 );
 
 /// One call that an observer is due.
@@ -111,4 +113,16 @@ pub fn ferrecs_observer_enable(world: &mut NativeWorld, observer: u32, enabled: 
 #[ffi]
 pub fn ferrecs_observer_remove(world: &mut NativeWorld, observer: u32) -> Code<Status> {
     contain(|| world.host.remove_observer(observer))
+}
+
+/// Has overwrites of a type keep the values that they replace, for their observers.
+#[ffi]
+pub fn ferrecs_keep_replaced(world: &mut NativeWorld, ty: Token) {
+    contain_value(|| world.host.keep_replaced(super::component_type(ty)));
+}
+
+/// The block and the row of that value, for the observer that is due. The block is zero if there is none.
+#[ffi]
+pub fn ferrecs_replaced_leaf(world: &mut NativeWorld, ty: Token, block: &mut u32, row: &mut Index) {
+    (*block, *row) = world.host.replaced(super::component_type(ty)).unwrap_or_default();
 }

@@ -2,15 +2,17 @@
 
 use ferrecs::{Clause, ComponentId, Entity, Truncation, host};
 use interoptopus::ffi;
+use smallvec::SmallVec;
 
 use super::constants::{CLAUSES, TRUNCATIONS};
+use super::stamps::NativeSince;
 use super::status::{Status, contain, contain_value};
 use super::types::{Code, Flag, Index, Listing, RawEntity, Span, Token};
 use super::worlds::NativeWorld;
 
 super::exports!(
     ferrecs_query_acquire,
-    ferrecs_query_acquire_reading,
+    ferrecs_query_acquire_relaxed,
     ferrecs_query_acquire_filtered,
     ferrecs_query_release,
     ferrecs_key_in_use_leaf,
@@ -21,6 +23,9 @@ super::exports!(
     ferrecs_query_count,
     ferrecs_query_covers,
     ferrecs_query_blocks,
+    ferrecs_query_picks_leaf,
+    ferrecs_query_pick,
+    ferrecs_query_pick_keys,
     ferrecs_query_park,
     ferrecs_query_truncate,
 );
@@ -43,6 +48,50 @@ impl NativeTerm {
     }
 }
 
+/// What a loop wants of a query, but for its fields and its filter.
+#[ffi]
+#[derive(Clone, Copy)]
+pub struct NativePick {
+    /// For the filter's changes, and for the stamp of the writes.
+    pub since: NativeSince,
+    /// The query.
+    pub query: u32,
+    /// A bit for each field that is stamped as written.
+    pub writes: u32,
+    /// A bit for each field that may be absent.
+    pub optional: u32,
+    /// Whether the oldest archetype comes first.
+    pub by_age: u32,
+    /// Whether each run is to have one row.
+    pub singly: u32,
+}
+
+/// A field whose clause is `Reads` may be inherited.
+fn decode_fields(fields: &[NativeTerm], writes: u32, optional: u32) -> SmallVec<[host::Field; 8]> {
+    let decode = |(n, (clause, id))| host::Field {
+        id,
+        writes: writes >> n & 1 != 0,
+        inherits: clause == Clause::Reads,
+        optional: optional >> n & 1 != 0,
+    };
+    fields.iter().map(NativeTerm::decode).enumerate().map(decode).collect()
+}
+
+impl NativePick {
+    fn with<R>(self, fields: &[NativeTerm], filter: &[NativeTerm], action: impl FnOnce(&host::Pick) -> R) -> R {
+        let (fields, since) = (&decode_fields(fields, self.writes, self.optional), self.since.decode());
+        let filter = &filter.iter().map(NativeTerm::decode).collect::<SmallVec<[_; 8]>>();
+        action(&host::Pick {
+            query: self.query,
+            fields,
+            filter,
+            since,
+            by_age: self.by_age != 0,
+            singly: self.singly != 0,
+        })
+    }
+}
+
 /// Finds or compiles a query in an aspect or, given all ones, in the one that stores its types.
 #[ffi]
 pub fn ferrecs_query_acquire(
@@ -61,11 +110,15 @@ pub fn ferrecs_query_acquire(
     })
 }
 
-/// Finds or compiles a query like `query`, in which those of `fields` that only read may be inherited.
+/// Finds or compiles a query like `query`, in which `fields` may be inherited, or absent if they have a bit.
 #[ffi]
-pub fn ferrecs_query_acquire_reading(world: &mut NativeWorld, query: u32, fields: &Span<NativeTerm>) -> u32 {
-    let read = fields.iter().map(NativeTerm::decode).filter(|field| field.0 == Clause::Reads);
-    contain_value(|| world.host.acquire_reading(query, &read.map(|field| field.1).collect::<Vec<_>>()))
+pub fn ferrecs_query_acquire_relaxed(
+    world: &mut NativeWorld,
+    query: u32,
+    fields: &Span<NativeTerm>,
+    optional: u32,
+) -> u32 {
+    contain_value(|| world.host.acquire_relaxed(query, &decode_fields(fields, 0, optional)))
 }
 
 /// Filters a query for a batch or a truncation, by `terms` and, if `only_chosen`, by a list of entities.
@@ -147,13 +200,51 @@ pub fn ferrecs_query_blocks(
     fresh: &mut Listing<Index>,
 ) -> Flag {
     contain_value(|| {
-        let fields: Vec<_> = fields.iter().map(NativeTerm::decode).collect();
+        let fields: SmallVec<[_; 8]> = fields.iter().map(|field| field.decode().1).collect();
         let known = host::KnownBlocks { version: known_version, entries: known, stride: fields.len() + 2 };
         let Some(blocks) = world.host.blocks(query, &fields, by_age != 0, known) else { return 0 };
         kept.show(&*blocks.kept);
         fresh.show(&*blocks.fresh);
         1
     })
+}
+
+/// Whether the query may match only some rows of an archetype, so that a loop has to pick them.
+#[ffi]
+pub fn ferrecs_query_picks_leaf(world: &mut NativeWorld, query: u32) -> Flag {
+    contain_value(|| world.host.query_picks(query).into())
+}
+
+/// Picks the rows of a loop, and stamps what it writes. `host::PickedRows` describes the two lists.
+#[ffi]
+pub fn ferrecs_query_pick(
+    world: &mut NativeWorld,
+    pick: &NativePick,
+    fields: &Span<NativeTerm>,
+    filter: &Span<NativeTerm>,
+    blocks: &mut Listing<u32>,
+    runs: &mut Listing<Index>,
+) -> Code<Status> {
+    contain(|| {
+        pick.with(fields, filter, |pick| {
+            let rows = world.host.pick(pick)?;
+            blocks.show(&*rows.blocks);
+            runs.show(&*rows.runs);
+            Ok(())
+        })
+    })
+}
+
+/// Shows for each such row its entity, and then each field's key.
+#[ffi]
+pub fn ferrecs_query_pick_keys(
+    world: &mut NativeWorld,
+    pick: &NativePick,
+    fields: &Span<NativeTerm>,
+    filter: &Span<NativeTerm>,
+    keys: &mut Listing<u64>,
+) -> Code<Status> {
+    contain(|| pick.with(fields, filter, |pick| world.host.pick_keys(pick).map(|all| keys.show(all))))
 }
 
 /// Hides the query's empty archetypes from its blocks until they get a row again.

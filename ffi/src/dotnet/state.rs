@@ -1,4 +1,4 @@
-//! Names, enabled bits, the hierarchy and change stamps. A text is UTF-16.
+//! Names, enabled bits, the hierarchy and the settings of types. A text is UTF-16.
 
 use ferrecs::host::{self, CascadeRow, CascadeRun};
 use ferrecs::{Cleanup, Entity};
@@ -7,7 +7,7 @@ use interoptopus::ffi;
 use super::status::{Status, contain, contain_value};
 use super::types::{Code, Flag, Index, Listing, RawEntity, Span, Token};
 use super::worlds::NativeWorld;
-use super::{component_type, optional, optional_entity};
+use super::{component_type, optional_entity};
 
 super::exports!(
     ferrecs_name_get_leaf,
@@ -20,29 +20,12 @@ super::exports!(
     ferrecs_quick_attach_leaf,
     ferrecs_cascade_version,
     ferrecs_cascade_plan,
-    ferrecs_stamp_next_leaf,
-    ferrecs_stamp_track,
-    ferrecs_stamp_leaf,
-    ferrecs_stamp_changed,
+    ferrecs_type_make_sparse,
+    ferrecs_sparse_describe,
+    ferrecs_types_of,
     ferrecs_type_rank_leaf,
     ferrecs_announce_set,
 );
-
-/// Whether a component has changed since a stamp.
-#[ffi]
-#[derive(Clone, Copy)]
-pub struct NativeChangeQuery {
-    /// The component's key, which may be a wildcard.
-    pub key: u64,
-    /// The stamp.
-    pub since: u64,
-    /// The stamp of the system's current run.
-    pub run: u64,
-    /// The component's type.
-    pub token: u32,
-    /// The system that asks, or all ones for none.
-    pub system: u32,
-}
 
 /// Shows the entities that have a relation of a type to the target.
 #[ffi]
@@ -117,36 +100,22 @@ pub fn ferrecs_cascade_plan(
     })
 }
 
-/// A stamp that is later than every change so far, and earlier than every one to come.
+/// Keeps a type out of the world's archetypes.
 #[ffi]
-pub fn ferrecs_stamp_next_leaf(world: &mut NativeWorld) -> u64 {
-    contain_value(|| world.host.next_stamp())
+pub fn ferrecs_type_make_sparse(world: &mut NativeWorld, ty: Token) -> Code<Status> {
+    contain(|| world.host.make_sparse(component_type(ty)))
 }
 
-/// Starts keeping change stamps for a type.
+/// Shows the handles of a sparse set's heads and entries, and then for each block of values its handle and first slot.
 #[ffi]
-pub fn ferrecs_stamp_track(world: &mut NativeWorld, ty: Token) {
-    contain_value(|| world.host.track(component_type(ty)));
+pub fn ferrecs_sparse_describe(world: &mut NativeWorld, ty: Token, handles: &mut Listing<u32>) {
+    contain_value(|| handles.show(world.host.describe_sparse(component_type(ty))));
 }
 
-/// Stamps a column with a system's stamp, or given zero with the present.
+/// Shows the types of an entity's components, by aspect and then by rank.
 #[ffi]
-pub fn ferrecs_stamp_leaf(world: &mut NativeWorld, archetype: Index, ty: Token, key: u64, stamp: u64) {
-    contain_value(|| world.host.stamp(archetype, host::component(ty, key), (stamp != 0).then_some(stamp)));
-}
-
-/// Whether a component has changed after `since`, for an entity of the archetype or, given zero, for any of them.
-#[ffi]
-pub fn ferrecs_stamp_changed(
-    world: &mut NativeWorld,
-    archetype: Index,
-    entity: RawEntity,
-    query: &NativeChangeQuery,
-) -> Flag {
-    let NativeChangeQuery { key, since, run, token, system } = *query;
-    let query =
-        host::ChangeQuery { id: host::component(token, key), since, system: optional(system).map(|id| (id, run)) };
-    contain_value(|| world.host.changed_since(archetype, optional_entity(entity), query).into())
+pub fn ferrecs_types_of(world: &mut NativeWorld, entity: RawEntity, tokens: &mut Listing<u32>) {
+    contain_value(|| tokens.show(world.host.types_of(host::entity(entity))));
 }
 
 /// Where a type stands in the order of first use.

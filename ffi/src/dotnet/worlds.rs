@@ -86,14 +86,21 @@ unsafe impl ColumnAllocator for Callback {
 
 /// Registers the type that the caller numbers `number`. `has_references` is 1 for a managed type and 2 for a behavior.
 #[ffi]
-pub fn ferrecs_type_register(number: Index, size: Index, has_references: u32, token: &mut u32) -> Code<Status> {
+pub fn ferrecs_type_register(
+    number: Index,
+    size: Index,
+    has_references: u32,
+    sparse: Flag,
+    token: &mut u32,
+) -> Code<Status> {
     let layout = match (has_references, size) {
         (1, _) => Layout::Managed,
         (2, _) => Layout::Behavior,
         (_, 0) => Layout::Empty,
         _ => Layout::Bytes { size, align: 1 },
     };
-    contain(|| host::register_type(number, layout).map(|ty| *token = host::type_token(ty)))
+    let register = if sparse == 0 { host::register_type } else { host::register_sparse_type };
+    contain(|| register(number, layout).map(|ty| *token = host::type_token(ty)))
 }
 
 /// Makes a world.

@@ -121,7 +121,25 @@ static void a_changed_term_skips_what_nobody_else_has_written(void) {
     CHECK(rows(QUERY(FERRECS_OUT(heat), FERRECS_FILTER(fuel))) == 1 && rows(q) == 1);
 }
 
+static void a_sparse_field_picks_its_rows_and_an_added_term_the_new_ones(void) {
+    OK(ferrecs_make_sparse(w, fuel));
+    ferrecs_entity first = hot(1), second = hot(2), third = hot(3);
+    OK(set(third, fuel, 30));
+    OK(set(first, fuel, 10));
+    for (ferrecs_iter it = ferrecs_query_iter(QUERY(FERRECS_INOUT(heat), FERRECS_IN(fuel))); ferrecs_iter_next(&it);) {
+        CHECK(it.count == 1);
+        ((Heat *)ferrecs_field(&it, 0))->value += ((const Fuel *)ferrecs_field(&it, 1))->energy;
+    }
+    CHECK(get(first, heat) == 11 && get(second, heat) == 2 && get(third, heat) == 33);
+    ferrecs_query *q = QUERY(FERRECS_IN(heat), FERRECS_ADDED(fuel));
+    CHECK(rows(q) == 2);
+    OK(set(first, fuel, 0));
+    OK(set(second, fuel, 0));
+    CHECK(rows(q) == 1 && rows(q) == 0 && ferrecs_make_sparse(w, heat) != FERRECS_OK);
+}
+
 int main(void) {
+    run(a_sparse_field_picks_its_rows_and_an_added_term_the_new_ones);
     run(fields_come_in_the_order_of_their_terms);
     run(disabled_entities_are_skipped_unless_included);
     run(an_inherited_field_is_one_value_and_never_writable);

@@ -158,6 +158,78 @@ namespace Ferrecs
 
     }
 
+    public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5> : IBatchBegin
+    {
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch() => new(View.Source, (View, StreamFilter), default, default);
+
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch(AddConflict add) => new(View.Source, (View, StreamFilter), add, default);
+
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch(RemoveConflict remove) => new(View.Source, (View, StreamFilter), default, remove);
+
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch(AddConflict add, RemoveConflict remove) => new(View.Source, (View, StreamFilter), add, remove);
+
+    }
+
+    public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6> : IBatchBegin
+    {
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch() => new(View.Source, (View, StreamFilter), default, default);
+
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch(AddConflict add) => new(View.Source, (View, StreamFilter), add, default);
+
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch(RemoveConflict remove) => new(View.Source, (View, StreamFilter), default, remove);
+
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch(AddConflict add, RemoveConflict remove) => new(View.Source, (View, StreamFilter), add, remove);
+
+    }
+
+    public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> : IBatchBegin
+    {
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch() => new(View.Source, (View, StreamFilter), default, default);
+
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch(AddConflict add) => new(View.Source, (View, StreamFilter), add, default);
+
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch(RemoveConflict remove) => new(View.Source, (View, StreamFilter), default, remove);
+
+        /// <summary>
+        /// Starts a batch on the entities that pass. An omitted mode is strict, and the filters count as terms.
+        /// </summary>
+        public Batch Batch(AddConflict add, RemoveConflict remove) => new(View.Source, (View, StreamFilter), add, remove);
+
+    }
+
     /// <summary>Starts batches on a stream's query.</summary>
     public static class StreamExtensions
     {
@@ -234,6 +306,51 @@ namespace Ferrecs
 
         /// <summary>Starts a batch that settles conflicts as given.</summary>
         public static Batch Batch<C0, C1, C2, C3, C4>(this Stream<C0, C1, C2, C3, C4> stream, AddConflict add, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
+            stream.Query.Batch(add, remove);
+
+        /// <summary>Starts a batch in which every conflict is an error.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5>(this Stream<C0, C1, C2, C3, C4, C5> stream) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => stream.Query.Batch();
+
+        /// <summary>Starts a batch that settles conflicts as given.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5>(this Stream<C0, C1, C2, C3, C4, C5> stream, AddConflict add) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            stream.Query.Batch(add);
+
+        /// <summary>Starts a batch that settles conflicts as given.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5>(this Stream<C0, C1, C2, C3, C4, C5> stream, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            stream.Query.Batch(remove);
+
+        /// <summary>Starts a batch that settles conflicts as given.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5>(this Stream<C0, C1, C2, C3, C4, C5> stream, AddConflict add, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            stream.Query.Batch(add, remove);
+
+        /// <summary>Starts a batch in which every conflict is an error.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5, C6>(this Stream<C0, C1, C2, C3, C4, C5, C6> stream) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => stream.Query.Batch();
+
+        /// <summary>Starts a batch that settles conflicts as given.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5, C6>(this Stream<C0, C1, C2, C3, C4, C5, C6> stream, AddConflict add) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            stream.Query.Batch(add);
+
+        /// <summary>Starts a batch that settles conflicts as given.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5, C6>(this Stream<C0, C1, C2, C3, C4, C5, C6> stream, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            stream.Query.Batch(remove);
+
+        /// <summary>Starts a batch that settles conflicts as given.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5, C6>(this Stream<C0, C1, C2, C3, C4, C5, C6> stream, AddConflict add, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            stream.Query.Batch(add, remove);
+
+        /// <summary>Starts a batch in which every conflict is an error.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5, C6, C7>(this Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => stream.Query.Batch();
+
+        /// <summary>Starts a batch that settles conflicts as given.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5, C6, C7>(this Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, AddConflict add) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            stream.Query.Batch(add);
+
+        /// <summary>Starts a batch that settles conflicts as given.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5, C6, C7>(this Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            stream.Query.Batch(remove);
+
+        /// <summary>Starts a batch that settles conflicts as given.</summary>
+        public static Batch Batch<C0, C1, C2, C3, C4, C5, C6, C7>(this Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, AddConflict add, RemoveConflict remove) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
             stream.Query.Batch(add, remove);
 
     }

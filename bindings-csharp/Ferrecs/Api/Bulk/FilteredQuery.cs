@@ -84,7 +84,7 @@ internal readonly ref struct FilteredQuery
         {
             do
             {
-                chosen.AddRange(new ReadOnlySpan<Entity>(cursor.Block.Entities, cursor.Start, cursor.Count));
+                chosen.AddRange(cursor.Handles);
             }
             while (cursor.MoveNext());
         }

@@ -39,15 +39,22 @@ internal static class Changing
             return;
         }
 
-        ref T cell = ref entity.Ref<T>();
+        Overwrite(world, entity, ref entity.Ref<T>(), value, default);
+    }
+
+    /// <summary>The same for any component, which the entity has in this cell.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static void Overwrite<T>(WorldCore world, Entity entity, ref T cell, in T value, Match match)
+    {
         if (!world.HasObservers && !world.MayHaveQueued)
         {
             cell = value;
             return;
         }
 
-        CommandWriter writer = CommandWriter.Rent(Op.Stored, Mode.AllowDead, entity.ToRaw()).Add(cell);
+        CommandWriter writer = CommandWriter.Rent(Op.Stored, Mode.AllowDead, entity.ToRaw()).Add(cell, match);
         cell = value;
+        world.Stamps?.Of(ComponentType<T>.Instance)?.Lent?.EndReference(entity);
         world.SubmitRented(writer, isStructural: false);
     }
 

@@ -44,6 +44,15 @@ public partial class World
         Core.Types.Share(access, ComponentType<T>.Instance);
     }
 
+    /// <summary>Does for this world what <see cref="SparseAttribute"/> does.</summary>
+    /// <exception cref="InvalidOperationException">An entity has had one already, or a query names it.</exception>
+    public void MakeSparse<T>() where T : notnull
+    {
+        Core.RefuseInJob("Making a type sparse");
+        using WorldAccess access = Core.Enter();
+        Core.Types.MakeSparse(access, ComponentType<T>.Instance);
+    }
+
     /// <summary>
     /// Says what a target's death does to relations of a type, and whether adding one replaces the last.
     /// </summary>

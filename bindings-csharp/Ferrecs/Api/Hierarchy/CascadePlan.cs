@@ -5,6 +5,9 @@ namespace Ferrecs.Api;
 /// <summary>The core's parents-first order for a view's rows, kept until the hierarchy or the rows change.</summary>
 internal sealed class CascadePlan
 {
+    /// <summary>The bit of the field that is written.</summary>
+    private const int Results = 0b10;
+
     private BoundRun[] _runs = [];
     private CascadeRow[] _rows = [];
     private int _count;
@@ -14,7 +17,9 @@ internal sealed class CascadePlan
     {
         ArgumentNullException.ThrowIfNull(action);
         view.RefuseWildcards("Cascade");
-        Pass pass = view.Begin(writes: 0b10, filter?.Archetypes);
+        RefuseScattered(view);
+        Pass pass = view.Begin(filter?.WritesOf(Results) ?? Results, filter?.Archetypes);
+        bool testsEach = filter is not null && (filter.HasTests || pass.Picked is not null);
         bool completed = false;
         try
         {
@@ -22,13 +27,14 @@ internal sealed class CascadePlan
             int first = 0;
             foreach (ref readonly BoundRun run in plan._runs.AsSpan(0, plan._count))
             {
-                if (run.Locals is not null && (filter?.Archetypes?.Accepts(view.World, run.Archetype) ?? true))
+                if (run.Locals is not null &&
+                    (testsEach || filter?.Archetypes?.Accepts(view.World, run.Archetype) != false))
                 {
                     ReadOnlySpan<CascadeRow> rows = plan._rows.AsSpan(first, run.Length);
                     var (locals, results, parents) = ((C0[])run.Locals, (C1[])run.Results, (C1[]?)run.Parents);
-                    if (filter is { HasTests: true })
+                    if (testsEach)
                     {
-                        VisitPassing(rows, locals, results, parents, root, action, filter);
+                        VisitPassing(view, run.Archetype, rows, locals, results, parents, root, action, filter!);
                     }
                     else
                     {
@@ -59,14 +65,31 @@ internal sealed class CascadePlan
     }
 
     private static void VisitPassing<C0, C1>(
-        ReadOnlySpan<CascadeRow> rows, C0[] locals, C1[] results, C1[]? parents, in C1 root,
-        CascadeAction<C0, C1> action, StreamFilter<C0, C1> filter)
+        StreamView view, int archetype, ReadOnlySpan<CascadeRow> rows, C0[] locals, C1[] results, C1[]? parents,
+        in C1 root, CascadeAction<C0, C1> action, StreamFilter<C0, C1> filter)
     {
+        Entity[] entities = view.World.Archetypes[archetype].Entities;
         foreach (ref readonly CascadeRow row in rows)
         {
-            if (filter.Passes(in Arrays.At(locals, row.Row), in Arrays.At(results, row.Row)))
+            if (filter.Archetypes?.Accepts(view.World, entities[row.Row]) != false &&
+                filter.Passes(in Arrays.At(locals, row.Row), in Arrays.At(results, row.Row)))
             {
+                view.Lend(entities[row.Row], Results);
                 Visit(new ReadOnlySpan<CascadeRow>(in row), locals, results, parents, root, action);
+            }
+        }
+    }
+
+    private static void RefuseScattered(StreamView view)
+    {
+        foreach ((ComponentType type, Match match, _) in view.Fields)
+        {
+            if (view.World.Types.IsSparse(type, match) ||
+                (view.Source.Picks && view.World.Types.AspectOf(type) != view.Source.Aspect.Id))
+            {
+                throw new InvalidOperationException(
+                    $"Cascade works on columns, and the stream's rows have none of {type}, " +
+                    "which is sparse or of another aspect. Keep its two types in the archetypes of its query.");
             }
         }
     }

@@ -121,21 +121,23 @@ public sealed partial class CompiledLoop(string? program, bool isOptimized, Dele
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunFor<TSources, U, TRows>(StreamView view, ArchetypeFilter? filter, TRows plain, U uniform, int line)
+    private void RunFor<TSources, U, TRows>(
+        StreamView view, ArchetypeFilter? filter, TRows plain, U uniform, int line, int writes)
         where TSources : struct, ISources<U> where TRows : struct, IRows
     {
         int skips = _skips;
         var rows = new Rows<TSources, U, TRows>(
             new(this, plain, uniform), filter, skips > 0 ? int.MaxValue : _fewestVectorRows);
-        Runner.For(view, ref rows, inlined is null ? line : 0, filter: filter);
+        Runner.For(view, ref rows, inlined is null ? line : 0, writes, filter);
         _skips = skips > 0 ? skips - 1 : rows.Saved > 0 ? 0 : PassesToSkip;
     }
 
-    private void RunJob<TSources, U, TRows>(StreamView view, ArchetypeFilter? filter, TRows plain, U uniform, int line)
+    private void RunJob<TSources, U, TRows>(
+        StreamView view, ArchetypeFilter? filter, TRows plain, U uniform, int line, int writes)
         where TSources : struct, ISources<U> where TRows : struct, IRows =>
         JobRunner.Run(
             view, new Rows<TSources, U, TRows>(new(this, plain, uniform), filter, _fewestVectorRows),
-            inlined is null ? line : 0, filter);
+            inlined is null ? line : 0, filter, writes);
 
     /// <summary>Visits one row at a time: in the inlined loop if that may run, and else by the delegate.</summary>
     private readonly record struct ScalarRows<U, TRows>(CompiledLoop Loop, TRows Plain, U Uniform) : IRows

@@ -95,6 +95,66 @@ namespace Ferrecs.Api
             }
         }
     }
+
+    internal readonly struct Sources<U, C0, C1, C2, C3, C4, C5> : ISources<U>
+    {
+        public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>(), new SourceLayout<C1>(), new SourceLayout<C2>(), new SourceLayout<C3>(), new SourceLayout<C4>(), new SourceLayout<C5>()];
+
+        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor, int row)
+        {
+            // SAFETY: the uniform is on the stack, and each column is pinned and has the cursor's rows.
+            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref Unsafe.Add(ref cursor.Values<C0>(0), row)))
+            fixed (byte* c1 = &Unsafe.As<C1, byte>(ref Unsafe.Add(ref cursor.Values<C1>(1), row)))
+            fixed (byte* c2 = &Unsafe.As<C2, byte>(ref Unsafe.Add(ref cursor.Values<C2>(2), row)))
+            fixed (byte* c3 = &Unsafe.As<C3, byte>(ref Unsafe.Add(ref cursor.Values<C3>(3), row)))
+            fixed (byte* c4 = &Unsafe.As<C4, byte>(ref Unsafe.Add(ref cursor.Values<C4>(4), row)))
+            fixed (byte* c5 = &Unsafe.As<C5, byte>(ref Unsafe.Add(ref cursor.Values<C5>(5), row)))
+            {
+                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1, (nuint)c2, (nuint)c3, (nuint)c4, (nuint)c5], cursor.Count - row);
+            }
+        }
+    }
+
+    internal readonly struct Sources<U, C0, C1, C2, C3, C4, C5, C6> : ISources<U>
+    {
+        public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>(), new SourceLayout<C1>(), new SourceLayout<C2>(), new SourceLayout<C3>(), new SourceLayout<C4>(), new SourceLayout<C5>(), new SourceLayout<C6>()];
+
+        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor, int row)
+        {
+            // SAFETY: the uniform is on the stack, and each column is pinned and has the cursor's rows.
+            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref Unsafe.Add(ref cursor.Values<C0>(0), row)))
+            fixed (byte* c1 = &Unsafe.As<C1, byte>(ref Unsafe.Add(ref cursor.Values<C1>(1), row)))
+            fixed (byte* c2 = &Unsafe.As<C2, byte>(ref Unsafe.Add(ref cursor.Values<C2>(2), row)))
+            fixed (byte* c3 = &Unsafe.As<C3, byte>(ref Unsafe.Add(ref cursor.Values<C3>(3), row)))
+            fixed (byte* c4 = &Unsafe.As<C4, byte>(ref Unsafe.Add(ref cursor.Values<C4>(4), row)))
+            fixed (byte* c5 = &Unsafe.As<C5, byte>(ref Unsafe.Add(ref cursor.Values<C5>(5), row)))
+            fixed (byte* c6 = &Unsafe.As<C6, byte>(ref Unsafe.Add(ref cursor.Values<C6>(6), row)))
+            {
+                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1, (nuint)c2, (nuint)c3, (nuint)c4, (nuint)c5, (nuint)c6], cursor.Count - row);
+            }
+        }
+    }
+
+    internal readonly struct Sources<U, C0, C1, C2, C3, C4, C5, C6, C7> : ISources<U>
+    {
+        public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>(), new SourceLayout<C1>(), new SourceLayout<C2>(), new SourceLayout<C3>(), new SourceLayout<C4>(), new SourceLayout<C5>(), new SourceLayout<C6>(), new SourceLayout<C7>()];
+
+        public static unsafe int Run(VectorProgram program, U uniform, in Cursor cursor, int row)
+        {
+            // SAFETY: the uniform is on the stack, and each column is pinned and has the cursor's rows.
+            fixed (byte* c0 = &Unsafe.As<C0, byte>(ref Unsafe.Add(ref cursor.Values<C0>(0), row)))
+            fixed (byte* c1 = &Unsafe.As<C1, byte>(ref Unsafe.Add(ref cursor.Values<C1>(1), row)))
+            fixed (byte* c2 = &Unsafe.As<C2, byte>(ref Unsafe.Add(ref cursor.Values<C2>(2), row)))
+            fixed (byte* c3 = &Unsafe.As<C3, byte>(ref Unsafe.Add(ref cursor.Values<C3>(3), row)))
+            fixed (byte* c4 = &Unsafe.As<C4, byte>(ref Unsafe.Add(ref cursor.Values<C4>(4), row)))
+            fixed (byte* c5 = &Unsafe.As<C5, byte>(ref Unsafe.Add(ref cursor.Values<C5>(5), row)))
+            fixed (byte* c6 = &Unsafe.As<C6, byte>(ref Unsafe.Add(ref cursor.Values<C6>(6), row)))
+            fixed (byte* c7 = &Unsafe.As<C7, byte>(ref Unsafe.Add(ref cursor.Values<C7>(7), row)))
+            {
+                return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1, (nuint)c2, (nuint)c3, (nuint)c4, (nuint)c5, (nuint)c6, (nuint)c7], cursor.Count - row);
+            }
+        }
+    }
 }
 
 namespace Ferrecs.Generated
@@ -104,7 +164,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0>(in Stream<C0> stream, ComponentAction<C0> action, int callSite)
             where C0 : notnull =>
-            RunFor<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, null, new(action), 0, callSite);
+            RunFor<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<C0>(in FilteredStream<C0> stream, ComponentAction<C0> action)
@@ -112,7 +173,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, filter, new(action), 0, 0);
+                RunFor<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -124,7 +186,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0>(in Stream<C0> stream, ComponentAction<C0> action, int callSite)
             where C0 : notnull =>
-            RunJob<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, null, new(action), 0, callSite);
+            RunJob<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -133,7 +196,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, filter, new(action), 0, 0);
+                RunJob<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -144,7 +208,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0>(in Stream<C0> stream, EntityComponentAction<C0> action, int callSite)
             where C0 : notnull =>
-            RunFor<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, null, new(action), 0, callSite);
+            RunFor<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<C0>(in FilteredStream<C0> stream, EntityComponentAction<C0> action)
@@ -152,7 +217,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, filter, new(action), 0, 0);
+                RunFor<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -164,7 +230,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0>(in Stream<C0> stream, EntityComponentAction<C0> action, int callSite)
             where C0 : notnull =>
-            RunJob<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, null, new(action), 0, callSite);
+            RunJob<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -173,7 +240,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, filter, new(action), 0, 0);
+                RunJob<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -184,7 +252,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<U, C0>(in Stream<C0> stream, U uniform, UniformComponentAction<U, C0> action, int callSite)
             where C0 : notnull =>
-            RunFor<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunFor<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<U, C0>(in FilteredStream<C0> stream, U uniform, UniformComponentAction<U, C0> action)
@@ -192,7 +261,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunFor<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -204,7 +274,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0>(in Stream<C0> stream, U uniform, UniformComponentAction<U, C0> action, int callSite)
             where C0 : notnull =>
-            RunJob<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -213,7 +284,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunJob<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -224,7 +296,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<U, C0>(in Stream<C0> stream, U uniform, UniformEntityComponentAction<U, C0> action, int callSite)
             where C0 : notnull =>
-            RunFor<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunFor<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<U, C0>(in FilteredStream<C0> stream, U uniform, UniformEntityComponentAction<U, C0> action)
@@ -232,7 +305,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunFor<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -244,7 +318,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0>(in Stream<C0> stream, U uniform, UniformEntityComponentAction<U, C0> action, int callSite)
             where C0 : notnull =>
-            RunJob<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -253,7 +328,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunJob<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -264,7 +340,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1>(in Stream<C0, C1> stream, ComponentAction<C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunFor<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, null, new(action), 0, callSite);
+            RunFor<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<C0, C1>(in FilteredStream<C0, C1> stream, ComponentAction<C0, C1> action)
@@ -272,7 +349,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, filter, new(action), 0, 0);
+                RunFor<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -284,7 +362,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1>(in Stream<C0, C1> stream, ComponentAction<C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunJob<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, null, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -293,7 +372,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, filter, new(action), 0, 0);
+                RunJob<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -304,7 +384,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1>(in Stream<C0, C1> stream, EntityComponentAction<C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunFor<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, null, new(action), 0, callSite);
+            RunFor<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<C0, C1>(in FilteredStream<C0, C1> stream, EntityComponentAction<C0, C1> action)
@@ -312,7 +393,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, filter, new(action), 0, 0);
+                RunFor<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -324,7 +406,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1>(in Stream<C0, C1> stream, EntityComponentAction<C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunJob<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, null, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -333,7 +416,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, filter, new(action), 0, 0);
+                RunJob<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -344,7 +428,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<U, C0, C1>(in Stream<C0, C1> stream, U uniform, UniformComponentAction<U, C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunFor<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunFor<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<U, C0, C1>(in FilteredStream<C0, C1> stream, U uniform, UniformComponentAction<U, C0, C1> action)
@@ -352,7 +437,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunFor<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -364,7 +450,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1>(in Stream<C0, C1> stream, U uniform, UniformComponentAction<U, C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunJob<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -373,7 +460,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunJob<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -384,7 +472,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<U, C0, C1>(in Stream<C0, C1> stream, U uniform, UniformEntityComponentAction<U, C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunFor<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunFor<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<U, C0, C1>(in FilteredStream<C0, C1> stream, U uniform, UniformEntityComponentAction<U, C0, C1> action)
@@ -392,7 +481,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunFor<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -404,7 +494,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1>(in Stream<C0, C1> stream, U uniform, UniformEntityComponentAction<U, C0, C1> action, int callSite)
             where C0 : notnull where C1 : notnull =>
-            RunJob<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -413,7 +504,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunJob<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -424,7 +516,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2>(in Stream<C0, C1, C2> stream, ComponentAction<C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunFor<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite);
+            RunFor<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, ComponentAction<C0, C1, C2> action)
@@ -432,7 +525,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0);
+                RunFor<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -444,7 +538,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2>(in Stream<C0, C1, C2> stream, ComponentAction<C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -453,7 +548,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0);
+                RunJob<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -464,7 +560,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2>(in Stream<C0, C1, C2> stream, EntityComponentAction<C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunFor<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite);
+            RunFor<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, EntityComponentAction<C0, C1, C2> action)
@@ -472,7 +569,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0);
+                RunFor<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -484,7 +582,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2>(in Stream<C0, C1, C2> stream, EntityComponentAction<C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -493,7 +592,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0);
+                RunJob<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -504,7 +604,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2>(in Stream<C0, C1, C2> stream, U uniform, UniformComponentAction<U, C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunFor<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunFor<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, U uniform, UniformComponentAction<U, C0, C1, C2> action)
@@ -512,7 +613,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunFor<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -524,7 +626,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2>(in Stream<C0, C1, C2> stream, U uniform, UniformComponentAction<U, C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunJob<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -533,7 +636,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunJob<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -544,7 +648,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2>(in Stream<C0, C1, C2> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunFor<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunFor<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2> action)
@@ -552,7 +657,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunFor<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -564,7 +670,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2>(in Stream<C0, C1, C2> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
-            RunJob<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -573,7 +680,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunJob<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -584,7 +692,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, ComponentAction<C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunFor<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite);
+            RunFor<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, ComponentAction<C0, C1, C2, C3> action)
@@ -592,7 +701,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0);
+                RunFor<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -604,7 +714,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, ComponentAction<C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -613,7 +724,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0);
+                RunJob<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -624,7 +736,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, EntityComponentAction<C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunFor<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite);
+            RunFor<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, EntityComponentAction<C0, C1, C2, C3> action)
@@ -632,7 +745,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0);
+                RunFor<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -644,7 +758,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, EntityComponentAction<C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -653,7 +768,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0);
+                RunJob<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -664,7 +780,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunFor<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunFor<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3> action)
@@ -672,7 +789,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunFor<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -684,7 +802,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunJob<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -693,7 +812,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunJob<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -704,7 +824,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunFor<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunFor<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action)
@@ -712,7 +833,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunFor<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -724,7 +846,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
-            RunJob<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -733,7 +856,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunJob<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -744,7 +868,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, ComponentAction<C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite);
+            RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, ComponentAction<C0, C1, C2, C3, C4> action)
@@ -752,7 +877,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0);
+                RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -764,7 +890,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, ComponentAction<C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -773,7 +900,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0);
+                RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -784,7 +912,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, EntityComponentAction<C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite);
+            RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, EntityComponentAction<C0, C1, C2, C3, C4> action)
@@ -792,7 +921,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0);
+                RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -804,7 +934,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, EntityComponentAction<C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite);
+            RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -813,7 +944,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0);
+                RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -824,7 +956,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action)
@@ -832,7 +965,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -844,7 +978,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -853,7 +988,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -864,7 +1000,8 @@ namespace Ferrecs.Generated
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
         public void For<U, C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action)
@@ -872,7 +1009,8 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {
@@ -884,7 +1022,8 @@ namespace Ferrecs.Generated
         [UnsupportedOSPlatform("browser")]
         public void Job<U, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
-            RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite);
+            RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
 
         /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
         [UnsupportedOSPlatform("browser")]
@@ -893,7 +1032,536 @@ namespace Ferrecs.Generated
         {
             if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
             {
-                RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0);
+                RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5>(in Stream<C0, C1, C2, C3, C4, C5> stream, ComponentAction<C0, C1, C2, C3, C4, C5> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, ComponentRows<C0, C1, C2, C3, C4, C5>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, ComponentAction<C0, C1, C2, C3, C4, C5> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, ComponentRows<C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5>(in Stream<C0, C1, C2, C3, C4, C5> stream, ComponentAction<C0, C1, C2, C3, C4, C5> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            RunJob<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, ComponentRows<C0, C1, C2, C3, C4, C5>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, ComponentAction<C0, C1, C2, C3, C4, C5> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, ComponentRows<C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5>(in Stream<C0, C1, C2, C3, C4, C5> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, EntityRows<C0, C1, C2, C3, C4, C5>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, EntityRows<C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5>(in Stream<C0, C1, C2, C3, C4, C5> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            RunJob<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, EntityRows<C0, C1, C2, C3, C4, C5>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, EntityRows<C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5>(in Stream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            RunFor<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5>(in Stream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            RunJob<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5>(in Stream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            RunFor<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5>(in Stream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            RunJob<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5, C6>(in Stream<C0, C1, C2, C3, C4, C5, C6> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5, C6>(in Stream<C0, C1, C2, C3, C4, C5, C6> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5, C6>(in Stream<C0, C1, C2, C3, C4, C5, C6> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5, C6>(in Stream<C0, C1, C2, C3, C4, C5, C6> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5, C6>(in Stream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5, C6>(in Stream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5, C6>(in Stream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5, C6>(in Stream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5, C6, C7>(in Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5, C6, C7>(in Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5, C6, C7>(in Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5, C6, C7>(in Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, null, new(action), 0, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(action), 0, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5, C6, C7>(in Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5, C6, C7>(in Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.Job(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5, C6, C7>(in Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>For</c> does.</summary>
+        public void For<U, C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
+            }
+            else
+            {
+                stream.For(uniform, action);
+            }
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5, C6, C7>(in Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action, int callSite)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, null, new(uniform, action), uniform, callSite,
+                stream.View.WritesOf(action));
+
+        /// <summary>Does what the filtered stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<U, C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+        {
+            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            {
+                RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(uniform, action), uniform, 0,
+                stream.View.WritesOf(action));
             }
             else
             {

@@ -32,11 +32,11 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
         }
 
         int writes = Result == null ? 1 : 0;
-        Pass pass = filter is null ? view.Begin(writes) : view.BeginFixed(writes, filter.Archetypes);
+        Pass pass = filter is null ? view.Begin(writes) : view.BeginFixed(filter.WritesOf(writes), filter.Archetypes);
         long rows = -1;
         try
         {
-            rows = filter is not null ? RunFiltered(pass, view, filter)
+            rows = filter is not null || pass.Picked is not null ? RunFiltered(pass, view, filter, writes)
                 : pass.Blocks.Length <= SegmentsOnStack ? RunFew(pass, view)
                 : RunMany(pass, view);
         }
@@ -102,13 +102,15 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
 
     /// <summary>Each run of rows that pass is a segment, so all are tested before the first is written.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private long RunFiltered(in Pass pass, StreamView view, StreamFilter filter)
+    private long RunFiltered(in Pass pass, StreamView view, StreamFilter? filter, int writes)
     {
         List<Segment> segments = Spare<List<Segment>>.Rent();
         try
         {
             int size = lanes * (type == LaneType.F64 ? sizeof(double) : sizeof(float));
-            var runs = new FilteredRuns<SegmentLister>(filter, new(segments, view.Fields.Length - 1, size), []);
+            filter ??= StreamFilter<byte>.None;
+            var runs = new FilteredRuns<SegmentLister>(
+                filter, new(segments, view.Fields.Length - 1, size), [], view, filter.WritesOf(writes));
             Cursor cursor = pass.All();
             if (cursor.MoveNext())
             {
@@ -169,11 +171,10 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
         {
             do
             {
-                nint offset = (nint)cursor.Start * size;
                 segments.Add(new Segment
                 {
-                    Values = AddressOf(cursor.Block.Columns[0]) + offset,
-                    Source = AddressOf(cursor.Block.Columns[sourceSlot]) + offset,
+                    Values = AddressOf(cursor.Block.Columns[0]) + (nint)cursor.StartOf(0) * size,
+                    Source = AddressOf(cursor.Block.Columns[sourceSlot]) + (nint)cursor.StartOf(sourceSlot) * size,
                     Rows = (nuint)cursor.Count,
                 });
                 Rows += cursor.Count;

@@ -6,13 +6,17 @@ internal sealed class NativeQuery
     private StreamView? _rows;
     private StreamView? _rowsByAge;
 
-    private NativeQuery(WorldCore world, Aspect aspect, uint id) => (World, Aspect, Id) = (world, aspect, id);
+    private NativeQuery(WorldAccess access, Aspect aspect, uint id) =>
+        (World, Aspect, Id, Picks) = (access.World, aspect, id, access.QueryPicks(id));
 
     public WorldCore World { get; }
 
     public Aspect Aspect { get; }
 
     public uint Id { get; }
+
+    /// <summary>Whether it may match only some rows of an archetype, as one with a sparse term does.</summary>
+    public bool Picks { get; }
 
     /// <summary>The keys of the relations and links that the terms name.</summary>
     public ulong[] NamedKeys { get; private init; } = [];
@@ -55,7 +59,7 @@ internal sealed class NativeQuery
                 world.Queries().ReleaseDropped(access);
                 if (access.QueryAcquire(encoded, (uint)include, aspect?.Id ?? -1, out int home, out uint id))
                 {
-                    return new NativeQuery(world, world.Aspects().All[home], id) { NamedKeys = KeysIn(encoded) };
+                    return new NativeQuery(access, world.Aspects().All[home], id) { NamedKeys = KeysIn(encoded) };
                 }
 
                 failure = access.PostponeFlush()!;
@@ -77,12 +81,14 @@ internal sealed class NativeQuery
         }
     }
 
-    /// <summary>A query like this one, in which the fields that only read may be inherited.</summary>
-    public NativeQuery Reading(Term[] fields)
+    /// <summary>
+    /// A query like this one, in which the fields that only read may be inherited, and others absent.
+    /// </summary>
+    public NativeQuery Relaxed(Term[] fields, int optional)
     {
         NativeTerm[] encoded = Array.ConvertAll(fields, field => field.ToNative(World.KeyOf(field.Match)));
         using WorldAccess access = World.Enter();
-        return new NativeQuery(World, Aspect, access.QueryAcquireReading(Id, encoded));
+        return new NativeQuery(access, Aspect, access.QueryAcquireRelaxed(Id, encoded, (uint)optional));
     }
 
     /// <summary>Lets the core free the query once nothing managed can use this hold.</summary>

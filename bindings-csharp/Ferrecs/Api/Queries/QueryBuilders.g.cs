@@ -98,6 +98,63 @@ public partial class QueryBuilder<C1, C2, C3, C4, C5> : QueryBuilderBase<QueryBu
     public Query.Enumerator GetEnumerator() => Compile().GetEnumerator();
 }
 
+/// <summary>Builds a query that requires the types of its stream.</summary>
+public partial class QueryBuilder<C1, C2, C3, C4, C5, C6> : QueryBuilderBase<QueryBuilder<C1, C2, C3, C4, C5, C6>> where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+{
+    /// <summary>Starts a query on a world, with a match for each type.</summary>
+    public QueryBuilder(World world, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6) : this(CoreOf(world), null, match1, match2, match3, match4, match5, match6) { }
+
+    /// <summary>Starts a query on a world, with one match for all types.</summary>
+    public QueryBuilder(World world, Match matchAll = default) : this(CoreOf(world), null, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll) { }
+
+    internal QueryBuilder(WorldCore world, Aspect? aspect, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6)
+        : base(world, aspect, [Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5), Term.Of<C6>(match6)]) { }
+
+    /// <summary>Compiles the query, and gives the stream of the builder's types.</summary>
+    public Stream<C1, C2, C3, C4, C5, C6> Stream() => new(CompileView());
+
+    /// <summary>Compiles the query, and enumerates its entities.</summary>
+    public Query.Enumerator GetEnumerator() => Compile().GetEnumerator();
+}
+
+/// <summary>Builds a query that requires the types of its stream.</summary>
+public partial class QueryBuilder<C1, C2, C3, C4, C5, C6, C7> : QueryBuilderBase<QueryBuilder<C1, C2, C3, C4, C5, C6, C7>> where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+{
+    /// <summary>Starts a query on a world, with a match for each type.</summary>
+    public QueryBuilder(World world, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7) : this(CoreOf(world), null, match1, match2, match3, match4, match5, match6, match7) { }
+
+    /// <summary>Starts a query on a world, with one match for all types.</summary>
+    public QueryBuilder(World world, Match matchAll = default) : this(CoreOf(world), null, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll) { }
+
+    internal QueryBuilder(WorldCore world, Aspect? aspect, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7)
+        : base(world, aspect, [Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5), Term.Of<C6>(match6), Term.Of<C7>(match7)]) { }
+
+    /// <summary>Compiles the query, and gives the stream of the builder's types.</summary>
+    public Stream<C1, C2, C3, C4, C5, C6, C7> Stream() => new(CompileView());
+
+    /// <summary>Compiles the query, and enumerates its entities.</summary>
+    public Query.Enumerator GetEnumerator() => Compile().GetEnumerator();
+}
+
+/// <summary>Builds a query that requires the types of its stream.</summary>
+public partial class QueryBuilder<C1, C2, C3, C4, C5, C6, C7, C8> : QueryBuilderBase<QueryBuilder<C1, C2, C3, C4, C5, C6, C7, C8>> where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull where C8 : notnull
+{
+    /// <summary>Starts a query on a world, with a match for each type.</summary>
+    public QueryBuilder(World world, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7, Match match8) : this(CoreOf(world), null, match1, match2, match3, match4, match5, match6, match7, match8) { }
+
+    /// <summary>Starts a query on a world, with one match for all types.</summary>
+    public QueryBuilder(World world, Match matchAll = default) : this(CoreOf(world), null, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll) { }
+
+    internal QueryBuilder(WorldCore world, Aspect? aspect, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7, Match match8)
+        : base(world, aspect, [Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5), Term.Of<C6>(match6), Term.Of<C7>(match7), Term.Of<C8>(match8)]) { }
+
+    /// <summary>Compiles the query, and gives the stream of the builder's types.</summary>
+    public Stream<C1, C2, C3, C4, C5, C6, C7, C8> Stream() => new(CompileView());
+
+    /// <summary>Compiles the query, and enumerates its entities.</summary>
+    public Query.Enumerator GetEnumerator() => Compile().GetEnumerator();
+}
+
 public partial interface IAspect
 {
     /// <summary>Starts a query that requires plain components.</summary>
@@ -129,6 +186,24 @@ public partial interface IAspect
 
     /// <summary>Starts a query that requires components, with a match for each type.</summary>
     QueryBuilder<C1, C2, C3, C4, C5> Query<C1, C2, C3, C4, C5>(Match match1, Match match2, Match match3, Match match4, Match match5) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull;
+
+    /// <summary>Starts a query that requires plain components.</summary>
+    QueryBuilder<C1, C2, C3, C4, C5, C6> Query<C1, C2, C3, C4, C5, C6>() where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull;
+
+    /// <summary>Starts a query that requires components, with a match for each type.</summary>
+    QueryBuilder<C1, C2, C3, C4, C5, C6> Query<C1, C2, C3, C4, C5, C6>(Match match1, Match match2, Match match3, Match match4, Match match5, Match match6) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull;
+
+    /// <summary>Starts a query that requires plain components.</summary>
+    QueryBuilder<C1, C2, C3, C4, C5, C6, C7> Query<C1, C2, C3, C4, C5, C6, C7>() where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull;
+
+    /// <summary>Starts a query that requires components, with a match for each type.</summary>
+    QueryBuilder<C1, C2, C3, C4, C5, C6, C7> Query<C1, C2, C3, C4, C5, C6, C7>(Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull;
+
+    /// <summary>Starts a query that requires plain components.</summary>
+    QueryBuilder<C1, C2, C3, C4, C5, C6, C7, C8> Query<C1, C2, C3, C4, C5, C6, C7, C8>() where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull where C8 : notnull;
+
+    /// <summary>Starts a query that requires components, with a match for each type.</summary>
+    QueryBuilder<C1, C2, C3, C4, C5, C6, C7, C8> Query<C1, C2, C3, C4, C5, C6, C7, C8>(Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7, Match match8) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull where C8 : notnull;
 
 }
 
@@ -164,6 +239,24 @@ public partial class World
     /// <inheritdoc/>
     public QueryBuilder<C1, C2, C3, C4, C5> Query<C1, C2, C3, C4, C5>(Match match1, Match match2, Match match3, Match match4, Match match5) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => new(Core, null, match1, match2, match3, match4, match5);
 
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6> Query<C1, C2, C3, C4, C5, C6>() where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => new(Core, null, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain);
+
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6> Query<C1, C2, C3, C4, C5, C6>(Match match1, Match match2, Match match3, Match match4, Match match5, Match match6) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => new(Core, null, match1, match2, match3, match4, match5, match6);
+
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6, C7> Query<C1, C2, C3, C4, C5, C6, C7>() where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => new(Core, null, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain);
+
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6, C7> Query<C1, C2, C3, C4, C5, C6, C7>(Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => new(Core, null, match1, match2, match3, match4, match5, match6, match7);
+
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6, C7, C8> Query<C1, C2, C3, C4, C5, C6, C7, C8>() where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull where C8 : notnull => new(Core, null, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain);
+
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6, C7, C8> Query<C1, C2, C3, C4, C5, C6, C7, C8>(Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7, Match match8) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull where C8 : notnull => new(Core, null, match1, match2, match3, match4, match5, match6, match7, match8);
+
 }
 
 public sealed partial class Aspect
@@ -198,6 +291,24 @@ public sealed partial class Aspect
     /// <inheritdoc/>
     public QueryBuilder<C1, C2, C3, C4, C5> Query<C1, C2, C3, C4, C5>(Match match1, Match match2, Match match3, Match match4, Match match5) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => new(Core, this, match1, match2, match3, match4, match5);
 
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6> Query<C1, C2, C3, C4, C5, C6>() where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => new(Core, this, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain);
+
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6> Query<C1, C2, C3, C4, C5, C6>(Match match1, Match match2, Match match3, Match match4, Match match5, Match match6) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => new(Core, this, match1, match2, match3, match4, match5, match6);
+
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6, C7> Query<C1, C2, C3, C4, C5, C6, C7>() where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => new(Core, this, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain);
+
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6, C7> Query<C1, C2, C3, C4, C5, C6, C7>(Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => new(Core, this, match1, match2, match3, match4, match5, match6, match7);
+
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6, C7, C8> Query<C1, C2, C3, C4, C5, C6, C7, C8>() where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull where C8 : notnull => new(Core, this, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain, Match.Plain);
+
+    /// <inheritdoc/>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6, C7, C8> Query<C1, C2, C3, C4, C5, C6, C7, C8>(Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7, Match match8) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull where C8 : notnull => new(Core, this, match1, match2, match3, match4, match5, match6, match7, match8);
+
 }
 
 public partial class World
@@ -213,5 +324,14 @@ public partial class World
 
     /// <summary>Starts a query that requires components, with one match for all types.</summary>
     public QueryBuilder<C1, C2, C3, C4, C5> Query<C1, C2, C3, C4, C5>(Match matchAll) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => new(Core, null, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <summary>Starts a query that requires components, with one match for all types.</summary>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6> Query<C1, C2, C3, C4, C5, C6>(Match matchAll) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => new(Core, null, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <summary>Starts a query that requires components, with one match for all types.</summary>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6, C7> Query<C1, C2, C3, C4, C5, C6, C7>(Match matchAll) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => new(Core, null, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <summary>Starts a query that requires components, with one match for all types.</summary>
+    public QueryBuilder<C1, C2, C3, C4, C5, C6, C7, C8> Query<C1, C2, C3, C4, C5, C6, C7, C8>(Match matchAll) where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull where C8 : notnull => new(Core, null, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
 
 }

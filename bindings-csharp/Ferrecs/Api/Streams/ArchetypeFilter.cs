@@ -1,18 +1,83 @@
 namespace Ferrecs.Api;
 
-/// <summary>Narrows a stream to some of its archetypes, without compiling a query.</summary>
-/// <param name="required">An archetype must have one component of each group.</param>
+/// <summary>Narrows a stream by components, without compiling a query.</summary>
+/// <param name="required">An entity must have one component of each group.</param>
 /// <param name="rejected">It must have none of these.</param>
-internal sealed class ArchetypeFilter(Comp[][] required, Comp[] rejected)
+/// <param name="conditions">What only the core can test: enabled bits and changes.</param>
+internal sealed class ArchetypeFilter(Comp[][] required, Comp[] rejected, Term[] conditions)
 {
-    public static readonly ArchetypeFilter None = new([], []);
+    public static readonly ArchetypeFilter None = new([], [], []);
 
-    public ArchetypeFilter Has(Comp[] components) => new([.. required, .. NotNull(components).Chunk(1)], rejected);
+    public ArchetypeFilter Has(Comp[] components) =>
+        new([.. required, .. NotNull(components).Chunk(1)], rejected, conditions);
 
-    public ArchetypeFilter HasAny(Comp[] components) => new([.. required, [.. NotNull(components)]], rejected);
+    public ArchetypeFilter HasAny(Comp[] components) =>
+        new([.. required, [.. NotNull(components)]], rejected, conditions);
 
-    public ArchetypeFilter Not(Comp[] components) => new(required, [.. rejected, .. NotNull(components)]);
+    public ArchetypeFilter Not(Comp[] components) => new(required, [.. rejected, .. NotNull(components)], conditions);
 
+    /// <summary>Changes are alternatives to each other, so they go last, side by side.</summary>
+    public ArchetypeFilter With(Term[] terms) =>
+        new(required, rejected, [.. conditions.Concat(terms).OrderBy(term => term.Clause >= Clause.Changed)]);
+
+    /// <summary>
+    /// The terms for the core, in <paramref name="room"/> if they fit. See <see cref="AddTerms(List{Term})"/>.
+    /// </summary>
+    public static Span<NativeTerm> Encode(
+        ArchetypeFilter? filter, WorldCore world, Span<NativeTerm> room, out bool mayPass)
+    {
+        mayPass = true;
+        if (filter is null)
+        {
+            return [];
+        }
+
+        List<Term> terms = Spare<List<Term>>.Rent();
+        try
+        {
+            mayPass = filter.AddTerms(terms);
+            room = terms.Count <= room.Length ? room[..terms.Count] : new NativeTerm[terms.Count];
+            for (int n = 0; n < room.Length; n++)
+            {
+                room[n] = terms[n].ToNative(world.KeyOf(terms[n].Match));
+            }
+
+            return room;
+        }
+        finally
+        {
+            terms.Clear();
+            Spare<List<Term>>.Return(terms);
+        }
+    }
+
+    /// <summary>Whether it may accept only some rows of an archetype.</summary>
+    public bool Picks(WorldCore world)
+    {
+        bool picks = conditions.Length > 0 || HasSparse(world, rejected);
+        foreach (Comp[] group in required)
+        {
+            picks = picks || HasSparse(world, group);
+        }
+
+        return picks;
+    }
+
+    /// <summary>Whether an entity has and lacks what it must.</summary>
+    public bool Accepts(WorldCore world, Entity entity)
+    {
+        foreach (Comp[] group in required)
+        {
+            if (!HasOne(world, entity, group))
+            {
+                return false;
+            }
+        }
+
+        return !HasOne(world, entity, rejected);
+    }
+
+    /// <summary>The same for all entities of an archetype, unless it <see cref="Picks"/>.</summary>
     public bool Accepts(WorldCore world, int id)
     {
         Archetype archetype = world.Archetypes[id];
@@ -30,7 +95,7 @@ internal sealed class ArchetypeFilter(Comp[][] required, Comp[] rejected)
     /// <summary>Refuses a type of another aspect, which the query's archetypes know nothing of.</summary>
     public void CheckAspect(NativeQuery query)
     {
-        if (query.World.Types.AspectCount > 1)
+        if (query.World.Types.AspectCount > 1 && !query.Picks)
         {
             CheckAspect(query, rejected);
             foreach (Comp[] group in required)
@@ -51,6 +116,7 @@ internal sealed class ArchetypeFilter(Comp[][] required, Comp[] rejected)
         }
 
         AddTerms(terms, rejected, Clause.Not, Clause.Not);
+        terms.AddRange(conditions);
         return mayPass;
     }
 
@@ -73,11 +139,38 @@ internal sealed class ArchetypeFilter(Comp[][] required, Comp[] rejected)
         return false;
     }
 
+    private static bool HasOne(WorldCore world, Entity entity, Comp[] components)
+    {
+        foreach (Comp component in components)
+        {
+            if (TypeOf(component) is { } type &&
+                Reading.Find(world, entity, type, world.KeyOf(component.Match), out _) is not null)
+            {
+                return true;
+            }
+        }
+
+        return false;
+    }
+
+    private static bool HasSparse(WorldCore world, Comp[] components)
+    {
+        foreach (Comp component in components)
+        {
+            if (TypeOf(component) is { } type && world.Types.IsSparse(type, component.Match))
+            {
+                return true;
+            }
+        }
+
+        return false;
+    }
+
     private static void CheckAspect(NativeQuery query, Comp[] components)
     {
         foreach (Comp component in components)
         {
-            if (TypeOf(component) is { IsUniversal: false } type &&
+            if (TypeOf(component) is { IsUniversal: false } type && !query.World.Types.IsSparse(type) &&
                 query.World.Types.AspectOf(type) is var home && home != query.Aspect.Id)
             {
                 throw new InvalidOperationException(

@@ -77,6 +77,9 @@ internal sealed class LoopBuffers(WorldCore world) : IFeature<LoopBuffers>
     /// <summary>The lengths at the start of a <see cref="RowWalk"/>, by block.</summary>
     public BufferPool<int> WalkLengths { get; } = new(world);
 
+    /// <summary>The entities and keys of a <see cref="PickedWalk"/>.</summary>
+    public BufferPool<ulong> PickedKeys { get; } = new(world);
+
     /// <summary>The entities of an <see cref="EntityWalk"/>.</summary>
     public BufferPool<Entity> Relatives { get; } = new(world);
 

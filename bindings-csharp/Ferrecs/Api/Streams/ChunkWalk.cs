@@ -46,6 +46,7 @@ public readonly struct ChunkWalk
         private readonly ArchetypeFilter? _filter;
         private readonly long _ticket;
         private readonly BufferPool<ArchetypeState>.Rented _lengths;
+        private readonly (PickedRows? Rows, long Ticket) _picked;
         private Cursor _cursor;
         private bool _isOnFirst;
         private int _rows;
@@ -53,7 +54,8 @@ public readonly struct ChunkWalk
         internal Enumerator(StreamView view, ArchetypeFilter? filter)
         {
             // A copy of this struct can be disposed too, so the pass's lock is swapped for one with a ticket.
-            Pass pass = view.BeginFixed(writes: 0);
+            Pass pass = view.BeginFixed(writes: 0, filter);
+            _picked = (pass.Picked, pass.Picked?.Ticket ?? 0);
             (_view, _filter, _lengths, _ticket) = (view, filter, pass.FixedLengths, view.World.Locks.Adopt());
             _cursor = pass.All();
             _isOnFirst = _cursor.MoveNext();
@@ -85,6 +87,8 @@ public readonly struct ChunkWalk
                 (BufferPool<ArchetypeState>.Rented lengths, long ticket) = (_lengths, _ticket);
                 view.NoteEmpties(_cursor.Empties);
                 RunningSystem.In(view.World)?.CountLoopRows(_rows);
+                _picked.Rows?.Return(_picked.Ticket);
+                view.World.Stamps?.EndSpans();
                 this = default;
                 lengths.Return();
                 view.EndPass(ticket);

@@ -146,3 +146,87 @@ public interface IAction<C0, C1, C2, C3, C4>
     /// <summary>Visits one row's components in place.</summary>
     void Run(ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4);
 }
+
+/// <summary>Says whether a row with these values is visited.</summary>
+public delegate bool FilterDelegate<C0, C1, C2, C3, C4, C5>(in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5);
+
+/// <summary>Visits one row's components in place.</summary>
+public delegate void ComponentAction<C0, C1, C2, C3, C4, C5>(ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5);
+
+/// <summary>Visits one entity and its components in place.</summary>
+public delegate void EntityComponentAction<C0, C1, C2, C3, C4, C5>(in EntityRef entity, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5);
+
+/// <summary>Visits one row's components in place, with a value that is the same for all rows.</summary>
+public delegate void UniformComponentAction<in U, C0, C1, C2, C3, C4, C5>(U uniform, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5);
+
+/// <summary>Visits one entity and its components in place, with a value that is the same for all rows.</summary>
+public delegate void UniformEntityComponentAction<in U, C0, C1, C2, C3, C4, C5>(U uniform, in EntityRef entity, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5);
+
+/// <summary>Visits one archetype's whole columns.</summary>
+public delegate void MemoryAction<C0, C1, C2, C3, C4, C5>(Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2, Memory<C3> comp3, Memory<C4> comp4, Memory<C5> comp5);
+
+/// <summary>Visits one archetype's whole columns, with a value that is the same for all archetypes.</summary>
+public delegate void MemoryUniformAction<in U, C0, C1, C2, C3, C4, C5>(U uniform, Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2, Memory<C3> comp3, Memory<C4> comp4, Memory<C5> comp5);
+
+/// <summary>A loop body as a struct. It is inlined with any compiler, whereas a lambda needs the tiered JIT.</summary>
+public interface IAction<C0, C1, C2, C3, C4, C5>
+{
+    /// <summary>Visits one row's components in place.</summary>
+    void Run(ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5);
+}
+
+/// <summary>Says whether a row with these values is visited.</summary>
+public delegate bool FilterDelegate<C0, C1, C2, C3, C4, C5, C6>(in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6);
+
+/// <summary>Visits one row's components in place.</summary>
+public delegate void ComponentAction<C0, C1, C2, C3, C4, C5, C6>(ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6);
+
+/// <summary>Visits one entity and its components in place.</summary>
+public delegate void EntityComponentAction<C0, C1, C2, C3, C4, C5, C6>(in EntityRef entity, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6);
+
+/// <summary>Visits one row's components in place, with a value that is the same for all rows.</summary>
+public delegate void UniformComponentAction<in U, C0, C1, C2, C3, C4, C5, C6>(U uniform, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6);
+
+/// <summary>Visits one entity and its components in place, with a value that is the same for all rows.</summary>
+public delegate void UniformEntityComponentAction<in U, C0, C1, C2, C3, C4, C5, C6>(U uniform, in EntityRef entity, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6);
+
+/// <summary>Visits one archetype's whole columns.</summary>
+public delegate void MemoryAction<C0, C1, C2, C3, C4, C5, C6>(Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2, Memory<C3> comp3, Memory<C4> comp4, Memory<C5> comp5, Memory<C6> comp6);
+
+/// <summary>Visits one archetype's whole columns, with a value that is the same for all archetypes.</summary>
+public delegate void MemoryUniformAction<in U, C0, C1, C2, C3, C4, C5, C6>(U uniform, Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2, Memory<C3> comp3, Memory<C4> comp4, Memory<C5> comp5, Memory<C6> comp6);
+
+/// <summary>A loop body as a struct. It is inlined with any compiler, whereas a lambda needs the tiered JIT.</summary>
+public interface IAction<C0, C1, C2, C3, C4, C5, C6>
+{
+    /// <summary>Visits one row's components in place.</summary>
+    void Run(ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6);
+}
+
+/// <summary>Says whether a row with these values is visited.</summary>
+public delegate bool FilterDelegate<C0, C1, C2, C3, C4, C5, C6, C7>(in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6, in C7 c7);
+
+/// <summary>Visits one row's components in place.</summary>
+public delegate void ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7>(ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6, ref C7 comp7);
+
+/// <summary>Visits one entity and its components in place.</summary>
+public delegate void EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7>(in EntityRef entity, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6, ref C7 comp7);
+
+/// <summary>Visits one row's components in place, with a value that is the same for all rows.</summary>
+public delegate void UniformComponentAction<in U, C0, C1, C2, C3, C4, C5, C6, C7>(U uniform, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6, ref C7 comp7);
+
+/// <summary>Visits one entity and its components in place, with a value that is the same for all rows.</summary>
+public delegate void UniformEntityComponentAction<in U, C0, C1, C2, C3, C4, C5, C6, C7>(U uniform, in EntityRef entity, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6, ref C7 comp7);
+
+/// <summary>Visits one archetype's whole columns.</summary>
+public delegate void MemoryAction<C0, C1, C2, C3, C4, C5, C6, C7>(Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2, Memory<C3> comp3, Memory<C4> comp4, Memory<C5> comp5, Memory<C6> comp6, Memory<C7> comp7);
+
+/// <summary>Visits one archetype's whole columns, with a value that is the same for all archetypes.</summary>
+public delegate void MemoryUniformAction<in U, C0, C1, C2, C3, C4, C5, C6, C7>(U uniform, Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2, Memory<C3> comp3, Memory<C4> comp4, Memory<C5> comp5, Memory<C6> comp6, Memory<C7> comp7);
+
+/// <summary>A loop body as a struct. It is inlined with any compiler, whereas a lambda needs the tiered JIT.</summary>
+public interface IAction<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    /// <summary>Visits one row's components in place.</summary>
+    void Run(ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6, ref C7 comp7);
+}

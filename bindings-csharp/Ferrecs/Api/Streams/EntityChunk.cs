@@ -9,7 +9,8 @@ namespace Ferrecs;
 /// </summary>
 /// <remarks>
 /// A component that the rows have in another aspect has no column here, and gives
-/// <see cref="InvalidOperationException"/>.
+/// <see cref="InvalidOperationException"/>. So does a sparse one whose values do not lie in order, which those of the
+/// stream's own types always do.
 /// </remarks>
 public readonly ref struct EntityChunk
 {
@@ -30,7 +31,7 @@ public readonly ref struct EntityChunk
     private WorldCore World => _world ?? throw Errors.Default(nameof(EntityChunk), "Chunks()");
 
     /// <summary>Whether the rows have a component of their own that the match selects.</summary>
-    public bool Has<T>(Match match = default) where T : notnull => Find<T>(World.KeyOf(match)) is not null;
+    public bool Has<T>(Match match = default) where T : notnull => Holds<T>(match);
 
     /// <summary>
     /// A column for reading, which does not count as a change. It is empty if the rows have no such component.
@@ -48,13 +49,13 @@ public readonly ref struct EntityChunk
     public bool TryReadShared<T>([MaybeNullWhen(false)] out T value)
     {
         value = default;
-        return World.Types.IsShared(ComponentType<T>.Instance) && Find<T>(KeyBits.Plain) is null &&
+        return World.Types.IsShared(ComponentType<T>.Instance) && !Holds<T>(default) &&
             Entities[0].TryRead(out value);
     }
 
     /// <summary>
-    /// Whether write access to a column was handed out, or rows arrived, after a stamp. The first such question for a
-    /// type gives true.
+    /// Whether write access was handed out for any row of the archetype, or rows arrived, after a stamp. The first such
+    /// question for a type gives true.
     /// </summary>
     /// <param name="since">A system's <c>LastRun</c>, or an earlier <see cref="Ferrecs.World.NextStamp"/>.</param>
     /// <param name="match">The key, which may be a wildcard.</param>
@@ -62,6 +63,45 @@ public readonly ref struct EntityChunk
     {
         World.CheckAccess(ComponentType<T>.Instance, writes: false);
         return ChangeStamps.Changed(World, _archetype.Id, ComponentType<T>.Instance, match, since);
+    }
+
+    private static InvalidOperationException Scattered<T>() => new(
+        $"{typeof(T).Name} is sparse, and these rows have no column of it. " +
+        "Make it one of the stream's types, or reach it through chunk.Entities.");
+
+    private bool Holds<T>(Match match)
+    {
+        ulong key = World.KeyOf(match);
+        int holders = 0;
+        foreach (Entity entity in World.Types.IsSparse(ComponentType<T>.Instance, match) ? Entities : [])
+        {
+            holders += Reading.Find<T>(World, entity, key, out _) is null ? 0 : 1;
+        }
+
+        return holders == Count || (holders == 0 ? Find<T>(key) is not null : throw Scattered<T>());
+    }
+
+    /// <summary>The sparse values of all rows, if they lie in order, or of none.</summary>
+    private T[]? FindSparse<T>(ulong key, out int start)
+    {
+        T[]? values = Reading.Find<T>(World, Entities[0], key, out start);
+        bool isEmpty = ComponentType<T>.Instance.IsEmpty;
+        for (int n = 1; n < Count; n++)
+        {
+            if (Reading.Find<T>(World, Entities[n], key, out int row) != values ||
+                (values is not null && !isEmpty && row != start + n))
+            {
+                throw Scattered<T>();
+            }
+        }
+
+        if (values is not null && isEmpty)
+        {
+            using WorldAccess access = World.Enter();
+            return (T[])World.Heap.Blanks(ComponentType<T>.Instance, Count);
+        }
+
+        return values;
     }
 
     private T[]? Find<T>(ulong key)
@@ -95,7 +135,7 @@ public readonly ref struct EntityChunk
             {
                 if (column.Type == ComponentType<T>.Instance && column.Key == KeyBits.Plain)
                 {
-                    return Rows(Unsafe.As<T[]>(column.Values));
+                    return Rows(Unsafe.As<T[]>(column.Values), _start);
                 }
             }
         }
@@ -104,8 +144,8 @@ public readonly ref struct EntityChunk
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private Span<T> Rows<T>(T[] column) =>
-        MemoryMarshal.CreateSpan(ref MemoryMarshal.GetArrayDataReference(column), column.Length).Slice(_start, Count);
+    private Span<T> Rows<T>(T[] column, int start) =>
+        MemoryMarshal.CreateSpan(ref MemoryMarshal.GetArrayDataReference(column), column.Length).Slice(start, Count);
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private Span<T> Search<T>(Match match, bool writes)
@@ -117,24 +157,25 @@ public readonly ref struct EntityChunk
         }
 
         World.CheckAccess(ComponentType<T>.Instance, writes);
-        ulong key = World.KeyOf(match);
-        if (Find<T>(key) is not { } column)
+        (ulong key, int start) = (World.KeyOf(match), _start);
+        bool isSparse = World.Types.IsSparse(ComponentType<T>.Instance, match);
+        if ((isSparse ? FindSparse<T>(key, out start) : Find<T>(key)) is not { } column)
         {
             return [];
         }
 
-        if (writes && World.Stamps is { } stamps)
+        if (writes && World.Stamps?.Of(ComponentType<T>.Instance) is { } log)
         {
             if (ThreadContext.Current.ChunkIn(World) is { DefersStamps: true } job)
             {
-                job.DeferStamp(_archetype.Id, ComponentType<T>.Instance, key);
+                job.DeferStamp(log, new(_archetype.Entities, _start, Count), key);
             }
             else
             {
-                stamps.Stamp(_archetype.Id, ComponentType<T>.Instance, key);
+                log.Lend(Entities, key);
             }
         }
 
-        return Rows(column);
+        return Rows(column, start);
     }
 }

@@ -122,26 +122,32 @@ public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> wh
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    private void RunFor<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0>
+    private void RunFor<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0>
     {
         if (excluded.HasValue)
         {
             View.RefuseWildcards("A two-way runner");
         }
 
-        var filtered = new FilteredRows<TRows, C0>(StreamFilter, rows, excluded);
-        Runner.For(View, ref filtered, 0, filter: excluded.HasValue ? null : StreamFilter.Archetypes);
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
+        var filtered = new FilteredRows<TRows, C0>(View, StreamFilter, writes, rows, excluded);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
     }
 
-    private void RunJob<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0> =>
+    private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0>
+    {
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
-            View, new FilteredRows<TRows, C0>(StreamFilter, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes);
+            View, new FilteredRows<TRows, C0>(View, StreamFilter, writes, rows, excluded), 0,
+            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+    }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
         View.RefuseWildcards("Raw");
-        StreamFilter.ForRuns(View, rows, writes: -1);
+        StreamFilter.ForRuns(View, rows, Writes.AllSpans);
     }
 }
 
@@ -279,26 +285,32 @@ public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0,
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    private void RunFor<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1>
+    private void RunFor<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1>
     {
         if (excluded.HasValue)
         {
             View.RefuseWildcards("A two-way runner");
         }
 
-        var filtered = new FilteredRows<TRows, C0, C1>(StreamFilter, rows, excluded);
-        Runner.For(View, ref filtered, 0, filter: excluded.HasValue ? null : StreamFilter.Archetypes);
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
+        var filtered = new FilteredRows<TRows, C0, C1>(View, StreamFilter, writes, rows, excluded);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
     }
 
-    private void RunJob<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1> =>
+    private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1>
+    {
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
-            View, new FilteredRows<TRows, C0, C1>(StreamFilter, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes);
+            View, new FilteredRows<TRows, C0, C1>(View, StreamFilter, writes, rows, excluded), 0,
+            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+    }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
         View.RefuseWildcards("Raw");
-        StreamFilter.ForRuns(View, rows, writes: -1);
+        StreamFilter.ForRuns(View, rows, Writes.AllSpans);
     }
 }
 
@@ -442,26 +454,32 @@ public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity,
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    private void RunFor<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2>
+    private void RunFor<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2>
     {
         if (excluded.HasValue)
         {
             View.RefuseWildcards("A two-way runner");
         }
 
-        var filtered = new FilteredRows<TRows, C0, C1, C2>(StreamFilter, rows, excluded);
-        Runner.For(View, ref filtered, 0, filter: excluded.HasValue ? null : StreamFilter.Archetypes);
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
+        var filtered = new FilteredRows<TRows, C0, C1, C2>(View, StreamFilter, writes, rows, excluded);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
     }
 
-    private void RunJob<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2> =>
+    private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2>
+    {
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
-            View, new FilteredRows<TRows, C0, C1, C2>(StreamFilter, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes);
+            View, new FilteredRows<TRows, C0, C1, C2>(View, StreamFilter, writes, rows, excluded), 0,
+            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+    }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
         View.RefuseWildcards("Raw");
-        StreamFilter.ForRuns(View, rows, writes: -1);
+        StreamFilter.ForRuns(View, rows, Writes.AllSpans);
     }
 }
 
@@ -618,26 +636,32 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Ent
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    private void RunFor<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2, C3>
+    private void RunFor<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2, C3>
     {
         if (excluded.HasValue)
         {
             View.RefuseWildcards("A two-way runner");
         }
 
-        var filtered = new FilteredRows<TRows, C0, C1, C2, C3>(StreamFilter, rows, excluded);
-        Runner.For(View, ref filtered, 0, filter: excluded.HasValue ? null : StreamFilter.Archetypes);
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
+        var filtered = new FilteredRows<TRows, C0, C1, C2, C3>(View, StreamFilter, writes, rows, excluded);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
     }
 
-    private void RunJob<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2, C3> =>
+    private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2, C3>
+    {
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
-            View, new FilteredRows<TRows, C0, C1, C2, C3>(StreamFilter, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes);
+            View, new FilteredRows<TRows, C0, C1, C2, C3>(View, StreamFilter, writes, rows, excluded), 0,
+            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+    }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
         View.RefuseWildcards("Raw");
-        StreamFilter.ForRuns(View, rows, writes: -1);
+        StreamFilter.ForRuns(View, rows, Writes.AllSpans);
     }
 }
 
@@ -807,25 +831,694 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<
 
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    private void RunFor<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2, C3, C4>
+    private void RunFor<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2, C3, C4>
     {
         if (excluded.HasValue)
         {
             View.RefuseWildcards("A two-way runner");
         }
 
-        var filtered = new FilteredRows<TRows, C0, C1, C2, C3, C4>(StreamFilter, rows, excluded);
-        Runner.For(View, ref filtered, 0, filter: excluded.HasValue ? null : StreamFilter.Archetypes);
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
+        var filtered = new FilteredRows<TRows, C0, C1, C2, C3, C4>(View, StreamFilter, writes, rows, excluded);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
     }
 
-    private void RunJob<TRows>(TRows rows, TRows? excluded = null) where TRows : struct, IRows<C0, C1, C2, C3, C4> =>
+    private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2, C3, C4>
+    {
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
-            View, new FilteredRows<TRows, C0, C1, C2, C3, C4>(StreamFilter, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes);
+            View, new FilteredRows<TRows, C0, C1, C2, C3, C4>(View, StreamFilter, writes, rows, excluded), 0,
+            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+    }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
         View.RefuseWildcards("Raw");
-        StreamFilter.ForRuns(View, rows, writes: -1);
+        StreamFilter.ForRuns(View, rows, Writes.AllSpans);
+    }
+}
+
+/// <summary>
+/// A stream narrowed by components and by tests on values. Each narrowing gives a new value, and compiles nothing.
+/// </summary>
+/// <remarks>Every member honours all the filters, or throws <see cref="InvalidOperationException"/>.</remarks>
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5> : IEnumerable<(Entity, C0, C1, C2, C3, C4, C5)> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+{
+    private readonly StreamFilter<C0, C1, C2, C3, C4, C5>? _filter;
+
+    internal FilteredStream(Stream<C0, C1, C2, C3, C4, C5> stream, StreamFilter<C0, C1, C2, C3, C4, C5> filter) => (Stream, _filter) = (stream, filter);
+
+    /// <summary>The stream without these filters.</summary>
+    public Stream<C0, C1, C2, C3, C4, C5> Stream { get; }
+
+    /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
+    public int Count => StreamFilter.ForRuns(View, default(RowCounter), writes: 0).Total;
+
+    internal StreamView View => Stream.View;
+
+    /// <summary>It is checked at each use, since an aspect may have taken over one of its types.</summary>
+    internal StreamFilter<C0, C1, C2, C3, C4, C5> StreamFilter
+    {
+        get
+        {
+            _filter?.Archetypes?.CheckAspect(View.Source);
+            return _filter ?? StreamFilter<C0, C1, C2, C3, C4, C5>.None;
+        }
+    }
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5}.Has"/>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Has(params Comp[] components) =>
+        new(Stream, StreamFilter with
+            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Has(components) });
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5}.HasAny"/>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> HasAny(params Comp[] components) =>
+        new(Stream, StreamFilter with
+            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).HasAny(components) });
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5}.Not"/>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Not(params Comp[] components) =>
+        new(Stream, StreamFilter with
+            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Not(components) });
+
+    /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C0> filter0) =>
+        new(Stream, StreamFilter with { Test0 = filter0 ?? throw new ArgumentNullException(nameof(filter0)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C0"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C0 value, Match match = default) => Runner.Blit(View, StreamFilter, 0, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C1"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C1> filter1) =>
+        new(Stream, StreamFilter with { Test1 = filter1 ?? throw new ArgumentNullException(nameof(filter1)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C1"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C1 value, Match match = default) => Runner.Blit(View, StreamFilter, 1, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C2"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C2> filter2) =>
+        new(Stream, StreamFilter with { Test2 = filter2 ?? throw new ArgumentNullException(nameof(filter2)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C2"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C2 value, Match match = default) => Runner.Blit(View, StreamFilter, 2, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C3"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C3> filter3) =>
+        new(Stream, StreamFilter with { Test3 = filter3 ?? throw new ArgumentNullException(nameof(filter3)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C3"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C3 value, Match match = default) => Runner.Blit(View, StreamFilter, 3, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C4"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C4> filter4) =>
+        new(Stream, StreamFilter with { Test4 = filter4 ?? throw new ArgumentNullException(nameof(filter4)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C4"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C4 value, Match match = default) => Runner.Blit(View, StreamFilter, 4, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C5"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C5> filter5) =>
+        new(Stream, StreamFilter with { Test5 = filter5 ?? throw new ArgumentNullException(nameof(filter5)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C5"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C5 value, Match match = default) => Runner.Blit(View, StreamFilter, 5, value, match);
+
+    /// <summary>Visits the rows that pass with a struct action, which keeps what it writes to its own fields.</summary>
+    public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5>
+    {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+        var borrowed = new Borrowed<TAction>(ref action);
+        RunFor(new ActionRows<TAction, C0, C1, C2, C3, C4, C5>(&borrowed));
+    }
+
+    /// <summary>
+    /// Visits the rows that pass on several threads, with a copy of a struct action for each chunk of rows.
+    /// </summary>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5> =>
+        RunJob(new CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5>(action));
+
+    /// <summary>
+    /// Visits each run of consecutive rows that pass. Without a test on values, those are whole columns.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void Raw(MemoryAction<C0, C1, C2, C3, C4, C5> action) => RunRaw(new MemoryRows<C0, C1, C2, C3, C4, C5>(action));
+
+    /// <inheritdoc cref="Raw(MemoryAction{C0, C1, C2, C3, C4, C5})"/>
+    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4, C5> action) =>
+        RunRaw(new UniformMemoryRows<U, C0, C1, C2, C3, C4, C5>(uniform, action));
+
+    /// <summary>
+    /// Enumerates the archetypes that pass and have rows. The loop locks the world, and allocates nothing.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// A stream type is a wildcard, or there is a test on values.
+    /// </exception>
+    public Systems.ChunkWalk Chunks()
+    {
+        View.RefuseWildcards("Chunks");
+        return !StreamFilter.HasTests ? new(View, StreamFilter.Archetypes) : throw new InvalidOperationException(
+            "Chunks works on whole archetypes, so the stream may have no predicate on single rows. " +
+            "Test the values in the loop, or use Raw or For.");
+    }
+
+    /// <summary>Despawns entities that pass until <paramref name="targetSize"/> of those are left.</summary>
+    /// <exception cref="InvalidOperationException">
+    /// The world is locked, or there is a test and a stream type is a wildcard.
+    /// </exception>
+    public void Truncate(int targetSize, Query.TruncateMode mode = default) =>
+        BulkDespawn.Truncate(View, StreamFilter, targetSize, mode);
+
+    /// <summary>Despawns the entities that pass: at once, or inside a runner when that ends.</summary>
+    /// <exception cref="InvalidOperationException">There is a test, and a stream type is a wildcard.</exception>
+    public void Despawn() => BulkDespawn.Stream(View, StreamFilter);
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5}.GetEnumerator"/>
+    public Stream<C0, C1, C2, C3, C4, C5>.Enumerator GetEnumerator() => new(View, StreamFilter);
+
+    IEnumerator<(Entity, C0, C1, C2, C3, C4, C5)> IEnumerable<(Entity, C0, C1, C2, C3, C4, C5)>.GetEnumerator() => GetEnumerator();
+
+    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+    private void RunFor<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2, C3, C4, C5>
+    {
+        if (excluded.HasValue)
+        {
+            View.RefuseWildcards("A two-way runner");
+        }
+
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
+        var filtered = new FilteredRows<TRows, C0, C1, C2, C3, C4, C5>(View, StreamFilter, writes, rows, excluded);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
+    }
+
+    private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2, C3, C4, C5>
+    {
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
+        JobRunner.Run(
+            View, new FilteredRows<TRows, C0, C1, C2, C3, C4, C5>(View, StreamFilter, writes, rows, excluded), 0,
+            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+    }
+
+    private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
+    {
+        View.RefuseWildcards("Raw");
+        StreamFilter.ForRuns(View, rows, Writes.AllSpans);
+    }
+}
+
+/// <summary>
+/// A stream narrowed by components and by tests on values. Each narrowing gives a new value, and compiles nothing.
+/// </summary>
+/// <remarks>Every member honours all the filters, or throws <see cref="InvalidOperationException"/>.</remarks>
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6> : IEnumerable<(Entity, C0, C1, C2, C3, C4, C5, C6)> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+{
+    private readonly StreamFilter<C0, C1, C2, C3, C4, C5, C6>? _filter;
+
+    internal FilteredStream(Stream<C0, C1, C2, C3, C4, C5, C6> stream, StreamFilter<C0, C1, C2, C3, C4, C5, C6> filter) => (Stream, _filter) = (stream, filter);
+
+    /// <summary>The stream without these filters.</summary>
+    public Stream<C0, C1, C2, C3, C4, C5, C6> Stream { get; }
+
+    /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
+    public int Count => StreamFilter.ForRuns(View, default(RowCounter), writes: 0).Total;
+
+    internal StreamView View => Stream.View;
+
+    /// <summary>It is checked at each use, since an aspect may have taken over one of its types.</summary>
+    internal StreamFilter<C0, C1, C2, C3, C4, C5, C6> StreamFilter
+    {
+        get
+        {
+            _filter?.Archetypes?.CheckAspect(View.Source);
+            return _filter ?? StreamFilter<C0, C1, C2, C3, C4, C5, C6>.None;
+        }
+    }
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6}.Has"/>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Has(params Comp[] components) =>
+        new(Stream, StreamFilter with
+            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Has(components) });
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6}.HasAny"/>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> HasAny(params Comp[] components) =>
+        new(Stream, StreamFilter with
+            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).HasAny(components) });
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6}.Not"/>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Not(params Comp[] components) =>
+        new(Stream, StreamFilter with
+            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Not(components) });
+
+    /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C0> filter0) =>
+        new(Stream, StreamFilter with { Test0 = filter0 ?? throw new ArgumentNullException(nameof(filter0)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C0"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C0 value, Match match = default) => Runner.Blit(View, StreamFilter, 0, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C1"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C1> filter1) =>
+        new(Stream, StreamFilter with { Test1 = filter1 ?? throw new ArgumentNullException(nameof(filter1)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C1"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C1 value, Match match = default) => Runner.Blit(View, StreamFilter, 1, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C2"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C2> filter2) =>
+        new(Stream, StreamFilter with { Test2 = filter2 ?? throw new ArgumentNullException(nameof(filter2)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C2"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C2 value, Match match = default) => Runner.Blit(View, StreamFilter, 2, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C3"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C3> filter3) =>
+        new(Stream, StreamFilter with { Test3 = filter3 ?? throw new ArgumentNullException(nameof(filter3)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C3"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C3 value, Match match = default) => Runner.Blit(View, StreamFilter, 3, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C4"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C4> filter4) =>
+        new(Stream, StreamFilter with { Test4 = filter4 ?? throw new ArgumentNullException(nameof(filter4)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C4"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C4 value, Match match = default) => Runner.Blit(View, StreamFilter, 4, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C5"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C5> filter5) =>
+        new(Stream, StreamFilter with { Test5 = filter5 ?? throw new ArgumentNullException(nameof(filter5)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C5"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C5 value, Match match = default) => Runner.Blit(View, StreamFilter, 5, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C6"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C6> filter6) =>
+        new(Stream, StreamFilter with { Test6 = filter6 ?? throw new ArgumentNullException(nameof(filter6)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C6"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C6 value, Match match = default) => Runner.Blit(View, StreamFilter, 6, value, match);
+
+    /// <summary>Visits the rows that pass with a struct action, which keeps what it writes to its own fields.</summary>
+    public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6>
+    {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+        var borrowed = new Borrowed<TAction>(ref action);
+        RunFor(new ActionRows<TAction, C0, C1, C2, C3, C4, C5, C6>(&borrowed));
+    }
+
+    /// <summary>
+    /// Visits the rows that pass on several threads, with a copy of a struct action for each chunk of rows.
+    /// </summary>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6> =>
+        RunJob(new CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5, C6>(action));
+
+    /// <summary>
+    /// Visits each run of consecutive rows that pass. Without a test on values, those are whole columns.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void Raw(MemoryAction<C0, C1, C2, C3, C4, C5, C6> action) => RunRaw(new MemoryRows<C0, C1, C2, C3, C4, C5, C6>(action));
+
+    /// <inheritdoc cref="Raw(MemoryAction{C0, C1, C2, C3, C4, C5, C6})"/>
+    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4, C5, C6> action) =>
+        RunRaw(new UniformMemoryRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, action));
+
+    /// <summary>
+    /// Enumerates the archetypes that pass and have rows. The loop locks the world, and allocates nothing.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// A stream type is a wildcard, or there is a test on values.
+    /// </exception>
+    public Systems.ChunkWalk Chunks()
+    {
+        View.RefuseWildcards("Chunks");
+        return !StreamFilter.HasTests ? new(View, StreamFilter.Archetypes) : throw new InvalidOperationException(
+            "Chunks works on whole archetypes, so the stream may have no predicate on single rows. " +
+            "Test the values in the loop, or use Raw or For.");
+    }
+
+    /// <summary>Despawns entities that pass until <paramref name="targetSize"/> of those are left.</summary>
+    /// <exception cref="InvalidOperationException">
+    /// The world is locked, or there is a test and a stream type is a wildcard.
+    /// </exception>
+    public void Truncate(int targetSize, Query.TruncateMode mode = default) =>
+        BulkDespawn.Truncate(View, StreamFilter, targetSize, mode);
+
+    /// <summary>Despawns the entities that pass: at once, or inside a runner when that ends.</summary>
+    /// <exception cref="InvalidOperationException">There is a test, and a stream type is a wildcard.</exception>
+    public void Despawn() => BulkDespawn.Stream(View, StreamFilter);
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6}.GetEnumerator"/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6>.Enumerator GetEnumerator() => new(View, StreamFilter);
+
+    IEnumerator<(Entity, C0, C1, C2, C3, C4, C5, C6)> IEnumerable<(Entity, C0, C1, C2, C3, C4, C5, C6)>.GetEnumerator() => GetEnumerator();
+
+    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+    private void RunFor<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2, C3, C4, C5, C6>
+    {
+        if (excluded.HasValue)
+        {
+            View.RefuseWildcards("A two-way runner");
+        }
+
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
+        var filtered = new FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6>(View, StreamFilter, writes, rows, excluded);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
+    }
+
+    private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2, C3, C4, C5, C6>
+    {
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
+        JobRunner.Run(
+            View, new FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6>(View, StreamFilter, writes, rows, excluded), 0,
+            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+    }
+
+    private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
+    {
+        View.RefuseWildcards("Raw");
+        StreamFilter.ForRuns(View, rows, Writes.AllSpans);
+    }
+}
+
+/// <summary>
+/// A stream narrowed by components and by tests on values. Each narrowing gives a new value, and compiles nothing.
+/// </summary>
+/// <remarks>Every member honours all the filters, or throws <see cref="InvalidOperationException"/>.</remarks>
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> : IEnumerable<(Entity, C0, C1, C2, C3, C4, C5, C6, C7)> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+{
+    private readonly StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>? _filter;
+
+    internal FilteredStream(Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7> filter) => (Stream, _filter) = (stream, filter);
+
+    /// <summary>The stream without these filters.</summary>
+    public Stream<C0, C1, C2, C3, C4, C5, C6, C7> Stream { get; }
+
+    /// <summary>The number of rows that pass. With wildcards, an entity can have several.</summary>
+    public int Count => StreamFilter.ForRuns(View, default(RowCounter), writes: 0).Total;
+
+    internal StreamView View => Stream.View;
+
+    /// <summary>It is checked at each use, since an aspect may have taken over one of its types.</summary>
+    internal StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7> StreamFilter
+    {
+        get
+        {
+            _filter?.Archetypes?.CheckAspect(View.Source);
+            return _filter ?? StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>.None;
+        }
+    }
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6, C7}.Has"/>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Has(params Comp[] components) =>
+        new(Stream, StreamFilter with
+            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Has(components) });
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6, C7}.HasAny"/>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> HasAny(params Comp[] components) =>
+        new(Stream, StreamFilter with
+            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).HasAny(components) });
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6, C7}.Not"/>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Not(params Comp[] components) =>
+        new(Stream, StreamFilter with
+            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Not(components) });
+
+    /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C0> filter0) =>
+        new(Stream, StreamFilter with { Test0 = filter0 ?? throw new ArgumentNullException(nameof(filter0)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C0"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C0 value, Match match = default) => Runner.Blit(View, StreamFilter, 0, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C1"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C1> filter1) =>
+        new(Stream, StreamFilter with { Test1 = filter1 ?? throw new ArgumentNullException(nameof(filter1)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C1"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C1 value, Match match = default) => Runner.Blit(View, StreamFilter, 1, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C2"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C2> filter2) =>
+        new(Stream, StreamFilter with { Test2 = filter2 ?? throw new ArgumentNullException(nameof(filter2)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C2"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C2 value, Match match = default) => Runner.Blit(View, StreamFilter, 2, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C3"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C3> filter3) =>
+        new(Stream, StreamFilter with { Test3 = filter3 ?? throw new ArgumentNullException(nameof(filter3)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C3"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C3 value, Match match = default) => Runner.Blit(View, StreamFilter, 3, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C4"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C4> filter4) =>
+        new(Stream, StreamFilter with { Test4 = filter4 ?? throw new ArgumentNullException(nameof(filter4)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C4"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C4 value, Match match = default) => Runner.Blit(View, StreamFilter, 4, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C5"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C5> filter5) =>
+        new(Stream, StreamFilter with { Test5 = filter5 ?? throw new ArgumentNullException(nameof(filter5)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C5"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C5 value, Match match = default) => Runner.Blit(View, StreamFilter, 5, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C6"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C6> filter6) =>
+        new(Stream, StreamFilter with { Test6 = filter6 ?? throw new ArgumentNullException(nameof(filter6)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C6"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C6 value, Match match = default) => Runner.Blit(View, StreamFilter, 6, value, match);
+
+    /// <summary>Sets the test on <typeparamref name="C7"/>, in place of an earlier one.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C7> filter7) =>
+        new(Stream, StreamFilter with { Test7 = filter7 ?? throw new ArgumentNullException(nameof(filter7)) });
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C7"/> that <paramref name="match"/> names, on every entity that
+    /// passes and has it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// The match or that stream type is a wildcard, or there is a test and any stream type is.
+    /// </exception>
+    public void Blit(C7 value, Match match = default) => Runner.Blit(View, StreamFilter, 7, value, match);
+
+    /// <summary>Visits the rows that pass with a struct action, which keeps what it writes to its own fields.</summary>
+    public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6, C7>
+    {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+        var borrowed = new Borrowed<TAction>(ref action);
+        RunFor(new ActionRows<TAction, C0, C1, C2, C3, C4, C5, C6, C7>(&borrowed));
+    }
+
+    /// <summary>
+    /// Visits the rows that pass on several threads, with a copy of a struct action for each chunk of rows.
+    /// </summary>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6, C7> =>
+        RunJob(new CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5, C6, C7>(action));
+
+    /// <summary>
+    /// Visits each run of consecutive rows that pass. Without a test on values, those are whole columns.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void Raw(MemoryAction<C0, C1, C2, C3, C4, C5, C6, C7> action) => RunRaw(new MemoryRows<C0, C1, C2, C3, C4, C5, C6, C7>(action));
+
+    /// <inheritdoc cref="Raw(MemoryAction{C0, C1, C2, C3, C4, C5, C6, C7})"/>
+    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action) =>
+        RunRaw(new UniformMemoryRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, action));
+
+    /// <summary>
+    /// Enumerates the archetypes that pass and have rows. The loop locks the world, and allocates nothing.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">
+    /// A stream type is a wildcard, or there is a test on values.
+    /// </exception>
+    public Systems.ChunkWalk Chunks()
+    {
+        View.RefuseWildcards("Chunks");
+        return !StreamFilter.HasTests ? new(View, StreamFilter.Archetypes) : throw new InvalidOperationException(
+            "Chunks works on whole archetypes, so the stream may have no predicate on single rows. " +
+            "Test the values in the loop, or use Raw or For.");
+    }
+
+    /// <summary>Despawns entities that pass until <paramref name="targetSize"/> of those are left.</summary>
+    /// <exception cref="InvalidOperationException">
+    /// The world is locked, or there is a test and a stream type is a wildcard.
+    /// </exception>
+    public void Truncate(int targetSize, Query.TruncateMode mode = default) =>
+        BulkDespawn.Truncate(View, StreamFilter, targetSize, mode);
+
+    /// <summary>Despawns the entities that pass: at once, or inside a runner when that ends.</summary>
+    /// <exception cref="InvalidOperationException">There is a test, and a stream type is a wildcard.</exception>
+    public void Despawn() => BulkDespawn.Stream(View, StreamFilter);
+
+    /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6, C7}.GetEnumerator"/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6, C7>.Enumerator GetEnumerator() => new(View, StreamFilter);
+
+    IEnumerator<(Entity, C0, C1, C2, C3, C4, C5, C6, C7)> IEnumerable<(Entity, C0, C1, C2, C3, C4, C5, C6, C7)>.GetEnumerator() => GetEnumerator();
+
+    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+    private void RunFor<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2, C3, C4, C5, C6, C7>
+    {
+        if (excluded.HasValue)
+        {
+            View.RefuseWildcards("A two-way runner");
+        }
+
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
+        var filtered = new FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6, C7>(View, StreamFilter, writes, rows, excluded);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
+    }
+
+    private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
+        where TRows : struct, IRows<C0, C1, C2, C3, C4, C5, C6, C7>
+    {
+        writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
+        JobRunner.Run(
+            View, new FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6, C7>(View, StreamFilter, writes, rows, excluded), 0,
+            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+    }
+
+    private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
+    {
+        View.RefuseWildcards("Raw");
+        StreamFilter.ForRuns(View, rows, Writes.AllSpans);
     }
 }

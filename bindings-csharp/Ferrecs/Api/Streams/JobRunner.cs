@@ -27,7 +27,7 @@ internal abstract class JobRunner : IChunked
     private RunningSystem? _system;
     private int _used;
     private int _firstShared;
-    private int _block;
+    private int _part;
     private int _row;
 
     public static void Run<TRows>(
@@ -35,8 +35,9 @@ internal abstract class JobRunner : IChunked
         where TRows : struct, IRows
     {
         view.RefuseWildcards("Job");
+        view.World.Stamps?.CatchUpIndexes();
         Typed<TRows> job = Typed<TRows>.Rent(rows, line);
-        Pass pass = view.Begin(writes, filter).WithFixedLengths();
+        Pass pass = view.Begin(Writes.AsSpans(writes), filter).WithFixedLengths();
         bool completed = false;
         view.World.Jobs.Count(1);
         try
@@ -63,7 +64,7 @@ internal abstract class JobRunner : IChunked
             _chunks[_used - 1]!.Clear();
         }
 
-        (_pass, _system, _block, _row) = (default, null, 0, 0);
+        (_pass, _system, _part, _row) = (default, null, 0, 0);
     }
 
     private void Execute(in Pass pass, ArchetypeFilter? filter)
@@ -71,12 +72,12 @@ internal abstract class JobRunner : IChunked
         _pass = pass;
         _system = RunningSystem.In(pass.World);
         long left = 0, refused = 0;
-        foreach (ref readonly Block block in pass.Blocks)
+        for (int part = 0; part < pass.Parts; part++)
         {
-            left += pass.RowsIn(block);
-            refused += _system is null || filter?.Accepts(pass.World, block.Archetype) != false
-                ? 0
-                : pass.RowsIn(block);
+            left += pass.RowsIn(part);
+            bool isRefused = _system is not null && pass.Picked is null &&
+                filter?.Accepts(pass.World, pass.Blocks[part].Archetype) == false;
+            refused += isRefused ? pass.RowsIn(part) : 0;
         }
 
         _system?.CountLoopRows((int)(left - refused));
@@ -124,12 +125,11 @@ internal abstract class JobRunner : IChunked
     private JobChunk Take(long rows, JobChunk? outer)
     {
         JobChunk chunk = Arrays.Reach(ref _chunks, _used) ??= new JobChunk();
-        (chunk.World, chunk.Outer, chunk.Range) = (_pass.World, outer, (_block, _row, rows));
+        (chunk.World, chunk.Outer, chunk.Range) = (_pass.World, outer, (_part, _row, rows));
         _used++;
-        ReadOnlySpan<Block> blocks = _pass.Blocks;
-        for (rows += _row; _block < blocks.Length && rows >= _pass.RowsIn(blocks[_block]); _block++)
+        for (rows += _row; _part < _pass.Parts && rows >= _pass.RowsIn(_part); _part++)
         {
-            rows -= _pass.RowsIn(blocks[_block]);
+            rows -= _pass.RowsIn(_part);
         }
 
         _row = (int)rows;
@@ -147,7 +147,7 @@ internal abstract class JobRunner : IChunked
             (thread.Chunk, thread.System) = (chunk, _system ?? own);
             try
             {
-                Cursor cursor = _pass.From(chunk.Range.Block, chunk.Range.Row, chunk.Range.Rows);
+                Cursor cursor = _pass.From(chunk.Range.Part, chunk.Range.Row, chunk.Range.Rows);
                 if (cursor.MoveNext())
                 {
                     Visit(ref cursor);

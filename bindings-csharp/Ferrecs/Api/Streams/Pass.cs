@@ -4,8 +4,8 @@ using System.Runtime.InteropServices;
 namespace Ferrecs.Api;
 
 /// <summary>
-/// One archetype, with one column for each field of a stream. Every array is at least as long as
-/// <see cref="Entities"/>.
+/// One archetype, with one column for each field of a stream. Unless its rows are picked, every array is at least as
+/// long as <see cref="Entities"/>.
 /// </summary>
 internal struct Block
 {
@@ -15,7 +15,7 @@ internal struct Block
     public int Capacity;
 }
 
-[InlineArray(5)]
+[InlineArray(8)]
 internal struct Columns
 {
     private Array _first;
@@ -29,9 +29,20 @@ internal readonly struct Pass(StreamView view, Block[] blocks, int count, Archet
     /// <summary>The array that stands in for the world's own states, in a pass whose lengths are fixed.</summary>
     public BufferPool<ArchetypeState>.Rented FixedLengths { get; private init; }
 
+    /// <summary>The runs of a pass that has those in place of the view's blocks. Its filter has been applied.</summary>
+    public PickedRows? Picked { get; init; }
+
     public WorldCore World => view.World;
 
+    /// <summary>There are none if the rows are picked.</summary>
     public ReadOnlySpan<Block> Blocks => blocks.AsSpan(0, count);
+
+    /// <summary>How many blocks or runs there are.</summary>
+    public int Parts => Picked?.Count ?? count;
+
+    /// <summary>How many rows one of those has.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public int RowsIn(int part) => Picked is { } picked ? picked.Runs[part * picked.Stride + 2] : RowsIn(Blocks[part]);
 
     /// <summary>How many rows a block has, which may be none.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -41,9 +52,10 @@ internal readonly struct Pass(StreamView view, Block[] blocks, int count, Archet
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Cursor All() => From(0, 0, long.MaxValue);
 
-    /// <summary>A cursor over <paramref name="rows"/> rows, from a row of a block on.</summary>
+    /// <summary>A cursor over <paramref name="rows"/> rows, from a row of a block or run on.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Cursor From(int block, int row, long rows) => new(view.World, Blocks[block..], states, row, rows);
+    public Cursor From(int part, int row, long rows) =>
+        new(view.World, Picked is null ? Blocks[part..] : [], states, row, rows, Picked, Picked is null ? 0 : part);
 
     /// <summary>
     /// Releases the lock. If it was the last, queued changes apply, and the first failure is thrown if the loop
@@ -53,6 +65,7 @@ internal readonly struct Pass(StreamView view, Block[] blocks, int count, Archet
     public void End(bool completed = true)
     {
         FixedLengths.Return();
+        Picked?.Return(Picked.Ticket);
         view.EndPass(completed);
     }
 
@@ -60,6 +73,11 @@ internal readonly struct Pass(StreamView view, Block[] blocks, int count, Archet
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Pass WithFixedLengths()
     {
+        if (Picked is not null)
+        {
+            return this;
+        }
+
         BufferPool<ArchetypeState>.Rented lengths = CopyLengths(World, Blocks);
         return new Pass(view, blocks, count, lengths.Items!) { FixedLengths = lengths };
     }
@@ -90,21 +108,30 @@ internal readonly struct Pass(StreamView view, Block[] blocks, int count, Archet
     }
 }
 
-/// <summary>Walks a range of a pass's rows, one block's share at a time.</summary>
+/// <summary>Walks a range of a pass's rows, one block's or run's share at a time.</summary>
 internal ref struct Cursor
 {
     private readonly ReadOnlySpan<Block> _blocks;
     private readonly ArchetypeState[] _states;
+    private readonly PickedRows? _picked;
     private ref readonly Block _block;
+
+    /// <summary>In a picked run, how far each field's values are from their rows. Otherwise a null reference.</summary>
+    private ref int _shifts;
     private int _next;
     private int _skip;
     private long _left;
 
-    public Cursor(WorldCore world, ReadOnlySpan<Block> blocks, ArchetypeState[] states, int skip, long rows)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Cursor(
+        WorldCore world, ReadOnlySpan<Block> blocks, ArchetypeState[] states, int skip, long rows, PickedRows? picked,
+        int run)
     {
         _blocks = blocks;
-        (World, _states, _skip, _left) = (world, states, skip, rows);
+        (World, _states, _skip, _left, _picked, _next) = (world, states, skip, rows, picked, run);
     }
+
+    public readonly bool IsPicked => _picked is not null;
 
     public WorldCore World { get; }
 
@@ -118,15 +145,22 @@ internal ref struct Cursor
     /// <summary>How many blocks without rows it has passed.</summary>
     public int Empties { get; private set; }
 
+    public readonly ReadOnlySpan<Entity> Handles => new(_block.Entities, Start, Count);
+
     public readonly ref Entity Entities =>
         ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(_block.Entities), (uint)Start);
 
     /// <summary>The first value of a field, whose type the caller knows.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly ref T Values<T>(int field) =>
-        ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(Unsafe.As<T[]>(_block.Columns[field])), (uint)Start);
+        ref Unsafe.Add(
+            ref MemoryMarshal.GetArrayDataReference(Unsafe.As<T[]>(_block.Columns[field])), (uint)StartOf(field));
 
-    public readonly Memory<T> Memory<T>(int field) => new(Unsafe.As<T[]>(_block.Columns[field]), Start, Count);
+    /// <summary>Where a field's first value is in its array.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public readonly int StartOf(int field) => _picked is null ? Start : Start + Unsafe.Add(ref _shifts, field);
+
+    public readonly Memory<T> Memory<T>(int field) => new(Unsafe.As<T[]>(_block.Columns[field]), StartOf(field), Count);
 
     /// <summary>A cursor that is on some of the current rows, and has no others.</summary>
     public readonly Cursor Slice(int first, int count) =>
@@ -152,6 +186,29 @@ internal ref struct Cursor
             Empties++;
         }
 
-        return false;
+        return _picked is not null && NextRun(_picked);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private bool NextRun(PickedRows picked)
+    {
+        if (_next >= picked.Count || _left <= 0)
+        {
+            return false;
+        }
+
+        // SAFETY: the array has so many whole runs.
+        ref int run =
+            ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(picked.Runs), (nint)_next++ * picked.Stride);
+        _block = ref picked.Blocks[run];
+        _shifts = ref Unsafe.Add(ref run, PickedRows.Head);
+        (Start, Count) = (Unsafe.Add(ref run, 1) + _skip, (int)Math.Min(Unsafe.Add(ref run, 2) - _skip, _left));
+        (_skip, _left) = (0, _left - Count);
+        if (picked.IsSingly)
+        {
+            picked.Lend(Entities);
+        }
+
+        return true;
     }
 }

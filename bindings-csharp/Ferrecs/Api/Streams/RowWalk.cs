@@ -14,6 +14,9 @@ internal struct RowWalk(StreamView? view, ArchetypeFilter? filter, bool tolerate
 {
     private ArraySegment<int> _listing;
     private BufferPool<int>.Rented _lengths;
+    private PickedWalk _picked;
+
+    /// <summary>Null if the rows are picked.</summary>
     private Archetype? _archetype;
     private int _block;
     private int _row;
@@ -22,19 +25,24 @@ internal struct RowWalk(StreamView? view, ArchetypeFilter? filter, bool tolerate
     private int _created;
     private uint _joined;
 
-    public readonly Entity Entity => _archetype!.Entities[_row];
+    public readonly Entity Entity => _archetype is null ? _picked.Entity : _archetype.Entities[_row];
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public readonly ref T Value<T>(int field) =>
-        ref Arrays.At((T[])_archetype!.Columns[_listing.Array![_block + 2 + field]].Values, _row);
+    public readonly ref T Value<T>(int field) => ref _archetype is null
+        ? ref _picked.Value<T>(view!.World, field)
+        : ref Arrays.At((T[])_archetype.Columns[_listing.Array![_block + 2 + field]].Values, _row);
 
     public void Reset()
     {
         Dispose();
-        (_listing, _archetype) = (default, null);
+        (_listing, _archetype, _picked) = (default, null, default);
     }
 
-    public readonly void Dispose() => _lengths.Return();
+    public readonly void Dispose()
+    {
+        _lengths.Return();
+        _picked.Dispose();
+    }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
@@ -67,6 +75,11 @@ internal struct RowWalk(StreamView? view, ArchetypeFilter? filter, bool tolerate
 
         if (_listing.Array is null)
         {
+            if (_picked.HasBegun || view.Picks(filter))
+            {
+                return _picked.MoveNext(view, filter);
+            }
+
             _listing = view.LendListing(out _joined);
             (_block, _created) = (-view.Stride, world.Heap.States[0].Version);
             _lengths = _listing.Count > view.Stride ? FixLengths(view) : default;

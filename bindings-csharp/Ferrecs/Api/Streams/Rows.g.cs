@@ -194,6 +194,8 @@ internal sealed record StreamFilter<C0>(ArchetypeFilter? Archetypes = null, Comp
 {
     public static readonly StreamFilter<C0> None = new();
 
+    public override int Tested => (Test0 is null ? 0 : 1 << 0);
+
     public override bool HasTests => Test0 is not null;
 
     public bool Passes(in C0 c0) => (Test0 is null || Test0(in c0));
@@ -219,7 +221,8 @@ internal sealed record StreamFilter<C0>(ArchetypeFilter? Archetypes = null, Comp
 }
 
 /// <summary>Gives the rows that pass a filter to one body, and the rest to another if there is one.</summary>
-internal struct FilteredRows<TRows, C0>(StreamFilter<C0> filter, TRows included, TRows? excluded = null)
+internal struct FilteredRows<TRows, C0>(
+    StreamView view, StreamFilter<C0> filter, int writes, TRows included, TRows? excluded)
     : IRows where TRows : struct, IRows<C0>
 {
     private TRows _included = included;
@@ -227,15 +230,25 @@ internal struct FilteredRows<TRows, C0>(StreamFilter<C0> filter, TRows included,
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
         TRows other = excluded.GetValueOrDefault();
+        // A pass with both bodies has all rows, so not even picked ones have been filtered.
+        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
+            ? filter.Archetypes
+            : null;
         do
         {
-            bool accepted = filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) ?? true;
+            bool accepted = cursor.IsPicked || each is not null ||
+                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
                 ref C0 c0 = ref Unsafe.Add(ref cursor.Values<C0>(0), row);
-                if (accepted && filter.Passes(in c0))
+                if (accepted && each?.Accepts(cursor.World, entity.Entity) != false && filter.Passes(in c0))
                 {
+                    if (Writes.IsReported(writes))
+                    {
+                        view.Lend(entity, writes);
+                    }
+
                     _included.Visit(entity, ref c0);
                 }
                 else if (excluded.HasValue)
@@ -434,6 +447,8 @@ internal sealed record StreamFilter<C0, C1>(ArchetypeFilter? Archetypes = null, 
 {
     public static readonly StreamFilter<C0, C1> None = new();
 
+    public override int Tested => (Test0 is null ? 0 : 1 << 0) | (Test1 is null ? 0 : 1 << 1);
+
     public override bool HasTests => Test0 is not null || Test1 is not null;
 
     public bool Passes(in C0 c0, in C1 c1) => (Test0 is null || Test0(in c0)) && (Test1 is null || Test1(in c1));
@@ -459,7 +474,8 @@ internal sealed record StreamFilter<C0, C1>(ArchetypeFilter? Archetypes = null, 
 }
 
 /// <summary>Gives the rows that pass a filter to one body, and the rest to another if there is one.</summary>
-internal struct FilteredRows<TRows, C0, C1>(StreamFilter<C0, C1> filter, TRows included, TRows? excluded = null)
+internal struct FilteredRows<TRows, C0, C1>(
+    StreamView view, StreamFilter<C0, C1> filter, int writes, TRows included, TRows? excluded)
     : IRows where TRows : struct, IRows<C0, C1>
 {
     private TRows _included = included;
@@ -467,16 +483,26 @@ internal struct FilteredRows<TRows, C0, C1>(StreamFilter<C0, C1> filter, TRows i
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
         TRows other = excluded.GetValueOrDefault();
+        // A pass with both bodies has all rows, so not even picked ones have been filtered.
+        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
+            ? filter.Archetypes
+            : null;
         do
         {
-            bool accepted = filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) ?? true;
+            bool accepted = cursor.IsPicked || each is not null ||
+                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
                 ref C0 c0 = ref Unsafe.Add(ref cursor.Values<C0>(0), row);
                 ref C1 c1 = ref Unsafe.Add(ref cursor.Values<C1>(1), row);
-                if (accepted && filter.Passes(in c0, in c1))
+                if (accepted && each?.Accepts(cursor.World, entity.Entity) != false && filter.Passes(in c0, in c1))
                 {
+                    if (Writes.IsReported(writes))
+                    {
+                        view.Lend(entity, writes);
+                    }
+
                     _included.Visit(entity, ref c0, ref c1);
                 }
                 else if (excluded.HasValue)
@@ -680,6 +706,8 @@ internal sealed record StreamFilter<C0, C1, C2>(ArchetypeFilter? Archetypes = nu
 {
     public static readonly StreamFilter<C0, C1, C2> None = new();
 
+    public override int Tested => (Test0 is null ? 0 : 1 << 0) | (Test1 is null ? 0 : 1 << 1) | (Test2 is null ? 0 : 1 << 2);
+
     public override bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null;
 
     public bool Passes(in C0 c0, in C1 c1, in C2 c2) => (Test0 is null || Test0(in c0)) && (Test1 is null || Test1(in c1)) && (Test2 is null || Test2(in c2));
@@ -705,7 +733,8 @@ internal sealed record StreamFilter<C0, C1, C2>(ArchetypeFilter? Archetypes = nu
 }
 
 /// <summary>Gives the rows that pass a filter to one body, and the rest to another if there is one.</summary>
-internal struct FilteredRows<TRows, C0, C1, C2>(StreamFilter<C0, C1, C2> filter, TRows included, TRows? excluded = null)
+internal struct FilteredRows<TRows, C0, C1, C2>(
+    StreamView view, StreamFilter<C0, C1, C2> filter, int writes, TRows included, TRows? excluded)
     : IRows where TRows : struct, IRows<C0, C1, C2>
 {
     private TRows _included = included;
@@ -713,17 +742,27 @@ internal struct FilteredRows<TRows, C0, C1, C2>(StreamFilter<C0, C1, C2> filter,
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
         TRows other = excluded.GetValueOrDefault();
+        // A pass with both bodies has all rows, so not even picked ones have been filtered.
+        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
+            ? filter.Archetypes
+            : null;
         do
         {
-            bool accepted = filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) ?? true;
+            bool accepted = cursor.IsPicked || each is not null ||
+                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
                 ref C0 c0 = ref Unsafe.Add(ref cursor.Values<C0>(0), row);
                 ref C1 c1 = ref Unsafe.Add(ref cursor.Values<C1>(1), row);
                 ref C2 c2 = ref Unsafe.Add(ref cursor.Values<C2>(2), row);
-                if (accepted && filter.Passes(in c0, in c1, in c2))
+                if (accepted && each?.Accepts(cursor.World, entity.Entity) != false && filter.Passes(in c0, in c1, in c2))
                 {
+                    if (Writes.IsReported(writes))
+                    {
+                        view.Lend(entity, writes);
+                    }
+
                     _included.Visit(entity, ref c0, ref c1, ref c2);
                 }
                 else if (excluded.HasValue)
@@ -932,6 +971,8 @@ internal sealed record StreamFilter<C0, C1, C2, C3>(ArchetypeFilter? Archetypes 
 {
     public static readonly StreamFilter<C0, C1, C2, C3> None = new();
 
+    public override int Tested => (Test0 is null ? 0 : 1 << 0) | (Test1 is null ? 0 : 1 << 1) | (Test2 is null ? 0 : 1 << 2) | (Test3 is null ? 0 : 1 << 3);
+
     public override bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null || Test3 is not null;
 
     public bool Passes(in C0 c0, in C1 c1, in C2 c2, in C3 c3) => (Test0 is null || Test0(in c0)) && (Test1 is null || Test1(in c1)) && (Test2 is null || Test2(in c2)) && (Test3 is null || Test3(in c3));
@@ -957,7 +998,8 @@ internal sealed record StreamFilter<C0, C1, C2, C3>(ArchetypeFilter? Archetypes 
 }
 
 /// <summary>Gives the rows that pass a filter to one body, and the rest to another if there is one.</summary>
-internal struct FilteredRows<TRows, C0, C1, C2, C3>(StreamFilter<C0, C1, C2, C3> filter, TRows included, TRows? excluded = null)
+internal struct FilteredRows<TRows, C0, C1, C2, C3>(
+    StreamView view, StreamFilter<C0, C1, C2, C3> filter, int writes, TRows included, TRows? excluded)
     : IRows where TRows : struct, IRows<C0, C1, C2, C3>
 {
     private TRows _included = included;
@@ -965,9 +1007,14 @@ internal struct FilteredRows<TRows, C0, C1, C2, C3>(StreamFilter<C0, C1, C2, C3>
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
         TRows other = excluded.GetValueOrDefault();
+        // A pass with both bodies has all rows, so not even picked ones have been filtered.
+        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
+            ? filter.Archetypes
+            : null;
         do
         {
-            bool accepted = filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) ?? true;
+            bool accepted = cursor.IsPicked || each is not null ||
+                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
@@ -975,8 +1022,13 @@ internal struct FilteredRows<TRows, C0, C1, C2, C3>(StreamFilter<C0, C1, C2, C3>
                 ref C1 c1 = ref Unsafe.Add(ref cursor.Values<C1>(1), row);
                 ref C2 c2 = ref Unsafe.Add(ref cursor.Values<C2>(2), row);
                 ref C3 c3 = ref Unsafe.Add(ref cursor.Values<C3>(3), row);
-                if (accepted && filter.Passes(in c0, in c1, in c2, in c3))
+                if (accepted && each?.Accepts(cursor.World, entity.Entity) != false && filter.Passes(in c0, in c1, in c2, in c3))
                 {
+                    if (Writes.IsReported(writes))
+                    {
+                        view.Lend(entity, writes);
+                    }
+
                     _included.Visit(entity, ref c0, ref c1, ref c2, ref c3);
                 }
                 else if (excluded.HasValue)
@@ -1190,6 +1242,8 @@ internal sealed record StreamFilter<C0, C1, C2, C3, C4>(ArchetypeFilter? Archety
 {
     public static readonly StreamFilter<C0, C1, C2, C3, C4> None = new();
 
+    public override int Tested => (Test0 is null ? 0 : 1 << 0) | (Test1 is null ? 0 : 1 << 1) | (Test2 is null ? 0 : 1 << 2) | (Test3 is null ? 0 : 1 << 3) | (Test4 is null ? 0 : 1 << 4);
+
     public override bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null || Test3 is not null || Test4 is not null;
 
     public bool Passes(in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4) => (Test0 is null || Test0(in c0)) && (Test1 is null || Test1(in c1)) && (Test2 is null || Test2(in c2)) && (Test3 is null || Test3(in c3)) && (Test4 is null || Test4(in c4));
@@ -1215,7 +1269,8 @@ internal sealed record StreamFilter<C0, C1, C2, C3, C4>(ArchetypeFilter? Archety
 }
 
 /// <summary>Gives the rows that pass a filter to one body, and the rest to another if there is one.</summary>
-internal struct FilteredRows<TRows, C0, C1, C2, C3, C4>(StreamFilter<C0, C1, C2, C3, C4> filter, TRows included, TRows? excluded = null)
+internal struct FilteredRows<TRows, C0, C1, C2, C3, C4>(
+    StreamView view, StreamFilter<C0, C1, C2, C3, C4> filter, int writes, TRows included, TRows? excluded)
     : IRows where TRows : struct, IRows<C0, C1, C2, C3, C4>
 {
     private TRows _included = included;
@@ -1223,9 +1278,14 @@ internal struct FilteredRows<TRows, C0, C1, C2, C3, C4>(StreamFilter<C0, C1, C2,
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
         TRows other = excluded.GetValueOrDefault();
+        // A pass with both bodies has all rows, so not even picked ones have been filtered.
+        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
+            ? filter.Archetypes
+            : null;
         do
         {
-            bool accepted = filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) ?? true;
+            bool accepted = cursor.IsPicked || each is not null ||
+                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
@@ -1234,13 +1294,870 @@ internal struct FilteredRows<TRows, C0, C1, C2, C3, C4>(StreamFilter<C0, C1, C2,
                 ref C2 c2 = ref Unsafe.Add(ref cursor.Values<C2>(2), row);
                 ref C3 c3 = ref Unsafe.Add(ref cursor.Values<C3>(3), row);
                 ref C4 c4 = ref Unsafe.Add(ref cursor.Values<C4>(4), row);
-                if (accepted && filter.Passes(in c0, in c1, in c2, in c3, in c4))
+                if (accepted && each?.Accepts(cursor.World, entity.Entity) != false && filter.Passes(in c0, in c1, in c2, in c3, in c4))
                 {
+                    if (Writes.IsReported(writes))
+                    {
+                        view.Lend(entity, writes);
+                    }
+
                     _included.Visit(entity, ref c0, ref c1, ref c2, ref c3, ref c4);
                 }
                 else if (excluded.HasValue)
                 {
                     other.Visit(entity, ref c0, ref c1, ref c2, ref c3, ref c4);
+                }
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>A loop body that can also be given one row at a time.</summary>
+internal interface IRows<C0, C1, C2, C3, C4, C5> : IRows
+{
+    void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5);
+}
+
+internal readonly struct ComponentRows<C0, C1, C2, C3, C4, C5>(ComponentAction<C0, C1, C2, C3, C4, C5> action) : IRows<C0, C1, C2, C3, C4, C5>
+{
+    private readonly ComponentAction<C0, C1, C2, C3, C4, C5> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5) => _action(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct EntityRows<C0, C1, C2, C3, C4, C5>(EntityComponentAction<C0, C1, C2, C3, C4, C5> action) : IRows<C0, C1, C2, C3, C4, C5>
+{
+    private readonly EntityComponentAction<C0, C1, C2, C3, C4, C5> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5) => _action(entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct UniformRows<U, C0, C1, C2, C3, C4, C5>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> action) : IRows<C0, C1, C2, C3, C4, C5>
+{
+    private readonly UniformComponentAction<U, C0, C1, C2, C3, C4, C5> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5) => _action(uniform, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World; U shared = uniform;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(shared, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct UniformEntityRows<U, C0, C1, C2, C3, C4, C5>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> action) : IRows<C0, C1, C2, C3, C4, C5>
+{
+    private readonly UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5) => _action(uniform, entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World; U shared = uniform;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>
+/// Runs a struct action in place. The pointer is to a variable on the stack of the caller, who waits.
+/// </summary>
+internal readonly unsafe struct ActionRows<TAction, C0, C1, C2, C3, C4, C5>(Borrowed<TAction>* borrowed)
+    : IRows<C0, C1, C2, C3, C4, C5> where TAction : struct, IAction<C0, C1, C2, C3, C4, C5>
+{
+    // SAFETY: `borrowed` is a local of the For that made this, and that call has not returned.
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5) => borrowed->Value.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct => Loop(ref borrowed->Value, ref cursor);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void Loop(ref TAction action, ref Cursor cursor)
+    {
+        do
+        {
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            // The JIT unrolls no loop, and a small action costs less than the branch.
+            for (int pairs = cursor.Count >> 1; pairs > 0; pairs--)
+            {
+                action.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+                action.Run(ref Unsafe.Add(ref c0, 1), ref Unsafe.Add(ref c1, 1), ref Unsafe.Add(ref c2, 1), ref Unsafe.Add(ref c3, 1), ref Unsafe.Add(ref c4, 1), ref Unsafe.Add(ref c5, 1));
+                c0 = ref Unsafe.Add(ref c0, 2); c1 = ref Unsafe.Add(ref c1, 2); c2 = ref Unsafe.Add(ref c2, 2); c3 = ref Unsafe.Add(ref c3, 2); c4 = ref Unsafe.Add(ref c4, 2); c5 = ref Unsafe.Add(ref c5, 2);
+            }
+
+            if ((cursor.Count & 1) != 0)
+            {
+                action.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>Runs its own copy of a struct action.</summary>
+internal struct CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5>(TAction action) : IRows<C0, C1, C2, C3, C4, C5> where TAction : struct, IAction<C0, C1, C2, C3, C4, C5>
+{
+    private TAction _action = action;
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5) => _action.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct =>
+        ActionRows<TAction, C0, C1, C2, C3, C4, C5>.Loop(ref _action, ref cursor);
+}
+
+internal readonly struct MemoryRows<C0, C1, C2, C3, C4, C5>(MemoryAction<C0, C1, C2, C3, C4, C5> action) : IRows
+{
+    private readonly MemoryAction<C0, C1, C2, C3, C4, C5> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        do
+        {
+            _action(cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2), cursor.Memory<C3>(3), cursor.Memory<C4>(4), cursor.Memory<C5>(5));
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3, C4, C5>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4, C5> action) : IRows
+{
+    private readonly MemoryUniformAction<U, C0, C1, C2, C3, C4, C5> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        do
+        {
+            _action(uniform, cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2), cursor.Memory<C3>(3), cursor.Memory<C4>(4), cursor.Memory<C5>(5));
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>A filter with a predicate for each field.</summary>
+internal sealed record StreamFilter<C0, C1, C2, C3, C4, C5>(ArchetypeFilter? Archetypes = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null, ComponentFilter<C5>? Test5 = null)
+    : StreamFilter(Archetypes)
+{
+    public static readonly StreamFilter<C0, C1, C2, C3, C4, C5> None = new();
+
+    public override int Tested => (Test0 is null ? 0 : 1 << 0) | (Test1 is null ? 0 : 1 << 1) | (Test2 is null ? 0 : 1 << 2) | (Test3 is null ? 0 : 1 << 3) | (Test4 is null ? 0 : 1 << 4) | (Test5 is null ? 0 : 1 << 5);
+
+    public override bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null || Test3 is not null || Test4 is not null || Test5 is not null;
+
+    public bool Passes(in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5) => (Test0 is null || Test0(in c0)) && (Test1 is null || Test1(in c1)) && (Test2 is null || Test2(in c2)) && (Test3 is null || Test3(in c3)) && (Test4 is null || Test4(in c4)) && (Test5 is null || Test5(in c5));
+
+    public override int NextRun(in Cursor cursor, ref int first)
+    {
+        int row = HasTests ? first : cursor.Count;
+        for (; row < cursor.Count; row++)
+        {
+            if (!Passes(in Unsafe.Add(ref cursor.Values<C0>(0), row), in Unsafe.Add(ref cursor.Values<C1>(1), row), in Unsafe.Add(ref cursor.Values<C2>(2), row), in Unsafe.Add(ref cursor.Values<C3>(3), row), in Unsafe.Add(ref cursor.Values<C4>(4), row), in Unsafe.Add(ref cursor.Values<C5>(5), row)))
+            {
+                if (row > first)
+                {
+                    break;
+                }
+
+                first++;
+            }
+        }
+
+        return Math.Max(row - first, 0);
+    }
+}
+
+/// <summary>Gives the rows that pass a filter to one body, and the rest to another if there is one.</summary>
+internal struct FilteredRows<TRows, C0, C1, C2, C3, C4, C5>(
+    StreamView view, StreamFilter<C0, C1, C2, C3, C4, C5> filter, int writes, TRows included, TRows? excluded)
+    : IRows where TRows : struct, IRows<C0, C1, C2, C3, C4, C5>
+{
+    private TRows _included = included;
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        TRows other = excluded.GetValueOrDefault();
+        // A pass with both bodies has all rows, so not even picked ones have been filtered.
+        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
+            ? filter.Archetypes
+            : null;
+        do
+        {
+            bool accepted = cursor.IsPicked || each is not null ||
+                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
+            for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
+            {
+                var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
+                ref C0 c0 = ref Unsafe.Add(ref cursor.Values<C0>(0), row);
+                ref C1 c1 = ref Unsafe.Add(ref cursor.Values<C1>(1), row);
+                ref C2 c2 = ref Unsafe.Add(ref cursor.Values<C2>(2), row);
+                ref C3 c3 = ref Unsafe.Add(ref cursor.Values<C3>(3), row);
+                ref C4 c4 = ref Unsafe.Add(ref cursor.Values<C4>(4), row);
+                ref C5 c5 = ref Unsafe.Add(ref cursor.Values<C5>(5), row);
+                if (accepted && each?.Accepts(cursor.World, entity.Entity) != false && filter.Passes(in c0, in c1, in c2, in c3, in c4, in c5))
+                {
+                    if (Writes.IsReported(writes))
+                    {
+                        view.Lend(entity, writes);
+                    }
+
+                    _included.Visit(entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+                }
+                else if (excluded.HasValue)
+                {
+                    other.Visit(entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+                }
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>A loop body that can also be given one row at a time.</summary>
+internal interface IRows<C0, C1, C2, C3, C4, C5, C6> : IRows
+{
+    void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6);
+}
+
+internal readonly struct ComponentRows<C0, C1, C2, C3, C4, C5, C6>(ComponentAction<C0, C1, C2, C3, C4, C5, C6> action) : IRows<C0, C1, C2, C3, C4, C5, C6>
+{
+    private readonly ComponentAction<C0, C1, C2, C3, C4, C5, C6> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6) => _action(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            ref C6 c6 = ref cursor.Values<C6>(6);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1); c6 = ref Unsafe.Add(ref c6, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct EntityRows<C0, C1, C2, C3, C4, C5, C6>(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> action) : IRows<C0, C1, C2, C3, C4, C5, C6>
+{
+    private readonly EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6) => _action(entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            ref C6 c6 = ref cursor.Values<C6>(6);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1); c6 = ref Unsafe.Add(ref c6, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct UniformRows<U, C0, C1, C2, C3, C4, C5, C6>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action) : IRows<C0, C1, C2, C3, C4, C5, C6>
+{
+    private readonly UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6) => _action(uniform, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World; U shared = uniform;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            ref C6 c6 = ref cursor.Values<C6>(6);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(shared, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1); c6 = ref Unsafe.Add(ref c6, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action) : IRows<C0, C1, C2, C3, C4, C5, C6>
+{
+    private readonly UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6) => _action(uniform, entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World; U shared = uniform;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            ref C6 c6 = ref cursor.Values<C6>(6);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1); c6 = ref Unsafe.Add(ref c6, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>
+/// Runs a struct action in place. The pointer is to a variable on the stack of the caller, who waits.
+/// </summary>
+internal readonly unsafe struct ActionRows<TAction, C0, C1, C2, C3, C4, C5, C6>(Borrowed<TAction>* borrowed)
+    : IRows<C0, C1, C2, C3, C4, C5, C6> where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6>
+{
+    // SAFETY: `borrowed` is a local of the For that made this, and that call has not returned.
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6) => borrowed->Value.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct => Loop(ref borrowed->Value, ref cursor);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void Loop(ref TAction action, ref Cursor cursor)
+    {
+        do
+        {
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            ref C6 c6 = ref cursor.Values<C6>(6);
+            // The JIT unrolls no loop, and a small action costs less than the branch.
+            for (int pairs = cursor.Count >> 1; pairs > 0; pairs--)
+            {
+                action.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+                action.Run(ref Unsafe.Add(ref c0, 1), ref Unsafe.Add(ref c1, 1), ref Unsafe.Add(ref c2, 1), ref Unsafe.Add(ref c3, 1), ref Unsafe.Add(ref c4, 1), ref Unsafe.Add(ref c5, 1), ref Unsafe.Add(ref c6, 1));
+                c0 = ref Unsafe.Add(ref c0, 2); c1 = ref Unsafe.Add(ref c1, 2); c2 = ref Unsafe.Add(ref c2, 2); c3 = ref Unsafe.Add(ref c3, 2); c4 = ref Unsafe.Add(ref c4, 2); c5 = ref Unsafe.Add(ref c5, 2); c6 = ref Unsafe.Add(ref c6, 2);
+            }
+
+            if ((cursor.Count & 1) != 0)
+            {
+                action.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>Runs its own copy of a struct action.</summary>
+internal struct CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5, C6>(TAction action) : IRows<C0, C1, C2, C3, C4, C5, C6> where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6>
+{
+    private TAction _action = action;
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6) => _action.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct =>
+        ActionRows<TAction, C0, C1, C2, C3, C4, C5, C6>.Loop(ref _action, ref cursor);
+}
+
+internal readonly struct MemoryRows<C0, C1, C2, C3, C4, C5, C6>(MemoryAction<C0, C1, C2, C3, C4, C5, C6> action) : IRows
+{
+    private readonly MemoryAction<C0, C1, C2, C3, C4, C5, C6> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        do
+        {
+            _action(cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2), cursor.Memory<C3>(3), cursor.Memory<C4>(4), cursor.Memory<C5>(5), cursor.Memory<C6>(6));
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3, C4, C5, C6>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4, C5, C6> action) : IRows
+{
+    private readonly MemoryUniformAction<U, C0, C1, C2, C3, C4, C5, C6> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        do
+        {
+            _action(uniform, cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2), cursor.Memory<C3>(3), cursor.Memory<C4>(4), cursor.Memory<C5>(5), cursor.Memory<C6>(6));
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>A filter with a predicate for each field.</summary>
+internal sealed record StreamFilter<C0, C1, C2, C3, C4, C5, C6>(ArchetypeFilter? Archetypes = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null, ComponentFilter<C5>? Test5 = null, ComponentFilter<C6>? Test6 = null)
+    : StreamFilter(Archetypes)
+{
+    public static readonly StreamFilter<C0, C1, C2, C3, C4, C5, C6> None = new();
+
+    public override int Tested => (Test0 is null ? 0 : 1 << 0) | (Test1 is null ? 0 : 1 << 1) | (Test2 is null ? 0 : 1 << 2) | (Test3 is null ? 0 : 1 << 3) | (Test4 is null ? 0 : 1 << 4) | (Test5 is null ? 0 : 1 << 5) | (Test6 is null ? 0 : 1 << 6);
+
+    public override bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null || Test3 is not null || Test4 is not null || Test5 is not null || Test6 is not null;
+
+    public bool Passes(in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6) => (Test0 is null || Test0(in c0)) && (Test1 is null || Test1(in c1)) && (Test2 is null || Test2(in c2)) && (Test3 is null || Test3(in c3)) && (Test4 is null || Test4(in c4)) && (Test5 is null || Test5(in c5)) && (Test6 is null || Test6(in c6));
+
+    public override int NextRun(in Cursor cursor, ref int first)
+    {
+        int row = HasTests ? first : cursor.Count;
+        for (; row < cursor.Count; row++)
+        {
+            if (!Passes(in Unsafe.Add(ref cursor.Values<C0>(0), row), in Unsafe.Add(ref cursor.Values<C1>(1), row), in Unsafe.Add(ref cursor.Values<C2>(2), row), in Unsafe.Add(ref cursor.Values<C3>(3), row), in Unsafe.Add(ref cursor.Values<C4>(4), row), in Unsafe.Add(ref cursor.Values<C5>(5), row), in Unsafe.Add(ref cursor.Values<C6>(6), row)))
+            {
+                if (row > first)
+                {
+                    break;
+                }
+
+                first++;
+            }
+        }
+
+        return Math.Max(row - first, 0);
+    }
+}
+
+/// <summary>Gives the rows that pass a filter to one body, and the rest to another if there is one.</summary>
+internal struct FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6>(
+    StreamView view, StreamFilter<C0, C1, C2, C3, C4, C5, C6> filter, int writes, TRows included, TRows? excluded)
+    : IRows where TRows : struct, IRows<C0, C1, C2, C3, C4, C5, C6>
+{
+    private TRows _included = included;
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        TRows other = excluded.GetValueOrDefault();
+        // A pass with both bodies has all rows, so not even picked ones have been filtered.
+        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
+            ? filter.Archetypes
+            : null;
+        do
+        {
+            bool accepted = cursor.IsPicked || each is not null ||
+                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
+            for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
+            {
+                var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
+                ref C0 c0 = ref Unsafe.Add(ref cursor.Values<C0>(0), row);
+                ref C1 c1 = ref Unsafe.Add(ref cursor.Values<C1>(1), row);
+                ref C2 c2 = ref Unsafe.Add(ref cursor.Values<C2>(2), row);
+                ref C3 c3 = ref Unsafe.Add(ref cursor.Values<C3>(3), row);
+                ref C4 c4 = ref Unsafe.Add(ref cursor.Values<C4>(4), row);
+                ref C5 c5 = ref Unsafe.Add(ref cursor.Values<C5>(5), row);
+                ref C6 c6 = ref Unsafe.Add(ref cursor.Values<C6>(6), row);
+                if (accepted && each?.Accepts(cursor.World, entity.Entity) != false && filter.Passes(in c0, in c1, in c2, in c3, in c4, in c5, in c6))
+                {
+                    if (Writes.IsReported(writes))
+                    {
+                        view.Lend(entity, writes);
+                    }
+
+                    _included.Visit(entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+                }
+                else if (excluded.HasValue)
+                {
+                    other.Visit(entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+                }
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>A loop body that can also be given one row at a time.</summary>
+internal interface IRows<C0, C1, C2, C3, C4, C5, C6, C7> : IRows
+{
+    void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6, ref C7 c7);
+}
+
+internal readonly struct ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>(ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action) : IRows<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    private readonly ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6, ref C7 c7) => _action(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            ref C6 c6 = ref cursor.Values<C6>(6);
+            ref C7 c7 = ref cursor.Values<C7>(7);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1); c6 = ref Unsafe.Add(ref c6, 1); c7 = ref Unsafe.Add(ref c7, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action) : IRows<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    private readonly EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6, ref C7 c7) => _action(entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            ref C6 c6 = ref cursor.Values<C6>(6);
+            ref C7 c7 = ref cursor.Values<C7>(7);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1); c6 = ref Unsafe.Add(ref c6, 1); c7 = ref Unsafe.Add(ref c7, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action) : IRows<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    private readonly UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6, ref C7 c7) => _action(uniform, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World; U shared = uniform;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            ref C6 c6 = ref cursor.Values<C6>(6);
+            ref C7 c7 = ref cursor.Values<C7>(7);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(shared, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1); c6 = ref Unsafe.Add(ref c6, 1); c7 = ref Unsafe.Add(ref c7, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action) : IRows<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    private readonly UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6, ref C7 c7) => _action(uniform, entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        var action = _action; var world = cursor.World; U shared = uniform;
+        do
+        {
+            ref Entity entities = ref cursor.Entities;
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            ref C6 c6 = ref cursor.Values<C6>(6);
+            ref C7 c7 = ref cursor.Values<C7>(7);
+            for (nint row = 0, count = cursor.Count; row < count; row++)
+            {
+                action(shared, new EntityRef(world, Unsafe.Add(ref entities, row)), ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+                c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1); c6 = ref Unsafe.Add(ref c6, 1); c7 = ref Unsafe.Add(ref c7, 1);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>
+/// Runs a struct action in place. The pointer is to a variable on the stack of the caller, who waits.
+/// </summary>
+internal readonly unsafe struct ActionRows<TAction, C0, C1, C2, C3, C4, C5, C6, C7>(Borrowed<TAction>* borrowed)
+    : IRows<C0, C1, C2, C3, C4, C5, C6, C7> where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    // SAFETY: `borrowed` is a local of the For that made this, and that call has not returned.
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6, ref C7 c7) => borrowed->Value.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct => Loop(ref borrowed->Value, ref cursor);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void Loop(ref TAction action, ref Cursor cursor)
+    {
+        do
+        {
+            ref C0 c0 = ref cursor.Values<C0>(0);
+            ref C1 c1 = ref cursor.Values<C1>(1);
+            ref C2 c2 = ref cursor.Values<C2>(2);
+            ref C3 c3 = ref cursor.Values<C3>(3);
+            ref C4 c4 = ref cursor.Values<C4>(4);
+            ref C5 c5 = ref cursor.Values<C5>(5);
+            ref C6 c6 = ref cursor.Values<C6>(6);
+            ref C7 c7 = ref cursor.Values<C7>(7);
+            // The JIT unrolls no loop, and a small action costs less than the branch.
+            for (int pairs = cursor.Count >> 1; pairs > 0; pairs--)
+            {
+                action.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+                action.Run(ref Unsafe.Add(ref c0, 1), ref Unsafe.Add(ref c1, 1), ref Unsafe.Add(ref c2, 1), ref Unsafe.Add(ref c3, 1), ref Unsafe.Add(ref c4, 1), ref Unsafe.Add(ref c5, 1), ref Unsafe.Add(ref c6, 1), ref Unsafe.Add(ref c7, 1));
+                c0 = ref Unsafe.Add(ref c0, 2); c1 = ref Unsafe.Add(ref c1, 2); c2 = ref Unsafe.Add(ref c2, 2); c3 = ref Unsafe.Add(ref c3, 2); c4 = ref Unsafe.Add(ref c4, 2); c5 = ref Unsafe.Add(ref c5, 2); c6 = ref Unsafe.Add(ref c6, 2); c7 = ref Unsafe.Add(ref c7, 2);
+            }
+
+            if ((cursor.Count & 1) != 0)
+            {
+                action.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+            }
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>Runs its own copy of a struct action.</summary>
+internal struct CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5, C6, C7>(TAction action) : IRows<C0, C1, C2, C3, C4, C5, C6, C7> where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    private TAction _action = action;
+
+    public void Visit(in EntityRef entity, ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6, ref C7 c7) => _action.Run(ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct =>
+        ActionRows<TAction, C0, C1, C2, C3, C4, C5, C6, C7>.Loop(ref _action, ref cursor);
+}
+
+internal readonly struct MemoryRows<C0, C1, C2, C3, C4, C5, C6, C7>(MemoryAction<C0, C1, C2, C3, C4, C5, C6, C7> action) : IRows
+{
+    private readonly MemoryAction<C0, C1, C2, C3, C4, C5, C6, C7> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        do
+        {
+            _action(cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2), cursor.Memory<C3>(3), cursor.Memory<C4>(4), cursor.Memory<C5>(5), cursor.Memory<C6>(6), cursor.Memory<C7>(7));
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action) : IRows
+{
+    private readonly MemoryUniformAction<U, C0, C1, C2, C3, C4, C5, C6, C7> _action = action ?? throw new ArgumentNullException(nameof(action));
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        do
+        {
+            _action(uniform, cursor.Memory<C0>(0), cursor.Memory<C1>(1), cursor.Memory<C2>(2), cursor.Memory<C3>(3), cursor.Memory<C4>(4), cursor.Memory<C5>(5), cursor.Memory<C6>(6), cursor.Memory<C7>(7));
+        }
+        while (cursor.MoveNext());
+    }
+}
+
+/// <summary>A filter with a predicate for each field.</summary>
+internal sealed record StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>(ArchetypeFilter? Archetypes = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null, ComponentFilter<C5>? Test5 = null, ComponentFilter<C6>? Test6 = null, ComponentFilter<C7>? Test7 = null)
+    : StreamFilter(Archetypes)
+{
+    public static readonly StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7> None = new();
+
+    public override int Tested => (Test0 is null ? 0 : 1 << 0) | (Test1 is null ? 0 : 1 << 1) | (Test2 is null ? 0 : 1 << 2) | (Test3 is null ? 0 : 1 << 3) | (Test4 is null ? 0 : 1 << 4) | (Test5 is null ? 0 : 1 << 5) | (Test6 is null ? 0 : 1 << 6) | (Test7 is null ? 0 : 1 << 7);
+
+    public override bool HasTests => Test0 is not null || Test1 is not null || Test2 is not null || Test3 is not null || Test4 is not null || Test5 is not null || Test6 is not null || Test7 is not null;
+
+    public bool Passes(in C0 c0, in C1 c1, in C2 c2, in C3 c3, in C4 c4, in C5 c5, in C6 c6, in C7 c7) => (Test0 is null || Test0(in c0)) && (Test1 is null || Test1(in c1)) && (Test2 is null || Test2(in c2)) && (Test3 is null || Test3(in c3)) && (Test4 is null || Test4(in c4)) && (Test5 is null || Test5(in c5)) && (Test6 is null || Test6(in c6)) && (Test7 is null || Test7(in c7));
+
+    public override int NextRun(in Cursor cursor, ref int first)
+    {
+        int row = HasTests ? first : cursor.Count;
+        for (; row < cursor.Count; row++)
+        {
+            if (!Passes(in Unsafe.Add(ref cursor.Values<C0>(0), row), in Unsafe.Add(ref cursor.Values<C1>(1), row), in Unsafe.Add(ref cursor.Values<C2>(2), row), in Unsafe.Add(ref cursor.Values<C3>(3), row), in Unsafe.Add(ref cursor.Values<C4>(4), row), in Unsafe.Add(ref cursor.Values<C5>(5), row), in Unsafe.Add(ref cursor.Values<C6>(6), row), in Unsafe.Add(ref cursor.Values<C7>(7), row)))
+            {
+                if (row > first)
+                {
+                    break;
+                }
+
+                first++;
+            }
+        }
+
+        return Math.Max(row - first, 0);
+    }
+}
+
+/// <summary>Gives the rows that pass a filter to one body, and the rest to another if there is one.</summary>
+internal struct FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6, C7>(
+    StreamView view, StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7> filter, int writes, TRows included, TRows? excluded)
+    : IRows where TRows : struct, IRows<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    private TRows _included = included;
+
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        TRows other = excluded.GetValueOrDefault();
+        // A pass with both bodies has all rows, so not even picked ones have been filtered.
+        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
+            ? filter.Archetypes
+            : null;
+        do
+        {
+            bool accepted = cursor.IsPicked || each is not null ||
+                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
+            for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
+            {
+                var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
+                ref C0 c0 = ref Unsafe.Add(ref cursor.Values<C0>(0), row);
+                ref C1 c1 = ref Unsafe.Add(ref cursor.Values<C1>(1), row);
+                ref C2 c2 = ref Unsafe.Add(ref cursor.Values<C2>(2), row);
+                ref C3 c3 = ref Unsafe.Add(ref cursor.Values<C3>(3), row);
+                ref C4 c4 = ref Unsafe.Add(ref cursor.Values<C4>(4), row);
+                ref C5 c5 = ref Unsafe.Add(ref cursor.Values<C5>(5), row);
+                ref C6 c6 = ref Unsafe.Add(ref cursor.Values<C6>(6), row);
+                ref C7 c7 = ref Unsafe.Add(ref cursor.Values<C7>(7), row);
+                if (accepted && each?.Accepts(cursor.World, entity.Entity) != false && filter.Passes(in c0, in c1, in c2, in c3, in c4, in c5, in c6, in c7))
+                {
+                    if (Writes.IsReported(writes))
+                    {
+                        view.Lend(entity, writes);
+                    }
+
+                    _included.Visit(entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+                }
+                else if (excluded.HasValue)
+                {
+                    other.Visit(entity, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
                 }
             }
         }

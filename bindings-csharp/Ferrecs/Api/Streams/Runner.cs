@@ -53,7 +53,7 @@ internal static class Runner
         }
 
         view.World.CheckAccess(ComponentType<T>.Instance, writes: true);
-        var blitter = new Blitter<T>(view.World.KeyOf(match), value);
+        var blitter = new Blitter<T>(match, value, view.Source.Picks);
         if (filter is null)
         {
             For(view.Source.Rows, ref blitter, 0);
@@ -68,7 +68,7 @@ internal static class Runner
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Seek(this ArchetypeFilter? filter, ref Cursor cursor)
     {
-        while (filter is not null && !filter.Accepts(cursor.World, cursor.Block.Archetype))
+        while (filter is not null && !cursor.IsPicked && !filter.Accepts(cursor.World, cursor.Block.Archetype))
         {
             if (!cursor.MoveNext())
             {
@@ -79,25 +79,44 @@ internal static class Runner
         return true;
     }
 
-    private readonly struct Blitter<T>(ulong key, T value) : IRows
+    /// <summary>The rows of a query that picks may have the type in another aspect.</summary>
+    private readonly struct Blitter<T>(Match match, T value, bool picks) : IRows
     {
         public void Run<TSite>(ref Cursor cursor) where TSite : struct
         {
+            (WorldCore world, ComponentType type) = (cursor.World, ComponentType<T>.Instance);
+            ulong key = world.KeyOf(match);
+            bool isSingly = world.Types.IsSparse(type, match) || (picks && world.Types.AspectOf(type) != 0) ||
+                (world.HasObservers && world.Observers.KeepsReplaced);
             do
             {
-                (WorldCore world, int archetype) = (cursor.World, cursor.Block.Archetype);
-                if (world.Archetypes[archetype].Find(ComponentType<T>.Instance, key) is T[] column)
+                if (isSingly)
+                {
+                    OverwriteEach(world, cursor.Handles);
+                }
+                else if (world.Archetypes[cursor.Block.Archetype].Find(type, key) is T[] column)
                 {
                     column.AsSpan(cursor.Start, cursor.Count).Fill(value);
-                    world.Stamps?.Stamp(archetype, ComponentType<T>.Instance, key);
+                    world.Stamps?.Of(type)?.Lend(cursor.Handles, key);
                     if (world.HasObservers)
                     {
                         using WorldAccess access = world.Enter();
-                        access.AnnounceSet(archetype, cursor.Start, cursor.Count, ComponentType<T>.Instance, key);
+                        access.AnnounceSet(cursor.Block.Archetype, cursor.Start, cursor.Count, type, key);
                     }
                 }
             }
             while (cursor.MoveNext());
+        }
+
+        private void OverwriteEach(WorldCore world, ReadOnlySpan<Entity> entities)
+        {
+            foreach (Entity entity in entities)
+            {
+                if (Reading.Has<T>(entity, match))
+                {
+                    Changing.Overwrite(world, entity, ref Reading.Ref<T>(entity, match), value, match);
+                }
+            }
         }
     }
 }

@@ -11,39 +11,43 @@ public readonly partial record struct Stream<C0>
 {
     /// <summary>Visits every row on this thread.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For(ComponentAction<C0> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new ComponentRows<C0>(action), callSite);
+        RunFor(new ComponentRows<C0>(action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(ComponentAction<C0> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new ComponentRows<C0>(action), callSite);
+        JobRunner.Run(View, new ComponentRows<C0>(action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0>
 {
     /// <summary>Visits the rows that pass, on this thread.</summary>
-    public void For(ComponentAction<C0> action) => RunFor(new ComponentRows<C0>(action));
+    public void For(ComponentAction<C0> action) =>
+        RunFor(new ComponentRows<C0>(action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For(ComponentAction<C0> included, ComponentAction<C0> excluded) =>
-        RunFor(new ComponentRows<C0>(included), new ComponentRows<C0>(excluded));
+        RunFor(
+            new ComponentRows<C0>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0>(excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(ComponentAction<C0> action) => RunJob(new ComponentRows<C0>(action));
+    public void Job(ComponentAction<C0> action) =>
+        RunJob(new ComponentRows<C0>(action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
@@ -52,46 +56,52 @@ public readonly partial struct FilteredStream<C0>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(ComponentAction<C0> included, ComponentAction<C0> excluded) =>
-        RunJob(new ComponentRows<C0>(included), new ComponentRows<C0>(excluded));
+        RunJob(
+            new ComponentRows<C0>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0>(excluded));
 }
 
 public readonly partial record struct Stream<C0>
 {
     /// <summary>Visits every row on this thread.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For(EntityComponentAction<C0> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new EntityRows<C0>(action), callSite);
+        RunFor(new EntityRows<C0>(action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(EntityComponentAction<C0> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new EntityRows<C0>(action), callSite);
+        JobRunner.Run(View, new EntityRows<C0>(action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0>
 {
     /// <summary>Visits the rows that pass, on this thread.</summary>
-    public void For(EntityComponentAction<C0> action) => RunFor(new EntityRows<C0>(action));
+    public void For(EntityComponentAction<C0> action) =>
+        RunFor(new EntityRows<C0>(action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For(EntityComponentAction<C0> included, EntityComponentAction<C0> excluded) =>
-        RunFor(new EntityRows<C0>(included), new EntityRows<C0>(excluded));
+        RunFor(
+            new EntityRows<C0>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0>(excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(EntityComponentAction<C0> action) => RunJob(new EntityRows<C0>(action));
+    public void Job(EntityComponentAction<C0> action) =>
+        RunJob(new EntityRows<C0>(action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
@@ -100,46 +110,52 @@ public readonly partial struct FilteredStream<C0>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(EntityComponentAction<C0> included, EntityComponentAction<C0> excluded) =>
-        RunJob(new EntityRows<C0>(included), new EntityRows<C0>(excluded));
+        RunJob(
+            new EntityRows<C0>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0>(excluded));
 }
 
 public readonly partial record struct Stream<C0>
 {
     /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For<U>(U uniform, UniformComponentAction<U, C0> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new UniformRows<U, C0>(uniform, action), callSite);
+        RunFor(new UniformRows<U, C0>(uniform, action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformComponentAction<U, C0> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new UniformRows<U, C0>(uniform, action), callSite);
+        JobRunner.Run(View, new UniformRows<U, C0>(uniform, action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0>
 {
     /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
-    public void For<U>(U uniform, UniformComponentAction<U, C0> action) => RunFor(new UniformRows<U, C0>(uniform, action));
+    public void For<U>(U uniform, UniformComponentAction<U, C0> action) =>
+        RunFor(new UniformRows<U, C0>(uniform, action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For<U>(U uniform, UniformComponentAction<U, C0> included, UniformComponentAction<U, C0> excluded) =>
-        RunFor(new UniformRows<U, C0>(uniform, included), new UniformRows<U, C0>(uniform, excluded));
+        RunFor(
+            new UniformRows<U, C0>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0>(uniform, excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformComponentAction<U, C0> action) => RunJob(new UniformRows<U, C0>(uniform, action));
+    public void Job<U>(U uniform, UniformComponentAction<U, C0> action) =>
+        RunJob(new UniformRows<U, C0>(uniform, action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
@@ -148,46 +164,52 @@ public readonly partial struct FilteredStream<C0>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformComponentAction<U, C0> included, UniformComponentAction<U, C0> excluded) =>
-        RunJob(new UniformRows<U, C0>(uniform, included), new UniformRows<U, C0>(uniform, excluded));
+        RunJob(
+            new UniformRows<U, C0>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0>(uniform, excluded));
 }
 
 public readonly partial record struct Stream<C0>
 {
     /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For<U>(U uniform, UniformEntityComponentAction<U, C0> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new UniformEntityRows<U, C0>(uniform, action), callSite);
+        RunFor(new UniformEntityRows<U, C0>(uniform, action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformEntityComponentAction<U, C0> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new UniformEntityRows<U, C0>(uniform, action), callSite);
+        JobRunner.Run(View, new UniformEntityRows<U, C0>(uniform, action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0>
 {
     /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
-    public void For<U>(U uniform, UniformEntityComponentAction<U, C0> action) => RunFor(new UniformEntityRows<U, C0>(uniform, action));
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0> action) =>
+        RunFor(new UniformEntityRows<U, C0>(uniform, action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For<U>(U uniform, UniformEntityComponentAction<U, C0> included, UniformEntityComponentAction<U, C0> excluded) =>
-        RunFor(new UniformEntityRows<U, C0>(uniform, included), new UniformEntityRows<U, C0>(uniform, excluded));
+        RunFor(
+            new UniformEntityRows<U, C0>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0>(uniform, excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0> action) => RunJob(new UniformEntityRows<U, C0>(uniform, action));
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0> action) =>
+        RunJob(new UniformEntityRows<U, C0>(uniform, action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
@@ -196,46 +218,52 @@ public readonly partial struct FilteredStream<C0>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformEntityComponentAction<U, C0> included, UniformEntityComponentAction<U, C0> excluded) =>
-        RunJob(new UniformEntityRows<U, C0>(uniform, included), new UniformEntityRows<U, C0>(uniform, excluded));
+        RunJob(
+            new UniformEntityRows<U, C0>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0>(uniform, excluded));
 }
 
 public readonly partial record struct Stream<C0, C1>
 {
     /// <summary>Visits every row on this thread.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For(ComponentAction<C0, C1> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new ComponentRows<C0, C1>(action), callSite);
+        RunFor(new ComponentRows<C0, C1>(action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(ComponentAction<C0, C1> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new ComponentRows<C0, C1>(action), callSite);
+        JobRunner.Run(View, new ComponentRows<C0, C1>(action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1>
 {
     /// <summary>Visits the rows that pass, on this thread.</summary>
-    public void For(ComponentAction<C0, C1> action) => RunFor(new ComponentRows<C0, C1>(action));
+    public void For(ComponentAction<C0, C1> action) =>
+        RunFor(new ComponentRows<C0, C1>(action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For(ComponentAction<C0, C1> included, ComponentAction<C0, C1> excluded) =>
-        RunFor(new ComponentRows<C0, C1>(included), new ComponentRows<C0, C1>(excluded));
+        RunFor(
+            new ComponentRows<C0, C1>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1>(excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(ComponentAction<C0, C1> action) => RunJob(new ComponentRows<C0, C1>(action));
+    public void Job(ComponentAction<C0, C1> action) =>
+        RunJob(new ComponentRows<C0, C1>(action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
@@ -244,46 +272,52 @@ public readonly partial struct FilteredStream<C0, C1>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(ComponentAction<C0, C1> included, ComponentAction<C0, C1> excluded) =>
-        RunJob(new ComponentRows<C0, C1>(included), new ComponentRows<C0, C1>(excluded));
+        RunJob(
+            new ComponentRows<C0, C1>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1>(excluded));
 }
 
 public readonly partial record struct Stream<C0, C1>
 {
     /// <summary>Visits every row on this thread.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For(EntityComponentAction<C0, C1> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new EntityRows<C0, C1>(action), callSite);
+        RunFor(new EntityRows<C0, C1>(action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(EntityComponentAction<C0, C1> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new EntityRows<C0, C1>(action), callSite);
+        JobRunner.Run(View, new EntityRows<C0, C1>(action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1>
 {
     /// <summary>Visits the rows that pass, on this thread.</summary>
-    public void For(EntityComponentAction<C0, C1> action) => RunFor(new EntityRows<C0, C1>(action));
+    public void For(EntityComponentAction<C0, C1> action) =>
+        RunFor(new EntityRows<C0, C1>(action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For(EntityComponentAction<C0, C1> included, EntityComponentAction<C0, C1> excluded) =>
-        RunFor(new EntityRows<C0, C1>(included), new EntityRows<C0, C1>(excluded));
+        RunFor(
+            new EntityRows<C0, C1>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1>(excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(EntityComponentAction<C0, C1> action) => RunJob(new EntityRows<C0, C1>(action));
+    public void Job(EntityComponentAction<C0, C1> action) =>
+        RunJob(new EntityRows<C0, C1>(action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
@@ -292,46 +326,52 @@ public readonly partial struct FilteredStream<C0, C1>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(EntityComponentAction<C0, C1> included, EntityComponentAction<C0, C1> excluded) =>
-        RunJob(new EntityRows<C0, C1>(included), new EntityRows<C0, C1>(excluded));
+        RunJob(
+            new EntityRows<C0, C1>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1>(excluded));
 }
 
 public readonly partial record struct Stream<C0, C1>
 {
     /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For<U>(U uniform, UniformComponentAction<U, C0, C1> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new UniformRows<U, C0, C1>(uniform, action), callSite);
+        RunFor(new UniformRows<U, C0, C1>(uniform, action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformComponentAction<U, C0, C1> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new UniformRows<U, C0, C1>(uniform, action), callSite);
+        JobRunner.Run(View, new UniformRows<U, C0, C1>(uniform, action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1>
 {
     /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
-    public void For<U>(U uniform, UniformComponentAction<U, C0, C1> action) => RunFor(new UniformRows<U, C0, C1>(uniform, action));
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1> action) =>
+        RunFor(new UniformRows<U, C0, C1>(uniform, action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For<U>(U uniform, UniformComponentAction<U, C0, C1> included, UniformComponentAction<U, C0, C1> excluded) =>
-        RunFor(new UniformRows<U, C0, C1>(uniform, included), new UniformRows<U, C0, C1>(uniform, excluded));
+        RunFor(
+            new UniformRows<U, C0, C1>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1>(uniform, excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1> action) => RunJob(new UniformRows<U, C0, C1>(uniform, action));
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1> action) =>
+        RunJob(new UniformRows<U, C0, C1>(uniform, action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
@@ -340,46 +380,52 @@ public readonly partial struct FilteredStream<C0, C1>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformComponentAction<U, C0, C1> included, UniformComponentAction<U, C0, C1> excluded) =>
-        RunJob(new UniformRows<U, C0, C1>(uniform, included), new UniformRows<U, C0, C1>(uniform, excluded));
+        RunJob(
+            new UniformRows<U, C0, C1>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1>(uniform, excluded));
 }
 
 public readonly partial record struct Stream<C0, C1>
 {
     /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new UniformEntityRows<U, C0, C1>(uniform, action), callSite);
+        RunFor(new UniformEntityRows<U, C0, C1>(uniform, action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new UniformEntityRows<U, C0, C1>(uniform, action), callSite);
+        JobRunner.Run(View, new UniformEntityRows<U, C0, C1>(uniform, action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1>
 {
     /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
-    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1> action) => RunFor(new UniformEntityRows<U, C0, C1>(uniform, action));
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1> action) =>
+        RunFor(new UniformEntityRows<U, C0, C1>(uniform, action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1> included, UniformEntityComponentAction<U, C0, C1> excluded) =>
-        RunFor(new UniformEntityRows<U, C0, C1>(uniform, included), new UniformEntityRows<U, C0, C1>(uniform, excluded));
+        RunFor(
+            new UniformEntityRows<U, C0, C1>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1>(uniform, excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1> action) => RunJob(new UniformEntityRows<U, C0, C1>(uniform, action));
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1> action) =>
+        RunJob(new UniformEntityRows<U, C0, C1>(uniform, action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
@@ -388,46 +434,52 @@ public readonly partial struct FilteredStream<C0, C1>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1> included, UniformEntityComponentAction<U, C0, C1> excluded) =>
-        RunJob(new UniformEntityRows<U, C0, C1>(uniform, included), new UniformEntityRows<U, C0, C1>(uniform, excluded));
+        RunJob(
+            new UniformEntityRows<U, C0, C1>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1>(uniform, excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2>
 {
     /// <summary>Visits every row on this thread.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For(ComponentAction<C0, C1, C2> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new ComponentRows<C0, C1, C2>(action), callSite);
+        RunFor(new ComponentRows<C0, C1, C2>(action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(ComponentAction<C0, C1, C2> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new ComponentRows<C0, C1, C2>(action), callSite);
+        JobRunner.Run(View, new ComponentRows<C0, C1, C2>(action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2>
 {
     /// <summary>Visits the rows that pass, on this thread.</summary>
-    public void For(ComponentAction<C0, C1, C2> action) => RunFor(new ComponentRows<C0, C1, C2>(action));
+    public void For(ComponentAction<C0, C1, C2> action) =>
+        RunFor(new ComponentRows<C0, C1, C2>(action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For(ComponentAction<C0, C1, C2> included, ComponentAction<C0, C1, C2> excluded) =>
-        RunFor(new ComponentRows<C0, C1, C2>(included), new ComponentRows<C0, C1, C2>(excluded));
+        RunFor(
+            new ComponentRows<C0, C1, C2>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2>(excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(ComponentAction<C0, C1, C2> action) => RunJob(new ComponentRows<C0, C1, C2>(action));
+    public void Job(ComponentAction<C0, C1, C2> action) =>
+        RunJob(new ComponentRows<C0, C1, C2>(action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
@@ -436,46 +488,52 @@ public readonly partial struct FilteredStream<C0, C1, C2>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(ComponentAction<C0, C1, C2> included, ComponentAction<C0, C1, C2> excluded) =>
-        RunJob(new ComponentRows<C0, C1, C2>(included), new ComponentRows<C0, C1, C2>(excluded));
+        RunJob(
+            new ComponentRows<C0, C1, C2>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2>(excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2>
 {
     /// <summary>Visits every row on this thread.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For(EntityComponentAction<C0, C1, C2> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new EntityRows<C0, C1, C2>(action), callSite);
+        RunFor(new EntityRows<C0, C1, C2>(action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(EntityComponentAction<C0, C1, C2> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new EntityRows<C0, C1, C2>(action), callSite);
+        JobRunner.Run(View, new EntityRows<C0, C1, C2>(action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2>
 {
     /// <summary>Visits the rows that pass, on this thread.</summary>
-    public void For(EntityComponentAction<C0, C1, C2> action) => RunFor(new EntityRows<C0, C1, C2>(action));
+    public void For(EntityComponentAction<C0, C1, C2> action) =>
+        RunFor(new EntityRows<C0, C1, C2>(action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For(EntityComponentAction<C0, C1, C2> included, EntityComponentAction<C0, C1, C2> excluded) =>
-        RunFor(new EntityRows<C0, C1, C2>(included), new EntityRows<C0, C1, C2>(excluded));
+        RunFor(
+            new EntityRows<C0, C1, C2>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2>(excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(EntityComponentAction<C0, C1, C2> action) => RunJob(new EntityRows<C0, C1, C2>(action));
+    public void Job(EntityComponentAction<C0, C1, C2> action) =>
+        RunJob(new EntityRows<C0, C1, C2>(action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
@@ -484,46 +542,52 @@ public readonly partial struct FilteredStream<C0, C1, C2>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(EntityComponentAction<C0, C1, C2> included, EntityComponentAction<C0, C1, C2> excluded) =>
-        RunJob(new EntityRows<C0, C1, C2>(included), new EntityRows<C0, C1, C2>(excluded));
+        RunJob(
+            new EntityRows<C0, C1, C2>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2>(excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2>
 {
     /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new UniformRows<U, C0, C1, C2>(uniform, action), callSite);
+        RunFor(new UniformRows<U, C0, C1, C2>(uniform, action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new UniformRows<U, C0, C1, C2>(uniform, action), callSite);
+        JobRunner.Run(View, new UniformRows<U, C0, C1, C2>(uniform, action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2>
 {
     /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
-    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2> action) => RunFor(new UniformRows<U, C0, C1, C2>(uniform, action));
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2> action) =>
+        RunFor(new UniformRows<U, C0, C1, C2>(uniform, action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2> included, UniformComponentAction<U, C0, C1, C2> excluded) =>
-        RunFor(new UniformRows<U, C0, C1, C2>(uniform, included), new UniformRows<U, C0, C1, C2>(uniform, excluded));
+        RunFor(
+            new UniformRows<U, C0, C1, C2>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2>(uniform, excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2> action) => RunJob(new UniformRows<U, C0, C1, C2>(uniform, action));
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2> action) =>
+        RunJob(new UniformRows<U, C0, C1, C2>(uniform, action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
@@ -532,46 +596,52 @@ public readonly partial struct FilteredStream<C0, C1, C2>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2> included, UniformComponentAction<U, C0, C1, C2> excluded) =>
-        RunJob(new UniformRows<U, C0, C1, C2>(uniform, included), new UniformRows<U, C0, C1, C2>(uniform, excluded));
+        RunJob(
+            new UniformRows<U, C0, C1, C2>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2>(uniform, excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2>
 {
     /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new UniformEntityRows<U, C0, C1, C2>(uniform, action), callSite);
+        RunFor(new UniformEntityRows<U, C0, C1, C2>(uniform, action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2>(uniform, action), callSite);
+        JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2>(uniform, action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2>
 {
     /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
-    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2> action) => RunFor(new UniformEntityRows<U, C0, C1, C2>(uniform, action));
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2> action) =>
+        RunFor(new UniformEntityRows<U, C0, C1, C2>(uniform, action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2> included, UniformEntityComponentAction<U, C0, C1, C2> excluded) =>
-        RunFor(new UniformEntityRows<U, C0, C1, C2>(uniform, included), new UniformEntityRows<U, C0, C1, C2>(uniform, excluded));
+        RunFor(
+            new UniformEntityRows<U, C0, C1, C2>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2>(uniform, excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2> action) => RunJob(new UniformEntityRows<U, C0, C1, C2>(uniform, action));
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2> action) =>
+        RunJob(new UniformEntityRows<U, C0, C1, C2>(uniform, action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
@@ -580,46 +650,52 @@ public readonly partial struct FilteredStream<C0, C1, C2>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2> included, UniformEntityComponentAction<U, C0, C1, C2> excluded) =>
-        RunJob(new UniformEntityRows<U, C0, C1, C2>(uniform, included), new UniformEntityRows<U, C0, C1, C2>(uniform, excluded));
+        RunJob(
+            new UniformEntityRows<U, C0, C1, C2>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2>(uniform, excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2, C3>
 {
     /// <summary>Visits every row on this thread.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For(ComponentAction<C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new ComponentRows<C0, C1, C2, C3>(action), callSite);
+        RunFor(new ComponentRows<C0, C1, C2, C3>(action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(ComponentAction<C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new ComponentRows<C0, C1, C2, C3>(action), callSite);
+        JobRunner.Run(View, new ComponentRows<C0, C1, C2, C3>(action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3>
 {
     /// <summary>Visits the rows that pass, on this thread.</summary>
-    public void For(ComponentAction<C0, C1, C2, C3> action) => RunFor(new ComponentRows<C0, C1, C2, C3>(action));
+    public void For(ComponentAction<C0, C1, C2, C3> action) =>
+        RunFor(new ComponentRows<C0, C1, C2, C3>(action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For(ComponentAction<C0, C1, C2, C3> included, ComponentAction<C0, C1, C2, C3> excluded) =>
-        RunFor(new ComponentRows<C0, C1, C2, C3>(included), new ComponentRows<C0, C1, C2, C3>(excluded));
+        RunFor(
+            new ComponentRows<C0, C1, C2, C3>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2, C3>(excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(ComponentAction<C0, C1, C2, C3> action) => RunJob(new ComponentRows<C0, C1, C2, C3>(action));
+    public void Job(ComponentAction<C0, C1, C2, C3> action) =>
+        RunJob(new ComponentRows<C0, C1, C2, C3>(action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
@@ -628,46 +704,52 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(ComponentAction<C0, C1, C2, C3> included, ComponentAction<C0, C1, C2, C3> excluded) =>
-        RunJob(new ComponentRows<C0, C1, C2, C3>(included), new ComponentRows<C0, C1, C2, C3>(excluded));
+        RunJob(
+            new ComponentRows<C0, C1, C2, C3>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2, C3>(excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2, C3>
 {
     /// <summary>Visits every row on this thread.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For(EntityComponentAction<C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new EntityRows<C0, C1, C2, C3>(action), callSite);
+        RunFor(new EntityRows<C0, C1, C2, C3>(action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(EntityComponentAction<C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new EntityRows<C0, C1, C2, C3>(action), callSite);
+        JobRunner.Run(View, new EntityRows<C0, C1, C2, C3>(action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3>
 {
     /// <summary>Visits the rows that pass, on this thread.</summary>
-    public void For(EntityComponentAction<C0, C1, C2, C3> action) => RunFor(new EntityRows<C0, C1, C2, C3>(action));
+    public void For(EntityComponentAction<C0, C1, C2, C3> action) =>
+        RunFor(new EntityRows<C0, C1, C2, C3>(action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For(EntityComponentAction<C0, C1, C2, C3> included, EntityComponentAction<C0, C1, C2, C3> excluded) =>
-        RunFor(new EntityRows<C0, C1, C2, C3>(included), new EntityRows<C0, C1, C2, C3>(excluded));
+        RunFor(
+            new EntityRows<C0, C1, C2, C3>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2, C3>(excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(EntityComponentAction<C0, C1, C2, C3> action) => RunJob(new EntityRows<C0, C1, C2, C3>(action));
+    public void Job(EntityComponentAction<C0, C1, C2, C3> action) =>
+        RunJob(new EntityRows<C0, C1, C2, C3>(action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
@@ -676,46 +758,52 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(EntityComponentAction<C0, C1, C2, C3> included, EntityComponentAction<C0, C1, C2, C3> excluded) =>
-        RunJob(new EntityRows<C0, C1, C2, C3>(included), new EntityRows<C0, C1, C2, C3>(excluded));
+        RunJob(
+            new EntityRows<C0, C1, C2, C3>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2, C3>(excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2, C3>
 {
     /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new UniformRows<U, C0, C1, C2, C3>(uniform, action), callSite);
+        RunFor(new UniformRows<U, C0, C1, C2, C3>(uniform, action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new UniformRows<U, C0, C1, C2, C3>(uniform, action), callSite);
+        JobRunner.Run(View, new UniformRows<U, C0, C1, C2, C3>(uniform, action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3>
 {
     /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
-    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3> action) => RunFor(new UniformRows<U, C0, C1, C2, C3>(uniform, action));
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3> action) =>
+        RunFor(new UniformRows<U, C0, C1, C2, C3>(uniform, action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3> included, UniformComponentAction<U, C0, C1, C2, C3> excluded) =>
-        RunFor(new UniformRows<U, C0, C1, C2, C3>(uniform, included), new UniformRows<U, C0, C1, C2, C3>(uniform, excluded));
+        RunFor(
+            new UniformRows<U, C0, C1, C2, C3>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2, C3>(uniform, excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3> action) => RunJob(new UniformRows<U, C0, C1, C2, C3>(uniform, action));
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3> action) =>
+        RunJob(new UniformRows<U, C0, C1, C2, C3>(uniform, action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
@@ -724,46 +812,52 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3> included, UniformComponentAction<U, C0, C1, C2, C3> excluded) =>
-        RunJob(new UniformRows<U, C0, C1, C2, C3>(uniform, included), new UniformRows<U, C0, C1, C2, C3>(uniform, excluded));
+        RunJob(
+            new UniformRows<U, C0, C1, C2, C3>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2, C3>(uniform, excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2, C3>
 {
     /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new UniformEntityRows<U, C0, C1, C2, C3>(uniform, action), callSite);
+        RunFor(new UniformEntityRows<U, C0, C1, C2, C3>(uniform, action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2, C3>(uniform, action), callSite);
+        JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2, C3>(uniform, action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3>
 {
     /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
-    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action) => RunFor(new UniformEntityRows<U, C0, C1, C2, C3>(uniform, action));
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action) =>
+        RunFor(new UniformEntityRows<U, C0, C1, C2, C3>(uniform, action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> included, UniformEntityComponentAction<U, C0, C1, C2, C3> excluded) =>
-        RunFor(new UniformEntityRows<U, C0, C1, C2, C3>(uniform, included), new UniformEntityRows<U, C0, C1, C2, C3>(uniform, excluded));
+        RunFor(
+            new UniformEntityRows<U, C0, C1, C2, C3>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2, C3>(uniform, excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action) => RunJob(new UniformEntityRows<U, C0, C1, C2, C3>(uniform, action));
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action) =>
+        RunJob(new UniformEntityRows<U, C0, C1, C2, C3>(uniform, action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
@@ -772,46 +866,52 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> included, UniformEntityComponentAction<U, C0, C1, C2, C3> excluded) =>
-        RunJob(new UniformEntityRows<U, C0, C1, C2, C3>(uniform, included), new UniformEntityRows<U, C0, C1, C2, C3>(uniform, excluded));
+        RunJob(
+            new UniformEntityRows<U, C0, C1, C2, C3>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2, C3>(uniform, excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2, C3, C4>
 {
     /// <summary>Visits every row on this thread.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For(ComponentAction<C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new ComponentRows<C0, C1, C2, C3, C4>(action), callSite);
+        RunFor(new ComponentRows<C0, C1, C2, C3, C4>(action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(ComponentAction<C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new ComponentRows<C0, C1, C2, C3, C4>(action), callSite);
+        JobRunner.Run(View, new ComponentRows<C0, C1, C2, C3, C4>(action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>
 {
     /// <summary>Visits the rows that pass, on this thread.</summary>
-    public void For(ComponentAction<C0, C1, C2, C3, C4> action) => RunFor(new ComponentRows<C0, C1, C2, C3, C4>(action));
+    public void For(ComponentAction<C0, C1, C2, C3, C4> action) =>
+        RunFor(new ComponentRows<C0, C1, C2, C3, C4>(action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For(ComponentAction<C0, C1, C2, C3, C4> included, ComponentAction<C0, C1, C2, C3, C4> excluded) =>
-        RunFor(new ComponentRows<C0, C1, C2, C3, C4>(included), new ComponentRows<C0, C1, C2, C3, C4>(excluded));
+        RunFor(
+            new ComponentRows<C0, C1, C2, C3, C4>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2, C3, C4>(excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(ComponentAction<C0, C1, C2, C3, C4> action) => RunJob(new ComponentRows<C0, C1, C2, C3, C4>(action));
+    public void Job(ComponentAction<C0, C1, C2, C3, C4> action) =>
+        RunJob(new ComponentRows<C0, C1, C2, C3, C4>(action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
@@ -820,46 +920,52 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(ComponentAction<C0, C1, C2, C3, C4> included, ComponentAction<C0, C1, C2, C3, C4> excluded) =>
-        RunJob(new ComponentRows<C0, C1, C2, C3, C4>(included), new ComponentRows<C0, C1, C2, C3, C4>(excluded));
+        RunJob(
+            new ComponentRows<C0, C1, C2, C3, C4>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2, C3, C4>(excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2, C3, C4>
 {
     /// <summary>Visits every row on this thread.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For(EntityComponentAction<C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new EntityRows<C0, C1, C2, C3, C4>(action), callSite);
+        RunFor(new EntityRows<C0, C1, C2, C3, C4>(action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(EntityComponentAction<C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new EntityRows<C0, C1, C2, C3, C4>(action), callSite);
+        JobRunner.Run(View, new EntityRows<C0, C1, C2, C3, C4>(action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>
 {
     /// <summary>Visits the rows that pass, on this thread.</summary>
-    public void For(EntityComponentAction<C0, C1, C2, C3, C4> action) => RunFor(new EntityRows<C0, C1, C2, C3, C4>(action));
+    public void For(EntityComponentAction<C0, C1, C2, C3, C4> action) =>
+        RunFor(new EntityRows<C0, C1, C2, C3, C4>(action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For(EntityComponentAction<C0, C1, C2, C3, C4> included, EntityComponentAction<C0, C1, C2, C3, C4> excluded) =>
-        RunFor(new EntityRows<C0, C1, C2, C3, C4>(included), new EntityRows<C0, C1, C2, C3, C4>(excluded));
+        RunFor(
+            new EntityRows<C0, C1, C2, C3, C4>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2, C3, C4>(excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job(EntityComponentAction<C0, C1, C2, C3, C4> action) => RunJob(new EntityRows<C0, C1, C2, C3, C4>(action));
+    public void Job(EntityComponentAction<C0, C1, C2, C3, C4> action) =>
+        RunJob(new EntityRows<C0, C1, C2, C3, C4>(action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
@@ -868,46 +974,52 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job(EntityComponentAction<C0, C1, C2, C3, C4> included, EntityComponentAction<C0, C1, C2, C3, C4> excluded) =>
-        RunJob(new EntityRows<C0, C1, C2, C3, C4>(included), new EntityRows<C0, C1, C2, C3, C4>(excluded));
+        RunJob(
+            new EntityRows<C0, C1, C2, C3, C4>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2, C3, C4>(excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2, C3, C4>
 {
     /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new UniformRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite);
+        RunFor(new UniformRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new UniformRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite);
+        JobRunner.Run(View, new UniformRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>
 {
     /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
-    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action) => RunFor(new UniformRows<U, C0, C1, C2, C3, C4>(uniform, action));
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action) =>
+        RunFor(new UniformRows<U, C0, C1, C2, C3, C4>(uniform, action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> included, UniformComponentAction<U, C0, C1, C2, C3, C4> excluded) =>
-        RunFor(new UniformRows<U, C0, C1, C2, C3, C4>(uniform, included), new UniformRows<U, C0, C1, C2, C3, C4>(uniform, excluded));
+        RunFor(
+            new UniformRows<U, C0, C1, C2, C3, C4>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2, C3, C4>(uniform, excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action) => RunJob(new UniformRows<U, C0, C1, C2, C3, C4>(uniform, action));
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action) =>
+        RunJob(new UniformRows<U, C0, C1, C2, C3, C4>(uniform, action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
@@ -916,46 +1028,52 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> included, UniformComponentAction<U, C0, C1, C2, C3, C4> excluded) =>
-        RunJob(new UniformRows<U, C0, C1, C2, C3, C4>(uniform, included), new UniformRows<U, C0, C1, C2, C3, C4>(uniform, excluded));
+        RunJob(
+            new UniformRows<U, C0, C1, C2, C3, C4>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2, C3, C4>(uniform, excluded));
 }
 
 public readonly partial record struct Stream<C0, C1, C2, C3, C4>
 {
     /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Leave <paramref name="callSite"/> to the compiler. It gives each call a loop of its own, into which the JIT
-    /// inlines the lambda.
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
     /// </remarks>
     public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) =>
-        RunFor(new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite);
+        RunFor(new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite, View.WritesOf(action));
 
     /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <remarks>
-    /// Changes that the action queues apply in row order, whatever the thread count. Leave <paramref name="callSite"/>
-    /// to the compiler.
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
     /// </remarks>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action, [CallerLineNumber] int callSite = 0) =>
-        JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite);
+        JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, action), callSite, writes: View.WritesOf(action));
 }
 
 public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>
 {
     /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
-    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action) => RunFor(new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, action));
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action) =>
+        RunFor(new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, action), View.WritesOf(action));
 
     /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> included, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> excluded) =>
-        RunFor(new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, included), new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, excluded));
+        RunFor(
+            new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, excluded));
 
     /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     /// <exception cref="AggregateException">The action threw.</exception>
     [UnsupportedOSPlatform("browser")]
-    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action) => RunJob(new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, action));
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action) =>
+        RunJob(new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, action), View.WritesOf(action));
 
     /// <summary>
     /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
@@ -964,5 +1082,655 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4>
     /// <exception cref="AggregateException">An action threw.</exception>
     [UnsupportedOSPlatform("browser")]
     public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> included, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> excluded) =>
-        RunJob(new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, included), new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, excluded));
+        RunJob(
+            new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2, C3, C4>(uniform, excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5>
+{
+    /// <summary>Visits every row on this thread.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For(ComponentAction<C0, C1, C2, C3, C4, C5> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new ComponentRows<C0, C1, C2, C3, C4, C5>(action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(ComponentAction<C0, C1, C2, C3, C4, C5> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new ComponentRows<C0, C1, C2, C3, C4, C5>(action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5>
+{
+    /// <summary>Visits the rows that pass, on this thread.</summary>
+    public void For(ComponentAction<C0, C1, C2, C3, C4, C5> action) =>
+        RunFor(new ComponentRows<C0, C1, C2, C3, C4, C5>(action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For(ComponentAction<C0, C1, C2, C3, C4, C5> included, ComponentAction<C0, C1, C2, C3, C4, C5> excluded) =>
+        RunFor(
+            new ComponentRows<C0, C1, C2, C3, C4, C5>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2, C3, C4, C5>(excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(ComponentAction<C0, C1, C2, C3, C4, C5> action) =>
+        RunJob(new ComponentRows<C0, C1, C2, C3, C4, C5>(action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(ComponentAction<C0, C1, C2, C3, C4, C5> included, ComponentAction<C0, C1, C2, C3, C4, C5> excluded) =>
+        RunJob(
+            new ComponentRows<C0, C1, C2, C3, C4, C5>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2, C3, C4, C5>(excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5>
+{
+    /// <summary>Visits every row on this thread.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For(EntityComponentAction<C0, C1, C2, C3, C4, C5> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new EntityRows<C0, C1, C2, C3, C4, C5>(action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(EntityComponentAction<C0, C1, C2, C3, C4, C5> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new EntityRows<C0, C1, C2, C3, C4, C5>(action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5>
+{
+    /// <summary>Visits the rows that pass, on this thread.</summary>
+    public void For(EntityComponentAction<C0, C1, C2, C3, C4, C5> action) =>
+        RunFor(new EntityRows<C0, C1, C2, C3, C4, C5>(action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For(EntityComponentAction<C0, C1, C2, C3, C4, C5> included, EntityComponentAction<C0, C1, C2, C3, C4, C5> excluded) =>
+        RunFor(
+            new EntityRows<C0, C1, C2, C3, C4, C5>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2, C3, C4, C5>(excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(EntityComponentAction<C0, C1, C2, C3, C4, C5> action) =>
+        RunJob(new EntityRows<C0, C1, C2, C3, C4, C5>(action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(EntityComponentAction<C0, C1, C2, C3, C4, C5> included, EntityComponentAction<C0, C1, C2, C3, C4, C5> excluded) =>
+        RunJob(
+            new EntityRows<C0, C1, C2, C3, C4, C5>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2, C3, C4, C5>(excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5>
+{
+    /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new UniformRows<U, C0, C1, C2, C3, C4, C5>(uniform, action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new UniformRows<U, C0, C1, C2, C3, C4, C5>(uniform, action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5>
+{
+    /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> action) =>
+        RunFor(new UniformRows<U, C0, C1, C2, C3, C4, C5>(uniform, action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> included, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> excluded) =>
+        RunFor(
+            new UniformRows<U, C0, C1, C2, C3, C4, C5>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2, C3, C4, C5>(uniform, excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> action) =>
+        RunJob(new UniformRows<U, C0, C1, C2, C3, C4, C5>(uniform, action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> included, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> excluded) =>
+        RunJob(
+            new UniformRows<U, C0, C1, C2, C3, C4, C5>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2, C3, C4, C5>(uniform, excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5>
+{
+    /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new UniformEntityRows<U, C0, C1, C2, C3, C4, C5>(uniform, action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2, C3, C4, C5>(uniform, action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5>
+{
+    /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> action) =>
+        RunFor(new UniformEntityRows<U, C0, C1, C2, C3, C4, C5>(uniform, action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> included, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> excluded) =>
+        RunFor(
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5>(uniform, excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> action) =>
+        RunJob(new UniformEntityRows<U, C0, C1, C2, C3, C4, C5>(uniform, action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> included, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> excluded) =>
+        RunJob(
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5>(uniform, excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6>
+{
+    /// <summary>Visits every row on this thread.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For(ComponentAction<C0, C1, C2, C3, C4, C5, C6> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new ComponentRows<C0, C1, C2, C3, C4, C5, C6>(action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(ComponentAction<C0, C1, C2, C3, C4, C5, C6> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new ComponentRows<C0, C1, C2, C3, C4, C5, C6>(action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6>
+{
+    /// <summary>Visits the rows that pass, on this thread.</summary>
+    public void For(ComponentAction<C0, C1, C2, C3, C4, C5, C6> action) =>
+        RunFor(new ComponentRows<C0, C1, C2, C3, C4, C5, C6>(action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For(ComponentAction<C0, C1, C2, C3, C4, C5, C6> included, ComponentAction<C0, C1, C2, C3, C4, C5, C6> excluded) =>
+        RunFor(
+            new ComponentRows<C0, C1, C2, C3, C4, C5, C6>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2, C3, C4, C5, C6>(excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(ComponentAction<C0, C1, C2, C3, C4, C5, C6> action) =>
+        RunJob(new ComponentRows<C0, C1, C2, C3, C4, C5, C6>(action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(ComponentAction<C0, C1, C2, C3, C4, C5, C6> included, ComponentAction<C0, C1, C2, C3, C4, C5, C6> excluded) =>
+        RunJob(
+            new ComponentRows<C0, C1, C2, C3, C4, C5, C6>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2, C3, C4, C5, C6>(excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6>
+{
+    /// <summary>Visits every row on this thread.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new EntityRows<C0, C1, C2, C3, C4, C5, C6>(action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new EntityRows<C0, C1, C2, C3, C4, C5, C6>(action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6>
+{
+    /// <summary>Visits the rows that pass, on this thread.</summary>
+    public void For(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> action) =>
+        RunFor(new EntityRows<C0, C1, C2, C3, C4, C5, C6>(action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> included, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> excluded) =>
+        RunFor(
+            new EntityRows<C0, C1, C2, C3, C4, C5, C6>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2, C3, C4, C5, C6>(excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> action) =>
+        RunJob(new EntityRows<C0, C1, C2, C3, C4, C5, C6>(action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> included, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> excluded) =>
+        RunJob(
+            new EntityRows<C0, C1, C2, C3, C4, C5, C6>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2, C3, C4, C5, C6>(excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6>
+{
+    /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new UniformRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new UniformRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6>
+{
+    /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action) =>
+        RunFor(new UniformRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> included, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> excluded) =>
+        RunFor(
+            new UniformRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action) =>
+        RunJob(new UniformRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> included, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> excluded) =>
+        RunJob(
+            new UniformRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6>
+{
+    /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6>
+{
+    /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action) =>
+        RunFor(new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> included, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> excluded) =>
+        RunFor(
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action) =>
+        RunJob(new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> included, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> excluded) =>
+        RunJob(
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    /// <summary>Visits every row on this thread.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For(ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>(action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>(action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    /// <summary>Visits the rows that pass, on this thread.</summary>
+    public void For(ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action) =>
+        RunFor(new ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>(action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For(ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> included, ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> excluded) =>
+        RunFor(
+            new ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>(excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action) =>
+        RunJob(new ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>(action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> included, ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> excluded) =>
+        RunJob(
+            new ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>(excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    /// <summary>Visits every row on this thread.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>(action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>(action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    /// <summary>Visits the rows that pass, on this thread.</summary>
+    public void For(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action) =>
+        RunFor(new EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>(action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> included, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> excluded) =>
+        RunFor(
+            new EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>(excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action) =>
+        RunJob(new EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>(action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job(EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> included, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> excluded) =>
+        RunJob(
+            new EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>(included), View.WritesOf(included) | View.WritesOf(excluded),
+            new EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>(excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action) =>
+        RunFor(new UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> included, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> excluded) =>
+        RunFor(
+            new UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action) =>
+        RunJob(new UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> included, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> excluded) =>
+        RunJob(
+            new UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, excluded));
+}
+
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    /// <summary>Visits every row on this thread. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// A component that the action takes as <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// It gives each call a loop of its own, into which the JIT inlines the lambda.
+    /// </remarks>
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action, [CallerLineNumber] int callSite = 0) =>
+        RunFor(new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, action), callSite, View.WritesOf(action));
+
+    /// <summary>Visits every row once, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <remarks>
+    /// Changes that the action queues apply in row order, whatever the thread count. A component that it takes as
+    /// <c>in</c> is only read. Leave <paramref name="callSite"/> to the compiler.
+    /// </remarks>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action, [CallerLineNumber] int callSite = 0) =>
+        JobRunner.Run(View, new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, action), callSite, writes: View.WritesOf(action));
+}
+
+public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7>
+{
+    /// <summary>Visits the rows that pass, on this thread. The uniform reaches the action without a closure.</summary>
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action) =>
+        RunFor(new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, action), View.WritesOf(action));
+
+    /// <summary>Gives each row to one of two actions, by whether it passes, on this thread. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void For<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> included, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> excluded) =>
+        RunFor(
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, excluded));
+
+    /// <summary>Visits the rows that pass, on several threads if the work is worth it. The uniform reaches the action without a closure.</summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action) =>
+        RunJob(new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, action), View.WritesOf(action));
+
+    /// <summary>
+    /// Gives each row to one of two actions, by whether it passes, on several threads if the work is worth it. The uniform reaches the action without a closure.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    /// <exception cref="AggregateException">An action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<U>(U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> included, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> excluded) =>
+        RunJob(
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, included), View.WritesOf(included) | View.WritesOf(excluded),
+            new UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, excluded));
 }

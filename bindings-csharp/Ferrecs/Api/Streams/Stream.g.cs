@@ -48,7 +48,9 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
     public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0> =>
         JobRunner.Run(View, new CopiedActionRows<TAction, C0>(action), 0);
 
-    /// <summary>Visits each archetype that has rows once, with its whole columns.</summary>
+    /// <summary>
+    /// Visits each archetype that has rows once, with its whole columns. A sparse type cuts them into runs.
+    /// </summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void Raw(MemoryAction<C0> action) => RunRaw(new MemoryRows<C0>(action));
 
@@ -102,12 +104,13 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
     public override string ToString() => $"Stream<{typeof(C0).Name}>";
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows => Runner.For(View, ref rows, line);
+    private void RunFor<TRows>(TRows rows, int line, int writes = Writes.AllRows) where TRows : struct, IRows =>
+        Runner.For(View, ref rows, line, writes);
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
         View.RefuseWildcards("Raw");
-        Runner.For(View, ref rows, 0);
+        Runner.For(View, ref rows, 0, Writes.AllSpans);
     }
 
     /// <summary>
@@ -189,7 +192,9 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
     public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1> =>
         JobRunner.Run(View, new CopiedActionRows<TAction, C0, C1>(action), 0);
 
-    /// <summary>Visits each archetype that has rows once, with its whole columns.</summary>
+    /// <summary>
+    /// Visits each archetype that has rows once, with its whole columns. A sparse type cuts them into runs.
+    /// </summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void Raw(MemoryAction<C0, C1> action) => RunRaw(new MemoryRows<C0, C1>(action));
 
@@ -260,12 +265,13 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
     public override string ToString() => $"Stream<{typeof(C0).Name}, {typeof(C1).Name}>";
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows => Runner.For(View, ref rows, line);
+    private void RunFor<TRows>(TRows rows, int line, int writes = Writes.AllRows) where TRows : struct, IRows =>
+        Runner.For(View, ref rows, line, writes);
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
         View.RefuseWildcards("Raw");
-        Runner.For(View, ref rows, 0);
+        Runner.For(View, ref rows, 0, Writes.AllSpans);
     }
 
     /// <summary>
@@ -347,7 +353,9 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
     public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2> =>
         JobRunner.Run(View, new CopiedActionRows<TAction, C0, C1, C2>(action), 0);
 
-    /// <summary>Visits each archetype that has rows once, with its whole columns.</summary>
+    /// <summary>
+    /// Visits each archetype that has rows once, with its whole columns. A sparse type cuts them into runs.
+    /// </summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void Raw(MemoryAction<C0, C1, C2> action) => RunRaw(new MemoryRows<C0, C1, C2>(action));
 
@@ -421,12 +429,13 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
     public override string ToString() => $"Stream<{typeof(C0).Name}, {typeof(C1).Name}, {typeof(C2).Name}>";
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows => Runner.For(View, ref rows, line);
+    private void RunFor<TRows>(TRows rows, int line, int writes = Writes.AllRows) where TRows : struct, IRows =>
+        Runner.For(View, ref rows, line, writes);
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
         View.RefuseWildcards("Raw");
-        Runner.For(View, ref rows, 0);
+        Runner.For(View, ref rows, 0, Writes.AllSpans);
     }
 
     /// <summary>
@@ -508,7 +517,9 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
     public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3> =>
         JobRunner.Run(View, new CopiedActionRows<TAction, C0, C1, C2, C3>(action), 0);
 
-    /// <summary>Visits each archetype that has rows once, with its whole columns.</summary>
+    /// <summary>
+    /// Visits each archetype that has rows once, with its whole columns. A sparse type cuts them into runs.
+    /// </summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void Raw(MemoryAction<C0, C1, C2, C3> action) => RunRaw(new MemoryRows<C0, C1, C2, C3>(action));
 
@@ -592,12 +603,13 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
     public override string ToString() => $"Stream<{typeof(C0).Name}, {typeof(C1).Name}, {typeof(C2).Name}, {typeof(C3).Name}>";
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows => Runner.For(View, ref rows, line);
+    private void RunFor<TRows>(TRows rows, int line, int writes = Writes.AllRows) where TRows : struct, IRows =>
+        Runner.For(View, ref rows, line, writes);
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
         View.RefuseWildcards("Raw");
-        Runner.For(View, ref rows, 0);
+        Runner.For(View, ref rows, 0, Writes.AllSpans);
     }
 
     /// <summary>
@@ -679,7 +691,9 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
     public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4> =>
         JobRunner.Run(View, new CopiedActionRows<TAction, C0, C1, C2, C3, C4>(action), 0);
 
-    /// <summary>Visits each archetype that has rows once, with its whole columns.</summary>
+    /// <summary>
+    /// Visits each archetype that has rows once, with its whole columns. A sparse type cuts them into runs.
+    /// </summary>
     /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
     public void Raw(MemoryAction<C0, C1, C2, C3, C4> action) => RunRaw(new MemoryRows<C0, C1, C2, C3, C4>(action));
 
@@ -773,12 +787,13 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
     public override string ToString() => $"Stream<{typeof(C0).Name}, {typeof(C1).Name}, {typeof(C2).Name}, {typeof(C3).Name}, {typeof(C4).Name}>";
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void RunFor<TRows>(TRows rows, int line) where TRows : struct, IRows => Runner.For(View, ref rows, line);
+    private void RunFor<TRows>(TRows rows, int line, int writes = Writes.AllRows) where TRows : struct, IRows =>
+        Runner.For(View, ref rows, line, writes);
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
     {
         View.RefuseWildcards("Raw");
-        Runner.For(View, ref rows, 0);
+        Runner.For(View, ref rows, 0, Writes.AllSpans);
     }
 
     /// <summary>
@@ -806,6 +821,618 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
                 if (_tests is null || _tests.Passes(in _walk.Value<C0>(0), in _walk.Value<C1>(1), in _walk.Value<C2>(2), in _walk.Value<C3>(3), in _walk.Value<C4>(4)))
                 {
                     Current = (_walk.Entity, _walk.Value<C0>(0), _walk.Value<C1>(1), _walk.Value<C2>(2), _walk.Value<C3>(3), _walk.Value<C4>(4));
+                    return true;
+                }
+            }
+
+            return false;
+        }
+
+        /// <inheritdoc/>
+        public void Reset() => _walk.Reset();
+
+        /// <inheritdoc/>
+        public readonly void Dispose() => _walk.Dispose();
+    }
+}
+
+/// <summary>
+/// A query's entities, seen as rows of components. A wildcard type stands for each matching component in turn.
+/// </summary>
+/// <remarks>Runners lock the world, so structural changes made inside one apply when the outermost ends.</remarks>
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5> : IEnumerable<(Entity, C0, C1, C2, C3, C4, C5)> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+{
+    private readonly StreamView? _view;
+    private readonly long _identity;
+
+    /// <summary>Views a query through some types, without adding terms to it.</summary>
+    public Stream(Query query, Match match0, Match match1, Match match2, Match match3, Match match4, Match match5)
+        : this((query ?? throw new ArgumentNullException(nameof(query))).ViewOf([Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5)])) { }
+
+    internal Stream(StreamView view) => (_view, _identity) = (view, StreamView.NextIdentity());
+
+    /// <summary>The query that selects the entities.</summary>
+    public Query Query => View.Query!;
+
+    /// <summary>The number of entities, however many rows wildcards make of each.</summary>
+    public int Count => View.Source.Count;
+
+    internal StreamView View => _view ?? throw Errors.Default("Stream", "World.Stream or Query.Stream");
+
+    internal FilteredStream<C0, C1, C2, C3, C4, C5> Filtered => new(this, StreamFilter<C0, C1, C2, C3, C4, C5>.None);
+
+    /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
+    public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5>
+    {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+        var borrowed = new Borrowed<TAction>(ref action);
+        RunFor(new ActionRows<TAction, C0, C1, C2, C3, C4, C5>(&borrowed), 0);
+    }
+
+    /// <summary>Visits every row on several threads, with a copy of a struct action for each chunk of rows.</summary>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5> =>
+        JobRunner.Run(View, new CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5>(action), 0);
+
+    /// <summary>
+    /// Visits each archetype that has rows once, with its whole columns. A sparse type cuts them into runs.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void Raw(MemoryAction<C0, C1, C2, C3, C4, C5> action) => RunRaw(new MemoryRows<C0, C1, C2, C3, C4, C5>(action));
+
+    /// <inheritdoc cref="Raw(MemoryAction{C0, C1, C2, C3, C4, C5})"/>
+    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4, C5> action) =>
+        RunRaw(new UniformMemoryRows<U, C0, C1, C2, C3, C4, C5>(uniform, action));
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C0"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C0 value, Match match = default) => Runner.Blit(View, null, 0, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C0"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C0> filter0) => Filtered.Where(filter0: filter0);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C1"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C1 value, Match match = default) => Runner.Blit(View, null, 1, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C1"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C1> filter1) => Filtered.Where(filter1: filter1);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C2"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C2 value, Match match = default) => Runner.Blit(View, null, 2, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C2"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C2> filter2) => Filtered.Where(filter2: filter2);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C3"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C3 value, Match match = default) => Runner.Blit(View, null, 3, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C3"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C3> filter3) => Filtered.Where(filter3: filter3);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C4"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C4 value, Match match = default) => Runner.Blit(View, null, 4, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C4"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C4> filter4) => Filtered.Where(filter4: filter4);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C5"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C5 value, Match match = default) => Runner.Blit(View, null, 5, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C5"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C5> filter5) => Filtered.Where(filter5: filter5);
+
+    /// <summary>Narrows the stream to the entities that have all of these components.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Has(params Comp[] components) => Filtered.Has(components);
+
+    /// <summary>
+    /// Narrows the stream to the entities that have at least one of these components. Each call narrows it further.
+    /// </summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> HasAny(params Comp[] components) => Filtered.HasAny(components);
+
+    /// <summary>Narrows the stream to the entities that have none of these components.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5> Not(params Comp[] components) => Filtered.Not(components);
+
+    /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public Systems.ChunkWalk Chunks()
+    {
+        View.RefuseWildcards("Chunks");
+        return new(View, null);
+    }
+
+    /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
+    public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
+
+    /// <summary>Despawns all entities of the stream: at once, or inside a runner when that ends.</summary>
+    public void Despawn() => BulkDespawn.Stream(View.Source);
+
+    /// <summary>Enumerates copies of the rows, without allocating and without locking the world.</summary>
+    public Enumerator GetEnumerator() => new(View, null);
+
+    IEnumerator<(Entity, C0, C1, C2, C3, C4, C5)> IEnumerable<(Entity, C0, C1, C2, C3, C4, C5)>.GetEnumerator() => GetEnumerator();
+
+    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+    /// <summary>The stream's types.</summary>
+    public override string ToString() => $"Stream<{typeof(C0).Name}, {typeof(C1).Name}, {typeof(C2).Name}, {typeof(C3).Name}, {typeof(C4).Name}, {typeof(C5).Name}>";
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void RunFor<TRows>(TRows rows, int line, int writes = Writes.AllRows) where TRows : struct, IRows =>
+        Runner.For(View, ref rows, line, writes);
+
+    private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
+    {
+        View.RefuseWildcards("Raw");
+        Runner.For(View, ref rows, 0, Writes.AllSpans);
+    }
+
+    /// <summary>
+    /// Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins, other
+    /// than by a spawn under a lock.
+    /// </summary>
+    public struct Enumerator : IEnumerator<(Entity, C0, C1, C2, C3, C4, C5)>
+    {
+        private readonly StreamFilter<C0, C1, C2, C3, C4, C5>? _tests;
+        private RowWalk _walk;
+
+        internal Enumerator(StreamView view, StreamFilter<C0, C1, C2, C3, C4, C5>? filter) =>
+            (_walk, _tests) = (new RowWalk(view, filter?.Archetypes, toleratesLastRow: false), filter);
+
+        /// <inheritdoc/>
+        public (Entity, C0, C1, C2, C3, C4, C5) Current { get; private set; }
+
+        readonly object IEnumerator.Current => Current;
+
+        /// <inheritdoc/>
+        public bool MoveNext()
+        {
+            while (_walk.MoveNext())
+            {
+                if (_tests is null || _tests.Passes(in _walk.Value<C0>(0), in _walk.Value<C1>(1), in _walk.Value<C2>(2), in _walk.Value<C3>(3), in _walk.Value<C4>(4), in _walk.Value<C5>(5)))
+                {
+                    Current = (_walk.Entity, _walk.Value<C0>(0), _walk.Value<C1>(1), _walk.Value<C2>(2), _walk.Value<C3>(3), _walk.Value<C4>(4), _walk.Value<C5>(5));
+                    return true;
+                }
+            }
+
+            return false;
+        }
+
+        /// <inheritdoc/>
+        public void Reset() => _walk.Reset();
+
+        /// <inheritdoc/>
+        public readonly void Dispose() => _walk.Dispose();
+    }
+}
+
+/// <summary>
+/// A query's entities, seen as rows of components. A wildcard type stands for each matching component in turn.
+/// </summary>
+/// <remarks>Runners lock the world, so structural changes made inside one apply when the outermost ends.</remarks>
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6> : IEnumerable<(Entity, C0, C1, C2, C3, C4, C5, C6)> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+{
+    private readonly StreamView? _view;
+    private readonly long _identity;
+
+    /// <summary>Views a query through some types, without adding terms to it.</summary>
+    public Stream(Query query, Match match0, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6)
+        : this((query ?? throw new ArgumentNullException(nameof(query))).ViewOf([Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5), Term.Of<C6>(match6)])) { }
+
+    internal Stream(StreamView view) => (_view, _identity) = (view, StreamView.NextIdentity());
+
+    /// <summary>The query that selects the entities.</summary>
+    public Query Query => View.Query!;
+
+    /// <summary>The number of entities, however many rows wildcards make of each.</summary>
+    public int Count => View.Source.Count;
+
+    internal StreamView View => _view ?? throw Errors.Default("Stream", "World.Stream or Query.Stream");
+
+    internal FilteredStream<C0, C1, C2, C3, C4, C5, C6> Filtered => new(this, StreamFilter<C0, C1, C2, C3, C4, C5, C6>.None);
+
+    /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
+    public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6>
+    {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+        var borrowed = new Borrowed<TAction>(ref action);
+        RunFor(new ActionRows<TAction, C0, C1, C2, C3, C4, C5, C6>(&borrowed), 0);
+    }
+
+    /// <summary>Visits every row on several threads, with a copy of a struct action for each chunk of rows.</summary>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6> =>
+        JobRunner.Run(View, new CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5, C6>(action), 0);
+
+    /// <summary>
+    /// Visits each archetype that has rows once, with its whole columns. A sparse type cuts them into runs.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void Raw(MemoryAction<C0, C1, C2, C3, C4, C5, C6> action) => RunRaw(new MemoryRows<C0, C1, C2, C3, C4, C5, C6>(action));
+
+    /// <inheritdoc cref="Raw(MemoryAction{C0, C1, C2, C3, C4, C5, C6})"/>
+    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4, C5, C6> action) =>
+        RunRaw(new UniformMemoryRows<U, C0, C1, C2, C3, C4, C5, C6>(uniform, action));
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C0"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C0 value, Match match = default) => Runner.Blit(View, null, 0, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C0"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C0> filter0) => Filtered.Where(filter0: filter0);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C1"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C1 value, Match match = default) => Runner.Blit(View, null, 1, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C1"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C1> filter1) => Filtered.Where(filter1: filter1);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C2"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C2 value, Match match = default) => Runner.Blit(View, null, 2, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C2"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C2> filter2) => Filtered.Where(filter2: filter2);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C3"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C3 value, Match match = default) => Runner.Blit(View, null, 3, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C3"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C3> filter3) => Filtered.Where(filter3: filter3);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C4"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C4 value, Match match = default) => Runner.Blit(View, null, 4, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C4"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C4> filter4) => Filtered.Where(filter4: filter4);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C5"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C5 value, Match match = default) => Runner.Blit(View, null, 5, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C5"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C5> filter5) => Filtered.Where(filter5: filter5);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C6"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C6 value, Match match = default) => Runner.Blit(View, null, 6, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C6"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C6> filter6) => Filtered.Where(filter6: filter6);
+
+    /// <summary>Narrows the stream to the entities that have all of these components.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Has(params Comp[] components) => Filtered.Has(components);
+
+    /// <summary>
+    /// Narrows the stream to the entities that have at least one of these components. Each call narrows it further.
+    /// </summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> HasAny(params Comp[] components) => Filtered.HasAny(components);
+
+    /// <summary>Narrows the stream to the entities that have none of these components.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Not(params Comp[] components) => Filtered.Not(components);
+
+    /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public Systems.ChunkWalk Chunks()
+    {
+        View.RefuseWildcards("Chunks");
+        return new(View, null);
+    }
+
+    /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
+    public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
+
+    /// <summary>Despawns all entities of the stream: at once, or inside a runner when that ends.</summary>
+    public void Despawn() => BulkDespawn.Stream(View.Source);
+
+    /// <summary>Enumerates copies of the rows, without allocating and without locking the world.</summary>
+    public Enumerator GetEnumerator() => new(View, null);
+
+    IEnumerator<(Entity, C0, C1, C2, C3, C4, C5, C6)> IEnumerable<(Entity, C0, C1, C2, C3, C4, C5, C6)>.GetEnumerator() => GetEnumerator();
+
+    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+    /// <summary>The stream's types.</summary>
+    public override string ToString() => $"Stream<{typeof(C0).Name}, {typeof(C1).Name}, {typeof(C2).Name}, {typeof(C3).Name}, {typeof(C4).Name}, {typeof(C5).Name}, {typeof(C6).Name}>";
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void RunFor<TRows>(TRows rows, int line, int writes = Writes.AllRows) where TRows : struct, IRows =>
+        Runner.For(View, ref rows, line, writes);
+
+    private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
+    {
+        View.RefuseWildcards("Raw");
+        Runner.For(View, ref rows, 0, Writes.AllSpans);
+    }
+
+    /// <summary>
+    /// Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins, other
+    /// than by a spawn under a lock.
+    /// </summary>
+    public struct Enumerator : IEnumerator<(Entity, C0, C1, C2, C3, C4, C5, C6)>
+    {
+        private readonly StreamFilter<C0, C1, C2, C3, C4, C5, C6>? _tests;
+        private RowWalk _walk;
+
+        internal Enumerator(StreamView view, StreamFilter<C0, C1, C2, C3, C4, C5, C6>? filter) =>
+            (_walk, _tests) = (new RowWalk(view, filter?.Archetypes, toleratesLastRow: false), filter);
+
+        /// <inheritdoc/>
+        public (Entity, C0, C1, C2, C3, C4, C5, C6) Current { get; private set; }
+
+        readonly object IEnumerator.Current => Current;
+
+        /// <inheritdoc/>
+        public bool MoveNext()
+        {
+            while (_walk.MoveNext())
+            {
+                if (_tests is null || _tests.Passes(in _walk.Value<C0>(0), in _walk.Value<C1>(1), in _walk.Value<C2>(2), in _walk.Value<C3>(3), in _walk.Value<C4>(4), in _walk.Value<C5>(5), in _walk.Value<C6>(6)))
+                {
+                    Current = (_walk.Entity, _walk.Value<C0>(0), _walk.Value<C1>(1), _walk.Value<C2>(2), _walk.Value<C3>(3), _walk.Value<C4>(4), _walk.Value<C5>(5), _walk.Value<C6>(6));
+                    return true;
+                }
+            }
+
+            return false;
+        }
+
+        /// <inheritdoc/>
+        public void Reset() => _walk.Reset();
+
+        /// <inheritdoc/>
+        public readonly void Dispose() => _walk.Dispose();
+    }
+}
+
+/// <summary>
+/// A query's entities, seen as rows of components. A wildcard type stands for each matching component in turn.
+/// </summary>
+/// <remarks>Runners lock the world, so structural changes made inside one apply when the outermost ends.</remarks>
+public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6, C7> : IEnumerable<(Entity, C0, C1, C2, C3, C4, C5, C6, C7)> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+{
+    private readonly StreamView? _view;
+    private readonly long _identity;
+
+    /// <summary>Views a query through some types, without adding terms to it.</summary>
+    public Stream(Query query, Match match0, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7)
+        : this((query ?? throw new ArgumentNullException(nameof(query))).ViewOf([Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5), Term.Of<C6>(match6), Term.Of<C7>(match7)])) { }
+
+    internal Stream(StreamView view) => (_view, _identity) = (view, StreamView.NextIdentity());
+
+    /// <summary>The query that selects the entities.</summary>
+    public Query Query => View.Query!;
+
+    /// <summary>The number of entities, however many rows wildcards make of each.</summary>
+    public int Count => View.Source.Count;
+
+    internal StreamView View => _view ?? throw Errors.Default("Stream", "World.Stream or Query.Stream");
+
+    internal FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Filtered => new(this, StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>.None);
+
+    /// <summary>Visits every row with a struct action, which keeps what it writes to its own fields.</summary>
+    public unsafe void For<TAction>(ref TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6, C7>
+    {
+        // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+        var borrowed = new Borrowed<TAction>(ref action);
+        RunFor(new ActionRows<TAction, C0, C1, C2, C3, C4, C5, C6, C7>(&borrowed), 0);
+    }
+
+    /// <summary>Visits every row on several threads, with a copy of a struct action for each chunk of rows.</summary>
+    /// <exception cref="AggregateException">The action threw.</exception>
+    [UnsupportedOSPlatform("browser")]
+    public void Job<TAction>(in TAction action) where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6, C7> =>
+        JobRunner.Run(View, new CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5, C6, C7>(action), 0);
+
+    /// <summary>
+    /// Visits each archetype that has rows once, with its whole columns. A sparse type cuts them into runs.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public void Raw(MemoryAction<C0, C1, C2, C3, C4, C5, C6, C7> action) => RunRaw(new MemoryRows<C0, C1, C2, C3, C4, C5, C6, C7>(action));
+
+    /// <inheritdoc cref="Raw(MemoryAction{C0, C1, C2, C3, C4, C5, C6, C7})"/>
+    public void Raw<U>(U uniform, MemoryUniformAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action) =>
+        RunRaw(new UniformMemoryRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(uniform, action));
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C0"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C0 value, Match match = default) => Runner.Blit(View, null, 0, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C0"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C0> filter0) => Filtered.Where(filter0: filter0);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C1"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C1 value, Match match = default) => Runner.Blit(View, null, 1, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C1"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C1> filter1) => Filtered.Where(filter1: filter1);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C2"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C2 value, Match match = default) => Runner.Blit(View, null, 2, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C2"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C2> filter2) => Filtered.Where(filter2: filter2);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C3"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C3 value, Match match = default) => Runner.Blit(View, null, 3, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C3"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C3> filter3) => Filtered.Where(filter3: filter3);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C4"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C4 value, Match match = default) => Runner.Blit(View, null, 4, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C4"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C4> filter4) => Filtered.Where(filter4: filter4);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C5"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C5 value, Match match = default) => Runner.Blit(View, null, 5, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C5"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C5> filter5) => Filtered.Where(filter5: filter5);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C6"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C6 value, Match match = default) => Runner.Blit(View, null, 6, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C6"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C6> filter6) => Filtered.Where(filter6: filter6);
+
+    /// <summary>
+    /// Writes a value into the <typeparamref name="C7"/> that <paramref name="match"/> names, on every entity that has
+    /// it.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The match or that stream type is a wildcard.</exception>
+    public void Blit(C7 value, Match match = default) => Runner.Blit(View, null, 7, value, match);
+
+    /// <summary>Narrows the stream to the rows whose <typeparamref name="C7"/> passes a test.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C7> filter7) => Filtered.Where(filter7: filter7);
+
+    /// <summary>Narrows the stream to the entities that have all of these components.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Has(params Comp[] components) => Filtered.Has(components);
+
+    /// <summary>
+    /// Narrows the stream to the entities that have at least one of these components. Each call narrows it further.
+    /// </summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> HasAny(params Comp[] components) => Filtered.HasAny(components);
+
+    /// <summary>Narrows the stream to the entities that have none of these components.</summary>
+    public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Not(params Comp[] components) => Filtered.Not(components);
+
+    /// <inheritdoc cref="Ferrecs.Query.Chunks"/>
+    /// <exception cref="InvalidOperationException">A stream type is a wildcard.</exception>
+    public Systems.ChunkWalk Chunks()
+    {
+        View.RefuseWildcards("Chunks");
+        return new(View, null);
+    }
+
+    /// <inheritdoc cref="Ferrecs.Query.Truncate"/>
+    public void Truncate(int targetSize, Query.TruncateMode mode = default) => Query.Truncate(targetSize, mode);
+
+    /// <summary>Despawns all entities of the stream: at once, or inside a runner when that ends.</summary>
+    public void Despawn() => BulkDespawn.Stream(View.Source);
+
+    /// <summary>Enumerates copies of the rows, without allocating and without locking the world.</summary>
+    public Enumerator GetEnumerator() => new(View, null);
+
+    IEnumerator<(Entity, C0, C1, C2, C3, C4, C5, C6, C7)> IEnumerable<(Entity, C0, C1, C2, C3, C4, C5, C6, C7)>.GetEnumerator() => GetEnumerator();
+
+    IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+    /// <summary>The stream's types.</summary>
+    public override string ToString() => $"Stream<{typeof(C0).Name}, {typeof(C1).Name}, {typeof(C2).Name}, {typeof(C3).Name}, {typeof(C4).Name}, {typeof(C5).Name}, {typeof(C6).Name}, {typeof(C7).Name}>";
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private void RunFor<TRows>(TRows rows, int line, int writes = Writes.AllRows) where TRows : struct, IRows =>
+        Runner.For(View, ref rows, line, writes);
+
+    private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
+    {
+        View.RefuseWildcards("Raw");
+        Runner.For(View, ref rows, 0, Writes.AllSpans);
+    }
+
+    /// <summary>
+    /// Walks a stream's rows. It throws if the archetype that it is in gains or loses a row, or a new one joins, other
+    /// than by a spawn under a lock.
+    /// </summary>
+    public struct Enumerator : IEnumerator<(Entity, C0, C1, C2, C3, C4, C5, C6, C7)>
+    {
+        private readonly StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>? _tests;
+        private RowWalk _walk;
+
+        internal Enumerator(StreamView view, StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>? filter) =>
+            (_walk, _tests) = (new RowWalk(view, filter?.Archetypes, toleratesLastRow: false), filter);
+
+        /// <inheritdoc/>
+        public (Entity, C0, C1, C2, C3, C4, C5, C6, C7) Current { get; private set; }
+
+        readonly object IEnumerator.Current => Current;
+
+        /// <inheritdoc/>
+        public bool MoveNext()
+        {
+            while (_walk.MoveNext())
+            {
+                if (_tests is null || _tests.Passes(in _walk.Value<C0>(0), in _walk.Value<C1>(1), in _walk.Value<C2>(2), in _walk.Value<C3>(3), in _walk.Value<C4>(4), in _walk.Value<C5>(5), in _walk.Value<C6>(6), in _walk.Value<C7>(7)))
+                {
+                    Current = (_walk.Entity, _walk.Value<C0>(0), _walk.Value<C1>(1), _walk.Value<C2>(2), _walk.Value<C3>(3), _walk.Value<C4>(4), _walk.Value<C5>(5), _walk.Value<C6>(6), _walk.Value<C7>(7));
                     return true;
                 }
             }

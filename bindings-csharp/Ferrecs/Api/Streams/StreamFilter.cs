@@ -3,7 +3,13 @@ namespace Ferrecs.Api;
 /// <summary>All that narrows a stream, whatever its arity: a filter for archetypes, and predicates on rows.</summary>
 internal abstract record StreamFilter(ArchetypeFilter? Archetypes)
 {
+    /// <summary>A bit for each field that has a predicate.</summary>
+    public abstract int Tested { get; }
+
     public abstract bool HasTests { get; }
+
+    /// <summary>Only a loop knows which rows pass the predicates, so it reports those.</summary>
+    public int WritesOf(int writes) => HasTests ? Writes.Reporting(writes) : writes;
 
     /// <summary>Finds the next consecutive rows that pass the predicates, and tests each row once.</summary>
     /// <param name="cursor">The cursor.</param>
@@ -28,14 +34,27 @@ internal abstract record StreamFilter(ArchetypeFilter? Archetypes)
 
     private TRows Run<TRows>(StreamView view, TRows rows, int writes, Term[] needed) where TRows : struct, IRows
     {
-        var runs = new FilteredRuns<TRows>(this, rows, needed);
-        Runner.For(view, ref runs, 0, writes, Archetypes);
+        ArchetypeFilter? filter = Archetypes;
+        bool picks = false;
+        foreach (Term term in needed)
+        {
+            picks |= view.Source.Picks || view.World.Types.IsSparse(term.Type);
+        }
+
+        if (picks)
+        {
+            (filter, needed) = ((filter ?? ArchetypeFilter.None).With(needed), []);
+        }
+
+        var runs = new FilteredRuns<TRows>(this, rows, needed, view, WritesOf(writes));
+        Runner.For(view, ref runs, 0, WritesOf(writes), filter);
         return runs.Body;
     }
 }
 
 /// <summary>Gives a body the runs of rows that pass, in the archetypes that have what is <c>needed</c>.</summary>
-internal struct FilteredRuns<TRows>(StreamFilter filter, TRows body, Term[] needed) : IRows where TRows : struct, IRows
+internal struct FilteredRuns<TRows>(StreamFilter filter, TRows body, Term[] needed, StreamView view, int writes)
+    : IRows where TRows : struct, IRows
 {
     private TRows _body = body;
 
@@ -49,6 +68,11 @@ internal struct FilteredRuns<TRows>(StreamFilter filter, TRows body, Term[] need
             for (int first = 0, count; hasNeeded && (count = filter.NextRun(cursor, ref first)) > 0; first += count + 1)
             {
                 Cursor run = cursor.Slice(first, count);
+                if (Writes.IsReported(writes))
+                {
+                    view.Lend(run.Handles, writes);
+                }
+
                 _body.Run<TSite>(ref run);
             }
         }

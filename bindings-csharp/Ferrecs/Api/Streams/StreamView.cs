@@ -21,6 +21,9 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     private bool _listingIsLent;
     private long _emptiesPassed;
 
+    /// <summary>Whether every pass picks its rows. Such a view caches no block, and so is never current.</summary>
+    private bool _picks;
+
     /// <summary>No fewer than the passes that are under way. It changes only under the guard.</summary>
     private int _passes;
 
@@ -32,6 +35,9 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     public Query? Query { get; init; }
 
     public Term[] Fields => fields;
+
+    /// <summary>A bit for each field that a row may lack.</summary>
+    public int Optional { get; init; }
 
     /// <summary>The order that the last cascade went in.</summary>
     public CascadePlan? Cascade { get; set; }
@@ -66,8 +72,8 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     }
 
     /// <summary>Locks the world for a loop. The caller must call <see cref="Pass.End"/>.</summary>
-    /// <param name="writes">A bit for each field that the loop hands out for writing.</param>
-    /// <param name="filter">The archetypes that it writes to, if not all.</param>
+    /// <param name="writes">See <see cref="Writes"/>.</param>
+    /// <param name="filter">What narrows the loop. The pass has applied it only if its rows are picked.</param>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Pass Begin(int writes = -1, ArchetypeFilter? filter = null)
     {
@@ -76,7 +82,9 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
             source.Id, ref _passes, _cached, out Cached cached, out ArchetypeState[] states);
         bool current = version == cached.Version;
         var pass = new Pass(this, cached.Blocks, cached.Count, states);
-        return current && !world.WatchesAccess ? pass : BeginSlowly(current ? pass : null, writes, filter);
+        return current && !world.WatchesAccess && filter is null
+            ? pass
+            : BeginSlowly(current ? pass : null, writes, filter);
     }
 
     /// <summary>Releases the lock of a pass.</summary>
@@ -111,23 +119,47 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         return new ArraySegment<int>(_listing, 0, _cached.Count * Stride);
     }
 
-    /// <summary>Stamps a block's columns of the fields that have a bit in <paramref name="writes"/>.</summary>
-    public void Stamp(in Block block, int writes)
+    /// <summary>Whether a loop that writes nothing has to pick its rows.</summary>
+    public bool Picks(ArchetypeFilter? filter)
     {
-        for (int field = 0; World.Stamps is { } stamps && field < fields.Length; field++)
+        for (int n = 0; n < fields.Length && !_picks; n++)
         {
-            if ((writes >> field & 1) == 0 || !stamps.Tracks(fields[field].Type))
-            {
-                continue;
-            }
+            _picks = World.Types.IsSparse(fields[n].Type, fields[n].Match) ||
+                (fields[n].Clause == Clause.Reads && World.Types.IsShared(fields[n].Type));
+        }
 
-            foreach (Column column in World.Archetypes[block.Archetype].Columns)
-            {
-                if (column.Values == block.Columns[field])
-                {
-                    stamps.Stamp(block.Archetype, column.Type, column.Key);
-                }
-            }
+        return _picks || Optional != 0 || source.Picks || filter?.Picks(World) == true;
+    }
+
+    /// <summary>
+    /// What the core needs to pick the rows. Changes count from the last run of the system that asks.
+    /// </summary>
+    public NativePick PickFor(int stamped, bool singly) => new()
+    {
+        since = ChangeStamps.Since(World, RunningSystem.In(World)?.LastStamp ?? 0),
+        query = source.Id,
+        writes = (uint)stamped,
+        optional = (uint)Optional,
+        by_age = byAge ? 1u : 0,
+        singly = singly ? 1u : 0,
+    };
+
+    /// <summary>Stamps the written fields of a row that a loop hands out. The core has stamped the wildcards.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Lend(Entity entity, int writes)
+    {
+        for (int field = 0; World.Stamps is not null && field < fields.Length; field++)
+        {
+            LogOf(field, writes)?.Lend(entity, World.KeyOf(fields[field].Match));
+        }
+    }
+
+    /// <summary>The same for rows that it hands out together.</summary>
+    public void Lend(ReadOnlySpan<Entity> entities, int writes)
+    {
+        for (int field = 0; World.Stamps is not null && field < fields.Length; field++)
+        {
+            LogOf(field, writes)?.Lend(entities, World.KeyOf(fields[field].Match));
         }
     }
 
@@ -137,7 +169,7 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         Entity? found = null;
         for (Cursor cursor = pass.All(); found is null && cursor.MoveNext(); index -= cursor.Count)
         {
-            found = index < cursor.Count ? cursor.Block.Entities[index] : null;
+            found = index < cursor.Count ? cursor.Handles[index] : null;
         }
 
         pass.End();
@@ -150,17 +182,15 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         try
         {
             CheckAccess(writes);
-            Pass pass = current ?? Refreshed();
-            for (Cursor cursor = pass.All(); World.Stamps is not null && writes != 0 && fields.Length > 0 &&
-                cursor.MoveNext();)
+            bool picks = current is null ? Picks(filter) : filter?.Picks(World) == true;
+            for (int field = 0; World.Stamps is { } stamps && field < fields.Length; field++)
             {
-                if (filter?.Accepts(World, cursor.Block.Archetype) ?? true)
-                {
-                    Stamp(cursor.Block, writes);
-                }
+                picks |= (writes >> field & 1) != 0 && stamps.Of(fields[field].Type) is not null;
             }
 
-            return pass;
+            return picks
+                ? new Pass(this, [], 0, []) { Picked = PickedRows.Of(this, writes, filter) }
+                : current ?? Refreshed();
         }
         catch
         {
@@ -177,7 +207,10 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         return new Pass(this, _cached.Blocks, _cached.Count, World.Heap.States);
     }
 
-    private void CheckAccess(int writes)
+    private ChangeLog? LogOf(int field, int writes) =>
+        (writes >> field & 1) != 0 && !fields[field].Match.IsWildcard ? World.Stamps!.Of(fields[field].Type) : null;
+
+    public void CheckAccess(int writes)
     {
         for (int field = 0; field < fields.Length; field++)
         {
@@ -186,7 +219,7 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     }
 
     /// <summary>Looking up a link runs its object's code, so this comes before the guard.</summary>
-    private Span<NativeTerm> Encode(Span<NativeTerm> encoded, out ulong links)
+    public Span<NativeTerm> Encode(Span<NativeTerm> encoded, out ulong links)
     {
         links = World.LinksIssued;
         for (int field = 0; field < fields.Length; field++)
@@ -261,8 +294,7 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         (entry[0], entry[1]) = (archetype.Id, (int)archetype.Serial);
         for (int field = 0; field < fields.Length; field++)
         {
-            // A value that is inherited has no column here.
-            block.Columns[field] = positions[field] < 0 ? null! : archetype.Columns[positions[field]].Values;
+            block.Columns[field] = archetype.Columns[positions[field]].Values;
             entry[2 + field] = positions[field];
         }
     }

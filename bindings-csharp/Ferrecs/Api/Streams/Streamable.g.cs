@@ -37,6 +37,24 @@ public interface Streamable
 
     /// <summary>The stream of several types, with a match for each.</summary>
     Stream<C0, C1, C2, C3, C4> Stream<C0, C1, C2, C3, C4>(Match match0, Match match1, Match match2, Match match3, Match match4) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull;
+
+    /// <summary>The stream of several types, with one match for all.</summary>
+    Stream<C0, C1, C2, C3, C4, C5> Stream<C0, C1, C2, C3, C4, C5>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull;
+
+    /// <summary>The stream of several types, with a match for each.</summary>
+    Stream<C0, C1, C2, C3, C4, C5> Stream<C0, C1, C2, C3, C4, C5>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull;
+
+    /// <summary>The stream of several types, with one match for all.</summary>
+    Stream<C0, C1, C2, C3, C4, C5, C6> Stream<C0, C1, C2, C3, C4, C5, C6>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull;
+
+    /// <summary>The stream of several types, with a match for each.</summary>
+    Stream<C0, C1, C2, C3, C4, C5, C6> Stream<C0, C1, C2, C3, C4, C5, C6>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull;
+
+    /// <summary>The stream of several types, with one match for all.</summary>
+    Stream<C0, C1, C2, C3, C4, C5, C6, C7> Stream<C0, C1, C2, C3, C4, C5, C6, C7>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull;
+
+    /// <summary>The stream of several types, with a match for each.</summary>
+    Stream<C0, C1, C2, C3, C4, C5, C6, C7> Stream<C0, C1, C2, C3, C4, C5, C6, C7>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull;
 }
 
 public partial class World
@@ -67,6 +85,24 @@ public partial class World
 
     /// <inheritdoc/>
     public Stream<C0, C1, C2, C3, C4> Stream<C0, C1, C2, C3, C4>(Match match0, Match match1, Match match2, Match match3, Match match4) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => new(Core.Queries().ViewOf(null, Label<C0, C1, C2, C3, C4>.Value, [Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4)]));
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5> Stream<C0, C1, C2, C3, C4, C5>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => Stream<C0, C1, C2, C3, C4, C5>(matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5> Stream<C0, C1, C2, C3, C4, C5>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => new(Core.Queries().ViewOf(null, Label<C0, C1, C2, C3, C4, C5>.Value, [Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5)]));
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6> Stream<C0, C1, C2, C3, C4, C5, C6>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => Stream<C0, C1, C2, C3, C4, C5, C6>(matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6> Stream<C0, C1, C2, C3, C4, C5, C6>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => new(Core.Queries().ViewOf(null, Label<C0, C1, C2, C3, C4, C5, C6>.Value, [Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5), Term.Of<C6>(match6)]));
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6, C7> Stream<C0, C1, C2, C3, C4, C5, C6, C7>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => Stream<C0, C1, C2, C3, C4, C5, C6, C7>(matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6, C7> Stream<C0, C1, C2, C3, C4, C5, C6, C7>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => new(Core.Queries().ViewOf(null, Label<C0, C1, C2, C3, C4, C5, C6, C7>.Value, [Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5), Term.Of<C6>(match6), Term.Of<C7>(match7)]));
 }
 
 public sealed partial class Aspect
@@ -97,6 +133,24 @@ public sealed partial class Aspect
 
     /// <inheritdoc/>
     public Stream<C0, C1, C2, C3, C4> Stream<C0, C1, C2, C3, C4>(Match match0, Match match1, Match match2, Match match3, Match match4) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => new(Core.Queries().ViewOf(this, Label<C0, C1, C2, C3, C4>.Value, [Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4)]));
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5> Stream<C0, C1, C2, C3, C4, C5>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => Stream<C0, C1, C2, C3, C4, C5>(matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5> Stream<C0, C1, C2, C3, C4, C5>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => new(Core.Queries().ViewOf(this, Label<C0, C1, C2, C3, C4, C5>.Value, [Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5)]));
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6> Stream<C0, C1, C2, C3, C4, C5, C6>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => Stream<C0, C1, C2, C3, C4, C5, C6>(matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6> Stream<C0, C1, C2, C3, C4, C5, C6>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => new(Core.Queries().ViewOf(this, Label<C0, C1, C2, C3, C4, C5, C6>.Value, [Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5), Term.Of<C6>(match6)]));
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6, C7> Stream<C0, C1, C2, C3, C4, C5, C6, C7>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => Stream<C0, C1, C2, C3, C4, C5, C6, C7>(matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6, C7> Stream<C0, C1, C2, C3, C4, C5, C6, C7>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => new(Core.Queries().ViewOf(this, Label<C0, C1, C2, C3, C4, C5, C6, C7>.Value, [Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5), Term.Of<C6>(match6), Term.Of<C7>(match7)]));
 }
 
 public sealed partial class Query
@@ -127,4 +181,22 @@ public sealed partial class Query
 
     /// <inheritdoc/>
     public Stream<C0, C1, C2, C3, C4> Stream<C0, C1, C2, C3, C4>(Match match0, Match match1, Match match2, Match match3, Match match4) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => new(ViewOf([Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4)]));
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5> Stream<C0, C1, C2, C3, C4, C5>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => Stream<C0, C1, C2, C3, C4, C5>(matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5> Stream<C0, C1, C2, C3, C4, C5>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => new(ViewOf([Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5)]));
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6> Stream<C0, C1, C2, C3, C4, C5, C6>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => Stream<C0, C1, C2, C3, C4, C5, C6>(matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6> Stream<C0, C1, C2, C3, C4, C5, C6>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => new(ViewOf([Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5), Term.Of<C6>(match6)]));
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6, C7> Stream<C0, C1, C2, C3, C4, C5, C6, C7>(Match matchAll = default) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => Stream<C0, C1, C2, C3, C4, C5, C6, C7>(matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll, matchAll);
+
+    /// <inheritdoc/>
+    public Stream<C0, C1, C2, C3, C4, C5, C6, C7> Stream<C0, C1, C2, C3, C4, C5, C6, C7>(Match match0, Match match1, Match match2, Match match3, Match match4, Match match5, Match match6, Match match7) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => new(ViewOf([Term.Of<C0>(match0), Term.Of<C1>(match1), Term.Of<C2>(match2), Term.Of<C3>(match3), Term.Of<C4>(match4), Term.Of<C5>(match5), Term.Of<C6>(match6), Term.Of<C7>(match7)]));
 }

@@ -6,11 +6,6 @@ internal readonly ref struct NewRows(WorldAccess access, ReadOnlySpan<Entity> en
     private readonly WorldAccess _access = access;
     private readonly ReadOnlySpan<Entity> _entities = entities;
 
-    /// <summary>
-    /// The values that wait for entities which have relations to their own parts, and so an archetype each.
-    /// </summary>
-    private readonly List<(ComponentType Type, ulong Key, Array Values)>? _scattered = areConsecutive ? null : [];
-
     public Entity First => _entities[0];
 
     /// <summary>Copies the handles, if <paramref name="destination"/> is not empty.</summary>
@@ -21,13 +16,17 @@ internal readonly ref struct NewRows(WorldAccess access, ReadOnlySpan<Entity> en
     /// </summary>
     public Span<T> Cells<T>(ulong key)
     {
-        if (_scattered is null && Find(First, ComponentType<T>.Instance, key, out int row) is { } column)
+        ComponentType type = ComponentType<T>.Instance;
+        Array? column = Reading.Find(_access, First, type, key, out int row);
+        if (areConsecutive && column is not null && (!_access.World.Types.IsSparse(type) ||
+            (Reading.Find(_access, _entities[^1], type, key, out int last) == column &&
+                last - row == _entities.Length - 1)))
         {
             return ((T[])column).AsSpan(row, _entities.Length);
         }
 
         var values = new T[_entities.Length];
-        _scattered?.Add((ComponentType<T>.Instance, key, values));
+        (_access.World.Heap.Scattered ??= []).Add((ComponentType<T>.Instance, key, values));
         return values;
     }
 
@@ -35,24 +34,17 @@ internal readonly ref struct NewRows(WorldAccess access, ReadOnlySpan<Entity> en
     public void Dispose()
     {
         using WorldAccess held = _access;
-        for (int n = 0; n < _scattered?.Count; n++)
+        (List<(ComponentType, ulong, Array)>? scattered, held.World.Heap.Scattered) = (held.World.Heap.Scattered, null);
+        for (int n = 0; n < scattered?.Count; n++)
         {
-            (ComponentType type, ulong key, Array values) = _scattered[n];
+            (ComponentType type, ulong key, Array values) = scattered[n];
             for (int position = 0; position < _entities.Length; position++)
             {
-                if (Find(_entities[position], type, key, out int row) is { } column)
+                if (Reading.Find(_access, _entities[position], type, key, out int row) is { } column)
                 {
                     Array.Copy(values, position, column, row, 1);
                 }
             }
         }
-    }
-
-    private Array? Find(Entity entity, ComponentType type, ulong key, out int row)
-    {
-        WorldCore world = _access.World;
-        Record place = world.Heap.PlaceOf(world.Types.AspectOf(type), entity);
-        row = place.Row;
-        return world.Archetypes.Get(_access, place.Archetype).Find(type, key);
     }
 }

@@ -28,6 +28,7 @@ internal abstract partial class ComponentType
         (Type, _size, IsManaged, IsUniversal) = (type, _token == 0 ? size : 0, managed, _token != 0);
         IsOfPlugIn = PlugIns.Own(type);
         IsBehavior = Hooks.IsBehavior(type);
+        IsSparse = !IsBehavior && type.IsDefined(typeof(SparseAttribute), inherit: false);
         IsLinkWrapper = type.IsGenericType && type.GetGenericTypeDefinition() == typeof(Link<>);
         lock (s_numbering)
         {
@@ -51,6 +52,9 @@ internal abstract partial class ComponentType
     public bool IsUniversal { get; }
 
     public bool IsBehavior { get; }
+
+    /// <summary>Whether it is sparse in every world.</summary>
+    public bool IsSparse { get; }
 
     /// <summary>Whether it can be unloaded while this library stays, so that nothing lasting may refer to it.</summary>
     public bool IsOfPlugIn { get; }
@@ -122,7 +126,7 @@ internal abstract partial class ComponentType
     /// <summary>Copies a cell into a box of the type, or into a new one.</summary>
     public abstract IStrongBox Box(Array values, int row, IStrongBox? box = null);
 
-    /// <summary>Drops an archetype, or with -1 all of them, from the type's <see cref="ColumnCache{T}"/>.</summary>
+    /// <summary>Drops an archetype, or with -1 all of them, from the type's caches.</summary>
     public abstract void Forget(int slot, int archetype);
 
     public override string ToString() => Type.Name;
@@ -170,7 +174,7 @@ internal abstract partial class ComponentType
         Library.EnsureLoaded();
         lock (s_registering)
         {
-            Library.TypeRegister(Number, _size, IsBehavior ? 2u : IsManaged ? 1u : 0u, out uint token);
+            Library.TypeRegister(Number, _size, IsBehavior ? 2u : IsManaged ? 1u : 0u, IsSparse, out uint token);
             Enter(ref s_byToken, (int)token, -token);
             return _token = token;
         }

@@ -38,5 +38,9 @@ internal sealed partial class ComponentType<T> : ComponentType
         return typed;
     }
 
-    public override void Forget(int slot, int archetype) => ColumnCache<T>.Forget(slot, archetype);
+    public override void Forget(int slot, int archetype)
+    {
+        ColumnCache<T>.Forget(slot, archetype);
+        SideCache<T>.Forget(slot, archetype);
+    }
 }

@@ -48,6 +48,29 @@ internal sealed class ArchetypeMirror(WorldCore world)
         }
     }
 
+    /// <summary>The same for a <see cref="SideCache{T}"/>. A sparse type's needs no archetype.</summary>
+    public void CacheAside<T>(int id)
+    {
+        using WorldAccess access = world.Enter();
+        ComponentType type = ComponentType<T>.Instance;
+        if (world.IsDisposed)
+        {
+            return;
+        }
+
+        if (_cachedTypes?.Contains(type) != true)
+        {
+            (_cachedTypes ??= []).Add(type);
+        }
+
+        SideCache<T>.Open(access);
+        if (id != 0 && Get(access, id) is { Serial: not 0 } archetype)
+        {
+            (archetype.CachedBy ??= []).Add(type);
+            SideCache<T>.Store(world.Slot, id, (T[]?)archetype.Find(type, KeyBits.Plain) ?? []);
+        }
+    }
+
     public void Invalidate(int id)
     {
         if (id < _byId.Length && _byId[id] is { } archetype)

@@ -46,6 +46,12 @@ internal sealed class ColumnHeap
     /// <summary>Reaches as far as the last entity that has had a parent or a child.</summary>
     public Node[] Nodes { get; set; } = [];
 
+    /// <summary>
+    /// The values of <see cref="NewRows"/> that wait because their cells do not lie in order: those of entities which
+    /// have relations to their own parts, and so an archetype each, and sparse ones that alternate or fill two blocks.
+    /// </summary>
+    public List<(ComponentType Type, ulong Key, Array Values)>? Scattered { get; set; }
+
     public ref EnabledBits Enabled => ref _enabled;
 
     public Array this[uint handle] => _entries[handle].Values!;
@@ -101,6 +107,8 @@ internal sealed class ColumnHeap
                 BuiltIn.Records => ComponentType<Record>.Instance,
                 BuiltIn.States => ComponentType<ArchetypeState>.Instance,
                 BuiltIn.Nodes => ComponentType<Node>.Instance,
+                BuiltIn.Heads => ComponentType<SparseHead>.Instance,
+                BuiltIn.Entries => ComponentType<SparseEntry>.Instance,
                 BuiltIn.Bits => ComponentType<ulong>.Instance,
                 _ => ComponentType.FromToken(token)!,
             };

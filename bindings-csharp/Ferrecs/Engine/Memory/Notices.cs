@@ -67,6 +67,14 @@ internal static class Notices
             case NoticeKind.BitsMoved:
                 heap.Enabled.Move(notice.Source, (ulong[])heap[target]);
                 break;
+            case NoticeKind.TypeChanged when ComponentType.FromToken(source) is { } type:
+                world.Types.KnownSetOf(type)?.Refresh(access);
+                if (target != 0 && heap[target] is ulong[] words)
+                {
+                    world.Stamps?.Of(type)?.Words = words;
+                }
+
+                break;
             case >= NoticeKind.BeginCopy and <= NoticeKind.EndCopy:
                 world.Copier(access).Apply(notice);
                 break;

@@ -4,30 +4,56 @@ using System.Runtime.CompilerServices;
 namespace Ferrecs.Engine;
 
 /// <summary>
-/// Reads of one entity that <see cref="ColumnCache{T}"/> has no answer for. They follow its record and search its
-/// archetype.
+/// Reads of one entity that <see cref="ColumnCache{T}"/> has no answer for. They try the <see cref="SideCache{T}"/>,
+/// and then search its sparse set or its archetype.
 /// </summary>
 internal static class Reading
 {
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static bool Has<T>(Entity entity, Match match) =>
-        WorldSlots.FindLiving(entity) is { } world && Find<T>(world, entity, match, out _) is not null;
+    public static bool Has<T>(Entity entity, Match match)
+    {
+        if (match.IsPlain && SideCache<T>.Of(entity, out Record place) is { } cache)
+        {
+            if (cache.Set is { } set)
+            {
+                return set.FindPlain(entity) >= 0;
+            }
+
+            if (cache.Find(entity, place, out _) is { } column)
+            {
+                return column.Length > 0;
+            }
+        }
+
+        return WorldSlots.FindLiving(entity) is { } world && Find<T>(world, entity, match, out _) is not null;
+    }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static ref T Ref<T>(Entity entity) => ref Ref<T>(entity, default);
+    public static ref T Ref<T>(Entity entity)
+    {
+        if (SideCache<T>.Of(entity, out Record place) is { } cache &&
+            cache.Find(entity, place, out int row) is { } column && (uint)row < (uint)column.Length)
+        {
+            cache.Log?.Lend(entity);
+            return ref Arrays.At(column, row);
+        }
 
+        return ref Ref<T>(entity, default);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
     public static ref T Ref<T>(Entity entity, Match match)
     {
         WorldCore world = WorldSlots.Of(entity);
         world.CheckAccess(ComponentType<T>.Instance, writes: true);
-        if (Find<T>(world, entity, match, out (int Archetype, int Row, ulong Key) place) is not { } column ||
-            match.IsWildcard)
+        ulong key = world.KeyOf(match);
+        if (Find<T>(world, entity, key, out int row) is not { } column || match.IsWildcard)
         {
             throw NotOne<T>(entity, match);
         }
 
-        world.Stamps?.Stamp(place.Archetype, ComponentType<T>.Instance, place.Key);
-        return ref Arrays.At(column, place.Row);
+        world.Stamps?.Of(ComponentType<T>.Instance)?.Lend(entity, key);
+        return ref Arrays.At(column, row);
     }
 
     /// <summary>
@@ -35,7 +61,14 @@ internal static class Reading
     /// the entity is not alive.
     /// </summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static ref T Read<T>(Entity entity, Match match)
+    public static ref T Read<T>(Entity entity, Match match) =>
+        ref match.IsPlain && SideCache<T>.Of(entity, out Record place) is { } cache &&
+            cache.Find(entity, place, out int row) is { } column && (uint)row < (uint)column.Length
+                ? ref Arrays.At(column, row)
+                : ref Search<T>(entity, match);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static ref T Search<T>(Entity entity, Match match)
     {
         if (WorldSlots.FindLiving(entity) is not { } world)
         {
@@ -51,9 +84,9 @@ internal static class Reading
         bool inherits = match.IsPlain && world.Types.IsShared(ComponentType<T>.Instance);
         for (; entity != default; entity = inherits ? Target<Markers.Base>(entity) : default)
         {
-            if (Find<T>(world, entity, match, out (int Archetype, int Row, ulong Key) place) is { } column)
+            if (Find<T>(world, entity, match, out int row) is { } column)
             {
-                return ref Arrays.At(column, place.Row);
+                return ref Arrays.At(column, row);
             }
         }
 
@@ -71,38 +104,51 @@ internal static class Reading
         : Errors.Missing(entity, ComponentType<T>.Instance, match);
 
     /// <summary>The target of the entity's only relation of a type, or the default entity.</summary>
-    public static Entity Target<T>(Entity entity)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Entity Target<T>(Entity entity) =>
+        SideCache<T>.Of(entity, out _)?.Set is { } set && set.TryTarget(entity, out Entity target)
+            ? target
+            : SearchTarget<T>(entity);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static Entity SearchTarget<T>(Entity entity)
     {
-        Entity target = default;
-        foreach (Column column in Locate(WorldSlots.OfLiving(entity), entity, ComponentType<T>.Instance, out _)?.Columns
-            ?? [])
+        (WorldCore world, Entity target, bool isOnly) = (WorldSlots.OfLiving(entity), default, true);
+        Archetype? archetype = Locate(world, entity, ComponentType<T>.Instance, out _);
+        if (SparseSetOf<T>(world, entity) is { } set)
         {
-            if (column.Type is ComponentType<T> && Keys.IsRelation(column.Key))
+            isOnly = set.TryTarget(entity, out target);
+        }
+        else
+        {
+            foreach (ref readonly Column column in (archetype?.Columns).AsSpan())
             {
-                target = target == default ? new Entity(column.Key) : throw new InvalidOperationException(
-                    $"{entity} has several {typeof(T).Name} relations. " +
-                    "Make the type exclusive with ConfigureRelation, or list them through Components.");
+                if (column.Type == ComponentType<T>.Instance && Keys.IsRelation(column.Key))
+                {
+                    (isOnly, target) = (target == default, new Entity(column.Key));
+                }
             }
         }
 
-        return target;
+        return isOnly ? target : throw new InvalidOperationException(
+            $"{entity} has several {typeof(T).Name} relations. " +
+            "Make the type exclusive with ConfigureRelation, or list them through Components.");
     }
 
     public static T[] Copies<T>(Entity entity, Match match)
     {
-        WorldCore world = WorldSlots.Of(entity);
+        (WorldCore world, ComponentType type) = (WorldSlots.Of(entity), ComponentType<T>.Instance);
         ulong key = world.KeyOf(match);
-        world.CheckAccess(ComponentType<T>.Instance, writes: false);
-        var copies = new List<T>();
-        foreach (Column column in Locate(world, entity, ComponentType<T>.Instance, out int row)?.Columns ?? [])
+        world.CheckAccess(type, writes: false);
+        List<(Column Column, int Row)> cells = [];
+        (entity.Alive ? world.Types.SetOf(type) : null)?.List(entity, cells);
+        foreach (Column column in Locate(world, entity, type, out int row)?.Columns ?? [])
         {
-            if (column.Type is ComponentType<T> && Keys.Selects(key, column.Key))
-            {
-                copies.Add(Arrays.At((T[])column.Values, row));
-            }
+            cells.Add((column, row));
         }
 
-        return [.. copies];
+        cells.RemoveAll(cell => cell.Column.Type != type || !Keys.Selects(key, cell.Column.Key));
+        return [.. cells.Select(static cell => Arrays.At((T[])cell.Column.Values, cell.Row))];
     }
 
     public static Array? Find(Entity entity, Type type, Match match, out ComponentType? found, out int row)
@@ -115,8 +161,27 @@ internal static class Reading
             return world.Types.IsStrict ? throw Errors.Unowned(type) : null;
         }
 
-        ulong key = world.KeyOf(match);
-        return Locate(world, entity, found, out row)?.Find(found, key);
+        return Find(world, entity, found, world.KeyOf(match), out row);
+    }
+
+    /// <summary>The array and the row of a component that a key selects, if the entity lives and has one.</summary>
+    public static Array? Find(WorldCore world, Entity entity, ComponentType type, ulong key, out int row) =>
+        world.Types.SetOf(type) is { } set && entity.Alive && set.Find(entity, key) is >= 0 and int slot
+            ? set.Cell(slot, out row)
+            : Locate(world, entity, type, out row)?.Find(type, key);
+
+    /// <summary>The same for a living entity, under the guard.</summary>
+    public static Array? Find(WorldAccess access, Entity entity, ComponentType type, ulong key, out int row)
+    {
+        WorldCore world = access.World;
+        if (world.Types.SetOf(access, type) is { } set && set.Find(entity, key) is >= 0 and int slot)
+        {
+            return set.Cell(slot, out row);
+        }
+
+        Record place = world.Heap.PlaceOf(world.Types.AspectOf(type), entity);
+        row = place.Row;
+        return place.Archetype == 0 ? null : world.Archetypes.Get(access, place.Archetype).Find(type, key);
     }
 
     public static bool TryBox(Entity entity, Type type, Match match, [MaybeNullWhen(false)] out object value)
@@ -136,43 +201,90 @@ internal static class Reading
         return column is not null;
     }
 
-    /// <summary>The entity's columns in all aspects, each with its row. A dead entity has none.</summary>
+    /// <summary>The components that a user has given an entity, each with its row. A dead entity has none.</summary>
     public static List<(Column Column, int Row)> Columns(Entity entity)
     {
         WorldCore world = WorldSlots.Of(entity);
-        var columns = new List<(Column, int)>();
-        for (int aspect = 0; entity.Alive && aspect < world.Types.AspectCount; aspect++)
+        List<(Column Column, int Row)> cells;
+        using (WorldAccess access = world.Enter())
         {
-            Record place = world.Heap.PlaceOf(aspect, entity);
-            foreach (Column column in place.Archetype == 0 ? [] : world.Archetypes[place.Archetype].Columns)
-            {
-                if (world.Types.AspectOf(column.Type) == aspect && !Markers.IsHidden(column.Type))
-                {
-                    world.CheckAccess(column.Type, writes: false);
-                    columns.Add((column, place.Row));
-                }
-            }
+            cells = entity.Alive ? Columns(access, entity) : [];
         }
 
-        return columns;
+        cells.RemoveAll(static cell => Markers.IsHidden(cell.Column.Type));
+        cells.ForEach(cell => world.CheckAccess(cell.Column.Type, writes: false));
+        return cells;
     }
 
-    private static T[]? Find<T>(
-        WorldCore world, Entity entity, Match match, out (int Archetype, int Row, ulong Key) place) =>
-        Find<T>(world, entity, world.KeyOf(match), out place);
+    /// <summary>All of a living entity's components, its tags and its base included, by aspect and rank.</summary>
+    public static List<(Column Column, int Row)> Columns(WorldAccess access, Entity entity)
+    {
+        (WorldCore world, List<(Column Column, int Row)> cells) = (access.World, []);
+        foreach (uint token in access.TypesOf(entity).ToArray())
+        {
+            ComponentType type = ComponentType.FromToken(token)!;
+            world.Types.SetOf(access, type)?.List(entity, cells);
+            Record place = world.Heap.PlaceOf(world.Types.AspectOf(type), entity);
+            Column[] columns = place.Archetype == 0 ? [] : world.Archetypes.Get(access, place.Archetype).Columns;
+            cells.AddRange(from column in columns where column.Type == type select (column, place.Row));
+        }
 
-    public static T[]? Find<T>(WorldCore world, Entity entity, ulong key, out (int Archetype, int Row, ulong Key) place)
+        return cells;
+    }
+
+    private static T[]? Find<T>(WorldCore world, Entity entity, Match match, out int row) =>
+        Find<T>(world, entity, world.KeyOf(match), out row);
+
+    /// <summary>Like the untyped search, and it fills the type's caches.</summary>
+    public static T[]? Find<T>(WorldCore world, Entity entity, ulong key, out int row)
     {
         ComponentType type = ComponentType<T>.Instance;
-        Archetype? archetype = Locate(world, entity, type, out int row);
-        place = (archetype?.Id ?? 0, row, key);
-        if (key == KeyBits.Plain && archetype is { Id: < ColumnCache<T>.MaxArchetypes } && !world.Jobs.ChecksAccess &&
-            ColumnCache<T>.Find(entity, out _) is null && world.MayCache(type))
+        Archetype? archetype = Locate(world, entity, type, out row);
+        if (SparseSetOf<T>(world, entity) is { } set)
         {
-            world.Archetypes.Cache<T>(archetype.Id);
+            if (set.Find(entity, key) is >= 0 and int slot)
+            {
+                return Unsafe.As<T[]>(set.Cell(slot, out row));
+            }
+        }
+        else if (key == KeyBits.Plain && archetype is { Id: < ColumnCache<T>.MaxArchetypes } &&
+            !world.Jobs.ChecksAccess && world.Types.AspectOf(type) == 0)
+        {
+            Cache<T>(world, entity, archetype.Id);
         }
 
         return Unsafe.As<T[]?>(archetype?.Find(type, key));
+    }
+
+    private static void Cache<T>(WorldCore world, Entity entity, int archetype)
+    {
+        if (world.MayCache(ComponentType<T>.Instance))
+        {
+            if (ColumnCache<T>.Find(entity, out _) is null)
+            {
+                world.Archetypes.Cache<T>(archetype);
+            }
+        }
+        else if (SideCache<T>.Of(entity, out Record place)?.Find(entity, place, out _) is null)
+        {
+            world.Archetypes.CacheAside<T>(archetype);
+        }
+    }
+
+    /// <summary>The type's set, if it is sparse and the entity lives.</summary>
+    private static SparseSet? SparseSetOf<T>(WorldCore world, Entity entity)
+    {
+        if (!world.Types.IsSparse(ComponentType<T>.Instance) || !entity.Alive)
+        {
+            return null;
+        }
+
+        if (!world.Jobs.ChecksAccess && SideCache<T>.Of(entity, out _) is null)
+        {
+            world.Archetypes.CacheAside<T>(0);
+        }
+
+        return world.Types.SetOf(ComponentType<T>.Instance);
     }
 
     /// <summary>The entity's archetype in the aspect that stores the type, if it lives and is a member.</summary>

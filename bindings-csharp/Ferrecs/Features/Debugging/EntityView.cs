@@ -31,7 +31,7 @@ internal sealed class EntityView
         entity == default ? entity.ToString() : $"{entity} " + Look(entity, access =>
     {
         WorldCore world = access.World;
-        string line = Peek.Line([.. Cells(access, entity).Select(cell => Peek.Label(world, cell.Column))]);
+        string line = Peek.Line([.. Reading.Columns(access, entity).Select(cell => Peek.Label(world, cell.Column))]);
         return NamesAndTags.NameOf(access, entity) is { } name ? $"\"{name}\" {line}" : line;
     });
 
@@ -40,28 +40,11 @@ internal sealed class EntityView
             ? "none"
             : Peek.Into(WorldSlots.Find(entity), access => entity.Alive ? read(access) : "despawned");
 
-    /// <summary>
-    /// Unlike <see cref="Reading.Columns"/>, it has the tags and the base, and checks no system's access.
-    /// </summary>
-    private static List<(Column Column, int Row)> Cells(WorldAccess access, Entity entity)
-    {
-        (WorldCore world, List<(Column, int)> cells) = (access.World, []);
-        for (int aspect = 0; aspect < world.Types.AspectCount; aspect++)
-        {
-            Record place = world.Heap.PlaceOf(aspect, entity);
-            Column[] columns = place.Archetype == 0 ? [] : world.Archetypes.Get(access, place.Archetype).Columns;
-            cells.AddRange(
-                from column in columns where world.Types.AspectOf(column.Type) == aspect select (column, place.Row));
-        }
-
-        return cells;
-    }
-
     private string Fill(WorldAccess access, Entity entity)
     {
         WorldCore world = access.World;
         (List<ComponentView> components, List<string> tags, List<Entity> children) = ([], [], []);
-        foreach ((Column column, int row) in Cells(access, entity))
+        foreach ((Column column, int row) in Reading.Columns(access, entity))
         {
             if (column.Type is ComponentType<Markers.Tag>)
             {

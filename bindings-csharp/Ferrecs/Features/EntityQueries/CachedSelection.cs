@@ -51,17 +51,18 @@ internal sealed class CachedSelection
     {
         Prepare();
         Matches matches = Spare<Matches>.Rent();
-        Pass pass = _view.BeginFixed();
+        int writes = Writes.Reporting(Writes.AllRows);
+        Pass pass = _view.BeginFixed(writes);
         bool completed = false;
         try
         {
-            Matches.Sink sink = matches.Begin();
+            Matches.Sink sink = matches.Begin(_view);
             _view.NoteEmpties(_selection.Scan(pass, _area, ref sink));
             rows.Matches = matches;
             Cursor cursor = pass.All();
             if (asJob)
             {
-                JobRunner.Run(_view, rows, line);
+                JobRunner.Run(_view, rows, line, writes: writes);
             }
             else if (cursor.MoveNext())
             {

@@ -20,11 +20,11 @@ internal sealed class Matches
     /// <summary>Tells this scan's shares from those that earlier ones left.</summary>
     private long _scan;
 
-    /// <summary>Forgets the last scan.</summary>
-    public Sink Begin()
+    /// <summary>Forgets the last scan. The matches of the next count as written through the view.</summary>
+    public Sink Begin(StreamView view)
     {
         (_scan, _listed) = (_scan + 1, 0);
-        return new Sink(this);
+        return new Sink(this, view);
     }
 
     /// <summary>The matches among a cursor's current rows.</summary>
@@ -87,11 +87,16 @@ internal sealed class Matches
         }
     }
 
-    public readonly struct Sink(Matches matches) : ISink
+    public readonly struct Sink(Matches matches, StreamView view) : ISink
     {
         public bool Take(ReadOnlySpan<Entity> entities, int archetype, int row)
         {
             matches.Add(archetype, row, entities.Length);
+            if (view.World.Stamps is not null)
+            {
+                view.Lend(entities, Writes.AllSpans);
+            }
+
             return true;
         }
     }

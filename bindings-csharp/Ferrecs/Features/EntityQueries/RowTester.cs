@@ -66,7 +66,7 @@ internal sealed class RowTester
             }
         }
 
-        if (_testsValues && !ValuesPass(row))
+        if (_testsValues && !ValuesPass(entity, row))
         {
             return false;
         }
@@ -86,7 +86,8 @@ internal sealed class RowTester
     {
         foreach (ref Bound bound in _bound.AsSpan(0, _count))
         {
-            if (bound.EnabledBits.IsOff(entity) || (bound.HasFlag && bound.Required.IsFlaggedOff(bound.Column!, row)))
+            if (bound.EnabledBits.IsOff(entity) || (bound.HasFlag &&
+                bound.Required.IsFlaggedOff(bound.CellOf(entity, row, out int at), at)))
             {
                 return false;
             }
@@ -95,11 +96,11 @@ internal sealed class RowTester
         return true;
     }
 
-    private bool ValuesPass(int row)
+    private bool ValuesPass(Entity entity, int row)
     {
         foreach (ref Bound bound in _bound.AsSpan(0, _count))
         {
-            if (bound.Required.HasPredicate && !bound.Required.Passes(bound.Column!, row))
+            if (bound.Required.HasPredicate && !bound.Required.Passes(bound.CellOf(entity, row, out int at), at))
             {
                 return false;
             }
@@ -108,5 +109,13 @@ internal sealed class RowTester
         return true;
     }
 
-    private record struct Bound(Requirement Required, TypeBits EnabledBits, bool HasFlag, Array? Column = null);
+    private record struct Bound(Requirement Required, TypeBits EnabledBits, bool HasFlag, Array? Column = null)
+    {
+        /// <summary>A type without a column in the archetype is sparse, or of another aspect.</summary>
+        public readonly Array CellOf(Entity entity, int row, out int at)
+        {
+            at = row;
+            return Column ?? Reading.Find(WorldSlots.Of(entity), entity, Required.Type, KeyBits.Plain, out at)!;
+        }
+    }
 }

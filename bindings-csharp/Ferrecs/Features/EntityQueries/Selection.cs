@@ -18,6 +18,7 @@ internal sealed class Selection
     public Selection(WorldCore world, Aspect? aspect, Filters filters, Include include, PositionSource? position)
     {
         (World, Filters, Position) = (world, filters, position);
+        position?.RefuseSparse(world);
         Term[] terms = [.. filters.Required.Select(required => required.Term), .. filters.Terms, .. position is null
             ? []
             : new[] { position.Term }];
@@ -74,7 +75,8 @@ internal sealed class Selection
             Archetype archetype = World.Archetypes[cursor.Block.Archetype];
             total += !HasBehaviors(archetype)
                 ? 0
-                : Position?.Count(archetype.Find(Position.Type, KeyBits.Plain)!, cursor.Count, area) ?? cursor.Count;
+                : Position?.Count(archetype.Find(Position.Type, KeyBits.Plain)!, cursor.Start, cursor.Count, area) ??
+                    cursor.Count;
         }
 
         return total;
@@ -92,10 +94,10 @@ internal sealed class Selection
             for (bool more = true; more && cursor.MoveNext();)
             {
                 int archetype = cursor.Block.Archetype;
-                var entities = new ReadOnlySpan<Entity>(cursor.Block.Entities, 0, cursor.Count);
                 more = takesAll
-                    ? sink.Take(entities, archetype)
-                    : ScanBlock(World.Archetypes[archetype], entities, tester, area, ref sink);
+                    ? sink.Take(cursor.Handles, archetype, cursor.Start)
+                    : ScanBlock(
+                        World.Archetypes[archetype], cursor.Start, cursor.Start + cursor.Count, tester, area, ref sink);
             }
 
             return cursor.Empties;
@@ -127,7 +129,7 @@ internal sealed class Selection
             for (int n = 0; n < count; n++)
             {
                 Record place = World.Heap.PlaceOf(Query.Aspect.Id, found[n]);
-                if (place.Archetype != last.Id)
+                if (place.Archetype != last.Id || Query.Picks)
                 {
                     Archetype archetype = World.Archetypes[place.Archetype];
                     last = (place.Archetype, Query.Contains(found[n]) && HasBehaviors(archetype));
@@ -149,9 +151,10 @@ internal sealed class Selection
     }
 
     private bool ScanBlock<TSink>(
-        Archetype archetype, ReadOnlySpan<Entity> entities, RowTester? tester, in Area area, ref TSink sink)
+        Archetype archetype, int first, int end, RowTester? tester, in Area area, ref TSink sink)
         where TSink : struct, ISink
     {
+        ReadOnlySpan<Entity> entities = archetype.Entities.AsSpan(0, end);
         if (!HasBehaviors(archetype))
         {
             return true;
@@ -160,15 +163,15 @@ internal sealed class Selection
         tester?.Enter(archetype);
         if (Position is not null)
         {
-            return ScanArea(archetype, entities, tester, area, ref sink);
+            return ScanArea(archetype, entities, first, tester, area, ref sink);
         }
 
         if (tester is null)
         {
-            return sink.Take(entities, archetype.Id);
+            return sink.Take(entities[first..], archetype.Id, first);
         }
 
-        for (int row = 0; row < entities.Length; row++)
+        for (int row = first; row < entities.Length; row++)
         {
             if (tester.Passes(entities[row], row) && !sink.Take(entities.Slice(row, 1), archetype.Id, row))
             {
@@ -180,12 +183,12 @@ internal sealed class Selection
     }
 
     private bool ScanArea<TSink>(
-        Archetype archetype, ReadOnlySpan<Entity> entities, RowTester? tester, Area area, ref TSink sink)
+        Archetype archetype, ReadOnlySpan<Entity> entities, int first, RowTester? tester, Area area, ref TSink sink)
         where TSink : struct, ISink
     {
         Array column = archetype.Find(Position!.Type, KeyBits.Plain)!;
         Span<ulong> mask = stackalloc ulong[PositionSource.Window / 64];
-        for (int start = 0; start < entities.Length; start += PositionSource.Window)
+        for (int start = first; start < entities.Length; start += PositionSource.Window)
         {
             int left = Position.Mask(
                 column, start, Math.Min(PositionSource.Window, entities.Length - start), area, mask);

@@ -54,5 +54,5 @@ internal sealed class ActionObserver<T>(ObserverAction<T> action) : Observer
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static ref T Search(WorldCore world, Entity entity, ulong key) =>
-        ref Arrays.At(Reading.Find<T>(world, entity, key, out (int Archetype, int Row, ulong Key) place)!, place.Row);
+        ref Arrays.At(Reading.Find<T>(world, entity, key, out int row)!, row);
 }

@@ -7,9 +7,11 @@ namespace Ferrecs;
 /// Finds entities by a key, in constant time. It passes over bases, and is current whenever an observer runs.
 /// </summary>
 /// <remarks>
-/// It follows what fires OnSet or OnRemove, so a write through a reference needs <see cref="Rebuild"/>.
+/// It follows every way of writing the component. A change inside an object that was only read needs
+/// <see cref="Rebuild"/>. While a job runs, it answers as at the job's start.
 /// </remarks>
-public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : notnull where K : notnull
+public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
+    where C : notnull where K : notnull
 {
     private const int MaxSpares = 64;
 
@@ -20,6 +22,7 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
     private readonly Func<C, K> _key;
     private readonly StreamView _view;
     private readonly ObserverHandle _observer;
+    private readonly LentEntities _lent;
     private bool _disposed;
 
     internal ComponentIndex(WorldCore world, Func<C, K> key)
@@ -29,9 +32,15 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
         Term[] fields = [Term.Of<C>(default)];
         (_key, _view) = (key, new StreamView(NativeQuery.Acquire(world, null, fields, Include.Disabled), fields));
         _view.Source.ReleaseWhenUnreachable();
+        using (WorldAccess access = world.Enter())
+        {
+            _lent = ChangeStamps.Report(access, fields[0].Type) is { } log ? world.Stamps!.Follow(access, log) : null!;
+        }
+
         Rebuild();
         _observer = ObserverHandle.Add(world, Event.Stale, fields[0].Type, new Follower(this), null, default);
         world.Features.Listen(this);
+        _lent.Add(this);
     }
 
     /// <summary>The entities that have the key, in ascending order.</summary>
@@ -44,7 +53,8 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
         get
         {
             ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
-            return _byKey.TryGetValue(key, out EntitySet? entities) ? entities.Sorted : [];
+            _lent.CatchUp();
+            return Filed(key);
         }
     }
 
@@ -59,10 +69,11 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
     public int Range(K min, K max, Span<Entity> results)
     {
         ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
+        _lent.CatchUp();
         int found = 0;
         foreach (K key in _sorted.Between(min, max))
         {
-            ReadOnlySpan<Entity> entities = this[key];
+            ReadOnlySpan<Entity> entities = Filed(key);
             if (found < results.Length)
             {
                 entities[..Math.Min(entities.Length, results.Length - found)].CopyTo(results[found..]);
@@ -95,6 +106,7 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
     public void Dispose()
     {
         _observer.Dispose();
+        _lent.Remove(this);
         _disposed = true;
         _byKey.Clear();
         _byEntity.Clear();
@@ -108,7 +120,28 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
         }
     }
 
+    void IWorldHooks.OnFrameStart()
+    {
+        _lent.EndReferences();
+        _lent.EndSpans();
+    }
+
+    void IRefiles.Refile(Entity entity)
+    {
+        if (Belongs(entity))
+        {
+            File(entity, entity.Read<C>());
+        }
+        else
+        {
+            Unfile(entity);
+        }
+    }
+
     private static bool Belongs(Entity entity) => entity.Has<C>() && !entity.Has<Abstract>();
+
+    private ReadOnlySpan<Entity> Filed(K key) =>
+        _byKey.TryGetValue(key, out EntitySet? entities) ? entities.Sorted : [];
 
     private void File(Entity entity, C value)
     {
@@ -157,19 +190,8 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks where C : no
         }
     }
 
-    private sealed class Follower(ComponentIndex<C, K> index) : Observer
+    private sealed class Follower(IRefiles index) : Observer
     {
-        public override void Fire(WorldCore world, in Firing due)
-        {
-            var entity = new Entity(due.entity);
-            if (Belongs(entity))
-            {
-                index.File(entity, entity.Read<C>());
-            }
-            else
-            {
-                index.Unfile(entity);
-            }
-        }
+        public override void Fire(WorldCore world, in Firing due) => index.Refile(new Entity(due.entity));
     }
 }

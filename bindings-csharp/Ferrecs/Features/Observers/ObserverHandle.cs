@@ -10,6 +10,13 @@ namespace Ferrecs;
 /// <param name="value">The component, or the emitted value.</param>
 public delegate void ObserverAction<T>(Entity entity, Entity target, in T value);
 
+/// <summary>Like an <see cref="ObserverAction{T}"/>, for a component that has been set.</summary>
+/// <param name="entity">The entity that has it.</param>
+/// <param name="target">A relation's target, and otherwise the default entity.</param>
+/// <param name="old">The value that was overwritten, or the default if the component has just been added.</param>
+/// <param name="value">The component.</param>
+public delegate void SetAction<T>(Entity entity, Entity target, in T? old, in T value);
+
 /// <summary>A registered observer. Disposing it removes the observer.</summary>
 public sealed class ObserverHandle : IDisposable
 {

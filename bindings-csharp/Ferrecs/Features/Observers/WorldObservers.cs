@@ -20,6 +20,19 @@ public partial class World
         where T : notnull =>
         ObserverHandle.Add(Core, Event.Set, action, filter, match);
 
+    /// <summary>Observes the same, and also gives the value that was overwritten.</summary>
+    /// <inheritdoc cref="OnAdd"/>
+    public ObserverHandle OnSet<T>(SetAction<T> action, Query? filter = null, Match match = default) where T : notnull
+    {
+        ArgumentNullException.ThrowIfNull(action);
+        ObserverHandle handle = ObserverHandle.Add(
+            Core, Event.Set, ComponentType<T>.Instance, new Observers.ReplacementObserver<T>(action), filter, match);
+        using WorldAccess access = Core.Enter();
+        access.KeepReplaced(ComponentType<T>.Instance);
+        Core.Observers.KeepsReplaced = true;
+        return handle;
+    }
+
     /// <summary>Observes removals of a component, despawns included, while the entity is still intact.</summary>
     /// <inheritdoc cref="OnAdd"/>
     public ObserverHandle OnRemove<T>(ObserverAction<T> action, Query? filter = null, Match match = default)

@@ -91,12 +91,8 @@ internal sealed unsafe class HostedValues
         Array.Copy(values, row, column, cell, 1);
     }
 
-    private static (Array, int) CellOf(WorldAccess access, Entity entity, ComponentType type, ulong key)
-    {
-        WorldCore world = access.World;
-        Record place = world.Heap.PlaceOf(world.Types.AspectOf(type), entity);
-        return (world.Archetypes.Get(access, place.Archetype).Find(type, key)!, (int)place.Row);
-    }
+    private static (Array, int) CellOf(WorldAccess access, Entity entity, ComponentType type, ulong key) =>
+        (Reading.Find(access, entity, type, key, out int row)!, row);
 
     private void Read()
     {

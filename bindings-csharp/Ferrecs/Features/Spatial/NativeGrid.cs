@@ -25,6 +25,8 @@ internal sealed unsafe class NativeGrid
     public NativeGrid(WorldCore world, PositionSource position, NativeQuery? source, float cellSize)
     {
         (World, Position) = (world, position);
+        position.RefuseSparse(world);
+        Membership = source?.Picks == true ? source.Contains : null;
         _positioned =
             QueryHolds.Of(world).Acquire(source?.Aspect, [position.Term], Include.Disabled | Include.Abstract);
         _aspect = _positioned.Aspect.Id;
@@ -51,6 +53,9 @@ internal sealed unsafe class NativeGrid
 
     public PositionSource Position { get; }
 
+    /// <summary>What an entity that the core finds has yet to pass, if the source matches only some rows.</summary>
+    public Func<Entity, bool>? Membership { get; }
+
     public bool IsClosed => _handle == 0;
 
     public void Close()
@@ -61,7 +66,7 @@ internal sealed unsafe class NativeGrid
 
     public void Rebuild()
     {
-        Pass pass = _positioned.Rows.Begin(writes: 0);
+        Pass pass = (Membership is null ? _positioned : _held[1]).Rows.Begin(writes: 0);
         bool completed = false;
         try
         {
@@ -145,25 +150,26 @@ internal sealed unsafe class NativeGrid
     private void Rebuild(in Pass pass)
     {
         int total = 0;
-        foreach (ref readonly Block block in pass.Blocks)
+        for (int part = 0; part < pass.Parts; part++)
         {
-            total += pass.RowsIn(block);
+            total += pass.RowsIn(part);
         }
 
-        PositionRows[] segments = ArrayPool<PositionRows>.Shared.Rent(pass.Blocks.Length);
+        PositionRows[] segments = ArrayPool<PositionRows>.Shared.Rent(pass.Parts);
         Vector2[] gathered = ArrayPool<Vector2>.Shared.Rent(Position.IsGathered ? total : 0);
 
         // SAFETY: the columns are pinned arrays of a locked world, and `gathered` has room for every row.
         fixed (Vector2* room = gathered)
         {
             int count = 0, done = 0;
-            for (Cursor cursor = pass.From(0, 0, total); cursor.MoveNext(); done += cursor.Count, count++)
+            for (Cursor cursor = pass.From(0, 0, total); cursor.MoveNext(); done += cursor.Count)
             {
-                Array column = World.Archetypes[cursor.Block.Archetype].Find(Position.Type, KeyBits.Plain)!;
-                segments[count] = Position.RowsOf(column, 0, cursor.Count, room + done);
-                segments[count].entities =
-                    (nint)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(cursor.Block.Entities));
-                segments[count].archetype = (uint)cursor.Block.Archetype;
+                if (World.Archetypes[cursor.Block.Archetype].Find(Position.Type, KeyBits.Plain) is { } column)
+                {
+                    segments[count] = Position.RowsOf(column, cursor.Start, cursor.Count, room + done);
+                    segments[count].entities = (nint)Unsafe.AsPointer(ref cursor.Entities);
+                    segments[count++].archetype = (uint)cursor.Block.Archetype;
+                }
             }
 
             using ReadGate.Writer writer = _gate.Write();

@@ -53,6 +53,15 @@ internal sealed unsafe class PositionSource
         $"{layout.Problem ?? $"it holds {layout.Count} of type {LaneLayout.Keyword(layout.Type)}."} {remedy}",
         parameter);
 
+    public void RefuseSparse(WorldCore world)
+    {
+        if (world.Types.IsSparse(Type))
+        {
+            throw new InvalidOperationException(
+                $"Spatial queries scan columns of positions, and {Type} is sparse. Keep that type in archetypes.");
+        }
+    }
+
     /// <summary>Describes some rows of a column to the core.</summary>
     /// <param name="column">
     /// A column of <see cref="Type"/>. One of structs is pinned, and a locked world keeps it alive.
@@ -81,13 +90,13 @@ internal sealed unsafe class PositionSource
         return rows;
     }
 
-    /// <summary>How many of a column's first rows are in an area.</summary>
-    public int Count(Array column, int count, Area area)
+    /// <summary>How many of some rows of a column are in an area.</summary>
+    public int Count(Array column, int first, int count, Area area)
     {
         int inside = 0;
         for (int start = 0, step = IsGathered ? Window : count; start < count; start += step)
         {
-            inside += Mask(column, start, Math.Min(step, count - start), area, []);
+            inside += Mask(column, first + start, Math.Min(step, count - start), area, []);
         }
 
         return inside;

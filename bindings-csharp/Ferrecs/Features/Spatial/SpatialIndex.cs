@@ -65,7 +65,7 @@ public sealed class SpatialIndex : IDisposable, IWorldHooks
         area.SetRadius(center, radius);
         area.Check(Grid.Position);
         Span<float> coordinates = Coordinates(positions, results.Length);
-        return filter is null
+        return filter is null && Grid.Membership is null
             ? Grid.Within(area, onlyActive: true, results, coordinates, except)
             : FilteredLookup.Run(Grid, area, nearest: false, results, coordinates, except, filter);
     }
@@ -103,7 +103,7 @@ public sealed class SpatialIndex : IDisposable, IWorldHooks
         area.SetRadius(center, maxRadius);
         area.Check(Grid.Position);
         Span<float> coordinates = Coordinates(positions, results.Length);
-        return filter is null
+        return filter is null && Grid.Membership is null
             ? Grid.Nearest(area, results, coordinates, except)
             : FilteredLookup.Run(Grid, area, nearest: true, results, coordinates, except, filter);
     }
@@ -119,7 +119,7 @@ public sealed class SpatialIndex : IDisposable, IWorldHooks
     public long PairsWithin(float radius, Span<EntityPair> results)
     {
         Area.CheckRadius(radius, nameof(radius));
-        return Grid.Pairs(radius, results);
+        return Grid.Membership is null ? Grid.Pairs(radius, results) : FilteredLookup.Pairs(Grid, radius, results);
     }
 
     /// <summary>

@@ -28,6 +28,7 @@ internal sealed unsafe class ParallelWave(WorldCore world) : IChunked
         _turns = (Turn*)Unsafe.AsPointer(ref turns[0]);
         Exception? failure = null;
         bool completed = false;
+        world.Stamps?.CatchUpIndexes();
         world.Locks.BeginRun();
         world.Jobs.Count(1);
         try

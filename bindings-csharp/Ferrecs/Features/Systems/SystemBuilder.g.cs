@@ -19,15 +19,13 @@ namespace Ferrecs.Systems
     /// <remarks>
     /// A lambda with <c>in</c> also converts to a delegate with <c>ref</c>, so on one class the overloads would be
     /// ambiguous. With a class for each number of <c>in</c> parameters, the compiler takes the most derived that fits.
+    /// From six types on there would be hundreds, so those have this one, and look at the callback's parameters.
     /// </remarks>
     public abstract class Reading0<C0> where C0 : notnull
     {
-        private readonly string _name;
-        private readonly Phase _phase;
-        private readonly FilteredStream<C0> _stream;
+        private protected Reading0(SystemPlan plan) => Plan = plan;
 
-        private protected Reading0(string name, Phase phase, FilteredStream<C0> stream) =>
-            (_name, _phase, _stream) = (name, phase, stream);
+        private protected SystemPlan Plan { get; }
 
         /// <summary>
         /// Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters
@@ -39,17 +37,17 @@ namespace Ferrecs.Systems
         /// The shapes differ only in what the compiler lets the callback do, so one loop calls them all.
         /// </summary>
         private protected SystemHandle Register(Delegate action, int reads) =>
-            new StreamRun<C0>(_stream, reads, Unsafe.As<RowAction0<C0>>(action)).Register(_name, _phase);
+            new StreamRun<C0>(Plan, reads, Unsafe.As<RowAction0<C0>>(action)).Register(Plan.Name, Plan.Phase);
     }
 
-    internal sealed class StreamRun<C0>(FilteredStream<C0> stream, int reads, RowAction0<C0> action)
-        : StreamRun(stream.View, stream.StreamFilter.Archetypes, reads, action) where C0 : notnull
+    internal sealed class StreamRun<C0>(SystemPlan plan, int reads, RowAction0<C0> action)
+        : StreamRun(plan, reads, action) where C0 : notnull
     {
-        private readonly StreamFilter<C0>? _tests = stream.StreamFilter.HasTests ? stream.StreamFilter : null;
+        private readonly StreamFilter<C0>? _tests = plan.Filter.HasTests ? (StreamFilter<C0>)plan.Filter : null;
 
         protected override int Execute() => Visit(new Loop(this, action));
 
-        /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
+        /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
@@ -58,10 +56,11 @@ namespace Ferrecs.Systems
             {
                 Unsafe.AsRef(in context.Row) = row;
                 ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Reading.Read<C0>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C0>()
                     : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
-                if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0) ?? true))
+                if (_tests?.Passes(in c0) ?? true)
                 {
+                    Admit(Unsafe.Add(ref cursor.Entities, row));
                     visited++;
                     action(in context, ref c0);
                 }
@@ -76,17 +75,16 @@ namespace Ferrecs.Systems
             public void Run<TSite>(ref Cursor cursor) where TSite : struct
             {
                 RowAction0<C0> action = callback;
-                bool filters = run.FiltersBlocks || run._tests is not null;
+                bool isPlain = run.Filter is null && run._tests is null && run.View.Optional == 0;
                 int visited = 0;
                 do
                 {
-                    if (filters && !run.Admits(cursor.Block))
+                    if (!isPlain && !run.Filter.Seek(ref cursor))
                     {
-                        continue;
+                        break;
                     }
 
-                    if (filters &&
-                        (run._tests is not null || run.FiltersRows || cursor.Block.Columns[0] is null))
+                    if (!isPlain && (run._tests is not null || cursor.Block.Columns[0] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
@@ -134,15 +132,13 @@ namespace Ferrecs.Systems
     /// <remarks>
     /// A lambda with <c>in</c> also converts to a delegate with <c>ref</c>, so on one class the overloads would be
     /// ambiguous. With a class for each number of <c>in</c> parameters, the compiler takes the most derived that fits.
+    /// From six types on there would be hundreds, so those have this one, and look at the callback's parameters.
     /// </remarks>
     public abstract class Reading0<C0, C1> where C0 : notnull where C1 : notnull
     {
-        private readonly string _name;
-        private readonly Phase _phase;
-        private readonly FilteredStream<C0, C1> _stream;
+        private protected Reading0(SystemPlan plan) => Plan = plan;
 
-        private protected Reading0(string name, Phase phase, FilteredStream<C0, C1> stream) =>
-            (_name, _phase, _stream) = (name, phase, stream);
+        private protected SystemPlan Plan { get; }
 
         /// <summary>
         /// Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters
@@ -154,7 +150,7 @@ namespace Ferrecs.Systems
         /// The shapes differ only in what the compiler lets the callback do, so one loop calls them all.
         /// </summary>
         private protected SystemHandle Register(Delegate action, int reads) =>
-            new StreamRun<C0, C1>(_stream, reads, Unsafe.As<RowAction0<C0, C1>>(action)).Register(_name, _phase);
+            new StreamRun<C0, C1>(Plan, reads, Unsafe.As<RowAction0<C0, C1>>(action)).Register(Plan.Name, Plan.Phase);
     }
 
     /// <summary>
@@ -162,8 +158,7 @@ namespace Ferrecs.Systems
     /// </summary>
     public abstract class Reading1<C0, C1> : Reading0<C0, C1> where C0 : notnull where C1 : notnull
     {
-        private protected Reading1(string name, Phase phase, FilteredStream<C0, C1> stream)
-            : base(name, phase, stream) { }
+        private protected Reading1(SystemPlan plan) : base(plan) { }
 
         /// <inheritdoc cref="Reading0{C0, C1}.For"/>
         public SystemHandle For(RowAction1<C0, C1> action) => Register(action, 1);
@@ -172,14 +167,14 @@ namespace Ferrecs.Systems
         public SystemHandle For(RowAction2<C0, C1> action) => Register(action, 2);
     }
 
-    internal sealed class StreamRun<C0, C1>(FilteredStream<C0, C1> stream, int reads, RowAction0<C0, C1> action)
-        : StreamRun(stream.View, stream.StreamFilter.Archetypes, reads, action) where C0 : notnull where C1 : notnull
+    internal sealed class StreamRun<C0, C1>(SystemPlan plan, int reads, RowAction0<C0, C1> action)
+        : StreamRun(plan, reads, action) where C0 : notnull where C1 : notnull
     {
-        private readonly StreamFilter<C0, C1>? _tests = stream.StreamFilter.HasTests ? stream.StreamFilter : null;
+        private readonly StreamFilter<C0, C1>? _tests = plan.Filter.HasTests ? (StreamFilter<C0, C1>)plan.Filter : null;
 
         protected override int Execute() => Visit(new Loop(this, action));
 
-        /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
+        /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
@@ -188,13 +183,14 @@ namespace Ferrecs.Systems
             {
                 Unsafe.AsRef(in context.Row) = row;
                 ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Reading.Read<C0>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C0>()
                     : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
                 ref C1 c1 = ref cursor.Block.Columns[1] is null
-                    ? ref Reading.Read<C1>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C1>()
                     : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
-                if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1) ?? true))
+                if (_tests?.Passes(in c0, in c1) ?? true)
                 {
+                    Admit(Unsafe.Add(ref cursor.Entities, row));
                     visited++;
                     action(in context, ref c0, ref c1);
                 }
@@ -209,17 +205,16 @@ namespace Ferrecs.Systems
             public void Run<TSite>(ref Cursor cursor) where TSite : struct
             {
                 RowAction0<C0, C1> action = callback;
-                bool filters = run.FiltersBlocks || run._tests is not null;
+                bool isPlain = run.Filter is null && run._tests is null && run.View.Optional == 0;
                 int visited = 0;
                 do
                 {
-                    if (filters && !run.Admits(cursor.Block))
+                    if (!isPlain && !run.Filter.Seek(ref cursor))
                     {
-                        continue;
+                        break;
                     }
 
-                    if (filters &&
-                        (run._tests is not null || run.FiltersRows || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null))
+                    if (!isPlain && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
@@ -280,15 +275,13 @@ namespace Ferrecs.Systems
     /// <remarks>
     /// A lambda with <c>in</c> also converts to a delegate with <c>ref</c>, so on one class the overloads would be
     /// ambiguous. With a class for each number of <c>in</c> parameters, the compiler takes the most derived that fits.
+    /// From six types on there would be hundreds, so those have this one, and look at the callback's parameters.
     /// </remarks>
     public abstract class Reading0<C0, C1, C2> where C0 : notnull where C1 : notnull where C2 : notnull
     {
-        private readonly string _name;
-        private readonly Phase _phase;
-        private readonly FilteredStream<C0, C1, C2> _stream;
+        private protected Reading0(SystemPlan plan) => Plan = plan;
 
-        private protected Reading0(string name, Phase phase, FilteredStream<C0, C1, C2> stream) =>
-            (_name, _phase, _stream) = (name, phase, stream);
+        private protected SystemPlan Plan { get; }
 
         /// <summary>
         /// Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters
@@ -300,7 +293,7 @@ namespace Ferrecs.Systems
         /// The shapes differ only in what the compiler lets the callback do, so one loop calls them all.
         /// </summary>
         private protected SystemHandle Register(Delegate action, int reads) =>
-            new StreamRun<C0, C1, C2>(_stream, reads, Unsafe.As<RowAction0<C0, C1, C2>>(action)).Register(_name, _phase);
+            new StreamRun<C0, C1, C2>(Plan, reads, Unsafe.As<RowAction0<C0, C1, C2>>(action)).Register(Plan.Name, Plan.Phase);
     }
 
     /// <summary>
@@ -308,8 +301,7 @@ namespace Ferrecs.Systems
     /// </summary>
     public abstract class Reading1<C0, C1, C2> : Reading0<C0, C1, C2> where C0 : notnull where C1 : notnull where C2 : notnull
     {
-        private protected Reading1(string name, Phase phase, FilteredStream<C0, C1, C2> stream)
-            : base(name, phase, stream) { }
+        private protected Reading1(SystemPlan plan) : base(plan) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2}.For"/>
         public SystemHandle For(RowAction1<C0, C1, C2> action) => Register(action, 1);
@@ -326,8 +318,7 @@ namespace Ferrecs.Systems
     /// </summary>
     public abstract class Reading2<C0, C1, C2> : Reading1<C0, C1, C2> where C0 : notnull where C1 : notnull where C2 : notnull
     {
-        private protected Reading2(string name, Phase phase, FilteredStream<C0, C1, C2> stream)
-            : base(name, phase, stream) { }
+        private protected Reading2(SystemPlan plan) : base(plan) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2}.For"/>
         public SystemHandle For(RowAction3<C0, C1, C2> action) => Register(action, 3);
@@ -339,14 +330,14 @@ namespace Ferrecs.Systems
         public SystemHandle For(RowAction6<C0, C1, C2> action) => Register(action, 6);
     }
 
-    internal sealed class StreamRun<C0, C1, C2>(FilteredStream<C0, C1, C2> stream, int reads, RowAction0<C0, C1, C2> action)
-        : StreamRun(stream.View, stream.StreamFilter.Archetypes, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull
+    internal sealed class StreamRun<C0, C1, C2>(SystemPlan plan, int reads, RowAction0<C0, C1, C2> action)
+        : StreamRun(plan, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull
     {
-        private readonly StreamFilter<C0, C1, C2>? _tests = stream.StreamFilter.HasTests ? stream.StreamFilter : null;
+        private readonly StreamFilter<C0, C1, C2>? _tests = plan.Filter.HasTests ? (StreamFilter<C0, C1, C2>)plan.Filter : null;
 
         protected override int Execute() => Visit(new Loop(this, action));
 
-        /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
+        /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
@@ -355,16 +346,17 @@ namespace Ferrecs.Systems
             {
                 Unsafe.AsRef(in context.Row) = row;
                 ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Reading.Read<C0>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C0>()
                     : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
                 ref C1 c1 = ref cursor.Block.Columns[1] is null
-                    ? ref Reading.Read<C1>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C1>()
                     : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
                 ref C2 c2 = ref cursor.Block.Columns[2] is null
-                    ? ref Reading.Read<C2>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C2>()
                     : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
-                if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1, in c2) ?? true))
+                if (_tests?.Passes(in c0, in c1, in c2) ?? true)
                 {
+                    Admit(Unsafe.Add(ref cursor.Entities, row));
                     visited++;
                     action(in context, ref c0, ref c1, ref c2);
                 }
@@ -379,17 +371,16 @@ namespace Ferrecs.Systems
             public void Run<TSite>(ref Cursor cursor) where TSite : struct
             {
                 RowAction0<C0, C1, C2> action = callback;
-                bool filters = run.FiltersBlocks || run._tests is not null;
+                bool isPlain = run.Filter is null && run._tests is null && run.View.Optional == 0;
                 int visited = 0;
                 do
                 {
-                    if (filters && !run.Admits(cursor.Block))
+                    if (!isPlain && !run.Filter.Seek(ref cursor))
                     {
-                        continue;
+                        break;
                     }
 
-                    if (filters &&
-                        (run._tests is not null || run.FiltersRows || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null))
+                    if (!isPlain && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
@@ -475,15 +466,13 @@ namespace Ferrecs.Systems
     /// <remarks>
     /// A lambda with <c>in</c> also converts to a delegate with <c>ref</c>, so on one class the overloads would be
     /// ambiguous. With a class for each number of <c>in</c> parameters, the compiler takes the most derived that fits.
+    /// From six types on there would be hundreds, so those have this one, and look at the callback's parameters.
     /// </remarks>
     public abstract class Reading0<C0, C1, C2, C3> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
-        private readonly string _name;
-        private readonly Phase _phase;
-        private readonly FilteredStream<C0, C1, C2, C3> _stream;
+        private protected Reading0(SystemPlan plan) => Plan = plan;
 
-        private protected Reading0(string name, Phase phase, FilteredStream<C0, C1, C2, C3> stream) =>
-            (_name, _phase, _stream) = (name, phase, stream);
+        private protected SystemPlan Plan { get; }
 
         /// <summary>
         /// Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters
@@ -495,7 +484,7 @@ namespace Ferrecs.Systems
         /// The shapes differ only in what the compiler lets the callback do, so one loop calls them all.
         /// </summary>
         private protected SystemHandle Register(Delegate action, int reads) =>
-            new StreamRun<C0, C1, C2, C3>(_stream, reads, Unsafe.As<RowAction0<C0, C1, C2, C3>>(action)).Register(_name, _phase);
+            new StreamRun<C0, C1, C2, C3>(Plan, reads, Unsafe.As<RowAction0<C0, C1, C2, C3>>(action)).Register(Plan.Name, Plan.Phase);
     }
 
     /// <summary>
@@ -503,8 +492,7 @@ namespace Ferrecs.Systems
     /// </summary>
     public abstract class Reading1<C0, C1, C2, C3> : Reading0<C0, C1, C2, C3> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
-        private protected Reading1(string name, Phase phase, FilteredStream<C0, C1, C2, C3> stream)
-            : base(name, phase, stream) { }
+        private protected Reading1(SystemPlan plan) : base(plan) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3}.For"/>
         public SystemHandle For(RowAction1<C0, C1, C2, C3> action) => Register(action, 1);
@@ -524,8 +512,7 @@ namespace Ferrecs.Systems
     /// </summary>
     public abstract class Reading2<C0, C1, C2, C3> : Reading1<C0, C1, C2, C3> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
-        private protected Reading2(string name, Phase phase, FilteredStream<C0, C1, C2, C3> stream)
-            : base(name, phase, stream) { }
+        private protected Reading2(SystemPlan plan) : base(plan) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3}.For"/>
         public SystemHandle For(RowAction3<C0, C1, C2, C3> action) => Register(action, 3);
@@ -551,8 +538,7 @@ namespace Ferrecs.Systems
     /// </summary>
     public abstract class Reading3<C0, C1, C2, C3> : Reading2<C0, C1, C2, C3> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
-        private protected Reading3(string name, Phase phase, FilteredStream<C0, C1, C2, C3> stream)
-            : base(name, phase, stream) { }
+        private protected Reading3(SystemPlan plan) : base(plan) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3}.For"/>
         public SystemHandle For(RowAction7<C0, C1, C2, C3> action) => Register(action, 7);
@@ -567,14 +553,14 @@ namespace Ferrecs.Systems
         public SystemHandle For(RowAction14<C0, C1, C2, C3> action) => Register(action, 14);
     }
 
-    internal sealed class StreamRun<C0, C1, C2, C3>(FilteredStream<C0, C1, C2, C3> stream, int reads, RowAction0<C0, C1, C2, C3> action)
-        : StreamRun(stream.View, stream.StreamFilter.Archetypes, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
+    internal sealed class StreamRun<C0, C1, C2, C3>(SystemPlan plan, int reads, RowAction0<C0, C1, C2, C3> action)
+        : StreamRun(plan, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
-        private readonly StreamFilter<C0, C1, C2, C3>? _tests = stream.StreamFilter.HasTests ? stream.StreamFilter : null;
+        private readonly StreamFilter<C0, C1, C2, C3>? _tests = plan.Filter.HasTests ? (StreamFilter<C0, C1, C2, C3>)plan.Filter : null;
 
         protected override int Execute() => Visit(new Loop(this, action));
 
-        /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
+        /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
@@ -583,19 +569,20 @@ namespace Ferrecs.Systems
             {
                 Unsafe.AsRef(in context.Row) = row;
                 ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Reading.Read<C0>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C0>()
                     : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
                 ref C1 c1 = ref cursor.Block.Columns[1] is null
-                    ? ref Reading.Read<C1>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C1>()
                     : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
                 ref C2 c2 = ref cursor.Block.Columns[2] is null
-                    ? ref Reading.Read<C2>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C2>()
                     : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
                 ref C3 c3 = ref cursor.Block.Columns[3] is null
-                    ? ref Reading.Read<C3>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C3>()
                     : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
-                if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1, in c2, in c3) ?? true))
+                if (_tests?.Passes(in c0, in c1, in c2, in c3) ?? true)
                 {
+                    Admit(Unsafe.Add(ref cursor.Entities, row));
                     visited++;
                     action(in context, ref c0, ref c1, ref c2, ref c3);
                 }
@@ -610,17 +597,16 @@ namespace Ferrecs.Systems
             public void Run<TSite>(ref Cursor cursor) where TSite : struct
             {
                 RowAction0<C0, C1, C2, C3> action = callback;
-                bool filters = run.FiltersBlocks || run._tests is not null;
+                bool isPlain = run.Filter is null && run._tests is null && run.View.Optional == 0;
                 int visited = 0;
                 do
                 {
-                    if (filters && !run.Admits(cursor.Block))
+                    if (!isPlain && !run.Filter.Seek(ref cursor))
                     {
-                        continue;
+                        break;
                     }
 
-                    if (filters &&
-                        (run._tests is not null || run.FiltersRows || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null))
+                    if (!isPlain && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
@@ -755,15 +741,13 @@ namespace Ferrecs.Systems
     /// <remarks>
     /// A lambda with <c>in</c> also converts to a delegate with <c>ref</c>, so on one class the overloads would be
     /// ambiguous. With a class for each number of <c>in</c> parameters, the compiler takes the most derived that fits.
+    /// From six types on there would be hundreds, so those have this one, and look at the callback's parameters.
     /// </remarks>
     public abstract class Reading0<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        private readonly string _name;
-        private readonly Phase _phase;
-        private readonly FilteredStream<C0, C1, C2, C3, C4> _stream;
+        private protected Reading0(SystemPlan plan) => Plan = plan;
 
-        private protected Reading0(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream) =>
-            (_name, _phase, _stream) = (name, phase, stream);
+        private protected SystemPlan Plan { get; }
 
         /// <summary>
         /// Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters
@@ -775,7 +759,7 @@ namespace Ferrecs.Systems
         /// The shapes differ only in what the compiler lets the callback do, so one loop calls them all.
         /// </summary>
         private protected SystemHandle Register(Delegate action, int reads) =>
-            new StreamRun<C0, C1, C2, C3, C4>(_stream, reads, Unsafe.As<RowAction0<C0, C1, C2, C3, C4>>(action)).Register(_name, _phase);
+            new StreamRun<C0, C1, C2, C3, C4>(Plan, reads, Unsafe.As<RowAction0<C0, C1, C2, C3, C4>>(action)).Register(Plan.Name, Plan.Phase);
     }
 
     /// <summary>
@@ -783,8 +767,7 @@ namespace Ferrecs.Systems
     /// </summary>
     public abstract class Reading1<C0, C1, C2, C3, C4> : Reading0<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        private protected Reading1(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream)
-            : base(name, phase, stream) { }
+        private protected Reading1(SystemPlan plan) : base(plan) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3, C4}.For"/>
         public SystemHandle For(RowAction1<C0, C1, C2, C3, C4> action) => Register(action, 1);
@@ -807,8 +790,7 @@ namespace Ferrecs.Systems
     /// </summary>
     public abstract class Reading2<C0, C1, C2, C3, C4> : Reading1<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        private protected Reading2(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream)
-            : base(name, phase, stream) { }
+        private protected Reading2(SystemPlan plan) : base(plan) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3, C4}.For"/>
         public SystemHandle For(RowAction3<C0, C1, C2, C3, C4> action) => Register(action, 3);
@@ -846,8 +828,7 @@ namespace Ferrecs.Systems
     /// </summary>
     public abstract class Reading3<C0, C1, C2, C3, C4> : Reading2<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        private protected Reading3(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream)
-            : base(name, phase, stream) { }
+        private protected Reading3(SystemPlan plan) : base(plan) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3, C4}.For"/>
         public SystemHandle For(RowAction7<C0, C1, C2, C3, C4> action) => Register(action, 7);
@@ -885,8 +866,7 @@ namespace Ferrecs.Systems
     /// </summary>
     public abstract class Reading4<C0, C1, C2, C3, C4> : Reading3<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        private protected Reading4(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream)
-            : base(name, phase, stream) { }
+        private protected Reading4(SystemPlan plan) : base(plan) { }
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3, C4}.For"/>
         public SystemHandle For(RowAction15<C0, C1, C2, C3, C4> action) => Register(action, 15);
@@ -904,14 +884,14 @@ namespace Ferrecs.Systems
         public SystemHandle For(RowAction30<C0, C1, C2, C3, C4> action) => Register(action, 30);
     }
 
-    internal sealed class StreamRun<C0, C1, C2, C3, C4>(FilteredStream<C0, C1, C2, C3, C4> stream, int reads, RowAction0<C0, C1, C2, C3, C4> action)
-        : StreamRun(stream.View, stream.StreamFilter.Archetypes, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
+    internal sealed class StreamRun<C0, C1, C2, C3, C4>(SystemPlan plan, int reads, RowAction0<C0, C1, C2, C3, C4> action)
+        : StreamRun(plan, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        private readonly StreamFilter<C0, C1, C2, C3, C4>? _tests = stream.StreamFilter.HasTests ? stream.StreamFilter : null;
+        private readonly StreamFilter<C0, C1, C2, C3, C4>? _tests = plan.Filter.HasTests ? (StreamFilter<C0, C1, C2, C3, C4>)plan.Filter : null;
 
         protected override int Execute() => Visit(new Loop(this, action));
 
-        /// <summary>The slow loop, for a block with an inherited value, or whose rows have to be tested.</summary>
+        /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
@@ -920,22 +900,23 @@ namespace Ferrecs.Systems
             {
                 Unsafe.AsRef(in context.Row) = row;
                 ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Reading.Read<C0>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C0>()
                     : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
                 ref C1 c1 = ref cursor.Block.Columns[1] is null
-                    ? ref Reading.Read<C1>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C1>()
                     : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
                 ref C2 c2 = ref cursor.Block.Columns[2] is null
-                    ? ref Reading.Read<C2>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C2>()
                     : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
                 ref C3 c3 = ref cursor.Block.Columns[3] is null
-                    ? ref Reading.Read<C3>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C3>()
                     : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
                 ref C4 c4 = ref cursor.Block.Columns[4] is null
-                    ? ref Reading.Read<C4>(cursor.Entities, default)
+                    ? ref Unsafe.NullRef<C4>()
                     : ref Unsafe.Add(ref cursor.Values<C4>(4), row);
-                if (Admits(cursor.Block, Unsafe.Add(ref cursor.Entities, row)) && (_tests?.Passes(in c0, in c1, in c2, in c3, in c4) ?? true))
+                if (_tests?.Passes(in c0, in c1, in c2, in c3, in c4) ?? true)
                 {
+                    Admit(Unsafe.Add(ref cursor.Entities, row));
                     visited++;
                     action(in context, ref c0, ref c1, ref c2, ref c3, ref c4);
                 }
@@ -950,17 +931,16 @@ namespace Ferrecs.Systems
             public void Run<TSite>(ref Cursor cursor) where TSite : struct
             {
                 RowAction0<C0, C1, C2, C3, C4> action = callback;
-                bool filters = run.FiltersBlocks || run._tests is not null;
+                bool isPlain = run.Filter is null && run._tests is null && run.View.Optional == 0;
                 int visited = 0;
                 do
                 {
-                    if (filters && !run.Admits(cursor.Block))
+                    if (!isPlain && !run.Filter.Seek(ref cursor))
                     {
-                        continue;
+                        break;
                     }
 
-                    if (filters &&
-                        (run._tests is not null || run.FiltersRows || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null || cursor.Block.Columns[4] is null))
+                    if (!isPlain && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null || cursor.Block.Columns[4] is null))
                     {
                         run.VisitCarefully(ref cursor);
                         continue;
@@ -994,6 +974,393 @@ namespace Ferrecs.Systems
         }
     }
 
+    /// <summary>Visits one row for a system, which takes its components as ref, ref, ref, ref, ref, ref.</summary>
+    public delegate void RowAction0<C0, C1, C2, C3, C4, C5>(in SystemContext context, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5);
+
+    /// <summary>
+    /// The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2, C3, C4, C5}"/> without an <c>in</c> parameter.
+    /// </summary>
+    /// <remarks>
+    /// A lambda with <c>in</c> also converts to a delegate with <c>ref</c>, so on one class the overloads would be
+    /// ambiguous. With a class for each number of <c>in</c> parameters, the compiler takes the most derived that fits.
+    /// From six types on there would be hundreds, so those have this one, and look at the callback's parameters.
+    /// </remarks>
+    public abstract class Reading0<C0, C1, C2, C3, C4, C5> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+    {
+        private protected Reading0(SystemPlan plan) => Plan = plan;
+
+        private protected SystemPlan Plan { get; }
+
+        /// <summary>
+        /// Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters
+        /// what it writes.
+        /// </summary>
+        public SystemHandle For(RowAction0<C0, C1, C2, C3, C4, C5> action) => Register(
+            action, ReadOnlyParameters.Of(action ?? throw new ArgumentNullException(nameof(action)), 6));
+
+        /// <summary>
+        /// The shapes differ only in what the compiler lets the callback do, so one loop calls them all.
+        /// </summary>
+        private protected SystemHandle Register(Delegate action, int reads) =>
+            new StreamRun<C0, C1, C2, C3, C4, C5>(Plan, reads, Unsafe.As<RowAction0<C0, C1, C2, C3, C4, C5>>(action)).Register(Plan.Name, Plan.Phase);
+    }
+
+    internal sealed class StreamRun<C0, C1, C2, C3, C4, C5>(SystemPlan plan, int reads, RowAction0<C0, C1, C2, C3, C4, C5> action)
+        : StreamRun(plan, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+    {
+        private readonly StreamFilter<C0, C1, C2, C3, C4, C5>? _tests = plan.Filter.HasTests ? (StreamFilter<C0, C1, C2, C3, C4, C5>)plan.Filter : null;
+
+        protected override int Execute() => Visit(new Loop(this, action));
+
+        /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
+        private void VisitCarefully(ref Cursor cursor)
+        {
+            var context = new SystemContext(this, in cursor.Entities);
+            int visited = 0;
+            for (int row = 0; row < cursor.Count; row++)
+            {
+                Unsafe.AsRef(in context.Row) = row;
+                ref C0 c0 = ref cursor.Block.Columns[0] is null
+                    ? ref Unsafe.NullRef<C0>()
+                    : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
+                ref C1 c1 = ref cursor.Block.Columns[1] is null
+                    ? ref Unsafe.NullRef<C1>()
+                    : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
+                ref C2 c2 = ref cursor.Block.Columns[2] is null
+                    ? ref Unsafe.NullRef<C2>()
+                    : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
+                ref C3 c3 = ref cursor.Block.Columns[3] is null
+                    ? ref Unsafe.NullRef<C3>()
+                    : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
+                ref C4 c4 = ref cursor.Block.Columns[4] is null
+                    ? ref Unsafe.NullRef<C4>()
+                    : ref Unsafe.Add(ref cursor.Values<C4>(4), row);
+                ref C5 c5 = ref cursor.Block.Columns[5] is null
+                    ? ref Unsafe.NullRef<C5>()
+                    : ref Unsafe.Add(ref cursor.Values<C5>(5), row);
+                if (_tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5) ?? true)
+                {
+                    Admit(Unsafe.Add(ref cursor.Entities, row));
+                    visited++;
+                    action(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+                }
+            }
+
+            CountRows(visited);
+        }
+
+        private readonly struct Loop(StreamRun<C0, C1, C2, C3, C4, C5> run, RowAction0<C0, C1, C2, C3, C4, C5> callback) : IRows
+        {
+            [MethodImpl(MethodImplOptions.NoInlining)]
+            public void Run<TSite>(ref Cursor cursor) where TSite : struct
+            {
+                RowAction0<C0, C1, C2, C3, C4, C5> action = callback;
+                bool isPlain = run.Filter is null && run._tests is null && run.View.Optional == 0;
+                int visited = 0;
+                do
+                {
+                    if (!isPlain && !run.Filter.Seek(ref cursor))
+                    {
+                        break;
+                    }
+
+                    if (!isPlain && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null || cursor.Block.Columns[4] is null || cursor.Block.Columns[5] is null))
+                    {
+                        run.VisitCarefully(ref cursor);
+                        continue;
+                    }
+
+                    visited += cursor.Count;
+                    var context = new SystemContext(run, in cursor.Entities);
+                    ref C0 c0 = ref cursor.Values<C0>(0);
+                    ref C1 c1 = ref cursor.Values<C1>(1);
+                    ref C2 c2 = ref cursor.Values<C2>(2);
+                    ref C3 c3 = ref cursor.Values<C3>(3);
+                    ref C4 c4 = ref cursor.Values<C4>(4);
+                    ref C5 c5 = ref cursor.Values<C5>(5);
+                    if (cursor.Count >= run.Compiled?.FewestRows)
+                    {
+                        run.Compiled.Visit<Sources<FrameTime, C0, C1, C2, C3, C4, C5>, FrameTime, SystemRows<C0, C1, C2, C3, C4, C5>, TSite>(
+                            new(run, action), run.Time, cursor);
+                        continue;
+                    }
+
+                    for (nint row = 0, count = cursor.Count; row < count; row++)
+                    {
+                        Unsafe.AsRef(in context.Row) = row;
+                        action(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+                        c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1);
+                    }
+                }
+                while (cursor.MoveNext());
+
+                run.CountRows(visited);
+            }
+        }
+    }
+
+    /// <summary>Visits one row for a system, which takes its components as ref, ref, ref, ref, ref, ref, ref.</summary>
+    public delegate void RowAction0<C0, C1, C2, C3, C4, C5, C6>(in SystemContext context, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6);
+
+    /// <summary>
+    /// The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2, C3, C4, C5, C6}"/> without an <c>in</c> parameter.
+    /// </summary>
+    /// <remarks>
+    /// A lambda with <c>in</c> also converts to a delegate with <c>ref</c>, so on one class the overloads would be
+    /// ambiguous. With a class for each number of <c>in</c> parameters, the compiler takes the most derived that fits.
+    /// From six types on there would be hundreds, so those have this one, and look at the callback's parameters.
+    /// </remarks>
+    public abstract class Reading0<C0, C1, C2, C3, C4, C5, C6> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+    {
+        private protected Reading0(SystemPlan plan) => Plan = plan;
+
+        private protected SystemPlan Plan { get; }
+
+        /// <summary>
+        /// Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters
+        /// what it writes.
+        /// </summary>
+        public SystemHandle For(RowAction0<C0, C1, C2, C3, C4, C5, C6> action) => Register(
+            action, ReadOnlyParameters.Of(action ?? throw new ArgumentNullException(nameof(action)), 7));
+
+        /// <summary>
+        /// The shapes differ only in what the compiler lets the callback do, so one loop calls them all.
+        /// </summary>
+        private protected SystemHandle Register(Delegate action, int reads) =>
+            new StreamRun<C0, C1, C2, C3, C4, C5, C6>(Plan, reads, Unsafe.As<RowAction0<C0, C1, C2, C3, C4, C5, C6>>(action)).Register(Plan.Name, Plan.Phase);
+    }
+
+    internal sealed class StreamRun<C0, C1, C2, C3, C4, C5, C6>(SystemPlan plan, int reads, RowAction0<C0, C1, C2, C3, C4, C5, C6> action)
+        : StreamRun(plan, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+    {
+        private readonly StreamFilter<C0, C1, C2, C3, C4, C5, C6>? _tests = plan.Filter.HasTests ? (StreamFilter<C0, C1, C2, C3, C4, C5, C6>)plan.Filter : null;
+
+        protected override int Execute() => Visit(new Loop(this, action));
+
+        /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
+        private void VisitCarefully(ref Cursor cursor)
+        {
+            var context = new SystemContext(this, in cursor.Entities);
+            int visited = 0;
+            for (int row = 0; row < cursor.Count; row++)
+            {
+                Unsafe.AsRef(in context.Row) = row;
+                ref C0 c0 = ref cursor.Block.Columns[0] is null
+                    ? ref Unsafe.NullRef<C0>()
+                    : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
+                ref C1 c1 = ref cursor.Block.Columns[1] is null
+                    ? ref Unsafe.NullRef<C1>()
+                    : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
+                ref C2 c2 = ref cursor.Block.Columns[2] is null
+                    ? ref Unsafe.NullRef<C2>()
+                    : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
+                ref C3 c3 = ref cursor.Block.Columns[3] is null
+                    ? ref Unsafe.NullRef<C3>()
+                    : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
+                ref C4 c4 = ref cursor.Block.Columns[4] is null
+                    ? ref Unsafe.NullRef<C4>()
+                    : ref Unsafe.Add(ref cursor.Values<C4>(4), row);
+                ref C5 c5 = ref cursor.Block.Columns[5] is null
+                    ? ref Unsafe.NullRef<C5>()
+                    : ref Unsafe.Add(ref cursor.Values<C5>(5), row);
+                ref C6 c6 = ref cursor.Block.Columns[6] is null
+                    ? ref Unsafe.NullRef<C6>()
+                    : ref Unsafe.Add(ref cursor.Values<C6>(6), row);
+                if (_tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5, in c6) ?? true)
+                {
+                    Admit(Unsafe.Add(ref cursor.Entities, row));
+                    visited++;
+                    action(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+                }
+            }
+
+            CountRows(visited);
+        }
+
+        private readonly struct Loop(StreamRun<C0, C1, C2, C3, C4, C5, C6> run, RowAction0<C0, C1, C2, C3, C4, C5, C6> callback) : IRows
+        {
+            [MethodImpl(MethodImplOptions.NoInlining)]
+            public void Run<TSite>(ref Cursor cursor) where TSite : struct
+            {
+                RowAction0<C0, C1, C2, C3, C4, C5, C6> action = callback;
+                bool isPlain = run.Filter is null && run._tests is null && run.View.Optional == 0;
+                int visited = 0;
+                do
+                {
+                    if (!isPlain && !run.Filter.Seek(ref cursor))
+                    {
+                        break;
+                    }
+
+                    if (!isPlain && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null || cursor.Block.Columns[4] is null || cursor.Block.Columns[5] is null || cursor.Block.Columns[6] is null))
+                    {
+                        run.VisitCarefully(ref cursor);
+                        continue;
+                    }
+
+                    visited += cursor.Count;
+                    var context = new SystemContext(run, in cursor.Entities);
+                    ref C0 c0 = ref cursor.Values<C0>(0);
+                    ref C1 c1 = ref cursor.Values<C1>(1);
+                    ref C2 c2 = ref cursor.Values<C2>(2);
+                    ref C3 c3 = ref cursor.Values<C3>(3);
+                    ref C4 c4 = ref cursor.Values<C4>(4);
+                    ref C5 c5 = ref cursor.Values<C5>(5);
+                    ref C6 c6 = ref cursor.Values<C6>(6);
+                    if (cursor.Count >= run.Compiled?.FewestRows)
+                    {
+                        run.Compiled.Visit<Sources<FrameTime, C0, C1, C2, C3, C4, C5, C6>, FrameTime, SystemRows<C0, C1, C2, C3, C4, C5, C6>, TSite>(
+                            new(run, action), run.Time, cursor);
+                        continue;
+                    }
+
+                    for (nint row = 0, count = cursor.Count; row < count; row++)
+                    {
+                        Unsafe.AsRef(in context.Row) = row;
+                        action(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+                        c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1); c6 = ref Unsafe.Add(ref c6, 1);
+                    }
+                }
+                while (cursor.MoveNext());
+
+                run.CountRows(visited);
+            }
+        }
+    }
+
+    /// <summary>Visits one row for a system, which takes its components as ref, ref, ref, ref, ref, ref, ref, ref.</summary>
+    public delegate void RowAction0<C0, C1, C2, C3, C4, C5, C6, C7>(in SystemContext context, ref C0 comp0, ref C1 comp1, ref C2 comp2, ref C3 comp3, ref C4 comp4, ref C5 comp5, ref C6 comp6, ref C7 comp7);
+
+    /// <summary>
+    /// The <c>For</c> overloads of a <see cref="SystemBuilder{C0, C1, C2, C3, C4, C5, C6, C7}"/> without an <c>in</c> parameter.
+    /// </summary>
+    /// <remarks>
+    /// A lambda with <c>in</c> also converts to a delegate with <c>ref</c>, so on one class the overloads would be
+    /// ambiguous. With a class for each number of <c>in</c> parameters, the compiler takes the most derived that fits.
+    /// From six types on there would be hundreds, so those have this one, and look at the callback's parameters.
+    /// </remarks>
+    public abstract class Reading0<C0, C1, C2, C3, C4, C5, C6, C7> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+    {
+        private protected Reading0(SystemPlan plan) => Plan = plan;
+
+        private protected SystemPlan Plan { get; }
+
+        /// <summary>
+        /// Registers the system. Its callback's <c>in</c> parameters are what it reads, and its <c>ref</c> parameters
+        /// what it writes.
+        /// </summary>
+        public SystemHandle For(RowAction0<C0, C1, C2, C3, C4, C5, C6, C7> action) => Register(
+            action, ReadOnlyParameters.Of(action ?? throw new ArgumentNullException(nameof(action)), 8));
+
+        /// <summary>
+        /// The shapes differ only in what the compiler lets the callback do, so one loop calls them all.
+        /// </summary>
+        private protected SystemHandle Register(Delegate action, int reads) =>
+            new StreamRun<C0, C1, C2, C3, C4, C5, C6, C7>(Plan, reads, Unsafe.As<RowAction0<C0, C1, C2, C3, C4, C5, C6, C7>>(action)).Register(Plan.Name, Plan.Phase);
+    }
+
+    internal sealed class StreamRun<C0, C1, C2, C3, C4, C5, C6, C7>(SystemPlan plan, int reads, RowAction0<C0, C1, C2, C3, C4, C5, C6, C7> action)
+        : StreamRun(plan, reads, action) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+    {
+        private readonly StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>? _tests = plan.Filter.HasTests ? (StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>)plan.Filter : null;
+
+        protected override int Execute() => Visit(new Loop(this, action));
+
+        /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
+        private void VisitCarefully(ref Cursor cursor)
+        {
+            var context = new SystemContext(this, in cursor.Entities);
+            int visited = 0;
+            for (int row = 0; row < cursor.Count; row++)
+            {
+                Unsafe.AsRef(in context.Row) = row;
+                ref C0 c0 = ref cursor.Block.Columns[0] is null
+                    ? ref Unsafe.NullRef<C0>()
+                    : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
+                ref C1 c1 = ref cursor.Block.Columns[1] is null
+                    ? ref Unsafe.NullRef<C1>()
+                    : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
+                ref C2 c2 = ref cursor.Block.Columns[2] is null
+                    ? ref Unsafe.NullRef<C2>()
+                    : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
+                ref C3 c3 = ref cursor.Block.Columns[3] is null
+                    ? ref Unsafe.NullRef<C3>()
+                    : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
+                ref C4 c4 = ref cursor.Block.Columns[4] is null
+                    ? ref Unsafe.NullRef<C4>()
+                    : ref Unsafe.Add(ref cursor.Values<C4>(4), row);
+                ref C5 c5 = ref cursor.Block.Columns[5] is null
+                    ? ref Unsafe.NullRef<C5>()
+                    : ref Unsafe.Add(ref cursor.Values<C5>(5), row);
+                ref C6 c6 = ref cursor.Block.Columns[6] is null
+                    ? ref Unsafe.NullRef<C6>()
+                    : ref Unsafe.Add(ref cursor.Values<C6>(6), row);
+                ref C7 c7 = ref cursor.Block.Columns[7] is null
+                    ? ref Unsafe.NullRef<C7>()
+                    : ref Unsafe.Add(ref cursor.Values<C7>(7), row);
+                if (_tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5, in c6, in c7) ?? true)
+                {
+                    Admit(Unsafe.Add(ref cursor.Entities, row));
+                    visited++;
+                    action(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+                }
+            }
+
+            CountRows(visited);
+        }
+
+        private readonly struct Loop(StreamRun<C0, C1, C2, C3, C4, C5, C6, C7> run, RowAction0<C0, C1, C2, C3, C4, C5, C6, C7> callback) : IRows
+        {
+            [MethodImpl(MethodImplOptions.NoInlining)]
+            public void Run<TSite>(ref Cursor cursor) where TSite : struct
+            {
+                RowAction0<C0, C1, C2, C3, C4, C5, C6, C7> action = callback;
+                bool isPlain = run.Filter is null && run._tests is null && run.View.Optional == 0;
+                int visited = 0;
+                do
+                {
+                    if (!isPlain && !run.Filter.Seek(ref cursor))
+                    {
+                        break;
+                    }
+
+                    if (!isPlain && (run._tests is not null || cursor.Block.Columns[0] is null || cursor.Block.Columns[1] is null || cursor.Block.Columns[2] is null || cursor.Block.Columns[3] is null || cursor.Block.Columns[4] is null || cursor.Block.Columns[5] is null || cursor.Block.Columns[6] is null || cursor.Block.Columns[7] is null))
+                    {
+                        run.VisitCarefully(ref cursor);
+                        continue;
+                    }
+
+                    visited += cursor.Count;
+                    var context = new SystemContext(run, in cursor.Entities);
+                    ref C0 c0 = ref cursor.Values<C0>(0);
+                    ref C1 c1 = ref cursor.Values<C1>(1);
+                    ref C2 c2 = ref cursor.Values<C2>(2);
+                    ref C3 c3 = ref cursor.Values<C3>(3);
+                    ref C4 c4 = ref cursor.Values<C4>(4);
+                    ref C5 c5 = ref cursor.Values<C5>(5);
+                    ref C6 c6 = ref cursor.Values<C6>(6);
+                    ref C7 c7 = ref cursor.Values<C7>(7);
+                    if (cursor.Count >= run.Compiled?.FewestRows)
+                    {
+                        run.Compiled.Visit<Sources<FrameTime, C0, C1, C2, C3, C4, C5, C6, C7>, FrameTime, SystemRows<C0, C1, C2, C3, C4, C5, C6, C7>, TSite>(
+                            new(run, action), run.Time, cursor);
+                        continue;
+                    }
+
+                    for (nint row = 0, count = cursor.Count; row < count; row++)
+                    {
+                        Unsafe.AsRef(in context.Row) = row;
+                        action(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+                        c0 = ref Unsafe.Add(ref c0, 1); c1 = ref Unsafe.Add(ref c1, 1); c2 = ref Unsafe.Add(ref c2, 1); c3 = ref Unsafe.Add(ref c3, 1); c4 = ref Unsafe.Add(ref c4, 1); c5 = ref Unsafe.Add(ref c5, 1); c6 = ref Unsafe.Add(ref c6, 1); c7 = ref Unsafe.Add(ref c7, 1);
+                    }
+                }
+                while (cursor.MoveNext());
+
+                run.CountRows(visited);
+            }
+        }
+    }
+
 }
 
 namespace Ferrecs
@@ -1001,7 +1368,14 @@ namespace Ferrecs
     /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
     public sealed class SystemBuilder<C0> : Reading0<C0> where C0 : notnull
     {
-        internal SystemBuilder(string name, Phase phase, FilteredStream<C0> stream) : base(name, phase, stream) { }
+        internal SystemBuilder(SystemPlan plan) : base(plan) { }
+
+        /// <summary>
+        /// Lets entities lack one of the stream's types. Ask <see cref="SystemContext.Has"/> before using its
+        /// parameter.
+        /// </summary>
+        /// <exception cref="InvalidOperationException">The stream has no such type, or has a test on it.</exception>
+        public SystemBuilder<C0> Optional<T>() where T : notnull => new(Plan.WithOptional(ComponentType<T>.Instance));
 
         /// <inheritdoc cref="Reading0{C0}.For"/>
         public SystemHandle For(RowAction1<C0> action) => Register(action, 1);
@@ -1029,14 +1403,21 @@ namespace Ferrecs
             where C0 : notnull
         {
             CheckSystem(name, stream.View);
-            return new(name, phase, stream);
+            return new(new SystemPlan(name, phase, stream.View, stream.StreamFilter));
         }
     }
 
     /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
     public sealed class SystemBuilder<C0, C1> : Reading1<C0, C1> where C0 : notnull where C1 : notnull
     {
-        internal SystemBuilder(string name, Phase phase, FilteredStream<C0, C1> stream) : base(name, phase, stream) { }
+        internal SystemBuilder(SystemPlan plan) : base(plan) { }
+
+        /// <summary>
+        /// Lets entities lack one of the stream's types. Ask <see cref="SystemContext.Has"/> before using its
+        /// parameter.
+        /// </summary>
+        /// <exception cref="InvalidOperationException">The stream has no such type, or has a test on it.</exception>
+        public SystemBuilder<C0, C1> Optional<T>() where T : notnull => new(Plan.WithOptional(ComponentType<T>.Instance));
 
         /// <inheritdoc cref="Reading0{C0, C1}.For"/>
         public SystemHandle For(RowAction3<C0, C1> action) => Register(action, 3);
@@ -1064,14 +1445,21 @@ namespace Ferrecs
             where C0 : notnull where C1 : notnull
         {
             CheckSystem(name, stream.View);
-            return new(name, phase, stream);
+            return new(new SystemPlan(name, phase, stream.View, stream.StreamFilter));
         }
     }
 
     /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
     public sealed class SystemBuilder<C0, C1, C2> : Reading2<C0, C1, C2> where C0 : notnull where C1 : notnull where C2 : notnull
     {
-        internal SystemBuilder(string name, Phase phase, FilteredStream<C0, C1, C2> stream) : base(name, phase, stream) { }
+        internal SystemBuilder(SystemPlan plan) : base(plan) { }
+
+        /// <summary>
+        /// Lets entities lack one of the stream's types. Ask <see cref="SystemContext.Has"/> before using its
+        /// parameter.
+        /// </summary>
+        /// <exception cref="InvalidOperationException">The stream has no such type, or has a test on it.</exception>
+        public SystemBuilder<C0, C1, C2> Optional<T>() where T : notnull => new(Plan.WithOptional(ComponentType<T>.Instance));
 
         /// <inheritdoc cref="Reading0{C0, C1, C2}.For"/>
         public SystemHandle For(RowAction7<C0, C1, C2> action) => Register(action, 7);
@@ -1099,14 +1487,21 @@ namespace Ferrecs
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
             CheckSystem(name, stream.View);
-            return new(name, phase, stream);
+            return new(new SystemPlan(name, phase, stream.View, stream.StreamFilter));
         }
     }
 
     /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
     public sealed class SystemBuilder<C0, C1, C2, C3> : Reading3<C0, C1, C2, C3> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
-        internal SystemBuilder(string name, Phase phase, FilteredStream<C0, C1, C2, C3> stream) : base(name, phase, stream) { }
+        internal SystemBuilder(SystemPlan plan) : base(plan) { }
+
+        /// <summary>
+        /// Lets entities lack one of the stream's types. Ask <see cref="SystemContext.Has"/> before using its
+        /// parameter.
+        /// </summary>
+        /// <exception cref="InvalidOperationException">The stream has no such type, or has a test on it.</exception>
+        public SystemBuilder<C0, C1, C2, C3> Optional<T>() where T : notnull => new(Plan.WithOptional(ComponentType<T>.Instance));
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3}.For"/>
         public SystemHandle For(RowAction15<C0, C1, C2, C3> action) => Register(action, 15);
@@ -1134,14 +1529,21 @@ namespace Ferrecs
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
             CheckSystem(name, stream.View);
-            return new(name, phase, stream);
+            return new(new SystemPlan(name, phase, stream.View, stream.StreamFilter));
         }
     }
 
     /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
     public sealed class SystemBuilder<C0, C1, C2, C3, C4> : Reading4<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
-        internal SystemBuilder(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4> stream) : base(name, phase, stream) { }
+        internal SystemBuilder(SystemPlan plan) : base(plan) { }
+
+        /// <summary>
+        /// Lets entities lack one of the stream's types. Ask <see cref="SystemContext.Has"/> before using its
+        /// parameter.
+        /// </summary>
+        /// <exception cref="InvalidOperationException">The stream has no such type, or has a test on it.</exception>
+        public SystemBuilder<C0, C1, C2, C3, C4> Optional<T>() where T : notnull => new(Plan.WithOptional(ComponentType<T>.Instance));
 
         /// <inheritdoc cref="Reading0{C0, C1, C2, C3, C4}.For"/>
         public SystemHandle For(RowAction31<C0, C1, C2, C3, C4> action) => Register(action, 31);
@@ -1169,7 +1571,124 @@ namespace Ferrecs
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
             CheckSystem(name, stream.View);
-            return new(name, phase, stream);
+            return new(new SystemPlan(name, phase, stream.View, stream.StreamFilter));
+        }
+    }
+
+    /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
+    public sealed class SystemBuilder<C0, C1, C2, C3, C4, C5> : Reading0<C0, C1, C2, C3, C4, C5> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+    {
+        internal SystemBuilder(SystemPlan plan) : base(plan) { }
+
+        /// <summary>
+        /// Lets entities lack one of the stream's types. Ask <see cref="SystemContext.Has"/> before using its
+        /// parameter.
+        /// </summary>
+        /// <exception cref="InvalidOperationException">The stream has no such type, or has a test on it.</exception>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5> Optional<T>() where T : notnull => new(Plan.WithOptional(ComponentType<T>.Instance));
+    }
+
+    public partial class World
+    {
+        /// <summary>Starts a system that visits each row of a stream. <c>For</c> on the result registers it.</summary>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5> AddSystem<C0, C1, C2, C3, C4, C5>(string name, Phase phase, Stream<C0, C1, C2, C3, C4, C5> stream)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => AddSystem(name, phase, stream.Filtered);
+
+        /// <summary>
+        /// Starts a system that visits each row of the query that a builder has so far. <c>For</c> on the result
+        /// registers it.
+        /// </summary>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5> AddSystem<C0, C1, C2, C3, C4, C5>(string name, Phase phase, QueryBuilder<C0, C1, C2, C3, C4, C5> query)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            AddSystem(name, phase, (query ?? throw new ArgumentNullException(nameof(query))).Stream());
+
+        /// <summary>
+        /// Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers
+        /// it.
+        /// </summary>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5> AddSystem<C0, C1, C2, C3, C4, C5>(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4, C5> stream)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+        {
+            CheckSystem(name, stream.View);
+            return new(new SystemPlan(name, phase, stream.View, stream.StreamFilter));
+        }
+    }
+
+    /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
+    public sealed class SystemBuilder<C0, C1, C2, C3, C4, C5, C6> : Reading0<C0, C1, C2, C3, C4, C5, C6> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+    {
+        internal SystemBuilder(SystemPlan plan) : base(plan) { }
+
+        /// <summary>
+        /// Lets entities lack one of the stream's types. Ask <see cref="SystemContext.Has"/> before using its
+        /// parameter.
+        /// </summary>
+        /// <exception cref="InvalidOperationException">The stream has no such type, or has a test on it.</exception>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5, C6> Optional<T>() where T : notnull => new(Plan.WithOptional(ComponentType<T>.Instance));
+    }
+
+    public partial class World
+    {
+        /// <summary>Starts a system that visits each row of a stream. <c>For</c> on the result registers it.</summary>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5, C6> AddSystem<C0, C1, C2, C3, C4, C5, C6>(string name, Phase phase, Stream<C0, C1, C2, C3, C4, C5, C6> stream)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => AddSystem(name, phase, stream.Filtered);
+
+        /// <summary>
+        /// Starts a system that visits each row of the query that a builder has so far. <c>For</c> on the result
+        /// registers it.
+        /// </summary>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5, C6> AddSystem<C0, C1, C2, C3, C4, C5, C6>(string name, Phase phase, QueryBuilder<C0, C1, C2, C3, C4, C5, C6> query)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            AddSystem(name, phase, (query ?? throw new ArgumentNullException(nameof(query))).Stream());
+
+        /// <summary>
+        /// Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers
+        /// it.
+        /// </summary>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5, C6> AddSystem<C0, C1, C2, C3, C4, C5, C6>(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+        {
+            CheckSystem(name, stream.View);
+            return new(new SystemPlan(name, phase, stream.View, stream.StreamFilter));
+        }
+    }
+
+    /// <summary>A system over a stream that lacks only its callback. <c>For</c> registers it.</summary>
+    public sealed class SystemBuilder<C0, C1, C2, C3, C4, C5, C6, C7> : Reading0<C0, C1, C2, C3, C4, C5, C6, C7> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+    {
+        internal SystemBuilder(SystemPlan plan) : base(plan) { }
+
+        /// <summary>
+        /// Lets entities lack one of the stream's types. Ask <see cref="SystemContext.Has"/> before using its
+        /// parameter.
+        /// </summary>
+        /// <exception cref="InvalidOperationException">The stream has no such type, or has a test on it.</exception>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5, C6, C7> Optional<T>() where T : notnull => new(Plan.WithOptional(ComponentType<T>.Instance));
+    }
+
+    public partial class World
+    {
+        /// <summary>Starts a system that visits each row of a stream. <c>For</c> on the result registers it.</summary>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5, C6, C7> AddSystem<C0, C1, C2, C3, C4, C5, C6, C7>(string name, Phase phase, Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => AddSystem(name, phase, stream.Filtered);
+
+        /// <summary>
+        /// Starts a system that visits each row of the query that a builder has so far. <c>For</c> on the result
+        /// registers it.
+        /// </summary>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5, C6, C7> AddSystem<C0, C1, C2, C3, C4, C5, C6, C7>(string name, Phase phase, QueryBuilder<C0, C1, C2, C3, C4, C5, C6, C7> query)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            AddSystem(name, phase, (query ?? throw new ArgumentNullException(nameof(query))).Stream());
+
+        /// <summary>
+        /// Starts a system that visits the rows of a stream that pass its filters. <c>For</c> on the result registers
+        /// it.
+        /// </summary>
+        public SystemBuilder<C0, C1, C2, C3, C4, C5, C6, C7> AddSystem<C0, C1, C2, C3, C4, C5, C6, C7>(string name, Phase phase, FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream)
+            where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+        {
+            CheckSystem(name, stream.View);
+            return new(new SystemPlan(name, phase, stream.View, stream.StreamFilter));
         }
     }
 

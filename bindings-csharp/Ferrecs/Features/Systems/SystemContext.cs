@@ -42,16 +42,16 @@ public readonly ref struct SystemContext
     /// </summary>
     internal readonly nint Row;
 
-    private readonly WorldCore? _world;
+    private readonly SystemRun? _run;
     private readonly ref readonly Entity _entities;
 
-    internal SystemContext(SystemRun run) => (_world, Time, LastRun, Row) = (run.World, run.Time, run.LastStamp, 0);
+    internal SystemContext(SystemRun run) => (_run, Time, LastRun, Row) = (run, run.Time, run.LastStamp, 0);
 
     internal SystemContext(SystemRun run, ref readonly Entity entities)
         : this(run) => _entities = ref entities;
 
     /// <summary>The system's world.</summary>
-    public World World => _world?.Facade ?? throw Errors.Default(nameof(SystemContext), "a system's callback");
+    public World World => Run.World.Facade;
 
     /// <summary>The time that this run covers, and the world's.</summary>
     public FrameTime Time { get; }
@@ -64,5 +64,21 @@ public readonly ref struct SystemContext
     public EntityRef Entity => Unsafe.IsNullRef(in _entities)
         ? throw new InvalidOperationException(
             "Only a system that was registered with For visits entities. Loop over a stream in the callback instead.")
-        : new EntityRef(_world!, Unsafe.Add(ref Unsafe.AsRef(in _entities), Row));
+        : new EntityRef(_run!.World, Unsafe.Add(ref Unsafe.AsRef(in _entities), Row));
+
+    private SystemRun Run => _run ?? throw Errors.Default(nameof(SystemContext), "a system's callback");
+
+    /// <summary>Whether the entity has a component that is optional. Using one that it lacks throws.</summary>
+    /// <param name="component">The callback's own parameter.</param>
+    [System.Diagnostics.CodeAnalysis.SuppressMessage(
+        "Performance", "CA1822", Justification = "Callbacks ask their context.")]
+    public bool Has<T>(in T component) => !Unsafe.IsNullRef(in component);
+
+    /// <summary>
+    /// The entities that have lost a <typeparamref name="T"/> since the system last ran, in the order of their indices.
+    /// </summary>
+    /// <remarks>
+    /// Despawns count, so some may be dead, and some may have one again. The list begins with the first run that asks.
+    /// </remarks>
+    public ReadOnlySpan<Entity> Removed<T>() where T : notnull => Run.Removed(ComponentType<T>.Instance);
 }

@@ -120,16 +120,18 @@ public sealed class SystemHandle : IDisposable
     public SystemHandle Writes<T>() where T : notnull => Declare(ComponentType<T>.Instance, writes: true);
 
     /// <summary>
-    /// Limits a <c>For</c> system to the archetypes whose <typeparamref name="T"/> has changed since it last ran.
-    /// Several calls mean any of the types.
+    /// Limits a <c>For</c> system to the entities whose <typeparamref name="T"/> has been added, or handed out for
+    /// writing, since it last ran. Several calls, of this and of <see cref="Added"/>, mean any of them.
     /// </summary>
-    public SystemHandle Changed<T>() where T : notnull
-    {
-        ComponentType type = ComponentType<T>.Instance;
-        OverRows($"Changed<{type}>()", $"In a loop of your own, use chunk.Changed<{type}>(LastRun).")
-            .RequireChange(type);
-        return Declare(type, writes: false);
-    }
+    /// <exception cref="InvalidOperationException">The system was not registered with <c>For</c>.</exception>
+    public SystemHandle Changed<T>() where T : notnull =>
+        Follow(ComponentType<T>.Instance, Clause.Changed,
+            $"In a loop of your own, use chunk.Changed<{typeof(T).Name}>(LastRun).");
+
+    /// <summary>Like <see cref="Changed"/>, but only an addition counts.</summary>
+    /// <exception cref="InvalidOperationException">The system was not registered with <c>For</c>.</exception>
+    public SystemHandle Added<T>() where T : notnull =>
+        Follow(ComponentType<T>.Instance, Clause.Added, $"Elsewhere, use OnAdd<{typeof(T).Name}>.");
 
     /// <summary>Removes the system, at once, and disposes it if it is a class. Doing so again does nothing.</summary>
     public void Dispose()
@@ -161,6 +163,12 @@ public sealed class SystemHandle : IDisposable
         Edit(writes || !type.Type.IsValueType ? SystemEdit.Writes : SystemEdit.Reads, type.Token);
         _run.Declare(type, writes);
         return this;
+    }
+
+    private SystemHandle Follow(ComponentType type, Clause change, string remedy)
+    {
+        OverRows($"{change}<{type}>()", remedy).RequireChange(type, change);
+        return Declare(type, writes: false);
     }
 
     private SystemHandle Peer(SystemHandle other)

@@ -125,3 +125,87 @@ internal readonly struct SystemRows<C0, C1, C2, C3, C4>(SystemRun run, RowAction
         }
     }
 }
+
+/// <summary>Gives a system's callback the rows that its vector program leaves, which have passed its filters.</summary>
+internal readonly struct SystemRows<C0, C1, C2, C3, C4, C5>(SystemRun run, RowAction0<C0, C1, C2, C3, C4, C5> callback) : IRows
+{
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        if (run.Compiled!.TryRunInlined(run.Handle!, ref cursor))
+        {
+            return;
+        }
+
+        RowAction0<C0, C1, C2, C3, C4, C5> action = callback;
+        var context = new SystemContext(run, in cursor.Entities);
+        ref C0 c0 = ref cursor.Values<C0>(0);
+        ref C1 c1 = ref cursor.Values<C1>(1);
+        ref C2 c2 = ref cursor.Values<C2>(2);
+        ref C3 c3 = ref cursor.Values<C3>(3);
+        ref C4 c4 = ref cursor.Values<C4>(4);
+        ref C5 c5 = ref cursor.Values<C5>(5);
+        for (nint row = 0, count = cursor.Count; row < count; row++)
+        {
+            Unsafe.AsRef(in context.Row) = row;
+            action(in context, ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row), ref Unsafe.Add(ref c5, row));
+        }
+    }
+}
+
+/// <summary>Gives a system's callback the rows that its vector program leaves, which have passed its filters.</summary>
+internal readonly struct SystemRows<C0, C1, C2, C3, C4, C5, C6>(SystemRun run, RowAction0<C0, C1, C2, C3, C4, C5, C6> callback) : IRows
+{
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        if (run.Compiled!.TryRunInlined(run.Handle!, ref cursor))
+        {
+            return;
+        }
+
+        RowAction0<C0, C1, C2, C3, C4, C5, C6> action = callback;
+        var context = new SystemContext(run, in cursor.Entities);
+        ref C0 c0 = ref cursor.Values<C0>(0);
+        ref C1 c1 = ref cursor.Values<C1>(1);
+        ref C2 c2 = ref cursor.Values<C2>(2);
+        ref C3 c3 = ref cursor.Values<C3>(3);
+        ref C4 c4 = ref cursor.Values<C4>(4);
+        ref C5 c5 = ref cursor.Values<C5>(5);
+        ref C6 c6 = ref cursor.Values<C6>(6);
+        for (nint row = 0, count = cursor.Count; row < count; row++)
+        {
+            Unsafe.AsRef(in context.Row) = row;
+            action(in context, ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row), ref Unsafe.Add(ref c5, row), ref Unsafe.Add(ref c6, row));
+        }
+    }
+}
+
+/// <summary>Gives a system's callback the rows that its vector program leaves, which have passed its filters.</summary>
+internal readonly struct SystemRows<C0, C1, C2, C3, C4, C5, C6, C7>(SystemRun run, RowAction0<C0, C1, C2, C3, C4, C5, C6, C7> callback) : IRows
+{
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public void Run<TSite>(ref Cursor cursor) where TSite : struct
+    {
+        if (run.Compiled!.TryRunInlined(run.Handle!, ref cursor))
+        {
+            return;
+        }
+
+        RowAction0<C0, C1, C2, C3, C4, C5, C6, C7> action = callback;
+        var context = new SystemContext(run, in cursor.Entities);
+        ref C0 c0 = ref cursor.Values<C0>(0);
+        ref C1 c1 = ref cursor.Values<C1>(1);
+        ref C2 c2 = ref cursor.Values<C2>(2);
+        ref C3 c3 = ref cursor.Values<C3>(3);
+        ref C4 c4 = ref cursor.Values<C4>(4);
+        ref C5 c5 = ref cursor.Values<C5>(5);
+        ref C6 c6 = ref cursor.Values<C6>(6);
+        ref C7 c7 = ref cursor.Values<C7>(7);
+        for (nint row = 0, count = cursor.Count; row < count; row++)
+        {
+            Unsafe.AsRef(in context.Row) = row;
+            action(in context, ref Unsafe.Add(ref c0, row), ref Unsafe.Add(ref c1, row), ref Unsafe.Add(ref c2, row), ref Unsafe.Add(ref c3, row), ref Unsafe.Add(ref c4, row), ref Unsafe.Add(ref c5, row), ref Unsafe.Add(ref c6, row), ref Unsafe.Add(ref c7, row));
+        }
+    }
+}

@@ -3,6 +3,8 @@ namespace Ferrecs.Systems;
 /// <summary>A system's code, and the state of its current run.</summary>
 internal abstract class SystemRun(WorldCore world) : RunningSystem(world)
 {
+    private Dictionary<ComponentType, Entity[]>? _removed;
+
     /// <summary>Null for a built-in system.</summary>
     public SystemHandle? Handle { get; set; }
 
@@ -10,8 +12,6 @@ internal abstract class SystemRun(WorldCore world) : RunningSystem(world)
     public Generated.CompiledLoop? Compiled { get; set; }
 
     public FrameTime Time { get; set; }
-
-    public ulong LastStamp { get; set; }
 
     /// <summary>The nanoseconds that applying the last run's queued changes took, and those of all runs.</summary>
     public (ulong Last, ulong Total) Flushes { get; private set; }
@@ -52,6 +52,24 @@ internal abstract class SystemRun(WorldCore world) : RunningSystem(world)
             ulong took = Scheduler.NanosecondsBetween(0, ticks);
             Flushes = (took, Flushes.Total + took);
         }
+    }
+
+    /// <summary>The entities that have lost a type since the last run. The span is good until the next.</summary>
+    public ReadOnlySpan<Entity> Removed(ComponentType type)
+    {
+        World.CheckAccess(type, writes: false);
+        using WorldAccess access = World.Enter();
+        var since = new NativeSince { stamp = LastStamp, system = Id, run = Stamp };
+        if (ChangeStamps.Report(access, type) is null || !access.StampRemoved(type, since, out Span<Entity> removed))
+        {
+            return [];
+        }
+
+        ref Entity[]? copy = ref System.Runtime.InteropServices.CollectionsMarshal.GetValueRefOrAddDefault(
+            _removed ??= [], type, out _);
+        copy = copy?.Length >= removed.Length ? copy : new Entity[removed.Length * 2];
+        removed.CopyTo(copy);
+        return copy.AsSpan(0, removed.Length);
     }
 
     /// <summary>Follows the system's removal.</summary>

@@ -119,6 +119,13 @@ pub extern "C" fn ferrecs_share(world: *mut ferrecs_world, id: ferrecs_id) -> fe
     call(|| handle(world).read(|context| context.share(id.into())))
 }
 
+/// Keeps a type's plain components and relations out of archetypes, so that adding or removing one moves no row. A loop
+/// that has such a field gets shorter chunks. Call it before any entity has the type, and before a query names it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ferrecs_make_sparse(world: *mut ferrecs_world, id: ferrecs_id) -> ferrecs_status {
+    call(|| handle(world).read(|context| context.make_sparse(id.into())))
+}
+
 /// Gives a type's relations some `FERRECS_RELATION_` flags. Call it before the first such relation.
 #[unsafe(no_mangle)]
 pub extern "C" fn ferrecs_configure_relation(world: *mut ferrecs_world, id: ferrecs_id, flags: u32) -> ferrecs_status {

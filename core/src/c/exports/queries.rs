@@ -30,8 +30,10 @@ pub const FERRECS_ACCESS_NOT: u32 = 7;
 pub const FERRECS_ACCESS_ANY: u32 = 8;
 /// No field: entities with `FERRECS_DISABLED` or `FERRECS_ABSTRACT`, which queries skip otherwise, match too.
 pub const FERRECS_ACCESS_INCLUDE: u32 = 9;
-/// No field: a loop visits only the chunks in which one such term was handed out for writing since its last run.
+/// No field: a loop visits only the rows in which one such term was added, or handed out for writing, since its last run.
 pub const FERRECS_ACCESS_CHANGED: u32 = 10;
+/// No field: like `FERRECS_ACCESS_CHANGED`, and an alternative to it, but only an addition counts.
+pub const FERRECS_ACCESS_ADDED: u32 = 11;
 
 /// The most fields that a query has.
 pub const FERRECS_MAX_FIELDS: usize = 16;
@@ -88,7 +90,8 @@ impl ferrecs_iter {
     pub(super) fn show(&mut self, chunk: &Chunk) {
         (self.entities, self.count, self.shared_) = (chunk.entities.cast(), chunk.count, 0);
         for (n, column) in chunk.columns.iter().enumerate() {
-            (self.fields_[n], self.targets_[n]) = (column.values.cast(), raw(column.target));
+            (self.fields_[n], self.targets_[n]) =
+                (std::ptr::with_exposed_provenance_mut(column.values), raw(column.target));
             self.shared_ |= u64::from(column.shared) << n;
         }
     }
@@ -110,7 +113,8 @@ pub(super) unsafe fn terms_of(world: Handle, terms: *const ferrecs_term, count: 
             FERRECS_ACCESS_NOT => Access::Filter(Clause::Not),
             FERRECS_ACCESS_ANY => Access::Filter(Clause::Any),
             FERRECS_ACCESS_INCLUDE => Access::Include,
-            FERRECS_ACCESS_CHANGED => Access::Changed,
+            FERRECS_ACCESS_CHANGED => Access::Changed(Clause::Changed),
+            FERRECS_ACCESS_ADDED => Access::Changed(Clause::Added),
             other => return Err(unknown("access", other)),
         };
         // SAFETY: C vouches that `term.name` ends in a zero, unless null.

@@ -7,7 +7,7 @@ use super::{Arrival, ColumnCopy, Edge, Label, SlowColumns};
 use crate::components::Bytes;
 use crate::entity::Entity;
 use crate::storage::archetype::{Archetype, ArchetypeId, ROOT};
-use crate::storage::column::{SMALL, shift, shift_small};
+use crate::storage::column::{Column, SMALL, shift, shift_small};
 use crate::storage::memory::{Memory, Notice, NoticeKind};
 use crate::storage::{ArchetypeState, Storage, flag};
 
@@ -38,10 +38,10 @@ impl QuickOutcome {
 
 /// The places of a row's new values, in the label's order. Whoever receives this must fill them all.
 pub(crate) struct NewCells<'a> {
-    pub(super) arrivals: &'a [Arrival],
-    pub(super) target: &'a Archetype,
-    pub(super) row: u32,
-    pub(super) memory: &'a mut Memory,
+    pub(in crate::storage) arrivals: &'a [Arrival],
+    pub(in crate::storage) columns: &'a [Column],
+    pub(in crate::storage) row: u32,
+    pub(in crate::storage) memory: &'a mut Memory,
 }
 
 impl NewCells<'_> {
@@ -49,12 +49,12 @@ impl NewCells<'_> {
     #[inline(always)]
     pub fn write(&mut self, value: &Bytes) {
         let arrival = self.arrivals.split_off_first().expect("a label has as many types as there are values");
-        // SAFETY: cells are only made for a row within its archetype's capacity, and an edge has current blocks.
+        // SAFETY: cells are only made for a row within the blocks of their columns, which the arrivals have too.
         unsafe {
             if !value.is_empty() && value.len() == arrival.size as usize {
                 shift(None, arrival.base.add(self.row as usize * value.len()), value.as_ptr().cast(), value.len());
             } else {
-                self.target.columns[arrival.position as usize].write(self.row, 1, value, self.memory);
+                self.columns[arrival.position as usize].write(self.row, 1, value, self.memory);
             }
         }
     }
@@ -135,8 +135,15 @@ impl Storage {
         fill: impl FnOnce(NewCells),
     ) -> QuickOutcome {
         let Some(place) = self.records.find(entity) else { return QuickOutcome::DECLINED };
-        let Some(edge) = self.edges.find(place.archetype, label, ADDS) else {
-            return self.learn_and_change::<ADDS>(entity, label, announced, fill);
+        let edge = match self.edges.hinted(place.archetype, label, ADDS) {
+            Some(edge) => edge,
+            None if self.has_set_for(label) => {
+                return self.change_sparse_quick::<ADDS>((entity, place.archetype), label, announced, fill);
+            }
+            None => match self.edges.find_unhinted(place.archetype, label, ADDS) {
+                Some(edge) => edge,
+                None => return self.learn_and_change::<ADDS>(entity, label, announced, fill),
+            },
         };
         // SAFETY: the cache does not change while `edge` is in use. The record and the edge name two different
         // live archetypes, the entity's row exists, and the check against `limit` keeps the new row within the
@@ -149,7 +156,12 @@ impl Storage {
                 return QuickOutcome::DECLINED;
             }
             if !ADDS && edge.watched && !announced {
-                fill(NewCells { arrivals: &edge.arrivals[..1], target: source, row, memory: &mut self.memory });
+                fill(NewCells {
+                    arrivals: &edge.arrivals[..1],
+                    columns: &source.columns,
+                    row,
+                    memory: &mut self.memory,
+                });
                 return QuickOutcome::WATCHED;
             }
             grow_by(source, &mut self.states, edge.from, -1);
@@ -162,7 +174,12 @@ impl Storage {
             let record = self.records.record_of(entity);
             (record.archetype, record.row) = (edge.to, new_row);
             if ADDS {
-                fill(NewCells { arrivals: &edge.arrivals, target, row: new_row, memory: &mut self.memory });
+                fill(NewCells {
+                    arrivals: &edge.arrivals,
+                    columns: &target.columns,
+                    row: new_row,
+                    memory: &mut self.memory,
+                });
             }
             for &ColumnCopy { from, to, size } in &edge.copies {
                 let at = |column: *mut u8, row: u32| column.add(row as usize * size);
@@ -170,6 +187,9 @@ impl Storage {
             }
             if let Some(slow) = &edge.slow {
                 carry(slow, row, last, new_row, &mut self.memory);
+                if slow.is_logged {
+                    self.note_label(self.archetype(edge.to).entities()[new_row as usize], edge.label, ADDS);
+                }
             }
             if ADDS && edge.watched { QuickOutcome::WATCHED } else { QuickOutcome::DONE }
         }
@@ -200,7 +220,13 @@ impl Storage {
         let Some(edge) = self.edges.find(ROOT, label, true) else { return self.learn_and_spawn(label, fill) };
         // SAFETY: the cache does not change while the edge is in use.
         let edge = unsafe { &*edge };
-        if edge.watched { None } else { self.spawn_in(edge.to, &edge.arrivals, fill) }
+        if edge.followed { self.spawn_followed(edge, fill) } else { self.spawn_in(edge.to, &edge.arrivals, fill) }
+    }
+
+    #[inline(never)]
+    fn spawn_followed(&mut self, edge: &Edge, fill: impl FnOnce(NewCells)) -> Option<Entity> {
+        let entity = if edge.watched { None } else { self.spawn_in(edge.to, &edge.arrivals, fill) };
+        entity.inspect(|&entity| self.note_label(entity, edge.label, true))
     }
 
     /// `to` is the root, or the end of the edge that has these `arrivals`.
@@ -218,7 +244,7 @@ impl Storage {
             grow_by(target, &mut self.states, to, 1);
             target.arrived = self.clock;
             target.entity_at(row).write(entity);
-            fill(NewCells { arrivals, target, row, memory: &mut self.memory });
+            fill(NewCells { arrivals, columns: &target.columns, row, memory: &mut self.memory });
             Some(entity)
         }
     }

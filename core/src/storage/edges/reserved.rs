@@ -36,7 +36,7 @@ impl Storage {
             _ => {
                 // SAFETY: the cache does not change while the edge is in use.
                 let edge = unsafe { &*self.edges.find(ROOT, label, true)? };
-                (!edge.watched).then_some((edge.to, &*edge.arrivals))?
+                (!edge.followed).then_some((edge.to, &*edge.arrivals))?
             }
         };
         let target = &self.archetypes[archetype as usize];
@@ -46,7 +46,8 @@ impl Storage {
         let spare = unsafe { std::slice::from_raw_parts_mut(target.entity_at(target.len).cast(), room as usize) };
         let count = self.records.forecast(spare).checked_sub(1)? as u32;
         let (mut columns, row) = ([0; Label::MAX_TYPES], target.len);
-        NewCells { arrivals, target, row: 0, memory: &mut self.memory }.hand_out(|n, place| columns[n] = place);
+        NewCells { arrivals, columns: &target.columns, row: 0, memory: &mut self.memory }
+            .hand_out(|n, place| columns[n] = place);
         let (handles, records) = (target.entity_at(0).cast_const().cast(), self.records.main.as_mut_ptr());
         Some(ReservedRows { handles, records, columns, archetype, row, end: row + count })
     }

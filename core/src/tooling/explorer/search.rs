@@ -37,7 +37,7 @@ impl Search {
 /// Whether a living entity has the type under any key, or inherits it.
 fn has(world: &World, entity: Entity, ty: ComponentType) -> bool {
     let (storage, home) = (&world.storage, world.storage.home(entity, ty));
-    home.has(ComponentId { ty, key: Key::ANY }) || storage.provider(home, ComponentId::plain(ty)).is_some()
+    storage.holds(entity, ComponentId { ty, key: Key::ANY }) || storage.provider(home, ComponentId::plain(ty)).is_some()
 }
 
 /// The small letter for a UTF-16 unit, where that is one unit too.

@@ -133,14 +133,15 @@ fn write_id(id: Option<u32>, out: &mut Vec<u8>) {
 /// A column that is saved.
 struct Column {
     aspect: u32,
-    position: usize,
+    /// Its place in the archetype, unless it is sparse.
+    position: Option<usize>,
     id: ComponentId,
     schema: TypeId,
     /// The text before the value.
     lead: Vec<u8>,
 }
 
-/// What all entities with the same archetypes have in common.
+/// What all entities with the same archetypes and sparse components have in common.
 #[derive(Default)]
 struct Plan {
     /// The members `isA` and `tags`.
@@ -227,12 +228,12 @@ impl<'a, E: WriteEntity> Saver<'a, E> {
     /// Gives how many different sets of components they have.
     fn entities(&mut self) -> Result<usize, Fault> {
         let records = &self.world.storage.records;
-        let mut plans = FxHashMap::<SmallVec<[ArchetypeId; 2]>, Plan>::default();
+        let mut plans = FxHashMap::<(SmallVec<[ArchetypeId; 2]>, Vec<ComponentId>), Plan>::default();
         self.writer.out.put("  \"entities\": [");
         for (id, &entity) in (1..).zip(&self.cast.order) {
             let archetypes: SmallVec<_> =
                 (0..records.aspects()).map(|aspect| records.place(aspect, entity).archetype).collect();
-            let plan = match plans.entry(archetypes) {
+            let plan = match plans.entry((archetypes, self.world.storage.sparse_of(entity).collect())) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(self.plan(entity)?),
             };
@@ -274,7 +275,7 @@ impl<'a, E: WriteEntity> Saver<'a, E> {
             write_str(name, &mut lead);
             target.into_iter().for_each(|target| _ = write!(lead, ", \"target\": \"{target}\""));
             lead.extend_from_slice(if id.key == Key::PLAIN { b": " } else { b", \"value\": " });
-            let position = storage.home(entity, id.ty).position(id).expect("the entity holds the component");
+            let position = storage.home(entity, id.ty).position(id);
             list.push(Column { aspect: storage.types.aspect(id.ty), position, id, schema, lead });
         }
         Ok(plan)
@@ -316,10 +317,13 @@ impl<'a, E: WriteEntity> Saver<'a, E> {
         for column in columns {
             self.writer.out.append(&column.lead)?;
             let (place, ty) = (storage.records.place(column.aspect, entity), self.writer.schemas.get(column.schema));
-            let archetype = storage.archetype(place.archetype);
-            match archetype.stored_at(column.position, place.row) {
+            let cell = match column.position {
+                Some(position) => storage.archetype(place.archetype).cell(position, place.row),
+                None => storage.cell(entity, column.id).expect("the entity holds the component"),
+            };
+            match cell.stored() {
                 Stored::Bytes(bytes) if ty.size.is_some() => self.writer.sized(ty, bytes, false)?,
-                _ => self.want(column.id, Some((archetype.column_block(column.position), place.row)), column.schema)?,
+                _ => self.want(column.id, Some(cell.place()), column.schema)?,
             }
         }
         self.writer.out.put(if columns.is_empty() { "" } else { closing });

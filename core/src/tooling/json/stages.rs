@@ -101,8 +101,7 @@ impl Scene {
         }
         let mut value = self.bytes_of(&part.value).to_vec();
         if let Some((source, (schema, missing))) = rest
-            && let Some((place, archetype, position)) = world.storage.locate(source, id)
-            && let Stored::Bytes(inherited) = archetype.stored_at(position, place.row)
+            && let Some(Stored::Bytes(inherited)) = world.storage.cell(source, id).map(|cell| cell.stored())
         {
             let fields = schemas.get(*schema).fields().iter().zip(0..);
             let given = std::mem::replace(&mut value, inherited.to_vec());

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::changes::{Followed, spread_column_levels};
 use super::directory::Directory;
 use super::format::{SavedKey, collect, damaged, filled, require, reserve};
 use super::load::{Loader, Place, Run};
@@ -14,11 +15,11 @@ use super::{Hosted, Kept, Linked};
 use crate::components::{AspectId, ComponentId, ComponentType, Key, Layout, MAIN};
 use crate::entity::{Entity, WorldTag};
 use crate::runtime::Times;
-use crate::storage::{FreeQueue, NO_ARCHETYPE, Node, Record, flag};
+use crate::storage::{FreeQueue, NO_ARCHETYPE, Node, Record, Stamped, flag};
 use crate::tooling::json::LoadOptions;
 use crate::tooling::wire::units;
 use crate::tooling::{Fault, Kind, Schemas, TypeId};
-use crate::world::{SavedColumn, SavedStamps, State, Table, World};
+use crate::world::{SPARSE, SavedChange, SavedColumn, SavedLog, SavedStamps, State, Table, World};
 
 /// What a saved type is in this process.
 #[derive(Clone, Copy)]
@@ -40,6 +41,7 @@ pub(super) fn bind(
 ) -> Result<Binding, Fault> {
     let mut directory = Directory::new(world, schemas, options.strict);
     let [types, resources] = resolve_types(&saved, &mut directory, schemas)?;
+    spread_column_levels(&mut saved)?;
     if saved.schemas.is_none() {
         upgrade(&mut saved, &types, &resources, schemas)?;
     }
@@ -48,7 +50,12 @@ pub(super) fn bind(
     let tables: Vec<_> = match regroup::aspects_as_saved(&saved, &types, usage) {
         Some(aspects) => {
             let is_known = |table: &&SavedTable| table.columns.iter().all(|column| types[column.ty].is_some());
-            saved.tables.iter().filter(is_known).map(|table| (table, aspects[table.aspect as usize])).collect()
+            saved
+                .tables
+                .iter()
+                .filter(is_known)
+                .map(|table| (table, aspects.get(table.aspect as usize).copied().unwrap_or(SPARSE)))
+                .collect()
         }
         None => {
             let objects = collect(saved.objects.iter().map(|object| object.schema))?;
@@ -204,12 +211,49 @@ impl<'a> Binder<'a> {
 
     fn stamps(&mut self, tables: &[(&SavedTable, AspectId)], directory: &Directory) {
         let systems = &self.saved.systems;
-        let followed = systems.followed.iter().filter_map(|name| directory.find(name).ok()?);
+        let followed = systems.followed.iter().filter_map(|own| Some((directory.find(own.name).ok()??, self.log(own))));
         let arrivals = tables.iter().map(|(table, _)| table.level);
-        let changes = tables.iter().flat_map(|(table, _)| &table.columns).map(|column| column.level);
-        let changes = self.state.saved_columns.iter().map(|saved_column| saved_column.id.ty).zip(changes);
-        let stamps = SavedStamps::from_levels(&systems.followers, followed, arrivals, changes);
+        let stamps = SavedStamps::from_levels((&systems.followers, &systems.readers), followed.collect(), arrivals);
         self.state.stamps = stamps.with_starts(self.state.times.started, &systems.exceptions);
+    }
+
+    fn log(&self, followed: &Followed) -> SavedLog {
+        let changes = followed.changes.iter().filter_map(|change| {
+            let (key, link) = self.key(change.key);
+            let stamped = Stamped { written: change.written.into(), added: change.added.into() };
+            let saved = SavedChange { entity: self.entity(change.index as usize), key, link, stamped };
+            (key.is_link() == link.is_some()).then_some(saved)
+        });
+        let removed = followed.removed.iter().flatten();
+        let removed =
+            removed.map(|&(index, generation, level)| (self.world.entity(index as usize, generation), level.into()));
+        let (began, lists_removals) = (followed.began.into(), followed.removed.is_some());
+        SavedLog { began, changes: changes.collect(), lists_removals, removed: removed.collect() }
+    }
+
+    /// A key of this world, and for a link its position among the state's.
+    fn key(&self, key: SavedKey) -> (Key, Option<u32>) {
+        match key {
+            SavedKey::Plain => (Key::PLAIN, None),
+            SavedKey::Relation(index, age) => (Key::relation(self.world.entity(index as usize, age)), None),
+            SavedKey::Link(link) => (Key::link(0), self.links[link as usize]),
+        }
+    }
+
+    /// Takes in the keys of a sparse set.
+    fn sparse_keys(&mut self, set: &SavedTable) -> Result<(), Fault> {
+        let (mut sources, ty) = (HashSet::new(), self.types[set.columns[0].ty].map(|bound| bound.ty));
+        reserve(&mut self.state.sparse_keys, set.keys.len())?;
+        let mut has_several = false;
+        for (index, &key) in set.rows.iter().zip(&*set.keys) {
+            self.state.sparse_keys.push(self.key(key).0);
+            if let SavedKey::Relation(target, _) = key {
+                self.flag(target as usize, flag::TARGET)?;
+                has_several |= !sources.insert(index);
+            }
+        }
+        self.state.with_several.extend(ty.filter(|_| has_several));
+        Ok(())
     }
 
     /// Takes in the tags and links that some archetype has.
@@ -252,26 +296,25 @@ impl<'a> Binder<'a> {
         let (number, first_row, first_column) =
             (position as u32 + 1, self.state.entities.len(), self.state.saved_columns.len());
         reserve(&mut self.state.entities, count)?;
-        if count > 0 && self.state.ledger.places[aspect as usize].is_empty() {
+        if aspect == SPARSE {
+            self.sparse_keys(table)?;
+        } else if count > 0 && self.state.ledger.places[aspect as usize].is_empty() {
             self.state.ledger.places[aspect as usize] = filled(Record::default(), self.saved.generations.len())?;
         }
         for (row, index) in (0..).zip(table.rows.iter()) {
             self.state.entities.push(self.entity(index));
-            let record = &mut self.state.ledger.places[aspect as usize][index];
-            (record.archetype, record.row) = (number, row);
+            if let Some(records) = self.state.ledger.places.get_mut(aspect as usize) {
+                (records[index].archetype, records[index].row) = (number, row);
+            }
             if aspect != MAIN {
-                self.flag(index, flag::IN_ASPECT)?;
+                self.flag(index, flag::OUTSIDE)?;
             }
         }
         for (n, column) in table.columns.iter().enumerate() {
             let bound @ Bound { ty, .. } = self.types[column.ty].expect("the table has only known types");
             let waiting = column.waiting.iter().map(|row| row as u32).collect();
             self.want(Destination::Column(position, n, waiting), &bound, count, &column.values);
-            let (key, link) = match column.key {
-                SavedKey::Plain => (Key::PLAIN, None),
-                SavedKey::Relation(index, age) => (Key::relation(self.world.entity(index as usize, age)), None),
-                SavedKey::Link(link) => (Key::link(0), self.links[link as usize]),
-            };
+            let (key, link) = self.key(column.key);
             self.state.saved_columns.push(SavedColumn { id: ComponentId { ty, key }, link, bytes: 0..0 });
             column.off.iter().try_for_each(|row| self.switch_off(ty, self.state.entities[first_row + row].index()))?;
         }

@@ -7,11 +7,12 @@ use crate::tooling::{Fault, Host};
 use crate::world::World;
 
 impl Hosted {
-    /// Lists the managed columns of the archetypes `ids`, and takes the unmanaged resources and the tags among `links`.
+    /// Lists the managed columns of these archetypes and sparse types, and takes the
+    /// unmanaged resources and the tags among `links`.
     pub(super) fn capture(
         &mut self,
         world: &World,
-        ids: &[ArchetypeId],
+        (ids, sparse): (&[ArchetypeId], &[ComponentType]),
         links: &[Key],
         host: &mut dyn Host,
     ) -> Result<(), Fault> {
@@ -27,6 +28,12 @@ impl Hosted {
                     let (block, is_link) = (archetype.column_block(position), id.key.is_link());
                     self.cells.push(Kept { block, is_link, ..Kept::new(id.ty, count, None, Some((table, position))) });
                 }
+            }
+        }
+        for (table, set) in (ids.len()..).zip(sparse.iter().filter_map(|&ty| storage.sparse.get(ty))) {
+            if set.ty.layout().is_managed() {
+                let count = set.entries().len() as u32;
+                self.cells.push(Kept { block: set.block(), ..Kept::new(set.ty, count, None, Some((table, 0))) });
             }
         }
         for ty in host.resources()? {

@@ -10,6 +10,7 @@ use crate::components::{ComponentType, MAX_TYPES};
 use crate::entity::MAX_ENTITIES;
 use crate::runtime::Times;
 use crate::tooling::Fault;
+use crate::world::SPARSE;
 
 pub(super) fn check(saved: &Saved) -> Result<(), Fault> {
     check_times(&saved.times)?;
@@ -26,6 +27,9 @@ pub(super) fn check(saved: &Saved) -> Result<(), Fault> {
         let has_lived = index < homes.len() && (generation < own || own == 0 || generation == own && alive(index));
         require(generation != 0 && has_lived, "a relation's target has never lived")?;
     }
+    require(are_distinct(systems.followed.iter().map(|own| own.name)), "it follows a type twice")?;
+    systems.followed.iter().try_for_each(|followed| followed.check(saved))?;
+    check_sparse_sets(saved, alive)?;
     check_aspects(saved, &homes)?;
     check_bases(saved, &homes)?;
     let mut parents = filled(NONE, homes.len())?;
@@ -99,8 +103,9 @@ fn check_tables(saved: &Saved) -> Result<(), Fault> {
     require(saved.tables.first().is_some_and(is_root), "its first archetype is not the one without components")?;
     let (mut aspects, mut owners, mut links) = (1, vec![NONE; saved.types.len()], filled(false, saved.links.len())?);
     for table in &saved.tables {
-        require(table.aspect <= aspects, "it skips an aspect")?;
-        aspects = aspects.max(table.aspect + 1);
+        let is_sparse = table.aspect == SPARSE;
+        require(is_sparse || table.aspect <= aspects, "it skips an aspect")?;
+        aspects = aspects.max(table.aspect.wrapping_add(1));
         require(ascends(table.columns.iter().map(|column| (column.ty, column.key))), "columns are out of order")?;
         let (mut bases, mut owned) = (0, 0);
         for column in &table.columns {
@@ -127,7 +132,7 @@ fn check_tables(saved: &Saved) -> Result<(), Fault> {
             let may_have_values = role.is_none() && table.rows.len() > 0;
             require(may_have_values || column.values.is_empty(), "a column has values that it cannot have")?;
             if role.is_none() {
-                let owner = std::mem::replace(&mut owners[column.ty], table.aspect);
+                let owner = if is_sparse { NONE } else { std::mem::replace(&mut owners[column.ty], table.aspect) };
                 require(owner == NONE || owner == table.aspect, "two aspects store one type")?;
                 owned += 1;
             }
@@ -166,9 +171,37 @@ fn homes(saved: &Saved) -> Result<Vec<u32>, Fault> {
     Ok(homes)
 }
 
+/// A sparse set comes after the archetypes, of which none has its components, and it has each of those once.
+fn check_sparse_sets(saved: &Saved, alive: impl Fn(usize) -> bool) -> Result<(), Fault> {
+    require(saved.tables.is_sorted_by_key(|table| table.aspect == SPARSE), "an archetype follows a sparse set")?;
+    let (archetypes, sets) = saved.tables.split_at(saved.tables.partition_point(|table| table.aspect != SPARSE));
+    let columns = archetypes.iter().flat_map(|table| &table.columns).take_while(|_| !sets.is_empty());
+    let dense: HashSet<_> =
+        columns.filter(|column| !matches!(column.key, SavedKey::Link(_))).map(|own| own.ty).collect();
+    for set in sets {
+        let [column @ SavedColumn { key: SavedKey::Plain, .. }] = &set.columns[..] else {
+            return require(false, "a sparse set has other than one plain column");
+        };
+        require(!dense.contains(&column.ty), "a type is both sparse and in archetypes")?;
+        require(set.rows.len() > 0 && set.keys.len() == set.rows.len(), "a sparse set has no key for each row")?;
+        let is_live = |&key: &SavedKey| match key {
+            SavedKey::Plain => true,
+            SavedKey::Relation(index, generation) => {
+                alive(index as usize) && saved.generation(index as usize) == generation
+            }
+            SavedKey::Link(_) => false,
+        };
+        require(set.rows.iter().all(&alive) && set.keys.iter().all(is_live), "a sparse set names a dead entity")?;
+        require(are_distinct(set.rows.iter().zip(&*set.keys)), "an entity has a sparse component twice")?;
+        require(column.off.iter().all(|row| set.keys[row] == SavedKey::Plain), "a relation is switched off")?;
+    }
+    Ok(())
+}
+
 /// A member of another aspect lives, has one row there, and has the same built-in components as in the main one.
 fn check_aspects(saved: &Saved, homes: &[u32]) -> Result<(), Fault> {
-    let mut others: Vec<_> = (0..saved.tables.len()).filter(|&n| saved.tables[n].aspect != 0).collect();
+    let mut others: Vec<_> =
+        (0..saved.tables.len()).filter(|&n| !matches!(saved.tables[n].aspect, 0 | SPARSE)).collect();
     if others.is_empty() {
         return Ok(());
     }

@@ -5,16 +5,17 @@ use std::iter::repeat_n;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Linked;
+use super::changes::{Change, Followed};
 use super::format::{CHECKSUM, Input, MAGIC, NONE, Output, ROLES, SavedKey, VERSION, collect, reserve};
 use super::outline::{Group, Outline, Source, Values};
 use super::schemas::Listing;
 use super::values::{Converter, Way};
-use crate::components::{ComponentType, MAIN};
+use crate::components::{ComponentType, Key, MAIN};
 use crate::entity::{Entity, WorldTag};
 use crate::runtime::Times;
 use crate::tooling::wire::Graph;
 use crate::tooling::{Fault, json};
-use crate::world::{Levels, State};
+use crate::world::{Levels, SPARSE, SavedChange, SavedLog, State};
 
 struct Encoder<'a> {
     outline: &'a Outline<'a>,
@@ -171,45 +172,39 @@ impl<'a> Encoder<'a> {
             if !aspects.contains(&group.aspect) {
                 aspects.push(group.aspect);
             }
-            self.out.count(aspects.iter().take_while(|&&aspect| aspect != group.aspect).count());
-            let filled = group.members.iter().filter(|member| !state.tables[member.0].rows.is_empty());
-            self.out.u32(filled.clone().map(|member| self.levels.of_arrival(member.0)).max().unwrap_or(0));
+            let position = aspects.iter().take_while(|&&aspect| aspect != group.aspect).count();
+            self.out.u32(if group.aspect == SPARSE { SPARSE } else { position as u32 });
+            let filled =
+                group.members.iter().filter(|member| group.aspect != SPARSE && !state.tables[member.0].rows.is_empty());
+            self.out.u32(filled.map(|member| self.levels.of_arrival(member.0)).max().unwrap_or(0));
             self.out.numbers(outline.rows_of(group).map(Entity::index));
             self.out.count(group.members[0].1.len());
             for (column, saved_column) in outline.columns_of(group).enumerate() {
-                let key = match (saved_column.link, saved_column.id.key.target()) {
-                    (Some(link), _) => SavedKey::Link(outline.links.partition_point(|other| other.0 < link) as u32),
-                    (None, Some(target)) => SavedKey::Relation(target.index() as u32, target.generation()),
-                    (None, None) => SavedKey::Plain,
-                };
-                let levels = filled.clone().map(|(table, saved_columns)| {
-                    self.levels.of_change(*table, saved_columns[column], saved_column.id.ty)
-                });
-                let level = levels.max().unwrap_or(0);
-                self.column(group, column, key, level)?;
+                let link = |link| SavedKey::Link(outline.links.partition_point(|other| other.0 < link) as u32);
+                self.column(group, column, saved_column.link.map_or(SavedKey::of(saved_column.id.key), link))?;
+            }
+            if group.aspect == SPARSE {
+                let keys = state.keys_of(&state.tables[group.members[0].0]);
+                self.out.count(keys.len());
+                keys.iter().for_each(|&key| self.out.key(SavedKey::of(key)));
             }
         }
         Ok(())
     }
 
-    fn column(&mut self, group: &'a Group, n: usize, key: SavedKey, level: u32) -> Result<(), Fault> {
+    fn column(&mut self, group: &'a Group, n: usize, key: SavedKey) -> Result<(), Fault> {
         let (outline, state) = (self.outline, self.state);
         let own = state.saved_columns[group.members[0].1[n]].id.ty;
         self.out.count(self.types[&own]);
-        match key {
-            SavedKey::Plain => self.out.put([0]),
-            SavedKey::Relation(index, generation) => {
-                self.out.put([&[1][..], &index.to_le_bytes(), &generation.to_le_bytes()].concat());
-            }
-            SavedKey::Link(link) => self.out.put([&[2][..], &link.to_le_bytes()].concat()),
-        }
-        self.out.u32(level);
+        self.out.key(key);
         let may_be_off = key == SavedKey::Plain && (group.aspect == MAIN || !own.is_universal());
         let bits = state.ledger.switches.iter().find(|switch| may_be_off && switch.0 == own).map(|switch| &switch.1);
         let is_off =
             |index: usize| bits.and_then(|bits| bits.get(index / 64)).is_some_and(|w| w >> (index % 64) & 1 != 0);
         let rows = outline.rows_of(group).take_while(|_| bits.is_some()).enumerate();
-        self.out.numbers(rows.filter(|(_, entity)| is_off(entity.index())).map(|(row, _)| row));
+        let is_plain =
+            |row: usize| group.aspect != SPARSE || state.keys_of(&state.tables[group.members[0].0])[row] == Key::PLAIN;
+        self.out.numbers(rows.filter(|&(row, entity)| is_off(entity.index()) && is_plain(row)).map(|(row, _)| row));
         let (mut waiting, mut first) = (Vec::new(), 0);
         for (values, kept) in outline.pieces_of(group, n) {
             waiting.extend(kept.iter().flat_map(|kept| &kept.waiting).map(|&row| first + row as usize));
@@ -250,14 +245,40 @@ impl<'a> Encoder<'a> {
     }
 
     fn systems(&mut self) {
-        let mut followed: Vec<_> = self.levels.followed().filter_map(|ty| self.name_of(ty)).collect();
-        followed.sort_unstable();
-        followed.dedup();
-        let exceptions = self.state.stamps.exceptions(self.state.times.started).collect();
-        for names in [exceptions, self.levels.followers().collect(), followed] {
-            self.out.count(names.len());
-            names.into_iter().for_each(|name| self.out.name(name));
-        }
+        let followed = self.levels.followed().filter_map(|(ty, log)| Some(self.followed(self.name_of(ty)?, &log)));
+        let mut followed: Vec<_> = followed.collect();
+        followed.sort_by_key(|own| own.name);
+        followed.dedup_by_key(|own| own.name);
+        let names = |out: &mut Output, names: Vec<&str>| {
+            out.count(names.len());
+            names.into_iter().for_each(|name| out.name(name));
+        };
+        names(&mut self.out, self.state.stamps.exceptions(self.state.times.started).collect());
+        names(&mut self.out, self.levels.followers().collect());
+        self.out.count(followed.len());
+        followed.iter().for_each(|own| own.write(&mut self.out));
+        names(&mut self.out, self.levels.readers().collect());
+    }
+
+    /// A link that the file leaves out has no change there either.
+    fn followed(&self, name: &'a str, log: &SavedLog) -> Followed<'a> {
+        let changes = log.changes.iter().filter_map(|&SavedChange { entity, key, link, stamped }| {
+            let key = match link {
+                Some(link) => SavedKey::Link(self.outline.links.binary_search_by_key(&link, |own| own.0).ok()? as u32),
+                None => (!key.is_link()).then(|| SavedKey::of(key))?,
+            };
+            Some(Change {
+                index: entity.index() as u32,
+                key,
+                written: stamped.written as u32,
+                added: stamped.added as u32,
+            })
+        });
+        let mut changes: Vec<_> = changes.collect();
+        changes.sort_unstable();
+        let removed =
+            log.removed.iter().map(|&(entity, level)| (entity.index() as u32, entity.generation(), level as u32));
+        Followed { name, began: log.began as u32, changes, removed: log.lists_removals.then(|| removed.collect()) }
     }
 
     fn objects(&mut self, graph: Graph) -> Result<(), Fault> {

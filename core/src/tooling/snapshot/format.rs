@@ -6,7 +6,7 @@ use crate::tooling::Fault;
 
 pub(super) const MAGIC: [u8; 4] = *b"FRCS";
 /// The version that is written, and the newest that is read.
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 /// The magic, the version and the length.
 pub(super) const HEADER: usize = 16;
 pub(super) const CHECKSUM: usize = 4;
@@ -25,6 +25,13 @@ pub(super) enum SavedKey {
     Relation(u32, u16),
     /// A position in the list of tags and links.
     Link(u32),
+}
+
+impl SavedKey {
+    /// The same for a key that is no link.
+    pub fn of(key: crate::Key) -> Self {
+        key.target().map_or(Self::Plain, |target| Self::Relation(target.index() as u32, target.generation()))
+    }
 }
 
 pub(super) fn damaged(what: impl std::fmt::Display) -> Fault {
@@ -137,6 +144,15 @@ impl<'a> Input<'a> {
         str::from_utf8(self.run(1)?).map_err(|_| damaged("a name is not UTF-8"))
     }
 
+    pub fn key(&mut self) -> Result<SavedKey, Fault> {
+        match self.u8()? {
+            0 => Ok(SavedKey::Plain),
+            1 => Ok(SavedKey::Relation(self.u32()?, self.u16()?)),
+            2 => Ok(SavedKey::Link(self.u32()?)),
+            _ => Err(damaged("a key is of an unknown kind")),
+        }
+    }
+
     /// A 64-bit length, and then that many bytes.
     pub fn block(&mut self) -> Result<&'a [u8], Fault> {
         let length = self.u64()?;
@@ -190,6 +206,21 @@ impl Output {
         self.count(0);
         numbers.for_each(|number| self.count(number));
         self.fill_in(start, |length| (length as u32 / 4).to_le_bytes());
+    }
+
+    pub fn key(&mut self, key: SavedKey) {
+        match key {
+            SavedKey::Plain => self.put([0]),
+            SavedKey::Relation(index, generation) => {
+                self.put([1]);
+                self.u32(index);
+                self.put(generation.to_le_bytes());
+            }
+            SavedKey::Link(link) => {
+                self.put([2]);
+                self.u32(link);
+            }
+        }
     }
 
     pub fn name(&mut self, name: &str) {

@@ -14,6 +14,7 @@
 
 mod bind;
 mod capture;
+mod changes;
 mod check;
 mod compare;
 mod directory;
@@ -128,6 +129,7 @@ pub struct Snapshot {
     saved: Option<File>,
     spare: Hosted,
     ids: Vec<ArchetypeId>,
+    sparse: Vec<ComponentType>,
     keys: Vec<Key>,
     placement: Placement,
 }
@@ -142,7 +144,8 @@ impl Snapshot {
     pub fn survey(&mut self, world: &World, host: &mut dyn Host) -> Result<(), Fault> {
         world.list_by_age(&mut self.ids)?;
         world.storage.types.list_links(&mut self.keys);
-        self.spare.capture(world, &self.ids, &self.keys, host)
+        world.storage.list_sparse(&mut self.sparse);
+        self.spare.capture(world, (&self.ids, &self.sparse), &self.keys, host)
     }
 
     /// What `cells` and then `resources` will list after the commit, without their entities.
@@ -155,7 +158,7 @@ impl Snapshot {
 
     /// The second half of a capture. The world has not changed since the survey.
     pub fn commit(&mut self, world: &World) -> Result<(), Fault> {
-        world.copy_state(&self.ids, &mut self.state)?;
+        world.copy_state(&self.ids, &self.sparse, &mut self.state)?;
         std::mem::swap(&mut self.hosted, &mut self.spare);
         (self.world, self.saved) = (Some(world.storage.records.tag), None);
         Ok(())
@@ -278,7 +281,10 @@ impl Snapshot {
         world.put_state(&self.state, keys, &mut self.placement)?;
         for kept in &mut self.hosted.cells {
             let (table, column) = kept.place.expect("a column has a place");
-            kept.block = world.storage.archetype(self.placement.homes[table]).column_block(column);
+            kept.block = match self.placement.homes.get(table) {
+                Some(&home) => world.storage.archetype(home).column_block(column),
+                None => world.storage.sparse.get(kept.ty).map_or(0, |set| set.block()),
+            };
         }
         Ok(())
     }

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::changes::Followed;
 use super::format::{CHECKSUM, HEADER, Input, MAGIC, NONE, Numbers, ROLES, SavedKey, VERSION, damaged, require};
 use super::schemas;
 use crate::components::ComponentType;
 use crate::runtime::{Clock, Timer, Times};
 use crate::tooling::{Fault, Schemas, TypeId};
+use crate::world::SPARSE;
 
 pub(super) struct SavedType<'a> {
     /// Set for the core's own types, which have nothing else.
@@ -27,7 +29,7 @@ pub(super) struct SavedColumn<'a> {
     /// A position in the list of types.
     pub ty: usize,
     pub key: SavedKey,
-    /// The level of its last change.
+    /// In version 2, the level of its last change. Otherwise zero.
     pub level: u32,
     /// The rows that are switched off.
     pub off: Numbers<'a>,
@@ -43,6 +45,8 @@ pub(super) struct SavedTable<'a> {
     /// The index of each row's entity.
     pub rows: Numbers<'a>,
     pub columns: Vec<SavedColumn<'a>>,
+    /// The key of each row, if it is a sparse set.
+    pub keys: Cow<'a, [SavedKey]>,
 }
 
 pub(super) struct SavedResource<'a> {
@@ -65,7 +69,9 @@ pub(super) struct SavedSystems<'a> {
     pub exceptions: Vec<&'a str>,
     pub followers: Vec<&'a str>,
     /// The types that those follow.
-    pub followed: Vec<&'a str>,
+    pub followed: Vec<Followed<'a>>,
+    /// The followers that read removals.
+    pub readers: Vec<&'a str>,
 }
 
 /// The parts of a snapshot, which `check` has yet to find consistent. Texts in UTF-16 are left as bytes.
@@ -129,7 +135,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Saved<'_>, Fault> {
         resources: input.list(16, |input| {
             Ok(SavedResource { name: input.name()?, shape: version.shape(input)?, value: input.block()?.into() })
         })?,
-        systems: version.since_2(|| systems(input))?.unwrap_or_default(),
+        systems: version.since_2(|| version.systems(input))?.unwrap_or_default(),
         objects: version.since_2(|| input.list(12, object))?.unwrap_or_default(),
         schemas: version.since_2(|| schemas::read(input))?,
     };
@@ -174,11 +180,6 @@ fn times(input: &mut Input) -> Result<Times, Fault> {
     Ok(Times { clock, started: input.flag()?, timers: input.list(20, timer)? })
 }
 
-fn systems<'a>(input: &mut Input<'a>) -> Result<SavedSystems<'a>, Fault> {
-    let mut names = || input.list(4, Input::name);
-    Ok(SavedSystems { exceptions: names()?, followers: names()?, followed: names()? })
-}
-
 fn object<'a>(input: &mut Input<'a>) -> Result<SavedObject<'a>, Fault> {
     Ok(SavedObject { schema: schemas::read_id(input)?, option: input.u32()?, content: input.run(1)?.into() })
 }
@@ -186,6 +187,15 @@ fn object<'a>(input: &mut Input<'a>) -> Result<SavedObject<'a>, Fault> {
 impl Version {
     fn since_2<T>(self, read: impl FnOnce() -> Result<T, Fault>) -> Result<Option<T>, Fault> {
         (self.0 >= 2).then(read).transpose()
+    }
+
+    fn systems<'a>(self, input: &mut Input<'a>) -> Result<SavedSystems<'a>, Fault> {
+        let (exceptions, followers) = (input.list(4, Input::name)?, input.list(4, Input::name)?);
+        let (followed, readers) = match self.0 {
+            2 => (input.list(4, |input| Ok(Followed { name: input.name()?, ..Followed::default() }))?, Vec::new()),
+            _ => (input.list(13, Followed::read)?, input.list(4, Input::name)?),
+        };
+        Ok(SavedSystems { exceptions, followers, followed, readers })
     }
 
     fn shape(self, input: &mut Input) -> Result<u32, Fault> {
@@ -213,18 +223,14 @@ impl Version {
 
     fn table<'a>(self, input: &mut Input<'a>) -> Result<SavedTable<'a>, Fault> {
         let (aspect, level, rows) = (input.u32()?, self.level(input)?, input.numbers()?);
-        Ok(SavedTable { aspect, level, rows, columns: input.list(21, |input| self.column(input))? })
+        let columns = input.list(21, |input| self.column(input))?;
+        let keys = if aspect == SPARSE && self.0 >= 3 { input.list(1, Input::key)? } else { Vec::new() };
+        Ok(SavedTable { aspect, level, rows, columns, keys: keys.into() })
     }
 
     fn column<'a>(self, input: &mut Input<'a>) -> Result<SavedColumn<'a>, Fault> {
-        let ty = input.u32()? as usize;
-        let key = match input.u8()? {
-            0 => SavedKey::Plain,
-            1 => SavedKey::Relation(input.u32()?, input.u16()?),
-            2 => SavedKey::Link(input.u32()?),
-            _ => return Err(damaged("a key is of an unknown kind")),
-        };
-        let (level, off, waiting) = (self.level(input)?, input.numbers()?, input.numbers()?);
+        let (ty, key, level) = (input.u32()? as usize, input.key()?, if self.0 == 2 { input.u32()? } else { 0 });
+        let (off, waiting) = (input.numbers()?, input.numbers()?);
         Ok(SavedColumn { ty, key, level, off, waiting, values: input.block()?.into() })
     }
 }

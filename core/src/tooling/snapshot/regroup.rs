@@ -1,4 +1,5 @@
-//! Sorting a file's entities into other archetypes, when a load skips a type or the world has it in another aspect.
+//! Sorting a file's entities into other archetypes, when a load skips a type or the world stores it elsewhere: in
+//! another aspect, in a sparse set, or no longer in one.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
@@ -8,8 +9,13 @@ use super::format::{Input, NONE, Numbers, SavedKey, require, reserve};
 use super::limits::too_large;
 use super::parse::{Saved, SavedColumn, SavedTable};
 use super::values::Converter;
-use crate::components::{AspectId, MAIN, TypeUsage};
+use crate::components::{AspectId, ComponentId, ComponentType, MAIN, TypeUsage};
 use crate::tooling::{Fault, Schemas};
+use crate::world::SPARSE;
+
+fn is_sparse(ty: ComponentType, key: SavedKey, usage: &TypeUsage) -> bool {
+    usage.is_sparse(ComponentId::plain(ty)) && !matches!(key, SavedKey::Link(_))
+}
 
 /// The world's aspect for each of the file's, if the file's archetypes suit the world as they are.
 pub(super) fn aspects_as_saved(saved: &Saved, types: &[Option<Bound>], usage: &TypeUsage) -> Option<Vec<AspectId>> {
@@ -19,6 +25,8 @@ pub(super) fn aspects_as_saved(saved: &Saved, types: &[Option<Bound>], usage: &T
             let fits = match types[column.ty] {
                 None => table.rows.len() == 0,
                 Some(Bound { ty, .. }) if ty.is_universal() => true,
+                Some(Bound { ty, .. }) if table.aspect == SPARSE => is_sparse(ty, column.key, usage),
+                Some(Bound { ty, .. }) if is_sparse(ty, column.key, usage) => false,
                 Some(Bound { ty, .. }) => *aspects.entry(table.aspect).or_insert(usage.aspect(ty)) == usage.aspect(ty),
             };
             fits.then_some(())?;
@@ -26,7 +34,7 @@ pub(super) fn aspects_as_saved(saved: &Saved, types: &[Option<Bound>], usage: &T
     }
     let mut own: Vec<_> = aspects.values().collect();
     own.sort_unstable();
-    let count = saved.tables.iter().map(|table| table.aspect + 1).max().unwrap_or(0);
+    let count = saved.tables.iter().map(|table| table.aspect.wrapping_add(1)).max().unwrap_or(0);
     own.is_sorted_by(|a, b| a < b).then(|| (0..count).map(|n| aspects.get(&n).copied().unwrap_or(MAIN)).collect())
 }
 
@@ -44,6 +52,7 @@ struct Table {
     aspect: AspectId,
     rows: Rows,
     columns: Vec<Column>,
+    keys: Vec<SavedKey>,
 }
 
 /// New archetypes for all of a file's entities. Their aspects are the world's own.
@@ -54,8 +63,11 @@ pub(super) struct Regrouped {
     allowance: usize,
 }
 
-/// A new archetype, and where each of its columns comes from: which of an entity's rows, and which column there.
-type Move = (usize, Vec<(usize, usize)>);
+/// One of an entity's rows: its table and, if that is a sparse set, its key.
+type Home = (usize, Option<SavedKey>);
+
+/// A new table and key, and where each of its columns comes from: which of an entity's rows, and which column there.
+type Move = (Home, Vec<(usize, usize)>);
 
 /// What a regrouping needs to know of the types.
 pub(super) struct Types<'a> {
@@ -84,21 +96,24 @@ impl Regrouped {
             }
         }
         elsewhere.sort_unstable();
-        let mut plans = HashMap::<Vec<usize>, Vec<Move>>::new();
+        let mut plans = HashMap::<Vec<Home>, Vec<Move>>::new();
         for (n, table) in saved.tables.iter().enumerate().filter(|(_, table)| table.aspect == 0) {
             for (row, index) in table.rows.iter().enumerate() {
                 let others = elsewhere[elsewhere.partition_point(|place| place.0 < index)..].iter();
                 let others = others.take_while(|place| place.0 == index).map(|place| (place.1, place.2));
-                let (homes, rows): (Vec<_>, Vec<_>) = [(n, row)].into_iter().chain(others).unzip();
+                let with_key = |(n, row): (usize, usize)| ((n, saved.tables[n].keys.get(row).copied()), row);
+                let (homes, rows): (Vec<_>, Vec<_>) = [(n, row)].into_iter().chain(others).map(with_key).unzip();
                 if !plans.contains_key(&homes) {
                     plans.insert(homes.clone(), own.plan(saved, &homes, types)?);
                 }
-                for (target, sources) in &plans[&homes] {
+                for ((target, key), sources) in &plans[&homes] {
                     let table = &mut own.tables[*target];
+                    reserve(&mut table.keys, usize::from(key.is_some()))?;
+                    table.keys.extend(key);
                     for (column, &(home, position)) in table.columns.iter_mut().zip(sources) {
-                        let (source, row) = (&saved.tables[homes[home]].columns[position], rows[home]);
+                        let (source, row) = (&saved.tables[homes[home].0].columns[position], rows[home]);
                         let may_be_off = table.aspect == MAIN || saved.types[source.ty].role.is_none();
-                        let value = &source.values[bounds[homes[home]][position].of_row(row)];
+                        let value = &source.values[bounds[homes[home].0][position].of_row(row)];
                         reserve(&mut column.values, value.len())?;
                         column.values.extend_from_slice(value);
                         if may_be_off && source.off.contains(row) {
@@ -115,45 +130,62 @@ impl Regrouped {
         Ok(own)
     }
 
-    /// The archetypes, in which everything counts as changed.
+    /// The archetypes, in each of which rows have arrived, and then the sparse sets.
     pub fn tables(&self) -> Vec<SavedTable<'_>> {
         let tables = self.tables.iter().map(|table| {
             let columns = table.columns.iter().map(|Column { ty, key, off, waiting, values }| {
                 let (off, waiting) = (Numbers(off), Numbers(waiting));
-                SavedColumn { ty: *ty, key: *key, level: NONE, off, waiting, values: Cow::Borrowed(values) }
+                SavedColumn { ty: *ty, key: *key, level: 0, off, waiting, values: Cow::Borrowed(values) }
             });
-            SavedTable { aspect: table.aspect, level: NONE, rows: Numbers(&table.rows), columns: columns.collect() }
+            let (rows, keys) = (Numbers(&table.rows), Cow::Borrowed(&*table.keys));
+            SavedTable { aspect: table.aspect, level: NONE, rows, columns: columns.collect(), keys }
         });
-        tables.collect()
+        let mut tables: Vec<_> = tables.collect();
+        tables.sort_by_key(|table| table.aspect == SPARSE);
+        tables
     }
 
     /// Where an entity goes whose rows are in these archetypes, the main one first.
-    fn plan(&mut self, saved: &Saved, homes: &[usize], types: &Types) -> Result<Vec<Move>, Fault> {
+    fn plan(&mut self, saved: &Saved, homes: &[Home], types: &Types) -> Result<Vec<Move>, Fault> {
         let (mut universal, mut by_aspect) = (Vec::new(), BTreeMap::from([(MAIN, Vec::new())]));
-        for (home, &table) in homes.iter().enumerate() {
+        let mut sparse = Vec::new();
+        // A despawn gives an index its next generation, so a checked file has no relation to a dead one's present.
+        let is_live = |key| !matches!(key, SavedKey::Relation(index, age) if saved.generation(index as usize) != age);
+        for (home, &(table, key)) in homes.iter().enumerate() {
             for (position, column) in saved.tables[table].columns.iter().enumerate() {
-                let source = ((column.ty, column.key), (home, position));
+                let key = key.unwrap_or(column.key);
+                let source = ((column.ty, key), (home, position));
                 match types.bound[column.ty].map(|bound| bound.ty) {
+                    Some(ty) if is_sparse(ty, key, types.usage) => sparse.extend(is_live(key).then_some(source)),
                     Some(ty) if !ty.is_universal() => by_aspect.entry(types.usage.aspect(ty)).or_default().push(source),
                     Some(_) if home == 0 => universal.push(source),
                     _ => {}
                 }
             }
         }
+        self.allowance = self.allowance.checked_sub(sparse.len()).ok_or_else(too_large)?;
+        let set_for =
+            |((ty, key), source)| ((self.table_for(SPARSE, vec![(ty, SavedKey::Plain)]), Some(key)), vec![source]);
+        let sparse: Vec<_> = sparse.into_iter().map(set_for).collect();
         let moves = by_aspect.into_iter().map(|(aspect, mut columns)| {
             columns.extend(&universal);
             columns.sort_unstable();
             self.allowance = self.allowance.checked_sub(columns.len()).ok_or_else(too_large)?;
             let (signature, sources) = columns.into_iter().unzip();
-            Ok((self.table_for(aspect, signature), sources))
+            Ok(((self.table_for(aspect, signature), None), sources))
         });
-        moves.collect()
+        moves.chain(sparse.into_iter().map(Ok)).collect()
     }
 
     fn table_for(&mut self, aspect: AspectId, signature: Vec<(usize, SavedKey)>) -> usize {
         *self.by_signature.entry((aspect, signature)).or_insert_with_key(|(_, signature)| {
             let column = |&(ty, key)| Column { ty, key, off: Vec::new(), waiting: Vec::new(), values: Vec::new() };
-            self.tables.push(Table { aspect, rows: Vec::new(), columns: signature.iter().map(column).collect() });
+            self.tables.push(Table {
+                aspect,
+                rows: Vec::new(),
+                columns: signature.iter().map(column).collect(),
+                keys: Vec::new(),
+            });
             self.tables.len() - 1
         })
     }

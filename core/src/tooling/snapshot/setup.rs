@@ -16,12 +16,24 @@ pub(super) fn check_setup(state: &State, world: &World, schemas: Option<&Schemas
     let types = &world.storage.types;
     let refuse = |ty, cause, remedy| Err(set_up_differently(ty, schemas, cause, remedy));
     let mut has_instances = false;
-    for table in &state.tables {
+    for (_, SavedColumn { id, .. }) in state.sparse_sets() {
+        types.check_owned(id.ty)?;
+        if !types.is_sparse(*id) {
+            return refuse(id.ty, "is stored otherwise", "make the same types sparse");
+        }
+        if types.get(id.ty).exclusive && state.with_several.contains(&id.ty) {
+            return refuse(id.ty, "allows fewer targets", "configure the same relations");
+        }
+    }
+    for table in state.archetypes() {
         let saved_columns = state.columns_of(table);
         for (n, id) in saved_columns.iter().map(|saved_column| saved_column.id).enumerate() {
             types.check_owned(id.ty)?;
             if !types.belongs(id.ty, table.aspect) {
                 return refuse(id.ty, "is in another aspect", "add the same aspects");
+            }
+            if types.is_sparse(id) {
+                return refuse(id.ty, "is stored otherwise", "make the same types sparse");
             }
             let is_twin = |next: &SavedColumn| next.id.ty == id.ty && next.id.key.target().is_some();
             if id.key.target().is_some() && types.get(id.ty).exclusive && saved_columns.get(n + 1).is_some_and(is_twin)

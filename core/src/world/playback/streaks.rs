@@ -87,7 +87,6 @@ impl World {
             if place.archetype != archetype {
                 let Some(found) = self.storage.archetype(place.archetype).position(id) else { return false };
                 (archetype, position) = (place.archetype, found);
-                self.stamp(archetype, id, self.storage.clock);
             }
             self.storage.overwrite_at(archetype, position, place.row, 1, value);
             true

@@ -7,8 +7,10 @@
 //! before it, which are those that have yet to see it.
 
 use super::{Tracking, World};
-use crate::components::ComponentType;
-use crate::storage::ArchetypeId;
+use crate::components::{ComponentId, ComponentType, Key};
+use crate::entity::Entity;
+use crate::error::Result;
+use crate::storage::{ArchetypeId, Stamped};
 
 #[derive(Clone, Default)]
 struct SavedSystem {
@@ -17,6 +19,28 @@ struct SavedSystem {
     has_run: Option<bool>,
     last_stamp: u64,
     followed_from: u64,
+    reads_removals_from: u64,
+}
+
+/// The stamps of one component.
+#[derive(Clone, Copy)]
+pub(crate) struct SavedChange {
+    /// Only its index counts if the key is plain.
+    pub entity: Entity,
+    pub key: Key,
+    /// The position of the key among the state's links, if it is there. That stands for the key.
+    pub link: Option<u32>,
+    pub stamped: Stamped,
+}
+
+/// The changes of one type, as stamps or as levels.
+#[derive(Clone, Default)]
+pub(crate) struct SavedLog {
+    /// Since when they are known. Among stamps, the type's `Tracking` has that.
+    pub began: u64,
+    pub changes: Vec<SavedChange>,
+    pub lists_removals: bool,
+    pub removed: Vec<(Entity, u64)>,
 }
 
 /// By default, nothing is known: after a restore, every system sees everything as changed.
@@ -25,10 +49,10 @@ pub(crate) struct SavedStamps {
     /// The clock at the time of the copy, or zero if the stamps count from the clock at the time of the restore.
     clock: u64,
     tracked: Vec<(ComponentType, Tracking)>,
-    /// For each archetype, when a row last arrived. Both lists are empty if nothing is tracked.
+    /// For each of those. There may be more, which are spare memory.
+    logs: Vec<SavedLog>,
+    /// For each archetype, when a row last arrived. It is empty if nothing is tracked.
     arrived: Vec<u64>,
-    /// For each of their columns, when it was last written.
-    written: Vec<u64>,
     /// Sorted by name.
     systems: Vec<SavedSystem>,
 }
@@ -45,9 +69,26 @@ impl<'a> Levels<'a> {
         self.followers.iter().map(|system| &*system.name)
     }
 
-    /// The types whose changes have levels.
-    pub fn followed(&self) -> impl Iterator<Item = ComponentType> {
-        self.tracked().map(|(ty, _)| ty)
+    /// Those of them that read removals.
+    pub fn readers(&self) -> impl Iterator<Item = &'a str> {
+        self.followers.iter().filter(|system| system.reads_removals_from != 0).map(|system| &*system.name)
+    }
+
+    /// The types that systems follow, each with what some follower has yet to see.
+    pub fn followed(&self) -> impl Iterator<Item = (ComponentType, SavedLog)> {
+        let all = self.saved.tracked.iter().zip(&self.saved.logs);
+        all.filter(|((_, own), _)| own.by_system && !self.followers.is_empty()).filter_map(|((ty, own), log)| {
+            let level = |stamp| u64::from(self.of(stamp));
+            let began = level(own.began?);
+            let changes = log.changes.iter().map(|&change| {
+                let Stamped { written, added } = change.stamped;
+                SavedChange { stamped: Stamped { written: level(written), added: level(added).max(began) }, ..change }
+            });
+            let changes = changes.filter(|change| change.stamped.written > began).collect();
+            let removed = log.removed.iter().map(|&(entity, stamp)| (entity, level(stamp)));
+            let removed = removed.filter(|removal| own.lists_removals && removal.1 > 0).collect();
+            Some((*ty, SavedLog { began, changes, lists_removals: own.lists_removals, removed }))
+        })
     }
 
     /// The level of the last arrival in an archetype.
@@ -55,20 +96,8 @@ impl<'a> Levels<'a> {
         self.of(self.saved.arrived.get(table).copied().unwrap_or(u64::MAX))
     }
 
-    /// The level of the last change to a column, which is counted among those of all archetypes.
-    pub fn of_change(&self, table: usize, column: usize, ty: ComponentType) -> u32 {
-        let began = self.tracked().find(|tracked| tracked.0 == ty).map(|tracked| tracked.1);
-        began.map_or(0, |began| self.of(began.max(self.saved.written[column])).max(self.of_arrival(table)))
-    }
-
     fn of(&self, stamp: u64) -> u32 {
         self.followers.partition_point(|system| system.last_stamp < stamp) as u32
-    }
-
-    /// The types that systems follow, each with the stamp from which its changes are known.
-    fn tracked(&self) -> impl Iterator<Item = (ComponentType, u64)> {
-        let tracked = self.saved.tracked.iter().filter(|(_, own)| own.by_system && !self.followers.is_empty());
-        tracked.filter_map(|(ty, own)| Some((*ty, own.began?)))
     }
 }
 
@@ -85,26 +114,33 @@ impl SavedStamps {
         self.systems.iter().filter(move |system| system.has_run == Some(!started)).map(|system| &*system.name)
     }
 
-    /// The stamps that [`Levels`] has described. `changes` has the type and the level of each column.
+    /// The stamps that [`Levels`] has described.
     pub fn from_levels(
-        followers: &[&str],
-        followed: impl Iterator<Item = ComponentType>,
+        (followers, readers): (&[&str], &[&str]),
+        followed: Vec<(ComponentType, SavedLog)>,
         arrivals: impl Iterator<Item = u32>,
-        changes: impl Iterator<Item = (ComponentType, u32)>,
     ) -> Self {
-        let stamp = |level: u32| 1 + u64::from(level).min(followers.len() as u64);
-        let tracking = Tracking { began: Some(1), by_system: true, declared: false };
-        let mut tracked: Vec<_> = followed.map(|ty| (ty, tracking)).collect();
-        tracked.sort_unstable_by_key(|tracked| tracked.0);
-        let is_tracked = |ty| tracked.binary_search_by_key(&ty, |tracked| tracked.0).is_ok();
-        let written = changes.map(|(ty, level)| if is_tracked(ty) { stamp(level) } else { 0 }).collect();
-        let systems = (1..).zip(followers).map(|(last_stamp, &name)| SavedSystem {
-            name: name.into(),
+        let stamp = |level: u64| 1 + level.min(followers.len() as u64);
+        let (mut tracked, mut logs) = (Vec::new(), Vec::new());
+        for (ty, mut log) in followed {
+            for SavedChange { stamped, .. } in &mut log.changes {
+                *stamped = Stamped { written: stamp(stamped.written), added: stamp(stamped.added) };
+            }
+            log.removed.iter_mut().for_each(|removal| removal.1 = stamp(removal.1));
+            let (began, lists_removals) = (Some(stamp(log.began)), log.lists_removals);
+            tracked.push((ty, Tracking { began, by_system: true, declared: false, lists_removals }));
+            logs.push(log);
+        }
+        let readers: std::collections::HashSet<_> = readers.iter().collect();
+        let systems = (1..).zip(followers).map(|(last_stamp, name)| SavedSystem {
+            name: (*name).into(),
             has_run: None,
             last_stamp,
             followed_from: 1,
+            reads_removals_from: readers.contains(name).into(),
         });
-        Self { clock: 0, tracked, arrived: arrivals.map(stamp).collect(), written, systems: systems.collect() }
+        let arrived = arrivals.map(|level| stamp(level.into())).collect();
+        Self { clock: 0, tracked, logs, arrived, systems: systems.collect() }
     }
 
     /// Completes [`SavedStamps::from_levels`] with the [`SavedStamps::exceptions`].
@@ -126,18 +162,29 @@ impl SavedStamps {
 }
 
 impl World {
-    /// Copies the stamps of the archetypes `ids`.
-    pub(in crate::world) fn copy_stamps(&self, ids: &[ArchetypeId], saved: &mut SavedStamps) {
+    /// Copies the stamps of a world with the archetypes `ids` and these ranked `links`.
+    pub(in crate::world) fn copy_stamps(&self, ids: &[ArchetypeId], links: &[Key], saved: &mut SavedStamps) {
         let (stamps, storage) = (&self.stamps, &self.storage);
         saved.clock = storage.clock;
         saved.tracked.clear();
         saved.tracked.extend(stamps.tracked.iter().map(|(&ty, &tracking)| (ty, tracking)));
         saved.arrived.clear();
-        saved.written.clear();
-        for &id in ids.iter().take_while(|_| !stamps.tracked.is_empty()) {
-            let written = |column| stamps.written.get(&(id, column)).copied().unwrap_or(0);
-            saved.arrived.push(storage.archetype(id).arrived);
-            saved.written.extend(storage.archetype(id).components().map(written));
+        saved
+            .arrived
+            .extend(ids.iter().take_while(|_| !stamps.tracked.is_empty()).map(|&id| storage.archetype(id).arrived));
+        saved.logs.resize_with(saved.logs.len().max(saved.tracked.len()), SavedLog::default);
+        for (&(ty, _), copy) in saved.tracked.iter().zip(&mut saved.logs) {
+            let log = storage.changes.get(ty).expect("a tracked type has a log");
+            let plain = storage.records.issued().map(|entity| (entity, Key::PLAIN, log.of(entity, Key::PLAIN)));
+            let keyed = log
+                .keyed()
+                .filter(|&(entity, key, _)| self.is_alive(entity) && self.holds(entity, ComponentId { ty, key }));
+            copy.changes.clear();
+            copy.changes.extend(plain.filter(|own| own.2.written != 0).chain(keyed).map(|(entity, key, stamped)| {
+                SavedChange { entity, key, link: storage.types.position_among(links, ComponentId { ty, key }), stamped }
+            }));
+            copy.removed.clear();
+            copy.removed.extend(log.removed.iter().flatten());
         }
         let named = || self.runtime.schedule.all().filter_map(|system| Some((system.name.as_deref()?, system)));
         saved.systems.resize_with(named().count(), SavedSystem::default);
@@ -146,12 +193,20 @@ impl World {
             // A system with a query is only a callback, which has nothing to do at its start.
             copy.has_run = system.query.is_none().then_some(system.has_run);
             (copy.last_stamp, copy.followed_from) = (system.last_stamp, system.followed_from);
+            copy.reads_removals_from = system.reads_removals_from;
         }
         saved.systems.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     }
 
+    /// Makes sure that every log which `put_stamps` fills is there, once the records are reserved.
+    pub(in crate::world) fn reserve_stamps(&mut self, saved: &SavedStamps) -> Result<()> {
+        saved.tracked.iter().try_for_each(|&(ty, own)| self.storage.log_changes(ty, own.lists_removals))?;
+        self.storage.cover_changes()
+    }
+
     /// Puts the stamps back, once the archetypes that were copied are in place at `homes` and the time is restored.
-    pub(in crate::world) fn put_stamps(&mut self, saved: &SavedStamps, homes: &[ArchetypeId]) {
+    /// `keys` stand for the links.
+    pub(in crate::world) fn put_stamps(&mut self, saved: &SavedStamps, homes: &[ArchetypeId], keys: &[Key]) {
         let (stamps, storage) = (&mut self.stamps, &mut self.storage);
         stamps.undone = saved.clock.max(1)..storage.clock;
         let offset = if saved.clock == 0 { storage.clock } else { 0 };
@@ -161,20 +216,27 @@ impl World {
         }
         for tracking in stamps.tracked.values_mut() {
             (tracking.began, tracking.by_system) = (tracking.declared.then_some(storage.clock), tracking.declared);
+            tracking.lists_removals = false;
         }
-        for &(ty, copy) in &saved.tracked {
+        storage.changes.all_mut().iter_mut().for_each(|log| log.clear(storage.clock));
+        for (&(ty, copy), saved) in saved.tracked.iter().zip(&saved.logs) {
+            let log = storage.changes.get_mut(ty).expect("the log was reserved");
+            for &SavedChange { entity, key, link, stamped: Stamped { written, added } } in &saved.changes {
+                let key = link.map_or(key, |link| keys[link as usize]);
+                log.put(entity, key, Stamped { written: shifted(written), added: shifted(added) });
+            }
+            let removed = saved.removed.iter().map(|&(entity, stamp)| (entity, shifted(stamp)));
+            log.removed.iter_mut().for_each(|list| list.extend(removed.clone()));
             let tracking = stamps.tracked.entry(ty).or_default();
+            tracking.lists_removals = copy.lists_removals;
             if copy.by_system || !tracking.declared {
                 (tracking.began, tracking.by_system) = (copy.began.map(shifted), copy.by_system);
             }
         }
-        stamps.written.clear();
-        let mut written = saved.written.iter().copied().map(shifted);
-        for (&home, &arrived) in homes.iter().zip(&saved.arrived) {
-            storage.archetype_mut(home).arrived = shifted(arrived);
-            let columns = storage.archetype(home).components().zip(&mut written);
-            stamps.written.extend(columns.filter(|&(_, stamp)| stamp > 0).map(|(id, stamp)| ((home, id), stamp)));
-        }
+        homes
+            .iter()
+            .zip(&saved.arrived)
+            .for_each(|(&home, &arrived)| storage.archetype_mut(home).arrived = shifted(arrived));
         let has_started = self.runtime.has_started();
         for system in self.runtime.schedule.all_mut() {
             let name = system.name.as_deref().unwrap_or_default();
@@ -184,6 +246,7 @@ impl World {
             system.started &= system.has_run;
             (system.last_stamp, system.followed_from) =
                 copy.map_or((0, 0), |copy| (shifted(copy.last_stamp), copy.followed_from));
+            system.reads_removals_from = copy.map_or(0, |copy| copy.reads_removals_from);
         }
     }
 }

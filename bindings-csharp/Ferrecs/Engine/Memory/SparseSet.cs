@@ -1,0 +1,150 @@
+using System.Runtime.CompilerServices;
+
+namespace Ferrecs.Engine;
+
+/// <summary>The core's sparse set of one type in one world, for reading without a call.</summary>
+/// <remarks>
+/// A link is a slot plus one, or zero for none. Another thread's change can mislead a read, so each is checked, and no
+/// walk is longer than the entries.
+/// </remarks>
+internal sealed class SparseSet(ComponentType type)
+{
+    /// <summary>Each further block at least doubles the slots.</summary>
+    private const int MaxBlocks = 32;
+
+    private readonly (Array? Values, int First)[] _blocks = new (Array?, int)[MaxBlocks];
+    private SparseHead[] _heads = [];
+    private SparseEntry[] _entries = [];
+
+    /// <summary>The first block. An empty type has one blank for all slots.</summary>
+    private Array _values = type.Allocate(type.IsEmpty ? 1 : 0);
+
+    /// <summary>How many slots the first block has, if no others follow it.</summary>
+    private int _direct;
+
+    /// <summary>Takes the core's current arrays. It needs no memory.</summary>
+    public void Refresh(WorldAccess access)
+    {
+        ReadOnlySpan<uint> handles = access.SparseDescribe(type);
+        if (handles.IsEmpty)
+        {
+            return;
+        }
+
+        ColumnHeap heap = access.World.Heap;
+        _heads = handles[0] == 0 ? _heads : (SparseHead[])heap[handles[0]];
+        _entries = handles[1] == 0 ? _entries : (SparseEntry[])heap[handles[1]];
+        for (int n = 0, at = 2; n < MaxBlocks && !type.IsEmpty; n++, at += 2)
+        {
+            _blocks[n] = at < handles.Length ? (heap[handles[at]], (int)handles[at + 1]) : (null, int.MaxValue);
+        }
+
+        (_values, _direct) = (_blocks[0].Values ?? _values, type.IsEmpty ? 0 : _blocks[1].First);
+    }
+
+    /// <summary>The slot of a living entity's plain component, or -1.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public int FindPlain(Entity entity) => HeadOf(entity).Plain - 1;
+
+    /// <summary>The slot of a living entity's component or, for a wildcard, of one that it selects. Or -1.</summary>
+    public int Find(Entity entity, ulong key)
+    {
+        SparseHead head = HeadOf(entity);
+        if (!Keys.IsRelation(key))
+        {
+            return key switch
+            {
+                KeyBits.Plain => head.Plain,
+                KeyBits.Any => Math.Max(head.Plain, head.Relations),
+                KeyBits.AnyTarget or KeyBits.AnyRelation => head.Relations,
+                _ => 0,
+            } - 1;
+        }
+
+        // The relation is in both lists if it is in one, so the search ends with the shorter.
+        SparseEntry[] entries = _entries;
+        (int own, int source) = (head.Relations, -1);
+        for (int left = entries.Length; own != 0 && left > 0; left--)
+        {
+            if (Arrays.At(entries, own - 1).Key == key)
+            {
+                return own - 1;
+            }
+
+            source = source < 0 ? HeadOf(new Entity(key)).Sources : Arrays.At(entries, source - 1).NextSource;
+            if (source == 0 || (Arrays.At(entries, source - 1) is var entry && entry.Entity == entity.ToRaw() &&
+                entry.Key == key))
+            {
+                return source - 1;
+            }
+
+            own = entries[own - 1].Next;
+        }
+
+        return -1;
+    }
+
+    /// <summary>
+    /// Gives the target of a living entity's only relation, or the default entity. False for several.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool TryTarget(Entity entity, out Entity target)
+    {
+        int link = HeadOf(entity).Relations;
+        if (link == 0)
+        {
+            target = default;
+            return true;
+        }
+
+        ref SparseEntry entry = ref Arrays.At(_entries, link - 1);
+        target = new Entity(entry.Key);
+        return entry.Next == 0;
+    }
+
+    /// <summary>The array and the row of a slot's value.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Array Cell(int slot, out int row)
+    {
+        row = slot;
+        return slot < _direct ? _values : Later(slot, out row);
+    }
+
+    /// <summary>Appends a living entity's components, in the order of their keys.</summary>
+    public void List(Entity entity, List<(Column Column, int Row)> cells)
+    {
+        (SparseHead head, SparseEntry[] entries, int first) = (HeadOf(entity), _entries, cells.Count);
+        if (head.Plain != 0)
+        {
+            cells.Add((new Column(type, KeyBits.Plain, Cell(head.Plain - 1, out int row)), row));
+        }
+
+        for (int link = head.Relations; link != 0 && cells.Count - first <= entries.Length;)
+        {
+            SparseEntry entry = Arrays.At(entries, link - 1);
+            cells.Add((new Column(type, entry.Key, Cell(link - 1, out int row)), row));
+            link = entry.Next;
+        }
+
+        System.Runtime.InteropServices.CollectionsMarshal.AsSpan(cells)[first..].Sort(
+            static (a, b) => RankOf(a.Column.Key).CompareTo(RankOf(b.Column.Key)));
+
+        static int RankOf(ulong key) => key == KeyBits.Plain ? -1 : new Entity(key).Index;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private SparseHead HeadOf(Entity entity) =>
+        _heads is var heads && (uint)entity.Index < (uint)heads.Length ? heads[entity.Index] : default;
+
+    private Array Later(int slot, out int row)
+    {
+        int block = 0;
+        while (!type.IsEmpty && block + 1 < MaxBlocks && slot >= _blocks[block + 1].First)
+        {
+            block++;
+        }
+
+        row = type.IsEmpty ? 0 : slot - _blocks[block].First;
+        return _blocks[block].Values ?? _values;
+    }
+}
