@@ -96,14 +96,7 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
     }
 
     /// <summary>The number of living entities.</summary>
-    public int Count
-    {
-        get
-        {
-            using WorldAccess access = Core.Enter();
-            return access.EntityCount();
-        }
-    }
+    public int Count => Core.Count;
 
     /// <summary>The query of all entities.</summary>
     public Query All => Main.All;
@@ -195,8 +188,8 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
     public QueryBuilder Query() => new(Core, null);
 
     /// <summary>
-    /// Kills the world's handles and frees its slot. Streams and queries keep their data. Inside a runner, it takes
-    /// effect when that ends.
+    /// Kills the world's handles and frees its slot. Streams and queries that exist by then keep their data. Inside a
+    /// runner, it takes effect when that ends.
     /// </summary>
     public void Dispose()
     {
@@ -207,6 +200,11 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
     /// <summary>How many archetypes, entities and queries there are, and whether the world is locked.</summary>
     public string DebugString()
     {
+        if (Core.IsDisposed)
+        {
+            return "World: disposed";
+        }
+
         bool locked;
         using (WorldAccess access = Core.Enter())
         {

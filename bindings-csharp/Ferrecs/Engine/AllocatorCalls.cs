@@ -9,10 +9,10 @@ internal static unsafe class AllocatorCalls
 {
     /// <summary>Makes a column. The handle stays zero if there is no memory.</summary>
     [UnmanagedCallersOnly]
-    public static byte* Allocate(nint self, uint token, uint capacity, uint* handle) =>
+    public static byte* Allocate(nint self, uint token, uint capacity, uint movable, uint* handle) =>
         // SAFETY: the core passes the address of a variable of its own.
         GCHandle.FromIntPtr(self).Target is WorldCore world
-            ? world.Heap.Allocate(token, (int)capacity, out *handle)
+            ? world.Heap.Allocate(token, (int)capacity, movable != 0, out *handle)
             : null;
 
     /// <summary>Writes where an unmanaged type has entities. It gives their number, or -1 after a failure.</summary>

@@ -180,6 +180,19 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool Reserve(scoped ReadOnlySpan<ulong> words, scoped ReadOnlySpan<byte> values, int count)
+    {
+        fixed (ulong* wordsAt = &MemoryMarshal.GetReference(words))
+        fixed (byte* valuesAt = &MemoryMarshal.GetReference(values))
+        {
+            var wordsSpan = new RawSpan { First = wordsAt, Length = (nuint)words.Length };
+            var valuesSpan = new RawSpan { First = valuesAt, Length = (nuint)values.Length };
+            var result = Native.ferrecs_reserve(World.Handle, (nint)(&wordsSpan), (nint)(&valuesSpan), (uint)count);
+            return World.FinishCall(this, (Status)result);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool Duplicate(Entity entity, bool descendants, out Entity copy)
     {
         ulong copyOut = default;
@@ -351,13 +364,6 @@ internal readonly unsafe ref partial struct WorldAccess
     public void QueryRelease(uint query)
     {
         Native.ferrecs_query_release(World.Handle, query);
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public ulong QueryLock(uint query)
-    {
-        var result = Native.ferrecs_query_lock_leaf(World.Handle, query);
-        return (ulong)result;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -977,6 +983,16 @@ internal readonly unsafe ref partial struct WorldAccess
     public void ReleaseSlot()
     {
         Native.ferrecs_release_slot(World.Handle);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Relocate(scoped ReadOnlySpan<ulong> addresses)
+    {
+        fixed (ulong* addressesAt = &MemoryMarshal.GetReference(addresses))
+        {
+            var addressesSpan = new RawSpan { First = addressesAt, Length = (nuint)addresses.Length };
+            Native.ferrecs_relocate(World.Handle, (nint)(&addressesSpan));
+        }
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

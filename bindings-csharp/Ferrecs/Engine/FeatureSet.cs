@@ -12,6 +12,9 @@ internal struct FeatureSet(WorldCore world)
     private IWorldHooks?[] _byKind = [];
     private List<WeakReference<IWorldHooks>>? _listeners;
 
+    /// <summary>Whether no feature has ever been used.</summary>
+    public readonly bool IsEmpty => _byKind.Length == 0 && _listeners is null;
+
     /// <summary>The feature's state, if the world has used it.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly T? Find<T>() where T : class, IFeature<T> =>
@@ -34,6 +37,7 @@ internal struct FeatureSet(WorldCore world)
     /// </summary>
     public void Listen(IWorldHooks listener)
     {
+        world.KeepAfterClose();
         lock (world)
         {
             if ((_listeners ??= []).Count == _listeners.Capacity)
@@ -100,6 +104,7 @@ internal struct FeatureSet(WorldCore world)
     [MethodImpl(MethodImplOptions.NoInlining)]
     private T Add<T>() where T : class, IFeature<T>
     {
+        world.KeepAfterClose();
         lock (world)
         {
             IWorldHooks?[] all = _byKind;

@@ -34,6 +34,7 @@ internal sealed class Locks(WorldCore world)
     /// <summary>Takes a lock that a copyable struct holds. Its ticket makes a second release harmless.</summary>
     public long Open()
     {
+        world.KeepAfterClose();
         using WorldAccess access = world.Enter();
         long ticket = Issue(runner: false);
         access.TakeLock();
@@ -47,7 +48,7 @@ internal sealed class Locks(WorldCore world)
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public long Adopt()
     {
-        if (world.TryEnter(out WorldAccess access))
+        if (world.TryEnterUnflushed(out WorldAccess access))
         {
             long ticket = _outermost.Ticket == 0 ? Issue(runner: true) : 0;
             access.Exit();
@@ -70,7 +71,7 @@ internal sealed class Locks(WorldCore world)
     /// <summary>The same for a loop that <see cref="BeginLoop"/> has counted.</summary>
     public void Close(long ticket, ref int loops)
     {
-        WorldAccess access = world.Enter();
+        WorldAccess access = world.EnterToUnlock();
         bool runner = _outermost.Runner;
         if (ticket != 0 && ticket == _outermost.Ticket)
         {
@@ -88,12 +89,20 @@ internal sealed class Locks(WorldCore world)
     }
 
     /// <summary>Takes a lock for a callback. The caller must call <see cref="EndRun"/>.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void BeginRun()
     {
         WorldAccess access = world.Enter();
-        Runners++;
-        access.TakeLock();
+        BeginRun(access);
         access.Exit();
+    }
+
+    /// <summary>The same for a caller that makes no further native call before it leaves the guard.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void BeginRun(WorldAccess access)
+    {
+        Runners++;
+        access.World.Pending.Kind = PendingCall.Lock;
     }
 
     /// <summary>
@@ -105,9 +114,9 @@ internal sealed class Locks(WorldCore world)
         where T : struct
     {
         WorldAccess access = world.Enter();
-        Runners++;
+        ulong version = access.QueryVersion(query);
+        BeginRun(access);
         loops++;
-        ulong version = access.QueryLock(query);
         (copy, states) = (cached, world.Heap.States);
         access.Exit();
         return version;
@@ -118,13 +127,13 @@ internal sealed class Locks(WorldCore world)
     /// change's.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void EndRun(bool report) => Release(world.Enter(), report);
+    public void EndRun(bool report) => Release(world.EnterToUnlock(), report);
 
     /// <inheritdoc cref="EndRun"/>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void EndLoop(ref int loops, bool report)
     {
-        WorldAccess access = world.Enter();
+        WorldAccess access = world.EnterToUnlock();
         loops--;
         Release(access, report);
     }
@@ -135,7 +144,7 @@ internal sealed class Locks(WorldCore world)
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public long EndTimedRun()
     {
-        if (TryReleaseQuickly(world.Enter()))
+        if (TryReleaseQuickly(world.EnterToUnlock()))
         {
             return 0;
         }
@@ -166,11 +175,7 @@ internal sealed class Locks(WorldCore world)
     }
 
     /// <summary>Whether the caller is the one to close the world. If a loop is running, its end will.</summary>
-    public bool TryBeginClose()
-    {
-        using WorldAccess access = world.Enter();
-        return !IsClosing && (IsClosing = !(_closeWaits = Runners > 0));
-    }
+    public bool TryBeginClose(WorldAccess _) => !IsClosing && (IsClosing = !(_closeWaits = Runners > 0));
 
     /// <summary>
     /// Applies the queue, calls the observers and deferred actions that are due, and throws the first failure.
@@ -279,7 +284,10 @@ internal sealed class Locks(WorldCore world)
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private bool TryReleaseQuickly(WorldAccess access)
     {
-        bool done = !HasUnlockWork(access) && access.QuickUnlock();
+        // Locks are only counted, so it does not matter whose is pending. Nothing has happened under that one.
+        ref PendingCall pending = ref access.World.Pending.Kind;
+        bool done = pending == PendingCall.Lock || (!HasUnlockWork(access) && access.QuickUnlock());
+        pending = PendingCall.None;
         Runners -= done ? 1 : 0;
         access.Exit();
         return done;

@@ -12,6 +12,9 @@ internal enum PendingCall
 
     /// <summary>Locks the world for the <see cref="ObserverCall"/> that is running.</summary>
     LockForObserver,
+
+    /// <summary>Locks the world for a loop or a system. One that never enters the world needs no call at all.</summary>
+    Lock,
 }
 
 /// <summary>The call that a world has put off, if any, and its arguments. Only the guard's holder changes it.</summary>
@@ -33,7 +36,11 @@ internal struct PendingCalls()
     [MethodImpl(MethodImplOptions.NoInlining)]
     private void Make(WorldAccess access)
     {
-        if (Kind == PendingCall.ConfirmSpawns)
+        if (Kind == PendingCall.Lock)
+        {
+            access.TakeLock();
+        }
+        else if (Kind == PendingCall.ConfirmSpawns)
         {
             Burst.Confirm(access);
         }

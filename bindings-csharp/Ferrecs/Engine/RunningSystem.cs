@@ -28,6 +28,16 @@ internal abstract class RunningSystem(WorldCore world)
     public static RunningSystem? In(WorldCore world) =>
         ThreadContext.Current.System is { } run && run.World == world ? run : null;
 
+    /// <summary>Reports the turns that were taken, and fetches the next. There are none once the run is over.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Span<Turn> NextTurns(WorldCore world, bool stop)
+    {
+        WorldAccess access = world.Enter();
+        Span<Turn> turns = access.RunNext(stop);
+        access.Exit();
+        return turns;
+    }
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void RefuseInParallel(WorldCore world, string what)
     {

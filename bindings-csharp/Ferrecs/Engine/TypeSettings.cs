@@ -5,6 +5,8 @@ namespace Ferrecs.Engine;
 /// </summary>
 internal sealed class TypeSettings(WorldCore world)
 {
+    private static readonly string[] s_mainAlone = ["main"];
+
     /// <summary>By a type's number, its owner's id plus one, or zero if it has none.</summary>
     private int[] _owners = [];
     private ComponentType[] _shared = [];
@@ -13,7 +15,7 @@ internal sealed class TypeSettings(WorldCore world)
     private SparseSet?[] _sets = [];
 
     /// <summary>By id. The array is replaced, never changed, so any thread may read it.</summary>
-    public string[] AspectNames { get; private set; } = ["main"];
+    public string[] AspectNames { get; private set; } = s_mainAlone;
 
     public int AspectCount => AspectNames.Length;
 

@@ -6,15 +6,13 @@ namespace Ferrecs.Engine;
 /// <summary>
 /// Owns a native world and its memory. Streams keep it alive after its <see cref="World"/> is disposed.
 /// </summary>
-/// <remarks>
-/// The finalizer takes the guard too, which a <c>SafeHandle</c> would not do: a call made from another finalizer
-/// gets an exception, not freed memory.
-/// </remarks>
 internal sealed class WorldCore
 {
     private readonly ulong _tag;
     private Guard _guard = new(turnsBeforeBias: 256);
     private GCHandle _self;
+    private NativeOwner? _owner;
+    private int _lastCount;
     private PendingCalls _pending = new();
     private JobState _jobs = new();
     private FeatureSet _features;
@@ -30,21 +28,26 @@ internal sealed class WorldCore
         // A strong handle would keep an editor from unloading the game.
         _self = GCHandle.Alloc(this, GCHandleType.WeakTrackResurrection);
 
-        // SAFETY: both functions are static, and the context is a handle that is freed only after the native world.
-        delegate* unmanaged<nint, uint, uint, uint*, byte*> allocate = &AllocatorCalls.Allocate;
+        // SAFETY: both functions are static, and the context is a handle that outlasts every native call.
+        delegate* unmanaged<nint, uint, uint, uint, uint*, byte*> allocate = &AllocatorCalls.Allocate;
         delegate* unmanaged<uint, int*, int, int> listFields = &AllocatorCalls.ListEntityFields;
-        Library.WorldNew(initialCapacity, allocate, listFields, (nint)_self, out nint handle, out _tag);
-        (Handle, Facade, _features) = (handle, facade, new FeatureSet(this));
-        (Archetypes, Types, Locks) = (new ArchetypeMirror(this), new TypeSettings(this), new Locks(this));
+        try
+        {
+            Library.WorldNew(initialCapacity, allocate, listFields, (nint)_self, out nint handle, out _tag);
+            (Handle, Facade, _features, Heap) = (handle, facade, new FeatureSet(this), new ColumnHeap(Slot));
+            (Archetypes, Types, Locks) = (new ArchetypeMirror(this), new TypeSettings(this), new Locks(this));
+            if (PlugIns.LibraryMayUnload)
+            {
+                KeepAfterClose();
+            }
+        }
+        catch
+        {
+            Free();
+            throw;
+        }
+
         WorldSlots.Publish(this);
-    }
-
-    unsafe ~WorldCore()
-    {
-        // SAFETY: the pointer is to a static method.
-        Finalizer.Run(this, &Body);
-
-        static void Body(WorldCore self) => self.Free();
     }
 
     /// <summary>The native world, for <see cref="WorldAccess"/> alone.</summary>
@@ -55,7 +58,7 @@ internal sealed class WorldCore
     /// <summary>A disposed world's guard has no bias, so no quick path has to test this.</summary>
     public bool IsDisposed => _guard.RefusesBias;
 
-    public ColumnHeap Heap { get; } = new();
+    public ColumnHeap Heap { get; }
 
     public ArchetypeMirror Archetypes { get; }
 
@@ -78,8 +81,7 @@ internal sealed class WorldCore
 
     public ChangeStamps? Stamps { get; set; }
 
-    public ObserverTable Observers =>
-        _observers ?? Interlocked.CompareExchange(ref _observers, new(), null) ?? _observers;
+    public ObserverTable Observers => _observers ?? AddObservers();
 
     public bool HasObservers => _observers is not null;
 
@@ -98,10 +100,45 @@ internal sealed class WorldCore
     /// <summary>Whether there are values or links to let go of once the world is unlocked.</summary>
     public bool HoldsUnused => _staged is { IsEmpty: false } || _links is { HasSuspects: true };
 
+    /// <summary>The bits that all of its handles share.</summary>
+    public ulong Tag => _tag;
+
+    /// <summary>The number of living entities.</summary>
+    public int Count
+    {
+        get
+        {
+            if (Handle == 0)
+            {
+                return _lastCount;
+            }
+
+            using WorldAccess access = Enter();
+            return access.EntityCount();
+        }
+    }
+
     public int Slot => new Entity(_tag).Slot;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public WorldAccess Enter() => TryEnter(out WorldAccess access) ? access : TakeTurn();
+
+    /// <summary>Enters, and may leave a <see cref="PendingCall.Lock"/> pending for the caller to cancel.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public WorldAccess EnterToUnlock()
+    {
+        if (!TryEnterUnflushed(out WorldAccess access))
+        {
+            return TakeTurn();
+        }
+
+        if (_pending.Kind != PendingCall.Lock)
+        {
+            _pending.Flush(access);
+        }
+
+        return access;
+    }
 
     /// <summary>Enters if this thread has the guard's bias.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -136,7 +173,7 @@ internal sealed class WorldCore
             return false;
         }
 
-        _pending.Flush(access);
+        access = BeginTurn();
         return true;
     }
 
@@ -183,6 +220,9 @@ internal sealed class WorldCore
 
     public bool Owns(Entity entity) => (entity.ToRaw() & EntityBits.World) == _tag;
 
+    /// <summary>Refuses a living entity of another world, which counts as dead here.</summary>
+    public Entity Own(Entity entity) => Owns(entity) || !entity.Alive ? entity : throw Errors.Dead(entity);
+
     /// <summary>The core's key for a match, without adding a link that the world does not have.</summary>
     public ulong KeyOf(Match match) => match.IsLink ? _links?.Find(match) ?? KeyBits.Link : match.Key;
 
@@ -218,9 +258,25 @@ internal sealed class WorldCore
     /// </summary>
     public void Close()
     {
-        if (!Locks.TryBeginClose())
+        _guard.TryTakeTurn(waits: true);
+        if (Locks.IsClosing || Handle == 0)
         {
+            _guard.EndTurn();
             return;
+        }
+
+        using (WorldAccess access = BeginTurn())
+        {
+            if (!Locks.TryBeginClose(access))
+            {
+                return;
+            }
+
+            if (_features.IsEmpty)
+            {
+                EndClose(access);
+                return;
+            }
         }
 
         try
@@ -230,44 +286,104 @@ internal sealed class WorldCore
         finally
         {
             using WorldAccess access = TakeTurn();
-            _features.DropDisposed();
-            _observers?.Clear(access);
-            Archetypes.ForgetCaches(access);
-            Heap.DropSpares();
-            WorldSlots.Withdraw(this);
-            _guard.RefusesBias = true;
-            access.ReleaseSlot();
+            EndClose(access);
         }
+    }
+
+    /// <summary>
+    /// Leaves the native world to a finalizer, since the caller hands out something that works after
+    /// <see cref="Close"/>.
+    /// </summary>
+    public void KeepAfterClose()
+    {
+        if (_owner is null)
+        {
+            lock (this)
+            {
+                _owner ??= Handle == 0 ? null : new NativeOwner(Handle, _self);
+            }
+        }
+    }
+
+    /// <summary>Waits for the call that is under way, if any, and refuses all later ones.</summary>
+    public void Abandon()
+    {
+        _guard.TryTakeTurn(waits: true);
+        (Handle, _guard.RefusesBias) = (0, true);
+        _guard.EndTurn();
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private WorldAccess TakeTurn()
     {
         _guard.TryTakeTurn(waits: true);
+        return BeginTurn();
+    }
+
+    /// <summary>Makes the native world ready for calls. If it cannot, it leaves the guard and throws.</summary>
+    private WorldAccess BeginTurn()
+    {
         var access = new WorldAccess(this, null);
-        if (Handle == 0)
+        try
+        {
+            if (Handle == 0)
+            {
+                throw new ObjectDisposedException(nameof(World), _owner is null
+                    ? "The world is disposed. Only streams and queries that were made before that keep its data."
+                    : "The world has been finalized. Do not use it from a finalizer.");
+            }
+
+            Heap.PinAgain(access, _owner!);
+        }
+        catch
         {
             access.Exit();
-            throw new ObjectDisposedException(
-                nameof(World), "The world has been finalized. Do not use it from a finalizer.");
+            throw;
         }
 
         _pending.Flush(access);
         return access;
     }
 
+    private ObserverTable AddObservers()
+    {
+        KeepAfterClose();
+        return Interlocked.CompareExchange(ref _observers, new(), null) ?? _observers;
+    }
+
+    private void EndClose(WorldAccess access)
+    {
+        _features.DropDisposed();
+        _observers?.Clear(access);
+        Archetypes.ForgetCaches(access);
+        Heap.DropSpares();
+        WorldSlots.Withdraw(this);
+        _guard.RefusesBias = true;
+        Archetypes.Readers.Refresh();
+        lock (this)
+        {
+            Heap.LeaveSlot(access, Locks.Runners > 0 ? _owner : null);
+            if (_owner is null)
+            {
+                _lastCount = access.EntityCount();
+                Free();
+            }
+            else
+            {
+                access.ReleaseSlot();
+            }
+        }
+    }
+
+    /// <summary>Frees a native world that has no owner, while its memory is still in the processor's caches.</summary>
     private void Free()
     {
         if (Handle != 0)
         {
-            using WorldAccess access = TakeTurn();
             Library.WorldFree(Handle);
-            (Handle, _guard.RefusesBias) = (0, true);
+            Handle = 0;
         }
 
-        if (_self.IsAllocated)
-        {
-            _self.Free();
-        }
+        _self.Free();
     }
 }

@@ -21,6 +21,10 @@ internal static class WorldSlots
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Record[] UncheckedRecordsOf(Entity entity) => SlotTable.Entry<Record[]>(s_uncheckedRecordsAt, entity);
 
+    /// <summary>The same for a world, and empty once that is disposed.</summary>
+    public static Record[] UncheckedRecordsOf(WorldCore world) =>
+        world.Jobs.ChecksAccess || world.IsDisposed ? [] : world.Heap.Records[0];
+
     /// <summary>The world in the entity's slot, which may be a later one than its own.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static WorldCore? Occupant(Entity entity) => SlotTable.Entry<WorldCore?>(s_worldsAt, entity);
@@ -40,7 +44,8 @@ internal static class WorldSlots
         if (!world.IsDisposed)
         {
             s_records[world.Slot] = world.Heap.Records[0];
-            s_uncheckedRecords[world.Slot] = world.Jobs.ChecksAccess ? [] : world.Heap.Records[0];
+            s_uncheckedRecords[world.Slot] = UncheckedRecordsOf(world);
+            world.Archetypes.Readers.Refresh();
             Volatile.Write(ref s_worlds[world.Slot], world);
         }
     }

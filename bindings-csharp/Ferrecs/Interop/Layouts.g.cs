@@ -19,6 +19,7 @@ internal unsafe struct Turn
     public int System;
     public int Parallel;
     public int First;
+    public int Timed;
     public int Completed;
     public ulong Nanoseconds;
     public ulong Entities;

@@ -135,7 +135,7 @@ impl Context<'_> {
     /// What a system's runs have taken.
     pub fn system_stats(&mut self, system: Handle) -> Result<SystemStats> {
         let id = self.system(system)?;
-        Ok(self.world.runtime.schedule.system(id)?.stats)
+        Ok(self.world.runtime.stats(id)?)
     }
 
     /// The world's time.

@@ -94,6 +94,9 @@ static TYPES: LazyLock<RwLock<Vec<(&str, Layout)>>> = LazyLock::new(|| {
     ])
 });
 
+/// The layouts of the first types, which every new archetype asks for, and which are found here without a lock.
+static LAYOUTS: [OnceLock<Layout>; 1024] = [const { OnceLock::new() }; 1024];
+
 impl ComponentType {
     /// The column of an archetype's entity handles. No component has this type, so 0 can mean "none".
     pub(crate) const ENTITIES: Self = Self(0);
@@ -169,7 +172,8 @@ impl ComponentType {
     }
 
     pub(crate) fn layout(self) -> Layout {
-        TYPES.read().unwrap_or_else(PoisonError::into_inner)[self.index()].1
+        let look_up = || TYPES.read().unwrap_or_else(PoisonError::into_inner)[self.index()].1;
+        LAYOUTS.get(self.index()).map_or_else(look_up, |known| *known.get_or_init(look_up))
     }
 
     pub(crate) const fn index(self) -> usize {

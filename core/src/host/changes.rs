@@ -179,6 +179,11 @@ impl HostWorld {
         }
     }
 
+    /// Makes room for `count` more entities with the items of one command.
+    pub fn reserve(&mut self, count: usize, template: Encoded) -> Result<()> {
+        self.world.reserve_spawns(count, &template.only().items().collect::<Items>())
+    }
+
     /// Plays back a command buffer, and lists the entity of each spawn that has one.
     pub fn play_back(&mut self, commands: Encoded, amended: bool) -> (Result<()>, &[Entity]) {
         (self.world.play_back(commands.reader(), amended, &mut self.spawned), &self.spawned)

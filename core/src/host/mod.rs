@@ -18,7 +18,7 @@ pub use crate::entity::BITS as ENTITY_BITS;
 pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
 pub use crate::queries::{Field, include};
 pub use crate::runtime::{Start, Turn};
-pub use crate::storage::{Block, ColumnAllocator, Label, Notice, NoticeKind, QuickOutcome, ReservedRows, STAMP_BITS};
+pub use crate::storage::{Block, ColumnAllocator, Label, Notice, NoticeKind, QuickOutcome, Relocations, ReservedRows, STAMP_BITS};
 pub use crate::world::{Cascade, CascadeRow, CascadeRun, Firing, Package, Since};
 pub use changes::Encoded;
 pub use picks::{Pick, PickedRows};
@@ -141,6 +141,11 @@ impl HostWorld {
     /// Lets another world have this one's slot. Its data stays readable.
     pub fn release_slot(&mut self) {
         self.world.release_slot();
+    }
+
+    /// Follows the blocks that the host has moved since the last call.
+    pub fn relocate(&mut self, relocations: Relocations) {
+        self.world.storage.relocate(relocations);
     }
 
     /// Says whether a type needs an owning aspect before it is used.

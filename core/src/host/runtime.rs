@@ -124,7 +124,7 @@ impl HostWorld {
 
     /// What a system's runs have taken.
     pub fn system_stats(&mut self, id: u32) -> Result<SystemStats> {
-        self.world.runtime.schedule.system(id).map(|system| system.stats)
+        self.world.runtime.stats(id)
     }
 
     /// The named systems, in the order in which they run.

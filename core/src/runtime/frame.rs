@@ -1,7 +1,5 @@
 //! Running a frame, as a series of turns that the owner of the callbacks asks for one after another.
 
-use std::time::Duration;
-
 use super::Runtime;
 use super::clock::{check_span, take_periods};
 use super::schedule::{Phase, System, SystemId};
@@ -37,6 +35,8 @@ pub struct Turn {
     pub parallel: u32,
     /// One if the system has had no turn yet, or none that a restore has left.
     pub first: u32,
+    /// One if the run has to be timed. If not, `nanoseconds` has an estimate that may stand.
+    pub timed: u32,
     /// One if the system's code has run to its end. If not, its next run sees the same changes.
     pub completed: u32,
     /// How long the run took.
@@ -87,6 +87,7 @@ impl Runtime {
         match start {
             Start::Frame if frame.quit => return Ok(false),
             Start::Frame => {
+                self.readers.pass_frame();
                 let fixed = (Phase::FIXED_UPDATE, self.clock.fixed_step, self.clock.advance(seconds));
                 let phases = (Phase::LOAD.0..=Phase::POST_RENDER.0).rev();
                 frame.agenda.extend(phases.map(|phase| if phase == fixed.0.0 { fixed } else { once(phase) }));
@@ -117,9 +118,7 @@ impl Runtime {
     #[inline]
     pub fn record_turn(&mut self, turn: &Turn) {
         if let Ok(system) = self.schedule.system(turn.system) {
-            let (stats, took) = (&mut system.stats, Duration::from_nanos(turn.nanoseconds));
-            (stats.runs, stats.entities, stats.last) = (stats.runs + 1, turn.entities as u32, took);
-            (stats.max, stats.total) = (stats.max.max(took), stats.total + took);
+            system.stats.record(turn.entities as u32, turn.nanoseconds);
             (system.started, system.has_run) = (true, true);
             if turn.completed != 0 {
                 system.last_stamp = turn.stamp;
@@ -190,10 +189,10 @@ impl Runtime {
         let system = self.schedule.system(id).ok()?;
         let (delta, last_stamp, first) = (system.due(delta, interval)?, system.last_stamp, !system.started);
         if system.query.is_some_and(|query| queries.is_empty(query, storage)) {
-            let stats = &mut system.stats;
-            (stats.runs, stats.entities, stats.last) = (stats.runs + 1, 0, Duration::ZERO);
+            system.stats.record_empty();
             return None;
         }
+        let estimate = system.stats.estimate(&mut self.readers);
         Some(Turn {
             delta,
             stamp: storage.next_stamp(),
@@ -201,6 +200,8 @@ impl Runtime {
             system: id,
             parallel: parallel.into(),
             first: first.into(),
+            timed: estimate.is_none().into(),
+            nanoseconds: estimate.unwrap_or(0),
             ..Turn::default()
         })
     }

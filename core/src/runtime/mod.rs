@@ -5,6 +5,7 @@ mod frame;
 mod modules;
 mod order;
 mod schedule;
+mod stats;
 #[cfg(feature = "tooling")]
 mod times;
 
@@ -13,8 +14,9 @@ pub(crate) use clock::Clock;
 pub use clock::FrameTime;
 pub use frame::{Start, Turn};
 pub(crate) use modules::{Import, ModuleId};
+pub use schedule::Phase;
 pub(crate) use schedule::SystemId;
-pub use schedule::{Phase, SystemStats};
+pub use stats::SystemStats;
 #[cfg(feature = "tooling")]
 pub(crate) use times::{Timer, Times};
 
@@ -24,4 +26,5 @@ pub(crate) struct Runtime {
     pub clock: clock::Clock,
     pub modules: modules::Modules,
     pub frame: frame::Frame,
+    readers: stats::Readers,
 }

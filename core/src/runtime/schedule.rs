@@ -1,9 +1,8 @@
 //! The phases and the systems in them.
 
-use std::time::Duration;
-
 use super::clock::check_period;
 use super::modules::ModuleId;
+use super::stats::Tally;
 use crate::components::ComponentType;
 use crate::error::{Error, Result};
 use crate::queries::QueryId;
@@ -48,22 +47,6 @@ built_in_phases!(
     POST_RENDER "PostRender" = 11,
 );
 
-/// What a system's runs have taken.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-#[non_exhaustive]
-pub struct SystemStats {
-    /// How often it has run.
-    pub runs: u64,
-    /// How many entities its last run visited.
-    pub entities: u32,
-    /// How long its last run took.
-    pub last: Duration,
-    /// How long its longest run took.
-    pub max: Duration,
-    /// How long all its runs took.
-    pub total: Duration,
-}
-
 /// Systems are numbered in the order of registration, and a number is never reused.
 pub(crate) type SystemId = u32;
 
@@ -92,7 +75,7 @@ pub(crate) struct System {
     pub followed_from: u64,
     /// The same for the first in which it asked what was removed.
     pub reads_removals_from: u64,
-    pub stats: SystemStats,
+    pub(super) stats: Tally,
 }
 
 /// A system's place in a phase, as of the phase's start.

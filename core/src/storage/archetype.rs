@@ -151,11 +151,12 @@ impl Archetype {
     }
 
     /// Moves all rows to new blocks of `capacity`, or changes nothing if one cannot be had.
-    pub(super) fn reallocate(&mut self, capacity: u32, memory: &mut Memory) -> Result<()> {
+    pub(super) fn reallocate(&mut self, capacity: u32, movable: bool, memory: &mut Memory) -> Result<()> {
+        let allocate = if movable { Memory::allocate_movable } else { Memory::allocate };
         assert!(capacity >= self.len && capacity > 0);
         let mut blocks = SmallVec::<[Block; 8]>::new();
         let allocated = self.stored().try_for_each(|column| {
-            blocks.push(memory.allocate(column.id().ty, capacity)?);
+            blocks.push(allocate(memory, column.id().ty, capacity)?);
             Ok(())
         });
         // Keyed archetypes come and go all the time, so the next ones take the blocks that this one outgrows.
@@ -191,7 +192,12 @@ impl Archetype {
         }
     }
 
-    fn stored(&mut self) -> impl Iterator<Item = &mut Column> {
+    /// The bytes of a row that the core moves itself.
+    pub fn row_size(&self) -> usize {
+        self.columns.iter().map(|column| column.size as usize).sum()
+    }
+
+    pub(super) fn stored(&mut self) -> impl Iterator<Item = &mut Column> {
         [&mut self.entities].into_iter().chain(&mut self.columns).filter(|column| column.has_values())
     }
 }

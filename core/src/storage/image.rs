@@ -196,7 +196,7 @@ impl Storage {
     /// Allocates the columns of an archetype that is yet to be created.
     pub fn build_room(&mut self, aspect: AspectId, components: &[ComponentId], capacity: u32) -> Result<Room> {
         let mut room = Archetype::new(aspect, components, index::hash_of(aspect, components), 0);
-        room.reallocate(capacity, &mut self.memory).map(|()| Room(room))
+        room.reallocate(capacity, false, &mut self.memory).map(|()| Room(room))
     }
 
     /// Takes the columns from an empty archetype that is about to be freed.

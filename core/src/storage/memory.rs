@@ -23,6 +23,26 @@ impl Block {
     pub(super) const NONE: Self = Self { data: null_mut(), handle: 0 };
 }
 
+/// Where a host's movable blocks are now.
+#[cfg(feature = "host")]
+#[derive(Clone, Copy)]
+pub struct Relocations<'a>(&'a [*mut u8]);
+
+#[cfg(feature = "host")]
+impl<'a> Relocations<'a> {
+    /// Takes the address of each block that may have moved, at the position of its handle.
+    ///
+    /// # Safety
+    /// In the world that is given this, those blocks are there with all that they held. Every other address is null.
+    pub unsafe fn new(addresses: &'a [*mut u8]) -> Self {
+        Self(addresses)
+    }
+
+    pub(super) fn apply(self, handle: u32, data: &mut *mut u8) {
+        *data = self.0.get(handle as usize).copied().filter(|address| !address.is_null()).unwrap_or(*data);
+    }
+}
+
 /// A host that owns the memory of a world's columns.
 ///
 /// # Safety
@@ -31,6 +51,11 @@ impl Block {
 pub unsafe trait ColumnAllocator: Send + Sync {
     /// Provides a column, or `None` if memory has run out.
     fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Option<Block>;
+
+    /// The same for a block that may move between calls, as long as the next one is `HostWorld::relocate`.
+    fn allocate_movable(&mut self, ty: ComponentType, capacity: u32) -> Option<Block> {
+        self.allocate(ty, capacity)
+    }
 
     /// The offsets at which values of an unmanaged type have entities, or `None` if memory has run out. The bytes
     /// there must be initialised in every value.
@@ -137,7 +162,8 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub fn new(host: Option<Box<dyn ColumnAllocator>>) -> Self {
-        Self { host, journal: Vec::new(), entity_fields: FxHashMap::default() }
+        let journal = Vec::with_capacity(if host.is_some() { 16 } else { 0 });
+        Self { host, journal, entity_fields: FxHashMap::default() }
     }
 
     pub(super) fn learn_entity_fields(&mut self, ty: ComponentType) -> Result<()> {
@@ -155,6 +181,19 @@ impl Memory {
             let ((source, source_row), (target, target_row)) = (source, target);
             self.journal.push(Notice { kind, source, source_row, target, target_row, count });
         }
+    }
+
+    /// A block that the host may move. It has to end up where `Storage::relocate` looks.
+    pub(super) fn allocate_movable(&mut self, ty: ComponentType, capacity: u32) -> Result<Block> {
+        match &mut self.host {
+            Some(host) => host.allocate_movable(ty, capacity).ok_or(Error::OutOfMemory),
+            None => self.allocate(ty, capacity),
+        }
+    }
+
+    /// Stops the journal, which nobody would read.
+    pub(super) fn drop_host(&mut self) {
+        self.host = None;
     }
 
     pub(super) fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Result<Block> {

@@ -52,7 +52,7 @@ pub(crate) use {
 
 pub use memory::ColumnAllocator;
 #[cfg(feature = "host")]
-pub use memory::{Block, Notice, NoticeKind};
+pub use memory::{Block, Notice, NoticeKind, Relocations};
 #[cfg(feature = "host")]
 pub use records::Record;
 pub(crate) use records::flag;
@@ -87,6 +87,7 @@ struct ArchetypeState {
 unsafe impl SharedValue for ArchetypeState {
     const TYPE: ComponentType = ComponentType::STATES;
     const MOVED: Kind = Kind::StatesMoved;
+    const IS_MOVABLE: bool = true;
 }
 
 pub(crate) struct Storage {
@@ -131,13 +132,14 @@ impl Storage {
             changes: ChangeLogs::default(),
             replaced: Replaced::default(),
             clock: 1,
-            archetypes: vec![Archetype::new(MAIN, &[], 0, 0)],
+            archetypes: Vec::with_capacity(4),
             vacated: Vec::new(),
             states: Shared::new(),
             edges: Edges::default(),
             free: Vec::new(),
             created: 0,
         };
+        storage.archetypes.push(Archetype::new(MAIN, &[], 0, 0));
         storage.create(MAIN, &[], false);
         storage
     }
@@ -284,12 +286,26 @@ impl Storage {
             self.states.grow((2 * id as usize).max(8), 0, &mut self.memory)?;
             self.states[0].version = self.created;
         }
-        self.archetypes[id as usize].reallocate(capacity, &mut self.memory)?;
+        // A host hands the blocks of one keyed archetype on to the next, so those stay in place.
+        let archetype = &mut self.archetypes[id as usize];
+        archetype.reallocate(capacity, !archetype.has_keys, &mut self.memory)?;
         if std::mem::take(&mut self.archetype_mut(id).has_edges) {
             self.edges.clear();
         }
         self.memory.note(Kind::ArchetypeChanged, (id, 0), (0, 0), 0);
         Ok(())
+    }
+
+    /// Follows every block that came from `Memory::allocate_movable`.
+    #[cfg(feature = "host")]
+    pub fn relocate(&mut self, relocations: Relocations) {
+        self.edges.clear();
+        for column in self.archetypes.iter_mut().flat_map(Archetype::stored) {
+            relocations.apply(column.handle, &mut column.data);
+        }
+        self.states.relocate(relocations);
+        self.records.main.relocate(relocations);
+        self.records.others.iter_mut().for_each(|records| records.relocate(relocations));
     }
 
     /// Lets rows arrive up to the capacity, or, if not `open`, sends the next one down the slow path.
@@ -307,6 +323,7 @@ fn note_unused(key: Key, memory: &mut Memory) {
 
 impl Drop for Storage {
     fn drop(&mut self) {
+        self.memory.drop_host();
         self.archetypes.iter_mut().for_each(|archetype| archetype.release(false, &mut self.memory));
         self.records.release(&mut self.memory);
         self.states.release(&mut self.memory);

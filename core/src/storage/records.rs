@@ -29,6 +29,7 @@ pub struct Record {
 unsafe impl SharedValue for Record {
     const TYPE: ComponentType = ComponentType::RECORDS;
     const MOVED: NoticeKind = NoticeKind::RecordsMoved;
+    const IS_MOVABLE: bool = true;
 }
 
 /// Reasons why an entity's despawn has more to do than drop one row.
@@ -158,6 +159,11 @@ impl Records {
         }
     }
 
+    /// How many entities a new world has room for. Growing by a step costs as much as spawning dozens.
+    pub fn first_rows(&self) -> usize {
+        (self.initial / 32).clamp(8, 128)
+    }
+
     /// Makes sure that `count` entities can be created.
     pub(super) fn reserve(&mut self, count: usize, memory: &mut Memory) -> Result<()> {
         let needed = self.used.saturating_add(self.new_indices_among(count));
@@ -168,12 +174,11 @@ impl Records {
             return Ok(());
         }
         // The initial capacity is only a hint, so a world has to show some use before it gets that much.
-        let hinted = match needed {
-            ..=8 => 8,
-            9..=64 => 64,
-            _ => self.initial.min(needed * 64),
-        };
-        self.main.grow(needed.max(hinted).max(self.main.len() * 2).min(MAX_ENTITIES), MAIN, memory)
+        let hinted = if needed <= self.first_rows() { self.first_rows() } else { self.initial.min(needed * 64) };
+        let len = needed.max(hinted).max(self.main.len() * 2);
+        // Columns fill up at powers of two. Filling up a little later keeps the two copies out of one frame.
+        let len = if len >= 1 << 16 && len.is_power_of_two() { len + len / 16 } else { len };
+        self.main.grow(len.min(MAX_ENTITIES), MAIN, memory)
     }
 
     #[inline]

@@ -15,6 +15,8 @@ use crate::error::Result;
 pub(crate) unsafe trait SharedValue: Copy {
     const TYPE: ComponentType;
     const MOVED: NoticeKind;
+    /// Whether `Storage::relocate` reaches every array of these.
+    const IS_MOVABLE: bool = false;
 }
 
 pub(crate) struct Shared<T: SharedValue> {
@@ -36,7 +38,8 @@ impl<T: SharedValue> Shared<T> {
 
     /// The same for any length but zero.
     pub fn resize(&mut self, len: usize, label: u32, memory: &mut Memory) -> Result<()> {
-        let block = memory.allocate(T::TYPE, u32::try_from(len).expect("lengths are bounded by the entity limit"))?;
+        let allocate = if T::IS_MOVABLE { Memory::allocate_movable } else { Memory::allocate };
+        let block = allocate(memory, T::TYPE, u32::try_from(len).expect("lengths are bounded by the entity limit"))?;
         let kept = self.len.min(len);
         // SAFETY: the new block has room for `len` values, and the old one holds `kept`.
         unsafe {
@@ -54,6 +57,11 @@ impl<T: SharedValue> Shared<T> {
     #[cfg(feature = "host")]
     pub fn handle(&self) -> u32 {
         self.block.handle
+    }
+
+    #[cfg(feature = "host")]
+    pub(super) fn relocate(&mut self, relocations: super::Relocations) {
+        relocations.apply(self.block.handle, &mut self.block.data);
     }
 
     pub fn release(&mut self, memory: &mut Memory) {

@@ -43,6 +43,12 @@ impl World {
         self.drain(spawned)
     }
 
+    /// Makes room for `count` more entities with the components which `template` adds, so that spawning them moves no
+    /// column. A locked world refuses.
+    pub fn reserve_many(&mut self, count: usize, template: &Changes) -> Result<()> {
+        self.reserve_spawns(count, &template.items()?)
+    }
+
     /// Despawns an entity and removes every relation to it.
     pub fn despawn(&mut self, entity: Entity) -> Result<()> {
         if self.is_direct() && self.storage.despawn_quick(entity) {

@@ -74,7 +74,7 @@ impl World {
     /// What a system's runs have taken.
     pub fn system_stats(&mut self, system: System) -> Result<SystemStats> {
         let id = system.id_in(self)?;
-        self.runtime.schedule.system(id).map(|system| system.stats)
+        self.runtime.stats(id)
     }
 
     /// All systems, in the order in which a frame runs them.

@@ -5,11 +5,16 @@ use smallvec::SmallVec;
 use super::World;
 use crate::commands::Items;
 use crate::components::{AspectId, ComponentId, ComponentType, Item, Key, MAIN, TypeUsage};
-use crate::entity::MAX_ENTITIES;
+use crate::entity::{Entity, MAX_ENTITIES};
 use crate::error::Result;
 use crate::storage::{Archetype, ArchetypeId, ArchetypeRef, NO_ARCHETYPE, ROOT};
 
 pub(super) type Signature = SmallVec<[ComponentId; 16]>;
+
+/// How many of a world's archetypes grow in long strides. A small world has no others, and a large one hardly notices.
+const ROOMY_ARCHETYPES: ArchetypeId = 16;
+/// The size of all their columns together up to which they do.
+const ROOMY_BYTES: usize = 64 << 10;
 
 /// A reference to a plain component outlasts this many arrivals. Keyed archetypes are many and mostly tiny.
 pub(super) fn smallest_capacity(archetype: &Archetype) -> u32 {
@@ -140,7 +145,12 @@ impl World {
         let archetype = self.storage.archetype(id);
         let (needed, capacity) = (archetype.len() as usize + rows, archetype.capacity() as usize);
         if needed > capacity {
-            let capacity = needed.max(capacity * 2).max(smallest_capacity(archetype) as usize).min(MAX_ENTITIES);
+            let least = needed.max(capacity * 2).max(smallest_capacity(archetype) as usize);
+            // Entities often only pass through the root, one at a time.
+            let is_roomy = id < ROOMY_ARCHETYPES && !archetype.has_keys && (id != ROOT || capacity > 0);
+            let roomy = self.storage.records.first_rows().max(capacity * 4);
+            let fits = is_roomy && roomy * (archetype.row_size() + size_of::<Entity>()) <= ROOMY_BYTES;
+            let capacity = least.max(if fits { roomy } else { 0 }).min(MAX_ENTITIES);
             self.storage.reallocate(id, capacity as u32)?;
         } else if archetype.is_active() {
             return Ok(());

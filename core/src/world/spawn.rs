@@ -35,6 +35,44 @@ impl World {
         Ok(scattered.map_or_else(|| self.spawned(rows, count).into(), Cow::Owned))
     }
 
+    /// Makes room for `count` more entities with `items`, so that spawning them moves no column.
+    pub(crate) fn reserve_spawns(&mut self, count: usize, items: &[Item]) -> Result<()> {
+        items.iter().try_for_each(|item| self.check_item(item))?;
+        if count > MAX_ENTITIES - self.len() {
+            return Err(Error::TooManyEntities);
+        }
+        if self.is_locked() {
+            return Err(Error::Locked);
+        }
+        let mut stored: Items = items.iter().filter(|item| item.id.ty != ComponentType::PARENT).copied().collect();
+        let has_parent = stored.len() < items.len();
+        if let Some(base) = items.iter().rfind(|item| item.id.ty == ComponentType::BASE).and_then(|i| i.id.key.target())
+        {
+            self.check_base(base)?;
+            let inherited = self.heritage(base, |id| items.iter().any(|item| id.selects(item.id)));
+            stored.extend(inherited.into_iter().map(Item::blank));
+        }
+        if count == 0 {
+            return Ok(());
+        }
+        let outcome = self.make_room_for_spawns(count, &stored).and_then(|_| self.reserve_sparse(&stored, count));
+        let outcome = outcome.and_then(|_| if has_parent { self.storage.reserve_tree() } else { Ok(()) });
+        self.settle();
+        outcome
+    }
+
+    /// Reserves the records and the rows of new entities, and names the segments that have those, the main one first.
+    fn make_room_for_spawns(&mut self, count: usize, items: &[Item]) -> Result<SmallVec<[ArchetypeId; 4]>> {
+        let mut homes = self.homes_of(items);
+        // Records never shrink, so they wait until the columns, which are likelier to be refused, are there.
+        homes[0] = self.make_room(homes[0], count)?;
+        self.storage.reserve_entities(count)?;
+        for other in &mut homes[1..] {
+            *other = self.make_room(*other, count)?;
+        }
+        Ok(homes)
+    }
+
     pub(super) fn spawned(&self, (home, first): Spawned, count: usize) -> &[Entity] {
         &self.storage.archetype(home).entities()[first as usize..][..count]
     }
@@ -43,13 +81,8 @@ impl World {
         if count > MAX_ENTITIES - self.len() {
             return Err(Error::TooManyEntities);
         }
-        let mut homes = self.homes_of(items);
-        // Records never shrink, so they wait until the columns, which are likelier to be refused, are there.
-        let (home, others) = (self.make_room(homes[0], count)?, &mut homes[1..]);
-        self.storage.reserve_entities(count)?;
-        for other in &mut *others {
-            *other = self.make_room(*other, count)?;
-        }
+        let homes = self.make_room_for_spawns(count, items)?;
+        let (home, others) = (homes[0], &homes[1..]);
         let has_sparse = self.reserve_sparse(items, count)?;
         let types = &self.storage.types;
         let is_first = |n: usize| items[..n].iter().all(|earlier| earlier.id != items[n].id);
@@ -58,7 +91,7 @@ impl World {
         let watched: Items = watched.map(|n| items[n]).collect();
         self.reserve_events(count.saturating_mul(watched.len()))?;
         let first = self.storage.spawn(home, count, items);
-        for &id in &*others {
+        for &id in others {
             self.storage.join(home, count, id, items);
         }
         for row in (first as usize..first as usize + count).take_while(|_| has_sparse || !watched.is_empty()) {

@@ -32,6 +32,7 @@ super::exports!(
     ferrecs_submit,
     ferrecs_despawn_now,
     ferrecs_spawn,
+    ferrecs_reserve,
     ferrecs_duplicate,
     ferrecs_batch_check,
 );
@@ -215,6 +216,17 @@ pub fn ferrecs_spawn(
         spawned.show(entities);
         Ok(())
     })
+}
+
+/// Makes room for `count` more entities with the items of one command.
+#[ffi(export = "ferrecs_internal_reserve")]
+pub fn ferrecs_reserve(
+    world: &mut NativeWorld,
+    words: &Span<u64>,
+    values: &Span<MaybeUninit<u8>>,
+    count: Index,
+) -> Code<Status> {
+    contain(|| world.host.reserve(count as usize, encoded(words, values)))
 }
 
 /// Spawns a copy of an entity.

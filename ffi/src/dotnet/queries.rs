@@ -16,7 +16,6 @@ super::exports!(
     ferrecs_query_acquire_filtered,
     ferrecs_query_release,
     ferrecs_key_in_use_leaf,
-    ferrecs_query_lock_leaf,
     ferrecs_query_version_leaf,
     ferrecs_query_joined_leaf,
     ferrecs_query_contains_leaf,
@@ -144,15 +143,6 @@ pub fn ferrecs_key_in_use_leaf(world: &mut NativeWorld, key: u64) -> Flag {
 #[ffi]
 pub fn ferrecs_query_release(world: &mut NativeWorld, query: u32) {
     contain_value(|| world.host.release_query(query));
-}
-
-/// Locks the world for a loop, and gives the query's version.
-#[ffi]
-pub fn ferrecs_query_lock_leaf(world: &mut NativeWorld, query: u32) -> u64 {
-    contain_value(|| {
-        world.host.core().lock();
-        world.host.query_version(query)
-    })
 }
 
 /// A number that changes whenever the query's blocks do.

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use ferrecs::ComponentType;
-use ferrecs::host::{self, Block, ColumnAllocator, HostWorld, Layout, Notice};
+use ferrecs::host::{self, Block, ColumnAllocator, HostWorld, Layout, Notice, Relocations};
 use interoptopus::ffi;
 
 use super::loans::Loan;
@@ -16,6 +16,7 @@ super::exports!(
     ferrecs_world_new,
     ferrecs_world_free,
     ferrecs_release_slot,
+    ferrecs_relocate,
     ferrecs_set_strict,
     ferrecs_own,
     ferrecs_collect,
@@ -49,7 +50,8 @@ pub struct ColumnInfo {
 }
 
 /// Gives a column's address and writes its handle, which stays zero if memory has run out.
-type Allocate = unsafe extern "C" fn(context: usize, token: u32, capacity: u32, handle: *mut u32) -> *mut u8;
+type Allocate =
+    unsafe extern "C" fn(context: usize, token: u32, capacity: u32, movable: u32, handle: *mut u32) -> *mut u8;
 
 /// Writes up to `room` offsets of a type's entities, and gives their number, or all ones if memory has run out.
 type ListEntityFields = unsafe extern "C" fn(token: u32, offsets: *mut u32, room: u32) -> u32;
@@ -60,13 +62,23 @@ struct Callback {
     context: usize,
 }
 
+impl Callback {
+    fn block(&mut self, ty: ComponentType, capacity: u32, movable: bool) -> Option<Block> {
+        let (token, mut handle) = (host::type_token(ty), 0);
+        // SAFETY: the function is valid while its world is in use.
+        let data = unsafe { (self.allocate)(self.context, token, capacity, movable.into(), &raw mut handle) };
+        (handle != 0).then_some(Block { data, handle })
+    }
+}
+
 // SAFETY: `ferrecs_world_new` asks of its caller what the trait asks of an allocator.
 unsafe impl ColumnAllocator for Callback {
     fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Option<Block> {
-        let mut handle = 0;
-        // SAFETY: the function is valid while its world is in use.
-        let data = unsafe { (self.allocate)(self.context, host::type_token(ty), capacity, &raw mut handle) };
-        (handle != 0).then_some(Block { data, handle })
+        self.block(ty, capacity, false)
+    }
+
+    fn allocate_movable(&mut self, ty: ComponentType, capacity: u32) -> Option<Block> {
+        self.block(ty, capacity, true)
     }
 
     fn entity_fields(&mut self, ty: ComponentType) -> Option<Vec<u32>> {
@@ -144,6 +156,20 @@ pub fn ferrecs_release_slot(world: &mut NativeWorld) {
     contain_value(|| {
         world.loan = None;
         world.host.release_slot();
+    });
+}
+
+/// Follows the movable blocks, of which each that has moved has its address at the position of its handle.
+///
+/// # Safety
+/// Those blocks are at these addresses, with all that they held, and every other address is zero.
+#[ffi]
+pub unsafe fn ferrecs_relocate(world: &mut NativeWorld, addresses: &Span<u64>) {
+    let addresses = addresses.iter().map(|&address| std::ptr::with_exposed_provenance_mut(address as usize));
+    contain_value(|| {
+        let addresses = Vec::from_iter(addresses);
+        // SAFETY: the caller has promised what the addresses are.
+        world.host.relocate(unsafe { Relocations::new(&addresses) });
     });
 }
 

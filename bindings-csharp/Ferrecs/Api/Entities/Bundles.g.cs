@@ -27,6 +27,15 @@ public partial class World
     }
 
     /// <summary>
+    /// Makes room for so many more entities that have exactly these components, so that spawning them moves no column.
+    /// The room lasts until <see cref="GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public void Reserve<C0>(int count) where C0 : notnull => Spawning.Reserve(
+        Core, new CommandWriter().Begin(Op.Change, Mode.Strict, 0).AddBlank(ComponentType<C0>.Instance, default),
+            count);
+
+    /// <summary>
     /// Spawns an entity straight into the archetype of its components. This happens at once, even while the world is
     /// locked.
     /// </summary>
@@ -45,6 +54,15 @@ public partial class World
             return Spawning.Rented(world, CommandWriter.Rent(Op.Change, Mode.Strict, 0).Add(c0).Add(c1));
         }
     }
+
+    /// <summary>
+    /// Makes room for so many more entities that have exactly these components, so that spawning them moves no column.
+    /// The room lasts until <see cref="GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public void Reserve<C0, C1>(int count) where C0 : notnull where C1 : notnull => Spawning.Reserve(
+        Core, new CommandWriter().Begin(Op.Change, Mode.Strict, 0).AddBlank(ComponentType<C0>.Instance, default).AddBlank(ComponentType<C1>.Instance, default),
+            count);
 
     /// <summary>
     /// Spawns an entity straight into the archetype of its components. This happens at once, even while the world is
@@ -68,6 +86,15 @@ public partial class World
     }
 
     /// <summary>
+    /// Makes room for so many more entities that have exactly these components, so that spawning them moves no column.
+    /// The room lasts until <see cref="GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public void Reserve<C0, C1, C2>(int count) where C0 : notnull where C1 : notnull where C2 : notnull => Spawning.Reserve(
+        Core, new CommandWriter().Begin(Op.Change, Mode.Strict, 0).AddBlank(ComponentType<C0>.Instance, default).AddBlank(ComponentType<C1>.Instance, default).AddBlank(ComponentType<C2>.Instance, default),
+            count);
+
+    /// <summary>
     /// Spawns an entity straight into the archetype of its components. This happens at once, even while the world is
     /// locked.
     /// </summary>
@@ -88,6 +115,15 @@ public partial class World
             return Spawning.Rented(world, CommandWriter.Rent(Op.Change, Mode.Strict, 0).Add(c0).Add(c1).Add(c2).Add(c3));
         }
     }
+
+    /// <summary>
+    /// Makes room for so many more entities that have exactly these components, so that spawning them moves no column.
+    /// The room lasts until <see cref="GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public void Reserve<C0, C1, C2, C3>(int count) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull => Spawning.Reserve(
+        Core, new CommandWriter().Begin(Op.Change, Mode.Strict, 0).AddBlank(ComponentType<C0>.Instance, default).AddBlank(ComponentType<C1>.Instance, default).AddBlank(ComponentType<C2>.Instance, default).AddBlank(ComponentType<C3>.Instance, default),
+            count);
 
     /// <summary>
     /// Spawns an entity straight into the archetype of its components. This happens at once, even while the world is
@@ -113,6 +149,15 @@ public partial class World
     }
 
     /// <summary>
+    /// Makes room for so many more entities that have exactly these components, so that spawning them moves no column.
+    /// The room lasts until <see cref="GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public void Reserve<C0, C1, C2, C3, C4>(int count) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull => Spawning.Reserve(
+        Core, new CommandWriter().Begin(Op.Change, Mode.Strict, 0).AddBlank(ComponentType<C0>.Instance, default).AddBlank(ComponentType<C1>.Instance, default).AddBlank(ComponentType<C2>.Instance, default).AddBlank(ComponentType<C3>.Instance, default).AddBlank(ComponentType<C4>.Instance, default),
+            count);
+
+    /// <summary>
     /// Spawns an entity straight into the archetype of its components. This happens at once, even while the world is
     /// locked.
     /// </summary>
@@ -135,6 +180,15 @@ public partial class World
             return Spawning.Rented(world, CommandWriter.Rent(Op.Change, Mode.Strict, 0).Add(c0).Add(c1).Add(c2).Add(c3).Add(c4).Add(c5));
         }
     }
+
+    /// <summary>
+    /// Makes room for so many more entities that have exactly these components, so that spawning them moves no column.
+    /// The room lasts until <see cref="GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public void Reserve<C0, C1, C2, C3, C4, C5>(int count) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull => Spawning.Reserve(
+        Core, new CommandWriter().Begin(Op.Change, Mode.Strict, 0).AddBlank(ComponentType<C0>.Instance, default).AddBlank(ComponentType<C1>.Instance, default).AddBlank(ComponentType<C2>.Instance, default).AddBlank(ComponentType<C3>.Instance, default).AddBlank(ComponentType<C4>.Instance, default).AddBlank(ComponentType<C5>.Instance, default),
+            count);
 
     /// <summary>
     /// Spawns an entity straight into the archetype of its components. This happens at once, even while the world is
@@ -162,6 +216,15 @@ public partial class World
     }
 
     /// <summary>
+    /// Makes room for so many more entities that have exactly these components, so that spawning them moves no column.
+    /// The room lasts until <see cref="GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public void Reserve<C0, C1, C2, C3, C4, C5, C6>(int count) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull => Spawning.Reserve(
+        Core, new CommandWriter().Begin(Op.Change, Mode.Strict, 0).AddBlank(ComponentType<C0>.Instance, default).AddBlank(ComponentType<C1>.Instance, default).AddBlank(ComponentType<C2>.Instance, default).AddBlank(ComponentType<C3>.Instance, default).AddBlank(ComponentType<C4>.Instance, default).AddBlank(ComponentType<C5>.Instance, default).AddBlank(ComponentType<C6>.Instance, default),
+            count);
+
+    /// <summary>
     /// Spawns an entity straight into the archetype of its components. This happens at once, even while the world is
     /// locked.
     /// </summary>
@@ -186,6 +249,15 @@ public partial class World
             return Spawning.Rented(world, CommandWriter.Rent(Op.Change, Mode.Strict, 0).Add(c0).Add(c1).Add(c2).Add(c3).Add(c4).Add(c5).Add(c6).Add(c7));
         }
     }
+
+    /// <summary>
+    /// Makes room for so many more entities that have exactly these components, so that spawning them moves no column.
+    /// The room lasts until <see cref="GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public void Reserve<C0, C1, C2, C3, C4, C5, C6, C7>(int count) where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull => Spawning.Reserve(
+        Core, new CommandWriter().Begin(Op.Change, Mode.Strict, 0).AddBlank(ComponentType<C0>.Instance, default).AddBlank(ComponentType<C1>.Instance, default).AddBlank(ComponentType<C2>.Instance, default).AddBlank(ComponentType<C3>.Instance, default).AddBlank(ComponentType<C4>.Instance, default).AddBlank(ComponentType<C5>.Instance, default).AddBlank(ComponentType<C6>.Instance, default).AddBlank(ComponentType<C7>.Instance, default),
+            count);
 
 }
 

@@ -3,20 +3,31 @@ namespace Ferrecs;
 public partial class World
 {
     /// <summary>The same as <see cref="Entity.Ref{C}()"/>.</summary>
-    public ref T Get<T>(Entity entity) where T : notnull => ref Own(entity).Ref<T>();
+    public ref T Get<T>(Entity entity) where T : notnull => ref Core.Own(entity).Ref<T>();
 
     /// <summary>Whether the entity lives in this world and has a plain component of the type.</summary>
     public bool Has<T>(Entity entity) where T : notnull => Core.Owns(entity) && entity.Has<T>();
 
+    /// <summary>
+    /// The quickest way to one plain component of many entities in any order. Every call gives the same object.
+    /// </summary>
+    public ComponentLookup<T> Lookup<T>() where T : notnull
+    {
+        Core.RefuseIfDisposed();
+        using WorldAccess access = Core.Enter();
+        return Core.Archetypes.Readers.Of<T>(access);
+    }
+
     /// <summary>The same as <see cref="Entity.Add{C}(C)"/>.</summary>
-    public void Add<T>(Entity entity, in T component) where T : notnull => Own(entity).With(component, default);
+    public void Add<T>(Entity entity, in T component) where T : notnull => Core.Own(entity).With(component, default);
 
     /// <summary>
     /// Overwrites a plain component at once. Unlike a write through a reference, observers of OnSet hear of it.
     /// </summary>
     /// <remarks>Under a lock, it still lands after the changes that were queued before it.</remarks>
     /// <exception cref="InvalidOperationException">The entity has no such component.</exception>
-    public void Set<T>(Entity entity, in T component) where T : notnull => Changing.Set(Core, Own(entity), component);
+    public void Set<T>(Entity entity, in T component) where T : notnull =>
+        Changing.Set(Core, Core.Own(entity), component);
 
     /// <summary>Removes a plain component.</summary>
     /// <returns>False if the entity is dead or has none.</returns>
@@ -64,7 +75,4 @@ public partial class World
         using WorldAccess access = Core.Enter();
         access.TypeConfigure(ComponentType<T>.Instance, cleanup == RelationCleanup.Despawn, exclusive);
     }
-
-    /// <summary>A living entity of another world counts as dead here, as it does for <see cref="Despawn"/>.</summary>
-    private Entity Own(Entity entity) => Core.Owns(entity) || !entity.Alive ? entity : throw Errors.Dead(entity);
 }

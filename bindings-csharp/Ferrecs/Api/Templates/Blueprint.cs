@@ -11,6 +11,7 @@ internal sealed class Blueprint
 {
     private readonly WorldCore _world;
     private readonly Term[] _needed;
+    private readonly bool _needsNoKey;
 
     /// <summary>Replaced, never changed.</summary>
     private Preset[] _presets;
@@ -21,8 +22,16 @@ internal sealed class Blueprint
     {
     }
 
-    private Blueprint(WorldCore world, Term[] needed, Preset[] presets) =>
+    private Blueprint(WorldCore world, Term[] needed, Preset[] presets)
+    {
         (_world, _needed, _presets) = (world, needed, presets);
+        _needsNoKey = Array.TrueForAll(needed, static term => term.Match.IsPlain);
+    }
+
+    public WorldCore World => _world;
+
+    /// <summary>Whether a spawn is that of <see cref="Ferrecs.World.SpawnWith{C0}"/> with the needed values.</summary>
+    public bool HasOnlyPlainNeeds => _presets.Length == 0 && _needsNoKey;
 
     public void Configure<T>(T value, Match match)
     {
@@ -78,6 +87,8 @@ internal sealed class Blueprint
         _encoded = encoded;
         return rows;
     }
+
+    public void Reserve(int count) => Spawning.Reserve(_world, Encode(_presets).Command, count);
 
     /// <summary>The new rows' values of a needed component.</summary>
     public Span<T> Cells<T>(in NewRows rows, int needed) => rows.Cells<T>(_needed[needed].Match.Key);

@@ -2,6 +2,7 @@
 // Written by `cargo xtask codegen` from EntityTemplate.cs.in. Edit that instead.
 // </auto-generated>
 #nullable enable
+using System.Runtime.CompilerServices;
 using Ferrecs.CRUD;
 
 namespace Ferrecs;
@@ -19,7 +20,24 @@ public sealed partial class EntityTemplate : IDisposable, IAddRemove<EntityTempl
     internal EntityTemplate(Blueprint blueprint) => _hold = new BlueprintHold(blueprint);
 
     /// <summary>Spawns one entity.</summary>
-    public Entity Spawn() => SpawnAlike(1, default);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Entity Spawn()
+    {
+        Blueprint blueprint = _hold.Value;
+        Entity entity = blueprint.HasOnlyPlainNeeds ? QuickChange.Spawn(blueprint.World) : default;
+        return entity != default ? entity : SpawnAlike(1, default);
+    }
+
+    /// <summary>
+    /// Makes room for so many more entities from this template, so that spawning them moves no column. The room lasts
+    /// until <see cref="World.GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public EntityTemplate Reserve(int count)
+    {
+        _hold.Value.Reserve(count);
+        return this;
+    }
 
     /// <summary>Spawns entities that all get the same values. A count below one does nothing.</summary>
     public EntityTemplate Spawn(int count)
@@ -79,6 +97,7 @@ public sealed partial class EntityTemplate : IDisposable, IAddRemove<EntityTempl
         return this;
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private Entity SpawnAlike(int count, Span<Entity> destination)
     {
         Blueprint blueprint = _hold.Value;
@@ -106,7 +125,24 @@ public sealed partial class EntityTemplate<C0> : IDisposable, IAddRemove<EntityT
     internal EntityTemplate(Blueprint blueprint) => _hold = new BlueprintHold(blueprint);
 
     /// <summary>Spawns one entity.</summary>
-    public Entity Spawn(C0 c0) => SpawnAlike(1, default, c0);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Entity Spawn(C0 c0)
+    {
+        Blueprint blueprint = _hold.Value;
+        Entity entity = blueprint.HasOnlyPlainNeeds ? QuickChange.Spawn(blueprint.World, c0) : default;
+        return entity != default ? entity : SpawnAlike(1, default, c0);
+    }
+
+    /// <summary>
+    /// Makes room for so many more entities from this template, so that spawning them moves no column. The room lasts
+    /// until <see cref="World.GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public EntityTemplate<C0> Reserve(int count)
+    {
+        _hold.Value.Reserve(count);
+        return this;
+    }
 
     /// <summary>Spawns entities that all get the same values. A count below one does nothing.</summary>
     public EntityTemplate<C0> Spawn(int count, C0 c0)
@@ -215,6 +251,7 @@ public sealed partial class EntityTemplate<C0> : IDisposable, IAddRemove<EntityT
         return this;
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private Entity SpawnAlike(int count, Span<Entity> destination, C0 c0)
     {
         Blueprint blueprint = _hold.Value;
@@ -244,7 +281,24 @@ public sealed partial class EntityTemplate<C0, C1> : IDisposable, IAddRemove<Ent
     internal EntityTemplate(Blueprint blueprint) => _hold = new BlueprintHold(blueprint);
 
     /// <summary>Spawns one entity.</summary>
-    public Entity Spawn(C0 c0, C1 c1) => SpawnAlike(1, default, c0, c1);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Entity Spawn(C0 c0, C1 c1)
+    {
+        Blueprint blueprint = _hold.Value;
+        Entity entity = blueprint.HasOnlyPlainNeeds ? QuickChange.Spawn(blueprint.World, c0, c1) : default;
+        return entity != default ? entity : SpawnAlike(1, default, c0, c1);
+    }
+
+    /// <summary>
+    /// Makes room for so many more entities from this template, so that spawning them moves no column. The room lasts
+    /// until <see cref="World.GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public EntityTemplate<C0, C1> Reserve(int count)
+    {
+        _hold.Value.Reserve(count);
+        return this;
+    }
 
     /// <summary>Spawns entities that all get the same values. A count below one does nothing.</summary>
     public EntityTemplate<C0, C1> Spawn(int count, C0 c0, C1 c1)
@@ -358,6 +412,7 @@ public sealed partial class EntityTemplate<C0, C1> : IDisposable, IAddRemove<Ent
         return this;
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private Entity SpawnAlike(int count, Span<Entity> destination, C0 c0, C1 c1)
     {
         Blueprint blueprint = _hold.Value;
@@ -389,7 +444,24 @@ public sealed partial class EntityTemplate<C0, C1, C2> : IDisposable, IAddRemove
     internal EntityTemplate(Blueprint blueprint) => _hold = new BlueprintHold(blueprint);
 
     /// <summary>Spawns one entity.</summary>
-    public Entity Spawn(C0 c0, C1 c1, C2 c2) => SpawnAlike(1, default, c0, c1, c2);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Entity Spawn(C0 c0, C1 c1, C2 c2)
+    {
+        Blueprint blueprint = _hold.Value;
+        Entity entity = blueprint.HasOnlyPlainNeeds ? QuickChange.Spawn(blueprint.World, c0, c1, c2) : default;
+        return entity != default ? entity : SpawnAlike(1, default, c0, c1, c2);
+    }
+
+    /// <summary>
+    /// Makes room for so many more entities from this template, so that spawning them moves no column. The room lasts
+    /// until <see cref="World.GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public EntityTemplate<C0, C1, C2> Reserve(int count)
+    {
+        _hold.Value.Reserve(count);
+        return this;
+    }
 
     /// <summary>Spawns entities that all get the same values. A count below one does nothing.</summary>
     public EntityTemplate<C0, C1, C2> Spawn(int count, C0 c0, C1 c1, C2 c2)
@@ -508,6 +580,7 @@ public sealed partial class EntityTemplate<C0, C1, C2> : IDisposable, IAddRemove
         return this;
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private Entity SpawnAlike(int count, Span<Entity> destination, C0 c0, C1 c1, C2 c2)
     {
         Blueprint blueprint = _hold.Value;
@@ -541,7 +614,24 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3> : IDisposable, IAddRe
     internal EntityTemplate(Blueprint blueprint) => _hold = new BlueprintHold(blueprint);
 
     /// <summary>Spawns one entity.</summary>
-    public Entity Spawn(C0 c0, C1 c1, C2 c2, C3 c3) => SpawnAlike(1, default, c0, c1, c2, c3);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Entity Spawn(C0 c0, C1 c1, C2 c2, C3 c3)
+    {
+        Blueprint blueprint = _hold.Value;
+        Entity entity = blueprint.HasOnlyPlainNeeds ? QuickChange.Spawn(blueprint.World, c0, c1, c2, c3) : default;
+        return entity != default ? entity : SpawnAlike(1, default, c0, c1, c2, c3);
+    }
+
+    /// <summary>
+    /// Makes room for so many more entities from this template, so that spawning them moves no column. The room lasts
+    /// until <see cref="World.GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public EntityTemplate<C0, C1, C2, C3> Reserve(int count)
+    {
+        _hold.Value.Reserve(count);
+        return this;
+    }
 
     /// <summary>Spawns entities that all get the same values. A count below one does nothing.</summary>
     public EntityTemplate<C0, C1, C2, C3> Spawn(int count, C0 c0, C1 c1, C2 c2, C3 c3)
@@ -665,6 +755,7 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3> : IDisposable, IAddRe
         return this;
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private Entity SpawnAlike(int count, Span<Entity> destination, C0 c0, C1 c1, C2 c2, C3 c3)
     {
         Blueprint blueprint = _hold.Value;
@@ -700,7 +791,24 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4> : IDisposable, IA
     internal EntityTemplate(Blueprint blueprint) => _hold = new BlueprintHold(blueprint);
 
     /// <summary>Spawns one entity.</summary>
-    public Entity Spawn(C0 c0, C1 c1, C2 c2, C3 c3, C4 c4) => SpawnAlike(1, default, c0, c1, c2, c3, c4);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Entity Spawn(C0 c0, C1 c1, C2 c2, C3 c3, C4 c4)
+    {
+        Blueprint blueprint = _hold.Value;
+        Entity entity = blueprint.HasOnlyPlainNeeds ? QuickChange.Spawn(blueprint.World, c0, c1, c2, c3, c4) : default;
+        return entity != default ? entity : SpawnAlike(1, default, c0, c1, c2, c3, c4);
+    }
+
+    /// <summary>
+    /// Makes room for so many more entities from this template, so that spawning them moves no column. The room lasts
+    /// until <see cref="World.GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public EntityTemplate<C0, C1, C2, C3, C4> Reserve(int count)
+    {
+        _hold.Value.Reserve(count);
+        return this;
+    }
 
     /// <summary>Spawns entities that all get the same values. A count below one does nothing.</summary>
     public EntityTemplate<C0, C1, C2, C3, C4> Spawn(int count, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4)
@@ -829,6 +937,7 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4> : IDisposable, IA
         return this;
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private Entity SpawnAlike(int count, Span<Entity> destination, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4)
     {
         Blueprint blueprint = _hold.Value;
@@ -866,7 +975,24 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4, C5> : IDisposable
     internal EntityTemplate(Blueprint blueprint) => _hold = new BlueprintHold(blueprint);
 
     /// <summary>Spawns one entity.</summary>
-    public Entity Spawn(C0 c0, C1 c1, C2 c2, C3 c3, C4 c4, C5 c5) => SpawnAlike(1, default, c0, c1, c2, c3, c4, c5);
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Entity Spawn(C0 c0, C1 c1, C2 c2, C3 c3, C4 c4, C5 c5)
+    {
+        Blueprint blueprint = _hold.Value;
+        Entity entity = blueprint.HasOnlyPlainNeeds ? QuickChange.Spawn(blueprint.World, c0, c1, c2, c3, c4, c5) : default;
+        return entity != default ? entity : SpawnAlike(1, default, c0, c1, c2, c3, c4, c5);
+    }
+
+    /// <summary>
+    /// Makes room for so many more entities from this template, so that spawning them moves no column. The room lasts
+    /// until <see cref="World.GC"/>.
+    /// </summary>
+    /// <exception cref="InvalidOperationException">The world is locked.</exception>
+    public EntityTemplate<C0, C1, C2, C3, C4, C5> Reserve(int count)
+    {
+        _hold.Value.Reserve(count);
+        return this;
+    }
 
     /// <summary>Spawns entities that all get the same values. A count below one does nothing.</summary>
     public EntityTemplate<C0, C1, C2, C3, C4, C5> Spawn(int count, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4, C5 c5)
@@ -991,6 +1117,7 @@ public sealed partial class EntityTemplate<C0, C1, C2, C3, C4, C5> : IDisposable
         return this;
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private Entity SpawnAlike(int count, Span<Entity> destination, C0 c0, C1 c1, C2 c2, C3 c3, C4 c4, C5 c5)
     {
         Blueprint blueprint = _hold.Value;

@@ -20,11 +20,11 @@ internal unsafe struct SpawnBurst()
     private int _first;
 
     /// <summary>How many rows to ask for. It doubles while reservations are used up.</summary>
-    private int _size = FewestRows;
+    private int _size = MostRows / 2;
 
     /// <summary>How many single spawns come before a reservation. It doubles while reservations are wasted.</summary>
     private int _patience = FewestRows;
-    private int _wait = FewestRows;
+    private int _wait;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly bool HasRowFor(Label label) =>

@@ -54,6 +54,18 @@ internal static class Spawning
         throw new UnreachableException("Leaving the guard throws for a failed call.");
     }
 
+    /// <summary>Makes room for more entities with the items of one command.</summary>
+    public static void Reserve(WorldCore world, CommandWriter template, int count)
+    {
+        ArgumentOutOfRangeException.ThrowIfNegative(count);
+        world.RefuseIfDisposed();
+        template.PinLinks(world);
+        using WorldAccess access = world.Enter();
+        template.Stage(access);
+        access.Reserve(template.Words, template.Values, count);
+        access.NameFailure("Reserve");
+    }
+
     public static Entity Duplicate(Entity original, bool descendants)
     {
         WorldCore world = WorldSlots.Of(original);

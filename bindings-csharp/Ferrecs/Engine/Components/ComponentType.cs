@@ -115,8 +115,10 @@ internal abstract partial class ComponentType
     /// <summary>How many whole values fit in so many bytes.</summary>
     public int RowsIn(int bytes) => bytes / Math.Max(_size, 1);
 
-    /// <summary>Makes a column. Those that the core moves as bytes are pinned.</summary>
-    public abstract Array Allocate(int capacity);
+    public long BytesOf(int rows) => (long)rows * _size;
+
+    /// <summary>Makes a column. One on the pinned heap is not cleared.</summary>
+    public abstract Array Allocate(int capacity, bool pinned = false);
 
     /// <summary>See <see cref="NoticeKind.Transfer"/>.</summary>
     public abstract void Transfer(Array source, int row, int last, Array? target, int targetRow);

@@ -13,8 +13,8 @@ internal sealed partial class ComponentType<T> : ComponentType
     {
     }
 
-    public override Array Allocate(int capacity) =>
-        IsManaged || IsEmpty ? new T[capacity] : GC.AllocateUninitializedArray<T>(capacity, pinned: true);
+    public override Array Allocate(int capacity, bool pinned = false) =>
+        pinned ? GC.AllocateUninitializedArray<T>(capacity, pinned: true) : new T[capacity];
 
     public override void Transfer(Array source, int row, int last, Array? target, int targetRow)
     {

@@ -16,6 +16,9 @@ internal static class PlugIns
     private static readonly ConditionalWeakTable<AssemblyLoadContext, StrongBox<int>> s_numbers = [];
     private static int s_count;
 
+    /// <summary>Whether this library can be unloaded itself, as in a game engine's editor.</summary>
+    public static bool LibraryMayUnload { get; } = s_own is { IsCollectible: true };
+
     /// <summary>Whether the type, or one in its name, is a plug-in's.</summary>
     public static bool Own(Type type) => type.IsCollectible && ContextsOf(type).Any();
 

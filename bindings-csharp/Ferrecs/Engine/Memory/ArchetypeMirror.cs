@@ -4,7 +4,10 @@ namespace Ferrecs.Engine;
 internal sealed class ArchetypeMirror(WorldCore world)
 {
     private Archetype?[] _byId = [];
-    private HashSet<ComponentType>? _cachedTypes;
+    private List<ComponentType>? _cachedTypes;
+    private ColumnReaders _readers;
+
+    public ref ColumnReaders Readers => ref _readers;
 
     /// <summary>For callers that do not hold the guard. It takes the guard only to make a picture.</summary>
     public Archetype this[int id]
@@ -42,9 +45,14 @@ internal sealed class ArchetypeMirror(WorldCore world)
         Archetype archetype = Get(access, id);
         if (!world.IsDisposed && archetype.Serial != 0 && world.MayCache(type))
         {
-            (_cachedTypes ??= []).Add(type);
+            if (ColumnCache<T>.TablesOf(world.Slot).Columns.Length == 0)
+            {
+                (_cachedTypes ??= []).Add(type);
+            }
+
             (archetype.CachedBy ??= []).Add(type);
             ColumnCache<T>.Store(world.Slot, id, (T[]?)archetype.Find(type, KeyBits.Plain) ?? []);
+            _readers.Refresh();
         }
     }
 
@@ -95,6 +103,9 @@ internal sealed class ArchetypeMirror(WorldCore world)
             {
                 type.Forget(world.Slot, -1);
             }
+
+            _cachedTypes.Clear();
+            _readers.Refresh();
         }
     }
 

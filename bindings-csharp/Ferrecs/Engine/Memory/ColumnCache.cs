@@ -1,4 +1,3 @@
-using System.Numerics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
@@ -30,38 +29,55 @@ internal static class ColumnCache<T>
     /// Whether the entity has the plain component. It searches the archetype if the cache has no answer.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool Has(Entity entity)
+    public static bool Has(Entity entity) =>
+        Ask(WorldSlots.UncheckedRecordsOf(entity), (uint)entity.Index, SlotTable.Entry<byte[]>(s_answersAt, entity),
+            entity)
+            is >= 0 and int answer
+            ? Unsafe.BitCast<byte, bool>((byte)answer)
+            : Reading.Has<T>(entity, default);
+
+    /// <summary>1 or 0 for whether the entity has the plain component, and -1 if the cache has no answer.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static int Ask(Record[] records, uint index, byte[] answers, Entity entity)
     {
-        Record[] records = WorldSlots.UncheckedRecordsOf(entity);
-        if ((uint)entity.Index < (nuint)records.Length)
+        if (index < (uint)records.Length)
         {
-            ulong archetype = ArchetypeOf(
-                ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(records), (uint)entity.Index), entity);
-            byte[] answers = SlotTable.Entry<byte[]>(s_answersAt, entity);
-            if (archetype < (uint)answers.Length &&
-                Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(answers), (nuint)archetype) - 1
-                    is >= 0 and int answer)
+            // SAFETY: the index and the archetype are each checked against their array.
+            ulong archetype = CachedPlace.ArchetypeOf(
+                ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(records), index), entity);
+            if (archetype < (uint)answers.Length)
             {
-                return Unsafe.BitCast<byte, bool>((byte)answer);
+                return Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(answers), (nuint)archetype) - 1;
             }
         }
 
-        return Reading.Has<T>(entity, default);
+        return -1;
     }
 
     /// <summary>The cached column, or null if the entity is dead or the cache has no answer.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static T[]? Find(Entity entity, out int row)
     {
-        Record[] records = WorldSlots.UncheckedRecordsOf(entity);
-        if ((uint)entity.Index < (nuint)records.Length)
+        T[]? column = Find(
+            WorldSlots.UncheckedRecordsOf(entity), (uint)entity.Index, SlotTable.Entry<T[]?[]>(s_bySlotAt, entity),
+            entity,
+            out uint found);
+        row = (int)found;
+        return column;
+    }
+
+    /// <summary>The same, given the arrays of the entity's world.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static T[]? Find(Record[] records, uint index, T[]?[] columns, Entity entity, out uint row)
+    {
+        if (index < (uint)records.Length)
         {
-            ref Record record = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(records), (uint)entity.Index);
-            T[]?[] columns = SlotTable.Entry<T[]?[]>(s_bySlotAt, entity);
-            ulong archetype = ArchetypeOf(ref record, entity);
+            // SAFETY: the index and the archetype are each checked against their array.
+            ref Record record = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(records), index);
+            ulong archetype = CachedPlace.ArchetypeOf(ref record, entity);
             if (archetype < (uint)columns.Length)
             {
-                row = record.Row;
+                row = (uint)record.Row;
                 return Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(columns), (nuint)archetype);
             }
         }
@@ -70,17 +86,37 @@ internal static class ColumnCache<T>
         return null;
     }
 
+    /// <summary>The value of an entity whose record has been read. It searches if the cache has no column.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static ref T Ref(Entity entity, CachedPlace place)
+    {
+        T[]?[] columns = SlotTable.Entry<T[]?[]>(s_bySlotAt, entity);
+
+        // SAFETY: the archetype and the row are each checked against their array.
+        if (place.Archetype < (uint)columns.Length &&
+            Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(columns), (nuint)place.Archetype) is { } column &&
+            place.Row < (uint)column.Length)
+        {
+            return ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(column), place.Row);
+        }
+
+        return ref Reading.Ref<T>(entity);
+    }
+
+    public static (T[]?[] Columns, byte[] Answers) TablesOf(int slot) => (s_bySlot[slot], s_answers[slot]);
+
     public static void Store(int slot, int archetype, T[] column)
     {
         T[]?[] columns = s_bySlot[slot];
         Arrays.Reach(ref columns, archetype);
-        if (s_answers[slot].Length < columns.Length)
+        byte[] answers = s_answers[slot];
+        if (answers.Length < columns.Length)
         {
-            Array.Resize(ref s_answers[slot], columns.Length);
+            Array.Resize(ref answers, columns.Length);
         }
 
-        (columns[archetype], s_answers[slot][archetype]) = (column, (byte)(column.Length == 0 ? 1 : 2));
-        s_bySlot[slot] = columns;
+        (columns[archetype], answers[archetype]) = (column, (byte)(column.Length == 0 ? 1 : 2));
+        (s_bySlot[slot], s_answers[slot]) = (columns, answers);
     }
 
     public static void Forget(int slot, int archetype)
@@ -94,13 +130,4 @@ internal static class ColumnCache<T>
             (s_bySlot[slot][archetype], s_answers[slot][archetype]) = (null, 0);
         }
     }
-
-    /// <summary>
-    /// The record's archetype or, if it is not this entity's, a number beyond any array. One bounds check then tests
-    /// both.
-    /// </summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static ulong ArchetypeOf(ref Record record, Entity entity) =>
-        BitOperations.RotateRight(
-            Unsafe.ReadUnaligned<ulong>(ref Unsafe.As<Record, byte>(ref record)) ^ entity.ToRaw() >> 32, 32);
 }

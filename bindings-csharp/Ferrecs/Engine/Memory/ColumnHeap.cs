@@ -1,3 +1,4 @@
+using System.Numerics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
@@ -5,11 +6,11 @@ namespace Ferrecs.Engine;
 
 /// <summary>Owns the arrays that one world's core uses as columns, by the handles that it knows them by.</summary>
 /// <remarks>
-/// A reference into a column keeps its array alive, so it can go stale but never dangle. Pinned arrays are
-/// dear, so small ones of freed archetypes serve again until World.GC. All but the arrays that are read directly need
-/// the guard.
+/// A reference into a column keeps its array alive, so it can go stale but never dangle. The first few
+/// are held in place by <see cref="SlotPins"/>. The pinned heap has the rest, and is dear, so small ones of freed
+/// archetypes serve again until World.GC. All but the arrays that are read directly need the guard.
 /// </remarks>
-internal sealed class ColumnHeap
+internal sealed class ColumnHeap(int slot)
 {
     private const int MaxSpareCapacity = 256;
 
@@ -19,13 +20,17 @@ internal sealed class ColumnHeap
     /// </summary>
     private const int StaggerBytes = 832;
 
-    private Entry[] _entries = [];
-    private int _used = 1;
+    private static readonly ArchetypeState[] s_noStates = [default];
 
-    /// <summary>
-    /// Has room for every handle, so that a release, which is the second half of a change, needs no memory.
-    /// </summary>
-    private readonly Stack<int> _freeHandles = new();
+    private Entry[] _entries = [];
+    private uint _used = 1;
+
+    /// <summary>The handle that was released last, or zero. Its entry has the one before it for a token.</summary>
+    private uint _free;
+
+    /// <summary>A bit for each handle whose array is an ordinary one, which moves unless something pins it.</summary>
+    private uint _movable;
+    private Pinning _pinning;
 
     /// <summary>
     /// By token and not by type, since a kept reference to a user's <see cref="Entity"/> must never reach the core's
@@ -35,13 +40,23 @@ internal sealed class ColumnHeap
     private Dictionary<ComponentType, Array>? _blanks;
     private EnabledBits _enabled = new();
 
+    /// <summary>What holds the movable arrays in place.</summary>
+    private enum Pinning
+    {
+        Slot,
+
+        /// <summary>The world is disposed, and has not been entered since.</summary>
+        Nothing,
+        Owner,
+    }
+
     /// <summary>Each aspect's records.</summary>
     public Record[][] Records { get; private set; } = [[]];
 
     /// <summary>
     /// Covers every archetype that has capacity. The version of entry zero counts archetypes created.
     /// </summary>
-    public ArchetypeState[] States { get; set; } = [default];
+    public ArchetypeState[] States { get; set; } = s_noStates;
 
     /// <summary>Reaches as far as the last entity that has had a parent or a child.</summary>
     public Node[] Nodes { get; set; } = [];
@@ -97,7 +112,7 @@ internal sealed class ColumnHeap
     public void MoveRecords(int aspect, uint handle) => Records[aspect] = (Record[])this[handle];
 
     /// <summary>Serves the core's request for a column. A handle of zero tells it that there is no memory.</summary>
-    public unsafe byte* Allocate(uint token, int capacity, out uint handle)
+    public unsafe byte* Allocate(uint token, int capacity, bool movable, out uint handle)
     {
         try
         {
@@ -112,19 +127,28 @@ internal sealed class ColumnHeap
                 BuiltIn.Bits => ComponentType<ulong>.Instance,
                 _ => ComponentType.FromToken(token)!,
             };
-            if (_spares is null || !_spares.TryGetValue((token, capacity), out Stack<Array>? spares) ||
-                !spares.TryPop(out Array? values))
+            handle = _free != 0 ? _free : _used;
+            ref Entry entry = ref Arrays.Reach(ref _entries, (int)handle);
+            bool staggered = token > (uint)BuiltIn.Base && capacity > MaxSpareCapacity;
+            int length = staggered ? capacity + type.RowsIn(StaggerBytes) : capacity;
+            Array? values;
+            if (movable && handle < SlotPins.Count && _pinning == Pinning.Slot && SlotPins.MayPin(type) &&
+                type.BytesOf(length) <= SlotPins.MaxBytes)
             {
-                bool staggered = token > (uint)BuiltIn.Base && capacity > MaxSpareCapacity;
-                values = type.Allocate(staggered ? capacity + type.RowsIn(StaggerBytes) : capacity);
+                SlotPins.Pin(slot, (int)handle, values = type.Allocate(length));
+                _movable |= 1u << (int)handle;
+            }
+            else if (_spares is null || !_spares.TryGetValue((token, capacity), out Stack<Array>? spares) ||
+                !spares.TryPop(out values))
+            {
+                values = type.Allocate(length, pinned: !type.IsManaged);
             }
 
-            Arrays.Reach(ref _entries, _used);
-            _freeHandles.EnsureCapacity(_used);
-            handle = (uint)(_freeHandles.Count > 0 ? _freeHandles.Pop() : _used++);
-            _entries[handle] = new Entry(values, type, token);
+            (_free, _used) = _free != 0 ? (entry.Token, _used) : (0, _used + 1);
+            entry = new Entry(values, type, token);
 
             // SAFETY: an array of an unmanaged type is pinned, and its entry keeps it alive until the core releases it.
+            // One that `LeaveSlot` lets move is pinned again, and the core told where, before the next call.
             return type.IsManaged ? null : (byte*)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(values));
         }
         catch (Exception failure)
@@ -138,9 +162,16 @@ internal sealed class ColumnHeap
     public void Release(uint handle, bool reusable)
     {
         (Array values, ComponentType type, uint token) = (this[handle], TypeOf(handle), _entries[handle].Token);
-        _entries[handle] = default;
-        _freeHandles.Push((int)handle);
-        if (reusable && !type.IsManaged && values.Length <= MaxSpareCapacity)
+        (_entries[handle], _free) = (new Entry(null, null, _free), handle);
+        if (handle < SlotPins.Count && (_movable >> (int)handle & 1) != 0)
+        {
+            _movable ^= 1u << (int)handle;
+            if (_pinning == Pinning.Slot)
+            {
+                SlotPins.Unpin(slot, (int)handle);
+            }
+        }
+        else if (reusable && !type.IsManaged && values.Length <= MaxSpareCapacity)
         {
             try
             {
@@ -162,6 +193,50 @@ internal sealed class ColumnHeap
     }
 
     public void DropSpares() => (_spares, _blanks) = (null, null);
+
+    /// <summary>
+    /// Gives the slot's pins back, so that a disposed world which nobody enters again is plain garbage.
+    /// </summary>
+    /// <param name="access">The guard.</param>
+    /// <param name="successor">What takes over the pinning at once, if a loop may have the address of a column.</param>
+    public void LeaveSlot(WorldAccess access, NativeOwner? successor)
+    {
+        if (successor is not null)
+        {
+            HandPinsTo(access, successor);
+        }
+        else
+        {
+            _pinning = Pinning.Nothing;
+        }
+
+        for (uint left = _movable; left != 0; left &= left - 1)
+        {
+            SlotPins.Unpin(slot, BitOperations.TrailingZeroCount(left));
+        }
+    }
+
+    /// <summary>Comes before any native call on a world that may have left its slot.</summary>
+    public void PinAgain(WorldAccess access, NativeOwner owner)
+    {
+        if (_pinning == Pinning.Nothing)
+        {
+            HandPinsTo(access, owner);
+        }
+    }
+
+    private void HandPinsTo(WorldAccess access, NativeOwner owner)
+    {
+        Span<ulong> addresses = stackalloc ulong[SlotPins.Count];
+        for (uint left = _movable; left != 0; left &= left - 1)
+        {
+            int handle = BitOperations.TrailingZeroCount(left);
+            addresses[handle] = (ulong)owner.Pin(handle, this[(uint)handle]);
+        }
+
+        access.Relocate(addresses);
+        _pinning = Pinning.Owner;
+    }
 
     private readonly record struct Entry(Array? Values, ComponentType? Type, uint Token);
 }

@@ -86,7 +86,7 @@ internal sealed class Scheduler : IFeature<Scheduler>
         {
             if (begun)
             {
-                Next(stop: true);
+                RunningSystem.NextTurns(_world, stop: true);
             }
         }
     }
@@ -126,19 +126,13 @@ internal sealed class Scheduler : IFeature<Scheduler>
         }
     }
 
-    /// <summary>Reports the turns that were taken, and fetches the next. There are none once the run is over.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private Span<Turn> Next(bool stop)
-    {
-        using WorldAccess access = _world.Enter();
-        return access.RunNext(stop);
-    }
-
-    /// <summary>Reading the clock costs more than all else here, so one turn's end is the next one's start.</summary>
+    /// <summary>
+    /// Reading the clock costs more than all else here, so one timed turn's end is the next one's start.
+    /// </summary>
     private void TakeTurns()
     {
         (NativeTime time, ThreadContext thread, long start) = (TimeOf(_world), ThreadContext.Current, 0);
-        for (Span<Turn> turns; !(turns = Next(_world.IsDisposed)).IsEmpty;)
+        for (Span<Turn> turns; !(turns = RunningSystem.NextTurns(_world, _world.IsDisposed)).IsEmpty;)
         {
             if (turns[0].Parallel != 0)
             {
@@ -147,10 +141,14 @@ internal sealed class Scheduler : IFeature<Scheduler>
                 continue;
             }
 
-            start = start == 0 ? Stopwatch.GetTimestamp() : start;
-            Prepare(turns[0], time)?.Run(thread, ref turns[0]);
-            long end = Stopwatch.GetTimestamp();
-            (turns[0].Nanoseconds, start) = (NanosecondsBetween(start, end), end);
+            ref Turn turn = ref turns[0];
+            start = turn.Timed == 0 ? 0 : start == 0 ? Stopwatch.GetTimestamp() : start;
+            Prepare(turn, time)?.Run(thread, ref turn);
+            if (start != 0)
+            {
+                long end = Stopwatch.GetTimestamp();
+                (turn.Nanoseconds, start) = (NanosecondsBetween(start, end), end);
+            }
         }
     }
 

@@ -47,16 +47,17 @@ impl View<'_> {
         let (systems, total) =
             page.cut(schedule.run_order().into_iter().filter_map(|id| Some((id, schedule.named(id)?))));
         let systems = objects(systems, |writer, (id, (system, phase))| {
+            let stats = self.world.runtime.stats_of(system);
             writer
                 .member("id", id)
                 .member("name", system.name.as_deref())
                 .member("phase", phase)
                 .member("enabled", system.enabled)
-                .member("runs", system.stats.runs)
-                .member("entities", system.stats.entities)
-                .member("lastMs", milliseconds(system.stats.last))
-                .member("maxMs", milliseconds(system.stats.max))
-                .member("totalMs", milliseconds(system.stats.total));
+                .member("runs", stats.runs)
+                .member("entities", stats.entities)
+                .member("lastMs", milliseconds(stats.last))
+                .member("maxMs", milliseconds(stats.max))
+                .member("totalMs", milliseconds(stats.total));
         });
         Reply::of(systems).out_of(total)
     }
