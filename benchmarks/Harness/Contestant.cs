@@ -33,8 +33,11 @@ internal enum Contestant
     /// <summary>fennecs.</summary>
     Fennecs,
 
-    /// <summary>LeoECS Lite, which has no archetypes.</summary>
+    /// <summary>Leopotam.EcsLite, which keeps each component type in a sparse set and checks no handle.</summary>
     EcsLite,
+
+    /// <summary>Frent, with components that it keeps in sparse sets.</summary>
+    FrentSparse,
 
     /// <summary>The faster of <see cref="Friflo"/> and <see cref="Frent"/>. It has no entries of its own.</summary>
     BestPeer,

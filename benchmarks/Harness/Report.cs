@@ -6,26 +6,25 @@ namespace Ferrecs.Benchmarks;
 /// <summary>Sets readings against their targets, and prints each row as soon as it is measured.</summary>
 internal sealed class Report(bool markdown)
 {
-    private const double MeanLeadOverBestPeer = 1.5;
-    private const double MeanLeadOverFennecs = 5;
-
 #if PEERS
     private static readonly Contestant[] Shown =
-        [Contestant.Ferrecs, Contestant.Arrays, Contestant.Friflo, Contestant.Frent, Contestant.Fennecs];
+    [
+        Contestant.Ferrecs, Contestant.Arrays, Contestant.Friflo, Contestant.Frent, Contestant.Fennecs,
+        Contestant.EcsLite, Contestant.FrentSparse,
+    ];
 #else
     private static readonly Contestant[] Shown = [Contestant.Ferrecs, Contestant.Arrays];
 #endif
 
     private readonly Table _table = new(markdown,
     [
-        ("Row", -26), ("Size", 9), ("Unit", -5), .. Shown.Select(contestant => (NameOf(contestant), 8)),
+        ("Row", -26), ("Size", 9), ("Unit", -5), .. Shown.Select(contestant =>
+            (NameOf(contestant), Math.Max(8, NameOf(contestant).Length))),
         ("Against", -12), ("Ratio", 6), ("Spread", 6), ("At most", 7), ("Target", -13),
     ]);
 
-    private readonly List<Reading[]> _timed = [];
+    private readonly Scorecard _scorecard = new();
     private readonly List<string> _failedRows = [];
-    private int _met;
-    private int _missed;
 
     /// <summary>Whether every row ran and its checksums agreed. A missed target is a result, not a fault.</summary>
     public bool IsSound => _failedRows.Count == 0;
@@ -36,7 +35,8 @@ internal sealed class Report(bool markdown)
     /// <summary>Prints the conditions of the run and the head of the table.</summary>
     public void Begin(bool tiering)
     {
-        string mode = RuntimeFeature.IsDynamicCodeCompiled ? $"tiered compilation {(tiering ? "on" : "off")}" : "NativeAOT";
+        string mode =
+            RuntimeFeature.IsDynamicCodeCompiled ? $"tiered compilation {(tiering ? "on" : "off")}" : "NativeAOT";
         Console.WriteLine($"{RuntimeInformation.FrameworkDescription} on {RuntimeInformation.RuntimeIdentifier}, "
             + $"{Environment.ProcessorCount} processors, {mode}.");
         Console.WriteLine("Times are medians per entity. A ratio is Ferrecs over its rival, so lower is better.");
@@ -53,76 +53,66 @@ internal sealed class Report(bool markdown)
             return;
         }
 
-        foreach (int count in row.Counts)
+        foreach (int count in row.AllCounts)
         {
             Reading[] atSize = [.. readings.Where(reading => reading.Count == count)];
             if (row.IsCounted && Catalog.EntriesOn(row).All(entry => entry.IsTimed))
             {
-                _timed.Add(atSize);
-                if (Best(atSize, Contestant.BestPeer) is { } peer)
-                {
-                    Chart.Add(row.Name, count, peer.Figure.Value / Best(atSize, Contestant.Ferrecs)!.Figure.Value);
-                }
+                Count(row, count, atSize);
             }
 
             string[] figures = [.. Shown.Select(contestant => Number(Best(atSize, contestant)?.Figure.Value))];
-            foreach (Target? target in row.Targets.Where(target => (target.Count ?? count) == count).DefaultIfEmpty())
+            foreach (Target? target in row.TargetsAt(count).DefaultIfEmpty())
             {
-                _table.Print([row.Name, $"{count:N0}", row.Unit, .. figures, .. Judge(atSize, target)]);
+                string[] verdict = Judge($"{row.Name} at {count:N0}", atSize, target);
+                _table.Print([row.Name, $"{count:N0}", row.Unit, .. figures, .. verdict]);
             }
         }
     }
 
-    /// <summary>Prints the geometric means and the totals.</summary>
+    /// <summary>Prints the scorecard.</summary>
     public void End()
     {
         Console.WriteLine();
-        PrintMean(Contestant.BestPeer, MeanLeadOverBestPeer);
-        PrintMean(Contestant.Fennecs, MeanLeadOverFennecs);
-        Console.WriteLine($"Targets: {_met} met, {_missed} missed.");
+        _scorecard.Print();
+        Console.WriteLine();
         Console.WriteLine(IsSound ? "All checksums agree." : $"These rows FAILED: {string.Join(", ", _failedRows)}.");
     }
 
-    private string[] Judge(Reading[] readings, Target? target)
+    private void Count(Row row, int count, Reading[] readings)
+    {
+        double ours = Best(readings, Contestant.Ferrecs)!.Figure.Value;
+        foreach (Contestant rival in (Contestant[])[Contestant.BestPeer, Contestant.Fennecs, Contestant.EcsLite])
+        {
+            if (Best(readings, rival) is { } theirs)
+            {
+                _scorecard.AddTiming(row, count, rival, ours / theirs.Figure.Value);
+            }
+        }
+
+        if (Best(readings, Contestant.BestPeer) is { } peer)
+        {
+            Chart.Add(row.Name, count, peer.Figure.Value / ours);
+        }
+    }
+
+    private string[] Judge(string what, Reading[] readings, Target? target)
     {
         Figure ours = Best(readings, Contestant.Ferrecs)!.Figure;
         if (target is { Of: null })
         {
-            return ["", "", Spread(ours), $"{target.AtMost}", Verdict(ours.Value <= target.AtMost)];
+            return ["", "", Spread(ours), $"{target.AtMost}", _scorecard.Judge(what, ours.Value, target.AtMost)];
         }
 
         if (target?.Of is { } contestant && Best(readings, contestant) is { } rival)
         {
-            bool met = (ours / rival.Figure).Value <= target.AtMost;
-            return [.. Compare(ours, rival), $"{target.AtMost:F2}", Verdict(met)];
+            string verdict = _scorecard.Judge(
+                $"{what}, against {NameOf(rival.Contestant)}", (ours / rival.Figure).Value, target.AtMost);
+            return [.. Compare(ours, rival), $"{target.AtMost:F2}", verdict];
         }
 
         Reading? nearest = Best(readings, Contestant.BestPeer) ?? Best(readings, Contestant.Arrays);
         return [.. Compare(ours, nearest), "", target is null ? "none" : "needs --peers"];
-    }
-
-    private void PrintMean(Contestant rival, double lead)
-    {
-        double[] logarithms =
-        [
-            .. from readings in _timed
-               let theirs = Best(readings, rival)
-               where theirs is not null
-               select Math.Log(theirs.Figure.Value / Best(readings, Contestant.Ferrecs)!.Figure.Value),
-        ];
-        if (logarithms.Length > 0)
-        {
-            double mean = Math.Exp(logarithms.Average());
-            Console.WriteLine($"Geometric mean of {logarithms.Length} timings: {mean:F2} times as fast as "
-                + $"{NameOf(rival)}; at least {lead}: {Verdict(mean >= lead)}. "
-                + $"Slower on {logarithms.Count(logarithm => logarithm < 0)} of them.");
-        }
-    }
-
-    private string Verdict(bool met)
-    {
-        (met ? ref _met : ref _missed)++;
-        return met ? "met" : "MISSED";
     }
 
     private static string[] Compare(Figure ours, Reading? rival) => rival is null or { Figure.Value: 0 }
@@ -151,6 +141,7 @@ internal sealed class Report(bool markdown)
         Contestant.FerrecsFor => "Ferrecs For",
         Contestant.FerrecsFields => "Entity fields",
         Contestant.Fennecs => "fennecs",
+        Contestant.FrentSparse => "Frent sparse",
         Contestant.BestPeer => "the best peer",
         _ => contestant.ToString(),
     };

@@ -41,7 +41,7 @@ internal static class RowProcess
 #endif
         Entry[] entries = Catalog.EntriesOn(row);
         bool timed = entries.All(entry => entry.IsTimed);
-        foreach (int count in row.Counts)
+        foreach (int count in row.AllCounts)
         {
             Figure[] figures = timed
                 ? Time(row, entries, count)
@@ -53,7 +53,7 @@ internal static class RowProcess
         }
 
         // Last, and on new scenes, so that the checksum's own queries leave no trace in what is timed.
-        return !timed || row.Counts.All(count => Agree(entries, count)) ? 0 : 1;
+        return !timed || row.AllCounts.All(count => Agree(entries, count)) ? 0 : 1;
     }
 
     private static Reading Parse(string line)
@@ -67,7 +67,7 @@ internal static class RowProcess
     {
         Trial[] trials = [.. entries.Select(entry => entry.Invoke<Trial>(count))];
         // The smallest size takes the code through the JIT's tiers, which would take minutes at the largest.
-        int quietRuns = count == row.Counts[0] ? Sampler.RunsToPromote : 1;
+        int quietRuns = count == row.AllCounts[0] ? Sampler.RunsToPromote : 1;
         Figure[] figures = row.Statistic?.Invoke(trials)
             ?? [.. Sampler.Measure(trials, quietRuns).Select(figure => figure / new Figure(count * row.Passes))];
         Array.ForEach(trials, trial => trial.Dispose());

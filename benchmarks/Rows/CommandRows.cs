@@ -14,7 +14,7 @@ internal sealed class CommandRows : IRowGroup
     public Row[] Rows =>
     [
         new(AddRemove, "Add a component to each entity in one playback, and remove it in another",
-            Row.UsualCounts, HalfOfBestPeer) { Passes = 2 },
+            Row.UsualCounts, HalfOfBestPeer) { Passes = 2, SmallCount = Row.Few },
         new(Set, "Overwrite a component of each entity", Row.UsualCounts, HalfOfBestPeer),
         new(Spawn, "Spawn entities with two components", Row.UsualCounts, HalfOfBestPeer),
         new(Despawn, "Despawn each entity", Row.UsualCounts, HalfOfBestPeer),

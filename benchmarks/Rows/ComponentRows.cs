@@ -10,9 +10,9 @@ internal sealed class ComponentRows : IRowGroup
     public Row[] Rows =>
     [
         new(One, "Add one component to each entity, then remove it",
-            Row.UsualCounts, new Target(0.8, Contestant.BestPeer)),
+            Row.UsualCounts, new Target(0.8, Contestant.BestPeer)) { SmallCount = Row.Few },
         new(Five, "Add five components to each entity, then remove them",
-            Row.UsualCounts, new Target(0.8, Contestant.BestPeer)),
+            Row.UsualCounts, new Target(0.8, Contestant.BestPeer)) { SmallCount = Row.Few },
     ];
 
     [Entry(One, Contestant.Ferrecs)]
@@ -211,6 +211,87 @@ internal sealed class ComponentRows : IRowGroup
                 foreach (var entity in scene.Entities)
                 {
                     entity.Remove<Health>().Remove<Mana>().Remove<Armor>().Remove<Damage>().Remove<Score>();
+                }
+            });
+    }
+
+    [Entry(One, Contestant.EcsLite)]
+    private static Trial EcsLiteOne(int count)
+    {
+        var scene = new EcsLiteScene(count);
+        var healths = scene.World.GetPool<Health>();
+        return new Trial(
+            scene,
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    healths.Add(entity) = new Health(1);
+                }
+            },
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    healths.Del(entity);
+                }
+            });
+    }
+
+    [Entry(Five, Contestant.EcsLite)]
+    private static Trial EcsLiteFive(int count)
+    {
+        var scene = new EcsLiteScene(count);
+        var healths = scene.World.GetPool<Health>();
+        var manas = scene.World.GetPool<Mana>();
+        var armors = scene.World.GetPool<Armor>();
+        var damages = scene.World.GetPool<Damage>();
+        var scores = scene.World.GetPool<Score>();
+        return new Trial(
+            scene,
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    healths.Add(entity) = new Health(1);
+                    manas.Add(entity) = new Mana(2);
+                    armors.Add(entity) = new Armor(3);
+                    damages.Add(entity) = new Damage(4);
+                    scores.Add(entity) = new Score(5);
+                }
+            },
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    healths.Del(entity);
+                    manas.Del(entity);
+                    armors.Del(entity);
+                    damages.Del(entity);
+                    scores.Del(entity);
+                }
+            });
+    }
+
+    [Entry(One, Contestant.FrentSparse)]
+    private static Trial FrentSparseOne(int count)
+    {
+        var scene = new FrentScene(count);
+        scene.Census = () => FrentSparseHealth.Sum(scene.Entities);
+        return new Trial(
+            scene,
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    entity.Add(new FrentSparseHealth(1));
+                }
+            },
+            () =>
+            {
+                foreach (var entity in scene.Entities)
+                {
+                    entity.Remove<FrentSparseHealth>();
                 }
             });
     }

@@ -7,6 +7,7 @@ internal sealed class EntityRows : IRowGroup
     private const string One = "spawn/1";
     private const string Three = "spawn/3";
     private const string Despawn = "despawn";
+    private const string DespawnFive = "despawn/5";
 
     /// <inheritdoc/>
     public Row[] Rows =>
@@ -16,6 +17,7 @@ internal sealed class EntityRows : IRowGroup
         new(Three, "Spawn with three components", Row.UsualCounts, new Target(0.8, Contestant.BestPeer)),
         new(Despawn, "Despawn entities of two components, oldest first",
             Row.UsualCounts, new Target(0.8, Contestant.BestPeer)),
+        new(DespawnFive, "The same with five components", [100_000], new Target(0.8, Contestant.BestPeer)),
     ];
 
     [Entry(Bare, Contestant.Ferrecs)]
@@ -73,6 +75,21 @@ internal sealed class EntityRows : IRowGroup
             }
         })
         { Prepare = scene.Populate };
+    }
+
+    [Entry(DespawnFive, Contestant.Ferrecs)]
+    private static Trial FerrecsDespawnFive(int count)
+    {
+        var scene = new FerrecsScene(0);
+        Entity[] entities = [];
+        return new Trial(scene, () =>
+        {
+            foreach (var entity in entities)
+            {
+                entity.Despawn();
+            }
+        })
+        { Prepare = () => entities = Equipped.Spawn(scene, count) };
     }
 
 #if PEERS
@@ -294,6 +311,51 @@ internal sealed class EntityRows : IRowGroup
             }
         })
         { Prepare = scene.Populate };
+    }
+
+    [Entry(DespawnFive, Contestant.Friflo)]
+    private static Trial FrifloDespawnFive(int count)
+    {
+        var scene = new FrifloScene(0);
+        Friflo.Engine.ECS.Entity[] entities = [];
+        return new Trial(scene, () =>
+        {
+            foreach (var entity in entities)
+            {
+                entity.DeleteEntity();
+            }
+        })
+        { Prepare = () => entities = Equipped.Spawn(scene, count) };
+    }
+
+    [Entry(DespawnFive, Contestant.Frent)]
+    private static Trial FrentDespawnFive(int count)
+    {
+        var scene = new FrentScene(0);
+        Frent.Entity[] entities = [];
+        return new Trial(scene, () =>
+        {
+            foreach (var entity in entities)
+            {
+                entity.Delete();
+            }
+        })
+        { Prepare = () => entities = Equipped.Spawn(scene, count) };
+    }
+
+    [Entry(DespawnFive, Contestant.EcsLite)]
+    private static Trial EcsLiteDespawnFive(int count)
+    {
+        var scene = new EcsLiteScene(0);
+        int[] entities = [];
+        return new Trial(scene, () =>
+        {
+            foreach (var entity in entities)
+            {
+                scene.World.DelEntity(entity);
+            }
+        })
+        { Prepare = () => entities = Equipped.Spawn(scene, count) };
     }
 #endif
 }

@@ -8,8 +8,8 @@ internal sealed class FragmentationRows : IRowGroup
     /// <inheritdoc/>
     public Row[] Rows =>
     [
-        new(Fragmented, "One lambda over 1,000 archetypes of 10 entities",
-            [10_000], new Target(0.8, Contestant.BestPeer)),
+        new(Fragmented, "One lambda over 1,000 archetypes of 10 entities, or over 16 of 2",
+            [10_000], new Target(0.8, Contestant.BestPeer)) { SmallCount = 32 },
     ];
 
     [Entry(Fragmented, Contestant.Ferrecs)]
@@ -26,7 +26,9 @@ internal sealed class FragmentationRows : IRowGroup
         public void Mark<T>(int index) where T : struct, IDigestible => scene.Entities[index].Add(new T());
     }
 
-    /// <summary>Gives each run of ten entities its own combination of ten marker components.</summary>
+    /// <summary>
+    /// Gives each run of ten entities, or of two in a small world, its own combination of ten marker components.
+    /// </summary>
     private static void Scatter(int count, IMarker marker)
     {
         Action<int>[] marks =
@@ -39,7 +41,7 @@ internal sealed class FragmentationRows : IRowGroup
         {
             for (int bit = 0; bit < marks.Length; bit++)
             {
-                if (((index / 10) & (1 << bit)) != 0)
+                if (((index / (count < Row.Few ? 2 : 10)) & (1 << bit)) != 0)
                 {
                     marks[bit](index);
                 }

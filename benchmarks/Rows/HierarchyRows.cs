@@ -13,7 +13,7 @@ internal sealed class HierarchyRows : IRowGroup
     public Row[] Rows =>
     [
         new(Attach, "Attach ten children to each parent, then detach them; the size counts children",
-            Row.UsualCounts, new Target(1, Contestant.Friflo)),
+            Row.UsualCounts, new Target(1, Contestant.Friflo)) { SmallCount = Row.Few },
         new(Cascade, "position = parent's position + offset, down a tree of four branches per node",
             Row.UsualCounts, new Target(2, Contestant.Arrays, Count: 100_000)),
         new(Shuffled, "The same cascade with the nodes stored in random order; the arrays stay sorted",

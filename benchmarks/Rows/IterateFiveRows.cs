@@ -17,7 +17,8 @@ internal sealed class IterateFiveRows : IRowGroup
     {
         var scene = Equipped.Ferrecs(count);
         var stream = scene.World.Stream<Health, Mana, Armor, Damage, Score>();
-        return new Trial(scene, () => stream.For(static (ref a, ref b, ref c, ref d, ref e) => Step(ref a, ref b, ref c, ref d, ref e)));
+        return new Trial(scene, () =>
+            stream.For(static (ref a, ref b, ref c, ref d, ref e) => Step(ref a, ref b, ref c, ref d, ref e)));
     }
 
     [Entry(Struct, Contestant.Ferrecs)]
@@ -41,7 +42,8 @@ internal sealed class IterateFiveRows : IRowGroup
         {
             foreach (var chunk in stream.Chunks())
             {
-                StepAll(chunk.Write<Health>(), chunk.Write<Mana>(), chunk.Write<Armor>(), chunk.Write<Damage>(), chunk.Write<Score>());
+                StepAll(chunk.Write<Health>(), chunk.Write<Mana>(), chunk.Write<Armor>(), chunk.Write<Damage>(),
+                    chunk.Write<Score>());
             }
         });
     }
@@ -51,7 +53,8 @@ internal sealed class IterateFiveRows : IRowGroup
     {
         var scene = Equipped.Ferrecs(count);
         var stream = scene.World.Stream<Health, Mana, Armor, Damage, Score>();
-        return new Trial(scene, () => stream.Raw(static (a, b, c, d, e) => StepAll(a.Span, b.Span, c.Span, d.Span, e.Span)));
+        return new Trial(
+            scene, () => stream.Raw(static (a, b, c, d, e) => StepAll(a.Span, b.Span, c.Span, d.Span, e.Span)));
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -77,7 +80,8 @@ internal sealed class IterateFiveRows : IRowGroup
         , Frent.Systems.IAction<Health, Mana, Armor, Damage, Score>
 #endif
     {
-        public void Run(ref Health a, ref Mana b, ref Armor c, ref Damage d, ref Score e) => Step(ref a, ref b, ref c, ref d, ref e);
+        public void Run(ref Health a, ref Mana b, ref Armor c, ref Damage d, ref Score e) =>
+            Step(ref a, ref b, ref c, ref d, ref e);
     }
 
 #if PEERS
@@ -86,7 +90,8 @@ internal sealed class IterateFiveRows : IRowGroup
     {
         var scene = Equipped.Friflo(count);
         var query = scene.Store.Query<Health, Mana, Armor, Damage, Score>();
-        return new Trial(scene, () => query.ForEachEntity(static (ref a, ref b, ref c, ref d, ref e, _) => Step(ref a, ref b, ref c, ref d, ref e)));
+        return new Trial(scene, () => query.ForEachEntity(
+            static (ref a, ref b, ref c, ref d, ref e, _) => Step(ref a, ref b, ref c, ref d, ref e)));
     }
 
     [Entry(Chunk, Contestant.Friflo)]
@@ -109,7 +114,8 @@ internal sealed class IterateFiveRows : IRowGroup
     {
         var scene = Equipped.Frent(count);
         var query = scene.World.Query<Health, Mana, Armor, Damage, Score>();
-        return new Trial(scene, () => query.Delegate<Health, Mana, Armor, Damage, Score>(static (ref a, ref b, ref c, ref d, ref e) => Step(ref a, ref b, ref c, ref d, ref e)));
+        return new Trial(scene, () => query.Delegate<Health, Mana, Armor, Damage, Score>(
+            static (ref a, ref b, ref c, ref d, ref e) => Step(ref a, ref b, ref c, ref d, ref e)));
     }
 
     [Entry(Struct, Contestant.Frent)]
@@ -139,7 +145,8 @@ internal sealed class IterateFiveRows : IRowGroup
     {
         var scene = Equipped.Fennecs(count);
         var stream = scene.World.Stream<Health, Mana, Armor, Damage, Score>();
-        return new Trial(scene, () => stream.For(static (ref a, ref b, ref c, ref d, ref e) => Step(ref a, ref b, ref c, ref d, ref e)));
+        return new Trial(scene, () =>
+            stream.For(static (ref a, ref b, ref c, ref d, ref e) => Step(ref a, ref b, ref c, ref d, ref e)));
     }
 
     [Entry(Chunk, Contestant.Fennecs)]
@@ -148,7 +155,29 @@ internal sealed class IterateFiveRows : IRowGroup
     {
         var scene = Equipped.Fennecs(count);
         var stream = scene.World.Stream<Health, Mana, Armor, Damage, Score>();
-        return new Trial(scene, () => stream.Raw(static (a, b, c, d, e) => StepAll(a.Span, b.Span, c.Span, d.Span, e.Span)));
+        return new Trial(
+            scene, () => stream.Raw(static (a, b, c, d, e) => StepAll(a.Span, b.Span, c.Span, d.Span, e.Span)));
+    }
+
+    [Entry(Struct, Contestant.EcsLite)]
+    private static Trial EcsLiteFilter(int count)
+    {
+        var scene = Equipped.EcsLite(count);
+        var filter = scene.World.Filter<Health>().Inc<Mana>().Inc<Armor>().Inc<Damage>().Inc<Score>().End();
+        var healths = scene.World.GetPool<Health>();
+        var manas = scene.World.GetPool<Mana>();
+        var armors = scene.World.GetPool<Armor>();
+        var damages = scene.World.GetPool<Damage>();
+        var scores = scene.World.GetPool<Score>();
+        return new Trial(scene, () =>
+        {
+            foreach (int entity in filter)
+            {
+                Step(
+                    ref healths.Get(entity), ref manas.Get(entity), ref armors.Get(entity),
+                    ref damages.Get(entity), ref scores.Get(entity));
+            }
+        });
     }
 #endif
 }

@@ -146,5 +146,20 @@ internal sealed class IterateOneRows : IRowGroup
         var stream = scene.World.Stream<Health>();
         return new Trial(scene, () => stream.Raw(static (a) => StepAll(a.Span)));
     }
+
+    [Entry(Struct, Contestant.EcsLite)]
+    private static Trial EcsLiteFilter(int count)
+    {
+        var scene = Equipped.EcsLite(count);
+        var filter = scene.World.Filter<Health>().End();
+        var healths = scene.World.GetPool<Health>();
+        return new Trial(scene, () =>
+        {
+            foreach (int entity in filter)
+            {
+                Step(ref healths.Get(entity));
+            }
+        });
+    }
 #endif
 }

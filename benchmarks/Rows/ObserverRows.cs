@@ -4,20 +4,23 @@ namespace Ferrecs.Benchmarks;
 internal sealed class ObserverRows : IRowGroup
 {
     private const string AddRemove = "observed/add-remove";
+    private const string Toggle = "observed/toggle";
 
     /// <inheritdoc/>
     public Row[] Rows =>
     [
         new(AddRemove, "Add a component to each entity, then remove it, and count both events",
             Row.UsualCounts, new Target(1, Contestant.Friflo)),
+        new(Toggle, "Add a component to each entity and remove it at once, and count both events", [])
+        {
+            SmallCount = Row.Few,
+        },
     ];
 
     [Entry(AddRemove, Contestant.Ferrecs)]
     private static Trial FerrecsAddRemove(int count)
     {
-        var scene = new FerrecsScene(count);
-        scene.World.OnAdd((Entity _, Entity _, in Health _) => scene.Result += 1);
-        scene.World.OnRemove((Entity _, Entity _, in Health _) => scene.Result += 2);
+        var scene = ObservedByFerrecs(count);
         return new Trial(
             scene,
             () =>
@@ -34,6 +37,28 @@ internal sealed class ObserverRows : IRowGroup
                     entity.Remove<Health>();
                 }
             });
+    }
+
+    [Entry(Toggle, Contestant.Ferrecs)]
+    private static Trial FerrecsToggle(int count)
+    {
+        var scene = ObservedByFerrecs(count);
+        return new Trial(scene, () =>
+        {
+            foreach (var entity in scene.Entities)
+            {
+                entity.Add(new Health(1));
+                entity.Remove<Health>();
+            }
+        });
+    }
+
+    private static FerrecsScene ObservedByFerrecs(int count)
+    {
+        var scene = new FerrecsScene(count);
+        scene.World.OnAdd((Entity _, Entity _, in Health _) => scene.Result += 1);
+        scene.World.OnRemove((Entity _, Entity _, in Health _) => scene.Result += 2);
+        return scene;
     }
 
 #if PEERS
@@ -84,9 +109,7 @@ internal sealed class ObserverRows : IRowGroup
     [Entry(AddRemove, Contestant.Frent)]
     private static Trial FrentAddRemove(int count)
     {
-        var scene = new FrentScene(count);
-        scene.World.ComponentAdded += (_, _) => scene.Result += 1;
-        scene.World.ComponentRemoved += (_, _) => scene.Result += 2;
+        var scene = ObservedByFrent(count);
         return new Trial(
             scene,
             () =>
@@ -103,6 +126,42 @@ internal sealed class ObserverRows : IRowGroup
                     entity.Remove<Health>();
                 }
             });
+    }
+
+    [Entry(Toggle, Contestant.Friflo)]
+    private static Trial FrifloToggle(int count)
+    {
+        var scene = ObservedByFriflo(count);
+        return new Trial(scene, () =>
+        {
+            foreach (var entity in scene.Entities)
+            {
+                entity.AddComponent(new Health(1));
+                entity.RemoveComponent<Health>();
+            }
+        });
+    }
+
+    [Entry(Toggle, Contestant.Frent)]
+    private static Trial FrentToggle(int count)
+    {
+        var scene = ObservedByFrent(count);
+        return new Trial(scene, () =>
+        {
+            foreach (var entity in scene.Entities)
+            {
+                entity.Add(new Health(1));
+                entity.Remove<Health>();
+            }
+        });
+    }
+
+    private static FrentScene ObservedByFrent(int count)
+    {
+        var scene = new FrentScene(count);
+        scene.World.ComponentAdded += (_, _) => scene.Result += 1;
+        scene.World.ComponentRemoved += (_, _) => scene.Result += 2;
+        return scene;
     }
 
     private static FrifloScene ObservedByFriflo(int count)

@@ -10,9 +10,10 @@ internal sealed class RelationRows : IRowGroup
     /// <inheritdoc/>
     public Row[] Rows =>
     [
-        new(One, "Give each entity one relation, then remove it", Row.UsualCounts, new Target(1, Contestant.BestPeer)),
+        new(One, "Give each entity one relation, then remove it",
+            Row.UsualCounts, new Target(1, Contestant.BestPeer)) { SmallCount = Row.Few },
         new(Hundred, "Give each entity 100 relations, then remove them",
-            Row.UsualCounts, new Target(1, Contestant.BestPeer)),
+            Row.UsualCounts, new Target(1, Contestant.BestPeer)) { SmallCount = Row.Few * 100 },
     ];
 
     [Entry(One, Contestant.Ferrecs)]

@@ -24,7 +24,7 @@ internal sealed class SystemRows : IRowGroup
             [100], new Target(1, Contestant.Friflo)),
         new(Actions, "A frame of systems that have no query and count their calls; the size counts systems",
             [100], new Target(1, Contestant.Friflo)),
-        new(TimedActions, "The same, with Friflo told to time each system, as Ferrecs always does",
+        new(TimedActions, "The same, with every run timed: Friflo is told to, and a system's Stats are read",
             [100], new Target(1, Contestant.Friflo)) { IsCounted = false },
         new(Disjoint, "Two heavy systems that write different components, against the same two in series",
             [10_000, 100_000], new Target(0.6, Contestant.FerrecsFor)) { Passes = 2 },
@@ -95,16 +95,30 @@ internal sealed class SystemRows : IRowGroup
     }
 
     [Entry(Actions, Contestant.Ferrecs)]
+    private static Trial FerrecsActions(int count) => Frame(Counters(count, out _));
+
     [Entry(TimedActions, Contestant.Ferrecs)]
-    private static Trial FerrecsActions(int count)
+    private static Trial FerrecsTimedActions(int count)
     {
+        FerrecsScene scene = Counters(count, out SystemHandle[] systems);
+        return new Trial(scene, () =>
+        {
+            _ = systems[0].Stats;
+            scene.World.Progress(Motion.Dt);
+        });
+    }
+
+    private static FerrecsScene Counters(int count, out SystemHandle[] systems)
+    {
+        systems = new SystemHandle[count];
         var scene = new FerrecsScene(count);
         for (int index = 0; index < count; index++)
         {
-            scene.World.AddSystem($"count {index}", Phase.Update, (in SystemContext _) => scene.Result++);
+            systems[index] =
+                scene.World.AddSystem($"count {index}", Phase.Update, (in SystemContext _) => scene.Result++);
         }
 
-        return Frame(scene);
+        return scene;
     }
 
     [Entry(Disjoint, Contestant.Ferrecs)]
@@ -165,7 +179,8 @@ internal sealed class SystemRows : IRowGroup
     private static Trial FrifloActions(int count) => FrifloFrame(count, scene => new FrifloCount(scene));
 
     [Entry(TimedActions, Contestant.Friflo)]
-    private static Trial FrifloTimedActions(int count) => FrifloFrame(count, scene => new FrifloCount(scene), timed: true);
+    private static Trial FrifloTimedActions(int count) =>
+        FrifloFrame(count, scene => new FrifloCount(scene), timed: true);
 
     private static Trial FrifloFrame(int count, Func<FrifloScene, BaseSystem> create, bool timed = false)
     {

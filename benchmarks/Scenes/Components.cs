@@ -75,6 +75,17 @@ internal record struct Score(int Value) : IDigestible
     public readonly long Digest() => Digests.Of(Value, 0, 5);
 }
 
+#if PEERS
+/// <summary>A <see cref="Health"/> that Frent keeps in a sparse set.</summary>
+internal record struct FrentSparseHealth(int Value) : Frent.Components.ISparseComponent
+{
+    /// <summary>What a scene's checksum would have for these, were they <see cref="Health"/>.</summary>
+    public static long Sum(IEnumerable<Frent.Entity> entities) => entities
+        .Where(entity => entity.Has<FrentSparseHealth>())
+        .Aggregate(0L, (sum, entity) => sum + new Health(entity.Get<FrentSparseHealth>().Value).Digest());
+}
+#endif
+
 /// <summary>A relation that carries no data.</summary>
 internal record struct Follows;
 

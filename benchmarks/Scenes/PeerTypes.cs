@@ -33,6 +33,7 @@ internal static class PeerTypes
         Register<FragmentationRows.Marker7>(friflo);
         Register<FragmentationRows.Marker8>(friflo);
         Register<FragmentationRows.Marker9>(friflo);
+        Frent.Core.Component.RegisterComponent<FrentSparseHealth>();
         friflo.CreateSchema();
     }
 

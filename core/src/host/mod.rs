@@ -18,7 +18,9 @@ pub use crate::entity::BITS as ENTITY_BITS;
 pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
 pub use crate::queries::{Field, include};
 pub use crate::runtime::{Start, Turn};
-pub use crate::storage::{Block, ColumnAllocator, Label, Notice, NoticeKind, QuickOutcome, Relocations, ReservedRows, STAMP_BITS};
+pub use crate::storage::{
+    Block, ColumnAllocator, Label, Notice, NoticeKind, QuickOutcome, Relocations, ReservedRows, STAMP_BITS,
+};
 pub use crate::world::{Cascade, CascadeRow, CascadeRun, Firing, Package, Since};
 pub use changes::Encoded;
 pub use picks::{Pick, PickedRows};
