@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x6ce4eb1e3b94ef7d;
+    public const ulong ApiHash = 0x760679a1dbb5f466;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -233,6 +233,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_relocate")]
+    public static partial void ferrecs_relocate(IntPtr world, IntPtr addresses);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_free")]
     public static partial void ferrecs_package_free(IntPtr native);
 
@@ -402,12 +407,6 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_lock_leaf")]
-    [SuppressGCTransition]
-    public static partial ulong ferrecs_query_lock_leaf(IntPtr world, uint query);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_lock_for_observer_leaf")]
     [SuppressGCTransition]
     public static partial void ferrecs_lock_for_observer_leaf(IntPtr world, ulong entity, uint token, uint removes);
@@ -441,6 +440,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_type_share")]
     public static partial uint ferrecs_type_share(IntPtr world, uint ty);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_reserve")]
+    public static partial uint ferrecs_reserve(IntPtr world, IntPtr words, IntPtr values, uint count);
 
 
 
@@ -1038,6 +1042,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_relocate")]
+    public static partial void ferrecs_relocate(IntPtr world, ref byte addresses);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_buffer_free")]
     public static partial void ferrecs_buffer_free(ref OwnedBytes bytes);
 
@@ -1132,6 +1141,11 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_loan_refuse")]
     public static partial void ferrecs_loan_refuse(IntPtr errand, uint denial, ref byte text);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_reserve")]
+    public static partial uint ferrecs_reserve(IntPtr world, ref byte words, ref byte values, uint count);
 
 
 

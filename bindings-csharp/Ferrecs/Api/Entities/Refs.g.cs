@@ -9,246 +9,246 @@ namespace Ferrecs;
 /// <summary>Several components of one entity, in place, as <see cref="Entity.Refs{C0, C1}"/> gives them.</summary>
 public readonly ref struct Refs<C0, C1>
 {
-    private readonly ref C0 _c0;
-    private readonly ref C1 _c1;
+    internal readonly ref C0 Cell0;
+    internal readonly ref C1 Cell1;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal Refs(ref C0 c0, ref C1 c1)
     {
-        _c0 = ref c0;
-        _c1 = ref c1;
+        Cell0 = ref c0;
+        Cell1 = ref c1;
     }
 
     /// <summary>The component of the type <typeparamref name="C0"/>.</summary>
-    public ref C0 Item1 => ref _c0;
+    public ref C0 Item1 => ref Cell0;
 
     /// <summary>The component of the type <typeparamref name="C1"/>.</summary>
-    public ref C1 Item2 => ref _c1;
+    public ref C1 Item2 => ref Cell1;
 }
 
 /// <summary>Several components of one entity, in place, as <see cref="Entity.Refs{C0, C1, C2}"/> gives them.</summary>
 public readonly ref struct Refs<C0, C1, C2>
 {
-    private readonly ref C0 _c0;
-    private readonly ref C1 _c1;
-    private readonly ref C2 _c2;
+    internal readonly ref C0 Cell0;
+    internal readonly ref C1 Cell1;
+    internal readonly ref C2 Cell2;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal Refs(ref C0 c0, ref C1 c1, ref C2 c2)
     {
-        _c0 = ref c0;
-        _c1 = ref c1;
-        _c2 = ref c2;
+        Cell0 = ref c0;
+        Cell1 = ref c1;
+        Cell2 = ref c2;
     }
 
     /// <summary>The component of the type <typeparamref name="C0"/>.</summary>
-    public ref C0 Item1 => ref _c0;
+    public ref C0 Item1 => ref Cell0;
 
     /// <summary>The component of the type <typeparamref name="C1"/>.</summary>
-    public ref C1 Item2 => ref _c1;
+    public ref C1 Item2 => ref Cell1;
 
     /// <summary>The component of the type <typeparamref name="C2"/>.</summary>
-    public ref C2 Item3 => ref _c2;
+    public ref C2 Item3 => ref Cell2;
 }
 
 /// <summary>Several components of one entity, in place, as <see cref="Entity.Refs{C0, C1, C2, C3}"/> gives them.</summary>
 public readonly ref struct Refs<C0, C1, C2, C3>
 {
-    private readonly ref C0 _c0;
-    private readonly ref C1 _c1;
-    private readonly ref C2 _c2;
-    private readonly ref C3 _c3;
+    internal readonly ref C0 Cell0;
+    internal readonly ref C1 Cell1;
+    internal readonly ref C2 Cell2;
+    internal readonly ref C3 Cell3;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal Refs(ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3)
     {
-        _c0 = ref c0;
-        _c1 = ref c1;
-        _c2 = ref c2;
-        _c3 = ref c3;
+        Cell0 = ref c0;
+        Cell1 = ref c1;
+        Cell2 = ref c2;
+        Cell3 = ref c3;
     }
 
     /// <summary>The component of the type <typeparamref name="C0"/>.</summary>
-    public ref C0 Item1 => ref _c0;
+    public ref C0 Item1 => ref Cell0;
 
     /// <summary>The component of the type <typeparamref name="C1"/>.</summary>
-    public ref C1 Item2 => ref _c1;
+    public ref C1 Item2 => ref Cell1;
 
     /// <summary>The component of the type <typeparamref name="C2"/>.</summary>
-    public ref C2 Item3 => ref _c2;
+    public ref C2 Item3 => ref Cell2;
 
     /// <summary>The component of the type <typeparamref name="C3"/>.</summary>
-    public ref C3 Item4 => ref _c3;
+    public ref C3 Item4 => ref Cell3;
 }
 
 /// <summary>Several components of one entity, in place, as <see cref="Entity.Refs{C0, C1, C2, C3, C4}"/> gives them.</summary>
 public readonly ref struct Refs<C0, C1, C2, C3, C4>
 {
-    private readonly ref C0 _c0;
-    private readonly ref C1 _c1;
-    private readonly ref C2 _c2;
-    private readonly ref C3 _c3;
-    private readonly ref C4 _c4;
+    internal readonly ref C0 Cell0;
+    internal readonly ref C1 Cell1;
+    internal readonly ref C2 Cell2;
+    internal readonly ref C3 Cell3;
+    internal readonly ref C4 Cell4;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal Refs(ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4)
     {
-        _c0 = ref c0;
-        _c1 = ref c1;
-        _c2 = ref c2;
-        _c3 = ref c3;
-        _c4 = ref c4;
+        Cell0 = ref c0;
+        Cell1 = ref c1;
+        Cell2 = ref c2;
+        Cell3 = ref c3;
+        Cell4 = ref c4;
     }
 
     /// <summary>The component of the type <typeparamref name="C0"/>.</summary>
-    public ref C0 Item1 => ref _c0;
+    public ref C0 Item1 => ref Cell0;
 
     /// <summary>The component of the type <typeparamref name="C1"/>.</summary>
-    public ref C1 Item2 => ref _c1;
+    public ref C1 Item2 => ref Cell1;
 
     /// <summary>The component of the type <typeparamref name="C2"/>.</summary>
-    public ref C2 Item3 => ref _c2;
+    public ref C2 Item3 => ref Cell2;
 
     /// <summary>The component of the type <typeparamref name="C3"/>.</summary>
-    public ref C3 Item4 => ref _c3;
+    public ref C3 Item4 => ref Cell3;
 
     /// <summary>The component of the type <typeparamref name="C4"/>.</summary>
-    public ref C4 Item5 => ref _c4;
+    public ref C4 Item5 => ref Cell4;
 }
 
 /// <summary>Several components of one entity, in place, as <see cref="Entity.Refs{C0, C1, C2, C3, C4, C5}"/> gives them.</summary>
 public readonly ref struct Refs<C0, C1, C2, C3, C4, C5>
 {
-    private readonly ref C0 _c0;
-    private readonly ref C1 _c1;
-    private readonly ref C2 _c2;
-    private readonly ref C3 _c3;
-    private readonly ref C4 _c4;
-    private readonly ref C5 _c5;
+    internal readonly ref C0 Cell0;
+    internal readonly ref C1 Cell1;
+    internal readonly ref C2 Cell2;
+    internal readonly ref C3 Cell3;
+    internal readonly ref C4 Cell4;
+    internal readonly ref C5 Cell5;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal Refs(ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5)
     {
-        _c0 = ref c0;
-        _c1 = ref c1;
-        _c2 = ref c2;
-        _c3 = ref c3;
-        _c4 = ref c4;
-        _c5 = ref c5;
+        Cell0 = ref c0;
+        Cell1 = ref c1;
+        Cell2 = ref c2;
+        Cell3 = ref c3;
+        Cell4 = ref c4;
+        Cell5 = ref c5;
     }
 
     /// <summary>The component of the type <typeparamref name="C0"/>.</summary>
-    public ref C0 Item1 => ref _c0;
+    public ref C0 Item1 => ref Cell0;
 
     /// <summary>The component of the type <typeparamref name="C1"/>.</summary>
-    public ref C1 Item2 => ref _c1;
+    public ref C1 Item2 => ref Cell1;
 
     /// <summary>The component of the type <typeparamref name="C2"/>.</summary>
-    public ref C2 Item3 => ref _c2;
+    public ref C2 Item3 => ref Cell2;
 
     /// <summary>The component of the type <typeparamref name="C3"/>.</summary>
-    public ref C3 Item4 => ref _c3;
+    public ref C3 Item4 => ref Cell3;
 
     /// <summary>The component of the type <typeparamref name="C4"/>.</summary>
-    public ref C4 Item5 => ref _c4;
+    public ref C4 Item5 => ref Cell4;
 
     /// <summary>The component of the type <typeparamref name="C5"/>.</summary>
-    public ref C5 Item6 => ref _c5;
+    public ref C5 Item6 => ref Cell5;
 }
 
 /// <summary>Several components of one entity, in place, as <see cref="Entity.Refs{C0, C1, C2, C3, C4, C5, C6}"/> gives them.</summary>
 public readonly ref struct Refs<C0, C1, C2, C3, C4, C5, C6>
 {
-    private readonly ref C0 _c0;
-    private readonly ref C1 _c1;
-    private readonly ref C2 _c2;
-    private readonly ref C3 _c3;
-    private readonly ref C4 _c4;
-    private readonly ref C5 _c5;
-    private readonly ref C6 _c6;
+    internal readonly ref C0 Cell0;
+    internal readonly ref C1 Cell1;
+    internal readonly ref C2 Cell2;
+    internal readonly ref C3 Cell3;
+    internal readonly ref C4 Cell4;
+    internal readonly ref C5 Cell5;
+    internal readonly ref C6 Cell6;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal Refs(ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6)
     {
-        _c0 = ref c0;
-        _c1 = ref c1;
-        _c2 = ref c2;
-        _c3 = ref c3;
-        _c4 = ref c4;
-        _c5 = ref c5;
-        _c6 = ref c6;
+        Cell0 = ref c0;
+        Cell1 = ref c1;
+        Cell2 = ref c2;
+        Cell3 = ref c3;
+        Cell4 = ref c4;
+        Cell5 = ref c5;
+        Cell6 = ref c6;
     }
 
     /// <summary>The component of the type <typeparamref name="C0"/>.</summary>
-    public ref C0 Item1 => ref _c0;
+    public ref C0 Item1 => ref Cell0;
 
     /// <summary>The component of the type <typeparamref name="C1"/>.</summary>
-    public ref C1 Item2 => ref _c1;
+    public ref C1 Item2 => ref Cell1;
 
     /// <summary>The component of the type <typeparamref name="C2"/>.</summary>
-    public ref C2 Item3 => ref _c2;
+    public ref C2 Item3 => ref Cell2;
 
     /// <summary>The component of the type <typeparamref name="C3"/>.</summary>
-    public ref C3 Item4 => ref _c3;
+    public ref C3 Item4 => ref Cell3;
 
     /// <summary>The component of the type <typeparamref name="C4"/>.</summary>
-    public ref C4 Item5 => ref _c4;
+    public ref C4 Item5 => ref Cell4;
 
     /// <summary>The component of the type <typeparamref name="C5"/>.</summary>
-    public ref C5 Item6 => ref _c5;
+    public ref C5 Item6 => ref Cell5;
 
     /// <summary>The component of the type <typeparamref name="C6"/>.</summary>
-    public ref C6 Item7 => ref _c6;
+    public ref C6 Item7 => ref Cell6;
 }
 
 /// <summary>Several components of one entity, in place, as <see cref="Entity.Refs{C0, C1, C2, C3, C4, C5, C6, C7}"/> gives them.</summary>
 public readonly ref struct Refs<C0, C1, C2, C3, C4, C5, C6, C7>
 {
-    private readonly ref C0 _c0;
-    private readonly ref C1 _c1;
-    private readonly ref C2 _c2;
-    private readonly ref C3 _c3;
-    private readonly ref C4 _c4;
-    private readonly ref C5 _c5;
-    private readonly ref C6 _c6;
-    private readonly ref C7 _c7;
+    internal readonly ref C0 Cell0;
+    internal readonly ref C1 Cell1;
+    internal readonly ref C2 Cell2;
+    internal readonly ref C3 Cell3;
+    internal readonly ref C4 Cell4;
+    internal readonly ref C5 Cell5;
+    internal readonly ref C6 Cell6;
+    internal readonly ref C7 Cell7;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal Refs(ref C0 c0, ref C1 c1, ref C2 c2, ref C3 c3, ref C4 c4, ref C5 c5, ref C6 c6, ref C7 c7)
     {
-        _c0 = ref c0;
-        _c1 = ref c1;
-        _c2 = ref c2;
-        _c3 = ref c3;
-        _c4 = ref c4;
-        _c5 = ref c5;
-        _c6 = ref c6;
-        _c7 = ref c7;
+        Cell0 = ref c0;
+        Cell1 = ref c1;
+        Cell2 = ref c2;
+        Cell3 = ref c3;
+        Cell4 = ref c4;
+        Cell5 = ref c5;
+        Cell6 = ref c6;
+        Cell7 = ref c7;
     }
 
     /// <summary>The component of the type <typeparamref name="C0"/>.</summary>
-    public ref C0 Item1 => ref _c0;
+    public ref C0 Item1 => ref Cell0;
 
     /// <summary>The component of the type <typeparamref name="C1"/>.</summary>
-    public ref C1 Item2 => ref _c1;
+    public ref C1 Item2 => ref Cell1;
 
     /// <summary>The component of the type <typeparamref name="C2"/>.</summary>
-    public ref C2 Item3 => ref _c2;
+    public ref C2 Item3 => ref Cell2;
 
     /// <summary>The component of the type <typeparamref name="C3"/>.</summary>
-    public ref C3 Item4 => ref _c3;
+    public ref C3 Item4 => ref Cell3;
 
     /// <summary>The component of the type <typeparamref name="C4"/>.</summary>
-    public ref C4 Item5 => ref _c4;
+    public ref C4 Item5 => ref Cell4;
 
     /// <summary>The component of the type <typeparamref name="C5"/>.</summary>
-    public ref C5 Item6 => ref _c5;
+    public ref C5 Item6 => ref Cell5;
 
     /// <summary>The component of the type <typeparamref name="C6"/>.</summary>
-    public ref C6 Item7 => ref _c6;
+    public ref C6 Item7 => ref Cell6;
 
     /// <summary>The component of the type <typeparamref name="C7"/>.</summary>
-    public ref C7 Item8 => ref _c7;
+    public ref C7 Item8 => ref Cell7;
 }
 
 public readonly partial record struct Entity
@@ -260,7 +260,17 @@ public readonly partial record struct Entity
     public Refs<C0, C1> Refs<C0, C1>() where C0 : notnull where C1 : notnull
     {
         CachedPlace place = CachedPlace.Of(this);
-        return new Refs<C0, C1>(ref ColumnCache<C0>.Ref(this, place), ref ColumnCache<C1>.Ref(this, place));
+        if (ColumnCache<C0>.Find(this, place) is { } c0 && place.Row < (uint)c0.Length && ColumnCache<C1>.Find(this, place) is { } c1 && place.Row < (uint)c1.Length)
+        {
+            return new Refs<C0, C1>(ref place.In(c0), ref place.In(c1));
+        }
+
+        // Copying each reference lets the result stay in registers, which one that a call fills in could not.
+        Refs<C0, C1> found = Search(this);
+        return new Refs<C0, C1>(ref found.Cell0, ref found.Cell1);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        static Refs<C0, C1> Search(Entity entity) => new(ref entity.Ref<C0>(), ref entity.Ref<C1>());
     }
 
     /// <summary>Several plain components, in place. It finds the entity once, which a call for each does not.</summary>
@@ -270,7 +280,17 @@ public readonly partial record struct Entity
     public Refs<C0, C1, C2> Refs<C0, C1, C2>() where C0 : notnull where C1 : notnull where C2 : notnull
     {
         CachedPlace place = CachedPlace.Of(this);
-        return new Refs<C0, C1, C2>(ref ColumnCache<C0>.Ref(this, place), ref ColumnCache<C1>.Ref(this, place), ref ColumnCache<C2>.Ref(this, place));
+        if (ColumnCache<C0>.Find(this, place) is { } c0 && place.Row < (uint)c0.Length && ColumnCache<C1>.Find(this, place) is { } c1 && place.Row < (uint)c1.Length && ColumnCache<C2>.Find(this, place) is { } c2 && place.Row < (uint)c2.Length)
+        {
+            return new Refs<C0, C1, C2>(ref place.In(c0), ref place.In(c1), ref place.In(c2));
+        }
+
+        // Copying each reference lets the result stay in registers, which one that a call fills in could not.
+        Refs<C0, C1, C2> found = Search(this);
+        return new Refs<C0, C1, C2>(ref found.Cell0, ref found.Cell1, ref found.Cell2);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        static Refs<C0, C1, C2> Search(Entity entity) => new(ref entity.Ref<C0>(), ref entity.Ref<C1>(), ref entity.Ref<C2>());
     }
 
     /// <summary>Several plain components, in place. It finds the entity once, which a call for each does not.</summary>
@@ -280,7 +300,17 @@ public readonly partial record struct Entity
     public Refs<C0, C1, C2, C3> Refs<C0, C1, C2, C3>() where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
     {
         CachedPlace place = CachedPlace.Of(this);
-        return new Refs<C0, C1, C2, C3>(ref ColumnCache<C0>.Ref(this, place), ref ColumnCache<C1>.Ref(this, place), ref ColumnCache<C2>.Ref(this, place), ref ColumnCache<C3>.Ref(this, place));
+        if (ColumnCache<C0>.Find(this, place) is { } c0 && place.Row < (uint)c0.Length && ColumnCache<C1>.Find(this, place) is { } c1 && place.Row < (uint)c1.Length && ColumnCache<C2>.Find(this, place) is { } c2 && place.Row < (uint)c2.Length && ColumnCache<C3>.Find(this, place) is { } c3 && place.Row < (uint)c3.Length)
+        {
+            return new Refs<C0, C1, C2, C3>(ref place.In(c0), ref place.In(c1), ref place.In(c2), ref place.In(c3));
+        }
+
+        // Copying each reference lets the result stay in registers, which one that a call fills in could not.
+        Refs<C0, C1, C2, C3> found = Search(this);
+        return new Refs<C0, C1, C2, C3>(ref found.Cell0, ref found.Cell1, ref found.Cell2, ref found.Cell3);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        static Refs<C0, C1, C2, C3> Search(Entity entity) => new(ref entity.Ref<C0>(), ref entity.Ref<C1>(), ref entity.Ref<C2>(), ref entity.Ref<C3>());
     }
 
     /// <summary>Several plain components, in place. It finds the entity once, which a call for each does not.</summary>
@@ -290,7 +320,17 @@ public readonly partial record struct Entity
     public Refs<C0, C1, C2, C3, C4> Refs<C0, C1, C2, C3, C4>() where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
     {
         CachedPlace place = CachedPlace.Of(this);
-        return new Refs<C0, C1, C2, C3, C4>(ref ColumnCache<C0>.Ref(this, place), ref ColumnCache<C1>.Ref(this, place), ref ColumnCache<C2>.Ref(this, place), ref ColumnCache<C3>.Ref(this, place), ref ColumnCache<C4>.Ref(this, place));
+        if (ColumnCache<C0>.Find(this, place) is { } c0 && place.Row < (uint)c0.Length && ColumnCache<C1>.Find(this, place) is { } c1 && place.Row < (uint)c1.Length && ColumnCache<C2>.Find(this, place) is { } c2 && place.Row < (uint)c2.Length && ColumnCache<C3>.Find(this, place) is { } c3 && place.Row < (uint)c3.Length && ColumnCache<C4>.Find(this, place) is { } c4 && place.Row < (uint)c4.Length)
+        {
+            return new Refs<C0, C1, C2, C3, C4>(ref place.In(c0), ref place.In(c1), ref place.In(c2), ref place.In(c3), ref place.In(c4));
+        }
+
+        // Copying each reference lets the result stay in registers, which one that a call fills in could not.
+        Refs<C0, C1, C2, C3, C4> found = Search(this);
+        return new Refs<C0, C1, C2, C3, C4>(ref found.Cell0, ref found.Cell1, ref found.Cell2, ref found.Cell3, ref found.Cell4);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        static Refs<C0, C1, C2, C3, C4> Search(Entity entity) => new(ref entity.Ref<C0>(), ref entity.Ref<C1>(), ref entity.Ref<C2>(), ref entity.Ref<C3>(), ref entity.Ref<C4>());
     }
 
     /// <summary>Several plain components, in place. It finds the entity once, which a call for each does not.</summary>
@@ -300,7 +340,17 @@ public readonly partial record struct Entity
     public Refs<C0, C1, C2, C3, C4, C5> Refs<C0, C1, C2, C3, C4, C5>() where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
     {
         CachedPlace place = CachedPlace.Of(this);
-        return new Refs<C0, C1, C2, C3, C4, C5>(ref ColumnCache<C0>.Ref(this, place), ref ColumnCache<C1>.Ref(this, place), ref ColumnCache<C2>.Ref(this, place), ref ColumnCache<C3>.Ref(this, place), ref ColumnCache<C4>.Ref(this, place), ref ColumnCache<C5>.Ref(this, place));
+        if (ColumnCache<C0>.Find(this, place) is { } c0 && place.Row < (uint)c0.Length && ColumnCache<C1>.Find(this, place) is { } c1 && place.Row < (uint)c1.Length && ColumnCache<C2>.Find(this, place) is { } c2 && place.Row < (uint)c2.Length && ColumnCache<C3>.Find(this, place) is { } c3 && place.Row < (uint)c3.Length && ColumnCache<C4>.Find(this, place) is { } c4 && place.Row < (uint)c4.Length && ColumnCache<C5>.Find(this, place) is { } c5 && place.Row < (uint)c5.Length)
+        {
+            return new Refs<C0, C1, C2, C3, C4, C5>(ref place.In(c0), ref place.In(c1), ref place.In(c2), ref place.In(c3), ref place.In(c4), ref place.In(c5));
+        }
+
+        // Copying each reference lets the result stay in registers, which one that a call fills in could not.
+        Refs<C0, C1, C2, C3, C4, C5> found = Search(this);
+        return new Refs<C0, C1, C2, C3, C4, C5>(ref found.Cell0, ref found.Cell1, ref found.Cell2, ref found.Cell3, ref found.Cell4, ref found.Cell5);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        static Refs<C0, C1, C2, C3, C4, C5> Search(Entity entity) => new(ref entity.Ref<C0>(), ref entity.Ref<C1>(), ref entity.Ref<C2>(), ref entity.Ref<C3>(), ref entity.Ref<C4>(), ref entity.Ref<C5>());
     }
 
     /// <summary>Several plain components, in place. It finds the entity once, which a call for each does not.</summary>
@@ -310,7 +360,17 @@ public readonly partial record struct Entity
     public Refs<C0, C1, C2, C3, C4, C5, C6> Refs<C0, C1, C2, C3, C4, C5, C6>() where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
     {
         CachedPlace place = CachedPlace.Of(this);
-        return new Refs<C0, C1, C2, C3, C4, C5, C6>(ref ColumnCache<C0>.Ref(this, place), ref ColumnCache<C1>.Ref(this, place), ref ColumnCache<C2>.Ref(this, place), ref ColumnCache<C3>.Ref(this, place), ref ColumnCache<C4>.Ref(this, place), ref ColumnCache<C5>.Ref(this, place), ref ColumnCache<C6>.Ref(this, place));
+        if (ColumnCache<C0>.Find(this, place) is { } c0 && place.Row < (uint)c0.Length && ColumnCache<C1>.Find(this, place) is { } c1 && place.Row < (uint)c1.Length && ColumnCache<C2>.Find(this, place) is { } c2 && place.Row < (uint)c2.Length && ColumnCache<C3>.Find(this, place) is { } c3 && place.Row < (uint)c3.Length && ColumnCache<C4>.Find(this, place) is { } c4 && place.Row < (uint)c4.Length && ColumnCache<C5>.Find(this, place) is { } c5 && place.Row < (uint)c5.Length && ColumnCache<C6>.Find(this, place) is { } c6 && place.Row < (uint)c6.Length)
+        {
+            return new Refs<C0, C1, C2, C3, C4, C5, C6>(ref place.In(c0), ref place.In(c1), ref place.In(c2), ref place.In(c3), ref place.In(c4), ref place.In(c5), ref place.In(c6));
+        }
+
+        // Copying each reference lets the result stay in registers, which one that a call fills in could not.
+        Refs<C0, C1, C2, C3, C4, C5, C6> found = Search(this);
+        return new Refs<C0, C1, C2, C3, C4, C5, C6>(ref found.Cell0, ref found.Cell1, ref found.Cell2, ref found.Cell3, ref found.Cell4, ref found.Cell5, ref found.Cell6);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        static Refs<C0, C1, C2, C3, C4, C5, C6> Search(Entity entity) => new(ref entity.Ref<C0>(), ref entity.Ref<C1>(), ref entity.Ref<C2>(), ref entity.Ref<C3>(), ref entity.Ref<C4>(), ref entity.Ref<C5>(), ref entity.Ref<C6>());
     }
 
     /// <summary>Several plain components, in place. It finds the entity once, which a call for each does not.</summary>
@@ -320,7 +380,17 @@ public readonly partial record struct Entity
     public Refs<C0, C1, C2, C3, C4, C5, C6, C7> Refs<C0, C1, C2, C3, C4, C5, C6, C7>() where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
     {
         CachedPlace place = CachedPlace.Of(this);
-        return new Refs<C0, C1, C2, C3, C4, C5, C6, C7>(ref ColumnCache<C0>.Ref(this, place), ref ColumnCache<C1>.Ref(this, place), ref ColumnCache<C2>.Ref(this, place), ref ColumnCache<C3>.Ref(this, place), ref ColumnCache<C4>.Ref(this, place), ref ColumnCache<C5>.Ref(this, place), ref ColumnCache<C6>.Ref(this, place), ref ColumnCache<C7>.Ref(this, place));
+        if (ColumnCache<C0>.Find(this, place) is { } c0 && place.Row < (uint)c0.Length && ColumnCache<C1>.Find(this, place) is { } c1 && place.Row < (uint)c1.Length && ColumnCache<C2>.Find(this, place) is { } c2 && place.Row < (uint)c2.Length && ColumnCache<C3>.Find(this, place) is { } c3 && place.Row < (uint)c3.Length && ColumnCache<C4>.Find(this, place) is { } c4 && place.Row < (uint)c4.Length && ColumnCache<C5>.Find(this, place) is { } c5 && place.Row < (uint)c5.Length && ColumnCache<C6>.Find(this, place) is { } c6 && place.Row < (uint)c6.Length && ColumnCache<C7>.Find(this, place) is { } c7 && place.Row < (uint)c7.Length)
+        {
+            return new Refs<C0, C1, C2, C3, C4, C5, C6, C7>(ref place.In(c0), ref place.In(c1), ref place.In(c2), ref place.In(c3), ref place.In(c4), ref place.In(c5), ref place.In(c6), ref place.In(c7));
+        }
+
+        // Copying each reference lets the result stay in registers, which one that a call fills in could not.
+        Refs<C0, C1, C2, C3, C4, C5, C6, C7> found = Search(this);
+        return new Refs<C0, C1, C2, C3, C4, C5, C6, C7>(ref found.Cell0, ref found.Cell1, ref found.Cell2, ref found.Cell3, ref found.Cell4, ref found.Cell5, ref found.Cell6, ref found.Cell7);
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        static Refs<C0, C1, C2, C3, C4, C5, C6, C7> Search(Entity entity) => new(ref entity.Ref<C0>(), ref entity.Ref<C1>(), ref entity.Ref<C2>(), ref entity.Ref<C3>(), ref entity.Ref<C4>(), ref entity.Ref<C5>(), ref entity.Ref<C6>(), ref entity.Ref<C7>());
     }
 
 }

@@ -69,10 +69,16 @@ internal sealed class Blueprint
         Term component = Term.Of<T>(match);
         RefuseNeeded(component, "needed again");
         Preset[] presets = _presets;
-        return Array.Exists(presets, preset => preset.Component == component)
-            ? throw new InvalidOperationException(
-                $"The template has a value for {Describe(component)} already. Remove that before calling Needs.")
-            : new Blueprint(_world, [.. _needed, component], presets);
+        foreach (Preset preset in presets)
+        {
+            if (preset.Component == component)
+            {
+                throw new InvalidOperationException(
+                    $"The template has a value for {Describe(component)} already. Remove that before calling Needs.");
+            }
+        }
+
+        return new Blueprint(_world, [.. _needed, component], presets);
     }
 
     /// <summary>

@@ -23,6 +23,12 @@ internal readonly record struct CachedPlace(ulong Archetype, uint Row)
         return new CachedPlace(ArchetypeOf(ref record, entity), (uint)record.Row);
     }
 
+    /// <summary>The entity's value in a cached column, which the caller has found to be long enough.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public ref T In<T>(T[] column) =>
+        // SAFETY: the caller has checked the row, and a cached column's type is exactly `T[]`.
+        ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(column), Row);
+
     /// <summary>
     /// The record's archetype or, if it is not this entity's, a number beyond any array. One bounds check then tests
     /// both.

@@ -86,21 +86,16 @@ internal static class ColumnCache<T>
         return null;
     }
 
-    /// <summary>The value of an entity whose record has been read. It searches if the cache has no column.</summary>
+    /// <summary>The same for an entity whose record has been read.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static ref T Ref(Entity entity, CachedPlace place)
+    public static T[]? Find(Entity entity, CachedPlace place)
     {
         T[]?[] columns = SlotTable.Entry<T[]?[]>(s_bySlotAt, entity);
 
-        // SAFETY: the archetype and the row are each checked against their array.
-        if (place.Archetype < (uint)columns.Length &&
-            Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(columns), (nuint)place.Archetype) is { } column &&
-            place.Row < (uint)column.Length)
-        {
-            return ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(column), place.Row);
-        }
-
-        return ref Reading.Ref<T>(entity);
+        // SAFETY: the archetype is checked against the array.
+        return place.Archetype < (uint)columns.Length
+            ? Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(columns), (nuint)place.Archetype)
+            : null;
     }
 
     public static (T[]?[] Columns, byte[] Answers) TablesOf(int slot) => (s_bySlot[slot], s_answers[slot]);
