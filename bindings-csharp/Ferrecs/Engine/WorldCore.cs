@@ -108,7 +108,7 @@ internal sealed class WorldCore
     {
         get
         {
-            if (Handle == 0)
+            if (Handle == 0 && _owner is null)
             {
                 return _lastCount;
             }
