@@ -13,7 +13,7 @@ string[] filters = [.. args.Except([.. flags, ChartFlag + chart])];
 if (filters.FirstOrDefault(filter => !Catalog.Rows.Any(row => row.Matches(filter))) is { } unknown)
 {
     Console.Error.WriteLine($"'{unknown}' is not an option, and no row has it in its name. --list shows the rows.");
-    Console.Error.WriteLine("Usage: cargo xtask bench [--peers] [--no-tiering | --aot] [--markdown] [--chart=FILE] [--list] [FILTER...]");
+    Console.Error.WriteLine("Usage: cargo xtask bench [--peers] [--no-tiering | --aot | --debug] [--markdown] [--chart=FILE] [--list] [FILTER...]");
     return 2;
 }
 
@@ -38,12 +38,16 @@ if (args.Contains("--list"))
 
 bool tiering = !args.Contains("--no-tiering");
 var report = new Report(markdown: args.Contains("--markdown"));
+var loops = new LoopReport(markdown: args.Contains("--markdown"));
 report.Begin(tiering);
 foreach (Row row in rows)
 {
-    report.Add(row, RowProcess.Run(row, tiering));
+    Reading[]? readings = RowProcess.Run(row, tiering);
+    report.Add(row, readings);
+    loops.Add(row, readings);
 }
 
+loops.Print();
 report.End();
 if (chart is not null)
 {

@@ -12,6 +12,15 @@ internal enum Contestant
     /// <summary>A <c>Vector&lt;T&gt;</c> loop over plain C# arrays.</summary>
     Vectors,
 
+    /// <summary>A loop in Rust over plain arrays, vectorised by LLVM for this processor.</summary>
+    Rust,
+
+    /// <summary>A plain copy of one of the row's columns. It does other work, so it has no checksum.</summary>
+    Copy,
+
+    /// <summary>Ferrecs with a delegate, on a row that measures a compiled lambda.</summary>
+    Delegate,
+
     /// <summary><c>Parallel.For</c> over plain C# arrays.</summary>
     ParallelFor,
 

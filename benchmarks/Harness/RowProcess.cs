@@ -76,6 +76,7 @@ internal static class RowProcess
 
     private static bool Agree(Entry[] entries, int count)
     {
+        entries = Array.FindAll(entries, entry => entry.Contestant != Contestant.Copy);
         long[] checksums = Array.ConvertAll(entries, entry =>
         {
             using Trial trial = entry.Invoke<Trial>(count);

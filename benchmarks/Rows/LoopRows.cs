@@ -1,114 +1,43 @@
 using System.Numerics;
-using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
+using static Ferrecs.Benchmarks.Bodies;
 
 namespace Ferrecs.Benchmarks;
 
 /// <summary>
-/// Bodies from games as plain lambdas, which are compiled to vector programs, against loops over arrays.
+/// Bodies from games as plain lambdas, which are compiled: against loops over arrays, in C# and in Rust, and in an
+/// archetype of few rows against the same lambda as a delegate.
 /// </summary>
 internal sealed class LoopRows : IRowGroup
 {
-    private const float Dt = 1f / 60;
+    /// <summary>Each body, and how many columns it reads plus how many it writes.</summary>
+    public static readonly (string Name, string Description, int Columns)[] All =
+    [
+        ("bounce", "gravity, drag, a move and a bounce", 4),
+        ("steer", "steer to a goal, limit the speed, and move", 4),
+        ("cooldown", "count down, and fire when ready", 4),
+        ("regenerate", "heal the living up to a limit", 3),
+        ("wrap", "move, and wrap at the edges", 3),
+        ("spring", "a damped spring", 4),
+        ("fade", "an eased fade in and out", 3),
+        ("expire", "age, and count the one in 1,000 that expires", 2),
+    ];
 
     /// <inheritdoc/>
     public Row[] Rows =>
     [
-        RowOf("bounce", "gravity, drag, a move and a bounce"),
-        RowOf("steer", "steer to a goal, limit the speed, and move"),
-        RowOf("cooldown", "count down, and fire when ready"),
-        RowOf("regenerate", "heal the living up to a limit"),
-        RowOf("wrap", "move, and wrap at the edges"),
-        RowOf("spring", "a damped spring"),
-        RowOf("fade", "an eased fade in and out"),
-        RowOf("expire", "age, and count the one in 1,000 that expires"),
+        .. All.Select(body => new Row(
+            $"loop/{body.Name}", body.Description, Row.IterationCounts, new Target(2, Contestant.Rust))),
+        .. All.Select(body => new Row(
+            $"few/{body.Name}", body.Description, [1, 10, 100, 300], new Target(1, Contestant.Delegate))),
     ];
 
-    private static Row RowOf(string name, string description) =>
-        new($"loop/{name}", description, Row.IterationCounts, new Target(0.33, Contestant.Arrays, Count: 100_000));
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static void Bounce(ref Vector3 position, ref Vector3 velocity)
-    {
-        velocity += (new Vector3(0, -9.81f, 0) - velocity * (velocity.Length() * 0.02f)) * Dt;
-        position += velocity * Dt;
-        if (position.Y < 0 && velocity.Y < 0)
-        {
-            velocity.Y = 1 - velocity.Y;
-        }
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static void Steer(ref Vector3 position, ref Vector3 velocity)
-    {
-        velocity += Vector3.Normalize(new Vector3(5, 5, 5) - position) * (20 * Dt);
-        float speed = velocity.Length();
-        if (speed > 8)
-        {
-            velocity *= 8 / speed;
-        }
-
-        position += velocity * Dt;
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static void Cool(ref float left, ref int shots)
-    {
-        left -= Dt;
-        if (left <= 0)
-        {
-            left += 0.25f;
-            shots++;
-        }
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static void Regenerate(ref float health, ref float rate)
-    {
-        if (health > 0)
-        {
-            health = MathF.Min(health + rate * Dt, 100);
-        }
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static void Wrap(ref Vector2 position, ref Vector2 velocity)
-    {
-        position += velocity * Dt;
-        position.X = position.X > 10 ? position.X - 20 : position.X < -10 ? position.X + 20 : position.X;
-        position.Y = position.Y > 10 ? position.Y - 20 : position.Y < -10 ? position.Y + 20 : position.Y;
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static void Spring(ref Vector3 position, ref Vector3 velocity)
-    {
-        velocity += ((Vector3.One - position) * 40 - velocity * 0.001f) * Dt;
-        position += velocity * Dt;
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static void Fade(ref float time, ref float alpha)
-    {
-        time = time > 10 ? -10 : time + Dt;
-        float t = Math.Clamp(MathF.Abs(time) / 8, 0, 1);
-        alpha = t * t * (3 - 2 * t);
-    }
-
-    /// <summary>The call stands for a despawn, which would leave fewer rows for each run.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static void Expire(ref float left, ref int lives)
-    {
-        left -= 0.02f;
-        if (left < -10)
-        {
-            left += 20;
-            Interlocked.Increment(ref lives);
-        }
-    }
-
-    [Entry("loop/bounce", Contestant.Ferrecs)]
+    [Entry("loop/bounce", Contestant.Ferrecs), Entry("few/bounce", Contestant.Ferrecs)]
     private static Trial FerrecsBounce(int count) => new Pairs<Vector3, Vector3>(count).InWorld(static stream =>
         stream.For(static (ref a, ref b) => Bounce(ref a.Value, ref b.Value)));
+
+    [Entry("few/bounce", Contestant.Delegate)]
+    private static Trial DelegateBounce(int count) =>
+        new Pairs<Vector3, Vector3>(count).ByDelegate(static (ref a, ref b) => Bounce(ref a.Value, ref b.Value));
 
     [Entry("loop/bounce", Contestant.Arrays)]
     private static Trial ArraysBounce(int count) => new Pairs<Vector3, Vector3>(count).InArrays(static (a, b) =>
@@ -119,9 +48,16 @@ internal sealed class LoopRows : IRowGroup
         }
     });
 
-    [Entry("loop/steer", Contestant.Ferrecs)]
+    [Entry("loop/bounce", Contestant.Rust)]
+    private static Trial RustBounce(int count) => new Pairs<Vector3, Vector3>(count).InRust("bounce");
+
+    [Entry("loop/steer", Contestant.Ferrecs), Entry("few/steer", Contestant.Ferrecs)]
     private static Trial FerrecsSteer(int count) => new Pairs<Vector3, Vector3>(count).InWorld(static stream =>
         stream.For(static (ref a, ref b) => Steer(ref a.Value, ref b.Value)));
+
+    [Entry("few/steer", Contestant.Delegate)]
+    private static Trial DelegateSteer(int count) =>
+        new Pairs<Vector3, Vector3>(count).ByDelegate(static (ref a, ref b) => Steer(ref a.Value, ref b.Value));
 
     [Entry("loop/steer", Contestant.Arrays)]
     private static Trial ArraysSteer(int count) => new Pairs<Vector3, Vector3>(count).InArrays(static (a, b) =>
@@ -132,9 +68,16 @@ internal sealed class LoopRows : IRowGroup
         }
     });
 
-    [Entry("loop/cooldown", Contestant.Ferrecs)]
+    [Entry("loop/steer", Contestant.Rust)]
+    private static Trial RustSteer(int count) => new Pairs<Vector3, Vector3>(count).InRust("steer");
+
+    [Entry("loop/cooldown", Contestant.Ferrecs), Entry("few/cooldown", Contestant.Ferrecs)]
     private static Trial FerrecsCool(int count) => new Pairs<float, int>(count).InWorld(static stream =>
         stream.For(static (ref a, ref b) => Cool(ref a.Value, ref b.Value)));
+
+    [Entry("few/cooldown", Contestant.Delegate)]
+    private static Trial DelegateCool(int count) =>
+        new Pairs<float, int>(count).ByDelegate(static (ref a, ref b) => Cool(ref a.Value, ref b.Value));
 
     [Entry("loop/cooldown", Contestant.Arrays)]
     private static Trial ArraysCool(int count) => new Pairs<float, int>(count).InArrays(static (a, b) =>
@@ -145,9 +88,16 @@ internal sealed class LoopRows : IRowGroup
         }
     });
 
-    [Entry("loop/regenerate", Contestant.Ferrecs)]
+    [Entry("loop/cooldown", Contestant.Rust)]
+    private static Trial RustCool(int count) => new Pairs<float, int>(count).InRust("cooldown");
+
+    [Entry("loop/regenerate", Contestant.Ferrecs), Entry("few/regenerate", Contestant.Ferrecs)]
     private static Trial FerrecsRegenerate(int count) => new Pairs<float, float>(count).InWorld(static stream =>
         stream.For(static (ref a, ref b) => Regenerate(ref a.Value, ref b.Value)));
+
+    [Entry("few/regenerate", Contestant.Delegate)]
+    private static Trial DelegateRegenerate(int count) =>
+        new Pairs<float, float>(count).ByDelegate(static (ref a, ref b) => Regenerate(ref a.Value, ref b.Value));
 
     [Entry("loop/regenerate", Contestant.Arrays)]
     private static Trial ArraysRegenerate(int count) => new Pairs<float, float>(count).InArrays(static (a, b) =>
@@ -158,9 +108,16 @@ internal sealed class LoopRows : IRowGroup
         }
     });
 
-    [Entry("loop/wrap", Contestant.Ferrecs)]
+    [Entry("loop/regenerate", Contestant.Rust)]
+    private static Trial RustRegenerate(int count) => new Pairs<float, float>(count).InRust("regenerate");
+
+    [Entry("loop/wrap", Contestant.Ferrecs), Entry("few/wrap", Contestant.Ferrecs)]
     private static Trial FerrecsWrap(int count) => new Pairs<Vector2, Vector2>(count).InWorld(static stream =>
         stream.For(static (ref a, ref b) => Wrap(ref a.Value, ref b.Value)));
+
+    [Entry("few/wrap", Contestant.Delegate)]
+    private static Trial DelegateWrap(int count) =>
+        new Pairs<Vector2, Vector2>(count).ByDelegate(static (ref a, ref b) => Wrap(ref a.Value, ref b.Value));
 
     [Entry("loop/wrap", Contestant.Arrays)]
     private static Trial ArraysWrap(int count) => new Pairs<Vector2, Vector2>(count).InArrays(static (a, b) =>
@@ -171,9 +128,16 @@ internal sealed class LoopRows : IRowGroup
         }
     });
 
-    [Entry("loop/spring", Contestant.Ferrecs)]
+    [Entry("loop/wrap", Contestant.Rust)]
+    private static Trial RustWrap(int count) => new Pairs<Vector2, Vector2>(count).InRust("wrap", partsPerRow: 2);
+
+    [Entry("loop/spring", Contestant.Ferrecs), Entry("few/spring", Contestant.Ferrecs)]
     private static Trial FerrecsSpring(int count) => new Pairs<Vector3, Vector3>(count).InWorld(static stream =>
         stream.For(static (ref a, ref b) => Spring(ref a.Value, ref b.Value)));
+
+    [Entry("few/spring", Contestant.Delegate)]
+    private static Trial DelegateSpring(int count) =>
+        new Pairs<Vector3, Vector3>(count).ByDelegate(static (ref a, ref b) => Spring(ref a.Value, ref b.Value));
 
     [Entry("loop/spring", Contestant.Arrays)]
     private static Trial ArraysSpring(int count) => new Pairs<Vector3, Vector3>(count).InArrays(static (a, b) =>
@@ -184,9 +148,16 @@ internal sealed class LoopRows : IRowGroup
         }
     });
 
-    [Entry("loop/fade", Contestant.Ferrecs)]
+    [Entry("loop/spring", Contestant.Rust)]
+    private static Trial RustSpring(int count) => new Pairs<Vector3, Vector3>(count).InRust("spring");
+
+    [Entry("loop/fade", Contestant.Ferrecs), Entry("few/fade", Contestant.Ferrecs)]
     private static Trial FerrecsFade(int count) => new Pairs<float, float>(count).InWorld(static stream =>
         stream.For(static (ref a, ref b) => Fade(ref a.Value, ref b.Value)));
+
+    [Entry("few/fade", Contestant.Delegate)]
+    private static Trial DelegateFade(int count) =>
+        new Pairs<float, float>(count).ByDelegate(static (ref a, ref b) => Fade(ref a.Value, ref b.Value));
 
     [Entry("loop/fade", Contestant.Arrays)]
     private static Trial ArraysFade(int count) => new Pairs<float, float>(count).InArrays(static (a, b) =>
@@ -197,9 +168,16 @@ internal sealed class LoopRows : IRowGroup
         }
     });
 
-    [Entry("loop/expire", Contestant.Ferrecs)]
+    [Entry("loop/fade", Contestant.Rust)]
+    private static Trial RustFade(int count) => new Pairs<float, float>(count).InRust("fade");
+
+    [Entry("loop/expire", Contestant.Ferrecs), Entry("few/expire", Contestant.Ferrecs)]
     private static Trial FerrecsExpire(int count) => new Pairs<float, int>(count).InWorld(static stream =>
         stream.For(static (ref a, ref b) => Expire(ref a.Value, ref b.Value)));
+
+    [Entry("few/expire", Contestant.Delegate)]
+    private static Trial DelegateExpire(int count) =>
+        new Pairs<float, int>(count).ByDelegate(static (ref a, ref b) => Expire(ref a.Value, ref b.Value));
 
     [Entry("loop/expire", Contestant.Arrays)]
     private static Trial ArraysExpire(int count) => new Pairs<float, int>(count).InArrays(static (a, b) =>
@@ -210,55 +188,20 @@ internal sealed class LoopRows : IRowGroup
         }
     });
 
-    private struct First<T>
-    {
-        public T Value;
-    }
+    [Entry("loop/expire", Contestant.Rust)]
+    private static Trial RustExpire(int count) => new Pairs<float, int>(count).InRust("expire");
 
-    private struct Second<T>
-    {
-        public T Value;
-    }
+    [Entry("loop/bounce", Contestant.Copy)]
+    [Entry("loop/steer", Contestant.Copy)]
+    [Entry("loop/spring", Contestant.Copy)]
+    private static Trial CopyVectors3(int count) => new Pairs<Vector3, Vector3>(count).Copying();
 
-    /// <summary>Rows of two values, whose words start as the same floats from -10 to 10 for each contestant.</summary>
-    private sealed class Pairs<A, B>(int count) : IScene where A : unmanaged where B : unmanaged
-    {
-        private readonly A[] _first = Filled<A>(count, seed: 1);
-        private readonly B[] _second = Filled<B>(count, seed: 2);
-        private World? _world;
+    [Entry("loop/wrap", Contestant.Copy)]
+    private static Trial CopyVectors2(int count) => new Pairs<Vector2, Vector2>(count).Copying();
 
-        public Trial InArrays(Action<A[], B[]> loop) => new(this, () => loop(_first, _second));
-
-        public Trial InWorld(Action<Stream<First<A>, Second<B>>> loop)
-        {
-            _world = new World(count);
-            for (int row = 0; row < count; row++)
-            {
-                _world.SpawnWith(new First<A> { Value = _first[row] }, new Second<B> { Value = _second[row] });
-            }
-
-            Stream<First<A>, Second<B>> stream = _world.Stream<First<A>, Second<B>>();
-            return new Trial(this, () => loop(stream));
-        }
-
-        public long Checksum() => _world is null
-            ? _first.Sum(Digest) + _second.Sum(Digest)
-            : _world.Stream<First<A>, Second<B>>().Sum(row => Digest(row.Item2.Value) + Digest(row.Item3.Value));
-
-        public void Dispose() => _world?.Dispose();
-
-        private static long Digest<T>(T value) where T : unmanaged =>
-            MemoryMarshal.Cast<T, int>(new ReadOnlySpan<T>(in value)).ToArray().Sum(word => (long)word);
-
-        private static T[] Filled<T>(int count, int seed) where T : unmanaged
-        {
-            (T[] values, Random random) = (new T[count], new Random(seed));
-            foreach (ref float word in MemoryMarshal.Cast<T, float>(values.AsSpan()))
-            {
-                word = random.NextSingle() * 20 - 10;
-            }
-
-            return values;
-        }
-    }
+    [Entry("loop/cooldown", Contestant.Copy)]
+    [Entry("loop/regenerate", Contestant.Copy)]
+    [Entry("loop/fade", Contestant.Copy)]
+    [Entry("loop/expire", Contestant.Copy)]
+    private static Trial CopyWords(int count) => new Pairs<float, float>(count).Copying();
 }

@@ -11,11 +11,11 @@ use crate::{tools, workspace};
 
 const PROJECT: &str = "benchmarks/Ferrecs.Benchmarks.csproj";
 
-/// Builds the benchmark and runs it. `--rust`, `--peers` and `--aot` pick the build; the other options are the
-/// program's.
+/// Builds the benchmark and runs it. `--rust`, `--peers`, `--aot` and `--debug` pick the build; the other options are
+/// the program's.
 pub fn run(sh: &Shell, options: &[&str]) -> Result<()> {
     let (builds, options): (Vec<&str>, Vec<&str>) =
-        options.iter().partition(|option| ["--rust", "--peers", "--aot"].contains(option));
+        options.iter().partition(|option| ["--rust", "--peers", "--aot", "--debug"].contains(option));
     if builds.contains(&"--rust") {
         return run_criterion(sh, &options);
     }
@@ -23,9 +23,13 @@ pub fn run(sh: &Shell, options: &[&str]) -> Result<()> {
     if aot && options.contains(&"--no-tiering") {
         bail!("a NativeAOT program has no tiers to turn off; give only one of --aot and --no-tiering");
     }
+    if aot && builds.contains(&"--debug") {
+        bail!("a NativeAOT program is optimised; give only one of --aot and --debug");
+    }
     let dotnet = Dotnet::find_or_install(sh)?;
     workspace::build_native_library(sh)?;
-    let properties: &[&str] = if builds.contains(&"--peers") { &["-p:FerrecsPeers=true"] } else { &[] };
+    let properties = [("--peers", "-p:FerrecsPeers=true"), ("--debug", "-p:FerrecsUnoptimized=true")];
+    let properties: &Vec<_> = &properties.iter().filter(|pair| builds.contains(&pair.0)).map(|pair| pair.1).collect();
     let benchmark = if aot {
         sh.cmd(publish_native(&dotnet, properties)?)
     } else {

@@ -49,7 +49,7 @@ Usage: cargo xtask <command>
                       also writes the archive for C and C++. --check then runs the quick trials, and links that archive
   trial [FILTER...]   Try that package as a new user would, in the trials whose names contain a filter, or in all
   engines             Build the Godot, MonoGame and Stride samples from the package, and try them
-  bench [--peers] [--no-tiering | --aot] [--markdown] [--chart=FILE] [--list] [FILTER...]
+  bench [--peers] [--no-tiering | --aot | --debug] [--markdown] [--chart=FILE] [--list] [FILTER...]
                       Run the benchmark rows whose names contain a filter, or all of them
   bench --rust [FILTER]
                       Run the Rust API beside hecs and bevy_ecs";
