@@ -55,6 +55,9 @@ pub(super) enum Action {
     KeepIfGreater,
     ReplaceIfLess,
     ReplaceIfGreater,
+    /// `a = a + b * other`, which rounds twice.
+    AddProductF32,
+    SubProductF32,
     /// `m = b & other`, where all three are masks.
     MaskAnd,
     /// `m = b & !other`
@@ -90,9 +93,9 @@ pub(super) struct Instruction {
     /// Whether the operand is one word for all rows.
     pub(super) is_shared: bool,
     pub(super) operand: Place,
-    /// Offsets of masks in the file.
+    /// An offset into the file.
     pub(super) mask: u32,
-    pub(super) other: u32,
+    pub(super) other: Place,
     /// The cache lines of a later block that it asks for.
     pub(super) ahead: Place,
     pub(super) lines: u8,
@@ -191,18 +194,22 @@ unsafe fn run_part<V: Vector, const N: usize>(chain: &[Instruction], bases: &Bas
             let operand = instruction.operand.address(bases);
             let vectors = operand.wrapping_add(start).cast::<V>();
             let masks = file.wrapping_add(instruction.mask as usize).cast::<V::Mask>();
+            let other = || instruction.other.address(bases).wrapping_add(start);
 
             macro_rules! each {
                 (|$a:ident, $b:ident, $m:pat_param| $body:expr) => {
+                    each!(masks, |$a, $b, $m| $body)
+                };
+                ($third:ident, |$a:ident, $b:ident, $m:pat_param| $body:expr) => {
                     if instruction.is_shared {
                         let $b = V::splat(operand.cast::<u32>().read());
                         for (index, $a) in accumulator.iter_mut().enumerate() {
-                            let $m = masks.add(index);
+                            let $m = $third.add(index);
                             $body;
                         }
                     } else {
                         for (index, $a) in accumulator.iter_mut().enumerate() {
-                            let ($b, $m) = (vectors.add(index).read_unaligned(), masks.add(index));
+                            let ($b, $m) = (vectors.add(index).read_unaligned(), $third.add(index));
                             $body;
                         }
                     }
@@ -210,11 +217,13 @@ unsafe fn run_part<V: Vector, const N: usize>(chain: &[Instruction], bases: &Bas
             }
             macro_rules! combine {
                 (|$x:ident, $y:ident| $value:expr) => {{
-                    let other = file.add(instruction.other as usize).cast::<u64>();
-                    let [first, second] = [vectors.cast::<u64>().cast_const(), other];
-                    for index in 0..size_of::<[V::Mask; N]>() / 8 {
-                        let ($x, $y) = (first.add(index).read(), second.add(index).read());
-                        masks.cast::<u64>().add(index).write($value);
+                    let inputs = [vectors.cast(), other().cast::<[u64; 4]>()];
+                    for group in 0..size_of::<[V::Mask; N]>() / size_of::<[u64; 4]>() {
+                        let [first, second] = inputs.map(|input| input.add(group).read());
+                        masks.cast::<[u64; 4]>().add(group).write(std::array::from_fn(|index| {
+                            let ($x, $y) = (first[index], second[index]);
+                            $value
+                        }));
                     }
                 }};
             }
@@ -262,6 +271,14 @@ unsafe fn run_part<V: Vector, const N: usize>(chain: &[Instruction], bases: &Bas
                 Action::KeepIfGreater => each!(|a, b, _| *a = V::select(b.less_f32(*a), *a, b)),
                 Action::ReplaceIfLess => each!(|a, b, _| *a = V::select(a.less_f32(b), b, *a)),
                 Action::ReplaceIfGreater => each!(|a, b, _| *a = V::select(b.less_f32(*a), b, *a)),
+                Action::AddProductF32 => {
+                    let factors = other().cast::<V>();
+                    each!(factors, |a, b, factor| *a = a.add_f32(b.mul_f32(factor.read_unaligned())));
+                }
+                Action::SubProductF32 => {
+                    let factors = other().cast::<V>();
+                    each!(factors, |a, b, factor| *a = a.sub_f32(b.mul_f32(factor.read_unaligned())));
+                }
                 Action::MaskAnd => combine!(|x, y| x & y),
                 Action::MaskAndNot => combine!(|x, y| x & !y),
                 Action::MaskOr => combine!(|x, y| x | y),

@@ -21,6 +21,8 @@ pub(super) enum Node {
     Gathered(Field),
     /// An action on the first input, with the second as its operand and the third as its mask.
     Chained(Action, usize, Option<usize>, Option<usize>),
+    /// The first input plus or minus the product of the others, of which the last is not shared.
+    Accumulated(Action, usize, usize, usize),
     /// A comparison, which gives a mask.
     Compared(Action, usize, usize),
     /// An action on two masks.
@@ -37,6 +39,7 @@ impl Node {
                 [b, mask, Some(a)].into_iter().flatten().collect()
             }
             Self::Chained(_, a, b, mask) => [mask, Some(a), b].into_iter().flatten().collect(),
+            Self::Accumulated(_, a, x, y) => vec![x, y, a],
             Self::Compared(_, a, b) | Self::Combined(_, a, b) => vec![a, b],
             Self::Computed(operation, inputs) => inputs[..operation.signature().0.len()].to_vec(),
             _ => Vec::new(),
@@ -138,6 +141,11 @@ fn exact_reciprocal(divisor: Value) -> Option<f32> {
     let Value::Constant(Kind::Word, bits) = divisor else { return None };
     let reciprocal = 1.0 / f32::from_bits(bits as u32);
     (bits.trailing_zeros() >= f32::MANTISSA_DIGITS - 1 && reciprocal.is_normal()).then_some(reciprocal)
+}
+
+/// Against a constant that is neither zero nor a NaN, a minimum or a maximum is one comparison.
+fn is_plain_limit(limit: Value) -> bool {
+    matches!(limit, Value::Constant(Kind::Word, bits) if f32::from_bits(bits as u32).abs() > 0.0)
 }
 
 /// The first two nodes.
@@ -282,6 +290,10 @@ impl Lowering {
                 Some(reciprocal) => (Action::MulF32, self.word(reciprocal.to_bits())),
                 None => (Action::DivF32, b),
             },
+            Operation::MinF32 if is_plain_limit(body.values[inputs[1]]) => (Action::ReplaceIfGreater, b),
+            Operation::MaxF32 if is_plain_limit(body.values[inputs[1]]) => (Action::ReplaceIfLess, b),
+            Operation::MinF32 if is_plain_limit(body.values[inputs[0]]) => (Action::KeepIfLess, b),
+            Operation::MaxF32 if is_plain_limit(body.values[inputs[0]]) => (Action::KeepIfGreater, b),
             Operation::MinF32 => (Action::MinF32, b),
             Operation::MaxF32 => (Action::MaxF32, b),
             Operation::Add => (Action::Add, b),
@@ -291,6 +303,21 @@ impl Lowering {
             Operation::Xor => (Action::Xor, b),
             _ => return self.add(Node::Computed(operation, [a, b, c])),
         };
-        self.add(Node::Chained(action, a, Some(operand), None))
+        self.add(self.accumulation(action, a, operand).unwrap_or(Node::Chained(action, a, Some(operand), None)))
+    }
+
+    /// One action for a computed value and a product whose factors are in memory anyway, so that neither is put aside.
+    fn accumulation(&self, action: Action, a: usize, product: usize) -> Option<Node> {
+        let nodes = &self.graph.nodes;
+        let is_computed = |node: usize| matches!(nodes[node], Node::Chained(..) | Node::Accumulated(..));
+        let Node::Chained(Action::MulF32, x, Some(y), None) = nodes[product] else { return None };
+        let (x, y) = if let Node::Shared(..) = nodes[y] { (y, x) } else { (x, y) };
+        let action = match action {
+            Action::AddF32 => Action::AddProductF32,
+            Action::SubF32 => Action::SubProductF32,
+            _ => return None,
+        };
+        (is_computed(a) && (x == y || !(is_computed(x) || is_computed(y))))
+            .then_some(Node::Accumulated(action, a, x, y))
     }
 }

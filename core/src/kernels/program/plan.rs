@@ -57,7 +57,7 @@ pub(super) enum Step {
 pub(super) struct Column {
     pub(super) source: usize,
     pub(super) stride: usize,
-    /// Room for a block of its rows, if they are moved whole. A block that is not full runs on a copy there.
+    /// Room for a block of its rows, if they are moved whole.
     pub(super) copy: Option<Register>,
     pub(super) is_written: bool,
 }
@@ -71,6 +71,7 @@ pub(super) struct Plan {
     pub(super) fills: Vec<(Kind, usize, Register)>,
     pub(super) columns: Vec<Column>,
     pub(super) steps: Vec<Step>,
+    pub(super) has_exit: bool,
     pub(super) file_size: usize,
 }
 
@@ -137,7 +138,7 @@ impl<'a> Planner<'a> {
             splits: vec![None; sizes.len()],
             accumulator: None,
             pending: Vec::new(),
-            plan: Plan { scalars, setup, file_size, ..Plan::default() },
+            plan: Plan { scalars, setup, has_exit: graph.exit.is_some(), file_size, ..Plan::default() },
         };
         (1..sizes.len()).for_each(|source| planner.open(source));
         if let Some(exit) = graph.exit {
@@ -184,7 +185,8 @@ impl<'a> Planner<'a> {
         self.plan.steps.push(step);
     }
 
-    fn instruct(&mut self, action: Action, (operand, is_shared): (Place, bool), mask: Register, other: Register) {
+    fn instruct(&mut self, action: Action, (operand, is_shared): (Place, bool), mask: Register, other: Option<Place>) {
+        let other = other.unwrap_or(operand);
         let instruction = Instruction { action, is_shared, operand, mask, other, ahead: Place::file(0), lines: 0 };
         match self.plan.steps.last_mut() {
             Some(Step::Chain(chain)) => chain.push(instruction),
@@ -235,7 +237,7 @@ impl<'a> Planner<'a> {
     fn load(&mut self, node: usize) {
         if self.accumulator.replace(node) != Some(node) {
             let operand = self.operand(node);
-            self.instruct(Action::Load, operand, 0, 0);
+            self.instruct(Action::Load, operand, 0, None);
         }
     }
 
@@ -278,31 +280,42 @@ impl<'a> Planner<'a> {
             Node::Compared(action, a, b) => {
                 // A mask can be shorter than words, so it must not share a register with them meanwhile.
                 let (mask, (action, operand)) = (self.allocate(node), self.arrange(action, a, b));
-                self.instruct(action, operand, mask, 0);
+                self.instruct(action, operand, mask, None);
             }
             Node::Combined(action, a, b) => {
-                let (mask, operand, other) = (self.allocate(node), self.operand(a), self.register(b));
-                self.instruct(action, operand, mask, other);
+                let (mask, operand, other) = (self.allocate(node), self.operand(a), self.place(b));
+                self.instruct(action, operand, mask, Some(other));
+            }
+            Node::Accumulated(action, a, x, y) => {
+                self.load(a);
+                let (operand, other) = (self.operand(x), self.place(y));
+                self.instruct(action, operand, 0, Some(other));
+                self.keep(node);
             }
             Node::Chained(action, a, b, mask) => {
                 if let Some(b) = b {
                     let (action, operand) = self.arrange(action, a, b);
                     let mask = mask.map_or(0, |mask| self.register(mask));
-                    self.instruct(action, operand, mask, 0);
+                    self.instruct(action, operand, mask, None);
                 } else {
                     self.load(a);
                     if action != Action::Load {
-                        self.instruct(action, (Place::file(0), true), 0, 0);
+                        self.instruct(action, (Place::file(0), true), 0, None);
                     }
                 }
-                self.accumulator = Some(node);
-                if self.all_reads[node] > 0 {
-                    let register = self.allocate(node);
-                    self.instruct(Action::Store, (Place::file(register), false), 0, 0);
-                }
-                self.store_columns(|planner, source, value| value == node && !planner.is_still_read(source));
+                self.keep(node);
             }
         }
+    }
+
+    /// Stores the node that has just been computed in the accumulator wherever it is wanted.
+    fn keep(&mut self, node: usize) {
+        self.accumulator = Some(node);
+        if self.all_reads[node] > 0 {
+            let register = self.allocate(node);
+            self.instruct(Action::Store, (Place::file(register), false), 0, None);
+        }
+        self.store_columns(|planner, source, value| value == node && !planner.is_still_read(source));
     }
 
     fn is_still_read(&self, source: usize) -> bool {
@@ -313,7 +326,7 @@ impl<'a> Planner<'a> {
         while let Some(index) = self.pending.iter().rposition(|&(source, value)| is_due(self, source, value)) {
             let (source, value) = self.pending.remove(index);
             self.load(value);
-            self.instruct(Action::Store, (Place::column(source), false), 0, 0);
+            self.instruct(Action::Store, (Place::column(source), false), 0, None);
         }
     }
 

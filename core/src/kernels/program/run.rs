@@ -1,14 +1,14 @@
 //! Runs a plan's steps on one block of rows after another.
 //!
-//! Steps work on full blocks. For the last rows, and for those before an exit, they are given copies of the columns,
-//! of which only the wanted rows are written back.
+//! Steps work on full blocks. Where fewer rows are wanted, the others are saved and put back. Where the columns have
+//! no others, the steps are given copies.
 
 use std::mem::MaybeUninit;
 
 use super::check::MOST_SOURCES;
 use super::lower::Setup;
 use super::operations::{Kind, Scalar};
-use super::plan::{FILE_SIZE, Plan, Step};
+use super::plan::{Column, FILE_SIZE, Plan, Step};
 use super::{BLOCK, Bases, Isa, chain, transfer};
 
 /// Each page of a stack frame is touched on entry, so most plans get a smaller one.
@@ -41,27 +41,42 @@ pub(super) unsafe fn run(isa: Isa, plan: &Plan, sources: &[*mut u8], rows: usize
 #[inline(never)]
 unsafe fn run_in(file: *mut u8, isa: Isa, plan: &Plan, sources: &[*mut u8], rows: usize) -> usize {
     let prefetches = rows >= FEWEST_ROWS_TO_PREFETCH;
-    let mut block = Block { isa, plan, sources, bases: [file; MOST_SOURCES], start: 0, rows: BLOCK, prefetches };
+    let bases = [file; MOST_SOURCES];
+    let mut block = Block { isa, plan, sources, bases, start: 0, rows: BLOCK, short: None, prefetches };
+    // Saving rows costs less than running on copies, so the block that is not full goes first, unless exits restart runs.
+    let mut odd_rows = if plan.has_exit { 0 } else { rows % BLOCK };
     // SAFETY: each block lies within the caller's rows, and its steps run in the plan's order after the setup.
     unsafe {
         block.set_up();
-        while block.start < rows && block.rows == BLOCK {
+        while block.start < rows {
             for column in &plan.columns {
                 block.bases[column.source % MOST_SOURCES] = block.first_row(column.source, column.stride);
             }
-            if rows - block.start < BLOCK {
-                block.shorten(rows - block.start, false);
+            match (rows - block.start, std::mem::take(&mut odd_rows)) {
+                (left @ ..BLOCK, _) => block.copy(left),
+                (_, odd @ 1..) => block.save_after(odd),
+                _ => block.rows = BLOCK,
             }
+            let wanted = block.rows;
             for step in &plan.steps {
                 block.take(step);
             }
-            if block.rows < BLOCK {
-                block.write_back();
+            block.finish();
+            if block.rows < wanted {
+                break;
             }
-            block.start += block.rows;
         }
     }
     block.start
+}
+
+/// How the columns that are moved whole are kept from a block's unwanted rows.
+#[derive(Clone, Copy)]
+enum Short {
+    /// Their bases are their copies.
+    Copied,
+    /// The copies of those that are written hold the unwanted rows as they were.
+    Saved,
 }
 
 struct Block<'a> {
@@ -70,12 +85,13 @@ struct Block<'a> {
     sources: &'a [*mut u8],
     bases: Bases,
     start: usize,
-    /// At most `BLOCK`. If it is less, each written column that is moved whole has its copy as its base.
+    /// How many rows are wanted. If they are fewer than `BLOCK`, `short` is set.
     rows: usize,
+    short: Option<Short>,
     prefetches: bool,
 }
 
-impl Block<'_> {
+impl<'a> Block<'a> {
     #[inline(always)]
     fn first_row(&self, source: usize, stride: usize) -> *mut u8 {
         self.sources[source].wrapping_add(self.start * stride)
@@ -111,33 +127,58 @@ impl Block<'_> {
         }
     }
 
-    /// Ends the block after fewer rows. If the columns have a full block, only the written need copies.
-    ///
-    /// # Safety
-    /// The sources have `rows` rows from the block's start on, and all of a block if `is_full`.
-    unsafe fn shorten(&mut self, rows: usize, is_full: bool) {
-        for column in self.plan.columns.iter().filter(|column| column.is_written || !is_full) {
-            if let Some(copy) = column.copy {
-                let (copy, bytes) = (self.bases[0].wrapping_add(copy as usize), rows * column.stride);
-                // SAFETY: the column has these rows, and its copy has room for a block. Steps read all of that.
-                unsafe {
-                    copy.copy_from_nonoverlapping(self.first_row(column.source, column.stride), bytes);
-                    copy.add(bytes).write_bytes(0, BLOCK * column.stride - bytes);
-                }
-                self.bases[column.source] = copy;
-            }
-        }
-        self.rows = rows;
+    /// Each column that is moved whole, with its rows in this block and its copy.
+    #[inline(always)]
+    fn copies(&self) -> impl Iterator<Item = (&'a Column, *mut u8, *mut u8)> + use<'a> {
+        let (file, sources, start) = (self.bases[0], self.sources, self.start);
+        self.plan.columns.iter().filter_map(move |column| {
+            let rows = sources[column.source].wrapping_add(start * column.stride);
+            Some((column, rows, file.wrapping_add(column.copy? as usize)))
+        })
     }
 
     /// # Safety
-    /// The block has been shortened.
-    unsafe fn write_back(&self) {
-        for column in self.plan.columns.iter().filter(|column| column.is_written && column.copy.is_some()) {
-            let rows = self.first_row(column.source, column.stride);
-            // SAFETY: the column's base is its copy, which was made of at least these rows.
-            unsafe { rows.copy_from_nonoverlapping(self.bases[column.source], self.rows * column.stride) };
+    /// The sources have `rows` rows from the block's start on, which are fewer than a block.
+    unsafe fn copy(&mut self, rows: usize) {
+        for (column, first, copy) in self.copies() {
+            let bytes = rows * column.stride;
+            // SAFETY: the column has these rows, and its copy has room for a block. Steps read all of that.
+            unsafe {
+                copy.copy_from_nonoverlapping(first, bytes);
+                copy.add(bytes).write_bytes(0, BLOCK * column.stride - bytes);
+            }
+            self.bases[column.source] = copy;
         }
+        (self.rows, self.short) = (rows, Some(Short::Copied));
+    }
+
+    /// # Safety
+    /// The sources have a full block, of which no step has written any, and `rows` are fewer.
+    unsafe fn save_after(&mut self, rows: usize) {
+        for (column, first, copy) in self.copies().filter(|copy| copy.0.is_written) {
+            // SAFETY: the column has a full block, and its copy has room for one.
+            unsafe { copy.copy_from_nonoverlapping(first.add(rows * column.stride), (BLOCK - rows) * column.stride) };
+        }
+        (self.rows, self.short) = (rows, Some(Short::Saved));
+    }
+
+    /// Leaves only the wanted rows changed, and moves on past them.
+    ///
+    /// # Safety
+    /// The block's steps have run.
+    #[inline(always)]
+    unsafe fn finish(&mut self) {
+        if let Some(short) = self.short.take() {
+            for (column, first, copy) in self.copies().filter(|copy| copy.0.is_written) {
+                let (offset, rows) = match short {
+                    Short::Copied => (0, self.rows),
+                    Short::Saved => (self.rows, BLOCK - self.rows),
+                };
+                // SAFETY: the copy was made of at least these rows of the column.
+                unsafe { first.add(offset * column.stride).copy_from_nonoverlapping(copy, rows * column.stride) };
+            }
+        }
+        self.start += self.rows;
     }
 
     /// # Safety
@@ -172,7 +213,7 @@ impl Block<'_> {
                 Step::Exit { mask, is_negated } => match chain::first_row_not(isa, file.add(mask as usize), is_negated)
                 {
                     first if first >= rows => {}
-                    first if rows == BLOCK => self.shorten(first, true),
+                    first if rows == BLOCK => self.save_after(first),
                     first => self.rows = first,
                 },
             }

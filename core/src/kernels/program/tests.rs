@@ -141,9 +141,15 @@ impl Writer {
     fn operation(&mut self, rng: &mut TestRng) {
         let (name, operation) = Operation::ALL[below(rng, Operation::ALL.len())];
         let (inputs, result) = operation.signature();
-        let inputs: Vec<_> = inputs.iter().map(|&kind| self.pick(rng, kind).to_string()).collect();
+        let mut inputs: Vec<_> = inputs.iter().map(|&kind| self.pick(rng, kind).to_string()).collect();
+        if matches!(name, "MinF32" | "MaxF32" | "DivF32") && below(rng, 2) == 0 {
+            inputs[below(rng, 2)] = self.line(format!("word {}", bits(rng, 4))).to_string();
+        }
         let mut value = self.line(format!("{name} {}", inputs.join(" ")));
-        if matches!(name, "AddF32" | "SubF32" | "MulF32" | "Add") && below(rng, 2) == 0 {
+        if name == "MulF32" && below(rng, 2) == 0 {
+            let sum = ["AddF32", "SubF32"][below(rng, 2)];
+            value = self.line(format!("{sum} {} {value}", self.pick(rng, Kind::Word)));
+        } else if matches!(name, "AddF32" | "SubF32" | "MulF32" | "Add") && below(rng, 2) == 0 {
             let condition = self.condition(rng, 2);
             value = self.line(format!("Select {condition} {value} {}", inputs[0]));
         } else if name == "LessF32" && below(rng, 4) > 0 {
