@@ -1,3 +1,4 @@
+#pragma warning disable CS8500 // The pointers to managed types point at the stack.
 using System.ComponentModel;
 using System.Diagnostics;
 using System.Reflection.Metadata;
@@ -16,11 +17,15 @@ namespace Ferrecs.Generated;
 [EditorBrowsable(EditorBrowsableState.Never)]
 public sealed partial class CompiledLoop(string? program, bool isOptimized, Delegate? inlined = null)
 {
-    /// <summary>How many passes do without the program, after one in which it saved nothing.</summary>
+    /// <summary>How many passes do without the program, once it has lost what it had saved.</summary>
     private const int PassesToSkip = 31;
+
+    /// <summary>The most rows' time that earlier passes' savings make up for.</summary>
+    private const int MostCredit = 4096;
 
     private VectorProgram? _program;
     private int _skips;
+    private int _credit;
 
     /// <summary>The fewest consecutive rows that are worth a run of the program.</summary>
     private int _fewestVectorRows = program is null ? int.MaxValue : 16;
@@ -43,16 +48,19 @@ public sealed partial class CompiledLoop(string? program, bool isOptimized, Dele
 
     /// <summary>Gives all of the cursor's rows to the inlined loop, if there is one that may run.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal bool TryRunInlined<U>(U uniform, ref Cursor cursor)
+    internal unsafe bool TryRunInlined<U>(U uniform, ref Cursor cursor)
     {
         if (inlined is not InlinedLoop<U> loop || IsSuspended)
         {
             return false;
         }
 
-        var rows = new RowCursor { Cursor = cursor };
-        loop(uniform, ref rows);
-        cursor = rows.Cursor;
+        // SAFETY: a cursor is on the stack, and is a RowCursor's only field, so the two have one layout.
+        fixed (Cursor* rows = &cursor)
+        {
+            loop(uniform, ref *(RowCursor*)rows);
+        }
+
         return true;
     }
 
@@ -129,7 +137,15 @@ public sealed partial class CompiledLoop(string? program, bool isOptimized, Dele
         var rows = new Rows<TSources, U, TRows>(
             new(this, plain, uniform), filter, skips > 0 ? int.MaxValue : _fewestVectorRows);
         Runner.For(view, ref rows, inlined is null ? line : 0, writes, filter);
-        _skips = skips > 0 ? skips - 1 : rows.Saved > 0 ? 0 : PassesToSkip;
+        if (skips > 0)
+        {
+            _skips = skips - 1;
+        }
+        else
+        {
+            _credit = (int)Math.Clamp(_credit + rows.Saved, 0, MostCredit);
+            _skips = _credit > 0 ? 0 : PassesToSkip;
+        }
     }
 
     private void RunJob<TSources, U, TRows>(

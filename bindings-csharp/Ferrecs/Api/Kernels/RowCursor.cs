@@ -15,16 +15,18 @@ public delegate void InlinedLoop<U>(U uniform, ref RowCursor rows);
 [EditorBrowsable(EditorBrowsableState.Never)]
 public ref struct RowCursor
 {
-    internal Cursor Cursor;
+#pragma warning disable CS0649 // A loop is given the runner's own cursor as this type.
+    private Cursor _cursor;
+#pragma warning restore CS0649
 
     /// <summary>How many rows the current run has, which is at least one.</summary>
-    public readonly int Count => Cursor.Count;
+    public readonly int Count => _cursor.Count;
 
     /// <summary>The entities of the current run.</summary>
     public readonly RowEntities Entities
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => new(Cursor.World, MemoryMarshal.CreateReadOnlySpan(ref Cursor.Entities, Cursor.Count));
+        get => new(_cursor.World, MemoryMarshal.CreateReadOnlySpan(ref _cursor.Entities, _cursor.Count));
     }
 
     /// <summary>The current run's first value of one of the stream's types.</summary>
@@ -32,17 +34,17 @@ public ref struct RowCursor
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly ref T First<T>(int position)
     {
-        if (Cursor.Block.Columns[position].GetType() != typeof(T[]))
+        if (_cursor.Block.Columns[position].GetType() != typeof(T[]))
         {
             ThrowWrongType(typeof(T), position);
         }
 
-        return ref Cursor.Values<T>(position);
+        return ref _cursor.Values<T>(position);
     }
 
     /// <summary>Moves to the next run, if there is one.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool MoveNext() => Cursor.MoveNext();
+    public bool MoveNext() => _cursor.MoveNext();
 
     [DoesNotReturn]
     private static void ThrowWrongType(Type type, int position) => throw new InvalidCastException(
