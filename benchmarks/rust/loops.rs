@@ -20,7 +20,7 @@ macro_rules! export {
                 for (first, second) in first.iter_mut().zip(second) {
                     #[allow(unused_mut)]
                     let (mut $a, mut $b) = (*first, *second);
-                    $body
+                    $body;
                     (*first, *second) = ($a, $b);
                 }
             }

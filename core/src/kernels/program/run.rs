@@ -43,7 +43,8 @@ unsafe fn run_in(file: *mut u8, isa: Isa, plan: &Plan, sources: &[*mut u8], rows
     let prefetches = rows >= FEWEST_ROWS_TO_PREFETCH;
     let bases = [file; MOST_SOURCES];
     let mut block = Block { isa, plan, sources, bases, start: 0, rows: BLOCK, short: None, prefetches };
-    // Saving rows costs less than running on copies, so the block that is not full goes first, unless exits restart runs.
+    // Saving rows costs less than running on copies, so the block that is not full goes first. With exits, each run
+    // would then have two such blocks.
     let mut odd_rows = if plan.has_exit { 0 } else { rows % BLOCK };
     // SAFETY: each block lies within the caller's rows, and its steps run in the plan's order after the setup.
     unsafe {

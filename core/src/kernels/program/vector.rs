@@ -2,10 +2,17 @@
 //!
 //! They are named here, and not left to the compiler's vectoriser, which would keep a chain's values in memory.
 
+#[cfg(target_arch = "aarch64")]
+use std::arch::aarch64::*;
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
 use std::mem::transmute_copy;
 
 macro_rules! vectors {
-    (lanes [$($binary:ident),+] masks [$($test:ident),+] $($(#[$target:meta])* $name:ident($inner:ty, $mask:ty) $table:tt)+) => {
+    (
+        lanes [$($binary:ident),+] masks [$($test:ident),+]
+        $($(#[$target:meta])* $name:ident($inner:ty, $mask:ty) $table:tt)+
+    ) => {
         /// One register of words. Its methods are unsafe because the processor must have its instruction set.
         pub(super) trait Vector: Copy {
             /// A truth value for each word, as one bit or as a word of equal bits.
@@ -69,11 +76,6 @@ macro_rules! vectors {
         }
     };
 }
-
-#[cfg(target_arch = "aarch64")]
-use std::arch::aarch64::*;
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
 
 /// # Safety
 /// Any bits are a valid `B`.
