@@ -87,13 +87,13 @@ internal unsafe struct Node
 internal unsafe struct CascadeRun
 {
     public int Archetype;
-    public int ParentArchetype;
     public int Length;
 }
 
 internal unsafe struct CascadeRow
 {
     public int Row;
+    public int ParentArchetype;
     public int ParentRow;
 }
 

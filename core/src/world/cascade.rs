@@ -15,15 +15,25 @@ pub struct Cascade {
     pub runs: Vec<CascadeRun>,
     /// The rows, in order.
     pub rows: Vec<CascadeRow>,
+    /// For each archetype, [`PROVIDES`] and [`MEMBER`].
+    roles: Vec<u8>,
+    /// For each entity that has been seen, the archetype and the row that its children read.
+    offered: Vec<[u32; 2]>,
+    /// An entity and those of its ancestors that have not been seen.
+    line: Vec<usize>,
 }
 
-/// Consecutive rows of a cascade that are in one archetype, and whose ancestors are in one too.
+/// The archetype has the component that is passed down.
+const PROVIDES: u8 = 1;
+/// It has that, and the query matches it.
+const MEMBER: u8 = 2;
+const UNSEEN: u32 = u32::MAX;
+
+/// Consecutive rows of a cascade that are in one archetype.
 #[repr(C)]
 #[doc(alias = "shared layout")]
 pub struct CascadeRun {
     archetype: u32,
-    /// Zero if the rows have no such ancestors.
-    parent_archetype: u32,
     length: u32,
 }
 
@@ -32,6 +42,8 @@ pub struct CascadeRun {
 #[doc(alias = "shared layout")]
 pub struct CascadeRow {
     row: u32,
+    /// Zero if there is no such ancestor.
+    parent_archetype: u32,
     parent_row: u32,
 }
 
@@ -57,38 +69,50 @@ impl World {
     /// Orders the query's rows parents first, and pairs each with its nearest ancestor that has `result`. It keeps
     /// to storage order where that is parents first, and looks at each ancestor once.
     pub(crate) fn plan_cascade(&mut self, query: QueryId, result: ComponentId, plan: &mut Cascade) {
-        const UNSEEN: u32 = u32::MAX;
-        let (storage, aspect) = (&self.storage, self.queries.get(query).terms.aspect);
-        let (mut member, mut provides) = (vec![false; storage.archetypes.len()], vec![false; storage.archetypes.len()]);
-        let holders = storage.candidates(result);
-        holders.for_each(|id| provides[id as usize] = storage.archetype(id).has(result));
+        let Cascade { runs, rows, roles, offered, line } = plan;
+        let storage = &self.storage;
+        roles.clear();
+        roles.resize(storage.archetypes.len(), 0);
+        let providers = storage.candidates(result).filter(|&id| storage.archetype(id).has(result));
+        providers.for_each(|id| roles[id as usize] = PROVIDES);
         let terms = self.queries.get(query).terms.clone();
         let active = self.queries.active(query, storage);
-        active.iter().for_each(|&id| member[id as usize] = provides[id as usize]);
-        // For each entity that has been seen, the archetype and the row that its children read.
-        let mut offered = vec![[UNSEEN; 2]; storage.records.capacity()];
-        let mut line = Vec::new();
-        plan.runs.clear();
-        plan.rows.clear();
-        for entity in active.iter().flat_map(|&id| storage.archetype(id).entities()) {
-            let ancestors = std::iter::successors(Some(entity.index()), |&index| storage.tree.parent(index));
-            line.extend(ancestors.take_while(|&index| offered[index][0] == UNSEEN));
-            while let Some(index) = line.pop() {
-                let above = storage.tree.parent(index).map_or([0; 2], |parent| offered[parent]);
-                let place = storage.records.place(aspect, storage.records.entity_at(index));
-                offered[index] = if provides[place.archetype as usize] { [place.archetype, place.row] } else { above };
-                if member[place.archetype as usize] && terms.admit(storage.records.entity_at(index), storage) {
-                    match plan.runs.last_mut() {
-                        Some(run) if (run.archetype, run.parent_archetype) == (place.archetype, above[0]) => {
-                            run.length += 1
-                        }
-                        _ => plan.runs.push(CascadeRun {
-                            archetype: place.archetype,
-                            parent_archetype: above[0],
-                            length: 1,
-                        }),
+        active.iter().for_each(|&id| roles[id as usize] *= MEMBER);
+        offered.clear();
+        offered.resize(storage.records.capacity(), [UNSEEN; 2]);
+        runs.clear();
+        rows.clear();
+        let place_of = |index| storage.records.place(terms.aspect, storage.records.entity_at(index));
+        let admits = |index| terms.conditions().is_empty() || terms.admit(storage.records.entity_at(index), storage);
+        let mut push = |archetype, row, [parent_archetype, parent_row]: [u32; 2]| {
+            match runs.last_mut() {
+                Some(run) if run.archetype == archetype => run.length += 1,
+                _ => runs.push(CascadeRun { archetype, length: 1 }),
+            }
+            rows.push(CascadeRow { row, parent_archetype, parent_row });
+        };
+        for &id in active.iter().filter(|&&id| roles[id as usize] == MEMBER) {
+            for (row, entity) in (0..).zip(storage.archetype(id).entities()) {
+                // Nothing depends on a leaf, and a parent that is no member need not come before it.
+                if storage.tree.children(entity.index()).next().is_none()
+                    && let Some(parent) = storage.tree.parent(entity.index()).map(place_of)
+                    && roles[parent.archetype as usize] == PROVIDES
+                {
+                    if admits(entity.index()) {
+                        push(id, row, [parent.archetype, parent.row]);
                     }
-                    plan.rows.push(CascadeRow { row: place.row, parent_row: above[1] });
+                    continue;
+                }
+                let ancestors = std::iter::successors(Some(entity.index()), |&index| storage.tree.parent(index));
+                line.extend(ancestors.take_while(|&index| offered[index][0] == UNSEEN));
+                while let Some(index) = line.pop() {
+                    let above = storage.tree.parent(index).map_or([0; 2], |parent| offered[parent]);
+                    let place = place_of(index);
+                    let role = roles[place.archetype as usize];
+                    offered[index] = if role == 0 { above } else { [place.archetype, place.row] };
+                    if role == MEMBER && admits(index) {
+                        push(place.archetype, place.row, above);
+                    }
                 }
             }
         }

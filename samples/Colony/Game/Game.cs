@@ -8,11 +8,11 @@ internal sealed class Game : IDisposable
     /// <param name="hunt">What moves hunters from state to state, if not the usual <see cref="Hunt"/>.</param>
     public Game(int hunters, IWorldModule? hunt = null)
     {
-        World.LoadJsonFile(Path.Combine(AppContext.BaseDirectory, "Game", "Prefabs.json"));
         World.SetResource(new Census());
         World.Import(hunt ?? new Hunt());
         World.Import(new Life());
         World.Import(new Motion());
+        World.LoadJsonFile(Path.Combine(AppContext.BaseDirectory, "Game", "Prefabs.json"));
         Life.Settle(World, hunters / Rules.HuntersPerCamp);
     }
 

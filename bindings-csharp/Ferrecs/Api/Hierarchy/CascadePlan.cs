@@ -10,7 +10,13 @@ internal sealed class CascadePlan
 
     private BoundRun[] _runs = [];
     private CascadeRow[] _rows = [];
+
+    /// <summary>By archetype, the column of each that a row has its ancestor in.</summary>
+    private Array?[] _parents = [];
     private int _count;
+
+    /// <summary>How many loops are going through it.</summary>
+    private int _users;
     private ulong _version;
 
     public static void Run<C0, C1>(StreamView view, StreamFilter<C0, C1>? filter, C1 root, CascadeAction<C0, C1> action)
@@ -21,9 +27,10 @@ internal sealed class CascadePlan
         Pass pass = view.Begin(filter?.WritesOf(Results) ?? Results, filter?.Archetypes);
         bool testsEach = filter is not null && (filter.HasTests || pass.Picked is not null);
         bool completed = false;
+        CascadePlan? plan = null;
         try
         {
-            CascadePlan plan = Of(view);
+            plan = Use(view);
             int first = 0;
             foreach (ref readonly BoundRun run in plan._runs.AsSpan(0, plan._count))
             {
@@ -31,7 +38,7 @@ internal sealed class CascadePlan
                     (testsEach || filter?.Archetypes?.Accepts(view.World, run.Archetype) != false))
                 {
                     ReadOnlySpan<CascadeRow> rows = plan._rows.AsSpan(first, run.Length);
-                    var (locals, results, parents) = ((C0[])run.Locals, (C1[])run.Results, (C1[]?)run.Parents);
+                    var (locals, results, parents) = ((C0[])run.Locals, (C1[])run.Results, plan._parents);
                     if (testsEach)
                     {
                         VisitPassing(view, run.Archetype, rows, locals, results, parents, root, action, filter!);
@@ -49,23 +56,30 @@ internal sealed class CascadePlan
         }
         finally
         {
+            if (plan is not null)
+            {
+                Interlocked.Decrement(ref plan._users);
+            }
+
             pass.End(completed);
         }
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static void Visit<C0, C1>(ReadOnlySpan<CascadeRow> rows, C0[] locals, C1[] results, C1[]? parents,
+    private static void Visit<C0, C1>(ReadOnlySpan<CascadeRow> rows, C0[] locals, C1[] results, Array?[] parents,
         in C1 root, CascadeAction<C0, C1> action)
     {
         foreach (CascadeRow row in rows)
         {
-            ref readonly C1 parent = ref parents is null ? ref root : ref Arrays.At(parents, row.ParentRow);
+            // SAFETY: those are columns of the result's type.
+            C1[]? above = Unsafe.As<C1[]?>(parents[row.ParentArchetype]);
+            ref readonly C1 parent = ref above is null ? ref root : ref Arrays.At(above, row.ParentRow);
             action(in parent, in Arrays.At(locals, row.Row), ref Arrays.At(results, row.Row));
         }
     }
 
     private static void VisitPassing<C0, C1>(
-        StreamView view, int archetype, ReadOnlySpan<CascadeRow> rows, C0[] locals, C1[] results, C1[]? parents,
+        StreamView view, int archetype, ReadOnlySpan<CascadeRow> rows, C0[] locals, C1[] results, Array?[] parents,
         in C1 root, CascadeAction<C0, C1> action, StreamFilter<C0, C1> filter)
     {
         Entity[] entities = view.World.Archetypes[archetype].Entities;
@@ -94,7 +108,8 @@ internal sealed class CascadePlan
         }
     }
 
-    private static CascadePlan Of(StreamView view)
+    /// <summary>The current plan, with one more user.</summary>
+    private static CascadePlan Use(StreamView view)
     {
         (WorldCore world, Term local, Term result) = (view.World, view.Fields[0], view.Fields[1]);
         (ulong localKey, ulong resultKey) = (world.KeyOf(local.Match), world.KeyOf(result.Match));
@@ -102,13 +117,14 @@ internal sealed class CascadePlan
         ulong version = access.CascadeVersion(view.Source.Id, result.Type);
         if (view.Cascade?._version == version)
         {
+            Interlocked.Increment(ref view.Cascade._users);
             return view.Cascade;
         }
 
         access.CascadePlan(
             view.Source.Id, result.Type, resultKey, out Span<CascadeRun> runs, out Span<CascadeRow> rows);
-        // Another loop may be going through the old plan.
-        CascadePlan plan = world.Locks.Runners == 1 ? view.Cascade ?? new() : new();
+        CascadePlan plan = view.Cascade is { _users: 0 } idle ? idle : new();
+        view.Cascade = null;
         Arrays.Reach(ref plan._rows, rows.Length);
         Arrays.Reach(ref plan._runs, runs.Length);
         rows.CopyTo(plan._rows);
@@ -117,17 +133,26 @@ internal sealed class CascadePlan
         foreach (CascadeRun run in runs)
         {
             Archetype own = world.Archetypes.Get(access, run.Archetype);
-            Array? parents = run.ParentArchetype == 0
-                ? null
-                : world.Archetypes.Get(access, run.ParentArchetype).Find(result.Type, resultKey);
             plan._runs[plan._count++] = new BoundRun(
-                own.Find(local.Type, localKey), own.Find(result.Type, resultKey)!, parents, own.Id, run.Length);
+                own.Find(local.Type, localKey), own.Find(result.Type, resultKey)!, own.Id, run.Length);
         }
 
-        plan._version = version;
+        Arrays.Reach(ref plan._parents, world.Heap.States.Length);
+        Array?[] parents = plan._parents;
+        Array.Clear(parents);
+        foreach (CascadeRow row in rows)
+        {
+            if (parents[row.ParentArchetype] is null && row.ParentArchetype != 0)
+            {
+                parents[row.ParentArchetype] =
+                    world.Archetypes.Get(access, row.ParentArchetype).Find(result.Type, resultKey);
+            }
+        }
+
+        (plan._version, plan._users) = (version, 1);
         return view.Cascade = plan;
     }
 
     /// <summary>A run with its columns. <paramref name="Locals"/> is null if the rows lack the first type.</summary>
-    private readonly record struct BoundRun(Array? Locals, Array Results, Array? Parents, int Archetype, int Length);
+    private readonly record struct BoundRun(Array? Locals, Array Results, int Archetype, int Length);
 }

@@ -51,18 +51,18 @@ namespace Ferrecs.Systems
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
-            int visited = 0;
-            for (int row = 0; row < cursor.Count; row++)
+            (RowAction0<C0> callback, StreamFilter<C0>? tests, int visited) = (action, _tests, 0);
+            var values0 = new OptionalValues<C0>(in cursor, 0, View);
+            ReadOnlySpan<Entity> entities = cursor.Handles;
+            for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Unsafe.NullRef<C0>()
-                    : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
-                if (_tests?.Passes(in c0) ?? true)
+                ref C0 c0 = ref values0.Of(entities[row], row);
+                if (tests?.Passes(in c0) ?? true)
                 {
-                    Admit(Unsafe.Add(ref cursor.Entities, row));
+                    Admit(entities[row]);
                     visited++;
-                    action(in context, ref c0);
+                    callback(in context, ref c0);
                 }
             }
 
@@ -178,21 +178,20 @@ namespace Ferrecs.Systems
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
-            int visited = 0;
-            for (int row = 0; row < cursor.Count; row++)
+            (RowAction0<C0, C1> callback, StreamFilter<C0, C1>? tests, int visited) = (action, _tests, 0);
+            var values0 = new OptionalValues<C0>(in cursor, 0, View);
+            var values1 = new OptionalValues<C1>(in cursor, 1, View);
+            ReadOnlySpan<Entity> entities = cursor.Handles;
+            for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Unsafe.NullRef<C0>()
-                    : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
-                ref C1 c1 = ref cursor.Block.Columns[1] is null
-                    ? ref Unsafe.NullRef<C1>()
-                    : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
-                if (_tests?.Passes(in c0, in c1) ?? true)
+                ref C0 c0 = ref values0.Of(entities[row], row);
+                ref C1 c1 = ref values1.Of(entities[row], row);
+                if (tests?.Passes(in c0, in c1) ?? true)
                 {
-                    Admit(Unsafe.Add(ref cursor.Entities, row));
+                    Admit(entities[row]);
                     visited++;
-                    action(in context, ref c0, ref c1);
+                    callback(in context, ref c0, ref c1);
                 }
             }
 
@@ -341,24 +340,22 @@ namespace Ferrecs.Systems
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
-            int visited = 0;
-            for (int row = 0; row < cursor.Count; row++)
+            (RowAction0<C0, C1, C2> callback, StreamFilter<C0, C1, C2>? tests, int visited) = (action, _tests, 0);
+            var values0 = new OptionalValues<C0>(in cursor, 0, View);
+            var values1 = new OptionalValues<C1>(in cursor, 1, View);
+            var values2 = new OptionalValues<C2>(in cursor, 2, View);
+            ReadOnlySpan<Entity> entities = cursor.Handles;
+            for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Unsafe.NullRef<C0>()
-                    : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
-                ref C1 c1 = ref cursor.Block.Columns[1] is null
-                    ? ref Unsafe.NullRef<C1>()
-                    : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
-                ref C2 c2 = ref cursor.Block.Columns[2] is null
-                    ? ref Unsafe.NullRef<C2>()
-                    : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
-                if (_tests?.Passes(in c0, in c1, in c2) ?? true)
+                ref C0 c0 = ref values0.Of(entities[row], row);
+                ref C1 c1 = ref values1.Of(entities[row], row);
+                ref C2 c2 = ref values2.Of(entities[row], row);
+                if (tests?.Passes(in c0, in c1, in c2) ?? true)
                 {
-                    Admit(Unsafe.Add(ref cursor.Entities, row));
+                    Admit(entities[row]);
                     visited++;
-                    action(in context, ref c0, ref c1, ref c2);
+                    callback(in context, ref c0, ref c1, ref c2);
                 }
             }
 
@@ -564,27 +561,24 @@ namespace Ferrecs.Systems
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
-            int visited = 0;
-            for (int row = 0; row < cursor.Count; row++)
+            (RowAction0<C0, C1, C2, C3> callback, StreamFilter<C0, C1, C2, C3>? tests, int visited) = (action, _tests, 0);
+            var values0 = new OptionalValues<C0>(in cursor, 0, View);
+            var values1 = new OptionalValues<C1>(in cursor, 1, View);
+            var values2 = new OptionalValues<C2>(in cursor, 2, View);
+            var values3 = new OptionalValues<C3>(in cursor, 3, View);
+            ReadOnlySpan<Entity> entities = cursor.Handles;
+            for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Unsafe.NullRef<C0>()
-                    : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
-                ref C1 c1 = ref cursor.Block.Columns[1] is null
-                    ? ref Unsafe.NullRef<C1>()
-                    : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
-                ref C2 c2 = ref cursor.Block.Columns[2] is null
-                    ? ref Unsafe.NullRef<C2>()
-                    : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
-                ref C3 c3 = ref cursor.Block.Columns[3] is null
-                    ? ref Unsafe.NullRef<C3>()
-                    : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
-                if (_tests?.Passes(in c0, in c1, in c2, in c3) ?? true)
+                ref C0 c0 = ref values0.Of(entities[row], row);
+                ref C1 c1 = ref values1.Of(entities[row], row);
+                ref C2 c2 = ref values2.Of(entities[row], row);
+                ref C3 c3 = ref values3.Of(entities[row], row);
+                if (tests?.Passes(in c0, in c1, in c2, in c3) ?? true)
                 {
-                    Admit(Unsafe.Add(ref cursor.Entities, row));
+                    Admit(entities[row]);
                     visited++;
-                    action(in context, ref c0, ref c1, ref c2, ref c3);
+                    callback(in context, ref c0, ref c1, ref c2, ref c3);
                 }
             }
 
@@ -895,30 +889,26 @@ namespace Ferrecs.Systems
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
-            int visited = 0;
-            for (int row = 0; row < cursor.Count; row++)
+            (RowAction0<C0, C1, C2, C3, C4> callback, StreamFilter<C0, C1, C2, C3, C4>? tests, int visited) = (action, _tests, 0);
+            var values0 = new OptionalValues<C0>(in cursor, 0, View);
+            var values1 = new OptionalValues<C1>(in cursor, 1, View);
+            var values2 = new OptionalValues<C2>(in cursor, 2, View);
+            var values3 = new OptionalValues<C3>(in cursor, 3, View);
+            var values4 = new OptionalValues<C4>(in cursor, 4, View);
+            ReadOnlySpan<Entity> entities = cursor.Handles;
+            for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Unsafe.NullRef<C0>()
-                    : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
-                ref C1 c1 = ref cursor.Block.Columns[1] is null
-                    ? ref Unsafe.NullRef<C1>()
-                    : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
-                ref C2 c2 = ref cursor.Block.Columns[2] is null
-                    ? ref Unsafe.NullRef<C2>()
-                    : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
-                ref C3 c3 = ref cursor.Block.Columns[3] is null
-                    ? ref Unsafe.NullRef<C3>()
-                    : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
-                ref C4 c4 = ref cursor.Block.Columns[4] is null
-                    ? ref Unsafe.NullRef<C4>()
-                    : ref Unsafe.Add(ref cursor.Values<C4>(4), row);
-                if (_tests?.Passes(in c0, in c1, in c2, in c3, in c4) ?? true)
+                ref C0 c0 = ref values0.Of(entities[row], row);
+                ref C1 c1 = ref values1.Of(entities[row], row);
+                ref C2 c2 = ref values2.Of(entities[row], row);
+                ref C3 c3 = ref values3.Of(entities[row], row);
+                ref C4 c4 = ref values4.Of(entities[row], row);
+                if (tests?.Passes(in c0, in c1, in c2, in c3, in c4) ?? true)
                 {
-                    Admit(Unsafe.Add(ref cursor.Entities, row));
+                    Admit(entities[row]);
                     visited++;
-                    action(in context, ref c0, ref c1, ref c2, ref c3, ref c4);
+                    callback(in context, ref c0, ref c1, ref c2, ref c3, ref c4);
                 }
             }
 
@@ -1016,33 +1006,28 @@ namespace Ferrecs.Systems
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
-            int visited = 0;
-            for (int row = 0; row < cursor.Count; row++)
+            (RowAction0<C0, C1, C2, C3, C4, C5> callback, StreamFilter<C0, C1, C2, C3, C4, C5>? tests, int visited) = (action, _tests, 0);
+            var values0 = new OptionalValues<C0>(in cursor, 0, View);
+            var values1 = new OptionalValues<C1>(in cursor, 1, View);
+            var values2 = new OptionalValues<C2>(in cursor, 2, View);
+            var values3 = new OptionalValues<C3>(in cursor, 3, View);
+            var values4 = new OptionalValues<C4>(in cursor, 4, View);
+            var values5 = new OptionalValues<C5>(in cursor, 5, View);
+            ReadOnlySpan<Entity> entities = cursor.Handles;
+            for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Unsafe.NullRef<C0>()
-                    : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
-                ref C1 c1 = ref cursor.Block.Columns[1] is null
-                    ? ref Unsafe.NullRef<C1>()
-                    : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
-                ref C2 c2 = ref cursor.Block.Columns[2] is null
-                    ? ref Unsafe.NullRef<C2>()
-                    : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
-                ref C3 c3 = ref cursor.Block.Columns[3] is null
-                    ? ref Unsafe.NullRef<C3>()
-                    : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
-                ref C4 c4 = ref cursor.Block.Columns[4] is null
-                    ? ref Unsafe.NullRef<C4>()
-                    : ref Unsafe.Add(ref cursor.Values<C4>(4), row);
-                ref C5 c5 = ref cursor.Block.Columns[5] is null
-                    ? ref Unsafe.NullRef<C5>()
-                    : ref Unsafe.Add(ref cursor.Values<C5>(5), row);
-                if (_tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5) ?? true)
+                ref C0 c0 = ref values0.Of(entities[row], row);
+                ref C1 c1 = ref values1.Of(entities[row], row);
+                ref C2 c2 = ref values2.Of(entities[row], row);
+                ref C3 c3 = ref values3.Of(entities[row], row);
+                ref C4 c4 = ref values4.Of(entities[row], row);
+                ref C5 c5 = ref values5.Of(entities[row], row);
+                if (tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5) ?? true)
                 {
-                    Admit(Unsafe.Add(ref cursor.Entities, row));
+                    Admit(entities[row]);
                     visited++;
-                    action(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
+                    callback(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5);
                 }
             }
 
@@ -1141,36 +1126,30 @@ namespace Ferrecs.Systems
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
-            int visited = 0;
-            for (int row = 0; row < cursor.Count; row++)
+            (RowAction0<C0, C1, C2, C3, C4, C5, C6> callback, StreamFilter<C0, C1, C2, C3, C4, C5, C6>? tests, int visited) = (action, _tests, 0);
+            var values0 = new OptionalValues<C0>(in cursor, 0, View);
+            var values1 = new OptionalValues<C1>(in cursor, 1, View);
+            var values2 = new OptionalValues<C2>(in cursor, 2, View);
+            var values3 = new OptionalValues<C3>(in cursor, 3, View);
+            var values4 = new OptionalValues<C4>(in cursor, 4, View);
+            var values5 = new OptionalValues<C5>(in cursor, 5, View);
+            var values6 = new OptionalValues<C6>(in cursor, 6, View);
+            ReadOnlySpan<Entity> entities = cursor.Handles;
+            for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Unsafe.NullRef<C0>()
-                    : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
-                ref C1 c1 = ref cursor.Block.Columns[1] is null
-                    ? ref Unsafe.NullRef<C1>()
-                    : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
-                ref C2 c2 = ref cursor.Block.Columns[2] is null
-                    ? ref Unsafe.NullRef<C2>()
-                    : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
-                ref C3 c3 = ref cursor.Block.Columns[3] is null
-                    ? ref Unsafe.NullRef<C3>()
-                    : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
-                ref C4 c4 = ref cursor.Block.Columns[4] is null
-                    ? ref Unsafe.NullRef<C4>()
-                    : ref Unsafe.Add(ref cursor.Values<C4>(4), row);
-                ref C5 c5 = ref cursor.Block.Columns[5] is null
-                    ? ref Unsafe.NullRef<C5>()
-                    : ref Unsafe.Add(ref cursor.Values<C5>(5), row);
-                ref C6 c6 = ref cursor.Block.Columns[6] is null
-                    ? ref Unsafe.NullRef<C6>()
-                    : ref Unsafe.Add(ref cursor.Values<C6>(6), row);
-                if (_tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5, in c6) ?? true)
+                ref C0 c0 = ref values0.Of(entities[row], row);
+                ref C1 c1 = ref values1.Of(entities[row], row);
+                ref C2 c2 = ref values2.Of(entities[row], row);
+                ref C3 c3 = ref values3.Of(entities[row], row);
+                ref C4 c4 = ref values4.Of(entities[row], row);
+                ref C5 c5 = ref values5.Of(entities[row], row);
+                ref C6 c6 = ref values6.Of(entities[row], row);
+                if (tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5, in c6) ?? true)
                 {
-                    Admit(Unsafe.Add(ref cursor.Entities, row));
+                    Admit(entities[row]);
                     visited++;
-                    action(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
+                    callback(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6);
                 }
             }
 
@@ -1270,39 +1249,32 @@ namespace Ferrecs.Systems
         private void VisitCarefully(ref Cursor cursor)
         {
             var context = new SystemContext(this, in cursor.Entities);
-            int visited = 0;
-            for (int row = 0; row < cursor.Count; row++)
+            (RowAction0<C0, C1, C2, C3, C4, C5, C6, C7> callback, StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>? tests, int visited) = (action, _tests, 0);
+            var values0 = new OptionalValues<C0>(in cursor, 0, View);
+            var values1 = new OptionalValues<C1>(in cursor, 1, View);
+            var values2 = new OptionalValues<C2>(in cursor, 2, View);
+            var values3 = new OptionalValues<C3>(in cursor, 3, View);
+            var values4 = new OptionalValues<C4>(in cursor, 4, View);
+            var values5 = new OptionalValues<C5>(in cursor, 5, View);
+            var values6 = new OptionalValues<C6>(in cursor, 6, View);
+            var values7 = new OptionalValues<C7>(in cursor, 7, View);
+            ReadOnlySpan<Entity> entities = cursor.Handles;
+            for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref cursor.Block.Columns[0] is null
-                    ? ref Unsafe.NullRef<C0>()
-                    : ref Unsafe.Add(ref cursor.Values<C0>(0), row);
-                ref C1 c1 = ref cursor.Block.Columns[1] is null
-                    ? ref Unsafe.NullRef<C1>()
-                    : ref Unsafe.Add(ref cursor.Values<C1>(1), row);
-                ref C2 c2 = ref cursor.Block.Columns[2] is null
-                    ? ref Unsafe.NullRef<C2>()
-                    : ref Unsafe.Add(ref cursor.Values<C2>(2), row);
-                ref C3 c3 = ref cursor.Block.Columns[3] is null
-                    ? ref Unsafe.NullRef<C3>()
-                    : ref Unsafe.Add(ref cursor.Values<C3>(3), row);
-                ref C4 c4 = ref cursor.Block.Columns[4] is null
-                    ? ref Unsafe.NullRef<C4>()
-                    : ref Unsafe.Add(ref cursor.Values<C4>(4), row);
-                ref C5 c5 = ref cursor.Block.Columns[5] is null
-                    ? ref Unsafe.NullRef<C5>()
-                    : ref Unsafe.Add(ref cursor.Values<C5>(5), row);
-                ref C6 c6 = ref cursor.Block.Columns[6] is null
-                    ? ref Unsafe.NullRef<C6>()
-                    : ref Unsafe.Add(ref cursor.Values<C6>(6), row);
-                ref C7 c7 = ref cursor.Block.Columns[7] is null
-                    ? ref Unsafe.NullRef<C7>()
-                    : ref Unsafe.Add(ref cursor.Values<C7>(7), row);
-                if (_tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5, in c6, in c7) ?? true)
+                ref C0 c0 = ref values0.Of(entities[row], row);
+                ref C1 c1 = ref values1.Of(entities[row], row);
+                ref C2 c2 = ref values2.Of(entities[row], row);
+                ref C3 c3 = ref values3.Of(entities[row], row);
+                ref C4 c4 = ref values4.Of(entities[row], row);
+                ref C5 c5 = ref values5.Of(entities[row], row);
+                ref C6 c6 = ref values6.Of(entities[row], row);
+                ref C7 c7 = ref values7.Of(entities[row], row);
+                if (tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5, in c6, in c7) ?? true)
                 {
-                    Admit(Unsafe.Add(ref cursor.Entities, row));
+                    Admit(entities[row]);
                     visited++;
-                    action(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
+                    callback(in context, ref c0, ref c1, ref c2, ref c3, ref c4, ref c5, ref c6, ref c7);
                 }
             }
 
