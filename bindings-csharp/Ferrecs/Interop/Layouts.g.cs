@@ -60,9 +60,7 @@ internal unsafe struct Record
 
 internal unsafe struct SparseHead
 {
-    public int Plain;
-    public int Relations;
-    public int Sources;
+    public int Link;
 }
 
 internal unsafe struct SparseEntry

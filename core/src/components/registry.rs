@@ -83,7 +83,7 @@ static TYPES: LazyLock<RwLock<Vec<(&str, Layout)>>> = LazyLock::new(|| {
         ("archetype states", Layout::Bytes { size: 8, align: 4 }),
         ("hierarchy nodes", Layout::Bytes { size: 20, align: 4 }),
         ("enabled bits", Layout::Bytes { size: 8, align: 8 }),
-        ("sparse heads", Layout::Bytes { size: 12, align: 4 }),
+        ("sparse heads", Layout::Bytes { size: 4, align: 4 }),
         ("sparse entries", Layout::Bytes { size: 32, align: 8 }),
         ("name", Layout::Empty),
         ("parent", Layout::Empty),

@@ -126,11 +126,28 @@ impl<'a> Tests<'a> {
 
     #[inline]
     pub fn pass(&self, entity: Entity) -> bool {
-        self.tests.iter().all(|test| match *test {
-            Test::Sparse(set, key, wanted) => set.find(entity, key).is_some() == wanted,
-            Test::Stamped(log, condition) => condition.from <= condition.pick(log.of(entity, Key::PLAIN)),
-            Test::Outside(aspect) => self.storage.records.place(aspect, entity).archetype == NO_ARCHETYPE,
-            Test::Group(group) => all_hold(group, entity, self.storage),
+        self.passing(&[entity]) != 0
+    }
+
+    /// A bit for each of 1 to 64 entities that passes. The usual tests take no branch on their outcomes.
+    #[inline(always)]
+    pub fn passing(&self, entities: &[Entity]) -> u64 {
+        #[inline(always)]
+        fn bits(entities: &[Entity], passes: impl Fn(Entity) -> bool) -> u64 {
+            entities.iter().rfold(0, |bits, &entity| bits << 1 | u64::from(passes(entity)))
+        }
+        let (storage, all) = (self.storage, u64::MAX >> (64 - entities.len()));
+        self.tests.iter().fold(all, |left, test| {
+            left & match *test {
+                _ if left == 0 => 0,
+                Test::Sparse(set, Key::PLAIN, wanted) => {
+                    bits(entities, |e| set.find(e, Key::PLAIN).is_some() == wanted)
+                }
+                Test::Sparse(set, key, wanted) => bits(entities, |e| set.find(e, key).is_some() == wanted),
+                Test::Stamped(log, own) => bits(entities, |e| own.from <= own.pick(log.of(e, Key::PLAIN))),
+                Test::Outside(aspect) => bits(entities, |e| storage.records.place(aspect, e).archetype == NO_ARCHETYPE),
+                Test::Group(group) => bits(entities, |e| all_hold(group, e, storage)),
+            }
         })
     }
 }

@@ -14,7 +14,7 @@ use crate::storage::{ArchetypeId, NO_ARCHETYPE, Run, Storage};
 /// So many candidates are worth sorting, however few rows there are.
 const FEW: usize = 16;
 /// How many rows can be tested in the time that it takes to find and sort one candidate.
-const ROWS_PER_CANDIDATE: usize = 12;
+const ROWS_PER_CANDIDATE: usize = 40;
 
 /// The result of a pick, and the memory for the next.
 #[derive(Default)]
@@ -26,10 +26,17 @@ pub(crate) struct Picked {
     parts: Vec<(ArchetypeId, std::ops::Range<usize>)>,
 }
 
-fn append(runs: &mut Vec<Run>, archetype: ArchetypeId, row: u32) {
-    match runs.last_mut() {
-        Some(run) if run.archetype == archetype && run.start + run.count == row => run.count += 1,
-        _ => runs.push(Run { archetype, start: row, count: 1 }),
+/// Adds the rows from `first` on whose bits are set.
+#[inline]
+fn append(runs: &mut Vec<Run>, archetype: ArchetypeId, first: u32, mut bits: u64) {
+    while bits != 0 {
+        let skipped = bits.trailing_zeros();
+        let (start, count) = (first + skipped, (bits >> skipped).trailing_ones());
+        match runs.last_mut() {
+            Some(run) if run.start + run.count == start && run.archetype == archetype => run.count += count,
+            _ => runs.push(Run { archetype, start, count }),
+        }
+        bits &= bits.wrapping_add(1 << skipped);
     }
 }
 
@@ -100,7 +107,7 @@ impl CachedQuery {
         }
         let count_in = |archetype| {
             let tests = Tests::of(lists, self.terms.aspect, archetype, storage)?;
-            Some(archetype.entities().iter().filter(|&&entity| tests.pass(entity)).count())
+            Some(archetype.entities().chunks(64).map(|some| tests.passing(some).count_ones() as usize).sum::<usize>())
         };
         self.matched.iter().filter_map(|&id| count_in(storage.archetype(id))).sum()
     }
@@ -141,7 +148,7 @@ impl Queries {
                 let Some(tests) = Tests::of(lists, cached.terms.aspect, archetype, storage) else { continue };
                 let rows = places[part].iter().map(|&place| place as u32);
                 rows.filter(|&row| tests.pass(archetype.entities()[row as usize]))
-                    .for_each(|row| append(runs, id, row));
+                    .for_each(|row| append(runs, id, row, 1));
             }
             return;
         }
@@ -151,8 +158,9 @@ impl Queries {
             match Tests::of([terms.conditions(), extra], terms.aspect, archetype, storage) {
                 Some(tests) if tests.is_empty() => runs.push(Run { archetype: id, start: 0, count: archetype.len() }),
                 Some(tests) => {
-                    let rows = (0..).zip(archetype.entities()).filter(|own| tests.pass(*own.1));
-                    rows.for_each(|(row, _)| append(runs, id, row));
+                    for (n, entities) in (0..).zip(archetype.entities().chunks(64)) {
+                        append(runs, id, n * 64, tests.passing(entities));
+                    }
                 }
                 None => {}
             }

@@ -60,12 +60,12 @@ internal record struct Hunts;
 [Reflect("Colony.MemberOf")]
 internal record struct MemberOf;
 
-/// <summary>A status effect that costs health in each frame.</summary>
+/// <summary>A status effect that costs health in each frame. Few have it, so it is sparse.</summary>
 [Reflect("Colony.Bleeding"), Sparse]
 internal record struct Bleeding(int Frames);
 
 /// <summary>A status effect that makes a hunter faster.</summary>
-[Reflect("Colony.Fed"), Sparse]
+[Reflect("Colony.Fed")]
 internal record struct Fed(int Frames);
 
 /// <summary>The event of a herd that is hit.</summary>

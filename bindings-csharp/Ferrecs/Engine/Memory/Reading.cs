@@ -106,7 +106,8 @@ internal static class Reading
     /// <summary>The target of the entity's only relation of a type, or the default entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Entity Target<T>(Entity entity) =>
-        SideCache<T>.Of(entity, out _)?.Set is { } set && set.TryTarget(entity, out Entity target)
+        SideCache<T>.Of(entity, out _)?.Set is { } set &&
+        set.TryTarget(entity, WorldSlots.UncheckedRecordsOf(entity), out Entity target)
             ? target
             : SearchTarget<T>(entity);
 
@@ -117,7 +118,7 @@ internal static class Reading
         Archetype? archetype = Locate(world, entity, ComponentType<T>.Instance, out _);
         if (SparseSetOf<T>(world, entity) is { } set)
         {
-            isOnly = set.TryTarget(entity, out target);
+            isOnly = set.TryTarget(entity, world.Heap.Records[0], out target);
         }
         else
         {

@@ -13,7 +13,12 @@ internal sealed class SparseSet(ComponentType type)
     private const int MaxBlocks = 32;
 
     private readonly (Array? Values, int First)[] _blocks = new (Array?, int)[MaxBlocks];
-    private SparseHead[] _heads = [];
+
+    /// <summary>By entity: its plain entry, its first relation, and the first relation that points at it.</summary>
+    private SparseHead[] _plain = [], _relations = [], _sources = [];
+
+    /// <summary>By entity: the index plus one of its only relation's target, zero for none, or -1 for several.</summary>
+    private SparseHead[] _targets = [];
     private SparseEntry[] _entries = [];
 
     /// <summary>The first block. An empty type has one blank for all slots.</summary>
@@ -32,9 +37,11 @@ internal sealed class SparseSet(ComponentType type)
         }
 
         ColumnHeap heap = access.World.Heap;
-        _heads = handles[0] == 0 ? _heads : (SparseHead[])heap[handles[0]];
-        _entries = handles[1] == 0 ? _entries : (SparseEntry[])heap[handles[1]];
-        for (int n = 0, at = 2; n < MaxBlocks && !type.IsEmpty; n++, at += 2)
+        T[] At<T>(uint handle) => handle == 0 ? [] : (T[])heap[handle];
+        (_targets, _relations) = (At<SparseHead>(handles[0]), At<SparseHead>(handles[1]));
+        (_sources, _plain) = (At<SparseHead>(handles[2]), At<SparseHead>(handles[3]));
+        _entries = At<SparseEntry>(handles[4]);
+        for (int n = 0, at = 5; n < MaxBlocks && !type.IsEmpty; n++, at += 2)
         {
             _blocks[n] = at < handles.Length ? (heap[handles[at]], (int)handles[at + 1]) : (null, int.MaxValue);
         }
@@ -44,26 +51,26 @@ internal sealed class SparseSet(ComponentType type)
 
     /// <summary>The slot of a living entity's plain component, or -1.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public int FindPlain(Entity entity) => HeadOf(entity).Plain - 1;
+    public int FindPlain(Entity entity) => HeadOf(_plain, entity) - 1;
 
     /// <summary>The slot of a living entity's component or, for a wildcard, of one that it selects. Or -1.</summary>
     public int Find(Entity entity, ulong key)
     {
-        SparseHead head = HeadOf(entity);
+        (int plain, int relations) = (HeadOf(_plain, entity), HeadOf(_relations, entity));
         if (!Keys.IsRelation(key))
         {
             return key switch
             {
-                KeyBits.Plain => head.Plain,
-                KeyBits.Any => Math.Max(head.Plain, head.Relations),
-                KeyBits.AnyTarget or KeyBits.AnyRelation => head.Relations,
+                KeyBits.Plain => plain,
+                KeyBits.Any => Math.Max(plain, relations),
+                KeyBits.AnyTarget or KeyBits.AnyRelation => relations,
                 _ => 0,
             } - 1;
         }
 
         // The relation is in both lists if it is in one, so the search ends with the shorter.
         SparseEntry[] entries = _entries;
-        (int own, int source) = (head.Relations, -1);
+        (int own, int source) = (relations, -1);
         for (int left = entries.Length; own != 0 && left > 0; left--)
         {
             if (Arrays.At(entries, own - 1).Key == key)
@@ -71,7 +78,7 @@ internal sealed class SparseSet(ComponentType type)
                 return own - 1;
             }
 
-            source = source < 0 ? HeadOf(new Entity(key)).Sources : Arrays.At(entries, source - 1).NextSource;
+            source = source < 0 ? HeadOf(_sources, new Entity(key)) : Arrays.At(entries, source - 1).NextSource;
             if (source == 0 || (Arrays.At(entries, source - 1) is var entry && entry.Entity == entity.ToRaw() &&
                 entry.Key == key))
             {
@@ -88,18 +95,19 @@ internal sealed class SparseSet(ComponentType type)
     /// Gives the target of a living entity's only relation, or the default entity. False for several.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool TryTarget(Entity entity, out Entity target)
+    public bool TryTarget(Entity entity, Record[] records, out Entity target)
     {
-        int link = HeadOf(entity).Relations;
-        if (link == 0)
+        int link = HeadOf(_targets, entity);
+        if ((uint)(link - 1) >= (uint)records.Length)
         {
             target = default;
-            return true;
+            return link == 0;
         }
 
-        ref SparseEntry entry = ref Arrays.At(_entries, link - 1);
-        target = new Entity(entry.Key);
-        return entry.Next == 0;
+        // A record's check is the high half of its entity's handle.
+        uint low = (uint)entity.ToRaw() - (uint)entity.Index + (uint)(link - 1);
+        target = new Entity((ulong)(uint)records[link - 1].Check << 32 | low);
+        return true;
     }
 
     /// <summary>The array and the row of a slot's value.</summary>
@@ -113,13 +121,13 @@ internal sealed class SparseSet(ComponentType type)
     /// <summary>Appends a living entity's components, in the order of their keys.</summary>
     public void List(Entity entity, List<(Column Column, int Row)> cells)
     {
-        (SparseHead head, SparseEntry[] entries, int first) = (HeadOf(entity), _entries, cells.Count);
-        if (head.Plain != 0)
+        (int plain, SparseEntry[] entries, int first) = (HeadOf(_plain, entity), _entries, cells.Count);
+        if (plain != 0)
         {
-            cells.Add((new Column(type, KeyBits.Plain, Cell(head.Plain - 1, out int row)), row));
+            cells.Add((new Column(type, KeyBits.Plain, Cell(plain - 1, out int row)), row));
         }
 
-        for (int link = head.Relations; link != 0 && cells.Count - first <= entries.Length;)
+        for (int link = HeadOf(_relations, entity); link != 0 && cells.Count - first <= entries.Length;)
         {
             SparseEntry entry = Arrays.At(entries, link - 1);
             cells.Add((new Column(type, entry.Key, Cell(link - 1, out int row)), row));
@@ -133,8 +141,8 @@ internal sealed class SparseSet(ComponentType type)
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private SparseHead HeadOf(Entity entity) =>
-        _heads is var heads && (uint)entity.Index < (uint)heads.Length ? heads[entity.Index] : default;
+    private static int HeadOf(SparseHead[] heads, Entity entity) =>
+        (uint)entity.Index < (uint)heads.Length ? heads[entity.Index].Link : 0;
 
     private Array Later(int slot, out int row)
     {

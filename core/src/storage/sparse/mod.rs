@@ -53,7 +53,7 @@ impl SparseSets {
 
     pub(super) fn release(&mut self, memory: &mut Memory) {
         for set in &mut self.sets {
-            set.heads.release(memory);
+            set.heads.all().into_iter().for_each(|heads| heads.release(memory));
             set.entries.release(memory);
             set.values.release(memory);
         }
@@ -183,7 +183,7 @@ impl Storage {
     #[cfg(feature = "host")]
     pub fn describe_sparse(&self, ty: ComponentType, handles: &mut Vec<u32>) {
         if let Some(set) = self.sparse.get(ty) {
-            handles.extend([set.heads.handle(), set.entries.handle()]);
+            handles.extend(set.heads.handles().into_iter().chain([set.entries.handle()]));
             handles.extend(set.values.all().flat_map(|(column, first, _)| [column.handle, first]));
         }
     }

@@ -18,14 +18,41 @@ use crate::storage::shared::{Shared, SharedValue};
 
 const FEWEST_SLOTS: usize = 32;
 
-/// The links from one entity into a sparse set.
+/// Stands for the target of an entity that has several relations.
+const SEVERAL: u32 = u32::MAX;
+
+/// One thing that an entity's index leads to.
 #[derive(Clone, Copy, Default, PartialEq)]
 #[repr(C)]
 #[doc(alias = "shared layout")]
 pub(crate) struct SparseHead {
-    plain: u32,
-    relations: u32,
-    sources: u32,
+    link: u32,
+}
+
+/// The heads of all entities. Each kind is an array of its own, since loops read one kind for entities in any order.
+pub(super) struct Heads {
+    plain: Shared<SparseHead>,
+    relations: Shared<SparseHead>,
+    sources: Shared<SparseHead>,
+    /// The index plus one of the target of an entity's only relation, zero for none, or [`SEVERAL`].
+    target: Shared<SparseHead>,
+}
+
+impl Heads {
+    /// The last is the shortest, if memory ran out between them.
+    pub fn all(&mut self) -> [&mut Shared<SparseHead>; 4] {
+        [&mut self.target, &mut self.relations, &mut self.sources, &mut self.plain]
+    }
+
+    #[cfg(feature = "host")]
+    pub fn handles(&self) -> [u32; 4] {
+        [&self.target, &self.relations, &self.sources, &self.plain].map(Shared::handle)
+    }
+}
+
+#[inline(always)]
+fn head(heads: &[SparseHead], entity: Entity) -> u32 {
+    heads.get(entity.index()).map_or(0, |head| head.link)
 }
 
 /// One component of a sparse set, with its neighbours among its entity's relations and among its target's sources.
@@ -41,7 +68,7 @@ pub(crate) struct SparseEntry {
     previous_source: u32,
 }
 
-// SAFETY: three `u32`s, as the registry says.
+// SAFETY: one `u32`, as the registry says.
 unsafe impl SharedValue for SparseHead {
     const TYPE: ComponentType = ComponentType::HEADS;
     const MOVED: NoticeKind = NoticeKind::TypeChanged;
@@ -70,24 +97,27 @@ pub(crate) struct SparseSet {
     pub(super) len: u32,
     /// How many entries fit without a word to anyone.
     pub(super) limit: u32,
-    pub(super) heads: Shared<SparseHead>,
+    pub(super) heads: Heads,
     pub(super) entries: Shared<SparseEntry>,
     pub(in crate::storage) values: Pages,
 }
 
 impl SparseSet {
     pub(super) fn new(ty: ComponentType) -> Self {
-        Self { ty, len: 0, limit: 0, heads: Shared::new(), entries: Shared::new(), values: Pages::new(ty) }
+        let [plain, relations, sources, target] = [(); 4].map(|()| Shared::new());
+        Self {
+            ty,
+            len: 0,
+            limit: 0,
+            heads: Heads { plain, relations, sources, target },
+            entries: Shared::new(),
+            values: Pages::new(ty),
+        }
     }
 
     #[inline]
     pub fn entries(&self) -> &[SparseEntry] {
         &self.entries[..self.len as usize]
-    }
-
-    #[inline(always)]
-    fn head(&self, entity: Entity) -> SparseHead {
-        self.heads.get(entity.index()).copied().unwrap_or_default()
     }
 
     #[inline]
@@ -98,24 +128,24 @@ impl SparseSet {
 
     /// The relations to a living entity, in no order.
     pub fn sources(&self, target: Entity) -> impl Iterator<Item = &SparseEntry> {
-        self.follow(self.head(target).sources, |entry| entry.next_source).map(|(_, entry)| entry)
+        self.follow(head(&self.heads.sources, target), |entry| entry.next_source).map(|(_, entry)| entry)
     }
 
     /// The slot of a living entity's component or, for a wildcard, of one that it selects.
     #[inline(always)]
     pub fn find(&self, entity: Entity, key: Key) -> Option<u32> {
-        let head = self.head(entity);
+        let (plain, relations) = (|| head(&self.heads.plain, entity), || head(&self.heads.relations, entity));
         match key {
-            Key::PLAIN => head.plain.checked_sub(1),
-            Key::ANY => head.plain.max(head.relations).checked_sub(1),
-            Key::ANY_TARGET | Key::ANY_RELATION => head.relations.checked_sub(1),
-            _ => self.find_relation(entity, key.target()?, head.relations),
+            Key::PLAIN => plain().checked_sub(1),
+            Key::ANY => plain().max(relations()).checked_sub(1),
+            Key::ANY_TARGET | Key::ANY_RELATION => relations().checked_sub(1),
+            _ => self.find_relation(entity, key.target()?, relations()),
         }
     }
 
     /// The relation is in both lists if it is in one, so the search ends with the shorter.
     fn find_relation(&self, entity: Entity, target: Entity, relations: u32) -> Option<u32> {
-        let sources = self.follow(self.head(target).sources, |entry| entry.next_source);
+        let sources = self.follow(head(&self.heads.sources, target), |entry| entry.next_source);
         let both = self.follow(relations, |entry| entry.next).zip(sources).flat_map(<[_; 2]>::from);
         let is_wanted = |entry: &SparseEntry| (entry.entity, entry.key) == (entity.to_raw(), target.to_raw());
         both.into_iter().find(|(_, entry)| is_wanted(entry)).map(|(slot, _)| slot)
@@ -127,12 +157,13 @@ impl SparseSet {
         if !key.is_wildcard() {
             return found.extend(self.find(entity, key).map(|slot| (key, slot)));
         }
-        let (head, first) = (self.head(entity), found.len());
-        if key == Key::ANY && head.plain != 0 {
-            found.push((Key::PLAIN, head.plain - 1));
+        let first = found.len();
+        if key == Key::ANY {
+            found.extend(self.find(entity, Key::PLAIN).map(|slot| (Key::PLAIN, slot)));
         }
         if key != Key::ANY_LINK {
-            self.follow(head.relations, |entry| entry.next).for_each(|(slot, entry)| found.push((entry.key(), slot)));
+            let relations = self.follow(head(&self.heads.relations, entity), |entry| entry.next);
+            relations.for_each(|(slot, entry)| found.push((entry.key(), slot)));
         }
         if found.len() > first + 1 {
             found[first..].sort_unstable_by_key(|(key, _)| key.rank());
@@ -143,14 +174,19 @@ impl SparseSet {
     #[inline(always)]
     pub fn only(&self, entity: Entity, key: Key) -> std::result::Result<u32, bool> {
         let slot = self.find(entity, key).ok_or(false)?;
-        let has_both = || key == Key::ANY && self.head(entity).plain.min(self.head(entity).relations) != 0;
-        if key.is_wildcard() && (self.entries[slot as usize].next != 0 || has_both()) { Err(true) } else { Ok(slot) }
+        let has_both =
+            || key == Key::ANY && head(&self.heads.plain, entity).min(head(&self.heads.relations, entity)) != 0;
+        if key.is_wildcard() && (head(&self.heads.target, entity) == SEVERAL || has_both()) {
+            Err(true)
+        } else {
+            Ok(slot)
+        }
     }
 
     /// Whether an entry for these two can be inserted.
     #[inline(always)]
     pub(super) fn has_room(&self, entity: Entity, target: Option<Entity>) -> bool {
-        self.len < self.limit && entity.index().max(target.map_or(0, Entity::index)) < self.heads.len()
+        self.len < self.limit && entity.index().max(target.map_or(0, Entity::index)) < self.heads.plain.len()
     }
 
     /// Makes room for `more` entries, of entities below the index `indices`. Unless it `may_move`, no value does.
@@ -170,8 +206,8 @@ impl SparseSet {
         if needed > self.entries.len() {
             self.entries.grow(self.values.capacity() as usize, self.ty.0.into(), memory)?;
         }
-        if indices > self.heads.len() {
-            self.heads.grow(indices, self.ty.0.into(), memory)?;
+        for heads in self.heads.all().into_iter().filter(|heads| heads.len() < indices) {
+            heads.grow(indices, self.ty.0.into(), memory)?;
         }
         self.limit = self.entries.len() as u32;
         Ok(())
@@ -204,7 +240,9 @@ impl SparseSet {
         self.unlink(slot);
         if slot != last {
             let moved = self.entries[last as usize];
-            self.unlink(last);
+            if moved.key() != Key::PLAIN {
+                self.unlink(last);
+            }
             self.link(slot, moved.entity(), moved.key());
         }
         let (column, row) = self.values.cell(last);
@@ -225,7 +263,7 @@ impl SparseSet {
         self.values.clear(self.len, memory);
         for entry in &self.entries[..self.len as usize] {
             for entity in [entry.entity()].into_iter().chain(entry.key().target()) {
-                self.heads[entity.index()] = SparseHead::default();
+                self.heads.all().into_iter().for_each(|heads| heads[entity.index()].link = 0);
             }
         }
         (self.len, self.limit) = (0, 0);
@@ -233,11 +271,12 @@ impl SparseSet {
 
     #[inline(always)]
     fn link(&mut self, slot: u32, entity: Entity, key: Key) {
-        let (heads, entries, link) = (&mut *self.heads, &mut *self.entries, slot + 1);
+        let (heads, entries, link) = (&mut self.heads, &mut *self.entries, slot + 1);
         let mut entry = SparseEntry { entity: entity.to_raw(), key: key.0, ..SparseEntry::default() };
         if let Some(target) = key.target() {
-            entry.next = std::mem::replace(&mut heads[entity.index()].relations, link);
-            entry.next_source = std::mem::replace(&mut heads[target.index()].sources, link);
+            entry.next = std::mem::replace(&mut heads.relations[entity.index()].link, link);
+            entry.next_source = std::mem::replace(&mut heads.sources[target.index()].link, link);
+            heads.target[entity.index()].link = if entry.next == 0 { target.index() as u32 + 1 } else { SEVERAL };
             if entry.next != 0 {
                 entries[entry.next as usize - 1].previous = link;
             }
@@ -245,22 +284,22 @@ impl SparseSet {
                 entries[entry.next_source as usize - 1].previous_source = link;
             }
         } else {
-            heads[entity.index()].plain = link;
+            heads.plain[entity.index()].link = link;
         }
         entries[slot as usize] = entry;
     }
 
     #[inline(always)]
     fn unlink(&mut self, slot: u32) {
-        let (heads, entries) = (&mut *self.heads, &mut *self.entries);
+        let (heads, entries) = (&mut self.heads, &mut *self.entries);
         let entry = entries[slot as usize];
-        let Some(target) = entry.key().target() else { return heads[entry.entity().index()].plain = 0 };
+        let Some(target) = entry.key().target() else { return heads.plain[entry.entity().index()].link = 0 };
         match entry.previous {
-            0 => heads[entry.entity().index()].relations = entry.next,
+            0 => heads.relations[entry.entity().index()].link = entry.next,
             link => entries[link as usize - 1].next = entry.next,
         }
         match entry.previous_source {
-            0 => heads[target.index()].sources = entry.next_source,
+            0 => heads.sources[target.index()].link = entry.next_source,
             link => entries[link as usize - 1].next_source = entry.next_source,
         }
         if entry.next != 0 {
@@ -269,16 +308,28 @@ impl SparseSet {
         if entry.next_source != 0 {
             entries[entry.next_source as usize - 1].previous_source = entry.previous_source;
         }
+        self.heads.target[entry.entity().index()].link = self.target_by_list(entry.entity().index());
+    }
+
+    #[inline(always)]
+    fn target_by_list(&self, index: usize) -> u32 {
+        match self.follow(self.heads.relations[index].link, |_| 0).next() {
+            Some((_, only)) if only.next == 0 => only.key().target().map_or(0, |target| target.index() as u32 + 1),
+            Some(_) => SEVERAL,
+            None => 0,
+        }
     }
 
     /// Whether following every list finds each entry from its own entity and target, and nothing else.
     #[cfg(feature = "host")]
     pub(in crate::storage) fn is_linked_rightly(&self) -> bool {
         let (mut owned, mut targeted, most) = (0, 0, self.len as usize + 1);
-        for (index, head) in self.heads.iter().enumerate() {
+        for index in 0..self.heads.plain.len() {
             let (mut previous, mut previous_source) = (0, 0);
-            let plain = self.follow(head.plain, |_| 0).map(|(slot, entry)| (slot, entry, true));
-            let relations = self.follow(head.relations, |entry| entry.next).map(|(slot, entry)| (slot, entry, false));
+            let plain = self.follow(self.heads.plain[index].link, |_| 0).map(|(slot, entry)| (slot, entry, true));
+            let relations = self
+                .follow(self.heads.relations[index].link, |entry| entry.next)
+                .map(|(slot, entry)| (slot, entry, false));
             for (slot, entry, is_plain) in plain.chain(relations).take(most) {
                 let fits = entry.entity().index() == index && (entry.key() == Key::PLAIN) == is_plain;
                 if slot >= self.len || !fits || entry.previous != previous {
@@ -286,11 +337,14 @@ impl SparseSet {
                 }
                 (owned, previous) = (owned + 1, if is_plain { 0 } else { slot + 1 });
             }
-            for (slot, entry) in self.follow(head.sources, |entry| entry.next_source).take(most) {
+            for (slot, entry) in self.follow(self.heads.sources[index].link, |entry| entry.next_source).take(most) {
                 if entry.key().target().map(Entity::index) != Some(index) || entry.previous_source != previous_source {
                     return false;
                 }
                 (targeted, previous_source) = (targeted + 1, slot + 1);
+            }
+            if self.heads.target[index].link != self.target_by_list(index) {
+                return false;
             }
         }
         owned == self.len && targeted == self.entries().iter().filter(|entry| entry.key() != Key::PLAIN).count()
