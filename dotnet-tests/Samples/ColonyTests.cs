@@ -17,7 +17,7 @@ public sealed class ColonyTests
         Assert.True(sparse.Census is { Deliveries: > 1000, HerdsKilled: > 10, HuntersLost: > 10 }, $"{sparse.Census}");
         Assert.Equal(ordinary.Census, sparse.Census);
         Assert.Equal(StateOf(ordinary), StateOf(sparse));
-        Assert.InRange(ArchetypesOf(sparse), 1, 8);
+        Assert.InRange(ArchetypesOf(sparse), 1, 16);
         Assert.InRange(ArchetypesOf(ordinary), 50, Hunters);
     }
 

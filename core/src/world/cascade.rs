@@ -5,8 +5,10 @@ use std::hash::Hasher;
 use rustc_hash::FxHasher;
 
 use super::World;
-use crate::components::{ComponentId, ComponentType};
+use crate::components::{AspectId, ComponentId, ComponentType};
+use crate::entity::Entity;
 use crate::queries::QueryId;
+use crate::storage::Storage;
 
 /// An order in which a query's rows come after the ancestor rows that they read.
 #[derive(Default)]
@@ -28,6 +30,7 @@ const PROVIDES: u8 = 1;
 /// It has that, and the query matches it.
 const MEMBER: u8 = 2;
 const UNSEEN: u32 = u32::MAX;
+const BATCH: usize = 128;
 
 /// Consecutive rows of a cascade that are in one archetype.
 #[repr(C)]
@@ -45,6 +48,21 @@ pub struct CascadeRow {
     /// Zero if there is no such ancestor.
     parent_archetype: u32,
     parent_row: u32,
+}
+
+/// For the first entities, the archetype and the row of the parent of each leaf. Others get the archetype zero.
+///
+/// Its loops are short, so that the processor waits for many of their scattered reads at once.
+fn parents_of_leaves(entities: &[Entity], aspect: AspectId, storage: &Storage, places: &mut [[u32; 2]; BATCH]) {
+    let mut parents = [None; BATCH];
+    for (parent, entity) in parents.iter_mut().zip(entities) {
+        let is_leaf = storage.tree.children(entity.index()).next().is_none();
+        *parent = storage.tree.parent(entity.index()).filter(|_| is_leaf);
+    }
+    for (place, parent) in places.iter_mut().zip(parents) {
+        let record = parent.map(|index| storage.records.place(aspect, storage.records.entity_at(index)));
+        *place = record.map_or([0; 2], |record| [record.archetype, record.row]);
+    }
 }
 
 impl World {
@@ -91,15 +109,17 @@ impl World {
             }
             rows.push(CascadeRow { row, parent_archetype, parent_row });
         };
+        let mut parents = [[0; 2]; BATCH];
         for &id in active.iter().filter(|&&id| roles[id as usize] == MEMBER) {
-            for (row, entity) in (0..).zip(storage.archetype(id).entities()) {
+            let entities = storage.archetype(id).entities();
+            for (row, entity) in entities.iter().enumerate() {
+                if row % BATCH == 0 {
+                    parents_of_leaves(&entities[row..], terms.aspect, storage, &mut parents);
+                }
                 // Nothing depends on a leaf, and a parent that is no member need not come before it.
-                if storage.tree.children(entity.index()).next().is_none()
-                    && let Some(parent) = storage.tree.parent(entity.index()).map(place_of)
-                    && roles[parent.archetype as usize] == PROVIDES
-                {
+                if roles[parents[row % BATCH][0] as usize] == PROVIDES {
                     if admits(entity.index()) {
-                        push(id, row, [parent.archetype, parent.row]);
+                        push(id, row as u32, parents[row % BATCH]);
                     }
                     continue;
                 }

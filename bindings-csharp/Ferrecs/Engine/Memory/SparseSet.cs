@@ -17,7 +17,9 @@ internal sealed class SparseSet(ComponentType type)
     /// <summary>By entity: its plain entry, its first relation, and the first relation that points at it.</summary>
     private SparseHead[] _plain = [], _relations = [], _sources = [];
 
-    /// <summary>By entity: the index plus one of its only relation's target, zero for none, or -1 for several.</summary>
+    /// <summary>
+    /// By entity: the index plus one of its only relation's target, zero for none, or -1 for several.
+    /// </summary>
     private SparseHead[] _targets = [];
     private SparseEntry[] _entries = [];
 

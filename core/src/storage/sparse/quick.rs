@@ -1,6 +1,6 @@
 //! The quick path for one sparse component. Like that along an edge, it does its whole job or nothing.
 
-use crate::components::{ComponentId, Event, Key};
+use crate::components::{ComponentId, ComponentType, Event, Key};
 use crate::entity::Entity;
 use crate::storage::edges::{Arrival, NewCells};
 use crate::storage::{ArchetypeId, Label, QuickOutcome, Storage, flag};
@@ -24,10 +24,22 @@ impl Storage {
         // A constant key leaves the commonest case none of the code for lists.
         if label.1 == 0 {
             self.change_entry::<ADDS>((entity, home), (label.0 as usize, Key::PLAIN), announced, fill)
-        } else if Key(label.1).target().is_some_and(|target| self.records.find(target).is_some()) {
-            self.change_entry::<ADDS>((entity, home), (label.0 as usize, Key(label.1)), announced, fill)
         } else {
-            QuickOutcome::DECLINED
+            self.change_relation::<ADDS>((entity, home), label, announced, fill)
+        }
+    }
+
+    #[inline(never)]
+    fn change_relation<const ADDS: bool>(
+        &mut self,
+        subject: (Entity, ArchetypeId),
+        label: Label,
+        announced: bool,
+        fill: impl FnOnce(NewCells),
+    ) -> QuickOutcome {
+        match Key(label.1).target().and_then(|target| self.records.find(target)) {
+            Some(_) => self.change_entry::<ADDS>(subject, (label.0 as usize, Key(label.1)), announced, fill),
+            None => QuickOutcome::DECLINED,
         }
     }
 
@@ -41,7 +53,8 @@ impl Storage {
     ) -> QuickOutcome {
         let Some(position) = self.sparse.position(ty) else { return QuickOutcome::DECLINED };
         let (set, target) = (&mut self.sparse.sets[position], key.target());
-        let (id, usage, found) = (ComponentId { ty: set.ty, key }, self.types.get(set.ty), set.find(entity, key));
+        let id = ComponentId { ty: ComponentType(ty as u16), key };
+        let (usage, found) = (self.types.get(id.ty), set.find(entity, key));
         let watched =
             usage.watched() & if ADDS { Event::Add as u8 | Event::Set as u8 } else { Event::Remove as u8 } != 0;
         // Which observers hear of a base is for the general path to say.
@@ -54,8 +67,10 @@ impl Storage {
         let slot = match found {
             Some(slot) if watched && !announced => slot,
             Some(slot) => {
-                set.remove(slot, &mut self.memory);
-                self.note_removed(entity, id);
+                set.remove_known(slot, (entity, key), &mut self.memory);
+                if !self.changes.is_empty() {
+                    self.note_removed(entity, id);
+                }
                 return QuickOutcome::DONE;
             }
             None if !set.has_room(entity, target) || (target.is_some() && !usage.stored_as_relation) => {

@@ -236,14 +236,22 @@ impl SparseSet {
     /// Removes an entry, and moves the last into its slot.
     #[inline(always)]
     pub(super) fn remove(&mut self, slot: u32, memory: &mut Memory) {
+        let entry = self.entries[slot as usize];
+        self.remove_known(slot, (entry.entity(), entry.key()), memory);
+    }
+
+    /// The same, for a caller that has the entry's entity and key.
+    #[inline(always)]
+    pub(super) fn remove_known(&mut self, slot: u32, (entity, key): (Entity, Key), memory: &mut Memory) {
         let last = self.len - 1;
-        self.unlink(slot);
-        if slot != last {
-            let moved = self.entries[last as usize];
-            if moved.key() != Key::PLAIN {
-                self.unlink(last);
-            }
-            self.link(slot, moved.entity(), moved.key());
+        match key {
+            Key::PLAIN => self.heads.plain[entity.index()].link = 0,
+            _ => self.unlink(slot),
+        }
+        match self.entries[last as usize] {
+            _ if slot == last => {}
+            moved if moved.key() == Key::PLAIN => self.link(slot, moved.entity(), Key::PLAIN),
+            moved => self.relink(last, slot, moved.key()),
         }
         let (column, row) = self.values.cell(last);
         if column.has_values() {
@@ -255,8 +263,13 @@ impl SparseSet {
 
     /// Points a relation at another target, which has a head.
     pub(super) fn retarget(&mut self, slot: u32, key: Key) {
-        self.unlink(slot);
-        self.link(slot, self.entries[slot as usize].entity(), key);
+        self.relink(slot, slot, key);
+    }
+
+    #[inline(never)]
+    fn relink(&mut self, from: u32, to: u32, key: Key) {
+        self.unlink(from);
+        self.link(to, self.entries[from as usize].entity(), key);
     }
 
     pub(super) fn clear(&mut self, memory: &mut Memory) {
@@ -289,11 +302,11 @@ impl SparseSet {
         entries[slot as usize] = entry;
     }
 
-    #[inline(always)]
+    /// Takes a relation out of its two lists.
     fn unlink(&mut self, slot: u32) {
         let (heads, entries) = (&mut self.heads, &mut *self.entries);
         let entry = entries[slot as usize];
-        let Some(target) = entry.key().target() else { return heads.plain[entry.entity().index()].link = 0 };
+        let Some(target) = entry.key().target() else { return };
         match entry.previous {
             0 => heads.relations[entry.entity().index()].link = entry.next,
             link => entries[link as usize - 1].next = entry.next,
