@@ -60,7 +60,9 @@ internal static class Trial
 
     /// <summary>Makes a call that may be refused, though not by accident. Gives whether it went through.</summary>
     /// <param name="call">The call.</param>
-    /// <param name="racing">Whether it races with other threads, and so may end in any exception but the core's own.</param>
+    /// <param name="racing">
+    /// Whether it races with other threads, and so may end in any exception but the core's own.
+    /// </param>
     public static bool Attempt(Action call, bool racing = false)
     {
         Exception? thrown = Caught(call);
@@ -93,8 +95,10 @@ internal static class Trial
             return;
         }
 
-        bool deliberate = racing || thrown is CarelessException or ArgumentException or InvalidOperationException or NotSupportedException
-            or OutOfMemoryException or IOException or WorldFormatException || thrown.Message.StartsWith("The query has", StringComparison.Ordinal);
+        bool deliberate = racing ||
+            thrown is CarelessException or ArgumentException or InvalidOperationException or NotSupportedException
+            or OutOfMemoryException or IOException or WorldFormatException ||
+                thrown.Message.StartsWith("The query has", StringComparison.Ordinal);
         if (!deliberate || thrown.Message.Contains("a fault of its own", StringComparison.Ordinal))
         {
             Require(false, string.Join('\n', thrown.ToString().Split('\n').Take(4)));
@@ -118,7 +122,8 @@ internal static class Trial
     public static void Sound(World world)
     {
         Attempt(() => Invariants.Check(world));
-        Require(world.DebugString().EndsWith("Immediate", StringComparison.Ordinal), $"the world is still locked after {s_step}");
+        Require(!world.DebugString()
+            .EndsWith("Deferred", StringComparison.Ordinal), $"the world is still locked after {s_step}");
     }
 
     /// <summary>Frees everything unreachable, runs finalizers, and moves what survives.</summary>

@@ -23,6 +23,8 @@ public sealed class PinningTests : WorldTest
         World.AddAspect("other", typeof(float));
         Entity[] entities = SpawnRange(20);
         Array.ForEach(entities[10..], entity => entity.Add(0.5f).Add(1L).Remove<long>());
+        // A keyed archetype's columns stay in place, among those that move.
+        entities[0].Add(default(byte), entities[1]);
         Stream<int> numbers = Numbers;
         Stream<int, long> wide = World.Stream<int, long>();
         Stream<float> halves = World.Stream<float>();

@@ -200,7 +200,7 @@ public partial class World : IDisposable, IEnumerable<Entity>, IAspect
     /// <summary>How many archetypes, entities and queries there are, and whether the world is locked.</summary>
     public string DebugString()
     {
-        if (Core.IsDisposed)
+        if (Core.IsFreed)
         {
             return "World: disposed";
         }

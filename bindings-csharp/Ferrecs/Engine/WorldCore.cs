@@ -58,6 +58,11 @@ internal sealed class WorldCore
     /// <summary>A disposed world's guard has no bias, so no quick path has to test this.</summary>
     public bool IsDisposed => _guard.RefusesBias;
 
+    /// <summary>
+    /// Whether <see cref="Close"/> has freed the native world, since nothing was left that could use it.
+    /// </summary>
+    public bool IsFreed => Handle == 0 && _owner is null;
+
     public ColumnHeap Heap { get; }
 
     public ArchetypeMirror Archetypes { get; }
@@ -108,7 +113,7 @@ internal sealed class WorldCore
     {
         get
         {
-            if (Handle == 0 && _owner is null)
+            if (IsFreed)
             {
                 return _lastCount;
             }

@@ -4,7 +4,9 @@ using System.Runtime.CompilerServices;
 
 namespace Ferrecs.Misuse.Api;
 
-/// <summary>Every public operation of the library, found by reflection, so that a new one is misused from its first day.</summary>
+/// <summary>
+/// Every public operation of the library, found by reflection, so that a new one is misused from its first day.
+/// </summary>
 internal sealed class Catalog
 {
     private const BindingFlags Members = BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static;
@@ -18,31 +20,40 @@ internal sealed class Catalog
     private Catalog(params Type[] components)
     {
         _components = components;
-        _others = [typeof(Label), typeof(Pet), typeof(Position), typeof(Actor<,,,,>).MakeGenericType(components[..5]), typeof(int)];
+        _others = [typeof(Label), typeof(Pet), typeof(Position), typeof(Actor<,,,,>)
+            .MakeGenericType(components[..5]), typeof(int)];
         IEnumerable<Type> owners = Types.OrderBy(type => type.FullName, StringComparer.Ordinal)
-            .Select(type => type.IsGenericType ? Close(type.GetGenericArguments(), 0, type.MakeGenericType) : type).OfType<Type>().Where(HasOperations);
-        Operations = [.. owners.SelectMany(owner => MembersOf(owner).Select(member => Close(owner, member)).OfType<Operation>())];
+            .Select(type => type.IsGenericType ? Close(type.GetGenericArguments(), 0, type.MakeGenericType) : type)
+            .OfType<Type>().Where(HasOperations);
+        Operations = [.. owners.SelectMany(
+            owner => MembersOf(owner).Select(member => Close(owner, member)).OfType<Operation>())];
         Supply = new Supply(Operations);
     }
 
     public static Catalog Unmanaged => field ??= new(
-        typeof(Position), typeof(Velocity), typeof(Health), typeof(Label), typeof(Cargo), typeof(Mass), typeof(Marked), typeof(Heat));
+        typeof(Position), typeof(Velocity), typeof(Health), typeof(Label), typeof(Cargo), typeof(Mass), typeof(Marked),
+            typeof(Heat));
 
     public static Catalog Managed => field ??= new(
-        typeof(Label), typeof(Cargo), typeof(Marked), typeof(Position), typeof(Heat), typeof(Mass), typeof(Velocity), typeof(Health));
+        typeof(Label), typeof(Cargo), typeof(Marked), typeof(Position), typeof(Heat), typeof(Mass), typeof(Velocity),
+            typeof(Health));
 
     /// <summary>For the members that take only classes. It also names one type several times.</summary>
     public static Catalog Classes => field ??= new([.. Enumerable.Repeat(typeof(Label), 8)]);
 
     /// <summary>What a program can call, whatever is made of it here.</summary>
-    public static IEnumerable<MethodBase> Declared => Types.SelectMany(type => MembersOf(type).Where(member => member.DeclaringType == type));
+    public static IEnumerable<MethodBase> Declared =>
+        Types.SelectMany(type => MembersOf(type).Where(member => member.DeclaringType == type));
 
     public Operation[] Operations { get; }
 
     public Supply Supply { get; }
 
-    /// <summary>All but what the source generator calls, which describes types for the whole process and sees no world.</summary>
+    /// <summary>
+    /// All but what the source generator calls, which describes types for the whole process and sees no world.
+    /// </summary>
     private static IEnumerable<Type> Types => s_library.GetExportedTypes()
+        .Where(type => !Operation.IsRefs(type))
         .Where(type => !type.IsSubclassOf(typeof(Delegate)) && type.Namespace != "Ferrecs.Generated");
 
     /// <summary>The members of an abstract class are otherwise reached through its subclasses.</summary>
@@ -55,11 +66,15 @@ internal sealed class Catalog
         .Concat<MethodBase>(type.GetConstructors())
         .OrderBy(member => member.MetadataToken);
 
-    private Operation? Close(Type owner, MethodBase member) => member is MethodInfo { IsGenericMethodDefinition: true } method
-        ? Close(method.GetGenericArguments(), owner.GetGenericArguments().Length, arguments => new Operation(owner, method.MakeGenericMethod(arguments)))
+    private Operation? Close(Type owner, MethodBase member) =>
+        member is MethodInfo { IsGenericMethodDefinition: true } method
+        ? Close(method.GetGenericArguments(), owner.GetGenericArguments().Length, arguments =>
+            new Operation(owner, method.MakeGenericMethod(arguments)))
         : new Operation(owner, member);
 
-    /// <summary>Gives each type parameter the type for its name or position or, where a constraint objects, another.</summary>
+    /// <summary>
+    /// Gives each type parameter the type for its name or position or, where a constraint objects, another.
+    /// </summary>
     private T? Close<T>(Type[] parameters, int position, Func<Type[], T> make) where T : class
     {
         Type[] preferred = [.. parameters.Select(parameter => parameter.Name switch
@@ -69,8 +84,10 @@ internal sealed class Catalog
             "V" => typeof(Vector2),
             _ => _components[position++ % _components.Length],
         })];
-        Type[][] replaced = [.. from n in Enumerable.Range(0, parameters.Length) from other in _others select (Type[])[.. preferred[..n], other, .. preferred[(n + 1)..]]];
-        foreach (Type[] arguments in replaced.Prepend(preferred).Where(arguments => arguments.Zip(parameters).All(Fits)))
+        Type[][] replaced = [.. from n in Enumerable.Range(0, parameters.Length) from other in _others select (Type[])[
+            .. preferred[..n], other, .. preferred[(n + 1)..]]];
+        foreach (Type[] arguments in replaced.Prepend(preferred).Where(
+            arguments => arguments.Zip(parameters).All(Fits)))
         {
             try
             {
@@ -86,5 +103,6 @@ internal sealed class Catalog
 
     /// <summary>The runtime leaves the constraint <c>unmanaged</c> to compilers.</summary>
     private static bool Fits((Type Argument, Type Parameter) pair) =>
-        pair.Argument != typeof(Cargo) || !pair.Parameter.CustomAttributes.Any(attribute => attribute.AttributeType.Name == "IsUnmanagedAttribute");
+        pair.Argument != typeof(Cargo) ||
+            !pair.Parameter.CustomAttributes.Any(attribute => attribute.AttributeType.Name == "IsUnmanagedAttribute");
 }

@@ -26,7 +26,8 @@ internal sealed class Operation
     public Operation(Type owner, MethodBase member)
     {
         (_owner, _member, _thunk) = (owner, member, new(Compile));
-        IEnumerable<Input> parameters = member.GetParameters().Select(parameter => new Input(Dereference(parameter.ParameterType), parameter.Name!));
+        IEnumerable<Input> parameters = member.GetParameters().Select(
+            parameter => new Input(Dereference(parameter.ParameterType), parameter.Name!));
         Inputs = [.. HasReceiver ? [new Input(owner, "this")] : (Input[])[], .. parameters];
         Result = member is MethodInfo method ? method.ReturnType : owner;
         Name = $"{owner.Name}.{member.Name}({string.Join(", ", parameters.Select(parameter => parameter.Type.Name))})";
@@ -50,11 +51,19 @@ internal sealed class Operation
     /// <summary>Whether some call has returned without an exception.</summary>
     public bool HasCompleted { get; private set; }
 
-    public static FieldInfo? LentField(Type type) => Array.Find(typeof(Lent).GetFields(), field => field.FieldType == type);
+    public static FieldInfo? LentField(Type type) =>
+        Array.Find(typeof(Lent).GetFields(), field => field.FieldType == type);
+
+    /// <summary>
+    /// Whether it is one of the <see cref="Refs{C0, C1}"/>, whose items are read by the call that gives it.
+    /// </summary>
+    public static bool IsRefs(Type type) => type.IsByRefLike && type.Name.StartsWith("Refs`", StringComparison.Ordinal);
 
     /// <summary>The array that stands in for a span, or else the type itself.</summary>
     public static Type Boxable(Type type) =>
-        type.IsByRefLike && type.Name is "Span`1" or "ReadOnlySpan`1" ? type.GetGenericArguments()[0].MakeArrayType() : type;
+        type.IsByRefLike && type.Name is "Span`1" or "ReadOnlySpan`1"
+            ? type.GetGenericArguments()[0].MakeArrayType()
+            : type;
 
     /// <summary>Gives the result, if it can be boxed.</summary>
     public object? Call(object?[] arguments, ref Lent lent)
@@ -106,7 +115,8 @@ internal sealed class Operation
     /// <summary>Reflection's own calls take no span or other ref struct.</summary>
     private Thunk Compile()
     {
-        var thunk = new DynamicMethod(Name, typeof(object), [typeof(object[]), typeof(Lent).MakeByRefType()], typeof(Operation), skipVisibility: true);
+        var thunk = new DynamicMethod(Name, typeof(object), [typeof(object[]), typeof(Lent).MakeByRefType()],
+            typeof(Operation), skipVisibility: true);
         ILGenerator code = thunk.GetILGenerator();
         if (HasReceiver)
         {
@@ -115,7 +125,8 @@ internal sealed class Operation
 
         foreach (ParameterInfo parameter in _member.GetParameters())
         {
-            Load(code, parameter.Position + (HasReceiver ? 1 : 0), Dereference(parameter.ParameterType), parameter.ParameterType.IsByRef, inPlace: false);
+            Load(code, parameter.Position + (HasReceiver ? 1 : 0), Dereference(parameter.ParameterType),
+                parameter.ParameterType.IsByRef, inPlace: false);
         }
 
         if (_member is MethodInfo method)
@@ -139,7 +150,19 @@ internal sealed class Operation
             code.Emit(OpCodes.Ldobj, result);
         }
 
-        if (result.IsByRefLike && result.GetMethod("Dispose") is { } dispose)
+        if (IsRefs(result))
+        {
+            LocalBuilder refs = code.DeclareLocal(result);
+            code.Emit(OpCodes.Stloc, refs);
+            foreach (PropertyInfo item in result.GetProperties())
+            {
+                code.Emit(OpCodes.Ldloca, refs);
+                code.Emit(OpCodes.Call, item.GetMethod!);
+                code.Emit(OpCodes.Ldobj, Dereference(item.PropertyType));
+                code.Emit(OpCodes.Pop);
+            }
+        }
+        else if (result.IsByRefLike && result.GetMethod("Dispose") is { } dispose)
         {
             Spill(code, result);
             code.Emit(OpCodes.Call, dispose);

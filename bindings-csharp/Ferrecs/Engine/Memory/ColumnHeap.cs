@@ -228,6 +228,7 @@ internal sealed class ColumnHeap(int slot)
     private void HandPinsTo(WorldAccess access, NativeOwner owner)
     {
         Span<ulong> addresses = stackalloc ulong[SlotPins.Count];
+        addresses.Clear();
         for (uint left = _movable; left != 0; left &= left - 1)
         {
             int handle = BitOperations.TrailingZeroCount(left);
