@@ -240,6 +240,7 @@ public class ReadRouteTests : ExplorerTest
         Assert.Equal(heal.Stats.Last.TotalMilliseconds, (double)systems.Json[1]!["lastMs"]!, 0.0002);
         Assert.Equal(heal.Stats.Max.TotalMilliseconds, (double)systems.Json[1]!["maxMs"]!, 0.0002);
         Assert.Equal(heal.Stats.Total.TotalMilliseconds, (double)systems.Json[1]!["totalMs"]!, 0.0002);
+        Assert.Equal(["Delegate", $"{heal.Stats.Tier}"], systems.Each("tier"));
         Assert.Equal(2, systems.Total);
     }
 

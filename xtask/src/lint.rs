@@ -63,7 +63,5 @@ fn check_workflow(sh: &Shell) -> Result<()> {
 
 /// Two of the three passes of `dotnet format`. The third runs the analyzers, which the build does already.
 fn csharp_formatters<'a>(dotnet: &Dotnet<'a>) -> [Cmd<'a>; 2] {
-    // White space needs no project to be loaded. `cargo xtask engines` checks that of its own samples.
-    let files = ["--folder", "--exclude", "target", "samples/Engines", "xtask", "**/obj/**", "**/bin/**"];
-    [dotnet.command("format").arg("whitespace").args(files), dotnet.command("format").args(["style", SOLUTION])]
+    ["whitespace", "style"].map(|pass| dotnet.command("format").args([pass, SOLUTION]))
 }

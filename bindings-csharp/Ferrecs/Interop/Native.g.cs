@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x760679a1dbb5f466;
+    public const ulong ApiHash = 0x6485c77a7970db59;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -2787,6 +2787,7 @@ internal partial struct HostCalls
     public required IntPtr tag;
     public required IntPtr resources;
     public required IntPtr resource;
+    public required IntPtr tier;
 }
 
 
@@ -2801,6 +2802,7 @@ internal partial struct HostCalls
         internal IntPtr tag;
         internal IntPtr resources;
         internal IntPtr resource;
+        internal IntPtr tier;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
@@ -2811,6 +2813,7 @@ internal partial struct HostCalls
             _managed.tag = tag;
             _managed.resources = resources;
             _managed.resource = resource;
+            _managed.tier = tier;
             return _managed;
         }
     }
@@ -2825,6 +2828,7 @@ internal partial struct HostCalls
         _unmanaged.tag = tag;
         _unmanaged.resources = resources;
         _unmanaged.resource = resource;
+        _unmanaged.tier = tier;
         return _unmanaged;
     }
 
@@ -2838,6 +2842,7 @@ internal partial struct HostCalls
         _unmanaged.tag = tag;
         _unmanaged.resources = resources;
         _unmanaged.resource = resource;
+        _unmanaged.tier = tier;
         return _unmanaged;
     }
 

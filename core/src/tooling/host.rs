@@ -16,4 +16,9 @@ pub trait Host {
 
     /// Appends the wire form of a resource that the world has.
     fn write_resource(&mut self, ty: ComponentType, wire: &mut Vec<u8>) -> Result<(), Fault>;
+
+    /// The host's name, in UTF-16, for the way that a system's loop runs, if it has several ways.
+    fn tier(&mut self, _system: u32) -> Option<Vec<u16>> {
+        None
+    }
 }

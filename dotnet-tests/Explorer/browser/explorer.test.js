@@ -138,9 +138,10 @@ test('an archetype shows its memory and leads to its entities', async t => {
     const page = await open(t, browser, demo);
     assert.match(await page.locator('#archetypes tbody tr').first().textContent(), /^Position, Velocity, Lifetime[\d,]+\.\d KiB$/);
 
+    // The great jet has these components too, but a tag puts it in another archetype.
     await page.getByRole('button', { name: 'Position, Nozzle, Flow', exact: true }).click();
 
-    await becomes(() => labels(page), ['Great jet', 'East spray', 'West spiral']);
+    await becomes(() => labels(page), ['East spray', 'West spiral']);
 });
 
 test('the theme follows the system until it is switched', async t => {

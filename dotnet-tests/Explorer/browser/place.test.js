@@ -41,7 +41,7 @@ test('an archetype leads to exactly its entities, in view', async t => {
     assert.equal(await isInView(page.locator('#tree .label')), true);
 });
 
-test('25 systems sort by any column, and the state stays in view in a narrow window', async t => {
+test('25 systems show their tiers and sort by any column, and the state stays in view in a narrow window', async t => {
     const page = await open(t, browser, arena, NARROW);
     const names = () => page.locator('#systems tbody label').allTextContents();
     const sort = name => page.locator('#systems thead').getByRole('button', { name }).click();
@@ -53,6 +53,9 @@ test('25 systems sort by any column, and the state stays in view in a narrow win
     assert.deepEqual((await names()).slice(0, 2), ['System 25', 'System 24']);
     await sort('System');
     assert.deepEqual([(await names())[0], (await names()).length], ['Count', 25]);
+
+    const tiers = await page.locator('#systems tbody td:nth-child(3)').allTextContents();
+    assert.match(tiers.slice(0, 2).join(), /^Delegate,(Inlined|Vector)$/);
 
     await page.locator('#archetypes').scrollIntoViewIfNeeded();
     assert.deepEqual([await page.evaluate(() => scrollY > 300), await isInView(page.locator('#state'))], [true, true]);

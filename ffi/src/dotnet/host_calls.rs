@@ -23,6 +23,8 @@ pub struct HostCalls {
     pub resources: *const c_void,
     /// Answers with the wire form of the resource whose token is the subject.
     pub resource: *const c_void,
+    /// Answers with the UTF-16 name of the tier of the system that is the subject.
+    pub tier: *const c_void,
 }
 
 type Call = unsafe extern "C" fn(context: usize, subject: u64, answer: *mut c_void) -> u32;
@@ -51,6 +53,11 @@ impl Host for HostCalls {
 
     fn write_resource(&mut self, ty: ComponentType, wire: &mut Vec<u8>) -> Result<(), Fault> {
         self.ask(self.resource, host::type_token(ty).into(), wire)
+    }
+
+    fn tier(&mut self, system: u32) -> Option<Vec<u16>> {
+        let mut answer = Vec::new();
+        self.ask(self.tier, system.into(), &mut answer).ok().map(|()| units(&answer).collect())
     }
 }
 

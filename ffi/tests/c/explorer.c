@@ -55,10 +55,31 @@ static void frames_answer_requests_and_apply_writes(void) {
     start(FERRECS_EXPLORER_ALLOW_WRITES);
     CHECK(request(put, "{\"value\": {\"value\": 5}}") == 204 && get(e, heat) == 5);
     CHECK(request(put, "{\"value\": {\"value\": -5}}") == 500 && strstr(reply, "an observer returned"));
+    char patch[64];
+    sprintf(patch, "PATCH /entities/1/components/%u", (unsigned)heat.type);
+    CHECK(request(patch, "{\"edits\": [{\"path\": [\"value\"], \"value\": 77}]}") == 204 && get(e, heat) == 77);
+    CHECK(request("GET /scene", "") == 200 && strstr(reply, "77"));
     CHECK(request("POST /entities", "{\"name\": \"cub\"}") == 201);
     CHECK(request("DELETE /entities/1", "") == 204 && !ferrecs_is_alive(w, e));
     OK(ferrecs_find(w, "cub", &cub));
     CHECK(cub != 0);
+}
+
+static long frame(void) {
+    CHECK(request("GET /stats", "") == 200);
+    return atol(strstr(reply, "\"frame\":") + strlen("\"frame\":"));
+}
+
+static void a_pause_holds_back_frames_but_for_single_steps(void) {
+    start(FERRECS_EXPLORER_ALLOW_WRITES);
+    CHECK(request("PUT /playback", "{\"paused\": true}") == 204);
+    long paused = frame();
+    CHECK(request("POST /playback/step", "") == 204);
+    for (int n = 0; n < 3; n++) OK(ferrecs_progress(w, 0));
+    CHECK(frame() == paused + 1);
+    CHECK(request("PUT /playback", "{\"paused\": false}") == 204);
+    OK(ferrecs_progress(w, 0));
+    CHECK(frame() > paused + 1);
 }
 
 static void bad_options_start_nothing(void) {
@@ -69,5 +90,6 @@ static void bad_options_start_nothing(void) {
 
 int main(void) {
     run(frames_answer_requests_and_apply_writes);
+    run(a_pause_holds_back_frames_but_for_single_steps);
     run(bad_options_start_nothing);
 }

@@ -3,6 +3,7 @@ using System.Runtime.CompilerServices;
 using System.Runtime.Loader;
 using Ferrecs.Explorer;
 using Ferrecs.Reflection;
+using Ferrecs.Systems;
 
 namespace Ferrecs;
 
@@ -21,7 +22,8 @@ public sealed class WorldExplorer : IDisposable
     internal WorldExplorer(WorldCore world, ExplorerOptions options)
     {
         world.RefuseIfDisposed();
-        (_world, _host) = (world, new WorldHost(world));
+        _world = world;
+        _host = new WorldHost(world) { TierOf = id => Scheduler.Of(world).HandleOf(id)?.Tier.ToString() };
         _native = new ExplorerHandle(options, world.Facade.Name);
         if (CollectibleContext is { } context)
         {

@@ -12,6 +12,9 @@ internal sealed unsafe class WorldHost(WorldCore world)
     private readonly WorldCore _world = world;
     private readonly WireWriter _writer = new();
 
+    /// <summary>Names the tier of the system with a number, under the guard.</summary>
+    public Func<uint, string?>? TierOf { get; init; }
+
     /// <summary>The callbacks for one native call. <paramref name="local"/> is a variable that outlasts it.</summary>
     /// <remarks>
     /// SAFETY: the callbacks are static, and reach the host through that variable, which the collector keeps current.
@@ -22,6 +25,7 @@ internal sealed unsafe class WorldHost(WorldCore world)
         tag = (nint)(delegate* unmanaged<nint, ulong, nint, uint>)&OnTag,
         resources = (nint)(delegate* unmanaged<nint, ulong, nint, uint>)&OnResources,
         resource = (nint)(delegate* unmanaged<nint, ulong, nint, uint>)&OnResource,
+        tier = (nint)(delegate* unmanaged<nint, ulong, nint, uint>)&OnTier,
     };
 
     [UnmanagedCallersOnly]
@@ -51,6 +55,11 @@ internal sealed unsafe class WorldHost(WorldCore world)
             ?? throw new InvalidOperationException($"The world has no resource {type}. Call SetResource first.");
         CodecOf(type).Write(box, host._writer);
     });
+
+    [UnmanagedCallersOnly]
+    private static uint OnTier(nint self, ulong system, nint answer) =>
+        Serve(self, system, answer, static (host, system) =>
+        host._writer.Bytes(MemoryMarshal.AsBytes((host.TierOf?.Invoke((uint)system)).AsSpan())));
 
     private static uint Serve(nint self, ulong subject, nint answer, Action<WorldHost, ulong> write)
     {

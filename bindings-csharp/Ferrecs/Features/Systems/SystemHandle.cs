@@ -39,12 +39,14 @@ public sealed class SystemHandle : IDisposable
                 // The core counts a run over an empty query without a call, as one that took no time.
                 LastFlush = Span(Math.Min(_run.Flushes.Last, stats.last)),
                 TotalFlush = Span(Math.Min(_run.Flushes.Total, stats.total)),
-                Tier = _run.Compiled?.Tier ?? LoopTier.Delegate,
+                Tier = Tier,
             };
 
             static TimeSpan Span(ulong nanoseconds) => new((long)nanoseconds / TimeSpan.NanosecondsPerTick);
         }
     }
+
+    internal LoopTier Tier => _run.Compiled?.Tier ?? LoopTier.Delegate;
 
     internal uint Id => _run.Id;
 

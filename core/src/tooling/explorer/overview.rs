@@ -42,7 +42,7 @@ impl View<'_> {
         }))
     }
 
-    pub fn systems(&self, page: Page) -> Reply {
+    pub fn systems(&mut self, page: Page) -> Reply {
         let schedule = &self.world.runtime.schedule;
         let (systems, total) =
             page.cut(schedule.run_order().into_iter().filter_map(|id| Some((id, schedule.named(id)?))));
@@ -52,6 +52,7 @@ impl View<'_> {
                 .member("id", id)
                 .member("name", system.name.as_deref())
                 .member("phase", phase)
+                .optional("tier", self.host.tier(id).as_deref())
                 .member("enabled", system.enabled)
                 .member("runs", stats.runs)
                 .member("entities", stats.entities)

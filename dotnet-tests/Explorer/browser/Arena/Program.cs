@@ -23,7 +23,9 @@ Entity scout = world.Spawn().ChildOf(army);
 world.GetEntityByName("Beta").Add(new Orders(scout));
 
 world.AddSystem("Count", Phase.Update, (in _) => diary.Frames++);
-for (int number = 2; number <= 25; number++)
+world.AddSystem("Slow down", Phase.Update, world.Stream<Sea.Speed>())
+    .For(static (in SystemContext _, ref Sea.Speed speed) => speed.Value = Math.Min(speed.Value, 2));
+for (int number = 3; number <= 25; number++)
 {
     int pause = number == 17 ? 3 : 0;
     world.AddSystem($"System {number}", Phase.Update, (in _) => Thread.Sleep(pause));
