@@ -37,9 +37,10 @@ public sealed class StaleReferenceTests
     [InlineData("using (world.Lock()) { ref A a = ref entity.Ref<A>(); entity.Add<C>(); a.X = 5; }")]
     [InlineData("{ using var held = world.Lock(); ref A a = ref entity.Ref<A>(); entity.Add<C>(); a.X = 5; }")]
     [InlineData("world.Stream<B>().For((ref B _) => { ref A a = ref entity.Ref<A>(); entity.Add<C>(); a.X = 5; });")]
+    [InlineData("ref A a = ref entity.Ref<A>(); entity.Add<Stunned>().Remove<Stunned>(); a.X = 5;")]
     public void A_reference_that_stays_good_is_not(string code)
     {
-        var snippet = new Snippet(code + Verdict);
+        var snippet = new Snippet(code + Verdict, "[Sparse] struct Stunned;");
 
         Assert.Empty(snippet.Analyze().ToList());
         Assert.Null(snippet.Run());

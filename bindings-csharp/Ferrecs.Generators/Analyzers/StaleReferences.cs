@@ -8,9 +8,7 @@ internal static class StaleReferences
 {
     public static Finding? Check(IInvocationOperation call)
     {
-        // Only the first change of a chain is reported.
-        if (!IsStructural(call) || Chain(call.Instance).OfType<IInvocationOperation>().Any(IsStructural) ||
-            VariableOf(call.Instance) is not { } entity || MayBeLocked(call))
+        if (!IsStructural(call) || VariableOf(call.Instance) is not { } entity || MayBeLocked(call))
         {
             return null;
         }
@@ -22,6 +20,9 @@ internal static class StaleReferences
             let source = local.GetVariableInitializer()?.Value as IInvocationOperation
             where source?.Member() is ("Entity", "Ref" or "Read" or "Ensure") && Moves(call, source) &&
                 Origins.Same(VariableOf(source.Instance), entity)
+            // Only the first such change of a chain is reported.
+            where !Chain(call.Instance).OfType<IInvocationOperation>().Any(
+                step => IsStructural(step) && Moves(step, source))
             where !root.Descendants().Any(later => later.Syntax.SpanStart > local.Syntax.SpanStart &&
                 (Reassigns(later, entity) || Reassigns(later, local.Symbol)))
             where After(call, local).SelectMany(later => later.DescendantsAndSelf())
