@@ -39,6 +39,7 @@ public class EditTests : ExplorerTest
     public void An_edit_keeps_every_instance_and_all_that_it_does_not_name()
     {
         var camp = new Camp { Callback = () => { }, Cache = 9 };
+        camp.Beds[0] = "Bo";
         (Profile chief, List<int> scores, Entity entity, int heard) = (camp.Crew[0], camp.Crew[0].Scores, World.Spawn().Add(camp), 0);
         World.OnSet((Entity _, Entity _, in Camp _) => heard++);
 
@@ -52,7 +53,7 @@ public class EditTests : ExplorerTest
         Assert.Same(chief, camp.Crew[0]);
         Assert.Same(scores, chief.Scores);
         Assert.Equal(
-            "1 20 3|<1, 3>|dusk dawn|0 1|6|,Åsa|(gate, 4)|9 True 1",
+            "1 20 3|<1, 3>|dusk dawn|0 1|6|Bo,Åsa|(gate, 4)|9 True 1",
             $"{string.Join(' ', scores)}|{camp.Stock[7]}|{string.Join(' ', camp.Watch)}|{string.Join(' ', camp.Pile)}|" +
             $"{camp.Seen.Single()}|{camp.Beds[0]},{camp.Beds[1]}|{camp.Post}|{camp.Cache} {camp.Callback is not null} {heard}");
     }
@@ -175,7 +176,7 @@ public class EditTests : ExplorerTest
 
     private sealed class Camp
     {
-        public Beds Beds = new();
+        public Beds Beds;
 
         public Profile[] Crew { get; } = [new() { Scores = [1, 2, 3] }, null!];
 

@@ -52,6 +52,8 @@ async function withOpenBelow(list, fetched) {
 }
 
 export const refreshTree = latest(async () => {
+    // A row could not be selected before the run is known. The first update follows that.
+    if (run === undefined) return [];
     const lists = await withOpenBelow(top, await fetchTop());
     if (aside.items.length) lists.push(...await withOpenBelow(aside, await fetchAlone(handleOf(aside.items[0]))));
     await learn(lists.flatMap(([, fetched]) => fetched.items.flatMap(item => item.types)));
