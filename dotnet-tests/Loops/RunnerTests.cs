@@ -95,9 +95,47 @@ public sealed class RunnerTests : IDisposable
         }
         """;
 
+    private const string Picked = """
+        public static class Program
+        {
+            public static List<string> Run()
+            {
+                using var world = new World();
+                Entity[] all = [.. Enumerable.Range(0, 9000).Select(n => world.SpawnWith(new Heat(n)))];
+                // One long run of values, then runs of one row, and then rows without any.
+                foreach (int n in Enumerable.Range(500, 4000).Concat(Enumerable.Range(4500, 2000).Reverse()))
+                {
+                    all[n].Add(new Fuel(2 * n));
+                }
+
+                world.Stream<Heat, Fuel>().For(static (ref Heat h, in Fuel f) => h.Value += f.Value);
+                world.Stream<Fuel, Heat>().Job(static (ref Fuel f, in Heat h) => f.Value -= h.Value);
+                world.AddSystem("burn", Phase.Update, world.Stream<Heat, Fuel>()).Optional<Fuel>()
+                    .For(static (in SystemContext c, ref Heat h, in Fuel f) => h.Value += c.Has(in f) ? f.Value : 1).Run(0);
+                return [.. all.Where((e, n) => e.Read<Heat>().Value != (n is >= 500 and < 6500 ? 2 * n : n + 1)).Select(e => $"{e}")];
+            }
+        }
+
+        record struct Heat(float Value);
+
+        [Sparse]
+        record struct Fuel(float Value);
+        """;
+
     private readonly World _world = new();
 
     public void Dispose() => _world.Dispose();
+
+    [Theory]
+    [InlineData(false)]
+    [InlineData(true)]
+    public void Sparse_and_optional_values_stay_with_their_rows(bool optimize)
+    {
+        var game = new Game("#pragma warning disable CS9198\n" + Picked, optimize);
+
+        game.AssertRunsCleanly();
+        Assert.InRange(game.Loops.Length, 2, 3);
+    }
 
     [Theory]
     [InlineData(false)]

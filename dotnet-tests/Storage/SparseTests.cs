@@ -18,7 +18,6 @@ public sealed class SparseTests : WorldTest
         ["Any"] = (world, all) => NumbersOf(world.Query<int>().Any<Frozen>().Any<Likes>(all[1]).Any<Tag>().Compile()),
         ["Contains"] = (world, all) => all.Count(world.Query<Health>().Not<Likes>(Match.Entity).Compile().Contains),
         ["For"] = (world, _) => Done(() => world.Stream<int, Health>().For((ref int n, ref Health h) => h.Value += n)),
-        ["compiled For"] = (world, _) => Done(() => world.Stream<int, Health>().For(static (ref n, ref h) => n += h.Value)),
         ["Job"] = (world, _) => Done(() => world.Stream<Health, int>().Job((ref Health h, ref int n) => h.Value += n)),
         ["Raw"] = (world, _) => Done(() => world.Stream<int, Health>().Raw((n, h) => Add(n.Span, h.Span))),
         ["Blit"] = (world, _) => Done(() => world.Query<Health>().Has<Frozen>().Stream().Blit(new Health(-1))),

@@ -15,8 +15,10 @@ public sealed class WideSystemTests : WorldTest
     [Fact]
     public void A_stream_takes_eight_types()
     {
-        Wide.For((ref a, ref b, ref c, ref d, ref e, ref f, ref g, ref h) => a += (int)(b + c + d + e + f + g.Value + h.Value));
-        Wide.Job((ref a, ref _, ref _, ref _, ref _, ref _, ref _, ref h) => h.Value = -a);
+        Wide.For((ref int a, ref long b, ref float c, ref double d, ref short e, ref byte f, ref Health g, ref Position h) =>
+            a += (int)(b + c + d + e + f + g.Value + h.Value));
+        Wide.Job((ref int a, in long _, in float _, in double _, in short _, in byte _, in Health _, ref Position h) =>
+            h.Value = -a);
 
         Assert.Equal((36, -36), (_entity.Read<int>(), _entity.Read<Position>().Value));
     }

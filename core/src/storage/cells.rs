@@ -35,7 +35,6 @@ impl<'a> Cell<'a> {
     }
 
     /// Whether it lies so many rows after another, as all values of a type without data do.
-    #[cfg(feature = "host")]
     #[inline]
     pub fn follows(self, other: Self, rows: u32) -> bool {
         let is_next = std::ptr::eq(self.column, other.column) && self.row == other.row + rows;

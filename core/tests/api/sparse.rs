@@ -8,7 +8,7 @@ fn a_sparse_type_is_stored_queried_and_removed_like_any_other() {
     world.add(all[2], 30u8).unwrap();
     world.add(all[0], 10u8).unwrap();
     let with = world.query().has::<u32>().has::<u8>().compile().unwrap();
-    let without = world.query().has::<u32>().not::<u8>().compile().unwrap();
+    let without = world.query().has::<u32>().lacks::<u8>().compile().unwrap();
 
     world.for_each::<(&mut u32, &u8)>(with, |_, (number, more)| *number += u32::from(*more)).unwrap();
     world.remove::<u8>(all[0]).unwrap();
