@@ -4,12 +4,14 @@ internal record struct Position(float X, float Y);
 
 internal record struct Velocity(float X, float Y);
 
+[Sparse]
 internal record struct Health(int Points);
 
 internal record struct Mass(double Kilograms);
 
 internal record struct Heat(byte Degrees);
 
+[Sparse]
 internal record struct Cargo(string? Name, int Count);
 
 internal record struct Marked;

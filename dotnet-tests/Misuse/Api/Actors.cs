@@ -45,8 +45,17 @@ internal sealed class Actor(Action act) : UpdateSystemBase, IWorldModule
 }
 
 /// <summary>A struct action of every arity.</summary>
-internal readonly struct Actor<TA, TB, TC, TD, TE>(Action? act) : IAction<TA>, IAction<TA, TB>, IAction<TA, TB, TC>, IAction<TA, TB, TC, TD>, IAction<TA, TB, TC, TD, TE>
-    where TA : notnull where TB : notnull where TC : notnull where TD : notnull where TE : notnull
+internal readonly struct Actor<TA, TB, TC, TD, TE, TF, TG, TH>(Action? act) :
+    IAction<TA>,
+    IAction<TA, TB>,
+    IAction<TA, TB, TC>,
+    IAction<TA, TB, TC, TD>,
+    IAction<TA, TB, TC, TD, TE>,
+    IAction<TA, TB, TC, TD, TE, TF>,
+    IAction<TA, TB, TC, TD, TE, TF, TG>,
+    IAction<TA, TB, TC, TD, TE, TF, TG, TH>
+    where TA : notnull where TB : notnull where TC : notnull where TD : notnull
+    where TE : notnull where TF : notnull where TG : notnull where TH : notnull
 {
     public void Run(ref TA comp0) => act?.Invoke();
 
@@ -57,6 +66,12 @@ internal readonly struct Actor<TA, TB, TC, TD, TE>(Action? act) : IAction<TA>, I
     public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3) => act?.Invoke();
 
     public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3, ref TE comp4) => act?.Invoke();
+
+    public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3, ref TE comp4, ref TF comp5) => act?.Invoke();
+
+    public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3, ref TE comp4, ref TF comp5, ref TG comp6) => act?.Invoke();
+
+    public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3, ref TE comp4, ref TF comp5, ref TG comp6, ref TH comp7) => act?.Invoke();
 }
 
 /// <summary>A link, a key or a sort key whose comparisons call back.</summary>

@@ -20,8 +20,8 @@ internal sealed class Catalog
     private Catalog(params Type[] components)
     {
         _components = components;
-        _others = [typeof(Label), typeof(Pet), typeof(Position), typeof(Actor<,,,,>)
-            .MakeGenericType(components[..5]), typeof(int)];
+        _others = [typeof(Label), typeof(Pet), typeof(Position), typeof(Actor<,,,,,,,>)
+            .MakeGenericType(components), typeof(int)];
         IEnumerable<Type> owners = Types.OrderBy(type => type.FullName, StringComparer.Ordinal)
             .Select(type => type.IsGenericType ? Close(type.GetGenericArguments(), 0, type.MakeGenericType) : type)
             .OfType<Type>().Where(HasOperations);
