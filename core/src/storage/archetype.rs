@@ -27,7 +27,9 @@ pub(crate) struct Run {
     pub count: u32,
 }
 
-const MANY_KEYS: usize = 32;
+/// Up to this many keys, the archetypes on the way to one are kept, so that the next entity finds them. Their columns
+/// grow with the square of it.
+const MANY_KEYS: usize = 128;
 
 /// The fields that a quick change uses come first, with the length beside the version as in a `ArchetypeState`.
 #[repr(C)]
