@@ -55,7 +55,7 @@ internal readonly ref struct FilteredQuery
         try
         {
             terms.AddRange(view.Fields);
-            if (filter.Archetypes?.AddTerms(terms) == false)
+            if (filter.Terms?.AddTerms(terms) == false)
             {
                 chosen = [];
                 onlyChosen = true;

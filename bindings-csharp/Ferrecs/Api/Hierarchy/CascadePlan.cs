@@ -24,7 +24,7 @@ internal sealed class CascadePlan
         ArgumentNullException.ThrowIfNull(action);
         view.RefuseWildcards("Cascade");
         RefuseScattered(view);
-        Pass pass = view.Begin(filter?.WritesOf(Results) ?? Results, filter?.Archetypes);
+        Pass pass = view.Begin(filter?.WritesOf(Results) ?? Results, filter?.Terms);
         bool testsEach = filter is not null && (filter.HasTests || pass.Picked is not null);
         bool completed = false;
         CascadePlan? plan = null;
@@ -35,7 +35,7 @@ internal sealed class CascadePlan
             foreach (ref readonly BoundRun run in plan._runs.AsSpan(0, plan._count))
             {
                 if (run.Locals is not null &&
-                    (testsEach || filter?.Archetypes?.Accepts(view.World, run.Archetype) != false))
+                    (testsEach || filter?.Terms?.Accepts(view.World, run.Archetype) != false))
                 {
                     ReadOnlySpan<CascadeRow> rows = plan._rows.AsSpan(first, run.Length);
                     var (locals, results, parents) = ((C0[])run.Locals, (C1[])run.Results, plan._parents);
@@ -85,7 +85,7 @@ internal sealed class CascadePlan
         Entity[] entities = view.World.Archetypes[archetype].Entities;
         foreach (ref readonly CascadeRow row in rows)
         {
-            if (filter.Archetypes?.Accepts(view.World, entities[row.Row]) != false &&
+            if (filter.Terms?.Accepts(view.World, entities[row.Row]) != false &&
                 filter.Passes(in Arrays.At(locals, row.Row), in Arrays.At(results, row.Row)))
             {
                 view.Lend(entities[row.Row], Results);

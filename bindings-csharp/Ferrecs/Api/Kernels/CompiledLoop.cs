@@ -130,7 +130,7 @@ public sealed partial class CompiledLoop(string? program, bool isOptimized, Dele
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void RunFor<TSources, U, TRows>(
-        StreamView view, ArchetypeFilter? filter, TRows plain, U uniform, int line, int writes)
+        StreamView view, TermFilter? filter, TRows plain, U uniform, int line, int writes)
         where TSources : struct, ISources<U> where TRows : struct, IRows
     {
         int skips = _skips;
@@ -149,7 +149,7 @@ public sealed partial class CompiledLoop(string? program, bool isOptimized, Dele
     }
 
     private void RunJob<TSources, U, TRows>(
-        StreamView view, ArchetypeFilter? filter, TRows plain, U uniform, int line, int writes)
+        StreamView view, TermFilter? filter, TRows plain, U uniform, int line, int writes)
         where TSources : struct, ISources<U> where TRows : struct, IRows =>
         JobRunner.Run(
             view, new Rows<TSources, U, TRows>(new(this, plain, uniform), filter, _fewestVectorRows),
@@ -170,7 +170,7 @@ public sealed partial class CompiledLoop(string? program, bool isOptimized, Dele
     }
 
     /// <summary>Offers the program each run of at least <c>fewest</c> rows that the filter accepts.</summary>
-    private struct Rows<TSources, U, TRows>(ScalarRows<U, TRows> scalar, ArchetypeFilter? filter, int fewest) : IRows
+    private struct Rows<TSources, U, TRows>(ScalarRows<U, TRows> scalar, TermFilter? filter, int fewest) : IRows
         where TSources : struct, ISources<U> where TRows : struct, IRows
     {
         /// <summary>About how many rows' time it costs to give the scalar loop one run instead of all.</summary>

@@ -171,7 +171,7 @@ namespace Ferrecs.Generated
         public void For<C0>(in FilteredStream<C0> stream, ComponentAction<C0> action)
             where C0 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -194,7 +194,7 @@ namespace Ferrecs.Generated
         public void Job<C0>(in FilteredStream<C0> stream, ComponentAction<C0> action)
             where C0 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0>, byte, ComponentRows<C0>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -215,7 +215,7 @@ namespace Ferrecs.Generated
         public void For<C0>(in FilteredStream<C0> stream, EntityComponentAction<C0> action)
             where C0 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -238,7 +238,7 @@ namespace Ferrecs.Generated
         public void Job<C0>(in FilteredStream<C0> stream, EntityComponentAction<C0> action)
             where C0 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0>, byte, EntityRows<C0>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -259,7 +259,7 @@ namespace Ferrecs.Generated
         public void For<U, C0>(in FilteredStream<C0> stream, U uniform, UniformComponentAction<U, C0> action)
             where C0 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -282,7 +282,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0>(in FilteredStream<C0> stream, U uniform, UniformComponentAction<U, C0> action)
             where C0 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0>, U, UniformRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -303,7 +303,7 @@ namespace Ferrecs.Generated
         public void For<U, C0>(in FilteredStream<C0> stream, U uniform, UniformEntityComponentAction<U, C0> action)
             where C0 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -326,7 +326,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0>(in FilteredStream<C0> stream, U uniform, UniformEntityComponentAction<U, C0> action)
             where C0 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0>, U, UniformEntityRows<U, C0>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -347,7 +347,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1>(in FilteredStream<C0, C1> stream, ComponentAction<C0, C1> action)
             where C0 : notnull where C1 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -370,7 +370,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1>(in FilteredStream<C0, C1> stream, ComponentAction<C0, C1> action)
             where C0 : notnull where C1 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1>, byte, ComponentRows<C0, C1>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -391,7 +391,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1>(in FilteredStream<C0, C1> stream, EntityComponentAction<C0, C1> action)
             where C0 : notnull where C1 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -414,7 +414,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1>(in FilteredStream<C0, C1> stream, EntityComponentAction<C0, C1> action)
             where C0 : notnull where C1 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1>, byte, EntityRows<C0, C1>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -435,7 +435,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1>(in FilteredStream<C0, C1> stream, U uniform, UniformComponentAction<U, C0, C1> action)
             where C0 : notnull where C1 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -458,7 +458,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1>(in FilteredStream<C0, C1> stream, U uniform, UniformComponentAction<U, C0, C1> action)
             where C0 : notnull where C1 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1>, U, UniformRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -479,7 +479,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1>(in FilteredStream<C0, C1> stream, U uniform, UniformEntityComponentAction<U, C0, C1> action)
             where C0 : notnull where C1 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -502,7 +502,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1>(in FilteredStream<C0, C1> stream, U uniform, UniformEntityComponentAction<U, C0, C1> action)
             where C0 : notnull where C1 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1>, U, UniformEntityRows<U, C0, C1>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -523,7 +523,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, ComponentAction<C0, C1, C2> action)
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -546,7 +546,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, ComponentAction<C0, C1, C2> action)
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -567,7 +567,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, EntityComponentAction<C0, C1, C2> action)
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -590,7 +590,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, EntityComponentAction<C0, C1, C2> action)
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2>, byte, EntityRows<C0, C1, C2>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -611,7 +611,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, U uniform, UniformComponentAction<U, C0, C1, C2> action)
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -634,7 +634,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, U uniform, UniformComponentAction<U, C0, C1, C2> action)
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2>, U, UniformRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -655,7 +655,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2> action)
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -678,7 +678,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2>(in FilteredStream<C0, C1, C2> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2> action)
             where C0 : notnull where C1 : notnull where C2 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2>, U, UniformEntityRows<U, C0, C1, C2>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -699,7 +699,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, ComponentAction<C0, C1, C2, C3> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -722,7 +722,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, ComponentAction<C0, C1, C2, C3> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2, C3>, byte, ComponentRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -743,7 +743,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, EntityComponentAction<C0, C1, C2, C3> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -766,7 +766,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, EntityComponentAction<C0, C1, C2, C3> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2, C3>, byte, EntityRows<C0, C1, C2, C3>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -787,7 +787,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -810,7 +810,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2, C3>, U, UniformRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -831,7 +831,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -854,7 +854,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2, C3>(in FilteredStream<C0, C1, C2, C3> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2, C3>, U, UniformEntityRows<U, C0, C1, C2, C3>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -875,7 +875,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, ComponentAction<C0, C1, C2, C3, C4> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -898,7 +898,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, ComponentAction<C0, C1, C2, C3, C4> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -919,7 +919,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, EntityComponentAction<C0, C1, C2, C3, C4> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -942,7 +942,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, EntityComponentAction<C0, C1, C2, C3, C4> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2, C3, C4>, byte, EntityRows<C0, C1, C2, C3, C4>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -963,7 +963,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -986,7 +986,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1007,7 +1007,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1030,7 +1030,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2, C3, C4>(in FilteredStream<C0, C1, C2, C3, C4> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2, C3, C4>, U, UniformEntityRows<U, C0, C1, C2, C3, C4>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1051,7 +1051,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, ComponentAction<C0, C1, C2, C3, C4, C5> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, ComponentRows<C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1074,7 +1074,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, ComponentAction<C0, C1, C2, C3, C4, C5> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, ComponentRows<C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1095,7 +1095,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, EntityRows<C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1118,7 +1118,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2, C3, C4, C5>, byte, EntityRows<C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1139,7 +1139,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1162,7 +1162,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1183,7 +1183,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1206,7 +1206,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2, C3, C4, C5>(in FilteredStream<C0, C1, C2, C3, C4, C5> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2, C3, C4, C5>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1227,7 +1227,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1250,7 +1250,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1271,7 +1271,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1294,7 +1294,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1315,7 +1315,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1338,7 +1338,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1359,7 +1359,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1382,7 +1382,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2, C3, C4, C5, C6>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1403,7 +1403,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1426,7 +1426,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1447,7 +1447,7 @@ namespace Ferrecs.Generated
         public void For<C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1470,7 +1470,7 @@ namespace Ferrecs.Generated
         public void Job<C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, EntityComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<byte, C0, C1, C2, C3, C4, C5, C6, C7>, byte, EntityRows<C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(action), 0, 0,
                 stream.View.WritesOf(action));
@@ -1491,7 +1491,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1514,7 +1514,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1535,7 +1535,7 @@ namespace Ferrecs.Generated
         public void For<U, C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunFor<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));
@@ -1558,7 +1558,7 @@ namespace Ferrecs.Generated
         public void Job<U, C0, C1, C2, C3, C4, C5, C6, C7>(in FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> stream, U uniform, UniformEntityComponentAction<U, C0, C1, C2, C3, C4, C5, C6, C7> action)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
         {
-            if (stream.StreamFilter is { HasTests: false, Archetypes: var filter })
+            if (stream.StreamFilter is { HasTests: false, Terms: var filter })
             {
                 RunJob<Sources<U, C0, C1, C2, C3, C4, C5, C6, C7>, U, UniformEntityRows<U, C0, C1, C2, C3, C4, C5, C6, C7>>(stream.View, filter, new(uniform, action), uniform, 0,
                 stream.View.WritesOf(action));

@@ -32,7 +32,7 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
         }
 
         int writes = Result == null ? 1 : 0;
-        Pass pass = filter is null ? view.Begin(writes) : view.BeginFixed(filter.WritesOf(writes), filter.Archetypes);
+        Pass pass = filter is null ? view.Begin(writes) : view.BeginFixed(filter.WritesOf(writes), filter.Terms);
         long rows = -1;
         try
         {

@@ -12,9 +12,9 @@ public delegate void ChunkAction<in U>(U uniform, EntityChunk chunk);
 public readonly struct ChunkWalk
 {
     private readonly StreamView? _view;
-    private readonly ArchetypeFilter? _filter;
+    private readonly TermFilter? _filter;
 
-    internal ChunkWalk(StreamView view, ArchetypeFilter? filter) => (_view, _filter) = (view, filter);
+    internal ChunkWalk(StreamView view, TermFilter? filter) => (_view, _filter) = (view, filter);
 
     private StreamView View => _view ?? throw Errors.Default(nameof(ChunkWalk), "Chunks()");
 
@@ -43,7 +43,7 @@ public readonly struct ChunkWalk
     public ref struct Enumerator
     {
         private readonly StreamView? _view;
-        private readonly ArchetypeFilter? _filter;
+        private readonly TermFilter? _filter;
         private readonly long _ticket;
         private readonly BufferPool<ArchetypeState>.Rented _lengths;
         private readonly (PickedRows? Rows, long Ticket) _picked;
@@ -51,7 +51,7 @@ public readonly struct ChunkWalk
         private bool _isOnFirst;
         private int _rows;
 
-        internal Enumerator(StreamView view, ArchetypeFilter? filter)
+        internal Enumerator(StreamView view, TermFilter? filter)
         {
             // A copy of this struct can be disposed too, so the pass's lock is swapped for one with a ticket.
             Pass pass = view.BeginFixed(writes: 0, filter);
@@ -96,7 +96,7 @@ public readonly struct ChunkWalk
         }
     }
 
-    private readonly struct JobRows<U>(ArchetypeFilter? filter, U uniform, ChunkAction<U> action) : IRows
+    private readonly struct JobRows<U>(TermFilter? filter, U uniform, ChunkAction<U> action) : IRows
     {
         public void Run<TSite>(ref Cursor cursor) where TSite : struct
         {

@@ -31,7 +31,7 @@ public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> wh
     {
         get
         {
-            _filter?.Archetypes?.CheckAspect(View.Source);
+            _filter?.Terms?.CheckAspect(View.Source);
             return _filter ?? StreamFilter<C0>.None;
         }
     }
@@ -39,17 +39,17 @@ public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> wh
     /// <inheritdoc cref="Stream{C0}.Has"/>
     public FilteredStream<C0> Has(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Has(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Has(components) });
 
     /// <inheritdoc cref="Stream{C0}.HasAny"/>
     public FilteredStream<C0> HasAny(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).HasAny(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).HasAny(components) });
 
     /// <inheritdoc cref="Stream{C0}.Not"/>
     public FilteredStream<C0> Not(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Not(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Not(components) });
 
     /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
     public FilteredStream<C0> Where(ComponentFilter<C0> filter0) =>
@@ -99,7 +99,7 @@ public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> wh
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return !StreamFilter.HasTests ? new(View, StreamFilter.Archetypes) : throw new InvalidOperationException(
+        return !StreamFilter.HasTests ? new(View, StreamFilter.Terms) : throw new InvalidOperationException(
             "Chunks works on whole archetypes, so the stream may have no predicate on single rows. " +
             "Test the values in the loop, or use Raw or For.");
     }
@@ -132,7 +132,7 @@ public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> wh
 
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         var filtered = new FilteredRows<TRows, C0>(View, StreamFilter, writes, rows, excluded);
-        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Terms);
     }
 
     private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
@@ -141,7 +141,7 @@ public readonly partial struct FilteredStream<C0> : IEnumerable<(Entity, C0)> wh
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
             View, new FilteredRows<TRows, C0>(View, StreamFilter, writes, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+            excluded.HasValue ? null : StreamFilter.Terms, writes);
     }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
@@ -174,7 +174,7 @@ public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0,
     {
         get
         {
-            _filter?.Archetypes?.CheckAspect(View.Source);
+            _filter?.Terms?.CheckAspect(View.Source);
             return _filter ?? StreamFilter<C0, C1>.None;
         }
     }
@@ -182,17 +182,17 @@ public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0,
     /// <inheritdoc cref="Stream{C0, C1}.Has"/>
     public FilteredStream<C0, C1> Has(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Has(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Has(components) });
 
     /// <inheritdoc cref="Stream{C0, C1}.HasAny"/>
     public FilteredStream<C0, C1> HasAny(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).HasAny(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).HasAny(components) });
 
     /// <inheritdoc cref="Stream{C0, C1}.Not"/>
     public FilteredStream<C0, C1> Not(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Not(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Not(components) });
 
     /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
     public FilteredStream<C0, C1> Where(ComponentFilter<C0> filter0) =>
@@ -255,7 +255,7 @@ public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0,
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return !StreamFilter.HasTests ? new(View, StreamFilter.Archetypes) : throw new InvalidOperationException(
+        return !StreamFilter.HasTests ? new(View, StreamFilter.Terms) : throw new InvalidOperationException(
             "Chunks works on whole archetypes, so the stream may have no predicate on single rows. " +
             "Test the values in the loop, or use Raw or For.");
     }
@@ -295,7 +295,7 @@ public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0,
 
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         var filtered = new FilteredRows<TRows, C0, C1>(View, StreamFilter, writes, rows, excluded);
-        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Terms);
     }
 
     private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
@@ -304,7 +304,7 @@ public readonly partial struct FilteredStream<C0, C1> : IEnumerable<(Entity, C0,
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
             View, new FilteredRows<TRows, C0, C1>(View, StreamFilter, writes, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+            excluded.HasValue ? null : StreamFilter.Terms, writes);
     }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
@@ -337,7 +337,7 @@ public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity,
     {
         get
         {
-            _filter?.Archetypes?.CheckAspect(View.Source);
+            _filter?.Terms?.CheckAspect(View.Source);
             return _filter ?? StreamFilter<C0, C1, C2>.None;
         }
     }
@@ -345,17 +345,17 @@ public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity,
     /// <inheritdoc cref="Stream{C0, C1, C2}.Has"/>
     public FilteredStream<C0, C1, C2> Has(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Has(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Has(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2}.HasAny"/>
     public FilteredStream<C0, C1, C2> HasAny(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).HasAny(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).HasAny(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2}.Not"/>
     public FilteredStream<C0, C1, C2> Not(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Not(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Not(components) });
 
     /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
     public FilteredStream<C0, C1, C2> Where(ComponentFilter<C0> filter0) =>
@@ -431,7 +431,7 @@ public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity,
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return !StreamFilter.HasTests ? new(View, StreamFilter.Archetypes) : throw new InvalidOperationException(
+        return !StreamFilter.HasTests ? new(View, StreamFilter.Terms) : throw new InvalidOperationException(
             "Chunks works on whole archetypes, so the stream may have no predicate on single rows. " +
             "Test the values in the loop, or use Raw or For.");
     }
@@ -464,7 +464,7 @@ public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity,
 
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         var filtered = new FilteredRows<TRows, C0, C1, C2>(View, StreamFilter, writes, rows, excluded);
-        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Terms);
     }
 
     private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
@@ -473,7 +473,7 @@ public readonly partial struct FilteredStream<C0, C1, C2> : IEnumerable<(Entity,
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
             View, new FilteredRows<TRows, C0, C1, C2>(View, StreamFilter, writes, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+            excluded.HasValue ? null : StreamFilter.Terms, writes);
     }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
@@ -506,7 +506,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Ent
     {
         get
         {
-            _filter?.Archetypes?.CheckAspect(View.Source);
+            _filter?.Terms?.CheckAspect(View.Source);
             return _filter ?? StreamFilter<C0, C1, C2, C3>.None;
         }
     }
@@ -514,17 +514,17 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Ent
     /// <inheritdoc cref="Stream{C0, C1, C2, C3}.Has"/>
     public FilteredStream<C0, C1, C2, C3> Has(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Has(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Has(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2, C3}.HasAny"/>
     public FilteredStream<C0, C1, C2, C3> HasAny(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).HasAny(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).HasAny(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2, C3}.Not"/>
     public FilteredStream<C0, C1, C2, C3> Not(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Not(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Not(components) });
 
     /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
     public FilteredStream<C0, C1, C2, C3> Where(ComponentFilter<C0> filter0) =>
@@ -613,7 +613,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Ent
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return !StreamFilter.HasTests ? new(View, StreamFilter.Archetypes) : throw new InvalidOperationException(
+        return !StreamFilter.HasTests ? new(View, StreamFilter.Terms) : throw new InvalidOperationException(
             "Chunks works on whole archetypes, so the stream may have no predicate on single rows. " +
             "Test the values in the loop, or use Raw or For.");
     }
@@ -646,7 +646,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Ent
 
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         var filtered = new FilteredRows<TRows, C0, C1, C2, C3>(View, StreamFilter, writes, rows, excluded);
-        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Terms);
     }
 
     private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
@@ -655,7 +655,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3> : IEnumerable<(Ent
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
             View, new FilteredRows<TRows, C0, C1, C2, C3>(View, StreamFilter, writes, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+            excluded.HasValue ? null : StreamFilter.Terms, writes);
     }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
@@ -688,7 +688,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<
     {
         get
         {
-            _filter?.Archetypes?.CheckAspect(View.Source);
+            _filter?.Terms?.CheckAspect(View.Source);
             return _filter ?? StreamFilter<C0, C1, C2, C3, C4>.None;
         }
     }
@@ -696,17 +696,17 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4}.Has"/>
     public FilteredStream<C0, C1, C2, C3, C4> Has(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Has(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Has(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4}.HasAny"/>
     public FilteredStream<C0, C1, C2, C3, C4> HasAny(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).HasAny(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).HasAny(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4}.Not"/>
     public FilteredStream<C0, C1, C2, C3, C4> Not(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Not(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Not(components) });
 
     /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
     public FilteredStream<C0, C1, C2, C3, C4> Where(ComponentFilter<C0> filter0) =>
@@ -808,7 +808,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return !StreamFilter.HasTests ? new(View, StreamFilter.Archetypes) : throw new InvalidOperationException(
+        return !StreamFilter.HasTests ? new(View, StreamFilter.Terms) : throw new InvalidOperationException(
             "Chunks works on whole archetypes, so the stream may have no predicate on single rows. " +
             "Test the values in the loop, or use Raw or For.");
     }
@@ -841,7 +841,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<
 
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         var filtered = new FilteredRows<TRows, C0, C1, C2, C3, C4>(View, StreamFilter, writes, rows, excluded);
-        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Terms);
     }
 
     private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
@@ -850,7 +850,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4> : IEnumerable<
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
             View, new FilteredRows<TRows, C0, C1, C2, C3, C4>(View, StreamFilter, writes, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+            excluded.HasValue ? null : StreamFilter.Terms, writes);
     }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
@@ -883,7 +883,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5> : IEnumera
     {
         get
         {
-            _filter?.Archetypes?.CheckAspect(View.Source);
+            _filter?.Terms?.CheckAspect(View.Source);
             return _filter ?? StreamFilter<C0, C1, C2, C3, C4, C5>.None;
         }
     }
@@ -891,17 +891,17 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5> : IEnumera
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5}.Has"/>
     public FilteredStream<C0, C1, C2, C3, C4, C5> Has(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Has(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Has(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5}.HasAny"/>
     public FilteredStream<C0, C1, C2, C3, C4, C5> HasAny(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).HasAny(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).HasAny(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5}.Not"/>
     public FilteredStream<C0, C1, C2, C3, C4, C5> Not(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Not(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Not(components) });
 
     /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
     public FilteredStream<C0, C1, C2, C3, C4, C5> Where(ComponentFilter<C0> filter0) =>
@@ -1016,7 +1016,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5> : IEnumera
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return !StreamFilter.HasTests ? new(View, StreamFilter.Archetypes) : throw new InvalidOperationException(
+        return !StreamFilter.HasTests ? new(View, StreamFilter.Terms) : throw new InvalidOperationException(
             "Chunks works on whole archetypes, so the stream may have no predicate on single rows. " +
             "Test the values in the loop, or use Raw or For.");
     }
@@ -1049,7 +1049,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5> : IEnumera
 
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         var filtered = new FilteredRows<TRows, C0, C1, C2, C3, C4, C5>(View, StreamFilter, writes, rows, excluded);
-        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Terms);
     }
 
     private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
@@ -1058,7 +1058,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5> : IEnumera
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
             View, new FilteredRows<TRows, C0, C1, C2, C3, C4, C5>(View, StreamFilter, writes, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+            excluded.HasValue ? null : StreamFilter.Terms, writes);
     }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
@@ -1091,7 +1091,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6> : IEnu
     {
         get
         {
-            _filter?.Archetypes?.CheckAspect(View.Source);
+            _filter?.Terms?.CheckAspect(View.Source);
             return _filter ?? StreamFilter<C0, C1, C2, C3, C4, C5, C6>.None;
         }
     }
@@ -1099,17 +1099,17 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6> : IEnu
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6}.Has"/>
     public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Has(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Has(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Has(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6}.HasAny"/>
     public FilteredStream<C0, C1, C2, C3, C4, C5, C6> HasAny(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).HasAny(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).HasAny(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6}.Not"/>
     public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Not(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Not(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Not(components) });
 
     /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
     public FilteredStream<C0, C1, C2, C3, C4, C5, C6> Where(ComponentFilter<C0> filter0) =>
@@ -1237,7 +1237,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6> : IEnu
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return !StreamFilter.HasTests ? new(View, StreamFilter.Archetypes) : throw new InvalidOperationException(
+        return !StreamFilter.HasTests ? new(View, StreamFilter.Terms) : throw new InvalidOperationException(
             "Chunks works on whole archetypes, so the stream may have no predicate on single rows. " +
             "Test the values in the loop, or use Raw or For.");
     }
@@ -1270,7 +1270,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6> : IEnu
 
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         var filtered = new FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6>(View, StreamFilter, writes, rows, excluded);
-        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Terms);
     }
 
     private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
@@ -1279,7 +1279,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6> : IEnu
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
             View, new FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6>(View, StreamFilter, writes, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+            excluded.HasValue ? null : StreamFilter.Terms, writes);
     }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows
@@ -1312,7 +1312,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> : 
     {
         get
         {
-            _filter?.Archetypes?.CheckAspect(View.Source);
+            _filter?.Terms?.CheckAspect(View.Source);
             return _filter ?? StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>.None;
         }
     }
@@ -1320,17 +1320,17 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> : 
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6, C7}.Has"/>
     public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Has(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Has(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Has(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6, C7}.HasAny"/>
     public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> HasAny(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).HasAny(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).HasAny(components) });
 
     /// <inheritdoc cref="Stream{C0, C1, C2, C3, C4, C5, C6, C7}.Not"/>
     public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Not(params Comp[] components) =>
         new(Stream, StreamFilter with
-            { Archetypes = (StreamFilter.Archetypes ?? ArchetypeFilter.None).Not(components) });
+            { Terms = (StreamFilter.Terms ?? TermFilter.None).Not(components) });
 
     /// <summary>Sets the test on <typeparamref name="C0"/>, in place of an earlier one.</summary>
     public FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> Where(ComponentFilter<C0> filter0) =>
@@ -1471,7 +1471,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> : 
     public Systems.ChunkWalk Chunks()
     {
         View.RefuseWildcards("Chunks");
-        return !StreamFilter.HasTests ? new(View, StreamFilter.Archetypes) : throw new InvalidOperationException(
+        return !StreamFilter.HasTests ? new(View, StreamFilter.Terms) : throw new InvalidOperationException(
             "Chunks works on whole archetypes, so the stream may have no predicate on single rows. " +
             "Test the values in the loop, or use Raw or For.");
     }
@@ -1504,7 +1504,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> : 
 
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         var filtered = new FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6, C7>(View, StreamFilter, writes, rows, excluded);
-        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Archetypes);
+        Runner.For(View, ref filtered, 0, writes, excluded.HasValue ? null : StreamFilter.Terms);
     }
 
     private void RunJob<TRows>(TRows rows, int writes = Writes.AllRows, TRows? excluded = null)
@@ -1513,7 +1513,7 @@ public readonly partial struct FilteredStream<C0, C1, C2, C3, C4, C5, C6, C7> : 
         writes = excluded.HasValue ? writes : StreamFilter.WritesOf(writes);
         JobRunner.Run(
             View, new FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6, C7>(View, StreamFilter, writes, rows, excluded), 0,
-            excluded.HasValue ? null : StreamFilter.Archetypes, writes);
+            excluded.HasValue ? null : StreamFilter.Terms, writes);
     }
 
     private void RunRaw<TRows>(TRows rows) where TRows : struct, IRows

@@ -31,7 +31,7 @@ internal abstract class JobRunner : IChunked
     private int _row;
 
     public static void Run<TRows>(
-        StreamView view, in TRows rows, int line, ArchetypeFilter? filter = null, int writes = -1)
+        StreamView view, in TRows rows, int line, TermFilter? filter = null, int writes = -1)
         where TRows : struct, IRows
     {
         view.RefuseWildcards("Job");
@@ -67,7 +67,7 @@ internal abstract class JobRunner : IChunked
         (_pass, _system, _part, _row) = (default, null, 0, 0);
     }
 
-    private void Execute(in Pass pass, ArchetypeFilter? filter)
+    private void Execute(in Pass pass, TermFilter? filter)
     {
         _pass = pass;
         _system = RunningSystem.In(pass.World);

@@ -52,7 +52,7 @@ internal sealed class PickedRows
     /// <summary>
     /// The world is locked. The core stamps what the pass writes, unless the loop or its cursor will.
     /// </summary>
-    public static PickedRows Of(StreamView view, int writes, ArchetypeFilter? filter)
+    public static PickedRows Of(StreamView view, int writes, TermFilter? filter)
     {
         PickedRows rows = Spare<PickedRows>.Rent();
         try
@@ -80,7 +80,7 @@ internal sealed class PickedRows
         }
     }
 
-    private void Fill(StreamView view, int writes, ArchetypeFilter? filter)
+    private void Fill(StreamView view, int writes, TermFilter? filter)
     {
         (WorldCore world, Term[] fields) = (view.World, view.Fields);
         (_view, _writes, Stride, IsSingly) = (view, writes, Head + fields.Length, false);
@@ -96,7 +96,7 @@ internal sealed class PickedRows
         }
 
         Span<NativeTerm> encoded = view.Encode(stackalloc NativeTerm[fields.Length], out _);
-        Span<NativeTerm> terms = ArchetypeFilter.Encode(filter, world, stackalloc NativeTerm[8], out bool mayPass);
+        Span<NativeTerm> terms = TermFilter.Encode(filter, world, stackalloc NativeTerm[8], out bool mayPass);
         NativePick pick = view.PickFor(stamped, IsSingly);
         using WorldAccess access = world.Enter();
         if (mayPass && access.QueryPick(pick, encoded, terms, out Span<uint> blocks, out Span<int> runs))

@@ -19,7 +19,7 @@ internal struct PickedWalk
     public readonly ref T Value<T>(WorldCore world, int field) => ref Arrays.At(
         Reading.Find<T>(world, Entity, _keys.Items![_at + 1 + field], out int row) ?? [], row);
 
-    public bool MoveNext(StreamView view, ArchetypeFilter? filter)
+    public bool MoveNext(StreamView view, TermFilter? filter)
     {
         if (!HasBegun)
         {
@@ -41,11 +41,11 @@ internal struct PickedWalk
         return false;
     }
 
-    private void Begin(StreamView view, ArchetypeFilter? filter)
+    private void Begin(StreamView view, TermFilter? filter)
     {
         view.CheckAccess(writes: 0);
         Span<NativeTerm> fields = view.Encode(stackalloc NativeTerm[view.Fields.Length], out _);
-        Span<NativeTerm> terms = ArchetypeFilter.Encode(filter, view.World, stackalloc NativeTerm[8], out bool mayPass);
+        Span<NativeTerm> terms = TermFilter.Encode(filter, view.World, stackalloc NativeTerm[8], out bool mayPass);
         NativePick pick = view.PickFor(0, singly: false);
         (_at, _end) = (-fields.Length - 1, 1);
         using WorldAccess access = view.World.Enter();

@@ -10,7 +10,7 @@ namespace Ferrecs.Api;
 /// <param name="view">The rows to walk. Null in a default enumerator, which is empty.</param>
 /// <param name="filter">Archetypes to leave out.</param>
 /// <param name="toleratesLastRow">Whether the current archetype may change if that leaves it no rows to visit.</param>
-internal struct RowWalk(StreamView? view, ArchetypeFilter? filter, bool toleratesLastRow)
+internal struct RowWalk(StreamView? view, TermFilter? filter, bool toleratesLastRow)
 {
     private ArraySegment<int> _listing;
     private BufferPool<int>.Rented _lengths;

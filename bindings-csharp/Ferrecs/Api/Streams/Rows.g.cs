@@ -189,8 +189,8 @@ internal readonly struct UniformMemoryRows<U, C0>(U uniform, MemoryUniformAction
 }
 
 /// <summary>A filter with a predicate for each field.</summary>
-internal sealed record StreamFilter<C0>(ArchetypeFilter? Archetypes = null, ComponentFilter<C0>? Test0 = null)
-    : StreamFilter(Archetypes)
+internal sealed record StreamFilter<C0>(TermFilter? Terms = null, ComponentFilter<C0>? Test0 = null)
+    : StreamFilter(Terms)
 {
     public static readonly StreamFilter<C0> None = new();
 
@@ -231,13 +231,13 @@ internal struct FilteredRows<TRows, C0>(
     {
         TRows other = excluded.GetValueOrDefault();
         // A pass with both bodies has all rows, so not even picked ones have been filtered.
-        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
-            ? filter.Archetypes
+        TermFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Terms?.Picks(cursor.World) == true)
+            ? filter.Terms
             : null;
         do
         {
             bool accepted = cursor.IsPicked || each is not null ||
-                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
+                filter.Terms?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
@@ -442,8 +442,8 @@ internal readonly struct UniformMemoryRows<U, C0, C1>(U uniform, MemoryUniformAc
 }
 
 /// <summary>A filter with a predicate for each field.</summary>
-internal sealed record StreamFilter<C0, C1>(ArchetypeFilter? Archetypes = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null)
-    : StreamFilter(Archetypes)
+internal sealed record StreamFilter<C0, C1>(TermFilter? Terms = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null)
+    : StreamFilter(Terms)
 {
     public static readonly StreamFilter<C0, C1> None = new();
 
@@ -484,13 +484,13 @@ internal struct FilteredRows<TRows, C0, C1>(
     {
         TRows other = excluded.GetValueOrDefault();
         // A pass with both bodies has all rows, so not even picked ones have been filtered.
-        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
-            ? filter.Archetypes
+        TermFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Terms?.Picks(cursor.World) == true)
+            ? filter.Terms
             : null;
         do
         {
             bool accepted = cursor.IsPicked || each is not null ||
-                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
+                filter.Terms?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
@@ -701,8 +701,8 @@ internal readonly struct UniformMemoryRows<U, C0, C1, C2>(U uniform, MemoryUnifo
 }
 
 /// <summary>A filter with a predicate for each field.</summary>
-internal sealed record StreamFilter<C0, C1, C2>(ArchetypeFilter? Archetypes = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null)
-    : StreamFilter(Archetypes)
+internal sealed record StreamFilter<C0, C1, C2>(TermFilter? Terms = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null)
+    : StreamFilter(Terms)
 {
     public static readonly StreamFilter<C0, C1, C2> None = new();
 
@@ -743,13 +743,13 @@ internal struct FilteredRows<TRows, C0, C1, C2>(
     {
         TRows other = excluded.GetValueOrDefault();
         // A pass with both bodies has all rows, so not even picked ones have been filtered.
-        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
-            ? filter.Archetypes
+        TermFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Terms?.Picks(cursor.World) == true)
+            ? filter.Terms
             : null;
         do
         {
             bool accepted = cursor.IsPicked || each is not null ||
-                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
+                filter.Terms?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
@@ -966,8 +966,8 @@ internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3>(U uniform, MemoryU
 }
 
 /// <summary>A filter with a predicate for each field.</summary>
-internal sealed record StreamFilter<C0, C1, C2, C3>(ArchetypeFilter? Archetypes = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null)
-    : StreamFilter(Archetypes)
+internal sealed record StreamFilter<C0, C1, C2, C3>(TermFilter? Terms = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null)
+    : StreamFilter(Terms)
 {
     public static readonly StreamFilter<C0, C1, C2, C3> None = new();
 
@@ -1008,13 +1008,13 @@ internal struct FilteredRows<TRows, C0, C1, C2, C3>(
     {
         TRows other = excluded.GetValueOrDefault();
         // A pass with both bodies has all rows, so not even picked ones have been filtered.
-        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
-            ? filter.Archetypes
+        TermFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Terms?.Picks(cursor.World) == true)
+            ? filter.Terms
             : null;
         do
         {
             bool accepted = cursor.IsPicked || each is not null ||
-                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
+                filter.Terms?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
@@ -1237,8 +1237,8 @@ internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3, C4>(U uniform, Mem
 }
 
 /// <summary>A filter with a predicate for each field.</summary>
-internal sealed record StreamFilter<C0, C1, C2, C3, C4>(ArchetypeFilter? Archetypes = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null)
-    : StreamFilter(Archetypes)
+internal sealed record StreamFilter<C0, C1, C2, C3, C4>(TermFilter? Terms = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null)
+    : StreamFilter(Terms)
 {
     public static readonly StreamFilter<C0, C1, C2, C3, C4> None = new();
 
@@ -1279,13 +1279,13 @@ internal struct FilteredRows<TRows, C0, C1, C2, C3, C4>(
     {
         TRows other = excluded.GetValueOrDefault();
         // A pass with both bodies has all rows, so not even picked ones have been filtered.
-        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
-            ? filter.Archetypes
+        TermFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Terms?.Picks(cursor.World) == true)
+            ? filter.Terms
             : null;
         do
         {
             bool accepted = cursor.IsPicked || each is not null ||
-                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
+                filter.Terms?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
@@ -1514,8 +1514,8 @@ internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3, C4, C5>(U uniform,
 }
 
 /// <summary>A filter with a predicate for each field.</summary>
-internal sealed record StreamFilter<C0, C1, C2, C3, C4, C5>(ArchetypeFilter? Archetypes = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null, ComponentFilter<C5>? Test5 = null)
-    : StreamFilter(Archetypes)
+internal sealed record StreamFilter<C0, C1, C2, C3, C4, C5>(TermFilter? Terms = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null, ComponentFilter<C5>? Test5 = null)
+    : StreamFilter(Terms)
 {
     public static readonly StreamFilter<C0, C1, C2, C3, C4, C5> None = new();
 
@@ -1556,13 +1556,13 @@ internal struct FilteredRows<TRows, C0, C1, C2, C3, C4, C5>(
     {
         TRows other = excluded.GetValueOrDefault();
         // A pass with both bodies has all rows, so not even picked ones have been filtered.
-        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
-            ? filter.Archetypes
+        TermFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Terms?.Picks(cursor.World) == true)
+            ? filter.Terms
             : null;
         do
         {
             bool accepted = cursor.IsPicked || each is not null ||
-                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
+                filter.Terms?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
@@ -1797,8 +1797,8 @@ internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3, C4, C5, C6>(U unif
 }
 
 /// <summary>A filter with a predicate for each field.</summary>
-internal sealed record StreamFilter<C0, C1, C2, C3, C4, C5, C6>(ArchetypeFilter? Archetypes = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null, ComponentFilter<C5>? Test5 = null, ComponentFilter<C6>? Test6 = null)
-    : StreamFilter(Archetypes)
+internal sealed record StreamFilter<C0, C1, C2, C3, C4, C5, C6>(TermFilter? Terms = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null, ComponentFilter<C5>? Test5 = null, ComponentFilter<C6>? Test6 = null)
+    : StreamFilter(Terms)
 {
     public static readonly StreamFilter<C0, C1, C2, C3, C4, C5, C6> None = new();
 
@@ -1839,13 +1839,13 @@ internal struct FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6>(
     {
         TRows other = excluded.GetValueOrDefault();
         // A pass with both bodies has all rows, so not even picked ones have been filtered.
-        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
-            ? filter.Archetypes
+        TermFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Terms?.Picks(cursor.World) == true)
+            ? filter.Terms
             : null;
         do
         {
             bool accepted = cursor.IsPicked || each is not null ||
-                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
+                filter.Terms?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));
@@ -2086,8 +2086,8 @@ internal readonly struct UniformMemoryRows<U, C0, C1, C2, C3, C4, C5, C6, C7>(U 
 }
 
 /// <summary>A filter with a predicate for each field.</summary>
-internal sealed record StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>(ArchetypeFilter? Archetypes = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null, ComponentFilter<C5>? Test5 = null, ComponentFilter<C6>? Test6 = null, ComponentFilter<C7>? Test7 = null)
-    : StreamFilter(Archetypes)
+internal sealed record StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>(TermFilter? Terms = null, ComponentFilter<C0>? Test0 = null, ComponentFilter<C1>? Test1 = null, ComponentFilter<C2>? Test2 = null, ComponentFilter<C3>? Test3 = null, ComponentFilter<C4>? Test4 = null, ComponentFilter<C5>? Test5 = null, ComponentFilter<C6>? Test6 = null, ComponentFilter<C7>? Test7 = null)
+    : StreamFilter(Terms)
 {
     public static readonly StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7> None = new();
 
@@ -2128,13 +2128,13 @@ internal struct FilteredRows<TRows, C0, C1, C2, C3, C4, C5, C6, C7>(
     {
         TRows other = excluded.GetValueOrDefault();
         // A pass with both bodies has all rows, so not even picked ones have been filtered.
-        ArchetypeFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Archetypes?.Picks(cursor.World) == true)
-            ? filter.Archetypes
+        TermFilter? each = excluded.HasValue && (cursor.IsPicked || filter.Terms?.Picks(cursor.World) == true)
+            ? filter.Terms
             : null;
         do
         {
             bool accepted = cursor.IsPicked || each is not null ||
-                filter.Archetypes?.Accepts(cursor.World, cursor.Block.Archetype) != false;
+                filter.Terms?.Accepts(cursor.World, cursor.Block.Archetype) != false;
             for (int row = 0; row < cursor.Count && (accepted || excluded.HasValue); row++)
             {
                 var entity = new EntityRef(cursor.World, Unsafe.Add(ref cursor.Entities, row));

@@ -14,7 +14,7 @@ internal interface IRows
 internal static class Runner
 {
     public static void For<TRows>(
-        StreamView view, ref TRows rows, int line, int writes = -1, ArchetypeFilter? filter = null)
+        StreamView view, ref TRows rows, int line, int writes = -1, TermFilter? filter = null)
         where TRows : struct, IRows
     {
         Pass pass = view.BeginFixed(writes, filter);
@@ -66,7 +66,7 @@ internal static class Runner
 
     /// <summary>Moves a cursor that is on a block to the first, that one included, which the filter accepts.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool Seek(this ArchetypeFilter? filter, ref Cursor cursor)
+    public static bool Seek(this TermFilter? filter, ref Cursor cursor)
     {
         while (filter is not null && !cursor.IsPicked && !filter.Accepts(cursor.World, cursor.Block.Archetype))
         {

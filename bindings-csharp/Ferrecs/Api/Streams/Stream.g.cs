@@ -123,7 +123,7 @@ public readonly partial record struct Stream<C0> : IEnumerable<(Entity, C0)> whe
         private RowWalk _walk;
 
         internal Enumerator(StreamView view, StreamFilter<C0>? filter) =>
-            (_walk, _tests) = (new RowWalk(view, filter?.Archetypes, toleratesLastRow: false), filter);
+            (_walk, _tests) = (new RowWalk(view, filter?.Terms, toleratesLastRow: false), filter);
 
         /// <inheritdoc/>
         public (Entity, C0) Current { get; private set; }
@@ -284,7 +284,7 @@ public readonly partial record struct Stream<C0, C1> : IEnumerable<(Entity, C0, 
         private RowWalk _walk;
 
         internal Enumerator(StreamView view, StreamFilter<C0, C1>? filter) =>
-            (_walk, _tests) = (new RowWalk(view, filter?.Archetypes, toleratesLastRow: false), filter);
+            (_walk, _tests) = (new RowWalk(view, filter?.Terms, toleratesLastRow: false), filter);
 
         /// <inheritdoc/>
         public (Entity, C0, C1) Current { get; private set; }
@@ -448,7 +448,7 @@ public readonly partial record struct Stream<C0, C1, C2> : IEnumerable<(Entity, 
         private RowWalk _walk;
 
         internal Enumerator(StreamView view, StreamFilter<C0, C1, C2>? filter) =>
-            (_walk, _tests) = (new RowWalk(view, filter?.Archetypes, toleratesLastRow: false), filter);
+            (_walk, _tests) = (new RowWalk(view, filter?.Terms, toleratesLastRow: false), filter);
 
         /// <inheritdoc/>
         public (Entity, C0, C1, C2) Current { get; private set; }
@@ -622,7 +622,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3> : IEnumerable<(Enti
         private RowWalk _walk;
 
         internal Enumerator(StreamView view, StreamFilter<C0, C1, C2, C3>? filter) =>
-            (_walk, _tests) = (new RowWalk(view, filter?.Archetypes, toleratesLastRow: false), filter);
+            (_walk, _tests) = (new RowWalk(view, filter?.Terms, toleratesLastRow: false), filter);
 
         /// <inheritdoc/>
         public (Entity, C0, C1, C2, C3) Current { get; private set; }
@@ -806,7 +806,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4> : IEnumerable<(
         private RowWalk _walk;
 
         internal Enumerator(StreamView view, StreamFilter<C0, C1, C2, C3, C4>? filter) =>
-            (_walk, _tests) = (new RowWalk(view, filter?.Archetypes, toleratesLastRow: false), filter);
+            (_walk, _tests) = (new RowWalk(view, filter?.Terms, toleratesLastRow: false), filter);
 
         /// <inheritdoc/>
         public (Entity, C0, C1, C2, C3, C4) Current { get; private set; }
@@ -1000,7 +1000,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5> : IEnumerab
         private RowWalk _walk;
 
         internal Enumerator(StreamView view, StreamFilter<C0, C1, C2, C3, C4, C5>? filter) =>
-            (_walk, _tests) = (new RowWalk(view, filter?.Archetypes, toleratesLastRow: false), filter);
+            (_walk, _tests) = (new RowWalk(view, filter?.Terms, toleratesLastRow: false), filter);
 
         /// <inheritdoc/>
         public (Entity, C0, C1, C2, C3, C4, C5) Current { get; private set; }
@@ -1204,7 +1204,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6> : IEnum
         private RowWalk _walk;
 
         internal Enumerator(StreamView view, StreamFilter<C0, C1, C2, C3, C4, C5, C6>? filter) =>
-            (_walk, _tests) = (new RowWalk(view, filter?.Archetypes, toleratesLastRow: false), filter);
+            (_walk, _tests) = (new RowWalk(view, filter?.Terms, toleratesLastRow: false), filter);
 
         /// <inheritdoc/>
         public (Entity, C0, C1, C2, C3, C4, C5, C6) Current { get; private set; }
@@ -1418,7 +1418,7 @@ public readonly partial record struct Stream<C0, C1, C2, C3, C4, C5, C6, C7> : I
         private RowWalk _walk;
 
         internal Enumerator(StreamView view, StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>? filter) =>
-            (_walk, _tests) = (new RowWalk(view, filter?.Archetypes, toleratesLastRow: false), filter);
+            (_walk, _tests) = (new RowWalk(view, filter?.Terms, toleratesLastRow: false), filter);
 
         /// <inheritdoc/>
         public (Entity, C0, C1, C2, C3, C4, C5, C6, C7) Current { get; private set; }

@@ -1,7 +1,7 @@
 namespace Ferrecs.Api;
 
 /// <summary>All that narrows a stream, whatever its arity: a filter for archetypes, and predicates on rows.</summary>
-internal abstract record StreamFilter(ArchetypeFilter? Archetypes)
+internal abstract record StreamFilter(TermFilter? Terms)
 {
     /// <summary>A bit for each field that has a predicate.</summary>
     public abstract int Tested { get; }
@@ -34,7 +34,7 @@ internal abstract record StreamFilter(ArchetypeFilter? Archetypes)
 
     private TRows Run<TRows>(StreamView view, TRows rows, int writes, Term[] needed) where TRows : struct, IRows
     {
-        ArchetypeFilter? filter = Archetypes;
+        TermFilter? filter = Terms;
         bool picks = false;
         foreach (Term term in needed)
         {
@@ -43,7 +43,7 @@ internal abstract record StreamFilter(ArchetypeFilter? Archetypes)
 
         if (picks)
         {
-            (filter, needed) = ((filter ?? ArchetypeFilter.None).With(needed), []);
+            (filter, needed) = ((filter ?? TermFilter.None).With(needed), []);
         }
 
         var runs = new FilteredRuns<TRows>(this, rows, needed, view, WritesOf(writes));
@@ -62,7 +62,7 @@ internal struct FilteredRuns<TRows>(StreamFilter filter, TRows body, Term[] need
 
     public void Run<TSite>(ref Cursor cursor) where TSite : struct
     {
-        for (bool more = true; more && filter.Archetypes.Seek(ref cursor); more = cursor.MoveNext())
+        for (bool more = true; more && filter.Terms.Seek(ref cursor); more = cursor.MoveNext())
         {
             bool hasNeeded = HasNeeded(cursor.World, cursor.Block.Archetype);
             for (int first = 0, count; hasNeeded && (count = filter.NextRun(cursor, ref first)) > 0; first += count + 1)

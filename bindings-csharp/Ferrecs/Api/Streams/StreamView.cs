@@ -65,7 +65,7 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     /// <summary>Begins a pass that calls the user's code, and does not visit the rows which that spawns.</summary>
     /// <remarks>A cursor reads a block's length once, on coming to it, so a single block needs nothing more.</remarks>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Pass BeginFixed(int writes = -1, ArchetypeFilter? filter = null)
+    public Pass BeginFixed(int writes = -1, TermFilter? filter = null)
     {
         Pass pass = Begin(writes, filter);
         return pass.Blocks.Length > 1 ? pass.WithFixedLengths() : pass;
@@ -75,7 +75,7 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     /// <param name="writes">See <see cref="Writes"/>.</param>
     /// <param name="filter">What narrows the loop. The pass has applied it only if its rows are picked.</param>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Pass Begin(int writes = -1, ArchetypeFilter? filter = null)
+    public Pass Begin(int writes = -1, TermFilter? filter = null)
     {
         WorldCore world = World;
         ulong version = world.Locks.BeginLoop(
@@ -120,7 +120,7 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     }
 
     /// <summary>Whether a loop that writes nothing has to pick its rows.</summary>
-    public bool Picks(ArchetypeFilter? filter)
+    public bool Picks(TermFilter? filter)
     {
         for (int n = 0; n < fields.Length && !_picks; n++)
         {
@@ -177,7 +177,7 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private Pass BeginSlowly(Pass? current, int writes, ArchetypeFilter? filter)
+    private Pass BeginSlowly(Pass? current, int writes, TermFilter? filter)
     {
         try
         {

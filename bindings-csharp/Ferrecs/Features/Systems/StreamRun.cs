@@ -4,7 +4,7 @@ namespace Ferrecs.Systems;
 internal abstract class StreamRun : SystemRun
 {
     private readonly int _writes;
-    private ArchetypeFilter? _filter;
+    private TermFilter? _filter;
     private bool _isMultithreaded;
     private int _rows;
 
@@ -17,14 +17,14 @@ internal abstract class StreamRun : SystemRun
         Term[] fields = [.. view.Fields.Select(
             (field, n) => (reads >> n & 1) != 0 && field.Match.IsPlain ? field with { Clause = Clause.Reads } : field)];
         View = new StreamView(view.Source.Relaxed(fields, optional), fields) { Optional = optional };
-        (_writes, _filter) = (filter.WritesOf(~reads), filter.Archetypes);
+        (_writes, _filter) = (filter.WritesOf(~reads), filter.Terms);
         View.Source.ReleaseWhenUnreachable();
         Site = System.Runtime.CompilerServices.RuntimeFeature.IsDynamicCodeCompiled
             ? action.Method.GetHashCode() | 1
             : 0;
     }
 
-    public ArchetypeFilter? Filter => _filter;
+    public TermFilter? Filter => _filter;
 
     protected StreamView View { get; }
 
@@ -50,14 +50,14 @@ internal abstract class StreamRun : SystemRun
 
     /// <summary>Limits the system to entities for which the type is not switched off.</summary>
     public void RequireEnabled(ComponentType type) =>
-        _filter = (_filter ?? ArchetypeFilter.None).With([new Term(type, default, Clause.Enabled)]);
+        _filter = (_filter ?? TermFilter.None).With([new Term(type, default, Clause.Enabled)]);
 
     /// <summary>Limits the system to the rows in which the type has been written, or added.</summary>
     public void RequireChange(ComponentType type, Clause change)
     {
         ChangeStamps.Track(World, type);
         Term[] named = Array.FindAll(View.Fields, field => field.Type == type);
-        _filter = (_filter ?? ArchetypeFilter.None).With(
+        _filter = (_filter ?? TermFilter.None).With(
             [.. named.DefaultIfEmpty(new Term(type, default)).Select(term => term with { Clause = change })]);
     }
 

@@ -4,27 +4,27 @@ namespace Ferrecs.Api;
 /// <param name="required">An entity must have one component of each group.</param>
 /// <param name="rejected">It must have none of these.</param>
 /// <param name="conditions">What only the core can test: enabled bits and changes.</param>
-internal sealed class ArchetypeFilter(Comp[][] required, Comp[] rejected, Term[] conditions)
+internal sealed class TermFilter(Comp[][] required, Comp[] rejected, Term[] conditions)
 {
-    public static readonly ArchetypeFilter None = new([], [], []);
+    public static readonly TermFilter None = new([], [], []);
 
-    public ArchetypeFilter Has(Comp[] components) =>
+    public TermFilter Has(Comp[] components) =>
         new([.. required, .. NotNull(components).Chunk(1)], rejected, conditions);
 
-    public ArchetypeFilter HasAny(Comp[] components) =>
+    public TermFilter HasAny(Comp[] components) =>
         new([.. required, [.. NotNull(components)]], rejected, conditions);
 
-    public ArchetypeFilter Not(Comp[] components) => new(required, [.. rejected, .. NotNull(components)], conditions);
+    public TermFilter Not(Comp[] components) => new(required, [.. rejected, .. NotNull(components)], conditions);
 
     /// <summary>Changes are alternatives to each other, so they go last, side by side.</summary>
-    public ArchetypeFilter With(Term[] terms) =>
+    public TermFilter With(Term[] terms) =>
         new(required, rejected, [.. conditions.Concat(terms).OrderBy(term => term.Clause >= Clause.Changed)]);
 
     /// <summary>
     /// The terms for the core, in <paramref name="room"/> if they fit. See <see cref="AddTerms(List{Term})"/>.
     /// </summary>
     public static Span<NativeTerm> Encode(
-        ArchetypeFilter? filter, WorldCore world, Span<NativeTerm> room, out bool mayPass)
+        TermFilter? filter, WorldCore world, Span<NativeTerm> room, out bool mayPass)
     {
         mayPass = true;
         if (filter is null)
