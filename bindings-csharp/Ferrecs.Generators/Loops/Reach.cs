@@ -89,8 +89,10 @@ internal sealed class Reach(SemanticModel model, SyntaxNode lambda)
                     throw new UnsupportedException("the captured 'this'");
                 // A loop in the copy would not be compiled, and a stack allocation would last until the loop ends.
                 case IInvalidOperation or IAnonymousFunctionOperation or
-                    { Syntax: StackAllocArrayCreationExpressionSyntax
-                        or ImplicitStackAllocArrayCreationExpressionSyntax }:
+                {
+                    Syntax: StackAllocArrayCreationExpressionSyntax
+                        or ImplicitStackAllocArrayCreationExpressionSyntax
+                }:
                 case IArgumentOperation argument when TellsOfCaller(argument):
                     throw Expressions.Refuse(operation);
                 case IObjectCreationOperation { Constructor: { } constructor } when !Allows(constructor):
