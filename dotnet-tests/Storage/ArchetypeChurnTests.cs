@@ -72,12 +72,12 @@ public sealed class ArchetypeChurnTests : WorldTest
     public void Many_relations_on_one_entity_leave_no_trail_of_columns()
     {
         Entity holder = World.Spawn();
-        Entity[] targets = SpawnRange(600);
+        Entity[] targets = SpawnRange(1200);
 
         long before = GC.GetAllocatedBytesForCurrentThread();
         Array.ForEach(targets, target => holder.Add(new Likes(target.Read<int>()), target));
 
-        Assert.InRange(GC.GetAllocatedBytesForCurrentThread() - before, 0, 1 << 20);
-        Assert.Equal(Enumerable.Range(0, 600), holder.Get<Likes>(Match.Entity).Select(likes => likes.Value));
+        Assert.InRange(GC.GetAllocatedBytesForCurrentThread() - before, 0, 2 << 20);
+        Assert.Equal(Enumerable.Range(0, 1200), holder.Get<Likes>(Match.Entity).Select(likes => likes.Value));
     }
 }

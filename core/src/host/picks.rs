@@ -19,7 +19,7 @@ pub struct Pick<'a> {
     pub query: u32,
     /// What it hands out.
     pub fields: &'a [Field],
-    /// What its rows have to pass besides the query's terms, in the order that [`Condition`] describes.
+    /// What its rows have to pass besides the query's terms, in the order that `Condition` describes.
     pub filter: &'a [(Clause, ComponentId)],
     /// For the filter's changes. The writes get the stamp of its system, or else the present.
     pub since: Since,

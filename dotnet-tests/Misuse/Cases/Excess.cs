@@ -1,5 +1,5 @@
+using System.Reflection;
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 
 namespace Ferrecs.Misuse.Cases;
 
@@ -51,9 +51,9 @@ internal static class Excess
         Entity target = world.Spawn();
         Entity model = world.SpawnWith(new Abstract());
         world.Template().Add(default(Kilobyte)).Add(new Likes(), target).IsA(model).Spawn(70_000);
-        Query heavy = world.Query<Kilobyte>().Not<Heat>().Not<Health>().Compile();
+        Query heavy = world.Query<Kilobyte>().Not<Heat>().Not<Mass>().Compile();
         world.OnAdd((Entity _, Entity _, in Heat _) => Trial.Require(false, "an observer heard of a change that failed"));
-        Action[] changes = [heavy.Add<Health>, heavy.Add<Heat>, target.Despawn, model.Despawn, () => heavy[0].Duplicate(), () => heavy.Batch(AddConflict.Replace).Add<Disabled>().Submit()];
+        Action[] changes = [heavy.Add<Mass>, heavy.Add<Heat>, target.Despawn, model.Despawn, () => heavy[0].Duplicate(), () => heavy.Batch(AddConflict.Replace).Add<Disabled>().Submit()];
         foreach (Action change in changes)
         {
             Trial.Step($"change {Array.IndexOf(changes, change)}");
@@ -138,21 +138,19 @@ internal static class Excess
     [Case]
     public static void TheFirstWorldBindsEveryImport()
     {
-        int lookups = 0;
-        NativeLibrary.SetDllImportResolver(typeof(World).Assembly, (_, _, _) =>
-        {
-            lookups++;
-            return 0;
-        });
+        // Whenever an import is bound, the resolver fills this field if it is empty.
+        FieldInfo library = typeof(World).Assembly.GetType("Ferrecs.Engine.Loader")!
+            .GetField("s_library", BindingFlags.NonPublic | BindingFlags.Static)!;
         using var world = new World();
-        int early = lookups;
+        Trial.Require((nint)library.GetValue(null)! != 0, "no import was bound early");
+        library.SetValue(null, (nint)0);
         var churn = new Churn(world, 0);
         for (int step = 0; step < 100; step++)
         {
             churn.Frame();
         }
 
-        Trial.Require(early > 0 && lookups == early, $"{early} imports were bound early, and {lookups - early} late");
+        Trial.Require((nint)library.GetValue(null)! == 0, "an import was bound late");
     }
 
     /// <summary>Five wildcards over a hundred relations make ten billion passes.</summary>
