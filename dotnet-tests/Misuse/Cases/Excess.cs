@@ -80,9 +80,14 @@ internal static class Excess
             }
 
             Trial.Sound(world);
-            Fill(ballast);
             for (int step = 0; step < 3_000 && failures < 60; step++)
             {
+                // A collection may find room after the heap has seemed full.
+                if (failures == 0 && step % 10 == 0)
+                {
+                    Fill(ballast);
+                }
+
                 Trial.Step("a full heap");
                 try
                 {
