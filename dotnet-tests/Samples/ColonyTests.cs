@@ -21,10 +21,12 @@ public sealed class ColonyTests
         Assert.InRange(ArchetypesOf(ordinary), 50, Hunters);
     }
 
-    [Fact]
-    public void A_rollback_and_a_save_play_on_as_the_game_did()
+    [Theory]
+    [InlineData(true)]
+    [InlineData(false)]
+    public void A_rollback_and_a_save_play_on_as_the_game_did(bool loadsAsSparse)
     {
-        using Game game = new(Hunters), loaded = new(Rules.HuntersPerCamp, new Hunt(sparse: false));
+        using Game game = new(Hunters), loaded = new(Rules.HuntersPerCamp, new Hunt(loadsAsSparse));
         game.Play(frames: 700);
         string save = game.World.ToJson();
         WorldSnapshot snapshot = game.World.Snapshot();

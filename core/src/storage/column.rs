@@ -90,7 +90,7 @@ impl Column {
         unsafe {
             if count == 1 && self.size > 0 && value.len() == self.size as usize {
                 shift(None, self.at(row), value.as_ptr().cast(), value.len());
-            } else if !value.is_empty() && count > 0 {
+            } else if !value.is_empty() && count > 0 && self.has_values() {
                 self.write_staged_or_many(row, count, value, memory);
             }
         }
