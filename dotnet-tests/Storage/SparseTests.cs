@@ -38,6 +38,7 @@ public sealed class SparseTests : WorldTest
         ["system"] = (world, _) => Done(() => world.AddSystem("s", Phase.Update, world.Stream<int, Health>()).Optional<Health>()
             .For((in SystemContext c, ref int n, in Health h) => n += c.Has(in h) ? h.Value : 1000).Multithreaded().Run(0)),
         ["enabled bit"] = (world, all) => all[3].SetEnabled<Health>(false).IsEnabled<Health>(),
+        ["save"] = (world, _) => world.LoadJson(world.ToJson(), new LoadOptions { Replace = true }).Entities.Count,
         ["GC"] = (world, _) => Done(world.GC),
     };
 
