@@ -13,6 +13,7 @@ internal sealed class ScaleRows : IRowGroup
     private const string Bases = "scale/bases";
     private const string Chain = "scale/hierarchy-chain";
     private const string Wide = "scale/relations-on-one";
+    private const string WideTime = "scale/relations-time";
     private const string NewArchetype = "scale/new-archetype";
     private const string Age = "scale/churn";
 
@@ -30,6 +31,7 @@ internal sealed class ScaleRows : IRowGroup
         {
             Unit = "bytes",
         },
+        Tenfold(WideTime, "In a new world, give one entity a relation to each target, and read it", 10_000),
         new(NewArchetype, "A loop over archetypes of two entities: time after a new one over time without", [20_000],
             new Target(1.5))
         {
@@ -131,6 +133,13 @@ internal sealed class ScaleRows : IRowGroup
         Array.ForEach(scene.Entities, target => holder.Add(new Health(1), target));
         return new Figure((GC.GetAllocatedBytesForCurrentThread() - before) / (double)count);
     }
+
+    [Entry(WideTime, Contestant.Ferrecs)]
+    private static Figure FerrecsWideTime(int count) => Growth(count, static size => InNewWorlds(size, static scene =>
+    {
+        Entity holder = scene.World.Spawn();
+        scene.Result = scene.Entities.Sum(target => holder.Add(new Health(1), target).Has<Health>(target) ? 1 : 0);
+    }));
 
     [Entry(NewArchetype, Contestant.Ferrecs)]
     private static Figure FerrecsNewArchetype(int count)

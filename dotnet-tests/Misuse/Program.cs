@@ -12,6 +12,9 @@ internal sealed class CaseAttribute : Attribute
 
     /// <summary>Whether the JIT compiles hot methods again, which takes native memory at times of its own choosing.</summary>
     public bool Tiering { get; init; } = true;
+
+    /// <summary>Whether the runtime accepts edits, as it does under <c>dotnet watch</c>.</summary>
+    public bool HotReload { get; init; }
 }
 
 /// <summary>Uses Ferrecs carelessly, in safe C#. Exit code 0 means that it neither crashed nor hung, and that every world stayed sound.</summary>
@@ -32,6 +35,7 @@ public static class Program
         CaseAttribute setting = s_cases[name].GetCustomAttribute<CaseAttribute>()!;
         command.Environment["DOTNET_GCHeapHardLimit"] = $"{(long)setting.HeapLimit << 20:x}";
         command.Environment["DOTNET_TieredCompilation"] = setting.Tiering ? "1" : "0";
+        command.Environment["DOTNET_MODIFIABLE_ASSEMBLIES"] = setting.HotReload ? "debug" : null;
         // The JIT would keep megabytes of scratch memory and free them seconds later, which could hide a leak of that size.
         command.Environment["DOTNET_JitHostMaxSlabCache"] = "0";
         return command;

@@ -101,6 +101,29 @@ public sealed class ComponentIndexTests : WorldTest
     }
 
     [Fact]
+    public void A_ref_that_is_held_over_lookups_other_refs_or_frames_is_followed()
+    {
+        using ComponentIndex<int, int> index = World.CreateIndex((int number) => number);
+        Entity[] entities = SpawnRange(100);
+        ref int held = ref entities[0].Ref<int>();
+        for (int frame = 1; frame < 4; frame++)
+        {
+            Assert.Equal(frame, entities[frame].Ref<int>());
+            World.Progress(0);
+            held = -frame;
+            Assert.Equal([entities[0]], index[-frame].ToArray());
+        }
+
+        World.AddSystem("many", Phase.Update, (in SystemContext _) =>
+        {
+            ref int first = ref entities[1].Ref<int>();
+            Assert.All(entities[10..], entity => Assert.Equal([entity], index[entity.Ref<int>()].ToArray()));
+            first = 500;
+        }).Run(0);
+        Assert.Equal([entities[1]], index[500].ToArray());
+    }
+
+    [Fact]
     public void A_change_inside_an_object_that_was_only_read_is_seen_after_Rebuild()
     {
         using ComponentIndex<Inventory, int> index = World.CreateIndex((Inventory inventory) => inventory.Gold);

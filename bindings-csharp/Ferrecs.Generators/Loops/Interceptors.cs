@@ -25,29 +25,37 @@ internal static class Interceptors
         names.Split(';').Contains(Namespace);
 
     /// <summary>The method that intercepts one call, or null if the compiler cannot.</summary>
-    public static string? For(LoopCall call, InvocationExpressionSyntax syntax, CancellationToken cancellation)
+    public static string? For(
+        SemanticModel model, IMethodSymbol called, InvocationExpressionSyntax syntax, CancellationToken cancellation)
     {
-        if (s_locate!.Invoke(null, [call.Model, syntax, cancellation]) is not { } location)
+        if (s_locate!.Invoke(null, [model, syntax, cancellation]) is not { } location)
         {
             return null;
         }
 
-        IMethodSymbol method = call.Method.OriginalDefinition;
+        IMethodSymbol method = called.OriginalDefinition;
         INamedTypeSymbol owner = method.ContainingType;
         string generics =
             string.Join(", ", owner.TypeParameters.Concat(method.TypeParameters).Select(type => type.Name));
-        string parameters = string.Join(", ", method.Parameters.Select(p => $"{p.Type.Code()} {p.Name}"));
-        string arguments = string.Join(", ", method.Parameters.Select(parameter => parameter.Name));
-        string body = call.IsSystem
+        string parameters = string.Join(", ", method.Parameters.Select(p => $"{PassingOf(p)}{p.Type.Code()} {p.Name}"));
+        string arguments = string.Join(", ", method.Parameters.Select(p => PassingOf(p) + p.Name));
+        string constraints = string.Concat(
+            from type in method.TypeParameters
+            from constraint in type.ConstraintTypes
+            select $" where {type.Name} : struct, {constraint.Code()}");
+        string body = Types.IsFerrecs(method.ReturnType, "SystemHandle")
             ? $"global::Ferrecs.Generated.CompiledSystems.Attach(self.For({arguments}), Loop)"
             : $"Loop.{method.Name}(in self, {arguments})";
         return $"""
                     [global::System.Runtime.CompilerServices.InterceptsLocation({Get("Version")}, "{Get("Data")}")]
                     [global::System.Diagnostics.DebuggerStepThrough, global::System.Diagnostics.StackTraceHidden]
                     internal static {method.ReturnType.Code()} {method.Name}<{generics}>(
-                        this {(owner.IsValueType ? "in " : "")}{owner.Code()} self, {parameters}) =>
+                        this {(owner.IsValueType ? "in " : "")}{owner.Code()} self, {parameters}){constraints} =>
                         {body};
             """;
+
+        static string PassingOf(IParameterSymbol parameter) =>
+            parameter.RefKind switch { RefKind.Ref => "ref ", RefKind.In => "in ", _ => "" };
 
         object Get(string name) => location.GetType().GetProperty(name)!.GetValue(location);
     }
@@ -72,6 +80,9 @@ internal static class Interceptors
 
             {{string.Join("\n", file.Select(Write))}}
             """;
+
+    public static bool IsOptimized(this SemanticModel model) =>
+        model.Compilation.Options.OptimizationLevel == OptimizationLevel.Release;
 
     public static string Code(this ITypeSymbol type) => type.ToDisplayString(SymbolDisplayFormat.FullyQualifiedFormat);
 

@@ -8,13 +8,9 @@ internal sealed class LoopCall(SemanticModel model, IMethodSymbol method, IAnony
 {
     public SemanticModel Model => model;
 
-    public IMethodSymbol Method => method;
-
     public IAnonymousFunctionOperation Lambda => lambda;
 
     public bool IsSystem { get; } = Types.IsFerrecs(method.ReturnType, "SystemHandle");
-
-    public bool IsOptimized => model.Compilation.Options.OptimizationLevel == OptimizationLevel.Release;
 
     /// <summary>One for each of the stream's types.</summary>
     public IParameterSymbol[] Components { get; } =

@@ -4,7 +4,7 @@ using Microsoft.CodeAnalysis.Operations;
 
 namespace Ferrecs.Generators.Loops;
 
-/// <summary>Compiles the lambdas of <c>For</c>, <c>Job</c> and systems to vector programs and inlined loops.</summary>
+/// <summary>Compiles the bodies of <c>For</c>, <c>Job</c> and systems to vector programs and inlined loops.</summary>
 [Generator(LanguageNames.CSharp)]
 public sealed class LoopGenerator : IIncrementalGenerator
 {
@@ -26,21 +26,52 @@ public sealed class LoopGenerator : IIncrementalGenerator
             });
     }
 
+    /// <summary>An argument of a <c>For</c> or a <c>Job</c> that is a lambda, or may be a struct action.</summary>
     private static bool IsCandidate(SyntaxNode node) =>
-        node is LambdaExpressionSyntax
+        node is ArgumentSyntax
         {
-            Parent: ArgumentSyntax
+            Expression: var argument,
+            Parent.Parent: InvocationExpressionSyntax
             {
-                Parent.Parent: InvocationExpressionSyntax
-                {
-                    Expression: MemberAccessExpressionSyntax { Name.Identifier.ValueText: "For" or "Job" },
-                },
+                Expression: MemberAccessExpressionSyntax { Name.Identifier.ValueText: "For" or "Job" },
+                ArgumentList.Arguments.Count: var count,
             },
-        } lambda && (lambda.AttributeLists.Count > 0 || Interceptors.AreOn(node.SyntaxTree.Options));
+        } && (argument is LambdaExpressionSyntax { AttributeLists.Count: > 0 } ||
+            ((argument is LambdaExpressionSyntax || count == 1) && Interceptors.AreOn(node.SyntaxTree.Options)));
 
-    private static Site? Compile(GeneratorSyntaxContext context, CancellationToken cancellation)
+    private static Site? Compile(GeneratorSyntaxContext context, CancellationToken cancellation) =>
+        ((ArgumentSyntax)context.Node).Expression is LambdaExpressionSyntax lambda
+            ? CompileLambda(context.SemanticModel, lambda, cancellation)
+            : CompileAction(
+                context.SemanticModel, (InvocationExpressionSyntax)context.Node.Parent!.Parent!, cancellation);
+
+    /// <summary>A struct action is inlined by every compiler, so it has only the vector tier to gain.</summary>
+    private static Site? CompileAction(
+        SemanticModel model, InvocationExpressionSyntax syntax, CancellationToken cancellation)
     {
-        (SemanticModel model, SyntaxNode node) = (context.SemanticModel, context.Node);
+        if (model.GetOperation(syntax, cancellation) is not IInvocationOperation call ||
+            StructActions.RunOf(call.TargetMethod) is not { } run)
+        {
+            return null;
+        }
+
+        (string? program, string? hindrance) = Try(() => StructActions.Translate(model, call, run, cancellation));
+        return program is null ? new Site(Diagnostic.Create(Rules.Inlined, LocationOf(syntax), hindrance))
+            : Interceptors.For(model, call.TargetMethod, syntax, cancellation) is { } interceptor
+                ? new Site(
+                    Vectorized(syntax, hindrance), new Interception(interceptor, program, null, model.IsOptimized()))
+            : null;
+    }
+
+    private static Location LocationOf(InvocationExpressionSyntax call) =>
+        ((MemberAccessExpressionSyntax)call.Expression).Name.GetLocation();
+
+    private static Diagnostic Vectorized(InvocationExpressionSyntax call, string? hindrance) => Diagnostic.Create(
+        Rules.Vectorized, LocationOf(call),
+        hindrance is null ? "" : $". Rows that reach {hindrance} run one at a time.");
+
+    private static Site? CompileLambda(SemanticModel model, LambdaExpressionSyntax node, CancellationToken cancellation)
+    {
         var syntax = (InvocationExpressionSyntax)node.Parent!.Parent!.Parent!;
         if (model.GetOperation(node, cancellation) is not IAnonymousFunctionOperation
             {
@@ -54,7 +85,7 @@ public sealed class LoopGenerator : IIncrementalGenerator
         }
 
         var call = new LoopCall(model, method, lambda);
-        Location location = ((MemberAccessExpressionSyntax)syntax.Expression).Name.GetLocation();
+        Location location = LocationOf(syntax);
         (string? program, string? notVectorized) =
             call.Obstacle is { } obstacle ? (null, obstacle) : Try(() => Translate(call, cancellation));
         if (notVectorized is not null && lambda.Symbol.GetAttributes()
@@ -72,17 +103,16 @@ public sealed class LoopGenerator : IIncrementalGenerator
             call.Obstacle is not null
                 ? (null, call.Obstacle)
                 : Try<InlinedLoop>(() => (Inliner.Write(call, cancellation), null));
-        string note = notVectorized is null ? "" : $". Rows that reach {notVectorized} run one at a time.";
         Diagnostic report =
-            program is not null ? Diagnostic.Create(Rules.Vectorized, location, note)
+            program is not null ? Vectorized(syntax, notVectorized)
             : inlined is not null ? Diagnostic.Create(Rules.Inlined, location, notVectorized)
             : Diagnostic.Create(Rules.Delegate, location, notVectorized, notInlined);
 
         // Unless it is optimized, a loop of the project's is slower than the library's loop over the delegate.
-        inlined = call.IsOptimized ? inlined : null;
+        inlined = model.IsOptimized() ? inlined : null;
         return program is null && inlined is null ? new Site(report)
-            : Interceptors.For(call, syntax, cancellation) is { } interceptor
-                ? new Site(report, new Interception(interceptor, program, inlined, call.IsOptimized))
+            : Interceptors.For(model, method, syntax, cancellation) is { } interceptor
+                ? new Site(report, new Interception(interceptor, program, inlined, model.IsOptimized()))
             : null;
     }
 
@@ -103,29 +133,14 @@ public sealed class LoopGenerator : IIncrementalGenerator
 
     private static (string Program, string? Hindrance) Translate(LoopCall call, CancellationToken cancellation)
     {
-        if (call.Components.FirstOrDefault(parameter => !parameter.Type.IsUnmanagedType) is { Type: var managed })
-        {
-            throw new UnsupportedException($"the component {managed.Name}, which is not an unmanaged type");
-        }
-
-        var types = new Types(call.Model.Compilation);
-        var machine = new Machine(types);
         var frame = new Frame(depth: 0);
-        List<Variable> columns = [];
-        foreach (IParameterSymbol parameter in call.Components)
-        {
-            columns.Add(frame.Variables[parameter] = new Variable(parameter.Type, $"@{columns.Count + 1}"));
-        }
-
         // A system's time is its program's uniform.
         if (call.Shared is { } shared)
         {
             frame.Variables[shared] = new Variable(shared.Type, "@0");
         }
 
-        var statements = new Statements(machine, new Members(call.Model, types, cancellation));
-        statements.Run(call.Lambda.Body, frame);
-        return (machine.Finish(columns), statements.Hindrance);
+        return new Translation(call.Model, cancellation).Run(call.Lambda.Body, frame, call.Components);
     }
 
     private sealed record Site(Diagnostic Report, Interception? Interception = null);

@@ -15,7 +15,7 @@ internal static class Rules
 
     public static readonly DiagnosticDescriptor Inlined = Rule(
         "FERRECS204", DiagnosticSeverity.Info, "The loop is inlined",
-            "In an optimized build, this lambda is inlined in a loop of its own. It is not vectorized because of {0}.");
+            "In an optimized build, this body is inlined in a loop of its own. It is not vectorized because of {0}.");
 
     public static readonly DiagnosticDescriptor Required = Rule(
         "FERRECS203",

@@ -7,12 +7,14 @@ namespace Ferrecs.Engine;
 /// </summary>
 internal static unsafe class AllocatorCalls
 {
-    /// <summary>Makes a column. The handle stays zero if there is no memory.</summary>
+    /// <summary>
+    /// Makes a column, and writes its handle and its first position. The handle stays zero if there is no memory.
+    /// </summary>
     [UnmanagedCallersOnly]
-    public static byte* Allocate(nint self, uint token, uint capacity, uint movable, uint* handle) =>
-        // SAFETY: the core passes the address of a variable of its own.
+    public static byte* Allocate(nint self, uint token, int capacity, Placement placement, uint* named) =>
+        // SAFETY: the core passes the address of two numbers of its own.
         GCHandle.FromIntPtr(self).Target is WorldCore world
-            ? world.Heap.Allocate(token, (int)capacity, movable != 0, out *handle)
+            ? world.Heap.Allocate(token, capacity, placement, out named[0], out *(int*)(named + 1))
             : null;
 
     /// <summary>Writes where an unmanaged type has entities. It gives their number, or -1 after a failure.</summary>

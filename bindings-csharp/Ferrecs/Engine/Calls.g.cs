@@ -402,7 +402,7 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool QueryBlocks(uint query, scoped ReadOnlySpan<NativeTerm> fields, bool byAge, ulong knownVersion, scoped ReadOnlySpan<int> known, out Span<int> kept, out Span<int> fresh)
+    public bool QueryBlocks(uint query, scoped ReadOnlySpan<NativeTerm> fields, uint optional, bool byAge, ulong knownVersion, scoped ReadOnlySpan<int> known, out Span<int> kept, out Span<int> fresh)
     {
         RawSpan keptOut = default;
         RawSpan freshOut = default;
@@ -411,7 +411,7 @@ internal readonly unsafe ref partial struct WorldAccess
         {
             var fieldsSpan = new RawSpan { First = fieldsAt, Length = (nuint)fields.Length };
             var knownSpan = new RawSpan { First = knownAt, Length = (nuint)known.Length };
-            var result = Native.ferrecs_query_blocks(World.Handle, query, (nint)(&fieldsSpan), byAge ? 1u : 0u, knownVersion, (nint)(&knownSpan), (nint)(&keptOut), (nint)(&freshOut));
+            var result = Native.ferrecs_query_blocks(World.Handle, query, (nint)(&fieldsSpan), optional, byAge ? 1u : 0u, knownVersion, (nint)(&knownSpan), (nint)(&keptOut), (nint)(&freshOut));
             kept = new(keptOut.First, checked((int)keptOut.Length));
             fresh = new(freshOut.First, checked((int)freshOut.Length));
             return result != 0;
@@ -1048,16 +1048,29 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public int ArchetypeDescribe(int archetype, out uint serial, scoped Span<ColumnInfo> columns)
+    public int ArchetypeDescribe(int archetype, out uint edition, out int capacity, scoped Span<ColumnInfo> columns)
     {
-        uint serialOut = default;
+        uint editionOut = default;
+        int capacityOut = default;
         fixed (ColumnInfo* columnsAt = &MemoryMarshal.GetReference(columns))
         {
             var columnsSpan = new RawSpan { First = columnsAt, Length = (nuint)columns.Length };
-            var result = Native.ferrecs_archetype_describe(World.Handle, (uint)archetype, (nint)(&serialOut), (nint)(&columnsSpan));
-            serial = (uint)serialOut;
+            var result = Native.ferrecs_archetype_describe(World.Handle, (uint)archetype, (nint)(&editionOut), (nint)(&capacityOut), (nint)(&columnsSpan));
+            edition = (uint)editionOut;
+            capacity = (int)capacityOut;
             return (int)result;
         }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool FindCell(Entity entity, ComponentType ty, ulong key, out uint block, out int position)
+    {
+        uint blockOut = default;
+        int positionOut = default;
+        var result = Native.ferrecs_find_cell(World.Handle, entity.ToRaw(), ty.Token, key, (nint)(&blockOut), (nint)(&positionOut));
+        block = (uint)blockOut;
+        position = (int)positionOut;
+        return result != 0;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

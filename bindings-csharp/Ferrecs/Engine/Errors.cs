@@ -13,7 +13,8 @@ internal static class Errors
 
     public static ObjectDisposedException Dead(Entity entity)
     {
-        Entity successor = WorldSlots.Find(entity)?.Heap.LivingAt(entity) ?? default;
+        Entity successor =
+            WorldSlots.Find(entity) is { } world ? entity.Fellow(world.Heap.Records[0], entity.Index) : default;
         string reuse =
             successor == default || successor == entity ? "" : $" Its index belongs to a new generation, {successor}.";
         return new(nameof(Entity),

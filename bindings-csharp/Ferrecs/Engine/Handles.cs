@@ -38,6 +38,13 @@ public readonly partial record struct Entity
     /// <summary>The half of the handle that its record repeats.</summary>
     internal int Check => (int)(_raw >> 32);
 
+    /// <summary>The entity of the same world that has the record at an index, if one lives there.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal Entity Fellow(Record[] records, int index) =>
+        (uint)index < (uint)records.Length && records[index] is { Archetype: not 0 } record
+            ? new Entity((ulong)(uint)record.Check << 32 | (uint)_raw - (uint)Index + (uint)index)
+            : default;
+
     /// <summary>The inverse of <see cref="ToRaw"/>. Any other value gives a dead handle.</summary>
     public static Entity FromRaw(ulong raw) =>
         new(raw >> EntityBits.GenerationShift == 0 && raw != 0 ? ulong.MaxValue : raw);

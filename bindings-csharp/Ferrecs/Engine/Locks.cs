@@ -68,10 +68,10 @@ internal sealed class Locks(WorldCore world)
         Close(ticket, ref uncounted);
     }
 
-    /// <summary>The same for a loop that <see cref="BeginLoop"/> has counted.</summary>
+    /// <summary>The same for a loop that its caller counts.</summary>
     public void Close(long ticket, ref int loops)
     {
-        WorldAccess access = world.EnterToUnlock();
+        WorldAccess access = world.EnterToLock();
         bool runner = _outermost.Runner;
         if (ticket != 0 && ticket == _outermost.Ticket)
         {
@@ -90,36 +90,16 @@ internal sealed class Locks(WorldCore world)
 
     /// <summary>Takes a lock for a callback. The caller must call <see cref="EndRun"/>.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void BeginRun()
-    {
-        WorldAccess access = world.Enter();
-        BeginRun(access);
-        access.Exit();
-    }
+    public void BeginRun() => BeginRun(world.EnterToLock());
 
-    /// <summary>The same for a caller that makes no further native call before it leaves the guard.</summary>
+    /// <summary>The same for a caller that has the guard, which this releases.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void BeginRun(WorldAccess access)
     {
         Runners++;
         access.World.Pending.Kind = PendingCall.Lock;
-    }
-
-    /// <summary>
-    /// The same for a loop over a query. It gives the query's version, and copies what the loop has cached. It counts
-    /// the loop in <paramref name="loops"/> until <see cref="EndLoop"/>.
-    /// </summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public ulong BeginLoop<T>(uint query, ref int loops, in T cached, out T copy, out ArchetypeState[] states)
-        where T : struct
-    {
-        WorldAccess access = world.Enter();
-        ulong version = access.QueryVersion(query);
-        BeginRun(access);
-        loops++;
-        (copy, states) = (cached, world.Heap.States);
+        access.World.Pending.Locks++;
         access.Exit();
-        return version;
     }
 
     /// <summary>
@@ -127,13 +107,13 @@ internal sealed class Locks(WorldCore world)
     /// change's.
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void EndRun(bool report) => Release(world.EnterToUnlock(), report);
+    public void EndRun(bool report) => Release(world.EnterToLock(), report);
 
     /// <inheritdoc cref="EndRun"/>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void EndLoop(ref int loops, bool report)
     {
-        WorldAccess access = world.EnterToUnlock();
+        WorldAccess access = world.EnterToLock();
         loops--;
         Release(access, report);
     }
@@ -144,7 +124,7 @@ internal sealed class Locks(WorldCore world)
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public long EndTimedRun()
     {
-        if (TryReleaseQuickly(world.EnterToUnlock()))
+        if (TryReleaseQuickly(world.EnterToLock()))
         {
             return 0;
         }
@@ -285,12 +265,20 @@ internal sealed class Locks(WorldCore world)
     private bool TryReleaseQuickly(WorldAccess access)
     {
         // Locks are only counted, so it does not matter whose is pending. Nothing has happened under that one.
-        ref PendingCall pending = ref access.World.Pending.Kind;
-        bool done = pending == PendingCall.Lock || (!HasUnlockWork(access) && access.QuickUnlock());
-        pending = PendingCall.None;
-        Runners -= done ? 1 : 0;
+        ref PendingCalls pending = ref access.World.Pending;
+        if (pending.Kind == PendingCall.Lock)
+        {
+            pending.Kind = --pending.Locks == 0 ? PendingCall.None : PendingCall.Lock;
+        }
+        else if (HasUnlockWork(access) || !access.QuickUnlock())
+        {
+            access.Exit();
+            return false;
+        }
+
+        Runners--;
         access.Exit();
-        return done;
+        return true;
     }
 
     private long AdoptNested()

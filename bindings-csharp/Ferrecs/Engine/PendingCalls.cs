@@ -7,20 +7,23 @@ internal enum PendingCall
 {
     None,
 
+    /// <summary>Locks the world for a loop or a system. One that never enters the world needs no call at all.</summary>
+    Lock,
+
     /// <summary>Tells the core how many <see cref="ReservedRows"/> were taken.</summary>
     ConfirmSpawns,
 
     /// <summary>Locks the world for the <see cref="ObserverCall"/> that is running.</summary>
     LockForObserver,
-
-    /// <summary>Locks the world for a loop or a system. One that never enters the world needs no call at all.</summary>
-    Lock,
 }
 
 /// <summary>The call that a world has put off, if any, and its arguments. Only the guard's holder changes it.</summary>
 internal struct PendingCalls()
 {
     public PendingCall Kind;
+
+    /// <summary>How many locks are pending.</summary>
+    public int Locks;
     public SpawnBurst Burst = new();
     public ObserverCall Observer;
 
@@ -38,7 +41,10 @@ internal struct PendingCalls()
     {
         if (Kind == PendingCall.Lock)
         {
-            access.TakeLock();
+            for (; Locks > 0; Locks--)
+            {
+                access.TakeLock();
+            }
         }
         else if (Kind == PendingCall.ConfirmSpawns)
         {

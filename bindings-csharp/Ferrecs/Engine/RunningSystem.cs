@@ -25,8 +25,12 @@ internal abstract class RunningSystem(WorldCore world)
     public bool IsParallel { get; set; }
 
     /// <summary>The system of a world that this thread is inside.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static RunningSystem? In(WorldCore world) =>
-        ThreadContext.Current.System is { } run && run.World == world ? run : null;
+        world.Jobs.FrameThread is { } usual &&
+        (usual.IsKnownCurrent ? usual : ThreadContext.Current).System is { } run && run.World == world
+            ? run
+            : null;
 
     /// <summary>Reports the turns that were taken, and fetches the next. There are none once the run is over.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

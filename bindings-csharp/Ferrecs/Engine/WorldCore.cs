@@ -29,7 +29,7 @@ internal sealed class WorldCore
         _self = GCHandle.Alloc(this, GCHandleType.WeakTrackResurrection);
 
         // SAFETY: both functions are static, and the context is a handle that outlasts every native call.
-        delegate* unmanaged<nint, uint, uint, uint, uint*, byte*> allocate = &AllocatorCalls.Allocate;
+        delegate* unmanaged<nint, uint, int, Placement, uint*, byte*> allocate = &AllocatorCalls.Allocate;
         delegate* unmanaged<uint, int*, int, int> listFields = &AllocatorCalls.ListEntityFields;
         try
         {
@@ -128,16 +128,16 @@ internal sealed class WorldCore
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public WorldAccess Enter() => TryEnter(out WorldAccess access) ? access : TakeTurn();
 
-    /// <summary>Enters, and may leave a <see cref="PendingCall.Lock"/> pending for the caller to cancel.</summary>
+    /// <summary>Enters to take or release a lock, which need not wait for those that are pending.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public WorldAccess EnterToUnlock()
+    public WorldAccess EnterToLock()
     {
         if (!TryEnterUnflushed(out WorldAccess access))
         {
             return TakeTurn();
         }
 
-        if (_pending.Kind != PendingCall.Lock)
+        if (_pending.Kind > PendingCall.Lock)
         {
             _pending.Flush(access);
         }

@@ -184,6 +184,13 @@ internal enum NoticeKind : uint
     TypeChanged = 17,
 }
 
+internal enum Placement : uint
+{
+    Fixed = 0,
+    Movable = 1,
+    Packed = 2,
+}
+
 internal enum QuickOutcome : uint
 {
     Declined = 0,

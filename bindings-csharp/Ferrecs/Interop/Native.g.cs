@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x6485c77a7970db59;
+    public const ulong ApiHash = 0xcfab7389600c12ef;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -340,6 +340,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_find_cell")]
+    public static partial uint ferrecs_find_cell(IntPtr world, ulong entity, uint ty, ulong key, IntPtr block, IntPtr position);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_notices_take_leaf")]
     [SuppressGCTransition]
     public static partial void ferrecs_notices_take_leaf(IntPtr world, IntPtr notices);
@@ -388,7 +393,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_blocks")]
-    public static partial uint ferrecs_query_blocks(IntPtr world, uint query, IntPtr fields, uint by_age, ulong known_version, IntPtr known, IntPtr kept, IntPtr fresh);
+    public static partial uint ferrecs_query_blocks(IntPtr world, uint query, IntPtr fields, uint optional, uint by_age, ulong known_version, IntPtr known, IntPtr kept, IntPtr fresh);
 
 
 
@@ -906,7 +911,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_archetype_describe")]
-    public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, IntPtr serial, IntPtr columns);
+    public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, IntPtr edition, IntPtr capacity, IntPtr columns);
 
 
 
@@ -1093,6 +1098,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_find_cell")]
+    public static partial uint ferrecs_find_cell(IntPtr world, ulong entity, uint ty, ulong key, ref uint block, ref uint position);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_notices_take_leaf")]
     [SuppressGCTransition]
     public static partial void ferrecs_notices_take_leaf(IntPtr world, ref byte notices);
@@ -1105,7 +1115,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_query_blocks")]
-    public static partial uint ferrecs_query_blocks(IntPtr world, uint query, ref byte fields, uint by_age, ulong known_version, ref byte known, ref byte kept, ref byte fresh);
+    public static partial uint ferrecs_query_blocks(IntPtr world, uint query, ref byte fields, uint optional, uint by_age, ulong known_version, ref byte known, ref byte kept, ref byte fresh);
 
 
 
@@ -1388,7 +1398,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_archetype_describe")]
-    public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, ref uint serial, ref byte columns);
+    public static partial uint ferrecs_archetype_describe(IntPtr world, uint archetype, ref uint edition, ref uint capacity, ref byte columns);
 
 
 
@@ -2383,6 +2393,7 @@ internal partial struct ColumnInfo
     public required ulong key;
     public required uint token;
     public required uint handle;
+    public required uint first;
 }
 
 
@@ -2396,6 +2407,7 @@ internal partial struct ColumnInfo
         internal ulong key;
         internal uint token;
         internal uint handle;
+        internal uint first;
 
         [Obsolete("This method is intended for use by generated code only.")]
         [EditorBrowsable(EditorBrowsableState.Never)]
@@ -2405,6 +2417,7 @@ internal partial struct ColumnInfo
             _managed.key = key;
             _managed.token = token;
             _managed.handle = handle;
+            _managed.first = first;
             return _managed;
         }
     }
@@ -2418,6 +2431,7 @@ internal partial struct ColumnInfo
         _unmanaged.key = key;
         _unmanaged.token = token;
         _unmanaged.handle = handle;
+        _unmanaged.first = first;
         return _unmanaged;
     }
 
@@ -2430,6 +2444,7 @@ internal partial struct ColumnInfo
         _unmanaged.key = key;
         _unmanaged.token = token;
         _unmanaged.handle = handle;
+        _unmanaged.first = first;
         return _unmanaged;
     }
 
@@ -2475,6 +2490,7 @@ internal partial struct SnapshotCells
     public required uint token;
     public required uint count;
     public required uint block;
+    public required uint first;
     public required uint is_link;
 }
 
@@ -2494,6 +2510,7 @@ internal partial struct SnapshotCells
         internal uint token;
         internal uint count;
         internal uint block;
+        internal uint first;
         internal uint is_link;
 
         [Obsolete("This method is intended for use by generated code only.")]
@@ -2509,6 +2526,7 @@ internal partial struct SnapshotCells
             _managed.token = token;
             _managed.count = count;
             _managed.block = block;
+            _managed.first = first;
             _managed.is_link = is_link;
             return _managed;
         }
@@ -2528,6 +2546,7 @@ internal partial struct SnapshotCells
         _unmanaged.token = token;
         _unmanaged.count = count;
         _unmanaged.block = block;
+        _unmanaged.first = first;
         _unmanaged.is_link = is_link;
         return _unmanaged;
     }
@@ -2546,6 +2565,7 @@ internal partial struct SnapshotCells
         _unmanaged.token = token;
         _unmanaged.count = count;
         _unmanaged.block = block;
+        _unmanaged.first = first;
         _unmanaged.is_link = is_link;
         return _unmanaged;
     }

@@ -19,7 +19,7 @@ pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
 pub use crate::queries::{Field, include};
 pub use crate::runtime::{Start, Turn};
 pub use crate::storage::{
-    Block, ColumnAllocator, Label, Notice, NoticeKind, QuickOutcome, Relocations, ReservedRows, STAMP_BITS,
+    Block, ColumnAllocator, Label, Notice, NoticeKind, Placement, QuickOutcome, Relocations, ReservedRows, STAMP_BITS,
 };
 pub use crate::world::{Cascade, CascadeRow, CascadeRun, Firing, Package, Since};
 pub use changes::Encoded;
@@ -91,9 +91,13 @@ pub fn entity(bits: u64) -> Entity {
 
 /// What a host needs to read an archetype.
 pub struct Description<Columns> {
-    /// Tells it from archetypes that had its position before. Zero if it is freed.
-    pub serial: u32,
-    /// The entity column, and then each component, with the handles of their blocks.
+    /// Tells it from archetypes that had its position before, and from its own earlier shapes. Zero if it is freed.
+    pub edition: u32,
+    /// How many rows each block has room for.
+    pub capacity: u32,
+    /// How many components it has.
+    pub width: usize,
+    /// The entity column, and then each component, with their blocks.
     pub columns: Columns,
 }
 
@@ -102,7 +106,6 @@ pub struct HostWorld {
     world: World,
     /// The answer to the last question whose answer is a list.
     listing: Vec<u32>,
-    turns: Vec<Turn>,
     cascade: Cascade,
     /// The last result of `blocks`.
     blocks: Blocks,
@@ -116,11 +119,10 @@ impl HostWorld {
     /// An empty world.
     pub fn new(initial_capacity: usize, allocator: Box<dyn ColumnAllocator>) -> Result<Self> {
         let options = WorldOptions { initial_capacity, ..WorldOptions::default() };
-        let (listing, turns, cascade, blocks, picked, sources, spawned) = Default::default();
+        let (listing, cascade, blocks, picked, sources, spawned) = Default::default();
         Ok(Self {
             world: World::create(&options, Some(allocator))?,
             listing,
-            turns,
             cascade,
             blocks,
             picked,
@@ -167,6 +169,8 @@ impl HostWorld {
         if aspect == self.world.storage.records.aspects() {
             self.add_aspect();
         }
+        // A loop's optional field may be one of them.
+        self.world.queries.renew_all();
         Ok(())
     }
 
@@ -176,9 +180,19 @@ impl HostWorld {
     }
 
     /// Describes the archetype at a position.
-    pub fn describe(&self, archetype: u32) -> Description<impl Iterator<Item = (ComponentId, u32)>> {
+    pub fn describe(&self, archetype: u32) -> Description<impl Iterator<Item = (ComponentId, Block)>> {
         let archetype = self.world.storage.archetype(archetype);
-        Description { serial: archetype.serial, columns: archetype.handles() }
+        let (edition, capacity, width) = (archetype.edition, archetype.capacity(), archetype.components().len());
+        Description { edition, capacity, width, columns: archetype.blocks() }
+    }
+
+    /// The handle of the block, and the position in its array, of the first component in a living entity's archetype
+    /// that `id` selects.
+    pub fn find_cell(&self, entity: Entity, id: ComponentId) -> Option<(u32, u32)> {
+        let storage = &self.world.storage;
+        let place = storage.records.find(entity).map(|_| storage.records.place(storage.types.aspect(id.ty), entity))?;
+        let archetype = storage.archetype(place.archetype);
+        archetype.select(id).next().map(|position| archetype.cell(position, place.row).place())
     }
 
     /// Whether an archetype or a query mentions the link.

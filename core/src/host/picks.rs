@@ -1,17 +1,15 @@
-//! Loops over picked rows on behalf of a host: those of a query with sparse terms or fields, with inherited or optional
+//! Loops over picked rows on behalf of a host: those of a query with sparse terms or fields, with inherited
 //! fields, with filters on single entities, or with fields whose writes are stamped.
 
 use smallvec::SmallVec;
 
 use super::HostWorld;
-use crate::components::{ComponentId, ComponentType, Key};
+use super::queries::ABSENT;
+use crate::components::ComponentId;
 use crate::error::{Error, Result};
 use crate::queries::{Clause, Condition, Field, Found, MAX_RUNS};
 use crate::storage::Run;
-use crate::world::{Since, World};
-
-/// Stands for the block of an optional field that is absent.
-const ABSENT: u32 = u32::MAX;
+use crate::world::Since;
 
 /// What a loop wants of a query.
 pub struct Pick<'a> {
@@ -110,8 +108,7 @@ impl HostWorld {
         let (mut left, world, rows) = (most_runs(pick, self.world.len()), &mut self.world, &mut self.picked);
         rows.blocks.clear();
         rows.runs.clear();
-        let fields: SmallVec<[_; 8]> = pick.fields.iter().map(|&field| unless_looked_up(field, world)).collect();
-        let fields = (&*fields, world.queries.get(pick.query).terms.spans_aspects);
+        let fields = (pick.fields, world.queries.get(pick.query).terms.spans_aspects);
         let stamp = pick.since.system.map_or(world.storage.clock, |(_, run)| run);
         let is_whole = world.storage.lend_fields(&world.picked.runs, fields, stamp, |_, run, found| {
             let is_single = pick.singly || found.iter().any(|found| matches!(found, Found::Inherited(_)));
@@ -138,15 +135,6 @@ impl HostWorld {
         });
         if is_whole { Ok(keys) } else { Err(Error::OutOfMemory) }
     }
-}
-
-/// An optional sparse field would cut the runs at nearly every row. The host looks in the set wherever a field is
-/// absent, so if that is all it takes, the field becomes one that no entity has.
-fn unless_looked_up(field: Field, world: &World) -> Field {
-    let (id, types) = (field.id, &world.storage.types);
-    let is_simple = id.key == Key::PLAIN && !field.writes && !types.get(id.ty).shared;
-    let none = Field { id: ComponentId::plain(ComponentType::HEADS), ..field };
-    if field.optional && is_simple && types.is_sparse(id) { none } else { field }
 }
 
 fn most_runs(pick: &Pick, entities: usize) -> usize {

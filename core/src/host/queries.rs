@@ -1,6 +1,6 @@
 //! Queries on behalf of a host, which runs the loops itself.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::HostWorld;
 use crate::components::{ComponentId, Key};
@@ -10,7 +10,10 @@ use crate::queries::{Clause, Condition, Field, Filter, MAX_RUNS, Piece};
 use crate::storage::{ArchetypeId, NO_ARCHETYPE, Storage};
 use crate::world::Truncation;
 
-/// What a host has from an earlier call of [`HostWorld::blocks`] with the same query and slots.
+/// Stands for the column of an optional field that is absent.
+pub(super) const ABSENT: u32 = u32::MAX;
+
+/// What a host has from an earlier call of [`HostWorld::blocks`] with the same query and fields.
 #[derive(Clone, Copy)]
 pub struct KnownBlocks<'a> {
     /// The query's version at that time, or zero for none.
@@ -26,7 +29,7 @@ pub struct KnownBlocks<'a> {
 pub struct Blocks {
     /// For each run of blocks that stays: its old position, its new position and its length, in ascending order.
     pub kept: Vec<u32>,
-    /// For each of the other positions in turn: an archetype, and then a column position per slot.
+    /// For each of the other positions in turn: an archetype, and then a column position per field.
     pub fresh: Vec<u32>,
 }
 
@@ -121,13 +124,13 @@ impl HostWorld {
         self.world.cut_query(query, limit, truncation)
     }
 
-    /// Lists the passes of a loop over `slots`. It looks only at the archetypes that have changed since `known`.
+    /// Lists the passes of a loop over `fields`. It looks only at the archetypes that have changed since `known`.
     ///
-    /// A wildcard slot stands for each of its columns in turn, the first slot changing fastest. Archetypes
+    /// A wildcard field stands for each of its columns in turn, the first field changing fastest. Archetypes
     /// come in the query's order or, if `by_age`, the oldest first, and each pass goes on through the archetype's
     /// overflow segments.
     /// There is no list if wildcards would make more than `MAX_RUNS`, or memory runs out.
-    pub fn blocks(&mut self, query: u32, slots: &[ComponentId], by_age: bool, known: KnownBlocks) -> Option<&Blocks> {
+    pub fn blocks(&mut self, query: u32, fields: &[Field], by_age: bool, known: KnownBlocks) -> Option<&Blocks> {
         let (storage, cached) = (&self.world.storage, self.world.queries.get(query));
         let pieces = match cached.changed_since(known.version).filter(|_| !by_age) {
             Some(changed) => cached.patch((known.entries, known.stride), with_segments(changed, storage), storage),
@@ -144,7 +147,7 @@ impl HostWorld {
             _ => false,
         };
         let (Blocks { kept, fresh }, mut count) = (&mut self.blocks, 0usize);
-        let limit = if slots.iter().any(|slot| slot.key.is_wildcard()) { MAX_RUNS } else { usize::MAX };
+        let limit = if fields.iter().any(|field| field.id.key.is_wildcard()) { MAX_RUNS } else { usize::MAX };
         kept.clear();
         fresh.clear();
         for group in pieces.chunk_by(is_one_archetype) {
@@ -155,7 +158,7 @@ impl HostWorld {
                 }
                 _ => {
                     let segments = group.iter().filter_map(Piece::fresh).collect::<SmallVec<[_; 2]>>();
-                    list_passes(&segments, slots, limit.checked_sub(count)?, storage, fresh)?
+                    list_passes(&segments, fields, limit.checked_sub(count)?, storage, fresh)?
                 }
             };
         }
@@ -173,21 +176,25 @@ fn with_segments(changed: &[ArchetypeId], storage: &Storage) -> Vec<ArchetypeId>
 /// Appends the blocks of one archetype's segments and counts them, unless they are more than `room`.
 fn list_passes(
     segments: &[ArchetypeId],
-    slots: &[ComponentId],
+    fields: &[Field],
     room: usize,
     storage: &Storage,
     listing: &mut Vec<u32>,
 ) -> Option<usize> {
     let archetype = storage.archetype(segments[0]);
-    let choices = slots.iter().map(|&slot| archetype.select(slot).collect());
-    let choices: SmallVec<[SmallVec<[usize; 2]>; 5]> = choices.collect();
+    let columns_of = |field: &Field| archetype.select(field.id).map(|position| position as u32);
+    let choices = fields.iter().map(|field| match columns_of(field).collect::<SmallVec<[u32; 4]>>() {
+        none if none.is_empty() && field.optional => smallvec![ABSENT],
+        columns => columns,
+    });
+    let choices: SmallVec<[_; 8]> = choices.collect();
     let passes = choices.iter().fold(1, |product: usize, columns| product.saturating_mul(columns.len()));
     let blocks = (passes <= room).then(|| passes * segments.len())?;
-    listing.try_reserve(blocks * (slots.len() + 1)).ok()?;
+    listing.try_reserve(blocks * (fields.len() + 1)).ok()?;
     for (mut combination, &id) in (0..passes).flat_map(|pass| segments.iter().map(move |id| (pass, id))) {
         listing.push(id);
         for columns in &choices {
-            listing.push(columns[combination % columns.len()] as u32);
+            listing.push(columns[combination % columns.len()]);
             combination /= columns.len();
         }
     }

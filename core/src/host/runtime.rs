@@ -147,15 +147,7 @@ impl HostWorld {
     /// `stop`, ends the run. The list stays in place until this is next called.
     #[inline]
     pub fn next_turns(&mut self, stop: bool) -> &mut [Turn] {
-        self.turns.iter().for_each(|turn| self.world.runtime.record_turn(turn));
-        self.turns.clear();
-        if !stop {
-            self.world.next_turns(&mut self.turns);
-        }
-        if self.turns.is_empty() {
-            self.world.runtime.end_run();
-        }
-        &mut self.turns
+        self.world.next_turns(stop)
     }
 
     /// Gives the module that the host knows by `key`, and whether it is new, in which case its import has begun.

@@ -203,6 +203,19 @@ impl Queries {
         }
     }
 
+    /// Follows an archetype's gain or loss of a component in place.
+    pub fn archetype_reshaped(&mut self, id: ArchetypeId, toggled: ComponentId, storage: &mut Storage) {
+        let had = std::mem::take(&mut storage.archetype_mut(id).queries);
+        had.iter().for_each(|&query| self.get_mut(query).leave(id));
+        let held = (0..).zip(&mut self.slots).filter_map(|(query, slot)| Some((query, slot.as_mut()?)));
+        for (query, cached) in held {
+            let may_match = cached.terms.names(toggled.ty) || had.contains(&query);
+            if may_match && cached.terms.matches(storage.archetype(id), storage) {
+                cached.join(query, id, storage);
+            }
+        }
+    }
+
     /// Tests anew the archetypes that inherit from `bases`, directly or not, since those have changed or died.
     pub fn rematch_instances(&mut self, bases: &[Entity], storage: &mut Storage) {
         if self.following_bases.is_empty() {

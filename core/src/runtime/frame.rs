@@ -2,7 +2,7 @@
 
 use super::Runtime;
 use super::clock::{check_span, take_periods};
-use super::schedule::{Phase, System, SystemId};
+use super::schedule::{Phase, Planned, System, SystemId};
 use crate::error::{Error, Result};
 use crate::queries::Queries;
 use crate::storage::Storage;
@@ -57,8 +57,8 @@ pub(crate) struct Frame {
     delta: f64,
     place: usize,
     lone: Option<(SystemId, f64)>,
-    /// The system whose turn it is, unless several run side by side.
-    current: Option<SystemId>,
+    /// The turns that are being taken.
+    pub turns: Vec<Turn>,
 }
 
 impl System {
@@ -103,56 +103,50 @@ impl Runtime {
         Ok(true)
     }
 
-    /// Ends the run, whether or not it is through.
-    pub fn end_run(&mut self) {
-        let frame = &mut self.frame;
-        frame.agenda.clear();
-        (frame.running, frame.phase, frame.lone, frame.current) = (false, None, None, None);
-    }
-
-    /// The name of the system whose turn it is.
+    /// The name of the system whose turn it is, unless several run side by side.
     pub fn running_system(&self) -> Option<&str> {
-        self.schedule.systems[self.frame.current? as usize].as_ref()?.name.as_deref()
+        let [only] = self.frame.turns[..] else { return None };
+        self.schedule.systems[only.system as usize].as_ref()?.name.as_deref()
     }
 
+    /// Records the turns of the last list, which their taker has filled in, and lists the next. Those may run side by
+    /// side. The run ends with an empty list, which `stop` asks for.
     #[inline]
-    pub fn record_turn(&mut self, turn: &Turn) {
-        if let Ok(system) = self.schedule.system(turn.system) {
-            system.stats.record(turn.entities as u32, turn.nanoseconds);
-            (system.started, system.has_run) = (true, true);
-            if turn.completed != 0 {
-                system.last_stamp = turn.stamp;
+    pub fn next_turns(&mut self, stop: bool, queries: &Queries, storage: &mut Storage) -> &mut [Turn] {
+        for turn in &self.frame.turns {
+            if let Some(Some(system)) = self.schedule.systems.get_mut(turn.system as usize) {
+                system.stats.record(turn.entities as u32, turn.nanoseconds);
+                (system.started, system.has_run) = (true, true);
+                if turn.completed != 0 {
+                    system.last_stamp = turn.stamp;
+                }
             }
         }
+        self.frame.turns.clear();
+        if !stop {
+            self.list_turns(queries, storage);
+        }
+        let frame = &mut self.frame;
+        if frame.turns.is_empty() {
+            frame.agenda.clear();
+            (frame.running, frame.phase, frame.lone) = (false, None, None);
+        }
+        &mut frame.turns
     }
 
-    /// Lists the next turns, which may run side by side. The list stays empty once the run is through.
     #[inline]
-    pub fn next_turns(&mut self, turns: &mut Vec<Turn>, queries: &Queries, storage: &mut Storage) {
-        self.list_turns(turns, queries, storage);
-        self.frame.current = if let [only] = turns[..] { Some(only.system) } else { None };
-    }
-
-    #[inline]
-    fn list_turns(&mut self, turns: &mut Vec<Turn>, queries: &Queries, storage: &mut Storage) {
-        turns.clear();
-        if let Some((id, delta)) = self.frame.lone.take() {
-            let parallel = self.schedule.system(id).is_ok_and(|system| system.parallel);
-            turns.extend(self.turn_of(id, delta, None, parallel, queries, storage));
+    fn list_turns(&mut self, queries: &Queries, storage: &mut Storage) {
+        if self.frame.lone.is_some() {
+            self.list_lone_turn(queries, storage);
         }
         while let Some(phase) = self.frame.phase.or_else(|| self.enter_phase()) {
             let (entry, delta, place) = (&self.schedule.phases[phase.0 as usize], self.frame.delta, self.frame.place);
             match entry.plan.get(place).copied() {
-                planned if !turns.is_empty() && !planned.is_some_and(|planned| planned.joins) => return,
+                planned if !self.frame.turns.is_empty() && !planned.is_some_and(|planned| planned.joins) => return,
                 Some(planned) => {
                     self.frame.place = place + 1;
-                    if let Some(turn) =
-                        self.turn_of(planned.id, delta, planned.interval, planned.parallel, queries, storage)
-                    {
-                        turns.push(turn);
-                        if !planned.parallel {
-                            return;
-                        }
+                    if self.list_turn(planned, delta, queries, storage) && !planned.parallel {
+                        return;
                     }
                 }
                 None => {
@@ -160,6 +154,14 @@ impl Runtime {
                     self.frame.phase = None;
                 }
             }
+        }
+    }
+
+    #[inline(never)]
+    fn list_lone_turn(&mut self, queries: &Queries, storage: &mut Storage) {
+        if let Some((id, delta)) = self.frame.lone.take() {
+            let parallel = self.schedule.system(id).is_ok_and(|system| system.parallel);
+            self.list_turn(Planned { id, interval: None, parallel, joins: false }, delta, queries, storage);
         }
     }
 
@@ -175,34 +177,27 @@ impl Runtime {
         frame.phase
     }
 
-    /// A system's turn, if it is due. One whose query is empty has its run counted here, without a call.
-    #[inline]
-    fn turn_of(
-        &mut self,
-        id: SystemId,
-        delta: f64,
-        interval: Option<f64>,
-        parallel: bool,
-        queries: &Queries,
-        storage: &mut Storage,
-    ) -> Option<Turn> {
-        let system = self.schedule.system(id).ok()?;
-        let (delta, last_stamp, first) = (system.due(delta, interval)?, system.last_stamp, !system.started);
+    /// Lists a system's turn, if it is due. One whose query is empty has its run counted here, without a call.
+    #[inline(always)]
+    fn list_turn(&mut self, planned: Planned, delta: f64, queries: &Queries, storage: &mut Storage) -> bool {
+        let Some(Some(system)) = self.schedule.systems.get_mut(planned.id as usize) else { return false };
+        let Some(delta) = system.due(delta, planned.interval) else { return false };
         if system.query.is_some_and(|query| queries.is_empty(query, storage)) {
             system.stats.record_empty();
-            return None;
+            return false;
         }
         let estimate = system.stats.estimate(&mut self.readers);
-        Some(Turn {
+        self.frame.turns.push(Turn {
             delta,
             stamp: storage.next_stamp(),
-            last_stamp,
-            system: id,
-            parallel: parallel.into(),
-            first: first.into(),
+            last_stamp: system.last_stamp,
+            system: planned.id,
+            parallel: planned.parallel.into(),
+            first: (!system.started).into(),
             timed: estimate.is_none().into(),
             nanoseconds: estimate.unwrap_or(0),
             ..Turn::default()
-        })
+        });
+        true
     }
 }

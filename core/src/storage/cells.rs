@@ -27,11 +27,11 @@ pub(crate) enum Stored<'a> {
 }
 
 impl<'a> Cell<'a> {
-    /// The host's handle for the block, which is zero for a type without data, and the row.
+    /// The host's handle for the block, which is zero for a type without data, and the position in its array.
     #[cfg(feature = "host")]
     #[inline]
     pub fn place(self) -> (u32, u32) {
-        (self.column.handle, self.row)
+        (self.column.handle, self.column.first + self.row)
     }
 
     /// Whether it lies so many rows after another, as all values of a type without data do.

@@ -12,6 +12,8 @@ pub(crate) struct Column {
     key: Key,
     pub(super) size: u32,
     pub(super) handle: u32,
+    /// Where row zero is in the host's array.
+    pub(super) first: u32,
     ty: ComponentType,
     pub(super) managed: bool,
 }
@@ -20,7 +22,7 @@ impl Column {
     pub(super) fn new(id: ComponentId) -> Self {
         let layout = id.ty.layout();
         let size = if let Layout::Bytes { size, .. } = layout { size } else { 0 };
-        Self { data: Block::NONE.data, key: id.key, size, handle: 0, ty: id.ty, managed: layout.is_managed() }
+        Self { data: Block::NONE.data, key: id.key, size, handle: 0, first: 0, ty: id.ty, managed: layout.is_managed() }
     }
 
     #[inline]
@@ -32,9 +34,13 @@ impl Column {
         self.size > 0 || self.managed
     }
 
+    pub(super) fn block(&self) -> Block {
+        Block { data: self.data, handle: self.handle, first: self.first }
+    }
+
     pub(super) fn replace_block(&mut self, block: Block) -> Block {
-        let old = Block { data: self.data, handle: self.handle };
-        (self.data, self.handle) = (block.data, block.handle);
+        let old = self.block();
+        (self.data, self.handle, self.first) = (block.data, block.handle, block.first);
         old
     }
 

@@ -238,8 +238,8 @@ impl Storage {
                 || (id.key != Key::PLAIN && (id.key.target().is_none() || self.types.get(id.ty).exclusive))
         };
         // Which observers hear of a base is for the general path to say.
-        let concerns_base = source.components().chain(label.components()).any(|id| id.ty == ComponentType::ABSTRACT);
-        if source.reports_vacancy() || concerns_base || label.components().any(is_special) {
+        let concerns_base = || source.components().chain(label.components()).any(|id| id.ty == ComponentType::ABSTRACT);
+        if source.reports_vacancy() || concerns_base() || label.components().any(is_special) {
             return None;
         }
         let mut components: SmallVec<[ComponentId; 16]> = source.components().collect();

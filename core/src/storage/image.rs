@@ -4,6 +4,7 @@
 //! other change meanwhile, and puts back a ledger and rows that agree with each other.
 
 use super::archetype::{Archetype, ArchetypeId, NO_ARCHETYPE};
+use super::memory::Placement;
 use super::records::Record;
 use super::shared::{Shared, SharedValue};
 use super::tree::Node;
@@ -92,9 +93,9 @@ impl Archetype {
         self.columns[position].managed
     }
 
-    /// The host's name for a column's block.
-    pub fn column_block(&self, position: usize) -> u32 {
-        self.columns[position].handle
+    /// The host's name for a column's block, and where its row zero is in that array.
+    pub fn column_block(&self, position: usize) -> (u32, u32) {
+        (self.columns[position].handle, self.columns[position].first)
     }
 }
 
@@ -196,7 +197,9 @@ impl Storage {
     /// Allocates the columns of an archetype that is yet to be created.
     pub fn build_room(&mut self, aspect: AspectId, components: &[ComponentId], capacity: u32) -> Result<Room> {
         let mut room = Archetype::new(aspect, components, index::hash_of(aspect, components), 0);
-        room.reallocate(capacity, false, &mut self.memory).map(|()| Room(room))
+        // `relocate` would not find a room.
+        let placement = if room.has_keys() { room.placement() } else { Placement::Fixed };
+        room.reallocate(capacity, placement, &mut self.memory).map(|()| Room(room))
     }
 
     /// Takes the columns from an empty archetype that is about to be freed.

@@ -44,6 +44,19 @@ impl ArchetypeList {
         self.live += 1;
     }
 
+    /// Adds one that need not be the newest.
+    fn insert(&mut self, id: ArchetypeId, archetypes: &[Archetype]) {
+        let member = ArchetypeRef::new(id, archetypes);
+        self.refs.insert(self.refs.partition_point(|other| other.serial < member.serial), member);
+        self.live += 1;
+    }
+
+    /// Removes one that lives on.
+    fn remove(&mut self, id: ArchetypeId, archetypes: &[Archetype]) {
+        self.refs.retain(|member| member.id != id && member.is_live(archetypes));
+        self.live -= 1;
+    }
+
     /// Takes note that one of the members was freed.
     pub fn lose_one(&mut self, archetypes: &[Archetype]) {
         self.live -= 1;
@@ -65,7 +78,16 @@ pub(crate) struct Index {
 }
 
 pub(super) fn hash_of(aspect: AspectId, components: &[ComponentId]) -> u64 {
-    FxBuildHasher.hash_one((aspect, components))
+    toggle(aspect.into(), components)
+}
+
+/// The hash of an archetype once it has gained or lost each of these.
+pub(super) fn toggle(hash: u64, components: &[ComponentId]) -> u64 {
+    // A hash that is linear in the key would let pairs of neighbouring targets cancel out.
+    components.iter().fold(hash, |hash, id| {
+        let own = FxBuildHasher.hash_one(id);
+        hash ^ FxBuildHasher.hash_one(own ^ own >> 29)
+    })
 }
 
 /// The archetype's distinct types. Sorting by rank has put each one's columns together.
@@ -103,14 +125,58 @@ impl Index {
         if !archetype.is_overflow {
             self.by_components.insert_unique(archetype.hash, id, |&id| archetypes[id as usize].hash);
         }
-        for ty in types_of(archetype) {
-            if self.by_type.len() <= ty {
-                self.by_type.resize_with(ty + 1, ArchetypeList::default);
-            }
-            self.by_type[ty].push(id, archetypes);
-        }
+        types_of(archetype).for_each(|ty| self.list_of(ty).push(id, archetypes));
         for key in keys_of(archetype) {
             self.by_key.entry(key).or_default().push(id, archetypes);
+        }
+    }
+
+    pub(super) fn has_hash(&self, hash: u64, archetypes: &[Archetype]) -> bool {
+        self.by_components.find(hash, |&id| archetypes[id as usize].hash == hash).is_some()
+    }
+
+    /// Follows a change of an archetype's hash.
+    pub(super) fn rehash(&mut self, id: ArchetypeId, old: u64, archetypes: &[Archetype]) {
+        self.forget_hash(id, old);
+        self.by_components.insert_unique(archetypes[id as usize].hash, id, |&id| archetypes[id as usize].hash);
+    }
+
+    fn forget_hash(&mut self, id: ArchetypeId, hash: u64) {
+        if let Ok(entry) = self.by_components.find_entry(hash, |&other| other == id) {
+            entry.remove();
+        }
+    }
+
+    fn list_of(&mut self, ty: usize) -> &mut ArchetypeList {
+        if self.by_type.len() <= ty {
+            self.by_type.resize_with((ty + 1).next_multiple_of(8), ArchetypeList::default);
+        }
+        &mut self.by_type[ty]
+    }
+
+    /// Comes before an archetype gains a relation in place.
+    pub(super) fn list(&mut self, id: ArchetypeId, relation: ComponentId, archetypes: &[Archetype]) {
+        let archetype = &archetypes[id as usize];
+        if !archetype.has(ComponentId { key: Key::ANY, ..relation }) {
+            self.list_of(relation.ty.index()).insert(id, archetypes);
+        }
+        if archetype.with_key(relation.key).next().is_none() {
+            self.by_key.entry(relation.key).or_default().insert(id, archetypes);
+        }
+    }
+
+    /// Follows an archetype's loss of a relation in place.
+    pub(super) fn unlist(&mut self, id: ArchetypeId, relation: ComponentId, archetypes: &[Archetype]) {
+        let archetype = &archetypes[id as usize];
+        if !archetype.has(ComponentId { key: Key::ANY, ..relation }) {
+            self.list_of(relation.ty.index()).remove(id, archetypes);
+        }
+        if archetype.with_key(relation.key).next().is_none() {
+            let list = self.by_key.get_mut(&relation.key).expect("every key is listed");
+            list.remove(id, archetypes);
+            if list.len() == 0 {
+                self.by_key.remove(&relation.key);
+            }
         }
     }
 
@@ -122,9 +188,7 @@ impl Index {
         archetypes: &[Archetype],
         mut unused: impl FnMut(Key),
     ) {
-        if let Ok(entry) = self.by_components.find_entry(freed.hash, |&other| other == id) {
-            entry.remove();
-        }
+        self.forget_hash(id, freed.hash);
         types_of(freed).for_each(|ty| self.by_type[ty].lose_one(archetypes));
         for key in keys_of(freed) {
             let list = self.by_key.get_mut(&key).expect("insert listed every key");

@@ -17,10 +17,27 @@ pub struct Block {
     pub data: *mut u8,
     /// The host's name for the block. Zero if the core allocated it.
     pub handle: u32,
+    /// Where the first value is in the host's array. Zero unless the block is [`Placement::Packed`] and unmanaged.
+    pub first: u32,
 }
 
 impl Block {
-    pub(super) const NONE: Self = Self { data: null_mut(), handle: 0 };
+    pub(super) const NONE: Self = Self::native(null_mut());
+
+    pub(super) const fn native(data: *mut u8) -> Self {
+        Self { data, handle: 0, first: 0 }
+    }
+}
+
+/// What a host may do with a block.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Placement {
+    /// It is an array of its own, and stays in place.
+    Fixed,
+    /// It may move between calls, as long as the next one is `HostWorld::relocate`.
+    Movable,
+    /// It stays in place, and may be one piece of an array that other blocks share.
+    Packed,
 }
 
 /// Where a host's movable blocks are now.
@@ -46,16 +63,12 @@ impl<'a> Relocations<'a> {
 /// A host that owns the memory of a world's columns.
 ///
 /// # Safety
-/// A block must have room for `capacity` values of `ty`, be aligned for them, and stay in place until the
-/// journal releases it. Its handle must not be zero. The host writes only values, and the records of a `ReservedRows`.
+/// A block must have room for `capacity` values of `ty`, be aligned for them, and keep to its placement until
+/// the journal releases it. Its handle must not be zero. The host writes only values, and the records of a
+/// `ReservedRows`.
 pub unsafe trait ColumnAllocator: Send + Sync {
     /// Provides a column, or `None` if memory has run out.
-    fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Option<Block>;
-
-    /// The same for a block that may move between calls, as long as the next one is `HostWorld::relocate`.
-    fn allocate_movable(&mut self, ty: ComponentType, capacity: u32) -> Option<Block> {
-        self.allocate(ty, capacity)
-    }
+    fn allocate(&mut self, ty: ComponentType, capacity: u32, placement: Placement) -> Option<Block>;
 
     /// The offsets at which values of an unmanaged type have entities, or `None` if memory has run out. The bytes
     /// there must be initialised in every value.
@@ -183,26 +196,19 @@ impl Memory {
         }
     }
 
-    /// A block that the host may move. It has to end up where `Storage::relocate` looks.
-    pub(super) fn allocate_movable(&mut self, ty: ComponentType, capacity: u32) -> Result<Block> {
-        match &mut self.host {
-            Some(host) => host.allocate_movable(ty, capacity).ok_or(Error::OutOfMemory),
-            None => self.allocate(ty, capacity),
-        }
-    }
-
     /// Stops the journal, which nobody would read.
     pub(super) fn drop_host(&mut self) {
         self.host = None;
     }
 
-    pub(super) fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Result<Block> {
+    /// A movable block has to end up where `Storage::relocate` looks.
+    pub(super) fn allocate(&mut self, ty: ComponentType, capacity: u32, placement: Placement) -> Result<Block> {
         let block = match &mut self.host {
-            Some(host) => host.allocate(ty, capacity),
+            Some(host) => host.allocate(ty, capacity, placement),
             None => native_layout(ty, capacity).and_then(|layout| {
                 // SAFETY: `native_layout` never gives a size of zero.
                 let data = unsafe { alloc::alloc(layout) };
-                (!data.is_null()).then_some(Block { data, handle: 0 })
+                (!data.is_null()).then_some(Block::native(data))
             }),
         };
         block.ok_or(Error::OutOfMemory)

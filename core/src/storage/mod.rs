@@ -21,6 +21,7 @@ mod pages;
 mod records;
 mod remap;
 mod replaced;
+mod reshape;
 mod resources;
 mod rows;
 mod shared;
@@ -50,9 +51,9 @@ pub(crate) use {
     tree::Node,
 };
 
-pub use memory::ColumnAllocator;
 #[cfg(feature = "host")]
 pub use memory::{Block, Notice, NoticeKind, Relocations};
+pub use memory::{ColumnAllocator, Placement};
 #[cfg(feature = "host")]
 pub use records::Record;
 pub(crate) use records::flag;
@@ -87,7 +88,7 @@ struct ArchetypeState {
 unsafe impl SharedValue for ArchetypeState {
     const TYPE: ComponentType = ComponentType::STATES;
     const MOVED: Kind = Kind::StatesMoved;
-    const IS_MOVABLE: bool = true;
+    const PLACEMENT: Placement = Placement::Movable;
 }
 
 pub(crate) struct Storage {
@@ -167,8 +168,8 @@ impl Storage {
 
     /// Adds an archetype without capacity. `components` are sorted by rank.
     pub fn create(&mut self, aspect: AspectId, components: &[ComponentId], is_overflow: bool) -> ArchetypeId {
-        self.created = self.created.checked_add(1).unwrap_or(1);
-        let mut archetype = Archetype::new(aspect, components, index::hash_of(aspect, components), self.created);
+        let mut archetype =
+            Archetype::new(aspect, components, index::hash_of(aspect, components), self.count_creation());
         archetype.is_overflow = is_overflow;
         let id = self.free.pop().unwrap_or(self.archetypes.len() as ArchetypeId);
         match self.archetypes.get_mut(id as usize) {
@@ -187,10 +188,15 @@ impl Storage {
                 self.records.set_flag(target, flag::TARGET | base);
             }
         }
+        id
+    }
+
+    fn count_creation(&mut self) -> u32 {
+        self.created = self.created.checked_add(1).unwrap_or(1);
         if let Some(blank) = self.states.first_mut() {
             blank.version = self.created;
         }
-        id
+        self.created
     }
 
     fn judge_despawns(&mut self, id: ArchetypeId) {
@@ -286,9 +292,8 @@ impl Storage {
             self.states.grow((2 * id as usize).max(8), 0, &mut self.memory)?;
             self.states[0].version = self.created;
         }
-        // A host hands the blocks of one keyed archetype on to the next, so those stay in place.
         let archetype = &mut self.archetypes[id as usize];
-        archetype.reallocate(capacity, !archetype.has_keys, &mut self.memory)?;
+        archetype.reallocate(capacity, archetype.placement(), &mut self.memory)?;
         if std::mem::take(&mut self.archetype_mut(id).has_edges) {
             self.edges.clear();
         }
@@ -296,7 +301,7 @@ impl Storage {
         Ok(())
     }
 
-    /// Follows every block that came from `Memory::allocate_movable`.
+    /// Follows every block that is movable.
     #[cfg(feature = "host")]
     pub fn relocate(&mut self, relocations: Relocations) {
         self.edges.clear();

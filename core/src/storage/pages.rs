@@ -8,7 +8,7 @@
 use smallvec::SmallVec;
 
 use super::column::Column;
-use super::memory::{Block, Memory, NoticeKind};
+use super::memory::{Block, Memory, NoticeKind, Placement};
 use crate::components::{ComponentId, ComponentType};
 use crate::error::Result;
 
@@ -89,7 +89,7 @@ impl Pages {
     fn allocate(&self, rows: u32, memory: &mut Memory) -> Result<Column> {
         let mut column = Column::new(ComponentId::plain(self.ty));
         if column.has_values() {
-            column.replace_block(memory.allocate(self.ty, rows)?);
+            column.replace_block(memory.allocate(self.ty, rows, Placement::Fixed)?);
         }
         memory.note(NoticeKind::TypeChanged, (self.ty.0.into(), 0), (0, 0), 0);
         Ok(column)

@@ -7,7 +7,7 @@
 use std::mem::MaybeUninit;
 
 use super::archetype::{ArchetypeId, NO_ARCHETYPE};
-use super::memory::{Memory, NoticeKind};
+use super::memory::{Memory, NoticeKind, Placement};
 use super::shared::{Shared, SharedValue};
 use crate::components::{AspectId, ComponentType, MAIN};
 use crate::entity::{Entity, MAX_ENTITIES, WorldTag};
@@ -29,7 +29,7 @@ pub struct Record {
 unsafe impl SharedValue for Record {
     const TYPE: ComponentType = ComponentType::RECORDS;
     const MOVED: NoticeKind = NoticeKind::RecordsMoved;
-    const IS_MOVABLE: bool = true;
+    const PLACEMENT: Placement = Placement::Movable;
 }
 
 /// Reasons why an entity's despawn has more to do than drop one row.
@@ -91,8 +91,13 @@ impl Records {
     /// A living entity's place in an aspect, which is `NO_ARCHETYPE` if it is no member.
     #[inline]
     pub fn place(&self, aspect: AspectId, entity: Entity) -> Record {
-        let records = if aspect == MAIN { &self.main } else { &self.others[aspect as usize - 1] };
-        records.get(entity.index()).copied().unwrap_or_default()
+        self.of(aspect).get(entity.index()).copied().unwrap_or_default()
+    }
+
+    /// An aspect's records, by index.
+    #[inline]
+    pub fn of(&self, aspect: AspectId) -> &[Record] {
+        if aspect == MAIN { &self.main } else { &self.others[aspect as usize - 1] }
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
-use super::memory::{Block, Memory, NoticeKind};
+use super::memory::{Block, Memory, NoticeKind, Placement};
 use crate::components::ComponentType;
 use crate::error::Result;
 
@@ -15,8 +15,8 @@ use crate::error::Result;
 pub(crate) unsafe trait SharedValue: Copy {
     const TYPE: ComponentType;
     const MOVED: NoticeKind;
-    /// Whether `Storage::relocate` reaches every array of these.
-    const IS_MOVABLE: bool = false;
+    /// Movable if `Storage::relocate` reaches every array of these.
+    const PLACEMENT: Placement = Placement::Fixed;
 }
 
 pub(crate) struct Shared<T: SharedValue> {
@@ -27,7 +27,7 @@ pub(crate) struct Shared<T: SharedValue> {
 
 impl<T: SharedValue> Shared<T> {
     pub fn new() -> Self {
-        Self { block: Block { data: NonNull::<T>::dangling().as_ptr().cast(), handle: 0 }, len: 0, values: PhantomData }
+        Self { block: Block::native(NonNull::<T>::dangling().as_ptr().cast()), len: 0, values: PhantomData }
     }
 
     /// Extends the array with zeros. `label` tells the host which array of this kind moved.
@@ -38,8 +38,8 @@ impl<T: SharedValue> Shared<T> {
 
     /// The same for any length but zero.
     pub fn resize(&mut self, len: usize, label: u32, memory: &mut Memory) -> Result<()> {
-        let allocate = if T::IS_MOVABLE { Memory::allocate_movable } else { Memory::allocate };
-        let block = allocate(memory, T::TYPE, u32::try_from(len).expect("lengths are bounded by the entity limit"))?;
+        let capacity = u32::try_from(len).expect("lengths are bounded by the entity limit");
+        let block = memory.allocate(T::TYPE, capacity, T::PLACEMENT)?;
         let kept = self.len.min(len);
         // SAFETY: the new block has room for `len` values, and the old one holds `kept`.
         unsafe {

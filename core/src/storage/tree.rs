@@ -64,6 +64,13 @@ impl Tree {
         index_of(self.node(index).parent)
     }
 
+    /// The index of the parent of one that has no child, and else all ones.
+    #[cfg(feature = "host")]
+    #[inline]
+    pub fn parent_of_leaf(&self, index: usize) -> u32 {
+        self.nodes.get(index).map_or(0, |node| if node.first_child == 0 { node.parent } else { 0 }).wrapping_sub(1)
+    }
+
     /// In the order of attachment.
     pub fn children(&self, index: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(index_of(self.node(index).first_child), |&child| index_of(self.node(child).next))

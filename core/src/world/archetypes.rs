@@ -100,7 +100,7 @@ impl World {
         let id = self.storage.create(aspect, signature, is_overflow);
         self.queries.archetype_created(id, &mut self.storage);
         let archetype = self.storage.archetype(id);
-        self.reclaim.keyed += usize::from(archetype.has_keys);
+        self.reclaim.keyed += usize::from(archetype.has_keys());
         if archetype.has_links {
             // If the change fails after all, nothing else would let go of the link.
             self.storage.vacated.push(ArchetypeRef::new(id, &self.storage.archetypes));
@@ -147,7 +147,7 @@ impl World {
         if needed > capacity {
             let least = needed.max(capacity * 2).max(smallest_capacity(archetype) as usize);
             // Entities often only pass through the root, one at a time.
-            let is_roomy = id < ROOMY_ARCHETYPES && !archetype.has_keys && (id != ROOT || capacity > 0);
+            let is_roomy = id < ROOMY_ARCHETYPES && !archetype.has_keys() && (id != ROOT || capacity > 0);
             let roomy = self.storage.records.first_rows().max(capacity * 4);
             let fits = is_roomy && roomy * (archetype.row_size() + size_of::<Entity>()) <= ROOMY_BYTES;
             let capacity = least.max(if fits { roomy } else { 0 }).min(MAX_ENTITIES);

@@ -30,7 +30,7 @@ impl World {
 
     fn audit_pending(&self) -> Finding {
         let (storage, reclaim) = (&self.storage, &self.reclaim);
-        let keyed = storage.live().filter(|(_, archetype)| archetype.has_keys).count();
+        let keyed = storage.live().filter(|(_, archetype)| archetype.has_keys()).count();
         require!(keyed == reclaim.keyed, "{keyed} archetypes have keys, not {}", reclaim.keyed);
         let chained = reclaim.overflowing.iter().flat_map(|&primary| storage.segments(primary));
         let segments = storage.live().filter(|(_, archetype)| archetype.is_overflow).count();

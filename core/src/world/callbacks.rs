@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Firing, ObserverId, World};
 use crate::error::Result;
-use crate::runtime::{FrameTime, SystemId, Turn};
+use crate::runtime::{FrameTime, SystemId};
 
 /// A closure that is running is taken out, and leaves `None` in its place.
 type Callback<Argument> = Option<Box<dyn FnMut(&mut World, Argument) -> Result<()> + Send + Sync>>;
@@ -13,6 +13,4 @@ type Callback<Argument> = Option<Box<dyn FnMut(&mut World, Argument) -> Result<(
 pub(crate) struct Callbacks {
     pub observers: FxHashMap<ObserverId, Callback<Firing>>,
     pub systems: FxHashMap<SystemId, Callback<FrameTime>>,
-    /// Room for the list of turns, so that a frame allocates nothing.
-    pub(super) turns: Vec<Turn>,
 }

@@ -54,14 +54,12 @@ pub struct CascadeRow {
 ///
 /// Its loops are short, so that the processor waits for many of their scattered reads at once.
 fn parents_of_leaves(entities: &[Entity], aspect: AspectId, storage: &Storage, places: &mut [[u32; 2]; BATCH]) {
-    let mut parents = [None; BATCH];
-    for (parent, entity) in parents.iter_mut().zip(entities) {
-        let is_leaf = storage.tree.children(entity.index()).next().is_none();
-        *parent = storage.tree.parent(entity.index()).filter(|_| is_leaf);
+    let records = storage.records.of(aspect);
+    for ([parent, _], entity) in places.iter_mut().zip(entities) {
+        *parent = storage.tree.parent_of_leaf(entity.index());
     }
-    for (place, parent) in places.iter_mut().zip(parents) {
-        let record = parent.map(|index| storage.records.place(aspect, storage.records.entity_at(index)));
-        *place = record.map_or([0; 2], |record| [record.archetype, record.row]);
+    for place in places.iter_mut().take(entities.len()) {
+        *place = records.get(place[0] as usize).map_or([0; 2], |record| [record.archetype, record.row]);
     }
 }
 

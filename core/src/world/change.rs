@@ -100,7 +100,8 @@ impl World {
         self.check_change(entity, items, mode)?;
         let additions = items.iter().filter(|item| item.value.is_some());
         let (present, added): (Items, Items) = additions.copied().partition(|item| self.holds(entity, item.id));
-        let mut moves = self.moves_of(entity, items);
+        let mut moves =
+            if self.change_in_place(entity, items)? { SmallVec::new() } else { self.moves_of(entity, items) };
         for (_, to) in &mut moves {
             *to = self.make_room(*to, 1)?;
         }

@@ -4,6 +4,7 @@ use super::World;
 use super::archetypes::Signature;
 use super::events::Audience;
 use super::needs::{Migration, Needs};
+use super::reshape::Narrowing;
 use crate::commands::mode;
 use crate::components::{Cleanup, ComponentId, Event, Key, MAIN};
 use crate::entity::Entity;
@@ -65,9 +66,9 @@ impl World {
     /// The entities that hold a relation to `target` which takes them along when it dies.
     fn doomed_sources(&self, target: Entity) -> Vec<Entity> {
         let (storage, key) = (&self.storage, Key::relation(target));
-        let is_fatal = |id: ComponentId| id.key == key && storage.types.get(id.ty).cleanup == Cleanup::Despawn;
+        let is_fatal = |id: ComponentId| storage.types.get(id.ty).cleanup == Cleanup::Despawn;
         let holders = storage.with_key(key);
-        let doomed = holders.map(|id| storage.archetype(id)).filter(|archetype| archetype.components().any(is_fatal));
+        let doomed = holders.map(|id| storage.archetype(id)).filter(|archetype| archetype.with_key(key).any(is_fatal));
         let sparse = storage.sparse_sources(target, |ty| storage.types.get(ty).cleanup == Cleanup::Despawn);
         doomed.flat_map(|archetype| archetype.entities()).copied().chain(sparse.into_iter().map(|own| own.0)).collect()
     }
@@ -90,9 +91,13 @@ impl World {
             self.storage.records.set_flag(victim, flag::DESPAWNING);
             self.held(victim).for_each(|id| self.tell(victim, id, Audience::All));
         }
-        for holder in self.archetypes_with_any(&self.keys_of_targets(&victims)) {
-            let components = self.storage.archetype(holder).components();
-            let lost: Signature = components.filter(|id| targets_dying(&self.storage, id.key)).collect();
+        let keys = self.keys_of_targets(&victims);
+        for holder in self.archetypes_with_any(&keys) {
+            let archetype = self.storage.archetype(holder);
+            let lost: Signature = match keys[..] {
+                [only] => archetype.with_key(only).collect(),
+                _ => archetype.components().filter(|id| targets_dying(&self.storage, id.key)).collect(),
+            };
             for row in 0..self.storage.archetype(holder).len() as usize {
                 let entity = self.storage.archetype(holder).entities()[row];
                 if self.storage.records.flags(entity) & flag::DYING == 0 {
@@ -121,7 +126,7 @@ impl World {
         let released = if bases.is_empty() { Ok(()) } else { self.release_all_instances(&bases, &keys) };
         let planned = released.and_then(|()| self.plan_stripping(&keys));
         match &planned {
-            Ok(migrations) => {
+            Ok((migrations, narrowings)) => {
                 for &victim in &victims {
                     if self.storage.records.flags(victim) & flag::NAMED != 0 {
                         self.names.clear(victim);
@@ -129,6 +134,7 @@ impl World {
                     self.storage.destroy(victim);
                 }
                 migrations.iter().for_each(|migration| self.storage.move_all(migration.from, migration.to, &[]));
+                narrowings.iter().for_each(|narrowing| self.narrow(narrowing));
                 self.note_deaths(&victims, true);
             }
             Err(_) => victims.iter().for_each(|&e| self.storage.records.clear_flag(e, flag::DYING | flag::DESPAWNING)),
@@ -166,15 +172,25 @@ impl World {
         affected
     }
 
-    /// Reserves the moves that take the survivors out of the archetypes that have any of `keys`.
-    fn plan_stripping(&mut self, keys: &[Key]) -> Result<Vec<Migration>> {
-        let mut migrations = Vec::new();
+    /// Reserves the moves that take the survivors out of the archetypes that have any of `keys`, and lists the
+    /// archetypes that lose those in place.
+    fn plan_stripping(&mut self, keys: &[Key]) -> Result<(Vec<Migration>, Vec<Narrowing>)> {
+        let (mut migrations, mut narrowings) = (Vec::new(), Vec::new());
+        let mut migrate = |world: &mut Self, from| {
+            world.reclaim.doomed.push(ArchetypeRef::new(from, &world.storage.archetypes));
+            migrations.extend(world.stripping_of(from));
+        };
         for from in self.archetypes_with_any(keys) {
-            self.reclaim.doomed.push(ArchetypeRef::new(from, &self.storage.archetypes));
-            migrations.extend(self.stripping_of(from));
+            match self.narrowing_of(from, keys[0]).filter(|_| keys.len() == 1) {
+                Some(narrowing) => narrowings.push(narrowing),
+                None => migrate(self, from),
+            }
+        }
+        if !self.stay_unique(&narrowings) {
+            narrowings.drain(..).for_each(|(from, _)| migrate(self, from));
         }
         self.reserve_migrations(&mut migrations)?;
-        Ok(migrations)
+        Ok((migrations, narrowings))
     }
 
     fn stripping_of(&mut self, from: ArchetypeId) -> Option<Migration> {

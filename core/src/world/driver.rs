@@ -44,32 +44,20 @@ pub(crate) trait Driver {
         if !self.visit(|world| world.begin_run(start, seconds))? {
             return Ok(false);
         }
-        let mut outcome = Ok(());
-        while outcome.is_ok()
-            && let Some(mut turn) = self.visit(|world| Ok(world.next_turn()))?
-        {
+        let (mut outcome, mut taken) = (Ok(()), None);
+        while let Some(mut turn) = self.visit(|world| Ok(world.next_turn(taken, outcome.is_err())))? {
             let began = Instant::now();
             outcome = self.call_system(&mut turn);
-            turn.nanoseconds = began.elapsed().as_nanos() as u64;
-            self.visit(|world| {
-                world.runtime.record_turn(&turn);
-                Ok(())
-            })?;
+            taken = Some(Turn { nanoseconds: began.elapsed().as_nanos() as u64, ..turn });
         }
-        let quit = self.visit(|world| {
-            world.runtime.end_run();
-            Ok(world.runtime.frame.quit)
-        })?;
-        outcome.map(|()| !quit)
+        outcome.and_then(|()| self.visit(|world| Ok(!world.runtime.frame.quit)))
     }
 }
 
 impl World {
     /// A driver's systems are not parallel, so their turns come one at a time.
-    fn next_turn(&mut self) -> Option<Turn> {
-        let mut turns = std::mem::take(&mut self.callbacks.turns);
-        self.next_turns(&mut turns);
-        self.callbacks.turns = turns;
-        self.callbacks.turns.pop()
+    fn next_turn(&mut self, taken: Option<Turn>, stop: bool) -> Option<Turn> {
+        self.runtime.frame.turns.iter_mut().zip(taken).for_each(|(listed, taken)| *listed = taken);
+        self.next_turns(stop).first().copied()
     }
 }

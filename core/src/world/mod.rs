@@ -34,6 +34,7 @@ mod reclaim;
 mod removals;
 #[cfg(feature = "tooling")]
 mod replacement;
+mod reshape;
 mod runaway;
 mod sources;
 mod sparse;

@@ -71,13 +71,13 @@ impl World {
         while let Some(vacated) = self.storage.vacated.pop() {
             if vacated.is_live(&self.storage.archetypes) && self.storage.archetype(vacated.id).len() == 0 {
                 self.free_unheld_links(vacated.id);
-                if vacated.is_live(&self.storage.archetypes) && self.storage.archetype(vacated.id).has_many_keys {
+                if vacated.is_live(&self.storage.archetypes) && self.storage.archetype(vacated.id).has_many_keys() {
                     self.free_if_empty(vacated.id, true);
                 }
             }
         }
         if self.reclaim.sweep_is_due() {
-            self.free_empty(|archetype| archetype.has_keys, true);
+            self.free_empty(|archetype| archetype.has_keys(), true);
         }
     }
 
@@ -107,7 +107,7 @@ impl World {
     pub(super) fn free(&mut self, id: ArchetypeId, reusable: bool) {
         let freed = self.storage.remove(id, reusable);
         self.queries.archetype_freed(id, &freed);
-        self.reclaim.keyed -= usize::from(freed.has_keys);
+        self.reclaim.keyed -= usize::from(freed.has_keys());
         self.reclaim.keyed_after_sweep = self.reclaim.keyed_after_sweep.min(self.reclaim.keyed);
     }
 
@@ -126,7 +126,7 @@ impl World {
             self.storage.archetype_mut(primary).overflow = NO_ARCHETYPE;
             for segment in segments {
                 self.storage.move_all(segment, primary, &[]);
-                self.free(segment, self.storage.archetype(segment).has_keys);
+                self.free(segment, self.storage.archetype(segment).has_keys());
             }
             self.reclaim.overflowing.pop();
         }

@@ -12,10 +12,10 @@ impl World {
         self.runtime.begin_run(start, seconds, self.is_locked())
     }
 
-    /// Lists the next turns, which may run side by side. The list stays empty once the run is through.
+    /// See `Runtime::next_turns`.
     #[inline]
-    pub(crate) fn next_turns(&mut self, turns: &mut Vec<Turn>) {
-        self.runtime.next_turns(turns, &self.queries, &mut self.storage);
+    pub(crate) fn next_turns(&mut self, stop: bool) -> &mut [Turn] {
+        self.runtime.next_turns(stop, &self.queries, &mut self.storage)
     }
 
     /// Ends the innermost import. If it failed, it may be tried again, and this lists what has to be removed.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use ferrecs::ComponentType;
-use ferrecs::host::{self, Block, ColumnAllocator, Layout, Notice, NoticeKind};
+use ferrecs::host::{self, Block, ColumnAllocator, Layout, Notice, NoticeKind, Placement};
 
 struct Allocation(usize, alloc::Layout);
 
@@ -42,7 +42,7 @@ impl Heap {
 
 // SAFETY: a block has the type's layout times the capacity, and stays until the journal releases it.
 unsafe impl ColumnAllocator for Heap {
-    fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Option<Block> {
+    fn allocate(&mut self, ty: ComponentType, capacity: u32, _: Placement) -> Option<Block> {
         let (mut state, Layout::Bytes { size, align }) = (self.0.lock().unwrap(), host::layout_of(ty)) else {
             panic!("{ty} has no column")
         };
@@ -57,6 +57,6 @@ unsafe impl ColumnAllocator for Heap {
         state.issued += 1;
         let handle = state.issued;
         state.blocks.insert(handle, Allocation(data as usize, layout));
-        Some(Block { data, handle })
+        Some(Block { data, handle, first: 0 })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use ferrecs::host::{self, NoticeKind, Op, QuickOutcome, include, mode};
+use ferrecs::host::{self, NoticeKind, Op, Placement, QuickOutcome, include, mode};
 use ferrecs::{Clause, Event, Truncation};
 
 use super::kernels::{KERNELS, LANE_TYPES};
@@ -54,6 +54,7 @@ pub fn enumerations() -> Vec<(&'static str, Vec<(String, u32)>)> {
         ("LoanRequest", named(&super::loans::REQUESTS, |request| request as u32)),
         ("LoanDenial", named(&super::loans::DENIALS, |denial| denial as u32)),
         ("NoticeKind", named(&NoticeKind::ALL, |kind| kind as u32)),
+        ("Placement", named(&[Placement::Fixed, Placement::Movable, Placement::Packed], |kind| kind as u32)),
         ("QuickOutcome", listed(&QuickOutcome::NAMED, |outcome| outcome.0)),
         ("Truncation", named(&TRUNCATIONS, |truncation| truncation as u32)),
         ("Kernel", named(&KERNELS, |kernel| kernel as u32)),

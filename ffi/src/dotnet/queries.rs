@@ -183,6 +183,7 @@ pub fn ferrecs_query_blocks(
     world: &mut NativeWorld,
     query: u32,
     fields: &Span<NativeTerm>,
+    optional: u32,
     by_age: Flag,
     known_version: u64,
     known: &Span<Index>,
@@ -190,7 +191,7 @@ pub fn ferrecs_query_blocks(
     fresh: &mut Listing<Index>,
 ) -> Flag {
     contain_value(|| {
-        let fields: SmallVec<[_; 8]> = fields.iter().map(|field| field.decode().1).collect();
+        let fields = decode_fields(fields, 0, optional);
         let known = host::KnownBlocks { version: known_version, entries: known, stride: fields.len() + 2 };
         let Some(blocks) = world.host.blocks(query, &fields, by_age != 0, known) else { return 0 };
         kept.show(&*blocks.kept);

@@ -63,6 +63,8 @@ pub struct SnapshotCells {
     pub count: u32,
     /// The column's block as of the last survey or restore, or zero for a resource.
     pub block: u32,
+    /// Where the first value is in that block's array.
+    pub first: u32,
     /// One if the values are the objects of a link.
     pub is_link: u32,
 }
@@ -77,7 +79,8 @@ impl From<Cells<'_>> for SnapshotCells {
             waiting_count: own.waiting.len() as u32,
             token: host::type_token(own.ty),
             count: own.count,
-            block: own.block,
+            block: own.block.0,
+            first: own.block.1,
             is_link: own.is_link.into(),
         }
     }

@@ -3,13 +3,13 @@
 use std::ffi::c_void;
 
 use ferrecs::ComponentType;
-use ferrecs::host::{self, Block, ColumnAllocator, HostWorld, Layout, Notice, Relocations};
+use ferrecs::host::{self, Block, ColumnAllocator, HostWorld, Layout, Notice, Placement, Relocations};
 use interoptopus::ffi;
 
 use super::loans::Loan;
 use super::optional;
 use super::status::{Status, contain, contain_value};
-use super::types::{Address, Code, Flag, Index, Listing, Span};
+use super::types::{Address, Code, Flag, Index, Listing, RawEntity, Span, Token};
 
 super::exports!(
     ferrecs_type_register,
@@ -26,6 +26,7 @@ super::exports!(
     ferrecs_mentions_leaf,
     ferrecs_audit,
     ferrecs_archetype_describe,
+    ferrecs_find_cell,
     ferrecs_notices_take_leaf,
 );
 
@@ -47,11 +48,13 @@ pub struct ColumnInfo {
     pub token: u32,
     /// The caller's name for the column's block. Zero for an empty type.
     pub handle: u32,
+    /// Where row zero is in the block's array.
+    pub first: u32,
 }
 
-/// Gives a column's address and writes its handle, which stays zero if memory has run out.
+/// Gives a column's address. It writes its handle, which stays zero if memory has run out, and then its first position.
 type Allocate =
-    unsafe extern "C" fn(context: usize, token: u32, capacity: u32, movable: u32, handle: *mut u32) -> *mut u8;
+    unsafe extern "C" fn(context: usize, token: u32, capacity: u32, placement: u32, named: *mut [u32; 2]) -> *mut u8;
 
 /// Writes up to `room` offsets of a type's entities, and gives their number, or all ones if memory has run out.
 type ListEntityFields = unsafe extern "C" fn(token: u32, offsets: *mut u32, room: u32) -> u32;
@@ -62,23 +65,14 @@ struct Callback {
     context: usize,
 }
 
-impl Callback {
-    fn block(&mut self, ty: ComponentType, capacity: u32, movable: bool) -> Option<Block> {
-        let (token, mut handle) = (host::type_token(ty), 0);
-        // SAFETY: the function is valid while its world is in use.
-        let data = unsafe { (self.allocate)(self.context, token, capacity, movable.into(), &raw mut handle) };
-        (handle != 0).then_some(Block { data, handle })
-    }
-}
-
 // SAFETY: `ferrecs_world_new` asks of its caller what the trait asks of an allocator.
 unsafe impl ColumnAllocator for Callback {
-    fn allocate(&mut self, ty: ComponentType, capacity: u32) -> Option<Block> {
-        self.block(ty, capacity, false)
-    }
-
-    fn allocate_movable(&mut self, ty: ComponentType, capacity: u32) -> Option<Block> {
-        self.block(ty, capacity, true)
+    fn allocate(&mut self, ty: ComponentType, capacity: u32, placement: Placement) -> Option<Block> {
+        let (token, mut named) = (host::type_token(ty), [0; 2]);
+        // SAFETY: the function is valid while its world is in use.
+        let data = unsafe { (self.allocate)(self.context, token, capacity, placement as u32, &raw mut named) };
+        let [handle, first] = named;
+        (handle != 0).then_some(Block { data, handle, first })
     }
 
     fn entity_fields(&mut self, ty: ComponentType) -> Option<Vec<u32>> {
@@ -221,19 +215,35 @@ pub fn ferrecs_mentions_leaf(world: &mut NativeWorld, key: u64) -> Flag {
 pub fn ferrecs_archetype_describe(
     world: &mut NativeWorld,
     archetype: Index,
-    serial: &mut u32,
+    edition: &mut u32,
+    capacity: &mut Index,
     columns: &mut Span<ColumnInfo>,
 ) -> Index {
     contain_value(|| {
         let description = world.host.describe(archetype);
-        *serial = description.serial;
-        description.columns.fold(0, |count, (id, handle)| {
-            if let Some(column) = columns.get_mut(count as usize) {
-                *column =
-                    ColumnInfo { key: host::key_bits(id.key()), token: host::type_token(id.component_type()), handle };
-            }
-            count + 1
-        })
+        (*edition, *capacity) = (description.edition, description.capacity);
+        for (column, (id, Block { handle, first, .. })) in columns.iter_mut().zip(description.columns) {
+            let (key, token) = (host::key_bits(id.key()), host::type_token(id.component_type()));
+            *column = ColumnInfo { key, token, handle, first };
+        }
+        description.width as u32 + 1
+    })
+}
+
+/// Gives whether the entity's archetype has a component that the key selects. It writes the handle of the first one's
+/// block, which is zero for an empty type, and the position of the entity's value in that block's array.
+#[ffi]
+pub fn ferrecs_find_cell(
+    world: &mut NativeWorld,
+    entity: RawEntity,
+    ty: Token,
+    key: u64,
+    block: &mut u32,
+    position: &mut Index,
+) -> Flag {
+    contain_value(|| {
+        let cell = world.host.find_cell(host::entity(entity), host::component(ty, key));
+        cell.map(|cell| (*block, *position) = cell).is_some().into()
     })
 }
 

@@ -12,7 +12,7 @@ internal sealed class CascadePlan
     private CascadeRow[] _rows = [];
 
     /// <summary>By archetype, the column of each that a row has its ancestor in.</summary>
-    private Array?[] _parents = [];
+    private BoundColumn[] _parents = [];
     private int _count;
 
     /// <summary>How many loops are going through it.</summary>
@@ -34,18 +34,17 @@ internal sealed class CascadePlan
             int first = 0;
             foreach (ref readonly BoundRun run in plan._runs.AsSpan(0, plan._count))
             {
-                if (run.Locals is not null &&
+                if (run.Locals.Values is not null &&
                     (testsEach || filter?.Terms?.Accepts(view.World, run.Archetype) != false))
                 {
                     ReadOnlySpan<CascadeRow> rows = plan._rows.AsSpan(first, run.Length);
-                    var (locals, results, parents) = ((C0[])run.Locals, (C1[])run.Results, plan._parents);
                     if (testsEach)
                     {
-                        VisitPassing(view, run.Archetype, rows, locals, results, parents, root, action, filter!);
+                        VisitPassing(view, run, rows, plan._parents, root, action, filter!);
                     }
                     else
                     {
-                        Visit(rows, locals, results, parents, root, action);
+                        Visit(run, rows, plan._parents, root, action);
                     }
                 }
 
@@ -66,30 +65,30 @@ internal sealed class CascadePlan
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static void Visit<C0, C1>(ReadOnlySpan<CascadeRow> rows, C0[] locals, C1[] results, Array?[] parents,
-        in C1 root, CascadeAction<C0, C1> action)
+    private static void Visit<C0, C1>(
+        in BoundRun run, ReadOnlySpan<CascadeRow> rows, BoundColumn[] parents, in C1 root, CascadeAction<C0, C1> action)
     {
+        (BoundColumn locals, BoundColumn results) = (run.Locals, run.Results);
         foreach (CascadeRow row in rows)
         {
-            // SAFETY: those are columns of the result's type.
-            C1[]? above = Unsafe.As<C1[]?>(parents[row.ParentArchetype]);
-            ref readonly C1 parent = ref above is null ? ref root : ref Arrays.At(above, row.ParentRow);
-            action(in parent, in Arrays.At(locals, row.Row), ref Arrays.At(results, row.Row));
+            BoundColumn above = parents[row.ParentArchetype];
+            ref readonly C1 parent = ref above.Values is null ? ref root : ref above.At<C1>(row.ParentRow);
+            action(in parent, in locals.At<C0>(row.Row), ref results.At<C1>(row.Row));
         }
     }
 
     private static void VisitPassing<C0, C1>(
-        StreamView view, int archetype, ReadOnlySpan<CascadeRow> rows, C0[] locals, C1[] results, Array?[] parents,
-        in C1 root, CascadeAction<C0, C1> action, StreamFilter<C0, C1> filter)
+        StreamView view, in BoundRun run, ReadOnlySpan<CascadeRow> rows, BoundColumn[] parents, in C1 root,
+        CascadeAction<C0, C1> action, StreamFilter<C0, C1> filter)
     {
-        Entity[] entities = view.World.Archetypes[archetype].Entities;
+        ArraySegment<Entity> entities = view.World.Archetypes[run.Archetype].Entities;
         foreach (ref readonly CascadeRow row in rows)
         {
             if (filter.Terms?.Accepts(view.World, entities[row.Row]) != false &&
-                filter.Passes(in Arrays.At(locals, row.Row), in Arrays.At(results, row.Row)))
+                filter.Passes(in run.Locals.At<C0>(row.Row), in run.Results.At<C1>(row.Row)))
             {
                 view.Lend(entities[row.Row], Results);
-                Visit(new ReadOnlySpan<CascadeRow>(in row), locals, results, parents, root, action);
+                Visit(run, new ReadOnlySpan<CascadeRow>(in row), parents, root, action);
             }
         }
     }
@@ -134,18 +133,19 @@ internal sealed class CascadePlan
         {
             Archetype own = world.Archetypes.Get(access, run.Archetype);
             plan._runs[plan._count++] = new BoundRun(
-                own.Find(local.Type, localKey), own.Find(result.Type, resultKey)!, own.Id, run.Length);
+                BoundColumn.Of(own, local.Type, localKey), BoundColumn.Of(own, result.Type, resultKey), own.Id,
+                run.Length);
         }
 
         Arrays.Reach(ref plan._parents, world.Heap.States.Length);
-        Array?[] parents = plan._parents;
+        BoundColumn[] parents = plan._parents;
         Array.Clear(parents);
         foreach (CascadeRow row in rows)
         {
-            if (parents[row.ParentArchetype] is null && row.ParentArchetype != 0)
+            if (parents[row.ParentArchetype].Values is null && row.ParentArchetype != 0)
             {
                 parents[row.ParentArchetype] =
-                    world.Archetypes.Get(access, row.ParentArchetype).Find(result.Type, resultKey);
+                    BoundColumn.Of(world.Archetypes.Get(access, row.ParentArchetype), result.Type, resultKey);
             }
         }
 
@@ -153,6 +153,16 @@ internal sealed class CascadePlan
         return view.Cascade = plan;
     }
 
-    /// <summary>A run with its columns. <paramref name="Locals"/> is null if the rows lack the first type.</summary>
-    private readonly record struct BoundRun(Array? Locals, Array Results, int Archetype, int Length);
+    /// <summary>A run with its columns. <paramref name="Locals"/> has no array if the rows lack that type.</summary>
+    private readonly record struct BoundRun(BoundColumn Locals, BoundColumn Results, int Archetype, int Length);
+
+    private readonly record struct BoundColumn(Array? Values, int First)
+    {
+        public static BoundColumn Of(Archetype archetype, ComponentType type, ulong key) =>
+            new(archetype.Find(type, key, out int first), first);
+
+        // SAFETY: the column was found by this type.
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public ref T At<T>(int row) => ref Arrays.At(Unsafe.As<T[]>(Values!), First + row);
+    }
 }

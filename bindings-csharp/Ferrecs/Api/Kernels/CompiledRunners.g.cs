@@ -2,6 +2,7 @@
 // Written by `cargo xtask codegen` from CompiledRunners.cs.in. Edit that instead.
 // </auto-generated>
 #nullable enable
+#pragma warning disable CS8500 // The pointers to managed types point at the stack.
 using System.Runtime.CompilerServices;
 using System.Runtime.Versioning;
 
@@ -30,6 +31,16 @@ namespace Ferrecs.Api
         }
     }
 
+    /// <summary>Reads a struct action anew for each run, since the rows in between may have written to it.</summary>
+    internal readonly struct ActionSources<TAction, C0> : ISources<nint>
+    {
+        public static SourceLayout[] Layouts => Sources<TAction, C0>.Layouts;
+
+        // SAFETY: the uniform is the address of a local of the For that is running.
+        public static unsafe int Run(VectorProgram program, nint uniform, in Cursor cursor, int row) =>
+            Sources<TAction, C0>.Run(program, ((Borrowed<TAction>*)uniform)->Value, cursor, row);
+    }
+
     internal readonly struct Sources<U, C0, C1> : ISources<U>
     {
         public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>(), new SourceLayout<C1>()];
@@ -43,6 +54,16 @@ namespace Ferrecs.Api
                 return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1], cursor.Count - row);
             }
         }
+    }
+
+    /// <summary>Reads a struct action anew for each run, since the rows in between may have written to it.</summary>
+    internal readonly struct ActionSources<TAction, C0, C1> : ISources<nint>
+    {
+        public static SourceLayout[] Layouts => Sources<TAction, C0, C1>.Layouts;
+
+        // SAFETY: the uniform is the address of a local of the For that is running.
+        public static unsafe int Run(VectorProgram program, nint uniform, in Cursor cursor, int row) =>
+            Sources<TAction, C0, C1>.Run(program, ((Borrowed<TAction>*)uniform)->Value, cursor, row);
     }
 
     internal readonly struct Sources<U, C0, C1, C2> : ISources<U>
@@ -61,6 +82,16 @@ namespace Ferrecs.Api
         }
     }
 
+    /// <summary>Reads a struct action anew for each run, since the rows in between may have written to it.</summary>
+    internal readonly struct ActionSources<TAction, C0, C1, C2> : ISources<nint>
+    {
+        public static SourceLayout[] Layouts => Sources<TAction, C0, C1, C2>.Layouts;
+
+        // SAFETY: the uniform is the address of a local of the For that is running.
+        public static unsafe int Run(VectorProgram program, nint uniform, in Cursor cursor, int row) =>
+            Sources<TAction, C0, C1, C2>.Run(program, ((Borrowed<TAction>*)uniform)->Value, cursor, row);
+    }
+
     internal readonly struct Sources<U, C0, C1, C2, C3> : ISources<U>
     {
         public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>(), new SourceLayout<C1>(), new SourceLayout<C2>(), new SourceLayout<C3>()];
@@ -76,6 +107,16 @@ namespace Ferrecs.Api
                 return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1, (nuint)c2, (nuint)c3], cursor.Count - row);
             }
         }
+    }
+
+    /// <summary>Reads a struct action anew for each run, since the rows in between may have written to it.</summary>
+    internal readonly struct ActionSources<TAction, C0, C1, C2, C3> : ISources<nint>
+    {
+        public static SourceLayout[] Layouts => Sources<TAction, C0, C1, C2, C3>.Layouts;
+
+        // SAFETY: the uniform is the address of a local of the For that is running.
+        public static unsafe int Run(VectorProgram program, nint uniform, in Cursor cursor, int row) =>
+            Sources<TAction, C0, C1, C2, C3>.Run(program, ((Borrowed<TAction>*)uniform)->Value, cursor, row);
     }
 
     internal readonly struct Sources<U, C0, C1, C2, C3, C4> : ISources<U>
@@ -96,6 +137,16 @@ namespace Ferrecs.Api
         }
     }
 
+    /// <summary>Reads a struct action anew for each run, since the rows in between may have written to it.</summary>
+    internal readonly struct ActionSources<TAction, C0, C1, C2, C3, C4> : ISources<nint>
+    {
+        public static SourceLayout[] Layouts => Sources<TAction, C0, C1, C2, C3, C4>.Layouts;
+
+        // SAFETY: the uniform is the address of a local of the For that is running.
+        public static unsafe int Run(VectorProgram program, nint uniform, in Cursor cursor, int row) =>
+            Sources<TAction, C0, C1, C2, C3, C4>.Run(program, ((Borrowed<TAction>*)uniform)->Value, cursor, row);
+    }
+
     internal readonly struct Sources<U, C0, C1, C2, C3, C4, C5> : ISources<U>
     {
         public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>(), new SourceLayout<C1>(), new SourceLayout<C2>(), new SourceLayout<C3>(), new SourceLayout<C4>(), new SourceLayout<C5>()];
@@ -113,6 +164,16 @@ namespace Ferrecs.Api
                 return program.Run([(nuint)Unsafe.AsPointer(ref uniform), (nuint)c0, (nuint)c1, (nuint)c2, (nuint)c3, (nuint)c4, (nuint)c5], cursor.Count - row);
             }
         }
+    }
+
+    /// <summary>Reads a struct action anew for each run, since the rows in between may have written to it.</summary>
+    internal readonly struct ActionSources<TAction, C0, C1, C2, C3, C4, C5> : ISources<nint>
+    {
+        public static SourceLayout[] Layouts => Sources<TAction, C0, C1, C2, C3, C4, C5>.Layouts;
+
+        // SAFETY: the uniform is the address of a local of the For that is running.
+        public static unsafe int Run(VectorProgram program, nint uniform, in Cursor cursor, int row) =>
+            Sources<TAction, C0, C1, C2, C3, C4, C5>.Run(program, ((Borrowed<TAction>*)uniform)->Value, cursor, row);
     }
 
     internal readonly struct Sources<U, C0, C1, C2, C3, C4, C5, C6> : ISources<U>
@@ -135,6 +196,16 @@ namespace Ferrecs.Api
         }
     }
 
+    /// <summary>Reads a struct action anew for each run, since the rows in between may have written to it.</summary>
+    internal readonly struct ActionSources<TAction, C0, C1, C2, C3, C4, C5, C6> : ISources<nint>
+    {
+        public static SourceLayout[] Layouts => Sources<TAction, C0, C1, C2, C3, C4, C5, C6>.Layouts;
+
+        // SAFETY: the uniform is the address of a local of the For that is running.
+        public static unsafe int Run(VectorProgram program, nint uniform, in Cursor cursor, int row) =>
+            Sources<TAction, C0, C1, C2, C3, C4, C5, C6>.Run(program, ((Borrowed<TAction>*)uniform)->Value, cursor, row);
+    }
+
     internal readonly struct Sources<U, C0, C1, C2, C3, C4, C5, C6, C7> : ISources<U>
     {
         public static SourceLayout[] Layouts { get; } = [new SourceLayout<U>(), new SourceLayout<C0>(), new SourceLayout<C1>(), new SourceLayout<C2>(), new SourceLayout<C3>(), new SourceLayout<C4>(), new SourceLayout<C5>(), new SourceLayout<C6>(), new SourceLayout<C7>()];
@@ -155,12 +226,39 @@ namespace Ferrecs.Api
             }
         }
     }
+
+    /// <summary>Reads a struct action anew for each run, since the rows in between may have written to it.</summary>
+    internal readonly struct ActionSources<TAction, C0, C1, C2, C3, C4, C5, C6, C7> : ISources<nint>
+    {
+        public static SourceLayout[] Layouts => Sources<TAction, C0, C1, C2, C3, C4, C5, C6, C7>.Layouts;
+
+        // SAFETY: the uniform is the address of a local of the For that is running.
+        public static unsafe int Run(VectorProgram program, nint uniform, in Cursor cursor, int row) =>
+            Sources<TAction, C0, C1, C2, C3, C4, C5, C6, C7>.Run(program, ((Borrowed<TAction>*)uniform)->Value, cursor, row);
+    }
 }
 
 namespace Ferrecs.Generated
 {
     public sealed partial class CompiledLoop
     {
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public unsafe void For<TAction, C0>(in Stream<C0> stream, ref TAction action)
+            where TAction : struct, IAction<C0> where C0 : notnull
+        {
+            // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+            var borrowed = new Borrowed<TAction>(ref action);
+            RunFor<ActionSources<TAction, C0>, nint, ActionRows<TAction, C0>>(
+                stream.View, null, new(&borrowed), (nint)(&borrowed), 0, Writes.AllRows);
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<TAction, C0>(in Stream<C0> stream, in TAction action)
+            where TAction : struct, IAction<C0> where C0 : notnull =>
+            RunJob<Sources<TAction, C0>, TAction, CopiedActionRows<TAction, C0>>(
+                stream.View, null, new(action), action, 0, Writes.AllRows);
+
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0>(in Stream<C0> stream, ComponentAction<C0> action, int callSite)
             where C0 : notnull =>
@@ -336,6 +434,23 @@ namespace Ferrecs.Generated
                 stream.Job(uniform, action);
             }
         }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public unsafe void For<TAction, C0, C1>(in Stream<C0, C1> stream, ref TAction action)
+            where TAction : struct, IAction<C0, C1> where C0 : notnull where C1 : notnull
+        {
+            // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+            var borrowed = new Borrowed<TAction>(ref action);
+            RunFor<ActionSources<TAction, C0, C1>, nint, ActionRows<TAction, C0, C1>>(
+                stream.View, null, new(&borrowed), (nint)(&borrowed), 0, Writes.AllRows);
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<TAction, C0, C1>(in Stream<C0, C1> stream, in TAction action)
+            where TAction : struct, IAction<C0, C1> where C0 : notnull where C1 : notnull =>
+            RunJob<Sources<TAction, C0, C1>, TAction, CopiedActionRows<TAction, C0, C1>>(
+                stream.View, null, new(action), action, 0, Writes.AllRows);
 
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1>(in Stream<C0, C1> stream, ComponentAction<C0, C1> action, int callSite)
@@ -514,6 +629,23 @@ namespace Ferrecs.Generated
         }
 
         /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public unsafe void For<TAction, C0, C1, C2>(in Stream<C0, C1, C2> stream, ref TAction action)
+            where TAction : struct, IAction<C0, C1, C2> where C0 : notnull where C1 : notnull where C2 : notnull
+        {
+            // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+            var borrowed = new Borrowed<TAction>(ref action);
+            RunFor<ActionSources<TAction, C0, C1, C2>, nint, ActionRows<TAction, C0, C1, C2>>(
+                stream.View, null, new(&borrowed), (nint)(&borrowed), 0, Writes.AllRows);
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<TAction, C0, C1, C2>(in Stream<C0, C1, C2> stream, in TAction action)
+            where TAction : struct, IAction<C0, C1, C2> where C0 : notnull where C1 : notnull where C2 : notnull =>
+            RunJob<Sources<TAction, C0, C1, C2>, TAction, CopiedActionRows<TAction, C0, C1, C2>>(
+                stream.View, null, new(action), action, 0, Writes.AllRows);
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2>(in Stream<C0, C1, C2> stream, ComponentAction<C0, C1, C2> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull =>
             RunFor<Sources<byte, C0, C1, C2>, byte, ComponentRows<C0, C1, C2>>(stream.View, null, new(action), 0, callSite,
@@ -688,6 +820,23 @@ namespace Ferrecs.Generated
                 stream.Job(uniform, action);
             }
         }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public unsafe void For<TAction, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, ref TAction action)
+            where TAction : struct, IAction<C0, C1, C2, C3> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull
+        {
+            // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+            var borrowed = new Borrowed<TAction>(ref action);
+            RunFor<ActionSources<TAction, C0, C1, C2, C3>, nint, ActionRows<TAction, C0, C1, C2, C3>>(
+                stream.View, null, new(&borrowed), (nint)(&borrowed), 0, Writes.AllRows);
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<TAction, C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, in TAction action)
+            where TAction : struct, IAction<C0, C1, C2, C3> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull =>
+            RunJob<Sources<TAction, C0, C1, C2, C3>, TAction, CopiedActionRows<TAction, C0, C1, C2, C3>>(
+                stream.View, null, new(action), action, 0, Writes.AllRows);
 
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3>(in Stream<C0, C1, C2, C3> stream, ComponentAction<C0, C1, C2, C3> action, int callSite)
@@ -866,6 +1015,23 @@ namespace Ferrecs.Generated
         }
 
         /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public unsafe void For<TAction, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, ref TAction action)
+            where TAction : struct, IAction<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull
+        {
+            // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+            var borrowed = new Borrowed<TAction>(ref action);
+            RunFor<ActionSources<TAction, C0, C1, C2, C3, C4>, nint, ActionRows<TAction, C0, C1, C2, C3, C4>>(
+                stream.View, null, new(&borrowed), (nint)(&borrowed), 0, Writes.AllRows);
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<TAction, C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, in TAction action)
+            where TAction : struct, IAction<C0, C1, C2, C3, C4> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
+            RunJob<Sources<TAction, C0, C1, C2, C3, C4>, TAction, CopiedActionRows<TAction, C0, C1, C2, C3, C4>>(
+                stream.View, null, new(action), action, 0, Writes.AllRows);
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3, C4>(in Stream<C0, C1, C2, C3, C4> stream, ComponentAction<C0, C1, C2, C3, C4> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull =>
             RunFor<Sources<byte, C0, C1, C2, C3, C4>, byte, ComponentRows<C0, C1, C2, C3, C4>>(stream.View, null, new(action), 0, callSite,
@@ -1040,6 +1206,23 @@ namespace Ferrecs.Generated
                 stream.Job(uniform, action);
             }
         }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public unsafe void For<TAction, C0, C1, C2, C3, C4, C5>(in Stream<C0, C1, C2, C3, C4, C5> stream, ref TAction action)
+            where TAction : struct, IAction<C0, C1, C2, C3, C4, C5> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull
+        {
+            // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+            var borrowed = new Borrowed<TAction>(ref action);
+            RunFor<ActionSources<TAction, C0, C1, C2, C3, C4, C5>, nint, ActionRows<TAction, C0, C1, C2, C3, C4, C5>>(
+                stream.View, null, new(&borrowed), (nint)(&borrowed), 0, Writes.AllRows);
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<TAction, C0, C1, C2, C3, C4, C5>(in Stream<C0, C1, C2, C3, C4, C5> stream, in TAction action)
+            where TAction : struct, IAction<C0, C1, C2, C3, C4, C5> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull =>
+            RunJob<Sources<TAction, C0, C1, C2, C3, C4, C5>, TAction, CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5>>(
+                stream.View, null, new(action), action, 0, Writes.AllRows);
 
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3, C4, C5>(in Stream<C0, C1, C2, C3, C4, C5> stream, ComponentAction<C0, C1, C2, C3, C4, C5> action, int callSite)
@@ -1218,6 +1401,23 @@ namespace Ferrecs.Generated
         }
 
         /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public unsafe void For<TAction, C0, C1, C2, C3, C4, C5, C6>(in Stream<C0, C1, C2, C3, C4, C5, C6> stream, ref TAction action)
+            where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull
+        {
+            // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+            var borrowed = new Borrowed<TAction>(ref action);
+            RunFor<ActionSources<TAction, C0, C1, C2, C3, C4, C5, C6>, nint, ActionRows<TAction, C0, C1, C2, C3, C4, C5, C6>>(
+                stream.View, null, new(&borrowed), (nint)(&borrowed), 0, Writes.AllRows);
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<TAction, C0, C1, C2, C3, C4, C5, C6>(in Stream<C0, C1, C2, C3, C4, C5, C6> stream, in TAction action)
+            where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
+            RunJob<Sources<TAction, C0, C1, C2, C3, C4, C5, C6>, TAction, CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5, C6>>(
+                stream.View, null, new(action), action, 0, Writes.AllRows);
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3, C4, C5, C6>(in Stream<C0, C1, C2, C3, C4, C5, C6> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6> action, int callSite)
             where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull =>
             RunFor<Sources<byte, C0, C1, C2, C3, C4, C5, C6>, byte, ComponentRows<C0, C1, C2, C3, C4, C5, C6>>(stream.View, null, new(action), 0, callSite,
@@ -1392,6 +1592,23 @@ namespace Ferrecs.Generated
                 stream.Job(uniform, action);
             }
         }
+
+        /// <summary>Does what the stream's <c>For</c> does.</summary>
+        public unsafe void For<TAction, C0, C1, C2, C3, C4, C5, C6, C7>(in Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, ref TAction action)
+            where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6, C7> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull
+        {
+            // SAFETY: the loop keeps the address of this local only until it returns, and on this thread.
+            var borrowed = new Borrowed<TAction>(ref action);
+            RunFor<ActionSources<TAction, C0, C1, C2, C3, C4, C5, C6, C7>, nint, ActionRows<TAction, C0, C1, C2, C3, C4, C5, C6, C7>>(
+                stream.View, null, new(&borrowed), (nint)(&borrowed), 0, Writes.AllRows);
+        }
+
+        /// <summary>Does what the stream's <c>Job</c> does.</summary>
+        [UnsupportedOSPlatform("browser")]
+        public void Job<TAction, C0, C1, C2, C3, C4, C5, C6, C7>(in Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, in TAction action)
+            where TAction : struct, IAction<C0, C1, C2, C3, C4, C5, C6, C7> where C0 : notnull where C1 : notnull where C2 : notnull where C3 : notnull where C4 : notnull where C5 : notnull where C6 : notnull where C7 : notnull =>
+            RunJob<Sources<TAction, C0, C1, C2, C3, C4, C5, C6, C7>, TAction, CopiedActionRows<TAction, C0, C1, C2, C3, C4, C5, C6, C7>>(
+                stream.View, null, new(action), action, 0, Writes.AllRows);
 
         /// <summary>Does what the stream's <c>For</c> does.</summary>
         public void For<C0, C1, C2, C3, C4, C5, C6, C7>(in Stream<C0, C1, C2, C3, C4, C5, C6, C7> stream, ComponentAction<C0, C1, C2, C3, C4, C5, C6, C7> action, int callSite)

@@ -23,6 +23,9 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
     /// <summary>Where a reduction writes its component.</summary>
     public void* Result { get; init; }
 
+    /// <summary>The bytes of one component.</summary>
+    private int Size => lanes * (type == LaneType.F64 ? sizeof(double) : sizeof(float));
+
     /// <summary>Runs the kernel with the world locked, and returns the number of rows.</summary>
     public long Run(StreamView view, StreamFilter? filter)
     {
@@ -32,7 +35,7 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
         }
 
         int writes = Result == null ? 1 : 0;
-        Pass pass = filter is null ? view.Begin(writes) : view.BeginFixed(filter.WritesOf(writes), filter.Terms);
+        Pass pass = filter is null ? view.Begin(writes) : view.Begin(filter.WritesOf(writes), filter.Terms);
         long rows = -1;
         try
         {
@@ -77,26 +80,19 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
         int sourceSlot = view.Fields.Length - 1;
         int count = 0;
         long total = 0;
-        int empties = 0;
         foreach (ref readonly Block block in pass.Blocks)
         {
-            int rows = pass.RowsIn(block);
-            if (rows <= 0)
-            {
-                empties++;
-            }
-            else
+            if (block.Length > 0)
             {
                 ref Segment segment = ref segments[count++];
-                segment.Values = AddressOf(block.Columns[0]);
-                segment.Source = AddressOf(block.Columns[sourceSlot]);
-                segment.Rows = (nuint)rows;
-                total += rows;
+                segment.Values = AddressOf(block.Columns[0]!) + (nint)block.Firsts[0] * Size;
+                segment.Source = AddressOf(block.Columns[sourceSlot]!) + (nint)block.Firsts[sourceSlot] * Size;
+                segment.Rows = (nuint)block.Length;
+                total += block.Length;
             }
         }
 
         Call(view.World, segments[..count], total);
-        view.NoteEmpties(empties);
         return total;
     }
 
@@ -107,10 +103,9 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
         List<Segment> segments = Spare<List<Segment>>.Rent();
         try
         {
-            int size = lanes * (type == LaneType.F64 ? sizeof(double) : sizeof(float));
             filter ??= StreamFilter<byte>.None;
             var runs = new FilteredRuns<SegmentLister>(
-                filter, new(segments, view.Fields.Length - 1, size), [], view, filter.WritesOf(writes));
+                filter, new(segments, view.Fields.Length - 1, Size), [], view, filter.WritesOf(writes));
             Cursor cursor = pass.All();
             if (cursor.MoveNext())
             {
@@ -173,8 +168,8 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
             {
                 segments.Add(new Segment
                 {
-                    Values = AddressOf(cursor.Block.Columns[0]) + (nint)cursor.StartOf(0) * size,
-                    Source = AddressOf(cursor.Block.Columns[sourceSlot]) + (nint)cursor.StartOf(sourceSlot) * size,
+                    Values = AddressOf(cursor.Block.Columns[0]!) + (nint)cursor.StartOf(0) * size,
+                    Source = AddressOf(cursor.Block.Columns[sourceSlot]!) + (nint)cursor.StartOf(sourceSlot) * size,
                     Rows = (nuint)cursor.Count,
                 });
                 Rows += cursor.Count;

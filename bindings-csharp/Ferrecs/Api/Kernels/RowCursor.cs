@@ -34,7 +34,7 @@ public ref struct RowCursor
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly ref T First<T>(int position)
     {
-        if (_cursor.Block.Columns[position].GetType() != typeof(T[]))
+        if (_cursor.Block.Columns[position]!.GetType() != typeof(T[]))
         {
             ThrowWrongType(typeof(T), position);
         }

@@ -71,9 +71,6 @@ internal sealed class BufferPool<T>(WorldCore world) where T : unmanaged
 /// <summary>The pools of one world, by what their arrays hold.</summary>
 internal sealed class LoopBuffers(WorldCore world) : IFeature<LoopBuffers>
 {
-    /// <summary>The lengths at the start of a pass, by archetype.</summary>
-    public BufferPool<ArchetypeState> PassLengths { get; } = new(world);
-
     /// <summary>The lengths at the start of a <see cref="RowWalk"/>, by block.</summary>
     public BufferPool<int> WalkLengths { get; } = new(world);
 

@@ -45,20 +45,17 @@ public readonly struct ChunkWalk
         private readonly StreamView? _view;
         private readonly TermFilter? _filter;
         private readonly long _ticket;
-        private readonly BufferPool<ArchetypeState>.Rented _lengths;
         private readonly (PickedRows? Rows, long Ticket) _picked;
         private Cursor _cursor;
-        private bool _isOnFirst;
         private int _rows;
 
         internal Enumerator(StreamView view, TermFilter? filter)
         {
             // A copy of this struct can be disposed too, so the pass's lock is swapped for one with a ticket.
-            Pass pass = view.BeginFixed(writes: 0, filter);
+            Pass pass = view.Begin(writes: 0, filter);
             _picked = (pass.Picked, pass.Picked?.Ticket ?? 0);
-            (_view, _filter, _lengths, _ticket) = (view, filter, pass.FixedLengths, view.World.Locks.Adopt());
+            (_view, _filter, _ticket) = (view, filter, view.World.Locks.Adopt());
             _cursor = pass.All();
-            _isOnFirst = _cursor.MoveNext();
         }
 
         /// <summary>The current chunk.</summary>
@@ -67,10 +64,9 @@ public readonly struct ChunkWalk
         /// <summary>Goes to the next archetype that has rows.</summary>
         public bool MoveNext()
         {
-            bool moved = (_isOnFirst || _cursor.MoveNext()) && _filter.Seek(ref _cursor);
+            bool moved = _view is not null && _cursor.MoveNext() && _filter.Seek(ref _cursor);
             Current = moved ? new EntityChunk(_cursor) : default;
             _rows += Current.Count;
-            _isOnFirst = false;
             if (!moved)
             {
                 Dispose();
@@ -84,13 +80,11 @@ public readonly struct ChunkWalk
         {
             if (_view is { } view)
             {
-                (BufferPool<ArchetypeState>.Rented lengths, long ticket) = (_lengths, _ticket);
-                view.NoteEmpties(_cursor.Empties);
+                long ticket = _ticket;
                 RunningSystem.In(view.World)?.CountLoopRows(_rows);
                 _picked.Rows?.Return(_picked.Ticket);
                 view.World.Stamps?.EndSpans();
                 this = default;
-                lengths.Return();
                 view.EndPass(ticket);
             }
         }

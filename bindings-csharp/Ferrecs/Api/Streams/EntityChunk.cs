@@ -78,7 +78,7 @@ public readonly ref struct EntityChunk
             holders += Reading.Find<T>(World, entity, key, out _) is null ? 0 : 1;
         }
 
-        return holders == Count || (holders == 0 ? Find<T>(key) is not null : throw Scattered<T>());
+        return holders == Count || (holders == 0 ? Find<T>(key, out _) is not null : throw Scattered<T>());
     }
 
     /// <summary>The sparse values of all rows, if they lie in order, or of none.</summary>
@@ -104,7 +104,7 @@ public readonly ref struct EntityChunk
         return values;
     }
 
-    private T[]? Find<T>(ulong key)
+    private T[]? Find<T>(ulong key, out int start)
     {
         ComponentType type = ComponentType<T>.Instance;
         World.Types.Check(type);
@@ -123,7 +123,9 @@ public readonly ref struct EntityChunk
             }
         }
 
-        return Unsafe.As<T[]?>(_archetype.Find(type, key));
+        Array? column = _archetype.Find(type, key, out start);
+        start += _start;
+        return Unsafe.As<T[]?>(column);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -135,7 +137,7 @@ public readonly ref struct EntityChunk
             {
                 if (column.Type == ComponentType<T>.Instance && column.Key == KeyBits.Plain)
                 {
-                    return Rows(Unsafe.As<T[]>(column.Values), _start);
+                    return Rows(Unsafe.As<T[]>(column.Values), column.First + _start);
                 }
             }
         }
@@ -157,9 +159,9 @@ public readonly ref struct EntityChunk
         }
 
         World.CheckAccess(ComponentType<T>.Instance, writes);
-        (ulong key, int start) = (World.KeyOf(match), _start);
+        ulong key = World.KeyOf(match);
         bool isSparse = World.Types.IsSparse(ComponentType<T>.Instance, match);
-        if ((isSparse ? FindSparse<T>(key, out start) : Find<T>(key)) is not { } column)
+        if ((isSparse ? FindSparse<T>(key, out int start) : Find<T>(key, out start)) is not { } column)
         {
             return [];
         }
@@ -168,7 +170,7 @@ public readonly ref struct EntityChunk
         {
             if (ThreadContext.Current.ChunkIn(World) is { DefersStamps: true } job)
             {
-                job.DeferStamp(log, new(_archetype.Entities, _start, Count), key);
+                job.DeferStamp(log, _archetype.Entities.Slice(_start, Count), key);
             }
             else
             {

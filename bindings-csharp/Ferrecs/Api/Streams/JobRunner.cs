@@ -37,7 +37,7 @@ internal abstract class JobRunner : IChunked
         view.RefuseWildcards("Job");
         view.World.Stamps?.CatchUpIndexes();
         Typed<TRows> job = Typed<TRows>.Rent(rows, line);
-        Pass pass = view.Begin(Writes.AsSpans(writes), filter).WithFixedLengths();
+        Pass pass = view.Begin(Writes.AsSpans(writes), filter);
         bool completed = false;
         view.World.Jobs.Count(1);
         try

@@ -24,22 +24,18 @@ internal static class Writes
 /// A run is a block, a first row and a length. Then it has, for each field, how far that one's first value is from that
 /// row. An optional field that is absent has no array.
 /// </remarks>
-internal sealed class PickedRows
+internal sealed class PickedRows : BlockList
 {
     public const int Head = 3;
 
     private const uint Absent = uint.MaxValue;
 
     private StreamView? _view;
-    private int _blocks;
     private int _writes;
-
-    public Block[] Blocks { get; private set; } = [];
 
     public int[] Runs { get; private set; } = [];
 
-    /// <summary>How many runs there are.</summary>
-    public int Count { get; private set; }
+    public int RunCount { get; private set; }
 
     public int Stride { get; private set; }
 
@@ -74,8 +70,8 @@ internal sealed class PickedRows
         if (ticket == Ticket)
         {
             _view?.World.Stamps?.EndSpans();
-            Blocks.AsSpan(0, _blocks).Clear();
-            (_view, _blocks, Count, Ticket) = (null, 0, 0, ticket + 1);
+            Blocks.AsSpan(0, Count).Clear();
+            (_view, Count, RunCount, Ticket) = (null, 0, 0, ticket + 1);
             Spare<PickedRows>.Return(this);
         }
     }
@@ -104,7 +100,7 @@ internal sealed class PickedRows
             Describe(access, fields, blocks);
             Runs = Runs.Length < runs.Length ? new int[Math.Max(runs.Length, Runs.Length * 2)] : Runs;
             runs.CopyTo(Runs);
-            Count = runs.Length / Stride;
+            RunCount = runs.Length / Stride;
         }
     }
 
@@ -113,19 +109,16 @@ internal sealed class PickedRows
         int count = handles.Length / (fields.Length + 1);
         Blocks = Blocks.Length < count ? new Block[Math.Max(count, Blocks.Length * 2)] : Blocks;
         ColumnHeap heap = access.World.Heap;
-        for (; _blocks < count; handles = handles[(fields.Length + 1)..])
+        for (; Count < count; handles = handles[(fields.Length + 1)..])
         {
-            ref Block block = ref Blocks[_blocks++];
-            block.Entities = access.World.Archetypes.Get(access, (int)handles[0]).Entities;
-            (block.Archetype, block.Capacity) = ((int)handles[0], block.Entities.Length);
+            ref Block block = ref Blocks[Count++];
+            Archetype archetype = access.World.Archetypes.Get(access, (int)handles[0]);
+            block.Show(archetype);
             for (int field = 0; field < fields.Length; field++)
             {
-                block.Columns[field] = handles[field + 1] switch
-                {
-                    Absent => null!,
-                    0 => heap.Blanks(fields[field].Type, block.Capacity),
-                    var handle => heap[handle],
-                };
+                block.Columns[field] = handles[field + 1] is not Absent and var handle
+                    ? heap.ValuesOf(handle, fields[field].Type, archetype.Entities.Count)
+                    : null;
             }
         }
     }

@@ -28,9 +28,16 @@ internal struct RowWalk(StreamView? view, TermFilter? filter, bool toleratesLast
     public readonly Entity Entity => _archetype is null ? _picked.Entity : _archetype.Entities[_row];
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public readonly ref T Value<T>(int field) => ref _archetype is null
-        ? ref _picked.Value<T>(view!.World, field)
-        : ref Arrays.At((T[])_archetype.Columns[_listing.Array![_block + 2 + field]].Values, _row);
+    public readonly ref T Value<T>(int field)
+    {
+        if (_archetype is null)
+        {
+            return ref _picked.Value<T>(view!.World, field);
+        }
+
+        ref readonly Column column = ref _archetype.Columns[_listing.Array![_block + 2 + field]];
+        return ref Arrays.At((T[])column.Values, column.First + _row);
+    }
 
     public void Reset()
     {
@@ -145,7 +152,7 @@ internal struct RowWalk(StreamView? view, TermFilter? filter, bool toleratesLast
 
     /// <summary>The archetype of the current block, unless it has been freed.</summary>
     private readonly Archetype? Listed(WorldCore world) =>
-        world.Archetypes[_listing[_block]] is var archetype && archetype.Serial == (uint)_listing[_block + 1]
+        world.Archetypes[_listing[_block]] is var archetype && archetype.Edition == (uint)_listing[_block + 1]
             ? archetype
             : null;
 

@@ -13,11 +13,12 @@ internal interface IRows
 /// <summary>What all loops over a stream share, whatever their arity.</summary>
 internal static class Runner
 {
+    [MethodImpl(MethodImplOptions.NoInlining)]
     public static void For<TRows>(
         StreamView view, ref TRows rows, int line, int writes = -1, TermFilter? filter = null)
         where TRows : struct, IRows
     {
-        Pass pass = view.BeginFixed(writes, filter);
+        Pass pass = view.Begin(writes, filter);
         bool completed = false;
         try
         {
@@ -28,7 +29,6 @@ internal static class Runner
                 CallSites.Run(ref rows, ref cursor, CallSites<TRows>.MarkerOf(line));
             }
 
-            view.NoteEmpties(cursor.Empties);
             completed = true;
         }
         finally
@@ -94,9 +94,9 @@ internal static class Runner
                 {
                     OverwriteEach(world, cursor.Handles);
                 }
-                else if (world.Archetypes[cursor.Block.Archetype].Find(type, key) is T[] column)
+                else if (world.Archetypes[cursor.Block.Archetype].Find(type, key, out int first) is T[] column)
                 {
-                    column.AsSpan(cursor.Start, cursor.Count).Fill(value);
+                    column.AsSpan(first + cursor.Start, cursor.Count).Fill(value);
                     world.Stamps?.Of(type)?.Lend(cursor.Handles, key);
                     if (world.HasObservers)
                     {

@@ -82,7 +82,7 @@ internal struct FilteredRuns<TRows>(StreamFilter filter, TRows body, Term[] need
     {
         foreach (Term term in needed)
         {
-            if (world.Archetypes[id].Find(term.Type, world.KeyOf(term.Match)) is null)
+            if (!world.Archetypes[id].Has(term.Type, world.KeyOf(term.Match)))
             {
                 return false;
             }

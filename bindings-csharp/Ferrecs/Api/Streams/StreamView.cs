@@ -16,7 +16,10 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
 
     private static long s_streams;
 
-    private Cached _cached = new([], 0, 0);
+    private BlockList _cached = new();
+
+    /// <summary>The query's version that the blocks are of.</summary>
+    private ulong _version;
     private int[] _listing = [];
     private bool _listingIsLent;
     private long _emptiesPassed;
@@ -45,7 +48,7 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     public bool HasWildcard { get; } = Array.Exists(fields, field => field.Match.IsWildcard);
 
     /// <summary>
-    /// The numbers for each block in a listing: its archetype, that one's serial, and a column position for each field.
+    /// The numbers for each block in a listing: its archetype, that one's edition, and each field's column position.
     /// </summary>
     public int Stride => fields.Length + 2;
 
@@ -62,50 +65,28 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         }
     }
 
-    /// <summary>Begins a pass that calls the user's code, and does not visit the rows which that spawns.</summary>
-    /// <remarks>A cursor reads a block's length once, on coming to it, so a single block needs nothing more.</remarks>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Pass BeginFixed(int writes = -1, TermFilter? filter = null)
-    {
-        Pass pass = Begin(writes, filter);
-        return pass.Blocks.Length > 1 ? pass.WithFixedLengths() : pass;
-    }
-
     /// <summary>Locks the world for a loop. The caller must call <see cref="Pass.End"/>.</summary>
     /// <param name="writes">See <see cref="Writes"/>.</param>
     /// <param name="filter">What narrows the loop. The pass has applied it only if its rows are picked.</param>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    [MethodImpl(MethodImplOptions.NoInlining)]
     public Pass Begin(int writes = -1, TermFilter? filter = null)
     {
         WorldCore world = World;
-        ulong version = world.Locks.BeginLoop(
-            source.Id, ref _passes, _cached, out Cached cached, out ArchetypeState[] states);
-        bool current = version == cached.Version;
-        var pass = new Pass(this, cached.Blocks, cached.Count, states);
-        return current && !world.WatchesAccess && filter is null
-            ? pass
-            : BeginSlowly(current ? pass : null, writes, filter);
+        WorldAccess access = world.EnterToLock();
+        BlockList? current = access.QueryVersion(source.Id) == _version && FixLengths(access, _passes) ? _cached : null;
+        _passes++;
+        world.Locks.BeginRun(access);
+        return current is not null && !world.WatchesAccess && filter is null
+            ? new Pass(this, current)
+            : BeginSlowly(current, writes, filter);
     }
 
     /// <summary>Releases the lock of a pass.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    [MethodImpl(MethodImplOptions.NoInlining)]
     public void EndPass(bool report) => World.Locks.EndLoop(ref _passes, report);
 
     /// <summary>The same for one whose lock has been given a ticket.</summary>
     public void EndPass(long ticket) => World.Locks.Close(ticket, ref _passes);
-
-    /// <summary>
-    /// Takes note of empty blocks that a loop passed, and has the core hide them if they go on being many.
-    /// </summary>
-    public void NoteEmpties(int empties)
-    {
-        if (empties > 8 && (_emptiesPassed += empties) > (long)PassesBeforeParking * _cached.Count)
-        {
-            _emptiesPassed = 0;
-            using WorldAccess access = World.Enter();
-            access.QueryPark(source.Id);
-        }
-    }
 
     /// <summary>The current listing, for a walk that takes no lock. It is never written to again.</summary>
     public ArraySegment<int> LendListing(out uint joined)
@@ -124,11 +105,13 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     {
         for (int n = 0; n < fields.Length && !_picks; n++)
         {
-            _picks = World.Types.IsSparse(fields[n].Type, fields[n].Match) ||
+            // The loop itself looks in the set for an optional component.
+            bool isLookedUp = (Optional >> n & 1) != 0 && fields[n].Match.IsPlain;
+            _picks = (World.Types.IsSparse(fields[n].Type, fields[n].Match) && !isLookedUp) ||
                 (fields[n].Clause == Clause.Reads && World.Types.IsShared(fields[n].Type));
         }
 
-        return _picks || Optional != 0 || source.Picks || filter?.Picks(World) == true;
+        return _picks || (Optional != 0 && World.Types.AspectCount > 1) || source.Picks || filter?.Picks(World) == true;
     }
 
     /// <summary>
@@ -176,8 +159,45 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         return found;
     }
 
+    /// <summary>
+    /// Gives each block its archetype's length. While other passes read the blocks, it only says whether they have it.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private bool FixLengths(WorldAccess access, int otherPasses)
+    {
+        (ArchetypeState[] states, int empties) = (access.World.Heap.States, 0);
+        foreach (ref Block block in _cached.Blocks.AsSpan(0, _cached.Count))
+        {
+            int length = states[block.Archetype].Length;
+            if (otherPasses > 0 && length != block.Length)
+            {
+                return false;
+            }
+
+            (block.Length, empties) = (length, empties + (length == 0 ? 1 : 0));
+        }
+
+        if (empties > 8)
+        {
+            NoteEmpties(access, empties);
+        }
+
+        return true;
+    }
+
+    /// <summary>Has the core hide the empty blocks if they go on being many.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private Pass BeginSlowly(Pass? current, int writes, TermFilter? filter)
+    private void NoteEmpties(WorldAccess access, int empties)
+    {
+        if ((_emptiesPassed += empties) > (long)PassesBeforeParking * _cached.Count)
+        {
+            _emptiesPassed = 0;
+            access.QueryPark(source.Id);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private Pass BeginSlowly(BlockList? current, int writes, TermFilter? filter)
     {
         try
         {
@@ -188,9 +208,7 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
                 picks |= (writes >> field & 1) != 0 && stamps.Of(fields[field].Type) is not null;
             }
 
-            return picks
-                ? new Pass(this, [], 0, []) { Picked = PickedRows.Of(this, writes, filter) }
-                : current ?? Refreshed();
+            return new Pass(this, (picks ? null : current ?? Refreshed()) ?? PickedRows.Of(this, writes, filter));
         }
         catch
         {
@@ -199,12 +217,14 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         }
     }
 
-    private Pass Refreshed()
+    /// <summary>The current blocks, unless another pass has them with the lengths of an earlier time.</summary>
+    private BlockList? Refreshed()
     {
         Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[fields.Length], out ulong links);
         using WorldAccess access = World.Enter();
+        BlockList before = _cached;
         Refresh(access, encoded, links, ownRuns: 1);
-        return new Pass(this, _cached.Blocks, _cached.Count, World.Heap.States);
+        return FixLengths(access, _cached == before ? _passes - 1 : 0) ? _cached : null;
     }
 
     private ChangeLog? LogOf(int field, int writes) =>
@@ -237,13 +257,13 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     private void Refresh(WorldAccess access, Span<NativeTerm> encoded, ulong links, int ownRuns)
     {
         ulong version = access.QueryVersion(source.Id);
-        if (version == _cached.Version)
+        if (version == _version)
         {
             return;
         }
 
-        if (!access.QueryBlocks(source.Id, encoded, byAge, _cached.Version, _listing.AsSpan(0, _cached.Count * Stride),
-            out Span<int> runs, out Span<int> fresh))
+        if (!access.QueryBlocks(source.Id, encoded, (uint)Optional, byAge, _version,
+            _listing.AsSpan(0, _cached.Count * Stride), out Span<int> runs, out Span<int> fresh))
         {
             throw new InvalidOperationException(
                 "The stream's wildcards stand for more combinations of columns than memory holds, or than the limit " +
@@ -263,11 +283,12 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
             ? _cached.Blocks.Length
             : count + count / 8;
         Block[] blocks = capacity == _cached.Blocks.Length && _passes <= ownRuns ? _cached.Blocks : new Block[capacity];
+        BlockList list = _passes <= ownRuns ? _cached : new();
         int[] listing =
             capacity == _cached.Blocks.Length && !_listingIsLent ? _listing : new int[checked(capacity * Stride)];
 
         // Should memory run out halfway, the next call starts from nothing.
-        _cached = _cached with { Version = 0 };
+        _version = 0;
         KeptRun.Move(kept, _cached.Blocks, blocks, 1);
         KeptRun.Move(kept, _listing, listing, Stride);
         for (int n = 0; !fresh.IsEmpty; n++, fresh = fresh[(fields.Length + 1)..])
@@ -284,21 +305,19 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
 
         // A link that got its key after the fields were encoded has rows that this listing lacks.
         version = links == World.LinksIssued ? version : 0;
-        (_cached, _listing, _listingIsLent, _emptiesPassed) = (new(blocks, count, version), listing, false, 0);
+        (list.Blocks, list.Count, _cached, _version) = (blocks, count, list, version);
+        (_listing, _listingIsLent, _emptiesPassed) = (listing, false, 0);
     }
 
     private void Describe(Archetype archetype, ReadOnlySpan<int> positions, ref Block block, Span<int> entry)
     {
-        (block.Archetype, block.Entities, block.Capacity) =
-            (archetype.Id, archetype.Entities, archetype.Entities.Length);
-        (entry[0], entry[1]) = (archetype.Id, (int)archetype.Serial);
+        block.Show(archetype);
+        (entry[0], entry[1]) = (archetype.Id, (int)archetype.Edition);
         for (int field = 0; field < fields.Length; field++)
         {
-            block.Columns[field] = archetype.Columns[positions[field]].Values;
+            Column column = positions[field] < 0 ? default : archetype.Columns[positions[field]];
+            (block.Columns[field], block.Firsts[field]) = (column.Values, column.First);
             entry[2 + field] = positions[field];
         }
     }
-
-    /// <summary>The first so many blocks are those of a version of the query.</summary>
-    private readonly record struct Cached(Block[] Blocks, int Count, ulong Version);
 }

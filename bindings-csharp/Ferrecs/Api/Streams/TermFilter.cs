@@ -130,7 +130,7 @@ internal sealed class TermFilter(Comp[][] required, Comp[] rejected, Term[] cond
     {
         foreach (Comp component in components)
         {
-            if (archetype.Find(TypeOf(component), world.KeyOf(component.Match)) is not null)
+            if (archetype.Has(TypeOf(component), world.KeyOf(component.Match)))
             {
                 return true;
             }

@@ -18,6 +18,11 @@ internal readonly ref struct NewRows(WorldAccess access, ReadOnlySpan<Entity> en
     {
         ComponentType type = ComponentType<T>.Instance;
         Array? column = Reading.Find(_access, First, type, key, out int row);
+        if (areConsecutive && column is not null && type.IsEmpty)
+        {
+            return ((T[])_access.World.Heap.Blanks(type, _entities.Length)).AsSpan(0, _entities.Length);
+        }
+
         if (areConsecutive && column is not null && (!_access.World.Types.IsSparse(type) ||
             (Reading.Find(_access, _entities[^1], type, key, out int last) == column &&
                 last - row == _entities.Length - 1)))

@@ -3,6 +3,9 @@ namespace Ferrecs.Engine;
 /// <summary>The pictures of one world's archetypes, each taken when it is first needed.</summary>
 internal sealed class ArchetypeMirror(WorldCore world)
 {
+    /// <summary>Beyond this many columns, the core finds one sooner than a picture is taken or searched.</summary>
+    private const int MostScanned = 256;
+
     private Archetype?[] _byId = [];
     private List<ComponentType>? _cachedTypes;
     private ColumnReaders _readers;
@@ -10,19 +13,18 @@ internal sealed class ArchetypeMirror(WorldCore world)
     public ref ColumnReaders Readers => ref _readers;
 
     /// <summary>For callers that do not hold the guard. It takes the guard only to make a picture.</summary>
-    public Archetype this[int id]
-    {
-        get
-        {
-            Archetype?[] known = _byId;
-            if (id < known.Length && known[id] is { } archetype)
-            {
-                return archetype;
-            }
+    public Archetype this[int id] => Known(id) ?? Take(id);
 
-            using WorldAccess access = world.Enter();
-            return Get(access, id);
+    /// <summary>The picture of an archetype, unless that has too many columns for one read to be worth it.</summary>
+    public Archetype? UnlessWide(int id)
+    {
+        if (Known(id) is { } known)
+        {
+            return known.Columns.Length <= MostScanned ? known : null;
         }
+
+        using WorldAccess access = world.Enter();
+        return access.ArchetypeDescribe(id, out _, out _, []) <= MostScanned ? Get(access, id) : null;
     }
 
     public Archetype Get(WorldAccess access, int id)
@@ -31,33 +33,16 @@ internal sealed class ArchetypeMirror(WorldCore world)
         {
             archetype = Describe(access, id, 16);
             // A freed archetype's position is filled again without notice.
-            Volatile.Write(ref _byId[id], archetype.Serial == 0 ? null : archetype);
+            Volatile.Write(ref _byId[id], archetype.Edition == 0 ? null : archetype);
         }
 
         return archetype;
     }
 
-    /// <summary>Puts an archetype's plain column of a type, or the lack of one, into the type's cache.</summary>
-    public void Cache<T>(int id)
-    {
-        using WorldAccess access = world.Enter();
-        ComponentType type = ComponentType<T>.Instance;
-        Archetype archetype = Get(access, id);
-        if (!world.IsDisposed && archetype.Serial != 0 && world.MayCache(type))
-        {
-            if (ColumnCache<T>.TablesOf(world.Slot).Columns.Length == 0)
-            {
-                (_cachedTypes ??= []).Add(type);
-            }
-
-            (archetype.CachedBy ??= []).Add(type);
-            ColumnCache<T>.Store(world.Slot, id, (T[]?)archetype.Find(type, KeyBits.Plain) ?? []);
-            _readers.Refresh();
-        }
-    }
-
-    /// <summary>The same for a <see cref="SideCache{T}"/>. A sparse type's needs no archetype.</summary>
-    public void CacheAside<T>(int id)
+    /// <summary>Puts what an archetype of the main aspect has of a type into the type's caches.</summary>
+    /// <param name="id">The archetype, or zero for a sparse type.</param>
+    /// <param name="withTarget">Whether the target of its relation is wanted too.</param>
+    public void Cache<T>(int id, bool withTarget = false)
     {
         using WorldAccess access = world.Enter();
         ComponentType type = ComponentType<T>.Instance;
@@ -66,16 +51,30 @@ internal sealed class ArchetypeMirror(WorldCore world)
             return;
         }
 
-        if (_cachedTypes?.Contains(type) != true)
+        if (ColumnCache<T>.TablesOf(world.Slot).Columns.Length == 0 && _cachedTypes?.Contains(type) != true)
         {
             (_cachedTypes ??= []).Add(type);
         }
 
-        SideCache<T>.Open(access);
-        if (id != 0 && Get(access, id) is { Serial: not 0 } archetype)
+        if (world.Types.IsSparse(type))
+        {
+            SideCache<T>.Open(access);
+        }
+        else if (Get(access, id) is { Edition: not 0 } archetype)
         {
             (archetype.CachedBy ??= []).Add(type);
-            SideCache<T>.Store(world.Slot, id, (T[]?)archetype.Find(type, KeyBits.Plain) ?? []);
+            var column = (T[]?)archetype.Find(type, KeyBits.Plain, out int first);
+            if (withTarget || first != 0 || !world.MayCache(type))
+            {
+                bool isOnly = archetype.TryTarget(type, out Entity target);
+                SideCache<T>.Open(access).Store(id, column ?? [], first, isOnly ? target : null);
+            }
+
+            if (world.MayCache(type))
+            {
+                ColumnCache<T>.Store(world.Slot, id, column, first);
+                _readers.Refresh();
+            }
         }
     }
 
@@ -109,26 +108,33 @@ internal sealed class ArchetypeMirror(WorldCore world)
         }
     }
 
+    private Archetype? Known(int id) => _byId is var known && (uint)id < (uint)known.Length ? known[id] : null;
+
+    private Archetype Take(int id)
+    {
+        using WorldAccess access = world.Enter();
+        return Get(access, id);
+    }
+
     private Archetype Describe(WorldAccess access, int id, int room)
     {
         Span<ColumnInfo> infos = room <= 128 ? stackalloc ColumnInfo[room] : new ColumnInfo[room];
-        int count = access.ArchetypeDescribe(id, out uint serial, infos);
+        int count = access.ArchetypeDescribe(id, out uint edition, out int capacity, infos);
         if (count > room)
         {
             return Describe(access, id, count);
         }
 
         ColumnHeap heap = world.Heap;
-        Entity[] entities = infos[0].handle == 0 ? [] : (Entity[])heap[infos[0].handle];
         var columns = new Column[count - 1];
         for (int n = 0; n < columns.Length; n++)
         {
             ColumnInfo info = infos[n + 1];
             ComponentType type = ComponentType.FromToken(info.token)!;
-            columns[n] =
-                new Column(type, info.key, info.handle == 0 ? heap.Blanks(type, entities.Length) : heap[info.handle]);
+            columns[n] = new Column(type, info.key, heap.ValuesOf(info.handle, type, capacity), (int)info.first);
         }
 
-        return new Archetype(id, serial, entities, columns);
+        Entity[] entities = infos[0].handle == 0 ? [] : (Entity[])heap[infos[0].handle];
+        return new Archetype(id, edition, new(entities, (int)infos[0].first, capacity), columns);
     }
 }

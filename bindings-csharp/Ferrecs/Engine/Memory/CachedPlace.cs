@@ -4,11 +4,14 @@ using System.Runtime.InteropServices;
 
 namespace Ferrecs.Engine;
 
-/// <summary>Where an entity is in the main aspect, for use with <see cref="ColumnCache{T}"/> alone.</summary>
+/// <summary>Where an entity is in the main aspect, for use with the caches of columns alone.</summary>
 /// <param name="Archetype">Zero or beyond any array, if the entity is not to be found through the caches.</param>
 /// <param name="Row">The row in that archetype.</param>
 internal readonly record struct CachedPlace(ulong Archetype, uint Row)
 {
+    /// <summary>Whether the entity lives, and may be read without a check of the access.</summary>
+    public bool IsKnown => Archetype - 1 < uint.MaxValue;
+
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static CachedPlace Of(Entity entity)
     {

@@ -6,15 +6,11 @@ namespace Ferrecs.Engine;
 /// <summary>The plain columns of one type in the main aspect, by world slot and archetype.</summary>
 /// <remarks>
 /// It puts two loads between an entity's record and its value. Null means that nobody has asked yet, and an
-/// empty array that the archetype has no such column. Entries are written under the world's guard.
+/// empty array that the archetype has no such column, or one that only a <see cref="SideCache{T}"/> can have. Entries
+/// are written under the world's guard.
 /// </remarks>
 internal static class ColumnCache<T>
 {
-    /// <summary>
-    /// Bounds the memory per type in a world of very many archetypes, whose later ones are searched instead.
-    /// </summary>
-    public const int MaxArchetypes = 1 << 14;
-
     private static readonly T[]?[][] s_bySlot = SlotTable.New<T[]?[]>([]);
     private static readonly nint s_bySlotAt = SlotTable.AddressOf(s_bySlot);
 
@@ -100,7 +96,7 @@ internal static class ColumnCache<T>
 
     public static (T[]?[] Columns, byte[] Answers) TablesOf(int slot) => (s_bySlot[slot], s_answers[slot]);
 
-    public static void Store(int slot, int archetype, T[] column)
+    public static void Store(int slot, int archetype, T[]? column, int first)
     {
         T[]?[] columns = s_bySlot[slot];
         Arrays.Reach(ref columns, archetype);
@@ -110,7 +106,7 @@ internal static class ColumnCache<T>
             Array.Resize(ref answers, columns.Length);
         }
 
-        (columns[archetype], answers[archetype]) = (column, (byte)(column.Length == 0 ? 1 : 2));
+        (columns[archetype], answers[archetype]) = (first == 0 ? column ?? [] : [], (byte)(column is null ? 1 : 2));
         (s_bySlot[slot], s_answers[slot]) = (columns, answers);
     }
 

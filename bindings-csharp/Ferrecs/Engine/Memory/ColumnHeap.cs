@@ -7,13 +7,11 @@ namespace Ferrecs.Engine;
 /// <summary>Owns the arrays that one world's core uses as columns, by the handles that it knows them by.</summary>
 /// <remarks>
 /// A reference into a column keeps its array alive, so it can go stale but never dangle. The first few
-/// are held in place by <see cref="SlotPins"/>. The pinned heap has the rest, and is dear, so small ones of freed
-/// archetypes serve again until World.GC. All but the arrays that are read directly need the guard.
+/// are held in place by <see cref="SlotPins"/>. The pinned heap has the rest, and is dear, so keyed archetypes get
+/// <see cref="SpareColumns"/>. All but the arrays that are read directly need the guard.
 /// </remarks>
 internal sealed class ColumnHeap(int slot)
 {
-    private const int MaxSpareCapacity = 256;
-
     /// <summary>
     /// Capacities are mostly powers of two, so columns made one after another would start a whole number of pages
     /// apart. A processor then mistakes loads from one for dependent on recent stores to the next, and stalls.
@@ -31,12 +29,7 @@ internal sealed class ColumnHeap(int slot)
     /// <summary>A bit for each handle whose array is an ordinary one, which moves unless something pins it.</summary>
     private uint _movable;
     private Pinning _pinning;
-
-    /// <summary>
-    /// By token and not by type, since a kept reference to a user's <see cref="Entity"/> must never reach the core's
-    /// handles.
-    /// </summary>
-    private Dictionary<(uint Token, int Capacity), Stack<Array>>? _spares;
+    private SpareColumns? _spares;
     private Dictionary<ComponentType, Array>? _blanks;
     private EnabledBits _enabled = new();
 
@@ -78,8 +71,8 @@ internal sealed class ColumnHeap(int slot)
     public void Transfer(uint source, int row, int last, uint target, int targetRow)
     {
         Entry[] entries = _entries;
-        (Array? values, ComponentType? type, _) = entries[source];
-        type!.Transfer(values!, row, last, entries[target].Values, targetRow);
+        ref readonly Entry entry = ref entries[source];
+        entry.Type!.Transfer(entry.Values!, row, last, entries[target].Values, targetRow);
     }
 
     /// <summary>The value that a quick change left for the caller to write, in a column of a managed type.</summary>
@@ -95,12 +88,6 @@ internal sealed class ColumnHeap(int slot)
             : default;
     }
 
-    /// <summary>The living entity that has this handle's index, if there is one.</summary>
-    public Entity LivingAt(Entity entity) =>
-        PlaceOf(0, entity) is { Archetype: not 0 } record
-            ? new Entity((ulong)(uint)record.Check << 32 | (uint)entity.ToRaw())
-            : default;
-
     /// <summary>Comes before the core hears of the aspect, so that <see cref="MoveRecords"/> needs no memory.</summary>
     public void ExpectAspect(int aspect)
     {
@@ -112,8 +99,9 @@ internal sealed class ColumnHeap(int slot)
     public void MoveRecords(int aspect, uint handle) => Records[aspect] = (Record[])this[handle];
 
     /// <summary>Serves the core's request for a column. A handle of zero tells it that there is no memory.</summary>
-    public unsafe byte* Allocate(uint token, int capacity, bool movable, out uint handle)
+    public unsafe byte* Allocate(uint token, int capacity, Placement placement, out uint handle, out int first)
     {
+        first = 0;
         try
         {
             ComponentType type = (BuiltIn)token switch
@@ -129,27 +117,33 @@ internal sealed class ColumnHeap(int slot)
             };
             handle = _free != 0 ? _free : _used;
             ref Entry entry = ref Arrays.Reach(ref _entries, (int)handle);
-            bool staggered = token > (uint)BuiltIn.Base && capacity > MaxSpareCapacity;
+            bool staggered = token > (uint)BuiltIn.Base && capacity > SpareColumns.MostRows;
             int length = staggered ? capacity + type.RowsIn(StaggerBytes) : capacity;
-            Array? values;
-            if (movable && handle < SlotPins.Count && _pinning == Pinning.Slot && SlotPins.MayPin(type) &&
-                type.BytesOf(length) <= SlotPins.MaxBytes)
+            bool isSpare = placement == Placement.Packed && !type.IsManaged && capacity <= SpareColumns.MostRows;
+            Array values;
+            if (isSpare)
+            {
+                (values, first) = (_spares ??= new()).Take(type, token, capacity);
+            }
+            else if (placement == Placement.Movable && handle < SlotPins.Count && _pinning == Pinning.Slot &&
+                SlotPins.MayPin(type) && type.BytesOf(length) <= SlotPins.MaxBytes)
             {
                 SlotPins.Pin(slot, (int)handle, values = type.Allocate(length));
                 _movable |= 1u << (int)handle;
             }
-            else if (_spares is null || !_spares.TryGetValue((token, capacity), out Stack<Array>? spares) ||
-                !spares.TryPop(out values))
+            else
             {
                 values = type.Allocate(length, pinned: !type.IsManaged);
             }
 
             (_free, _used) = _free != 0 ? (entry.Token, _used) : (0, _used + 1);
-            entry = new Entry(values, type, token);
+            entry = new Entry(values, type, token, (ushort)first, (ushort)(isSpare ? capacity : 0));
 
             // SAFETY: an array of an unmanaged type is pinned, and its entry keeps it alive until the core releases it.
             // One that `LeaveSlot` lets move is pinned again, and the core told where, before the next call.
-            return type.IsManaged ? null : (byte*)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(values));
+            return type.IsManaged
+                ? null
+                : (byte*)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(values)) + type.BytesOf(first);
         }
         catch (Exception failure)
         {
@@ -161,7 +155,7 @@ internal sealed class ColumnHeap(int slot)
 
     public void Release(uint handle, bool reusable)
     {
-        (Array values, ComponentType type, uint token) = (this[handle], TypeOf(handle), _entries[handle].Token);
+        (Array? values, _, uint token, ushort first, ushort spareRows) = _entries[handle];
         (_entries[handle], _free) = (new Entry(null, null, _free), handle);
         if (handle < SlotPins.Count && (_movable >> (int)handle & 1) != 0)
         {
@@ -171,12 +165,11 @@ internal sealed class ColumnHeap(int slot)
                 SlotPins.Unpin(slot, (int)handle);
             }
         }
-        else if (reusable && !type.IsManaged && values.Length <= MaxSpareCapacity)
+        else if (reusable && spareRows != 0)
         {
             try
             {
-                (CollectionsMarshal.GetValueRefOrAddDefault(_spares ??= [], (token, values.Length), out _) ??= new())
-                    .Push(values);
+                (_spares ??= new()).Keep(token, spareRows, values!, first);
             }
             catch (OutOfMemoryException)
             {
@@ -184,6 +177,9 @@ internal sealed class ColumnHeap(int slot)
             }
         }
     }
+
+    /// <summary>The array that has a handle or, for the zero of an empty type, blanks for so many rows.</summary>
+    public Array ValuesOf(uint handle, ComponentType type, int rows) => handle == 0 ? Blanks(type, rows) : this[handle];
 
     /// <summary>Stands in for the column of an empty type, so that loops need no second path.</summary>
     public Array Blanks(ComponentType type, int capacity)
@@ -239,5 +235,7 @@ internal sealed class ColumnHeap(int slot)
         _pinning = Pinning.Owner;
     }
 
-    private readonly record struct Entry(Array? Values, ComponentType? Type, uint Token);
+    /// <summary>The last two say which piece of the array it has, if that is one of the spare columns.</summary>
+    private readonly record struct Entry(
+        Array? Values, ComponentType? Type, uint Token, ushort First = 0, ushort SpareRows = 0);
 }

@@ -9,20 +9,17 @@ namespace Ferrecs.Engine;
 /// </summary>
 internal static class Reading
 {
+    /// <summary>
+    /// Bounds the memory per type in a world of very many archetypes, whose later ones are searched instead.
+    /// </summary>
+    private const int MostCachedArchetypes = 1 << 15;
+
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static bool Has<T>(Entity entity, Match match)
     {
-        if (match.IsPlain && SideCache<T>.Of(entity, out Record place) is { } cache)
+        if (match.IsPlain && SideCache<T>.Of(entity)?.Find(entity, out _) is { } column)
         {
-            if (cache.Set is { } set)
-            {
-                return set.FindPlain(entity) >= 0;
-            }
-
-            if (cache.Find(entity, place, out _) is { } column)
-            {
-                return column.Length > 0;
-            }
+            return column.Length > 0;
         }
 
         return WorldSlots.FindLiving(entity) is { } world && Find<T>(world, entity, match, out _) is not null;
@@ -31,8 +28,8 @@ internal static class Reading
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static ref T Ref<T>(Entity entity)
     {
-        if (SideCache<T>.Of(entity, out Record place) is { } cache &&
-            cache.Find(entity, place, out int row) is { } column && (uint)row < (uint)column.Length)
+        if (SideCache<T>.Of(entity) is { } cache && cache.Find(entity, out int row) is { } column &&
+            (uint)row < (uint)column.Length)
         {
             cache.Log?.Lend(entity);
             return ref Arrays.At(column, row);
@@ -62,8 +59,8 @@ internal static class Reading
     /// </summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static ref T Read<T>(Entity entity, Match match) =>
-        ref match.IsPlain && SideCache<T>.Of(entity, out Record place) is { } cache &&
-            cache.Find(entity, place, out int row) is { } column && (uint)row < (uint)column.Length
+        ref match.IsPlain && SideCache<T>.Of(entity) is { } cache && cache.Find(entity, out int row) is { } column &&
+            (uint)row < (uint)column.Length
                 ? ref Arrays.At(column, row)
                 : ref Search<T>(entity, match);
 
@@ -105,9 +102,8 @@ internal static class Reading
 
     /// <summary>The target of the entity's only relation of a type, or the default entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Entity Target<T>(Entity entity) =>
-        SideCache<T>.Of(entity, out _)?.Set is { } set &&
-        set.TryTarget(entity, WorldSlots.UncheckedRecordsOf(entity), out Entity target)
+    public static Entity Target<T>(Entity entity, bool lives = false) =>
+        SideCache<T>.Of(entity) is { } cache && cache.TryTarget(entity, lives, out Entity target)
             ? target
             : SearchTarget<T>(entity);
 
@@ -115,20 +111,16 @@ internal static class Reading
     private static Entity SearchTarget<T>(Entity entity)
     {
         (WorldCore world, Entity target, bool isOnly) = (WorldSlots.OfLiving(entity), default, true);
-        Archetype? archetype = Locate(world, entity, ComponentType<T>.Instance, out _);
+        ComponentType type = ComponentType<T>.Instance;
+        Archetype? archetype = Locate(world, entity, type, out _);
         if (SparseSetOf<T>(world, entity) is { } set)
         {
             isOnly = set.TryTarget(entity, world.Heap.Records[0], out target);
         }
-        else
+        else if (archetype is not null && (isOnly = archetype.TryTarget(type, out target)) &&
+            MayCache(world, archetype, type))
         {
-            foreach (ref readonly Column column in (archetype?.Columns).AsSpan())
-            {
-                if (column.Type == ComponentType<T>.Instance && Keys.IsRelation(column.Key))
-                {
-                    (isOnly, target) = (target == default, new Entity(column.Key));
-                }
-            }
+            world.Archetypes.Cache<T>(archetype.Id, withTarget: true);
         }
 
         return isOnly ? target : throw new InvalidOperationException(
@@ -145,7 +137,7 @@ internal static class Reading
         (entity.Alive ? world.Types.SetOf(type) : null)?.List(entity, cells);
         foreach (Column column in Locate(world, entity, type, out int row)?.Columns ?? [])
         {
-            cells.Add((column, row));
+            cells.Add((column, column.First + row));
         }
 
         cells.RemoveAll(cell => cell.Column.Type != type || !Keys.Selects(key, cell.Column.Key));
@@ -169,7 +161,7 @@ internal static class Reading
     public static Array? Find(WorldCore world, Entity entity, ComponentType type, ulong key, out int row) =>
         world.Types.SetOf(type) is { } set && entity.Alive && set.Find(entity, key) is >= 0 and int slot
             ? set.Cell(slot, out row)
-            : Locate(world, entity, type, out row)?.Find(type, key);
+            : FindInArchetype(world, entity, type, key, out row, out _);
 
     /// <summary>The same for a living entity, under the guard.</summary>
     public static Array? Find(WorldAccess access, Entity entity, ComponentType type, ulong key, out int row)
@@ -180,9 +172,7 @@ internal static class Reading
             return set.Cell(slot, out row);
         }
 
-        Record place = world.Heap.PlaceOf(world.Types.AspectOf(type), entity);
-        row = place.Row;
-        return place.Archetype == 0 ? null : world.Archetypes.Get(access, place.Archetype).Find(type, key);
+        return AskCore(access, entity, type, key, out row);
     }
 
     public static bool TryBox(Entity entity, Type type, Match match, [MaybeNullWhen(false)] out object value)
@@ -227,7 +217,7 @@ internal static class Reading
             world.Types.SetOf(access, type)?.List(entity, cells);
             Record place = world.Heap.PlaceOf(world.Types.AspectOf(type), entity);
             Column[] columns = place.Archetype == 0 ? [] : world.Archetypes.Get(access, place.Archetype).Columns;
-            cells.AddRange(from column in columns where column.Type == type select (column, place.Row));
+            cells.AddRange(from column in columns where column.Type == type select (column, column.First + place.Row));
         }
 
         return cells;
@@ -240,37 +230,44 @@ internal static class Reading
     public static T[]? Find<T>(WorldCore world, Entity entity, ulong key, out int row)
     {
         ComponentType type = ComponentType<T>.Instance;
-        Archetype? archetype = Locate(world, entity, type, out row);
+        Array? column = FindInArchetype(world, entity, type, key, out row, out Archetype? archetype);
         if (SparseSetOf<T>(world, entity) is { } set)
         {
-            if (set.Find(entity, key) is >= 0 and int slot)
-            {
-                return Unsafe.As<T[]>(set.Cell(slot, out row));
-            }
+            column = set.Find(entity, key) is >= 0 and int slot ? set.Cell(slot, out row) : column;
         }
-        else if (key == KeyBits.Plain && archetype is { Id: < ColumnCache<T>.MaxArchetypes } &&
-            !world.Jobs.ChecksAccess && world.Types.AspectOf(type) == 0)
+        else if (key == KeyBits.Plain && archetype is not null && MayCache(world, archetype, type) &&
+            (ColumnCache<T>.Find(entity, out _) ?? SideCache<T>.Of(entity)?.Find(entity, out _)) is null)
         {
-            Cache<T>(world, entity, archetype.Id);
+            world.Archetypes.Cache<T>(archetype.Id);
         }
 
-        return Unsafe.As<T[]?>(archetype?.Find(type, key));
+        return Unsafe.As<T[]?>(column);
     }
 
-    private static void Cache<T>(WorldCore world, Entity entity, int archetype)
+    private static bool MayCache(WorldCore world, Archetype archetype, ComponentType type) =>
+        archetype.Id < MostCachedArchetypes && !world.Jobs.ChecksAccess && world.Types.AspectOf(type) == 0;
+
+    /// <summary>It also gives the archetype's picture, if it has used one.</summary>
+    private static Array? FindInArchetype(
+        WorldCore world, Entity entity, ComponentType type, ulong key, out int row, out Archetype? archetype)
     {
-        if (world.MayCache(ComponentType<T>.Instance))
+        Record place = PlaceOf(world, entity, type);
+        (archetype, row) = (place.Archetype == 0 ? null : world.Archetypes.UnlessWide(place.Archetype), 0);
+        if (archetype is null && place.Archetype != 0)
         {
-            if (ColumnCache<T>.Find(entity, out _) is null)
-            {
-                world.Archetypes.Cache<T>(archetype);
-            }
+            using WorldAccess access = world.Enter();
+            return AskCore(access, entity, type, key, out row);
         }
-        else if (SideCache<T>.Of(entity, out Record place)?.Find(entity, place, out _) is null)
-        {
-            world.Archetypes.CacheAside<T>(archetype);
-        }
+
+        Array? column = archetype?.Find(type, key, out row);
+        row += place.Row;
+        return column;
     }
+
+    private static Array? AskCore(WorldAccess access, Entity entity, ComponentType type, ulong key, out int row) =>
+        access.FindCell(entity, type, key, out uint block, out row)
+            ? access.World.Heap.ValuesOf(block, type, row + 1)
+            : null;
 
     /// <summary>The type's set, if it is sparse and the entity lives.</summary>
     private static SparseSet? SparseSetOf<T>(WorldCore world, Entity entity)
@@ -280,9 +277,9 @@ internal static class Reading
             return null;
         }
 
-        if (!world.Jobs.ChecksAccess && SideCache<T>.Of(entity, out _) is null)
+        if (!world.Jobs.ChecksAccess && SideCache<T>.Of(entity) is null)
         {
-            world.Archetypes.CacheAside<T>(0);
+            world.Archetypes.Cache<T>(0);
         }
 
         return world.Types.SetOf(ComponentType<T>.Instance);
@@ -291,9 +288,14 @@ internal static class Reading
     /// <summary>The entity's archetype in the aspect that stores the type, if it lives and is a member.</summary>
     public static Archetype? Locate(WorldCore world, Entity entity, ComponentType type, out int row)
     {
-        world.Types.Check(type);
-        Record place = entity.Alive ? world.Heap.PlaceOf(world.Types.AspectOf(type), entity) : default;
+        Record place = PlaceOf(world, entity, type);
         row = place.Row;
         return place.Archetype == 0 ? null : world.Archetypes[place.Archetype];
+    }
+
+    private static Record PlaceOf(WorldCore world, Entity entity, ComponentType type)
+    {
+        world.Types.Check(type);
+        return entity.Alive ? world.Heap.PlaceOf(world.Types.AspectOf(type), entity) : default;
     }
 }

@@ -3,8 +3,8 @@ using System.Runtime.CompilerServices;
 namespace Ferrecs.Engine;
 
 /// <summary>
-/// Finds the plain components of a type that <see cref="ColumnCache{T}"/> may not have, in one world: a sparse one, or
-/// one whose writes are stamped. Reads of other types thus pay nothing for either.
+/// What one world has of a type beyond its <see cref="ColumnCache{T}"/>: a sparse set, stamped columns, columns that
+/// are pieces of an array, and the targets of its relations. Other reads thus pay nothing for those.
 /// </summary>
 internal sealed class SideCache<T>(SparseSet? set, ChangeLog? log)
 {
@@ -12,32 +12,22 @@ internal sealed class SideCache<T>(SparseSet? set, ChangeLog? log)
     private static readonly nint s_bySlotAt = SlotTable.AddressOf(s_bySlot);
 
     /// <summary>By archetype, as in a <see cref="ColumnCache{T}"/>.</summary>
-    private T[]?[] _columns = [];
+    private Entry[] _entries = [];
 
     public SparseSet? Set => set;
 
     public ChangeLog? Log => log;
 
-    /// <summary>The cache of a living entity's world, unless there is none or its reads have to be checked.</summary>
+    /// <summary>The cache of the world in the entity's slot, if that has one.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static SideCache<T>? Of(Entity entity, out Record place)
-    {
-        Record[] records = WorldSlots.UncheckedRecordsOf(entity);
-        place = (uint)entity.Index < (uint)records.Length ? records[entity.Index] : default;
-        return place.Archetype != 0 && (uint)place.Check == entity.ToRaw() >> 32
-            ? SlotTable.Entry<SideCache<T>?>(s_bySlotAt, entity)
-            : null;
-    }
+    public static SideCache<T>? Of(Entity entity) => SlotTable.Entry<SideCache<T>?>(s_bySlotAt, entity);
 
     /// <summary>Makes the world's cache, unless it is there.</summary>
-    public static void Open(WorldAccess access)
+    public static SideCache<T> Open(WorldAccess access)
     {
         (WorldCore world, ComponentType type) = (access.World, ComponentType<T>.Instance);
-        s_bySlot[world.Slot] ??= new(world.Types.SetOf(access, type), world.Stamps?.Of(type));
+        return s_bySlot[world.Slot] ??= new(world.Types.SetOf(access, type), world.Stamps?.Of(type));
     }
-
-    public static void Store(int slot, int archetype, T[] column) =>
-        Arrays.Reach(ref s_bySlot[slot]!._columns, archetype) = column;
 
     public static void Forget(int slot, int archetype)
     {
@@ -45,27 +35,75 @@ internal sealed class SideCache<T>(SparseSet? set, ChangeLog? log)
         {
             s_bySlot[slot] = null;
         }
-        else if (archetype < s_bySlot[slot]?._columns.Length)
+        else if (archetype < s_bySlot[slot]?._entries.Length)
         {
-            s_bySlot[slot]!._columns[archetype] = null;
+            s_bySlot[slot]!._entries[archetype] = default;
         }
     }
 
-    /// <summary>
-    /// The array of a living entity's value, which is empty if it has none. Null if that is not known.
-    /// </summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public T[]? Find(Entity entity, Record place, out int row)
+    /// <summary>The threads of a job may be reading, so the fields that they test are written last.</summary>
+    public void Store(int archetype, T[] column, int first, Entity? onlyTarget)
     {
-        if (set is null)
+        ref Entry entry = ref Arrays.Reach(ref _entries, archetype);
+        (entry.First, entry.Target) = (first, onlyTarget.GetValueOrDefault());
+        Volatile.Write(ref entry.Values, column);
+        Volatile.Write(ref entry.HasNoOtherTarget, onlyTarget.HasValue);
+    }
+
+    /// <summary>The array of an entity's value, which is empty if it has none. Null if that is not known.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public T[]? Find(Entity entity, out int row)
+    {
+        (CachedPlace place, Entry[] entries) = (CachedPlace.Of(entity), _entries);
+        if (place.Archetype < (uint)entries.Length)
         {
-            row = place.Row;
-            return _columns is var columns && (uint)place.Archetype < (uint)columns.Length
-                ? columns[place.Archetype]
-                : null;
+            ref Entry entry = ref entries[(uint)place.Archetype];
+            T[]? column = Volatile.Read(ref entry.Values);
+            row = entry.First + (int)place.Row;
+            return column;
+        }
+
+        if (set is null || !place.IsKnown)
+        {
+            row = 0;
+            return null;
         }
 
         row = set.FindPlain(entity);
         return row < 0 ? [] : Unsafe.As<T[]>(set.Cell(row, out row));
+    }
+
+    /// <summary>Gives the target of an entity's only relation, or the default entity, if that is known.</summary>
+    /// <param name="entity">The entity.</param>
+    /// <param name="lives">Whether it is known to, which spares a sparse type the wait for its record.</param>
+    /// <param name="target">The target.</param>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool TryTarget(Entity entity, bool lives, out Entity target)
+    {
+        target = default;
+        if (set is not null)
+        {
+            return (lives || entity.Alive) && set.TryTarget(entity, WorldSlots.RecordsOf(entity), out target);
+        }
+
+        (CachedPlace place, Entry[] entries) = (CachedPlace.Of(entity), _entries);
+        if (place.Archetype >= (uint)entries.Length)
+        {
+            return false;
+        }
+
+        ref Entry entry = ref entries[(uint)place.Archetype];
+        bool isKnown = Volatile.Read(ref entry.HasNoOtherTarget);
+        target = entry.Target;
+        return isKnown;
+    }
+
+    private struct Entry
+    {
+        /// <summary>The array of the plain column. Empty if there is none, and null if nobody has asked yet.</summary>
+        public T[]? Values;
+        public int First;
+        public bool HasNoOtherTarget;
+        public Entity Target;
     }
 }

@@ -100,16 +100,8 @@ internal sealed class SparseSet(ComponentType type)
     public bool TryTarget(Entity entity, Record[] records, out Entity target)
     {
         int link = HeadOf(_targets, entity);
-        if ((uint)(link - 1) >= (uint)records.Length)
-        {
-            target = default;
-            return link == 0;
-        }
-
-        // A record's check is the high half of its entity's handle.
-        uint low = (uint)entity.ToRaw() - (uint)entity.Index + (uint)(link - 1);
-        target = new Entity((ulong)(uint)records[link - 1].Check << 32 | low);
-        return true;
+        target = entity.Fellow(records, link - 1);
+        return link >= 0;
     }
 
     /// <summary>The array and the row of a slot's value.</summary>

@@ -13,7 +13,7 @@ internal static class Tree
 
     /// <summary>The entity at a link, in the world of <paramref name="relative"/>.</summary>
     public static Entity EntityAt(WorldCore world, Entity relative, int link) =>
-        link == 0 ? default : world.Heap.LivingAt(new Entity(relative.ToRaw() & EntityBits.World | (uint)(link - 1)));
+        relative.Fellow(world.Heap.Records[0], link - 1);
 
     public static Entity ParentOf(Entity entity)
     {

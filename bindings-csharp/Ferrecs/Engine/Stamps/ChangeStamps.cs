@@ -53,11 +53,11 @@ internal sealed class ChangeStamps
         _byNumber is var all && type.Number < all.Length ? all[type.Number] : null;
 
     /// <summary>Gives a log the list of what indexes have to look at again, unless it has one.</summary>
-    public LentEntities Follow(WorldAccess _, ChangeLog log)
+    public LentEntities Follow<T>(WorldAccess _, ChangeLog log)
     {
         if (log.Lent is null)
         {
-            (_indexed, log.Lent) = ([.. _indexed, log], new LentEntities(log));
+            (_indexed, log.Lent) = ([.. _indexed, log], new LentEntities(log, new RecentReferences<T>()));
         }
 
         return log.Lent;
@@ -72,7 +72,7 @@ internal sealed class ChangeStamps
         }
     }
 
-    /// <summary>Follows a loop that may have handed out spans.</summary>
+    /// <summary>Follows the body of a loop or a system, which may have had spans or references.</summary>
     public void EndSpans()
     {
         foreach (ChangeLog log in _indexed)

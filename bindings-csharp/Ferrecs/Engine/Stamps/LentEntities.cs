@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Ferrecs.Engine;
@@ -11,80 +12,65 @@ internal interface IRefiles
 
 /// <summary>Keeps the indexes of one type current under writes through references and spans.</summary>
 /// <remarks>
-/// A stamp says that access was handed out, and the write may come after the next lookup. So the last few references
-/// are looked at for every lookup until the next frame, and a span's entities once more when its loop has ended.
+/// A stamp says that access was handed out, and the write may come after the next lookup. So every lookup looks at the
+/// recent references again. Older ones, and spans, are held until their loop, system or frame has ended, and are looked
+/// at once more then.
 /// </remarks>
-internal sealed class LentEntities(ChangeLog log)
+internal sealed class LentEntities(ChangeLog log, RecentReferences recent)
 {
-    private const int KeptReferences = 4;
+    private const int NoDepth = int.MaxValue;
 
     private readonly List<Entity> _due = [];
-    private readonly List<Entity> _inSpans = [];
-    private readonly Entity[] _references = new Entity[KeptReferences];
+
+    /// <summary>The indices of the entities that are held.</summary>
+    private readonly HashSet<int> _held = [];
     private IRefiles[] _indexes = [];
-    private int _newest;
-    private bool _hasReferences;
-    private bool _hasSpans;
+
+    /// <summary>The fewest and the most loops that have been running when something to hold was handed out.</summary>
+    private (int Least, int Most) _depths = (NoDepth, -1);
     private bool _isCatchingUp;
 
     public bool HasIndexes => _indexes.Length > 0;
+
+    private int Depth => log.World.Locks.Runners;
 
     public void Add(IRefiles index) => _indexes = [.. _indexes, index];
 
     public void Remove(IRefiles index) => _indexes = Array.FindAll(_indexes, other => other != index);
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     public void NoteReference(Entity entity)
     {
-        if (_references[_newest] != entity && !log.World.Jobs.AnyRunning)
+        if (!log.World.Jobs.AnyRunning && recent.Add(entity, inLoop: Depth > 0) is var replaced && replaced != default)
         {
-            int next = (_newest + 1) % KeptReferences;
-            Release(ref _references[next]);
-            (_references[next], _newest, _hasReferences) = (entity, next, true);
+            log.Write(replaced, stamp: 0);
+            NoteSpans();
         }
     }
 
-    public void NoteSpans() => _hasSpans = true;
+    public void NoteSpans() => _depths = (Math.Min(_depths.Least, Depth), Math.Max(_depths.Most, Depth));
 
-    /// <summary>Takes note that no reference which was handed out so far is written through any more.</summary>
-    public void EndReferences()
-    {
-        for (int n = 0; n < KeptReferences && _hasReferences; n++)
-        {
-            Release(ref _references[n]);
-        }
+    /// <summary>Takes note that the newest reference, if it is the entity's, is written through no more.</summary>
+    public void EndReference(Entity entity) => recent.End(recent.NewestIf(entity), log);
 
-        _hasReferences = false;
-    }
-
-    /// <summary>The same for the newest.</summary>
-    public void EndReference(Entity entity)
-    {
-        if (_references[_newest] == entity)
-        {
-            Release(ref _references[_newest]);
-            _hasReferences = _references.AsSpan().ContainsAnyExcept(default(Entity));
-        }
-    }
-
-    public void EndSpans()
-    {
-        if (!log.World.Jobs.AnyRunning)
-        {
-            foreach (ref Entity entity in CollectionsMarshal.AsSpan(_inSpans))
-            {
-                Release(ref entity);
-            }
-
-            _inSpans.Clear();
-        }
-    }
+    /// <summary>Follows the body of a loop or a system, or comes before a frame.</summary>
+    public void EndSpans() => EndSpans(Depth);
 
     /// <summary>
     /// Has the indexes look at what may have been written, unless a job's threads may be reading them.
     /// </summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void CatchUp()
     {
-        if ((log.AnyLent || _hasReferences || _isCatchingUp) && !log.World.Jobs.AnyRunning && HasIndexes)
+        if (log.AnyLent || recent.Used != 0 || _isCatchingUp || _depths.Most > 0)
+        {
+            CatchUpSlowly();
+        }
+    }
+
+    private void CatchUpSlowly()
+    {
+        if (!log.World.Jobs.AnyRunning && HasIndexes)
         {
             lock (_due)
             {
@@ -97,13 +83,31 @@ internal sealed class LentEntities(ChangeLog log)
         }
     }
 
-    /// <summary>Has the next lookup look at an entity once more.</summary>
-    private void Release(ref Entity entity)
+    /// <summary>Has the next lookup look at what was handed out inside at least so many loops.</summary>
+    private void EndSpans(int depth)
     {
-        if (entity != default)
+        if (log.World.Jobs.AnyRunning)
         {
-            log.Write(entity, stamp: 0);
-            entity = default;
+            return;
+        }
+
+        if (Depth == 0)
+        {
+            recent.End(recent.InLoops, log);
+        }
+
+        if (depth <= _depths.Most)
+        {
+            foreach (int index in _held)
+            {
+                log.Write(new Entity((ulong)index), stamp: 0);
+            }
+
+            _depths = depth <= _depths.Least ? (NoDepth, -1) : (_depths.Least, depth - 1);
+            if (_depths.Most < 0)
+            {
+                _held.Clear();
+            }
         }
     }
 
@@ -112,23 +116,20 @@ internal sealed class LentEntities(ChangeLog log)
         (_isCatchingUp, int done) = (true, 0);
         try
         {
+            EndSpans(Depth + 1);
             TakeDue();
+            recent.ListChanged(log.World, _due);
             while (done < _due.Count)
             {
                 Refile(_due[done++]);
-            }
-
-            foreach (Entity entity in _references)
-            {
-                Refile(entity);
             }
         }
         finally
         {
             // One key that throws does not cost the other entities their turn.
-            foreach (ref Entity left in CollectionsMarshal.AsSpan(_due)[done..])
+            foreach (Entity left in CollectionsMarshal.AsSpan(_due)[done..])
             {
-                Release(ref left);
+                log.Write(left, stamp: 0);
             }
 
             _due.Clear();
@@ -142,16 +143,16 @@ internal sealed class LentEntities(ChangeLog log)
         {
             using WorldAccess access = log.World.Enter();
             _due.AddRange(access.StampTakeLent(log.Type));
-            if (_hasSpans &= log.World.Locks.Runners > 0)
+            for (int n = 0; n < _due.Count && _depths.Most >= 0; n++)
             {
-                _inSpans.AddRange(_due);
+                _held.Add(_due[n].Index);
             }
         }
     }
 
     private void Refile(Entity entity)
     {
-        foreach (IRefiles index in entity == default ? [] : _indexes)
+        foreach (IRefiles index in _indexes)
         {
             index.Refile(entity);
         }

@@ -42,7 +42,7 @@ internal sealed class WorldView
                 segments.Key.Aspect,
                 [.. segments.First().Columns.Select(column => Peek.Label(world, column))],
                 [.. segments.SelectMany(
-                    segment => new ArraySegment<Entity>(segment.Entities, 0, states[segment.Id].Length))]));
+                    segment => segment.Entities[..states[segment.Id].Length])]));
     }
 
     private static string AspectOf(WorldCore world, Archetype occupied) =>

@@ -52,12 +52,12 @@ internal sealed class CachedSelection
         Prepare();
         Matches matches = Spare<Matches>.Rent();
         int writes = Writes.Reporting(Writes.AllRows);
-        Pass pass = _view.BeginFixed(writes);
+        Pass pass = _view.Begin(writes);
         bool completed = false;
         try
         {
             Matches.Sink sink = matches.Begin(_view);
-            _view.NoteEmpties(_selection.Scan(pass, _area, ref sink));
+            _selection.Scan(pass, _area, ref sink);
             rows.Matches = matches;
             Cursor cursor = pass.All();
             if (asJob)

@@ -66,7 +66,7 @@ internal readonly struct Evaluation(Selection selection, StreamView view, Area a
     public void Visit<TState>(TState state, ReadOnlySpanAction<Entity, TState> visit)
     {
         List<Entity> matches = Spare<List<Entity>>.Rent();
-        Pass pass = Begin();
+        Pass pass = view.Begin(writes: 0);
         bool completed = false;
         try
         {
@@ -83,10 +83,6 @@ internal readonly struct Evaluation(Selection selection, StreamView view, Area a
         }
     }
 
-    /// <summary>Predicates and sort keys run during the scan, and may spawn.</summary>
-    private Pass Begin() =>
-        selection.CountsInBulk && Ordering is null ? view.Begin(writes: 0) : view.BeginFixed(writes: 0);
-
     private int CountInBulk()
     {
         Pass pass = view.Begin(writes: 0);
@@ -102,7 +98,7 @@ internal readonly struct Evaluation(Selection selection, StreamView view, Area a
 
     private TSink Run<TSink>(TSink sink) where TSink : struct, ISink
     {
-        Pass pass = Begin();
+        Pass pass = view.Begin(writes: 0);
         bool completed = false;
         try
         {
@@ -147,7 +143,7 @@ internal readonly struct Evaluation(Selection selection, StreamView view, Area a
     {
         if (Grid is null)
         {
-            view.NoteEmpties(selection.Scan(pass, area, ref sink));
+            selection.Scan(pass, area, ref sink);
         }
         else
         {

@@ -73,18 +73,18 @@ internal sealed class Selection
         for (Cursor cursor = pass.All(); cursor.MoveNext();)
         {
             Archetype archetype = World.Archetypes[cursor.Block.Archetype];
-            total += !HasBehaviors(archetype)
-                ? 0
-                : Position?.Count(archetype.Find(Position.Type, KeyBits.Plain)!, cursor.Start, cursor.Count, area) ??
-                    cursor.Count;
+            total += !HasBehaviors(archetype) ? 0
+                : Position is null ? cursor.Count
+                : Position.Count(
+                    archetype.Find(Position.Type, KeyBits.Plain, out int first)!, first + cursor.Start, cursor.Count,
+                    area);
         }
 
         return total;
     }
 
     /// <summary>Gives the matches to a sink, in storage order.</summary>
-    /// <returns>How many empty blocks it passed.</returns>
-    public int Scan<TSink>(in Pass pass, Area area, ref TSink sink) where TSink : struct, ISink
+    public void Scan<TSink>(in Pass pass, Area area, ref TSink sink) where TSink : struct, ISink
     {
         RowTester? tester = _mayTestRows ? RowTester.Rent(World, Filters) : null;
         bool takesAll = tester is null && Position is null && Filters.Behaviors.IsEmpty;
@@ -99,8 +99,6 @@ internal sealed class Selection
                     : ScanBlock(
                         World.Archetypes[archetype], cursor.Start, cursor.Start + cursor.Count, tester, area, ref sink);
             }
-
-            return cursor.Empties;
         }
         finally
         {
@@ -186,12 +184,12 @@ internal sealed class Selection
         Archetype archetype, ReadOnlySpan<Entity> entities, int first, RowTester? tester, Area area, ref TSink sink)
         where TSink : struct, ISink
     {
-        Array column = archetype.Find(Position!.Type, KeyBits.Plain)!;
+        Array column = archetype.Find(Position!.Type, KeyBits.Plain, out int offset)!;
         Span<ulong> mask = stackalloc ulong[PositionSource.Window / 64];
         for (int start = first; start < entities.Length; start += PositionSource.Window)
         {
             int left = Position.Mask(
-                column, start, Math.Min(PositionSource.Window, entities.Length - start), area, mask);
+                column, offset + start, Math.Min(PositionSource.Window, entities.Length - start), area, mask);
             for (int word = 0; left > 0; word++)
             {
                 for (ulong bits = mask[word]; bits != 0; bits &= bits - 1, left--)

@@ -48,7 +48,7 @@ internal sealed class ActionObserver<T>(ObserverAction<T> action) : Observer
     }
 
     private void FirePlain(WorldCore world, Entity entity) =>
-        action(entity, default, in ColumnCache<T>.Find(entity, out int row) is { } column
+        action(entity, default, in ColumnCache<T>.Find(entity, out int row) is { Length: > 0 } column
             ? ref Arrays.At(column, row)
             : ref Search(world, entity, KeyBits.Plain));
 

@@ -20,6 +20,7 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     private readonly Stack<EntitySet> _spares = [];
     private readonly SortedKeys<K, EntitySet> _sorted;
     private readonly Func<C, K> _key;
+    private readonly WorldCore _world;
     private readonly StreamView _view;
     private readonly ObserverHandle _observer;
     private readonly LentEntities _lent;
@@ -28,13 +29,14 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     internal ComponentIndex(WorldCore world, Func<C, K> key)
     {
         world.RefuseInJob("Creating an index");
-        _sorted = new(_byKey);
+        (_world, _sorted) = (world, new(_byKey));
         Term[] fields = [Term.Of<C>(default)];
         (_key, _view) = (key, new StreamView(NativeQuery.Acquire(world, null, fields, Include.Disabled), fields));
         _view.Source.ReleaseWhenUnreachable();
         using (WorldAccess access = world.Enter())
         {
-            _lent = ChangeStamps.Report(access, fields[0].Type) is { } log ? world.Stamps!.Follow(access, log) : null!;
+            ChangeLog? log = ChangeStamps.Report(access, fields[0].Type);
+            _lent = log is null ? null! : world.Stamps!.Follow<C>(access, log);
         }
 
         Rebuild();
@@ -52,9 +54,9 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     {
         get
         {
-            ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
+            ObjectDisposedException.ThrowIf(_disposed || _world.IsDisposed, this);
             _lent.CatchUp();
-            return Filed(key);
+            return _byKey.TryGetValue(key, out EntitySet? entities) ? entities.Sorted : [];
         }
     }
 
@@ -68,13 +70,17 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     /// <exception cref="InvalidOperationException"><typeparamref name="K"/> is not comparable.</exception>
     public int Range(K min, K max, Span<Entity> results)
     {
-        ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
+        ObjectDisposedException.ThrowIf(_disposed || _world.IsDisposed, this);
         _lent.CatchUp();
         int found = 0;
-        foreach (K key in _sorted.Between(min, max))
+        foreach ((_, EntitySet set) in _sorted.Between(min, max))
         {
-            ReadOnlySpan<Entity> entities = Filed(key);
-            if (found < results.Length)
+            ReadOnlySpan<Entity> entities = set.Sorted;
+            if (entities.Length == 1 && found < results.Length)
+            {
+                results[found] = entities[0];
+            }
+            else if (found < results.Length)
             {
                 entities[..Math.Min(entities.Length, results.Length - found)].CopyTo(results[found..]);
             }
@@ -88,8 +94,8 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     /// <summary>Works out every entity's key anew.</summary>
     public void Rebuild()
     {
-        ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
-        _view.World.RefuseInJob("Rebuilding an index");
+        ObjectDisposedException.ThrowIf(_disposed || _world.IsDisposed, this);
+        _world.RefuseInJob("Rebuilding an index");
         foreach (Entity entity in _byEntity.Keys)
         {
             if (!Belongs(entity))
@@ -120,11 +126,7 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
         }
     }
 
-    void IWorldHooks.OnFrameStart()
-    {
-        _lent.EndReferences();
-        _lent.EndSpans();
-    }
+    void IWorldHooks.OnFrameStart() => _lent.EndSpans();
 
     void IRefiles.Refile(Entity entity)
     {
@@ -139,9 +141,6 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     }
 
     private static bool Belongs(Entity entity) => entity.Has<C>() && !entity.Has<Abstract>();
-
-    private ReadOnlySpan<Entity> Filed(K key) =>
-        _byKey.TryGetValue(key, out EntitySet? entities) ? entities.Sorted : [];
 
     private void File(Entity entity, C value)
     {

@@ -11,7 +11,9 @@ namespace Ferrecs.Observers;
 /// </remarks>
 internal sealed class EntitySet
 {
-    private readonly List<Entity> _sorted = new(1);
+    /// <summary>Null while there has never been more than <see cref="_only"/>, as is usual for unique keys.</summary>
+    private List<Entity>? _sorted;
+    private Entity _only;
 
     /// <summary>Each entity that has come or gone since the last merge, once for each time.</summary>
     private List<Entity>? _toggled;
@@ -23,6 +25,11 @@ internal sealed class EntitySet
     {
         get
         {
+            if (_sorted is null)
+            {
+                return MemoryMarshal.CreateReadOnlySpan(ref _only, Count);
+            }
+
             if (_isBehind)
             {
                 lock (_sorted)
@@ -38,7 +45,16 @@ internal sealed class EntitySet
     /// <summary>Adds an entity that the set lacks.</summary>
     public void Add(Entity entity)
     {
-        if (!_isBehind && (Count == 0 || _sorted[^1].CompareTo(entity) < 0))
+        if (Count > 0)
+        {
+            _sorted ??= [_only];
+        }
+
+        if (_sorted is null)
+        {
+            _only = entity;
+        }
+        else if (!_isBehind && (Count == 0 || _sorted[^1].CompareTo(entity) < 0))
         {
             _sorted.Add(entity);
         }
@@ -59,7 +75,7 @@ internal sealed class EntitySet
             return;
         }
 
-        _sorted.Clear();
+        _sorted?.Clear();
         _toggled?.Clear();
         _isBehind = false;
     }
@@ -69,7 +85,7 @@ internal sealed class EntitySet
         (_toggled ??= []).Add(entity);
         _isBehind = true;
         // This bounds the memory of a set that nobody reads, and leaves a loop over it room to change each entity.
-        if (_toggled.Count > 4 * _sorted.Count + 16)
+        if (_toggled.Count > 4 * _sorted!.Count + 16)
         {
             Merge();
         }
@@ -102,7 +118,7 @@ internal sealed class EntitySet
 
         members[read..].CopyTo(members[kept..]);
         kept += members.Length - read;
-        CollectionsMarshal.SetCount(_sorted, kept + arrivals);
+        CollectionsMarshal.SetCount(_sorted!, kept + arrivals);
         members = CollectionsMarshal.AsSpan(_sorted);
         while (--arrivals >= 0)
         {

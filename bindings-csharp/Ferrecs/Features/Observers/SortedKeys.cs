@@ -2,24 +2,18 @@ using System.Runtime.InteropServices;
 
 namespace Ferrecs.Observers;
 
-/// <summary>The keys of a dictionary in ascending order. They cost nothing to keep until somebody reads them.</summary>
+/// <summary>The entries of a dictionary by ascending key. They cost nothing until somebody reads them.</summary>
 /// <remarks>Any number of threads may read at once, but none while another changes the dictionary.</remarks>
 internal sealed class SortedKeys<K, V>(Dictionary<K, V> source) where K : notnull
 {
     /// <summary>After this many changes without a read, the next read sorts the keys anew.</summary>
     private const int MostEdits = 64;
 
-    /// <summary>Strings go by their code units, so that the order is the same in every culture.</summary>
-    private static readonly IComparer<K> s_order =
-        typeof(K) == typeof(string) ? (IComparer<K>)StringComparer.Ordinal : Comparer<K>.Default;
-
-    private static readonly Comparison<K> s_compare = s_order.Compare;
-
-    private readonly List<K> _keys = [];
+    private readonly List<KeyValuePair<K, V>> _keys = [];
     private volatile int _editsLeft = -1;
 
-    /// <summary>The keys from <paramref name="min"/> to <paramref name="max"/>, both included.</summary>
-    public ReadOnlySpan<K> Between(K min, K max)
+    /// <summary>The entries from <paramref name="min"/> to <paramref name="max"/>, both included.</summary>
+    public ReadOnlySpan<KeyValuePair<K, V>> Between(K min, K max)
     {
         if (_editsLeft < 0)
         {
@@ -44,15 +38,20 @@ internal sealed class SortedKeys<K, V>(Dictionary<K, V> source) where K : notnul
         int place = CountBelow(key, orEqual: false);
         if (added)
         {
-            _keys.Insert(place, key);
+            _keys.Insert(place, new(key, source[key]));
             _editsLeft = left - 1;
         }
-        else if (place < _keys.Count && source.Comparer.Equals(_keys[place], key))
+        else if (place < _keys.Count && source.Comparer.Equals(_keys[place].Key, key))
         {
             _keys.RemoveAt(place);
             _editsLeft = left - 1;
         }
     }
+
+    /// <summary>Strings go by their code units, so that the order is the same in every culture.</summary>
+    private static int Compare(K a, K b) => typeof(K) == typeof(string)
+        ? string.CompareOrdinal((string)(object)a, (string)(object)b)
+        : Comparer<K>.Default.Compare(a, b);
 
     private void Sort()
     {
@@ -68,8 +67,8 @@ internal sealed class SortedKeys<K, V>(Dictionary<K, V> source) where K : notnul
             if (_editsLeft < 0)
             {
                 _keys.Clear();
-                _keys.AddRange(source.Keys);
-                _keys.Sort(s_compare);
+                _keys.AddRange(source);
+                _keys.Sort(static (a, b) => Compare(a.Key, b.Key));
                 _editsLeft = MostEdits;
             }
         }
@@ -81,7 +80,7 @@ internal sealed class SortedKeys<K, V>(Dictionary<K, V> source) where K : notnul
         while (low < high)
         {
             int middle = low + (high - low) / 2;
-            (low, high) = s_compare(_keys[middle], key) < (orEqual ? 1 : 0) ? (middle + 1, high) : (low, middle);
+            (low, high) = Compare(_keys[middle].Key, key) < (orEqual ? 1 : 0) ? (middle + 1, high) : (low, middle);
         }
 
         return low;

@@ -121,7 +121,7 @@ internal static unsafe class Restoring
         for (int n = 0; n < native.ColumnCount; n++)
         {
             SnapshotCells cells = native.Cells[n];
-            Array.Copy(native.Objects.Staged(n, cells), world.Heap[cells.block], cells.count);
+            Array.Copy(native.Objects.Staged(n, cells), 0, world.Heap[cells.block], cells.first, cells.count);
             if (world.Heap.TypeOf(cells.block) is { IsBehavior: true } type)
             {
                 (behaviors ??= []).Add(type);

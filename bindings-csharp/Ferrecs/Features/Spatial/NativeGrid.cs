@@ -162,11 +162,12 @@ internal sealed unsafe class NativeGrid
         fixed (Vector2* room = gathered)
         {
             int count = 0, done = 0;
-            for (Cursor cursor = pass.From(0, 0, total); cursor.MoveNext(); done += cursor.Count)
+            for (Cursor cursor = pass.All(); cursor.MoveNext(); done += cursor.Count)
             {
-                if (World.Archetypes[cursor.Block.Archetype].Find(Position.Type, KeyBits.Plain) is { } column)
+                Archetype archetype = World.Archetypes[cursor.Block.Archetype];
+                if (archetype.Find(Position.Type, KeyBits.Plain, out int first) is { } column)
                 {
-                    segments[count] = Position.RowsOf(column, cursor.Start, cursor.Count, room + done);
+                    segments[count] = Position.RowsOf(column, first + cursor.Start, cursor.Count, room + done);
                     segments[count].entities = (nint)Unsafe.AsPointer(ref cursor.Entities);
                     segments[count++].archetype = (uint)cursor.Block.Archetype;
                 }

@@ -38,8 +38,7 @@ internal sealed class Behaviors : Observer, IFeature<Behaviors>
     public override void Fire(WorldCore world, in Firing due)
     {
         (Entity entity, ComponentType type) = (new Entity(due.entity), ComponentType.FromToken(due.token)!);
-        Archetype archetype = Reading.Locate(world, entity, type, out int row)!;
-        if (((Behavior?[])archetype.Find(type, due.key)!)[row] is not { } behavior)
+        if (((Behavior?[])Reading.Find(world, entity, type, due.key, out int row)!)[row] is not { } behavior)
         {
             return;
         }

@@ -67,7 +67,7 @@ internal sealed class Scheduler : IFeature<Scheduler>
     /// <summary>Runs a system, or else a phase, or else a frame. All ones stands for none.</summary>
     public void Run(uint system, uint phase, double seconds)
     {
-        bool begun = false;
+        (ThreadContext thread, bool begun, bool isThrough) = (ThreadContext.Current, false, false);
         try
         {
             // Leaving the guard may throw after the run has begun, since it applies what other threads have queued.
@@ -78,13 +78,19 @@ internal sealed class Scheduler : IFeature<Scheduler>
 
             if (begun)
             {
-                TakeTurns();
-                begun = false;
+                _world.Jobs.BeginFrame(thread);
+                TakeTurns(thread);
+                isThrough = true;
             }
         }
         finally
         {
             if (begun)
+            {
+                _world.Jobs.EndFrame(thread);
+            }
+
+            if (begun && !isThrough)
             {
                 RunningSystem.NextTurns(_world, stop: true);
             }
@@ -129,9 +135,9 @@ internal sealed class Scheduler : IFeature<Scheduler>
     /// <summary>
     /// Reading the clock costs more than all else here, so one timed turn's end is the next one's start.
     /// </summary>
-    private void TakeTurns()
+    private void TakeTurns(ThreadContext thread)
     {
-        (NativeTime time, ThreadContext thread, long start) = (TimeOf(_world), ThreadContext.Current, 0);
+        (NativeTime time, long start) = (TimeOf(_world), 0);
         for (Span<Turn> turns; !(turns = RunningSystem.NextTurns(_world, _world.IsDisposed)).IsEmpty;)
         {
             if (turns[0].Parallel != 0)

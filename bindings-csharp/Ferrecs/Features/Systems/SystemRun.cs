@@ -35,6 +35,7 @@ internal abstract class SystemRun(WorldCore world) : RunningSystem(world)
             thread.System = this;
             turn.Entities = (ulong)Execute();
             turn.Completed = 1;
+            World.Stamps?.EndSpans();
         }
         finally
         {

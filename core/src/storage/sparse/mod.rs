@@ -181,9 +181,9 @@ impl Storage {
 
     /// The host's handles for a set's heads and entries, and then each block of values with its first slot.
     #[cfg(feature = "host")]
-    pub fn describe_sparse(&self, ty: ComponentType, handles: &mut Vec<u32>) {
-        if let Some(set) = self.sparse.get(ty) {
-            handles.extend(set.heads.handles().into_iter().chain([set.entries.handle()]));
+    pub fn describe_sparse(&mut self, ty: ComponentType, handles: &mut Vec<u32>) {
+        if let Some(set) = self.sparse.position(ty.index()).map(|position| &mut self.sparse.sets[position]) {
+            handles.extend(set.heads.all().map(|heads| heads.handle()).into_iter().chain([set.entries.handle()]));
             handles.extend(set.values.all().flat_map(|(column, first, _)| [column.handle, first]));
         }
     }

@@ -39,14 +39,9 @@ pub(super) struct Heads {
 }
 
 impl Heads {
-    /// The last is the shortest, if memory ran out between them.
+    /// In the order in which a host is told of them. The last is the shortest, if memory ran out between them.
     pub fn all(&mut self) -> [&mut Shared<SparseHead>; 4] {
         [&mut self.target, &mut self.relations, &mut self.sources, &mut self.plain]
-    }
-
-    #[cfg(feature = "host")]
-    pub fn handles(&self) -> [u32; 4] {
-        [&self.target, &self.relations, &self.sources, &self.plain].map(Shared::handle)
     }
 }
 

@@ -33,7 +33,7 @@ impl Hosted {
         for (table, set) in (ids.len()..).zip(sparse.iter().filter_map(|&ty| storage.sparse.get(ty))) {
             if set.ty.layout().is_managed() {
                 let count = set.entries().len() as u32;
-                self.cells.push(Kept { block: set.block(), ..Kept::new(set.ty, count, None, Some((table, 0))) });
+                self.cells.push(Kept { block: (set.block(), 0), ..Kept::new(set.ty, count, None, Some((table, 0))) });
             }
         }
         for ty in host.resources()? {

@@ -55,8 +55,9 @@ pub struct Cells<'a> {
     pub wire: Option<&'a [u8]>,
     /// Whether they are the objects of a link, which are never copied.
     pub is_link: bool,
-    /// The column's block in the world, as of the last capture or restore. Zero for a resource.
-    pub block: u32,
+    /// The column's block in the world and the position of its first value there, as of the last capture or restore.
+    /// Zeros for a resource.
+    pub block: (u32, u32),
     /// The entity of each row. A resource has none.
     pub entities: &'a [Entity],
     /// The rows whose behaviors have yet to start, in order.
@@ -80,7 +81,7 @@ struct Kept {
     count: u32,
     wire: Option<Range<usize>>,
     is_link: bool,
-    block: u32,
+    block: (u32, u32),
     /// The column's table, and its position there.
     place: Option<(usize, usize)>,
     waiting: Vec<u32>,
@@ -88,7 +89,7 @@ struct Kept {
 
 impl Kept {
     fn new(ty: ComponentType, count: u32, wire: Option<Range<usize>>, place: Option<(usize, usize)>) -> Self {
-        Self { ty, count, wire, is_link: false, block: 0, place, waiting: Vec::new() }
+        Self { ty, count, wire, is_link: false, block: (0, 0), place, waiting: Vec::new() }
     }
 }
 
@@ -283,7 +284,7 @@ impl Snapshot {
             let (table, column) = kept.place.expect("a column has a place");
             kept.block = match self.placement.homes.get(table) {
                 Some(&home) => world.storage.archetype(home).column_block(column),
-                None => world.storage.sparse.get(kept.ty).map_or(0, |set| set.block()),
+                None => (world.storage.sparse.get(kept.ty).map_or(0, |set| set.block()), 0),
             };
         }
         Ok(())
