@@ -15,8 +15,9 @@ internal sealed class ColumnHeap(int slot)
     /// <summary>
     /// Capacities are mostly powers of two, so columns made one after another would start a whole number of pages
     /// apart. A processor then mistakes loads from one for dependent on recent stores to the next, and stalls.
+    /// With an array's header this is a whole number of cache lines, so a vector program can align all its columns.
     /// </summary>
-    private const int StaggerBytes = 832;
+    private const int StaggerBytes = 808;
 
     private static readonly ArchetypeState[] s_noStates = [default];
 

@@ -267,10 +267,10 @@ unsafe fn run_part<V: Vector, const N: usize>(chain: &[Instruction], bases: &Bas
                 Action::SubF32If => each!(|a, b, m| *a = V::select(m.read(), a.sub_f32(b), *a)),
                 Action::MulF32If => each!(|a, b, m| *a = V::select(m.read(), a.mul_f32(b), *a)),
                 Action::AddIf => each!(|a, b, m| *a = V::select(m.read(), a.add(b), *a)),
-                Action::KeepIfLess => each!(|a, b, _| *a = V::select(a.less_f32(b), *a, b)),
-                Action::KeepIfGreater => each!(|a, b, _| *a = V::select(b.less_f32(*a), *a, b)),
-                Action::ReplaceIfLess => each!(|a, b, _| *a = V::select(a.less_f32(b), b, *a)),
-                Action::ReplaceIfGreater => each!(|a, b, _| *a = V::select(b.less_f32(*a), b, *a)),
+                Action::KeepIfLess => each!(|a, b, _| *a = a.lesser_f32(b)),
+                Action::KeepIfGreater => each!(|a, b, _| *a = a.greater_f32(b)),
+                Action::ReplaceIfLess => each!(|a, b, _| *a = b.greater_f32(*a)),
+                Action::ReplaceIfGreater => each!(|a, b, _| *a = b.lesser_f32(*a)),
                 Action::AddProductF32 => {
                     let factors = other().cast::<V>();
                     each!(factors, |a, b, factor| *a = a.add_f32(b.mul_f32(factor.read_unaligned())));
@@ -294,5 +294,5 @@ unsafe fn run_part<V: Vector, const N: usize>(chain: &[Instruction], bases: &Bas
 #[inline(always)]
 unsafe fn minimum<V: Vector>(a: V, b: V) -> V {
     // SAFETY: the caller promises the instruction set.
-    unsafe { V::select(a.less_f32(b), a, b).or(V::select(b.less_f32(a), b, a)) }
+    unsafe { a.lesser_f32(b).or(b.lesser_f32(a)) }
 }

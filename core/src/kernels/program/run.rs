@@ -17,6 +17,9 @@ const SMALL_FILE_SIZE: usize = 32 << 10;
 /// Fewer rows than this are mostly in a near cache.
 const FEWEST_ROWS_TO_PREFETCH: usize = 32 * BLOCK;
 
+/// From this many rows on, aligned accesses save more than a second block that is not full costs.
+const FEWEST_ROWS_TO_ALIGN: usize = 16 * BLOCK;
+
 #[repr(align(64))]
 struct File<const SIZE: usize>(MaybeUninit<[u8; SIZE]>);
 
@@ -45,7 +48,11 @@ unsafe fn run_in(file: *mut u8, isa: Isa, plan: &Plan, sources: &[*mut u8], rows
     let mut block = Block { isa, plan, sources, bases, start: 0, rows: BLOCK, short: None, prefetches };
     // Saving rows costs less than running on copies, so the block that is not full goes first. With exits, each run
     // would then have two such blocks.
-    let mut odd_rows = if plan.has_exit { 0 } else { rows % BLOCK };
+    let mut odd_rows = match rows {
+        _ if plan.has_exit => 0,
+        FEWEST_ROWS_TO_ALIGN.. => rows_to_align(plan, sources).unwrap_or(rows % BLOCK),
+        _ => rows % BLOCK,
+    };
     // SAFETY: each block lies within the caller's rows, and its steps run in the plan's order after the setup.
     unsafe {
         block.set_up();
@@ -69,6 +76,13 @@ unsafe fn run_in(file: *mut u8, isa: Isa, plan: &Plan, sources: &[*mut u8], rows
         }
     }
     block.start
+}
+
+/// The rows after which the first column that is written whole starts a cache line. A vector that straddles two takes
+/// twice as long to store.
+fn rows_to_align(plan: &Plan, sources: &[*mut u8]) -> Option<usize> {
+    let column = plan.columns.iter().find(|column| column.is_written && column.copy.is_some())?;
+    (0..16).find(|rows| (sources[column.source].addr() + rows * column.stride).is_multiple_of(64))
 }
 
 /// How the columns that are moved whole are kept from a block's unwanted rows.

@@ -87,7 +87,8 @@ unsafe fn cast<A: Copy, B>(value: A) -> B {
 }
 
 vectors! {
-    lanes [add_f32, sub_f32, mul_f32, div_f32, add, sub, and, or, xor]
+    // `lesser_f32` is `if a < b { a } else { b }`, and `greater_f32` alike.
+    lanes [add_f32, sub_f32, mul_f32, div_f32, lesser_f32, greater_f32, add, sub, and, or, xor]
     masks [less_f32, at_most_f32, equal_f32, equal, less_i32]
 
     #[cfg(target_arch = "x86_64")]
@@ -95,7 +96,7 @@ vectors! {
         sqrt_f32 = _mm512_sqrt_ps, select(mask, a, b) = _mm512_mask_blend_ps(mask, b, a);
         add_f32 = _mm512_add_ps, sub_f32 = _mm512_sub_ps, mul_f32 = _mm512_mul_ps, div_f32 = _mm512_div_ps,
         add = _mm512_add_epi32, sub = _mm512_sub_epi32, and = _mm512_and_si512, or = _mm512_or_si512,
-        xor = _mm512_xor_si512;
+        xor = _mm512_xor_si512, lesser_f32 = _mm512_min_ps, greater_f32 = _mm512_max_ps;
         less_f32 = _mm512_cmplt_ps_mask, at_most_f32 = _mm512_cmple_ps_mask, equal_f32 = _mm512_cmpeq_ps_mask,
         equal = _mm512_cmpeq_epi32_mask, less_i32 = _mm512_cmplt_epi32_mask;
     }
@@ -104,7 +105,8 @@ vectors! {
     Avx2(__m256, __m256) {
         sqrt_f32 = _mm256_sqrt_ps, select(mask, a, b) = _mm256_blendv_ps(b, a, mask);
         add_f32 = _mm256_add_ps, sub_f32 = _mm256_sub_ps, mul_f32 = _mm256_mul_ps, div_f32 = _mm256_div_ps,
-        add = _mm256_add_epi32, sub = _mm256_sub_epi32, and = _mm256_and_ps, or = _mm256_or_ps, xor = _mm256_xor_ps;
+        add = _mm256_add_epi32, sub = _mm256_sub_epi32, and = _mm256_and_ps, or = _mm256_or_ps, xor = _mm256_xor_ps,
+        lesser_f32 = _mm256_min_ps, greater_f32 = _mm256_max_ps;
         less_f32 = _mm256_cmp_ps::<_CMP_LT_OQ>, at_most_f32 = _mm256_cmp_ps::<_CMP_LE_OQ>,
         equal_f32 = _mm256_cmp_ps::<_CMP_EQ_OQ>, equal = _mm256_cmpeq_epi32, less_i32 = avx2_less_i32;
     }
@@ -113,7 +115,8 @@ vectors! {
     Baseline(__m128, __m128) {
         sqrt_f32 = _mm_sqrt_ps, select(mask, a, b) = _mm_or_ps(_mm_and_ps(mask, a), _mm_andnot_ps(mask, b));
         add_f32 = _mm_add_ps, sub_f32 = _mm_sub_ps, mul_f32 = _mm_mul_ps, div_f32 = _mm_div_ps,
-        add = _mm_add_epi32, sub = _mm_sub_epi32, and = _mm_and_ps, or = _mm_or_ps, xor = _mm_xor_ps;
+        add = _mm_add_epi32, sub = _mm_sub_epi32, and = _mm_and_ps, or = _mm_or_ps, xor = _mm_xor_ps,
+        lesser_f32 = _mm_min_ps, greater_f32 = _mm_max_ps;
         less_f32 = _mm_cmplt_ps, at_most_f32 = _mm_cmple_ps, equal_f32 = _mm_cmpeq_ps, equal = _mm_cmpeq_epi32,
         less_i32 = _mm_cmplt_epi32;
     }
@@ -122,7 +125,8 @@ vectors! {
     Baseline(float32x4_t, uint32x4_t) {
         sqrt_f32 = vsqrtq_f32, select(mask, a, b) = vbslq_f32(mask, a, b);
         add_f32 = vaddq_f32, sub_f32 = vsubq_f32, mul_f32 = vmulq_f32, div_f32 = vdivq_f32,
-        add = vaddq_u32, sub = vsubq_u32, and = vandq_u32, or = vorrq_u32, xor = veorq_u32;
+        add = vaddq_u32, sub = vsubq_u32, and = vandq_u32, or = vorrq_u32, xor = veorq_u32,
+        lesser_f32 = |a, b| vbslq_f32(vcltq_f32(a, b), a, b), greater_f32 = |a, b| vbslq_f32(vcltq_f32(b, a), a, b);
         less_f32 = vcltq_f32, at_most_f32 = vcleq_f32, equal_f32 = vceqq_f32, equal = vceqq_u32, less_i32 = vcltq_s32;
     }
 
@@ -131,7 +135,9 @@ vectors! {
         sqrt_f32 = f32::sqrt, select(mask, a, b) = mask & a | !mask & b;
         add_f32 = |a: f32, b: f32| a + b, sub_f32 = |a: f32, b: f32| a - b, mul_f32 = |a: f32, b: f32| a * b,
         div_f32 = |a: f32, b: f32| a / b, add = u32::wrapping_add, sub = u32::wrapping_sub,
-        and = |a: u32, b: u32| a & b, or = |a: u32, b: u32| a | b, xor = |a: u32, b: u32| a ^ b;
+        and = |a: u32, b: u32| a & b, or = |a: u32, b: u32| a | b, xor = |a: u32, b: u32| a ^ b,
+        lesser_f32 = |a: f32, b: f32| if a < b { a } else { b },
+        greater_f32 = |a: f32, b: f32| if a > b { a } else { b };
         less_f32 = |a: f32, b: f32| -i32::from(a < b), at_most_f32 = |a: f32, b: f32| -i32::from(a <= b),
         equal_f32 = |a: f32, b: f32| -i32::from(a == b), equal = |a: u32, b: u32| -i32::from(a == b),
         less_i32 = |a: i32, b: i32| -i32::from(a < b);
