@@ -1,119 +1,69 @@
-//! Runs a chain: instructions that pass a value on in the processor's registers, called the accumulator.
+//! Runs a chain of instructions.
 //!
 //! The accumulator holds the words of as many rows as fit, and a chain runs once for each such part of a block. An
 //! operation thus costs one load for each vector, where one between registers of the file costs two and a store.
 
+use super::instruction::{Action, Instruction, PREFETCHED, Test};
 use super::vector::{self, Vector};
 use super::{BLOCK, Bases, Isa, Place};
 use crate::kernels::isa::Level;
 
-/// What an instruction does with the accumulator `a`, its operand `b` and its mask `m`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Action {
-    /// `a = b`
-    Load,
-    /// `b = a`
-    Store,
-    SqrtF32,
-    AddF32,
-    SubF32,
-    /// `a = b - a`
-    SubFromF32,
-    MulF32,
-    DivF32,
-    /// `a = b / a`
-    DivIntoF32,
-    MinF32,
-    MaxF32,
-    Add,
-    Sub,
-    /// `a = b - a`
-    SubFrom,
-    And,
-    Or,
-    Xor,
-    /// `m = a < b`, and the other comparisons alike.
-    LessF32,
-    GreaterF32,
-    AtMostF32,
-    AtLeastF32,
-    EqualF32,
-    Equal,
-    LessI32,
-    GreaterI32,
-    /// `a = if m { a } else { b }`
-    KeepIf,
-    /// `a = if m { b } else { a }`
-    ReplaceIf,
-    /// `a = if m { a + b } else { a }`, and the next three alike.
-    AddF32If,
-    SubF32If,
-    MulF32If,
-    AddIf,
-    /// `a = if a < b { a } else { b }`, and the next three alike.
-    KeepIfLess,
-    KeepIfGreater,
-    ReplaceIfLess,
-    ReplaceIfGreater,
-    /// `a = a + b * other`, which rounds twice.
-    AddProductF32,
-    SubProductF32,
-    /// `m = b & other`, where all three are masks.
-    MaskAnd,
-    /// `m = b & !other`
-    MaskAndNot,
-    MaskOr,
+/// The bits of an opcode's form: the operand is shared, and the accumulator is loaded first.
+const SHARED: u8 = 1;
+const LOADS: u8 = 2;
+
+const fn opcode(action: u8, form: u8) -> u8 {
+    4 * action + form
 }
 
-impl Action {
-    /// The action that gives the same result when the accumulator and the operand change places.
-    pub(super) fn swapped(self) -> Option<Self> {
-        use Action::*;
-        const PAIRS: [[Action; 2]; 9] = [
-            [SubF32, SubFromF32],
-            [DivF32, DivIntoF32],
-            [Sub, SubFrom],
-            [LessF32, GreaterF32],
-            [AtMostF32, AtLeastF32],
-            [LessI32, GreaterI32],
-            [KeepIf, ReplaceIf],
-            [KeepIfLess, ReplaceIfGreater],
-            [KeepIfGreater, ReplaceIfLess],
-        ];
-        match PAIRS.iter().find(|pair| pair.contains(&self)) {
-            Some(pair) => Some(pair[usize::from(pair[0] == self)]),
-            None => (!matches!(self, AddF32If | SubF32If | MulF32If | AddIf)).then_some(self),
-        }
-    }
+/// Names an opcode in a pattern.
+struct Opcode<const ACTION: u8, const FORM: u8>;
+
+impl<const ACTION: u8, const FORM: u8> Opcode<ACTION, FORM> {
+    const VALUE: u8 = opcode(ACTION, FORM);
 }
 
+/// An instruction, with the load before it if there is one, as one jump dispatches it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Instruction {
-    pub(super) action: Action,
-    /// Whether the operand is one word for all rows.
-    pub(super) is_shared: bool,
-    pub(super) operand: Place,
-    /// An offset into the file.
-    pub(super) mask: u32,
-    pub(super) other: Place,
-    /// The cache lines of a later block that it asks for.
-    pub(super) ahead: Place,
-    pub(super) lines: u8,
+struct Code {
+    opcode: u8,
+    loaded: Place,
+    instruction: Instruction,
 }
 
-/// # Safety
-/// Each operand and mask is a block of its kind at its base, or one word if it is shared, and is initialised before
-/// it is read. Only a block of words is stored to.
-#[inline(always)]
-pub(super) unsafe fn run(isa: Isa, chain: &[Instruction], bases: &Bases, prefetches: bool) {
-    // SAFETY: an `Isa` exists only for a set that the processor has, and the caller promises the rest.
-    unsafe {
-        match isa.level() {
-            Level::Baseline => baseline(chain, bases, prefetches),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => avx2(chain, bases, prefetches),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => avx512(chain, bases, prefetches),
+/// Instructions that are ready to run. The last is an [`Action::End`].
+#[derive(Debug)]
+pub(super) struct Chain(Vec<Code>);
+
+impl Chain {
+    pub(super) fn new(instructions: &[Instruction]) -> Self {
+        let mut codes: Vec<Code> = Vec::new();
+        for &instruction in instructions.iter().chain(&[Instruction::new(Action::End, (Place::file(0), false))]) {
+            let load =
+                codes.pop_if(|last| last.opcode == opcode(Action::Load as u8, 0) && instruction.action.can_load());
+            let form = u8::from(instruction.is_shared) * SHARED + u8::from(load.is_some()) * LOADS;
+            let loaded = load.map_or(Place::file(0), |load| load.instruction.operand);
+            codes.push(Code { opcode: opcode(instruction.action as u8, form), loaded, instruction });
+        }
+        Self(codes)
+    }
+
+    /// Runs on one block, or on several if no other step shares the file's registers.
+    ///
+    /// # Safety
+    /// Each operand and mask is a block of its kind at its base, or one word if it is shared, and is initialised before
+    /// it is read. Only a block of words is stored to. Each column among them has `blocks` blocks, which are not none.
+    #[inline(always)]
+    pub(super) unsafe fn run(&self, isa: Isa, bases: &Bases, blocks: usize) {
+        // SAFETY: an `Isa` exists only for a set that the processor has, and the caller promises the rest.
+        unsafe {
+            match isa.level() {
+                Level::Baseline => baseline(self, bases, blocks),
+                #[cfg(target_arch = "x86_64")]
+                Level::Avx2 => avx2(self, bases, blocks),
+                #[cfg(target_arch = "x86_64")]
+                Level::Avx512 => avx512(self, bases, blocks),
+            }
         }
     }
 }
@@ -142,13 +92,11 @@ pub(super) unsafe fn first_row_not(isa: Isa, mask: *const u8, skipped: bool) -> 
 macro_rules! entry {
     ($(#[$attribute:meta])+ $name:ident, $vector:ident, $count:expr) => {
         /// # Safety
-        /// As for [`run`], and the processor has the instruction set.
+        /// As for [`Chain::run`], and the processor has the instruction set.
         $(#[$attribute])+
-        unsafe fn $name(chain: &[Instruction], bases: &Bases, prefetches: bool) {
-            for start in (0..4 * BLOCK).step_by(size_of::<[vector::$vector; $count]>()) {
-                // SAFETY: the part lies within the block, and the caller promises the rest.
-                unsafe { run_part::<vector::$vector, { $count }>(chain, bases, start, prefetches && start == 0) };
-            }
+        unsafe fn $name(chain: &Chain, bases: &Bases, blocks: usize) {
+            // SAFETY: the caller promises all of it.
+            unsafe { run_parts::<vector::$vector, { $count }>(chain, bases, blocks) };
         }
     };
 }
@@ -175,116 +123,246 @@ entry!(
     BLOCK / 16
 );
 
-/// # Safety
-/// As for [`run`]. The processor has `V`, and a block has `N` of them from the byte `start` on.
-#[inline(always)]
-unsafe fn run_part<V: Vector, const N: usize>(chain: &[Instruction], bases: &Bases, start: usize, prefetches: bool) {
-    // SAFETY: each access is to one of the `N` vectors or masks from `start` on, or to a shared word. Columns are
-    // reached without assuming any alignment, and the file's registers are aligned.
-    unsafe {
-        let mut accumulator = [V::splat(0); N];
-        let file = bases[0].add(start);
-        for instruction in chain {
-            if prefetches {
-                let ahead = instruction.ahead.address(bases);
-                for group in 0..usize::from(instruction.lines) / 4 {
-                    (0..4).for_each(|line| vector::prefetch(ahead.wrapping_add(64 * (4 * group + line))));
-                }
-            }
-            let operand = instruction.operand.address(bases);
-            let vectors = operand.wrapping_add(start).cast::<V>();
-            let masks = file.wrapping_add(instruction.mask as usize).cast::<V::Mask>();
-            let other = || instruction.other.address(bases).wrapping_add(start);
+/// The vectors that one code works on, in one part of a block. Only `run_parts` makes it, and vouches for each address.
+struct Part<'a, V, const N: usize> {
+    accumulator: &'a mut [V; N],
+    code: &'a Code,
+    bases: &'a Bases,
+    /// How far the part is from the columns' bases, and from the file's.
+    starts: [usize; 2],
+}
 
-            macro_rules! each {
-                (|$a:ident, $b:ident, $m:pat_param| $body:expr) => {
-                    each!(masks, |$a, $b, $m| $body)
-                };
-                ($third:ident, |$a:ident, $b:ident, $m:pat_param| $body:expr) => {
-                    if instruction.is_shared {
-                        let $b = V::splat(operand.cast::<u32>().read());
-                        for (index, $a) in accumulator.iter_mut().enumerate() {
-                            let $m = $third.add(index);
-                            $body;
-                        }
-                    } else {
-                        for (index, $a) in accumulator.iter_mut().enumerate() {
-                            let ($b, $m) = (vectors.add(index).read_unaligned(), $third.add(index));
-                            $body;
-                        }
-                    }
-                };
-            }
-            macro_rules! combine {
-                (|$x:ident, $y:ident| $value:expr) => {{
-                    let inputs = [vectors.cast(), other().cast::<[u64; 4]>()];
-                    for group in 0..size_of::<[V::Mask; N]>() / size_of::<[u64; 4]>() {
-                        let [first, second] = inputs.map(|input| input.add(group).read());
-                        masks.cast::<[u64; 4]>().add(group).write(std::array::from_fn(|index| {
-                            let ($x, $y) = (first[index], second[index]);
-                            $value
-                        }));
-                    }
-                }};
-            }
+impl<V: Vector, const N: usize> Part<'_, V, N> {
+    #[inline(always)]
+    fn vectors(&self, place: Place) -> *mut V {
+        let [in_column, in_file] = self.starts;
+        place.address(self.bases).wrapping_add(if place.base == 0 { in_file } else { in_column }).cast()
+    }
 
-            match instruction.action {
-                Action::Load => each!(|a, b, _| *a = b),
-                Action::Store => (0..N).for_each(|index| vectors.add(index).write_unaligned(accumulator[index])),
-                Action::SqrtF32 => {
-                    for a in &mut accumulator {
-                        *a = a.sqrt_f32();
-                    }
-                }
-                Action::AddF32 => each!(|a, b, _| *a = a.add_f32(b)),
-                Action::SubF32 => each!(|a, b, _| *a = a.sub_f32(b)),
-                Action::SubFromF32 => each!(|a, b, _| *a = b.sub_f32(*a)),
-                Action::MulF32 => each!(|a, b, _| *a = a.mul_f32(b)),
-                Action::DivF32 => each!(|a, b, _| *a = a.div_f32(b)),
-                Action::DivIntoF32 => each!(|a, b, _| *a = b.div_f32(*a)),
-                Action::MinF32 => each!(|a, b, _| *a = minimum(*a, b)),
-                Action::MaxF32 => {
-                    let sign = V::splat(1 << 31);
-                    each!(|a, b, _| *a = minimum(a.xor(sign), b.xor(sign)).xor(sign));
-                }
-                Action::Add => each!(|a, b, _| *a = a.add(b)),
-                Action::Sub => each!(|a, b, _| *a = a.sub(b)),
-                Action::SubFrom => each!(|a, b, _| *a = b.sub(*a)),
-                Action::And => each!(|a, b, _| *a = a.and(b)),
-                Action::Or => each!(|a, b, _| *a = a.or(b)),
-                Action::Xor => each!(|a, b, _| *a = a.xor(b)),
-                Action::LessF32 => each!(|a, b, m| m.write(a.less_f32(b))),
-                Action::GreaterF32 => each!(|a, b, m| m.write(b.less_f32(*a))),
-                Action::AtMostF32 => each!(|a, b, m| m.write(a.at_most_f32(b))),
-                Action::AtLeastF32 => each!(|a, b, m| m.write(b.at_most_f32(*a))),
-                Action::EqualF32 => each!(|a, b, m| m.write(a.equal_f32(b))),
-                Action::Equal => each!(|a, b, m| m.write(a.equal(b))),
-                Action::LessI32 => each!(|a, b, m| m.write(a.less_i32(b))),
-                Action::GreaterI32 => each!(|a, b, m| m.write(b.less_i32(*a))),
-                Action::KeepIf => each!(|a, b, m| *a = V::select(m.read(), *a, b)),
-                Action::ReplaceIf => each!(|a, b, m| *a = V::select(m.read(), b, *a)),
-                Action::AddF32If => each!(|a, b, m| *a = V::select(m.read(), a.add_f32(b), *a)),
-                Action::SubF32If => each!(|a, b, m| *a = V::select(m.read(), a.sub_f32(b), *a)),
-                Action::MulF32If => each!(|a, b, m| *a = V::select(m.read(), a.mul_f32(b), *a)),
-                Action::AddIf => each!(|a, b, m| *a = V::select(m.read(), a.add(b), *a)),
-                Action::KeepIfLess => each!(|a, b, _| *a = a.lesser_f32(b)),
-                Action::KeepIfGreater => each!(|a, b, _| *a = a.greater_f32(b)),
-                Action::ReplaceIfLess => each!(|a, b, _| *a = b.greater_f32(*a)),
-                Action::ReplaceIfGreater => each!(|a, b, _| *a = b.lesser_f32(*a)),
-                Action::AddProductF32 => {
-                    let factors = other().cast::<V>();
-                    each!(factors, |a, b, factor| *a = a.add_f32(b.mul_f32(factor.read_unaligned())));
-                }
-                Action::SubProductF32 => {
-                    let factors = other().cast::<V>();
-                    each!(factors, |a, b, factor| *a = a.sub_f32(b.mul_f32(factor.read_unaligned())));
-                }
-                Action::MaskAnd => combine!(|x, y| x & y),
-                Action::MaskAndNot => combine!(|x, y| x & !y),
-                Action::MaskOr => combine!(|x, y| x | y),
+    #[inline(always)]
+    fn masks(&self) -> *mut V::Mask {
+        self.vectors(Place::file(self.code.instruction.mask)).cast()
+    }
+
+    /// # Safety
+    /// The processor has `V`, and the file has a word at the offset.
+    #[inline(always)]
+    unsafe fn shared(&self, offset: u32) -> V {
+        // SAFETY: the caller promises both.
+        unsafe { V::splat(self.bases[0].add(offset as usize).cast::<u32>().read()) }
+    }
+
+    /// Replaces each vector of the accumulator with a function of it, the operand's and its index.
+    ///
+    /// # Safety
+    /// The processor has `V`, and the code has that form.
+    #[inline(always)]
+    unsafe fn each<const FORM: u8>(&mut self, function: impl Fn(V, V, usize) -> V) {
+        let operand = self.code.instruction.operand;
+        let (loaded, operands) = (self.vectors(self.code.loaded), self.vectors(operand));
+        // SAFETY: the form says which of these places the code has. A column need not be aligned.
+        unsafe {
+            let shared = if FORM & SHARED == 0 { None } else { Some(self.shared(operand.offset)) };
+            for (index, a) in self.accumulator.iter_mut().enumerate() {
+                let first = if FORM & LOADS == 0 { *a } else { loaded.add(index).read_unaligned() };
+                let second = if let Some(shared) = shared { shared } else { operands.add(index).read_unaligned() };
+                *a = function(first, second, index);
             }
         }
     }
+
+    /// # Safety
+    /// As for [`Self::each`], and the operand, `other` and the mask are masks.
+    #[inline(always)]
+    unsafe fn combine(&self, function: impl Fn(u64, u64) -> u64) {
+        let Instruction { operand, other, .. } = self.code.instruction;
+        let inputs = [self.vectors(operand), self.vectors(other)].map(<*mut V>::cast::<[u64; 4]>);
+        for group in 0..size_of::<[V::Mask; N]>() / size_of::<[u64; 4]>() {
+            // SAFETY: the group is within the part's masks, which are in aligned registers.
+            unsafe {
+                let [first, second] = inputs.map(|input| input.add(group).read());
+                let combined = std::array::from_fn(|index| function(first[index], second[index]));
+                self.masks().cast::<[u64; 4]>().add(group).write(combined);
+            }
+        }
+    }
+}
+
+/// `Part::each`, with a body that is sure to be compiled for the caller's instruction set.
+macro_rules! each {
+    ($part:ident, $form:expr, |$a:pat_param, $b:pat_param, $index:pat_param| $body:expr) => {
+        $part.each::<$form>(
+            #[inline(always)]
+            |$a, $b, $index| $body,
+        )
+    };
+}
+
+/// The body of each family of actions, for one form.
+macro_rules! family {
+    (compute $part:ident, $form:expr, |$a:ident, $b:ident| $value:expr) => {
+        each!($part, $form, |$a, $b, _| $value)
+    };
+    (accumulate $part:ident, $form:expr, |$a:ident, $b:ident| $value:expr) => {{
+        let factors = $part.vectors($part.code.instruction.other);
+        each!($part, $form, |$a, factor, index| {
+            let $b = factor.mul_f32(factors.add(index).read_unaligned());
+            $value
+        })
+    }};
+    (compare $part:ident, $form:expr, |$a:ident, $b:ident| $mask:expr) => {{
+        let masks = $part.masks();
+        each!($part, $form, |$a, $b, index| {
+            masks.add(index).write($mask);
+            $a
+        })
+    }};
+    // The value is a pair: the result where the test holds, and that elsewhere.
+    (choose $part:ident, $form:expr, |$a:ident, $b:ident| $pair:expr) => {
+        family! {
+            choose $part, $form, |$a, $b| $pair; |x, limit|
+            Less OtherLess x.less_f32(limit),
+            Greater OtherGreater limit.less_f32(x),
+            AtMost OtherAtMost x.at_most_f32(limit),
+            AtLeast OtherAtLeast limit.at_most_f32(x)
+        }
+    };
+    (
+        choose $part:ident, $form:expr, |$a:ident, $b:ident| $pair:expr; |$x:ident, $limit:ident|
+        $($own:ident $other:ident $holds:expr),+
+    ) => {{
+        let (masks, others) = ($part.masks(), $part.vectors($part.code.instruction.other));
+        match $part.code.instruction.test {
+            Test::Mask => each!($part, $form, |$a, $b, index| V::select(masks.add(index).read(), $pair.0, $pair.1)),
+            $(Test::$own => {
+                let $limit = $part.shared($part.code.instruction.mask);
+                each!($part, $form, |$a @ $x, $b, _| V::select($holds, $pair.0, $pair.1))
+            }
+            Test::$other => {
+                let $limit = $part.shared($part.code.instruction.mask);
+                each!($part, $form, |$a, $b, index| {
+                    let $x = others.add(index).read_unaligned();
+                    V::select($holds, $pair.0, $pair.1)
+                })
+            })+
+        }
+    }};
+}
+
+/// A match on a part's opcode, with an arm for each form of each action.
+macro_rules! dispatch {
+    (
+        $part:ident;
+        $($action:ident => $family:ident |$a:ident, $b:ident| $body:expr),+;
+        $($choice:ident => |$x:ident, $y:ident| $pair:expr),+;
+        $($other:ident => $work:expr),+;
+    ) => {
+        match $part.code.opcode {
+            $(
+                Opcode::<{ Action::$action as u8 }, 0>::VALUE => family!($family $part, 0, |$a, $b| $body),
+                Opcode::<{ Action::$action as u8 }, 1>::VALUE => family!($family $part, 1, |$a, $b| $body),
+                Opcode::<{ Action::$action as u8 }, 2>::VALUE => family!($family $part, 2, |$a, $b| $body),
+                Opcode::<{ Action::$action as u8 }, 3>::VALUE => family!($family $part, 3, |$a, $b| $body),
+            )+
+            $(
+                Opcode::<{ Action::$choice as u8 }, 0>::VALUE => family!(choose $part, 0, |$x, $y| $pair),
+                Opcode::<{ Action::$choice as u8 }, 1>::VALUE => family!(choose $part, 1, |$x, $y| $pair),
+            )+
+            Opcode::<{ Action::Load as u8 }, SHARED>::VALUE => each!($part, SHARED, |_, b, _| b),
+            $(Opcode::<{ Action::$other as u8 }, 0>::VALUE => $work,)+
+            _ => unreachable!("no plan has that form of that action"),
+        }
+    };
+}
+
+/// # Safety
+/// As for [`Chain::run`], and the processor has `V`.
+#[inline(always)]
+unsafe fn run_parts<V: Vector, const N: usize>(chain: &Chain, bases: &Bases, blocks: usize) {
+    const BYTES: usize = 4 * BLOCK;
+    let (mut next, mut start) = (chain.0.as_ptr(), 0);
+    // SAFETY: the codes are taken in order up to their end, which starts again or returns. Each part lies within the
+    // columns' blocks, and within one block of the file. Each arm gives `Part` the form that its opcode names.
+    unsafe {
+        let mut accumulator = [V::splat(0); N];
+        loop {
+            let in_file = if size_of::<[V; N]>() == BYTES { 0 } else { start % BYTES };
+            let mut part = Part { accumulator: &mut accumulator, code: &*next, bases, starts: [start, in_file] };
+            next = next.add(1);
+            dispatch! {
+                part;
+
+                AddF32 => compute |a, b| a.add_f32(b),
+                SubF32 => compute |a, b| a.sub_f32(b),
+                SubFromF32 => compute |a, b| b.sub_f32(a),
+                MulF32 => compute |a, b| a.mul_f32(b),
+                DivF32 => compute |a, b| a.div_f32(b),
+                DivIntoF32 => compute |a, b| b.div_f32(a),
+                MinF32 => compute |a, b| minimum(a, b),
+                MaxF32 => compute |a, b| negated(minimum(negated(a), negated(b))),
+                Add => compute |a, b| a.add(b),
+                Sub => compute |a, b| a.sub(b),
+                SubFrom => compute |a, b| b.sub(a),
+                And => compute |a, b| a.and(b),
+                Or => compute |a, b| a.or(b),
+                Xor => compute |a, b| a.xor(b),
+                LessF32 => compare |a, b| a.less_f32(b),
+                GreaterF32 => compare |a, b| b.less_f32(a),
+                AtMostF32 => compare |a, b| a.at_most_f32(b),
+                AtLeastF32 => compare |a, b| b.at_most_f32(a),
+                EqualF32 => compare |a, b| a.equal_f32(b),
+                Equal => compare |a, b| a.equal(b),
+                LessI32 => compare |a, b| a.less_i32(b),
+                GreaterI32 => compare |a, b| b.less_i32(a),
+                KeepIfLess => compute |a, b| a.lesser_f32(b),
+                KeepIfGreater => compute |a, b| a.greater_f32(b),
+                ReplaceIfLess => compute |a, b| b.greater_f32(a),
+                ReplaceIfGreater => compute |a, b| b.lesser_f32(a),
+                AddProductF32 => accumulate |a, product| a.add_f32(product),
+                SubProductF32 => accumulate |a, product| a.sub_f32(product);
+
+                KeepIf => |a, b| (a, b),
+                ReplaceIf => |a, b| (b, a),
+                AddF32If => |a, b| (a.add_f32(b), a),
+                SubF32If => |a, b| (a.sub_f32(b), a),
+                MulF32If => |a, b| (a.mul_f32(b), a),
+                AddIf => |a, b| (a.add(b), a);
+
+                Load => each!(part, 0, |_, b, _| b),
+                Store => {
+                    let targets = part.vectors(part.code.instruction.operand);
+                    (0..N).for_each(|index| targets.add(index).write_unaligned(accumulator[index]));
+                },
+                SqrtF32 => for a in &mut accumulator {
+                    *a = a.sqrt_f32();
+                },
+                MaskAnd => part.combine(|x, y| x & y),
+                MaskAndNot => part.combine(|x, y| x & !y),
+                MaskOr => part.combine(|x, y| x | y),
+                Prefetch => {
+                    // Each part of a block asks for its share.
+                    let (block, share) = (start - in_file, in_file * PREFETCHED / BYTES);
+                    let first = part.code.instruction.operand.address(bases).wrapping_add(block + share);
+                    let lines = size_of::<[V; N]>() * PREFETCHED / BYTES / 64;
+                    (0..lines).for_each(|line| vector::prefetch(first.wrapping_add(64 * line)));
+                },
+                End => {
+                    (next, start) = (chain.0.as_ptr(), start + size_of::<[V; N]>());
+                    if start >= blocks * BYTES {
+                        return;
+                    }
+                };
+            }
+        }
+    }
+}
+
+/// # Safety
+/// The processor has `V`.
+#[inline(always)]
+unsafe fn negated<V: Vector>(a: V) -> V {
+    // SAFETY: the caller promises the instruction set.
+    unsafe { a.xor(V::splat(1 << 31)) }
 }
 
 /// IEEE 754's `minimum`. The two choices differ only for zeros, whose signs then merge, and for a NaN, which stays one.

@@ -1,6 +1,6 @@
 //! Estimates for how many rows a plan is faster than a scalar loop. Times are nanoseconds on a core of about 3 GHz.
 
-use super::chain::Action;
+use super::instruction::Action;
 use super::plan::{Plan, Step};
 use super::{BLOCK, Isa};
 use crate::kernels::isa::Level;
@@ -27,7 +27,7 @@ pub(super) fn fewest_rows(plan: &Plan, parts: usize, isa: Isa, scalar_is_optimiz
     let mut total = Cost::default();
     for step in &plan.steps {
         let costs = match *step {
-            Step::Chain(ref chain) => chain.iter().map(|instruction| of_action(instruction.action)).collect(),
+            Step::Chain(ref chain, _) => chain.iter().map(|instruction| of_action(instruction.action)).collect(),
             Step::Compute { .. } => vec![Cost { block: 16.0, row: 0.0, scalar: 0.15 }],
             Step::Split { words, .. } | Step::Merge { words, .. } => {
                 vec![Cost { block: 11.0 * words as f32, row: 0.0, scalar: 0.05 * words as f32 }]

@@ -2,8 +2,8 @@
 //!
 //! Invariant: a node's inputs are earlier nodes, and are masks exactly where its action takes masks.
 
-use super::chain::Action;
 use super::check::{Body, Field, Value};
+use super::instruction::{Action, Test};
 use super::operations::{Kind, Operation, Scalar};
 
 /// The most words of a row that is split into registers, or merged from them, as a whole.
@@ -21,6 +21,8 @@ pub(super) enum Node {
     Gathered(Field),
     /// An action on the first input, with the second as its operand and the third as its mask.
     Chained(Action, usize, Option<usize>, Option<usize>),
+    /// The same with a comparison in place of the mask: its action, the value that it tests, and a shared limit.
+    Tested(Action, usize, usize, (Action, usize, usize)),
     /// The first input plus or minus the product of the others, of which the last is not shared.
     Accumulated(Action, usize, usize, usize),
     /// A comparison, which gives a mask.
@@ -39,6 +41,8 @@ impl Node {
                 [b, mask, Some(a)].into_iter().flatten().collect()
             }
             Self::Chained(_, a, b, mask) => [mask, Some(a), b].into_iter().flatten().collect(),
+            Self::Tested(action, a, b, (_, x, _)) if action.swapped().is_none() => vec![b, x, a],
+            Self::Tested(_, a, b, (_, x, _)) => vec![x, a, b],
             Self::Accumulated(_, a, x, y) => vec![x, y, a],
             Self::Compared(_, a, b) | Self::Combined(_, a, b) => vec![a, b],
             Self::Computed(operation, inputs) => inputs[..operation.signature().0.len()].to_vec(),
@@ -207,7 +211,16 @@ impl Lowering {
             _ => None,
         };
         let (action, a, b, mask) = fused.unwrap_or((Action::KeepIf, a, b, Some(mask)));
-        self.add(Node::Chained(action, a, Some(b), mask))
+        let test = mask.and_then(|mask| self.test_of(mask));
+        self.add(test.map_or(Node::Chained(action, a, Some(b), mask), |test| Node::Tested(action, a, b, test)))
+    }
+
+    /// The parts of a mask that compares floats with a shared limit.
+    fn test_of(&self, mask: usize) -> Option<(Action, usize, usize)> {
+        let Node::Compared(action, x, y) = self.graph.nodes[mask] else { return None };
+        let is_shared = |node: usize| matches!(self.graph.nodes[node], Node::Shared(..));
+        let (action, x, limit) = if is_shared(x) { (action.swapped()?, y, x) } else { (action, x, y) };
+        Test::of(action, false).filter(|_| is_shared(limit)).map(|_| (action, x, limit))
     }
 
     fn lower(&mut self, value: Value, body: &Body) -> Forms {
@@ -309,7 +322,8 @@ impl Lowering {
     /// One action for a computed value and a product whose factors are in memory anyway, so that neither is put aside.
     fn accumulation(&self, action: Action, a: usize, product: usize) -> Option<Node> {
         let nodes = &self.graph.nodes;
-        let is_computed = |node: usize| matches!(nodes[node], Node::Chained(..) | Node::Accumulated(..));
+        let is_computed =
+            |node: usize| matches!(nodes[node], Node::Chained(..) | Node::Tested(..) | Node::Accumulated(..));
         let Node::Chained(Action::MulF32, x, Some(y), None) = nodes[product] else { return None };
         let (x, y) = if let Node::Shared(..) = nodes[y] { (y, x) } else { (x, y) };
         let action = match action {

@@ -15,6 +15,7 @@ mod chain;
 mod check;
 mod cost;
 mod fold;
+mod instruction;
 mod lower;
 mod operations;
 mod plan;

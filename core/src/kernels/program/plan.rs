@@ -4,8 +4,9 @@
 //! reads only registers that the setup or an earlier step of the block has written as that kind. No column is written
 //! before the exit is tested, nor before the last read of it.
 
-use super::chain::{Action, Instruction};
+use super::chain::Chain;
 use super::check::{Field, Refusal};
+use super::instruction::{Action, Instruction, PREFETCHED, Test};
 use super::lower::{Graph, MOST_WORDS, Node, Setup, is_word};
 use super::operations::{Kind, Operation, Scalar};
 use super::{BLOCK, Place};
@@ -18,7 +19,8 @@ pub(super) type Register = u32;
 
 #[derive(Debug)]
 pub(super) enum Step {
-    Chain(Vec<Instruction>),
+    /// Its instructions, and those made ready for columns that are in a near cache and for those that are not.
+    Chain(Vec<Instruction>, [Chain; 2]),
     Compute {
         operation: Operation,
         output: Register,
@@ -79,25 +81,33 @@ pub(super) struct Plan {
 pub(super) fn make(graph: &Graph, sizes: &[usize]) -> Result<Plan, Refusal> {
     let reads = Planner::run(graph, sizes, vec![0; graph.nodes.len()]).reads;
     let mut plan = Planner::run(graph, sizes, reads).plan;
-    spread_prefetches(&mut plan);
+    assemble(&mut plan);
     if plan.file_size <= FILE_SIZE { Ok(plan) } else { Err(Refusal::TooLarge) }
 }
 
-/// Gives each instruction a few cache lines of the block after next to ask for, so that memory works while it does.
-/// The processor's own prefetching falls behind, since steps read a block in one burst.
-fn spread_prefetches(plan: &mut Plan) {
-    let chains =
-        plan.steps.iter_mut().filter_map(|step| if let Step::Chain(chain) = step { Some(chain) } else { None });
-    let instructions: Vec<_> = chains.flatten().collect();
-    let columns = plan.columns.iter().filter(|column| column.copy.is_some());
-    let all_lines: usize = columns.clone().map(|column| BLOCK * column.stride / 64).sum();
-    let lines = all_lines.div_ceil(instructions.len().max(1)).next_power_of_two().clamp(4, BLOCK * 4 / 64);
-    let places = columns.flat_map(|column| {
-        let offsets = (2 * BLOCK * column.stride..3 * BLOCK * column.stride).step_by(64 * lines);
+/// Makes the chains ready to run. For far columns it spreads requests for the block after next among the instructions,
+/// so that memory works while they do. The processor's own prefetching falls behind, since steps read in bursts.
+fn assemble(plan: &mut Plan) {
+    let places = plan.columns.iter().filter(|column| column.copy.is_some()).flat_map(|column| {
+        let offsets = (2 * BLOCK * column.stride..3 * BLOCK * column.stride).step_by(PREFETCHED);
         offsets.map(|offset| Place { offset: offset as u32, ..Place::column(column.source) })
     });
-    for (instruction, ahead) in instructions.into_iter().zip(places) {
-        (instruction.ahead, instruction.lines) = (ahead, lines as u8);
+    let requests: Vec<_> = places.map(|place| Instruction::new(Action::Prefetch, (place, false))).collect();
+    let length_of = |step: &Step| if let Step::Chain(instructions, _) = step { instructions.len() } else { 0 };
+    let (all, mut done, mut asked): (usize, _, _) = (plan.steps.iter().map(length_of).sum(), 0, 0);
+    for step in &mut plan.steps {
+        let Step::Chain(instructions, chains) = step else { continue };
+        let mut far = Vec::new();
+        for &instruction in &*instructions {
+            far.push(instruction);
+            done += 1;
+            // A load is dispatched together with what follows it.
+            if instruction.action != Action::Load {
+                let due = (requests.len() * done).div_ceil(all);
+                far.extend(&requests[std::mem::replace(&mut asked, due)..due]);
+            }
+        }
+        *chains = [Chain::new(instructions), Chain::new(&far)];
     }
 }
 
@@ -185,12 +195,10 @@ impl<'a> Planner<'a> {
         self.plan.steps.push(step);
     }
 
-    fn instruct(&mut self, action: Action, (operand, is_shared): (Place, bool), mask: Register, other: Option<Place>) {
-        let other = other.unwrap_or(operand);
-        let instruction = Instruction { action, is_shared, operand, mask, other, ahead: Place::file(0), lines: 0 };
+    fn instruct(&mut self, instruction: Instruction) {
         match self.plan.steps.last_mut() {
-            Some(Step::Chain(chain)) => chain.push(instruction),
-            _ => self.plan.steps.push(Step::Chain(vec![instruction])),
+            Some(Step::Chain(chain, _)) => chain.push(instruction),
+            _ => self.plan.steps.push(Step::Chain(vec![instruction], [Chain::new(&[]), Chain::new(&[])])),
         }
     }
 
@@ -237,7 +245,7 @@ impl<'a> Planner<'a> {
     fn load(&mut self, node: usize) {
         if self.accumulator.replace(node) != Some(node) {
             let operand = self.operand(node);
-            self.instruct(Action::Load, operand, 0, None);
+            self.instruct(Instruction::new(Action::Load, operand));
         }
     }
 
@@ -280,27 +288,35 @@ impl<'a> Planner<'a> {
             Node::Compared(action, a, b) => {
                 // A mask can be shorter than words, so it must not share a register with them meanwhile.
                 let (mask, (action, operand)) = (self.allocate(node), self.arrange(action, a, b));
-                self.instruct(action, operand, mask, None);
+                self.instruct(Instruction { mask, ..Instruction::new(action, operand) });
             }
             Node::Combined(action, a, b) => {
                 let (mask, operand, other) = (self.allocate(node), self.operand(a), self.place(b));
-                self.instruct(action, operand, mask, Some(other));
+                self.instruct(Instruction { mask, other, ..Instruction::new(action, operand) });
+            }
+            Node::Tested(action, a, b, (comparison, x, limit)) => {
+                let ((action, operand), limit) = (self.arrange(action, a, b), self.operand(limit).0.offset);
+                let other = (self.accumulator != Some(x)).then(|| self.place(x));
+                let test = Test::of(comparison, other.is_some()).expect("only comparisons with a test are lowered so");
+                let other = other.unwrap_or(operand.0);
+                self.instruct(Instruction { test, mask: limit, other, ..Instruction::new(action, operand) });
+                self.keep(node);
             }
             Node::Accumulated(action, a, x, y) => {
                 self.load(a);
                 let (operand, other) = (self.operand(x), self.place(y));
-                self.instruct(action, operand, 0, Some(other));
+                self.instruct(Instruction { other, ..Instruction::new(action, operand) });
                 self.keep(node);
             }
             Node::Chained(action, a, b, mask) => {
                 if let Some(b) = b {
                     let (action, operand) = self.arrange(action, a, b);
                     let mask = mask.map_or(0, |mask| self.register(mask));
-                    self.instruct(action, operand, mask, None);
+                    self.instruct(Instruction { mask, ..Instruction::new(action, operand) });
                 } else {
                     self.load(a);
                     if action != Action::Load {
-                        self.instruct(action, (Place::file(0), true), 0, None);
+                        self.instruct(Instruction::new(action, (Place::file(0), false)));
                     }
                 }
                 self.keep(node);
@@ -313,7 +329,7 @@ impl<'a> Planner<'a> {
         self.accumulator = Some(node);
         if self.all_reads[node] > 0 {
             let register = self.allocate(node);
-            self.instruct(Action::Store, (Place::file(register), false), 0, None);
+            self.instruct(Instruction::new(Action::Store, (Place::file(register), false)));
         }
         self.store_columns(|planner, source, value| value == node && !planner.is_still_read(source));
     }
@@ -326,7 +342,7 @@ impl<'a> Planner<'a> {
         while let Some(index) = self.pending.iter().rposition(|&(source, value)| is_due(self, source, value)) {
             let (source, value) = self.pending.remove(index);
             self.load(value);
-            self.instruct(Action::Store, (Place::column(source), false), 0, None);
+            self.instruct(Instruction::new(Action::Store, (Place::column(source), false)));
         }
     }
 

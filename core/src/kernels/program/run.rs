@@ -63,11 +63,17 @@ unsafe fn run_in(file: *mut u8, isa: Isa, plan: &Plan, sources: &[*mut u8], rows
             match (rows - block.start, std::mem::take(&mut odd_rows)) {
                 (left @ ..BLOCK, _) => block.copy(left),
                 (_, odd @ 1..) => block.save_after(odd),
+                // One chain reaches only columns of words, and goes through all their full blocks by itself.
+                (left, _) if matches!(plan.steps[..], [Step::Chain(..)]) => {
+                    block.take(&plan.steps[0], left / BLOCK);
+                    block.start += left - left % BLOCK;
+                    continue;
+                }
                 _ => block.rows = BLOCK,
             }
             let wanted = block.rows;
             for step in &plan.steps {
-                block.take(step);
+                block.take(step, 1);
             }
             block.finish();
             if block.rows < wanted {
@@ -198,8 +204,9 @@ impl<'a> Block<'a> {
 
     /// # Safety
     /// The sources have this block's rows, and the setup and the plan's earlier steps have run on the file.
+    /// `blocks` is one, unless the step is the plan's only one and the sources have so many full blocks.
     #[inline(always)]
-    unsafe fn take(&mut self, step: &Step) {
+    unsafe fn take(&mut self, step: &Step, blocks: usize) {
         let (isa, bases, rows) = (self.isa, &self.bases, self.rows);
         let file = bases[0];
         // SAFETY: the plan keeps each register within the aligned file, and writes it before it is read. The check
@@ -207,7 +214,7 @@ impl<'a> Block<'a> {
         // columns are reached only in the block's own rows.
         unsafe {
             match *step {
-                Step::Chain(ref instructions) => chain::run(isa, instructions, bases, self.prefetches),
+                Step::Chain(_, ref chains) => chains[usize::from(self.prefetches)].run(isa, bases, blocks),
                 Step::Compute { operation, output, inputs } => {
                     operation.apply(isa, file.add(output as usize), inputs.map(|input| input.address(bases)));
                 }
