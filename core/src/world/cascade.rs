@@ -95,44 +95,51 @@ impl World {
         let active = self.queries.active(query, storage);
         active.iter().for_each(|&id| roles[id as usize] *= MEMBER);
         offered.clear();
-        offered.resize(storage.records.capacity(), [UNSEEN; 2]);
         runs.clear();
         rows.clear();
         let place_of = |index| storage.records.place(terms.aspect, storage.records.entity_at(index));
         let admits = |index| terms.conditions().is_empty() || terms.admit(storage.records.entity_at(index), storage);
-        let mut push = |archetype, row, [parent_archetype, parent_row]: [u32; 2]| {
-            match runs.last_mut() {
-                Some(run) if run.archetype == archetype => run.length += 1,
-                _ => runs.push(CascadeRun { archetype, length: 1 }),
-            }
-            rows.push(CascadeRow { row, parent_archetype, parent_row });
-        };
         let mut parents = [[0; 2]; BATCH];
         for &id in active.iter().filter(|&&id| roles[id as usize] == MEMBER) {
-            let entities = storage.archetype(id).entities();
-            for (row, entity) in entities.iter().enumerate() {
-                if row % BATCH == 0 {
-                    parents_of_leaves(&entities[row..], terms.aspect, storage, &mut parents);
-                }
+            for (first, entities) in (0..).step_by(BATCH).zip(storage.archetype(id).entities().chunks(BATCH)) {
+                parents_of_leaves(entities, terms.aspect, storage, &mut parents);
                 // Nothing depends on a leaf, and a parent that is no member need not come before it.
-                if roles[parents[row % BATCH][0] as usize] == PROVIDES {
-                    if admits(entity.index()) {
-                        push(id, row as u32, parents[row % BATCH]);
-                    }
+                let is_free = |parent: &[u32; 2]| roles[parent[0] as usize] == PROVIDES;
+                let parents = &parents[..entities.len()];
+                if terms.conditions().is_empty() && parents.iter().all(is_free) {
+                    append(runs, rows, id, first, parents);
                     continue;
                 }
-                let ancestors = std::iter::successors(Some(entity.index()), |&index| storage.tree.parent(index));
-                line.extend(ancestors.take_while(|&index| offered[index][0] == UNSEEN));
-                while let Some(index) = line.pop() {
-                    let above = storage.tree.parent(index).map_or([0; 2], |parent| offered[parent]);
-                    let place = place_of(index);
-                    let role = roles[place.archetype as usize];
-                    offered[index] = if role == 0 { above } else { [place.archetype, place.row] };
-                    if role == MEMBER && admits(index) {
-                        push(place.archetype, place.row, above);
+                offered.resize(storage.records.capacity(), [UNSEEN; 2]);
+                for ((row, entity), parent) in (first..).zip(entities).zip(parents) {
+                    if is_free(parent) {
+                        append(runs, rows, id, row, &[*parent][..usize::from(admits(entity.index()))]);
+                        continue;
+                    }
+                    let ancestors = std::iter::successors(Some(entity.index()), |&index| storage.tree.parent(index));
+                    line.extend(ancestors.take_while(|&index| offered[index][0] == UNSEEN));
+                    while let Some(index) = line.pop() {
+                        let above = storage.tree.parent(index).map_or([0; 2], |parent| offered[parent]);
+                        let place = place_of(index);
+                        let role = roles[place.archetype as usize];
+                        offered[index] = if role == 0 { above } else { [place.archetype, place.row] };
+                        if role == MEMBER && admits(index) {
+                            append(runs, rows, place.archetype, place.row, &[above]);
+                        }
                     }
                 }
             }
         }
     }
+}
+
+/// Adds consecutive rows of an archetype, from `first` on, each with the place of its ancestor.
+#[inline]
+fn append(runs: &mut Vec<CascadeRun>, rows: &mut Vec<CascadeRow>, archetype: u32, first: u32, parents: &[[u32; 2]]) {
+    match runs.last_mut() {
+        Some(run) if run.archetype == archetype => run.length += parents.len() as u32,
+        _ => runs.extend((!parents.is_empty()).then_some(CascadeRun { archetype, length: parents.len() as u32 })),
+    }
+    let pairs = parents.iter().zip(first..first + parents.len() as u32);
+    rows.extend(pairs.map(|(&[parent_archetype, parent_row], row)| CascadeRow { row, parent_archetype, parent_row }));
 }

@@ -71,6 +71,11 @@ public readonly ref struct RowEntities
     public EntityRef this[int row]
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => new(World, Handles[row]);
+        get => new(World, From(row), 0);
     }
+
+    /// <summary>The entities from a row on, which are at least one.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal ReadOnlySpan<Entity> From(int row) =>
+        MemoryMarshal.CreateReadOnlySpan(ref Unsafe.AsRef(in Handles[row]), Handles.Length - row);
 }

@@ -30,7 +30,7 @@ internal ref struct Cursor
     /// <summary>The number of rows from <see cref="Start"/> on, which is never zero.</summary>
     public int Count { get; private set; }
 
-    public readonly ReadOnlySpan<Entity> Handles => new(_block.Entities, _block.FirstEntity + Start, Count);
+    public readonly ReadOnlySpan<Entity> Handles => MemoryMarshal.CreateReadOnlySpan(ref Entities, Count);
 
     public readonly ref Entity Entities =>
         ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(_block.Entities), (uint)(_block.FirstEntity + Start));

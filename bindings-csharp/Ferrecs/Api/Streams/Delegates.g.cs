@@ -28,7 +28,7 @@ public delegate void MemoryAction<C0>(Memory<C0> comp0);
 /// <summary>Visits one archetype's whole columns, with a value that is the same for all archetypes.</summary>
 public delegate void MemoryUniformAction<in U, C0>(U uniform, Memory<C0> comp0);
 
-/// <summary>A loop body as a struct. It is inlined with any compiler, whereas a lambda needs the tiered JIT.</summary>
+/// <summary>A loop body as a struct. It is inlined with any compiler, and its fields can carry a result out.</summary>
 public interface IAction<C0>
 {
     /// <summary>Visits one row's components in place.</summary>
@@ -56,7 +56,7 @@ public delegate void MemoryAction<C0, C1>(Memory<C0> comp0, Memory<C1> comp1);
 /// <summary>Visits one archetype's whole columns, with a value that is the same for all archetypes.</summary>
 public delegate void MemoryUniformAction<in U, C0, C1>(U uniform, Memory<C0> comp0, Memory<C1> comp1);
 
-/// <summary>A loop body as a struct. It is inlined with any compiler, whereas a lambda needs the tiered JIT.</summary>
+/// <summary>A loop body as a struct. It is inlined with any compiler, and its fields can carry a result out.</summary>
 public interface IAction<C0, C1>
 {
     /// <summary>Visits one row's components in place.</summary>
@@ -84,7 +84,7 @@ public delegate void MemoryAction<C0, C1, C2>(Memory<C0> comp0, Memory<C1> comp1
 /// <summary>Visits one archetype's whole columns, with a value that is the same for all archetypes.</summary>
 public delegate void MemoryUniformAction<in U, C0, C1, C2>(U uniform, Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2);
 
-/// <summary>A loop body as a struct. It is inlined with any compiler, whereas a lambda needs the tiered JIT.</summary>
+/// <summary>A loop body as a struct. It is inlined with any compiler, and its fields can carry a result out.</summary>
 public interface IAction<C0, C1, C2>
 {
     /// <summary>Visits one row's components in place.</summary>
@@ -112,7 +112,7 @@ public delegate void MemoryAction<C0, C1, C2, C3>(Memory<C0> comp0, Memory<C1> c
 /// <summary>Visits one archetype's whole columns, with a value that is the same for all archetypes.</summary>
 public delegate void MemoryUniformAction<in U, C0, C1, C2, C3>(U uniform, Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2, Memory<C3> comp3);
 
-/// <summary>A loop body as a struct. It is inlined with any compiler, whereas a lambda needs the tiered JIT.</summary>
+/// <summary>A loop body as a struct. It is inlined with any compiler, and its fields can carry a result out.</summary>
 public interface IAction<C0, C1, C2, C3>
 {
     /// <summary>Visits one row's components in place.</summary>
@@ -140,7 +140,7 @@ public delegate void MemoryAction<C0, C1, C2, C3, C4>(Memory<C0> comp0, Memory<C
 /// <summary>Visits one archetype's whole columns, with a value that is the same for all archetypes.</summary>
 public delegate void MemoryUniformAction<in U, C0, C1, C2, C3, C4>(U uniform, Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2, Memory<C3> comp3, Memory<C4> comp4);
 
-/// <summary>A loop body as a struct. It is inlined with any compiler, whereas a lambda needs the tiered JIT.</summary>
+/// <summary>A loop body as a struct. It is inlined with any compiler, and its fields can carry a result out.</summary>
 public interface IAction<C0, C1, C2, C3, C4>
 {
     /// <summary>Visits one row's components in place.</summary>
@@ -168,7 +168,7 @@ public delegate void MemoryAction<C0, C1, C2, C3, C4, C5>(Memory<C0> comp0, Memo
 /// <summary>Visits one archetype's whole columns, with a value that is the same for all archetypes.</summary>
 public delegate void MemoryUniformAction<in U, C0, C1, C2, C3, C4, C5>(U uniform, Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2, Memory<C3> comp3, Memory<C4> comp4, Memory<C5> comp5);
 
-/// <summary>A loop body as a struct. It is inlined with any compiler, whereas a lambda needs the tiered JIT.</summary>
+/// <summary>A loop body as a struct. It is inlined with any compiler, and its fields can carry a result out.</summary>
 public interface IAction<C0, C1, C2, C3, C4, C5>
 {
     /// <summary>Visits one row's components in place.</summary>
@@ -196,7 +196,7 @@ public delegate void MemoryAction<C0, C1, C2, C3, C4, C5, C6>(Memory<C0> comp0, 
 /// <summary>Visits one archetype's whole columns, with a value that is the same for all archetypes.</summary>
 public delegate void MemoryUniformAction<in U, C0, C1, C2, C3, C4, C5, C6>(U uniform, Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2, Memory<C3> comp3, Memory<C4> comp4, Memory<C5> comp5, Memory<C6> comp6);
 
-/// <summary>A loop body as a struct. It is inlined with any compiler, whereas a lambda needs the tiered JIT.</summary>
+/// <summary>A loop body as a struct. It is inlined with any compiler, and its fields can carry a result out.</summary>
 public interface IAction<C0, C1, C2, C3, C4, C5, C6>
 {
     /// <summary>Visits one row's components in place.</summary>
@@ -224,7 +224,7 @@ public delegate void MemoryAction<C0, C1, C2, C3, C4, C5, C6, C7>(Memory<C0> com
 /// <summary>Visits one archetype's whole columns, with a value that is the same for all archetypes.</summary>
 public delegate void MemoryUniformAction<in U, C0, C1, C2, C3, C4, C5, C6, C7>(U uniform, Memory<C0> comp0, Memory<C1> comp1, Memory<C2> comp2, Memory<C3> comp3, Memory<C4> comp4, Memory<C5> comp5, Memory<C6> comp6, Memory<C7> comp7);
 
-/// <summary>A loop body as a struct. It is inlined with any compiler, whereas a lambda needs the tiered JIT.</summary>
+/// <summary>A loop body as a struct. It is inlined with any compiler, and its fields can carry a result out.</summary>
 public interface IAction<C0, C1, C2, C3, C4, C5, C6, C7>
 {
     /// <summary>Visits one row's components in place.</summary>

@@ -6,6 +6,9 @@ namespace Ferrecs.Systems;
 internal readonly ref struct OptionalValues<T>
 {
     private readonly ref T _first;
+
+    /// <summary>One, or zero if there is no column.</summary>
+    private readonly int _step;
     private readonly SparseSet? _set;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -13,19 +16,17 @@ internal readonly ref struct OptionalValues<T>
     {
         (bool hasColumn, Term term) = (cursor.Block.Columns[field] is not null, view.Fields[field]);
         _first = ref hasColumn ? ref cursor.Values<T>(field) : ref Unsafe.NullRef<T>();
+        _step = hasColumn ? 1 : 0;
         _set = !hasColumn && term.Match.IsPlain ? view.World.Types.SetOf(term.Type) : null;
     }
 
-    /// <summary>A null reference if the entity has none.</summary>
+    /// <summary>A null reference if the row's entity has none.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public ref T Of(Entity entity, int row)
-    {
-        if (!Unsafe.IsNullRef(ref _first))
-        {
-            return ref Unsafe.Add(ref _first, row);
-        }
+    public ref T Of(ReadOnlySpan<Entity> entities, int row) =>
+        ref _set is null ? ref Unsafe.Add(ref _first, (uint)(row * _step)) : ref Find(_set, entities[row]);
 
-        int slot = _set?.FindPlain(entity) ?? -1;
-        return ref slot < 0 ? ref Unsafe.NullRef<T>() : ref Arrays.At(Unsafe.As<T[]>(_set!.Cell(slot, out row)), row);
-    }
+    private static ref T Find(SparseSet set, Entity entity) =>
+        ref set.FindPlain(entity) is >= 0 and int slot
+            ? ref Arrays.At(Unsafe.As<T[]>(set.Cell(slot, out int row)), row)
+            : ref Unsafe.NullRef<T>();
 }

@@ -50,14 +50,14 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, in cursor.Entities);
+            var context = new SystemContext(this, cursor.Handles);
             (RowAction0<C0> callback, StreamFilter<C0>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             ReadOnlySpan<Entity> entities = cursor.Handles;
             for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref values0.Of(entities[row], row);
+                ref C0 c0 = ref values0.Of(entities, row);
                 if (tests?.Passes(in c0) ?? true)
                 {
                     Admit(entities[row]);
@@ -91,7 +91,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, in cursor.Entities);
+                    var context = new SystemContext(run, cursor.Handles);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     if (cursor.Count >= run.Compiled?.FewestRows)
                     {
@@ -177,7 +177,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, in cursor.Entities);
+            var context = new SystemContext(this, cursor.Handles);
             (RowAction0<C0, C1> callback, StreamFilter<C0, C1>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -185,8 +185,8 @@ namespace Ferrecs.Systems
             for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref values0.Of(entities[row], row);
-                ref C1 c1 = ref values1.Of(entities[row], row);
+                ref C0 c0 = ref values0.Of(entities, row);
+                ref C1 c1 = ref values1.Of(entities, row);
                 if (tests?.Passes(in c0, in c1) ?? true)
                 {
                     Admit(entities[row]);
@@ -220,7 +220,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, in cursor.Entities);
+                    var context = new SystemContext(run, cursor.Handles);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     if (cursor.Count >= run.Compiled?.FewestRows)
@@ -339,7 +339,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, in cursor.Entities);
+            var context = new SystemContext(this, cursor.Handles);
             (RowAction0<C0, C1, C2> callback, StreamFilter<C0, C1, C2>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -348,9 +348,9 @@ namespace Ferrecs.Systems
             for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref values0.Of(entities[row], row);
-                ref C1 c1 = ref values1.Of(entities[row], row);
-                ref C2 c2 = ref values2.Of(entities[row], row);
+                ref C0 c0 = ref values0.Of(entities, row);
+                ref C1 c1 = ref values1.Of(entities, row);
+                ref C2 c2 = ref values2.Of(entities, row);
                 if (tests?.Passes(in c0, in c1, in c2) ?? true)
                 {
                     Admit(entities[row]);
@@ -384,7 +384,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, in cursor.Entities);
+                    var context = new SystemContext(run, cursor.Handles);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
@@ -560,7 +560,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, in cursor.Entities);
+            var context = new SystemContext(this, cursor.Handles);
             (RowAction0<C0, C1, C2, C3> callback, StreamFilter<C0, C1, C2, C3>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -570,10 +570,10 @@ namespace Ferrecs.Systems
             for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref values0.Of(entities[row], row);
-                ref C1 c1 = ref values1.Of(entities[row], row);
-                ref C2 c2 = ref values2.Of(entities[row], row);
-                ref C3 c3 = ref values3.Of(entities[row], row);
+                ref C0 c0 = ref values0.Of(entities, row);
+                ref C1 c1 = ref values1.Of(entities, row);
+                ref C2 c2 = ref values2.Of(entities, row);
+                ref C3 c3 = ref values3.Of(entities, row);
                 if (tests?.Passes(in c0, in c1, in c2, in c3) ?? true)
                 {
                     Admit(entities[row]);
@@ -607,7 +607,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, in cursor.Entities);
+                    var context = new SystemContext(run, cursor.Handles);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
@@ -888,7 +888,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, in cursor.Entities);
+            var context = new SystemContext(this, cursor.Handles);
             (RowAction0<C0, C1, C2, C3, C4> callback, StreamFilter<C0, C1, C2, C3, C4>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -899,11 +899,11 @@ namespace Ferrecs.Systems
             for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref values0.Of(entities[row], row);
-                ref C1 c1 = ref values1.Of(entities[row], row);
-                ref C2 c2 = ref values2.Of(entities[row], row);
-                ref C3 c3 = ref values3.Of(entities[row], row);
-                ref C4 c4 = ref values4.Of(entities[row], row);
+                ref C0 c0 = ref values0.Of(entities, row);
+                ref C1 c1 = ref values1.Of(entities, row);
+                ref C2 c2 = ref values2.Of(entities, row);
+                ref C3 c3 = ref values3.Of(entities, row);
+                ref C4 c4 = ref values4.Of(entities, row);
                 if (tests?.Passes(in c0, in c1, in c2, in c3, in c4) ?? true)
                 {
                     Admit(entities[row]);
@@ -937,7 +937,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, in cursor.Entities);
+                    var context = new SystemContext(run, cursor.Handles);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
@@ -1005,7 +1005,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, in cursor.Entities);
+            var context = new SystemContext(this, cursor.Handles);
             (RowAction0<C0, C1, C2, C3, C4, C5> callback, StreamFilter<C0, C1, C2, C3, C4, C5>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -1017,12 +1017,12 @@ namespace Ferrecs.Systems
             for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref values0.Of(entities[row], row);
-                ref C1 c1 = ref values1.Of(entities[row], row);
-                ref C2 c2 = ref values2.Of(entities[row], row);
-                ref C3 c3 = ref values3.Of(entities[row], row);
-                ref C4 c4 = ref values4.Of(entities[row], row);
-                ref C5 c5 = ref values5.Of(entities[row], row);
+                ref C0 c0 = ref values0.Of(entities, row);
+                ref C1 c1 = ref values1.Of(entities, row);
+                ref C2 c2 = ref values2.Of(entities, row);
+                ref C3 c3 = ref values3.Of(entities, row);
+                ref C4 c4 = ref values4.Of(entities, row);
+                ref C5 c5 = ref values5.Of(entities, row);
                 if (tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5) ?? true)
                 {
                     Admit(entities[row]);
@@ -1056,7 +1056,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, in cursor.Entities);
+                    var context = new SystemContext(run, cursor.Handles);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
@@ -1125,7 +1125,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, in cursor.Entities);
+            var context = new SystemContext(this, cursor.Handles);
             (RowAction0<C0, C1, C2, C3, C4, C5, C6> callback, StreamFilter<C0, C1, C2, C3, C4, C5, C6>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -1138,13 +1138,13 @@ namespace Ferrecs.Systems
             for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref values0.Of(entities[row], row);
-                ref C1 c1 = ref values1.Of(entities[row], row);
-                ref C2 c2 = ref values2.Of(entities[row], row);
-                ref C3 c3 = ref values3.Of(entities[row], row);
-                ref C4 c4 = ref values4.Of(entities[row], row);
-                ref C5 c5 = ref values5.Of(entities[row], row);
-                ref C6 c6 = ref values6.Of(entities[row], row);
+                ref C0 c0 = ref values0.Of(entities, row);
+                ref C1 c1 = ref values1.Of(entities, row);
+                ref C2 c2 = ref values2.Of(entities, row);
+                ref C3 c3 = ref values3.Of(entities, row);
+                ref C4 c4 = ref values4.Of(entities, row);
+                ref C5 c5 = ref values5.Of(entities, row);
+                ref C6 c6 = ref values6.Of(entities, row);
                 if (tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5, in c6) ?? true)
                 {
                     Admit(entities[row]);
@@ -1178,7 +1178,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, in cursor.Entities);
+                    var context = new SystemContext(run, cursor.Handles);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
@@ -1248,7 +1248,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, in cursor.Entities);
+            var context = new SystemContext(this, cursor.Handles);
             (RowAction0<C0, C1, C2, C3, C4, C5, C6, C7> callback, StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -1262,14 +1262,14 @@ namespace Ferrecs.Systems
             for (int row = 0; row < entities.Length; row++)
             {
                 Unsafe.AsRef(in context.Row) = row;
-                ref C0 c0 = ref values0.Of(entities[row], row);
-                ref C1 c1 = ref values1.Of(entities[row], row);
-                ref C2 c2 = ref values2.Of(entities[row], row);
-                ref C3 c3 = ref values3.Of(entities[row], row);
-                ref C4 c4 = ref values4.Of(entities[row], row);
-                ref C5 c5 = ref values5.Of(entities[row], row);
-                ref C6 c6 = ref values6.Of(entities[row], row);
-                ref C7 c7 = ref values7.Of(entities[row], row);
+                ref C0 c0 = ref values0.Of(entities, row);
+                ref C1 c1 = ref values1.Of(entities, row);
+                ref C2 c2 = ref values2.Of(entities, row);
+                ref C3 c3 = ref values3.Of(entities, row);
+                ref C4 c4 = ref values4.Of(entities, row);
+                ref C5 c5 = ref values5.Of(entities, row);
+                ref C6 c6 = ref values6.Of(entities, row);
+                ref C7 c7 = ref values7.Of(entities, row);
                 if (tests?.Passes(in c0, in c1, in c2, in c3, in c4, in c5, in c6, in c7) ?? true)
                 {
                     Admit(entities[row]);
@@ -1303,7 +1303,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, in cursor.Entities);
+                    var context = new SystemContext(run, cursor.Handles);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);

@@ -43,12 +43,12 @@ public readonly ref struct SystemContext
     internal readonly nint Row;
 
     private readonly SystemRun? _run;
-    private readonly ref readonly Entity _entities;
+    private readonly ReadOnlySpan<Entity> _entities;
 
     internal SystemContext(SystemRun run) => (_run, Time, LastRun, Row) = (run, run.Time, run.LastStamp, 0);
 
-    internal SystemContext(SystemRun run, ref readonly Entity entities)
-        : this(run) => _entities = ref entities;
+    internal SystemContext(SystemRun run, ReadOnlySpan<Entity> entities)
+        : this(run) => _entities = entities;
 
     /// <summary>The system's world.</summary>
     public World World => Run.World.Facade;
@@ -61,10 +61,10 @@ public readonly ref struct SystemContext
 
     /// <summary>The entity that is being visited.</summary>
     /// <exception cref="InvalidOperationException">The system was not registered with <c>For</c>.</exception>
-    public EntityRef Entity => Unsafe.IsNullRef(in _entities)
+    public EntityRef Entity => _entities.IsEmpty
         ? throw new InvalidOperationException(
             "Only a system that was registered with For visits entities. Loop over a stream in the callback instead.")
-        : new EntityRef(_run!.World, Unsafe.Add(ref Unsafe.AsRef(in _entities), Row));
+        : new EntityRef(_run!.World, _entities, Row);
 
     private SystemRun Run => _run ?? throw Errors.Default(nameof(SystemContext), "a system's callback");
 
