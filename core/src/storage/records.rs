@@ -333,12 +333,18 @@ impl Records {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_flag(&mut self, entity: Entity, flag: u8) {
-        if self.flags.len() <= entity.index() {
-            self.flags.resize(self.main.len(), 0);
+        match self.flags.get_mut(entity.index()) {
+            Some(flags) => *flags |= flag,
+            None => self.set_first_flag(entity, flag),
         }
-        self.flags[entity.index()] |= flag;
+    }
+
+    #[cold]
+    fn set_first_flag(&mut self, entity: Entity, flag: u8) {
+        self.flags.resize(self.main.len(), 0);
+        self.flags[entity.index()] = flag;
     }
 
     pub fn clear_flag(&mut self, entity: Entity, flag: u8) {

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using System.Runtime.Versioning;
 
 namespace Ferrecs.Systems;
@@ -42,10 +43,10 @@ public readonly struct ChunkWalk
     /// <summary>Walks the chunks.</summary>
     public ref struct Enumerator
     {
-        private readonly StreamView? _view;
         private readonly TermFilter? _filter;
         private readonly long _ticket;
         private readonly (PickedRows? Rows, long Ticket) _picked;
+        private StreamView? _view;
         private Cursor _cursor;
         private int _rows;
 
@@ -59,20 +60,23 @@ public readonly struct ChunkWalk
         }
 
         /// <summary>The current chunk.</summary>
-        public EntityChunk Current { get; private set; }
+        public readonly EntityChunk Current
+        {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
+            get => _view is null || _cursor.Count == 0 ? default : new EntityChunk(in _cursor);
+        }
 
         /// <summary>Goes to the next archetype that has rows.</summary>
         public bool MoveNext()
         {
-            bool moved = _view is not null && _cursor.MoveNext() && _filter.Seek(ref _cursor);
-            Current = moved ? new EntityChunk(_cursor) : default;
-            _rows += Current.Count;
-            if (!moved)
+            if (_view is not null && _cursor.MoveNext() && _filter.Seek(ref _cursor))
             {
-                Dispose();
+                _rows += _cursor.Count;
+                return true;
             }
 
-            return moved;
+            Dispose();
+            return false;
         }
 
         /// <summary>Releases the lock. If it was the last, the queued changes apply.</summary>
@@ -80,12 +84,11 @@ public readonly struct ChunkWalk
         {
             if (_view is { } view)
             {
-                long ticket = _ticket;
                 RunningSystem.In(view.World)?.CountLoopRows(_rows);
                 _picked.Rows?.Return(_picked.Ticket);
                 view.World.Stamps?.EndSpans();
-                this = default;
-                view.EndPass(ticket);
+                _view = null;
+                view.EndPass(_ticket);
             }
         }
     }

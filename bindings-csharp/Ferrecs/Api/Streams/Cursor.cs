@@ -12,9 +12,28 @@ internal ref struct Cursor
     /// <summary>For each field, how far its values are from their rows.</summary>
     private ref readonly int _shifts;
     private int _next;
+
+    /// <summary>The end of the blocks, if the cursor takes all of them whole. Otherwise the next two apply.</summary>
+    private int _wholeEnd;
     private int _skip;
     private long _left;
 
+    /// <summary>A cursor over all the rows.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Cursor(WorldCore world, BlockList rows)
+    {
+        (World, _rows) = (world, rows);
+        if (rows.GetType() == typeof(BlockList))
+        {
+            _wholeEnd = rows.Count;
+        }
+        else
+        {
+            _left = long.MaxValue;
+        }
+    }
+
+    /// <summary>A cursor over <paramref name="count"/> rows, from a row of a block or run on.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Cursor(WorldCore world, BlockList rows, int part, int skip, long count) =>
         (World, _rows, _next, _skip, _left) = (world, rows, part, skip, count);
@@ -49,10 +68,28 @@ internal ref struct Cursor
 
     /// <summary>A cursor that is on some of the current rows, and has no others.</summary>
     public readonly Cursor Slice(int first, int count) =>
-        this with { Start = Start + first, Count = count, _left = 0 };
+        this with { Start = Start + first, Count = count, _wholeEnd = 0, _left = 0 };
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool MoveNext()
+    {
+        for (int next = _next; next < _wholeEnd;)
+        {
+            ref readonly Block block = ref _rows.Blocks[next++];
+            if (block.Length > 0)
+            {
+                _block = ref block;
+                _shifts = ref block.Firsts[0];
+                (Count, _next) = (block.Length, next);
+                return true;
+            }
+        }
+
+        return _left > 0 && NextShare();
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private bool NextShare()
     {
         BlockList list = _rows;
         if (list is PickedRows picked)
@@ -60,7 +97,7 @@ internal ref struct Cursor
             return NextRun(picked);
         }
 
-        for (int next = _next; next < list.Count && _left > 0; _skip = 0)
+        for (int next = _next; next < list.Count; _skip = 0)
         {
             ref readonly Block block = ref list.Blocks[next++];
             int rows = (int)Math.Min(block.Length - _skip, _left);
@@ -76,10 +113,10 @@ internal ref struct Cursor
         return false;
     }
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private bool NextRun(PickedRows picked)
     {
-        if (_next >= picked.RunCount || _left <= 0)
+        if (_next >= picked.RunCount)
         {
             return false;
         }

@@ -64,7 +64,7 @@ internal readonly struct Pass(StreamView view, BlockList rows)
 
     /// <summary>A cursor before the first row.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Cursor All() => From(0, 0, long.MaxValue);
+    public Cursor All() => new(view.World, rows);
 
     /// <summary>A cursor over <paramref name="count"/> rows, from a row of a block or run on.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -25,8 +25,17 @@ internal static class Reading
         return WorldSlots.FindLiving(entity) is { } world && Find<T>(world, entity, match, out _) is not null;
     }
 
+    /// <summary>It serves a stamped column without a call, and so without saving any register.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static ref T Ref<T>(Entity entity)
+    public static ref T Ref<T>(Entity entity) =>
+        ref SideCache<T>.Of(entity) is { Log: { } log } cache &&
+            cache.FindInColumn(CachedPlace.Of(entity), out int row) is { } column &&
+            (uint)row < (uint)column.Length && log.TryLendQuickly(entity)
+                ? ref Arrays.At(column, row)
+                : ref RefAside<T>(entity);
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static ref T RefAside<T>(Entity entity)
     {
         if (SideCache<T>.Of(entity) is { } cache && cache.Find(entity, out int row) is { } column &&
             (uint)row < (uint)column.Length)

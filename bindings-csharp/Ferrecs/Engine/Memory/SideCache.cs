@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Ferrecs.Engine;
 
@@ -54,23 +55,32 @@ internal sealed class SideCache<T>(SparseSet? set, ChangeLog? log)
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public T[]? Find(Entity entity, out int row)
     {
-        (CachedPlace place, Entry[] entries) = (CachedPlace.Of(entity), _entries);
-        if (place.Archetype < (uint)entries.Length)
+        CachedPlace place = CachedPlace.Of(entity);
+        if (set is null || !place.IsKnown)
         {
-            ref Entry entry = ref entries[(uint)place.Archetype];
-            T[]? column = Volatile.Read(ref entry.Values);
-            row = entry.First + (int)place.Row;
-            return column;
+            return FindInColumn(place, out row);
         }
 
-        if (set is null || !place.IsKnown)
+        row = set.FindPlain(entity);
+        return row < 0 ? [] : Unsafe.As<T[]>(set.Cell(row, out row));
+    }
+
+    /// <summary>The same, but it knows nothing of a sparse type.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public T[]? FindInColumn(CachedPlace place, out int row)
+    {
+        Entry[] entries = _entries;
+        if (place.Archetype >= (uint)entries.Length)
         {
             row = 0;
             return null;
         }
 
-        row = set.FindPlain(entity);
-        return row < 0 ? [] : Unsafe.As<T[]>(set.Cell(row, out row));
+        // SAFETY: the archetype was checked against the array.
+        ref Entry entry = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(entries), (nuint)place.Archetype);
+        T[]? column = Volatile.Read(ref entry.Values);
+        row = entry.First + (int)place.Row;
+        return column;
     }
 
     /// <summary>Gives the target of an entity's only relation, or the default entity, if that is known.</summary>

@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Ferrecs.Engine;
 
@@ -36,6 +37,20 @@ internal sealed class ChangeLog(WorldCore world, ComponentType type)
     {
         Write(entity, Stamp);
         Lent?.NoteReference(entity);
+    }
+
+    /// <summary>The same, unless that would take a call: for an index, or to find out which thread this is.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool TryLendQuickly(Entity entity)
+    {
+        ThreadContext? thread = world.Jobs.FrameThread;
+        if (Lent is not null || thread is { IsKnownCurrent: false })
+        {
+            return false;
+        }
+
+        Write(entity, thread?.System is { } run && run.World == world ? run.Stamp : Words[1]);
+        return true;
     }
 
     /// <summary>The same for any key.</summary>
@@ -77,21 +92,29 @@ internal sealed class ChangeLog(WorldCore world, ComponentType type)
         (ulong[] words, uint index, ulong word) = (Words, (uint)entity.Index, stamp << 1 | StampBits.Lent);
         uint own = (uint)StampBits.Header + 1 + index + index / Group;
         // An entity has no word only if memory ran out, and then it always counts as changed.
-        if (own < (uint)words.Length && words[own] != word)
+        if (own < (uint)words.Length)
         {
-            words[own] = Math.Max(words[own], word) | StampBits.Lent;
-            Raise(ref words[own - 1 - index % Group], word);
-            Raise(ref words[0], word);
+            // SAFETY: the three places are no later than the one that was checked.
+            ref ulong first = ref MemoryMarshal.GetArrayDataReference(words);
+            Raise(ref Unsafe.Add(ref first, own), word);
+            Raise(ref Unsafe.Add(ref first, own - 1 - index % Group), word);
+            Raise(ref first, word);
         }
     }
 
     /// <summary>Threads share the leading words, so it writes one only if that changes it.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static void Raise(ref ulong leading, ulong word)
+    private static void Raise(ref ulong place, ulong word)
     {
-        if (leading != word && (Math.Max(leading, word) | StampBits.Lent) is var raised && raised != leading)
+        // A word that is given has its lowest bit set.
+        ulong old = place;
+        if (old < word)
         {
-            leading = raised;
+            place = word;
+        }
+        else if ((old & StampBits.Lent) == 0)
+        {
+            place = old | StampBits.Lent;
         }
     }
 }

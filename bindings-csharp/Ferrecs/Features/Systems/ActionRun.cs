@@ -5,7 +5,8 @@ internal sealed class ActionRun(WorldCore world, SystemAction action) : SystemRu
 {
     protected override int Execute()
     {
-        action(new SystemContext(this));
+        var context = new SystemContext(this, []);
+        action(in context);
         return TakeLoopRows();
     }
 }

@@ -73,7 +73,7 @@ internal sealed unsafe class ParallelWave(WorldCore world) : IChunked
             (chunk.World, chunk.Outer, thread.Chunk) = (world, thread.Chunk, chunk);
             try
             {
-                _runs[index]?.Run(thread, ref _turns[index]);
+                _runs[index]?.Run(world.Locks, thread, ref _turns[index]);
             }
             finally
             {

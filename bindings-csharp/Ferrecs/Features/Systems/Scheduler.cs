@@ -149,7 +149,7 @@ internal sealed class Scheduler : IFeature<Scheduler>
 
             ref Turn turn = ref turns[0];
             start = turn.Timed == 0 ? 0 : start == 0 ? Stopwatch.GetTimestamp() : start;
-            Prepare(turn, time)?.Run(thread, ref turn);
+            Prepare(turn, time)?.Run(_world.Locks, thread, ref turn);
             if (start != 0)
             {
                 long end = Stopwatch.GetTimestamp();

@@ -45,10 +45,12 @@ public readonly ref struct SystemContext
     private readonly SystemRun? _run;
     private readonly ReadOnlySpan<Entity> _entities;
 
-    internal SystemContext(SystemRun run) => (_run, Time, LastRun, Row) = (run, run.Time, run.LastStamp, 0);
-
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal SystemContext(SystemRun run, ReadOnlySpan<Entity> entities)
-        : this(run) => _entities = entities;
+    {
+        _entities = entities;
+        (_run, Time, LastRun, Row) = (run, run.Time, run.LastStamp, 0);
+    }
 
     /// <summary>The system's world.</summary>
     public World World => Run.World.Facade;

@@ -24,12 +24,15 @@ internal abstract class SystemRun(WorldCore world) : RunningSystem(world)
     public virtual bool Prepare(bool isFirst) => true;
 
     /// <summary>Runs the system under a lock of its own, and fills in how far it got.</summary>
-    public void Run(ThreadContext thread, ref Turn turn)
+    /// <param name="locks">Its world's, which the caller has at hand sooner.</param>
+    /// <param name="thread">The current one.</param>
+    /// <param name="turn">Its turn.</param>
+    public void Run(Locks locks, ThreadContext thread, ref Turn turn)
     {
         RunningSystem? outer = thread.System;
         Flushes = (0, Flushes.Total);
         TakeLoopRows();
-        World.Locks.BeginRun();
+        locks.BeginRun();
         try
         {
             thread.System = this;
@@ -43,12 +46,12 @@ internal abstract class SystemRun(WorldCore world) : RunningSystem(world)
             thread.System = outer;
             if (turn.Completed == 0)
             {
-                World.Locks.EndRun(report: false);
+                locks.EndRun(report: false);
             }
         }
 
         // The JIT inlines no native call in a finally block.
-        if (World.Locks.EndTimedRun() is > 0 and long ticks)
+        if (locks.EndTimedRun() is > 0 and long ticks)
         {
             ulong took = Scheduler.NanosecondsBetween(0, ticks);
             Flushes = (took, Flushes.Total + took);
