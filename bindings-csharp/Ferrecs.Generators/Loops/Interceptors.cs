@@ -35,17 +35,17 @@ internal static class Interceptors
 
         IMethodSymbol method = called.OriginalDefinition;
         INamedTypeSymbol owner = method.ContainingType;
-        string generics =
-            string.Join(", ", owner.TypeParameters.Concat(method.TypeParameters).Select(type => type.Name));
+        string generics = NamesOf(owner.TypeParameters.Concat(method.TypeParameters));
         string parameters = string.Join(", ", method.Parameters.Select(p => $"{PassingOf(p)}{p.Type.Code()} {p.Name}"));
         string arguments = string.Join(", ", method.Parameters.Select(p => PassingOf(p) + p.Name));
         string constraints = string.Concat(
             from type in method.TypeParameters
             from constraint in type.ConstraintTypes
             select $" where {type.Name} : struct, {constraint.Code()}");
+        // Inferring the type arguments for each of the many overloads would take most of the compiler's time here.
         string body = Types.IsFerrecs(method.ReturnType, "SystemHandle")
             ? $"global::Ferrecs.Generated.CompiledSystems.Attach(self.For({arguments}), Loop)"
-            : $"Loop.{method.Name}(in self, {arguments})";
+            : $"Loop.{method.Name}<{NamesOf(method.TypeParameters.Concat(owner.TypeParameters))}>(in self, {arguments})";
         return $"""
                     [global::System.Runtime.CompilerServices.InterceptsLocation({Get("Version")}, "{Get("Data")}")]
                     [global::System.Diagnostics.DebuggerStepThrough, global::System.Diagnostics.StackTraceHidden]
@@ -53,6 +53,8 @@ internal static class Interceptors
                         this {(owner.IsValueType ? "in " : "")}{owner.Code()} self, {parameters}){constraints} =>
                         {body};
             """;
+
+        static string NamesOf(IEnumerable<ITypeParameterSymbol> all) => string.Join(", ", all.Select(type => type.Name));
 
         static string PassingOf(IParameterSymbol parameter) =>
             parameter.RefKind switch { RefKind.Ref => "ref ", RefKind.In => "in ", _ => "" };

@@ -1,3 +1,4 @@
+using System.Collections.Immutable;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp.Syntax;
 using Microsoft.CodeAnalysis.Operations;
@@ -10,9 +11,10 @@ public sealed class LoopGenerator : IIncrementalGenerator
 {
     public void Initialize(IncrementalGeneratorInitializationContext context)
     {
-        IncrementalValuesProvider<Site> sites =
-            context.SyntaxProvider.CreateSyntaxProvider(static (node, _) => IsCandidate(node), Compile)
-                .Where(static site => site is not null)!;
+        IncrementalValuesProvider<Site> sites = context.SyntaxProvider
+            .CreateSyntaxProvider(static (node, _) => IsCandidate(node), static (found, _) => found)
+            .Collect()
+            .SelectMany(CompileAll);
         context.RegisterSourceOutput(sites, static (output, site) => output.ReportDiagnostic(site.Report));
         context.RegisterImplementationSourceOutput(
             sites.Select(static (site, _) => site.Interception).Where(static found => found is not null).Collect(),
@@ -38,6 +40,16 @@ public sealed class LoopGenerator : IIncrementalGenerator
             },
         } && (argument is LambdaExpressionSyntax { AttributeLists.Count: > 0 } ||
             ((argument is LambdaExpressionSyntax || count == 1) && Interceptors.AreOn(node.SyntaxTree.Options)));
+
+    /// <summary>Binding the calls takes most of the time, and the compiler would do it on one thread.</summary>
+    private static ImmutableArray<Site> CompileAll(
+        ImmutableArray<GeneratorSyntaxContext> candidates, CancellationToken cancellation)
+    {
+        var sites = new Site?[candidates.Length];
+        var options = new ParallelOptions { CancellationToken = cancellation };
+        Parallel.For(0, sites.Length, options, n => sites[n] = Compile(candidates[n], cancellation));
+        return sites.OfType<Site>().ToImmutableArray();
+    }
 
     private static Site? Compile(GeneratorSyntaxContext context, CancellationToken cancellation) =>
         ((ArgumentSyntax)context.Node).Expression is LambdaExpressionSyntax lambda
@@ -100,7 +112,7 @@ public sealed class LoopGenerator : IIncrementalGenerator
         }
 
         (InlinedLoop? inlined, string? notInlined) =
-            call.Obstacle is not null
+            call.Obstacle is not null || (program is not null && !model.IsOptimized())
                 ? (null, call.Obstacle)
                 : Try<InlinedLoop>(() => (Inliner.Write(call, cancellation), null));
         Diagnostic report =
