@@ -53,38 +53,38 @@ internal sealed class Copier(SemanticModel model, Reach reach, CancellationToken
         method.GetAttributes().All(attribute => attribute.AttributeClass?.Name == "MethodImplAttribute") &&
         method.ContainingType.StaticConstructors.All(constructor => constructor.IsImplicitlyDeclared);
 
-    /// <summary>Consecutive parts of a declaration, on lines that are marked as their own.</summary>
-    private string Copy(SyntaxNode root, string? next, params SyntaxNodeOrToken[] parts)
+    /// <summary>Consecutive pieces of a declaration, on lines that are marked as their own.</summary>
+    private string Copy(SyntaxNode root, string? next, params SyntaxNodeOrToken[] pieces)
     {
         var outer = (_text, _root, _next);
         (_text, _root, _next) = (new StringBuilder(), root, next);
-        Array.ForEach(parts, Append);
-        FileLinePositionSpan place = root.SyntaxTree.GetMappedLineSpan(parts[0].Span, cancellation);
+        Array.ForEach(pieces, Append);
+        FileLinePositionSpan place = root.SyntaxTree.GetMappedLineSpan(pieces[0].Span, cancellation);
         string file = place.Path.Length == 0 || place.Path.Contains('"') ? "" : $" \"{place.Path}\"";
         string copy = $"\n#line {place.StartLinePosition.Line + 1}{file}\n{_text.ToString().Trim()}\n#line hidden\n";
         (_text, _root, _next) = outer;
         return copy;
     }
 
-    private void Append(SyntaxNodeOrToken part)
+    private void Append(SyntaxNodeOrToken piece)
     {
         if (++_nesting > MostNesting)
         {
             throw new UnsupportedException("the body's size");
         }
 
-        if ((part.AsNode() is { } node ? Replacement(node) : part.AsToken().Text) is { } text)
+        if ((piece.AsNode() is { } node ? Replacement(node) : piece.AsToken().Text) is { } text)
         {
-            AppendSpace(part.GetLeadingTrivia());
+            AppendSpace(piece.GetLeadingTrivia());
             _text.Append(text);
-            AppendSpace(part.GetTrailingTrivia());
+            AppendSpace(piece.GetTrailingTrivia());
         }
         else
         {
             // In an interpolation, the colons of a full name would start a format.
-            bool isWrapped = part.Parent is InterpolationSyntax hole && hole.Expression == part.AsNode();
+            bool isWrapped = piece.Parent is InterpolationSyntax hole && hole.Expression == piece.AsNode();
             _text.Append(isWrapped ? "(" : "");
-            foreach (SyntaxNodeOrToken child in part.ChildNodesAndTokens())
+            foreach (SyntaxNodeOrToken child in piece.ChildNodesAndTokens())
             {
                 Append(child);
             }
@@ -187,13 +187,13 @@ internal sealed class Copier(SemanticModel model, Reach reach, CancellationToken
                 return $"internal const {Copy(syntax!, null, list.Type)} {Copy(syntax!, null, syntax!)};";
             case (IMethodSymbol method, MethodDeclarationSyntax or LocalFunctionStatementSyntax)
                 when IsStateless(method):
-                SyntaxNodeOrToken[] parts = [.. syntax!.ChildNodesAndTokens()];
+                SyntaxNodeOrToken[] pieces = [.. syntax!.ChildNodesAndTokens()];
                 reach.Check(model.GetOperation(syntax, cancellation) ?? throw Reach.Hidden(symbol));
-                return parts.Any(part => part.IsKind(SyntaxKind.UnsafeKeyword))
+                return pieces.Any(piece => piece.IsKind(SyntaxKind.UnsafeKeyword))
                     ? throw Reach.Hidden(symbol)
                     : $"[{MethodImpl}(({MethodImpl}Options){(int)method.MethodImplementationFlags})] " +
                         "internal static " +
-                        $"{Copy(syntax, null, [.. parts.SkipWhile(part => part.AsNode() is not TypeSyntax)])}";
+                        $"{Copy(syntax, null, [.. pieces.SkipWhile(piece => piece.AsNode() is not TypeSyntax)])}";
             default:
                 throw symbol is ILocalSymbol or IParameterSymbol
                     ? new UnsupportedException($"the captured variable '{symbol.Name}' (pass it as the uniform)")

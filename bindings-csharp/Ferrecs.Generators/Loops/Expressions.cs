@@ -6,7 +6,7 @@ namespace Ferrecs.Generators.Loops;
 /// <summary>Translates expressions, in C#'s order of evaluation.</summary>
 internal sealed class Expressions
 {
-    private const int MostSteps = 10_000;
+    private const int MostOperations = 10_000;
     private const int MostNesting = 150;
 
     private readonly Machine _machine;
@@ -17,7 +17,7 @@ internal sealed class Expressions
 
     /// <summary>The objects whose initializers are being translated, the innermost on top.</summary>
     private readonly Stack<Variable> _initialized = [];
-    private int _steps;
+    private int _operations;
     private int _nesting;
 
     public Expressions(Machine machine, Members members, Statements statements)
@@ -27,7 +27,7 @@ internal sealed class Expressions
     }
 
     /// <summary>Whether the body, with all that it calls, is too long to go on with.</summary>
-    public bool IsExhausted => _steps > MostSteps;
+    public bool IsExhausted => _operations > MostOperations;
 
     public static UnsupportedException Refuse(IOperation operation)
     {
@@ -40,7 +40,7 @@ internal sealed class Expressions
     {
         try
         {
-            _steps += ++_nesting > MostNesting ? MostSteps : 1;
+            _operations += ++_nesting > MostNesting ? MostOperations : 1;
             return IsExhausted
                 ? throw new UnsupportedException("the body's size")
                 : Evaluate(operation, frame) ?? throw Refuse(operation);

@@ -84,20 +84,20 @@ internal static class Inliner
 
         void Declare(IParameterSymbol parameter, IParameterReferenceOperation[] own)
         {
-            (string type, string slot) = (parameter.Type.Code(), $"__value{parameter.Ordinal}");
+            (string type, string local) = (parameter.Type.Code(), $"__value{parameter.Ordinal}");
             if (Array.IndexOf(call.Components, parameter) is >= 0 and int position)
             {
-                beforeRows.Add($"ref {type} {slot} = ref __rows.First<{type}>({position});");
-                afterBody.Add($"{slot} = ref global::System.Runtime.CompilerServices.Unsafe.Add(ref {slot}, 1);");
+                beforeRows.Add($"ref {type} {local} = ref __rows.First<{type}>({position});");
+                afterBody.Add($"{local} = ref global::System.Runtime.CompilerServices.Unsafe.Add(ref {local}, 1);");
             }
             else if (Types.Same(parameter, call.Entity))
             {
-                beforeBody.Add($"{type} {slot} = __entities[__row];");
+                beforeBody.Add($"{type} {local} = __entities[__row];");
             }
             else if (call.IsSystem)
             {
                 bool isPerRow = !own.All(use => use.Parent is IPropertyReferenceOperation { Property.Name: "Time" });
-                (isPerRow ? beforeBody : beforeRows).Add($"{type} {slot} = " +
+                (isPerRow ? beforeBody : beforeRows).Add($"{type} {local} = " +
                     $"{Generated}.CompiledSystems.ContextOf(__uniform, __entities, {(isPerRow ? "__row" : "0")});");
             }
             else
@@ -107,7 +107,7 @@ internal static class Inliner
             }
 
             string kind = parameter.RefKind == RefKind.Ref ? "ref" : "ref readonly";
-            beforeBody.Add($"{kind} {type} @{parameter.Name} = ref {slot};");
+            beforeBody.Add($"{kind} {type} @{parameter.Name} = ref {local};");
         }
     }
 

@@ -60,11 +60,11 @@ internal sealed class Machine
     {
         List<(string Field, Node Value)> stores =
         [
-            .. from part in columns.SelectMany(column => column.Parts)
-               where part.Value is not null
-               let value = Graph.Given(Graph.Not(Exit), part.Value!)
-               where value != Original(part)
-               select (part.Origin, value),
+            .. from own in columns.SelectMany(column => column.WithFields)
+               where own.Value is not null
+               let value = Graph.Given(Graph.Not(Exit), own.Value!)
+               where value != Original(own)
+               select (own.Origin, value),
         ];
         List<Node> used = Graph.Reach(stores.Select(store => store.Value).Append(Exit));
         if (used.Find(node => node.Operation.StartsWith(Graph.Opaque, StringComparison.Ordinal)) is { } opaque)

@@ -38,7 +38,7 @@ internal sealed class Statements
             Node active = _machine.Active;
             try
             {
-                Step(statement, frame);
+                RunOne(statement, frame);
             }
             catch (UnsupportedException unsupported) when (active != _graph.True && !_expressions.IsExhausted)
             {
@@ -56,7 +56,7 @@ internal sealed class Statements
         Operation: IInvocationOperation { TargetMethod: { Name: "Despawn" or "TryDespawn" } method },
     } && method.ContainingAssembly.Name == "Ferrecs");
 
-    private void Step(IOperation statement, Frame frame)
+    private void RunOne(IOperation statement, Frame frame)
     {
         switch (statement)
         {

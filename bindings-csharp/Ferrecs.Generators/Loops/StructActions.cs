@@ -35,7 +35,7 @@ internal static class StructActions
         IOperation body = translation.Members.BodyOf(run) ??
             throw new UnsupportedException($"the method {run.ContainingType.Name}.Run, whose code cannot be seen");
         (string Program, string? Hindrance) result = translation.Run(body, new Frame(0, self), [.. run.Parameters]);
-        return self.Parts.Any(part => part.Value is not null) || (isCopied && translation.MayExit && !run.IsReadOnly)
+        return self.WithFields.Any(own => own.Value is not null) || (isCopied && translation.MayExit && !run.IsReadOnly)
             ? throw new UnsupportedException("an action that may write its own fields")
             : result;
     }

@@ -19,7 +19,7 @@ internal sealed class Variable(ITypeSymbol type, string? origin = null)
     public Node? Value { get; set; }
 
     /// <summary>It and all fields within it that have been used.</summary>
-    public IEnumerable<Variable> Parts => _fields.Values.SelectMany(part => part.Parts).Prepend(this);
+    public IEnumerable<Variable> WithFields => _fields.Values.SelectMany(own => own.WithFields).Prepend(this);
 
     public Variable Field(IFieldSymbol field) => Field(Types.NameOf(field), field.Type);
 

@@ -21,7 +21,7 @@ internal sealed class Accessors(Compilation compilation)
         ITypeSymbol[] parameters = [.. Symbols.Arguments(owner.OriginalDefinition)];
         return parameters.Select(parameter => parameter.Name).Distinct().Count() < parameters.Length
                 ? "two type parameters have one name. Rename one."
-            : _mayRunOn8 && Symbols.NameParts(owner).Skip(1).Any(part => part.IsReferenceType)
+            : _mayRunOn8 && Symbols.NamedTypes(owner).Skip(1).Any(inner => inner.IsReferenceType)
                 ? ".NET 8 cannot reach the hidden members of a generic type whose arguments include a class. " +
                     "Use internal fields, or target .NET 9 or later."
             : null;

@@ -39,7 +39,7 @@ internal sealed record Field(ISymbol Symbol)
             .Where(member => !type.IsTupleType &&
                 member is IFieldSymbol { IsStatic: false, Type.SpecialType: SpecialType.None } field &&
                 Shapes.Of(field.Type, compilation) is not (Shape.Opaque or Shape.Enum or Shape.Abstract) &&
-                !Shapes.IsEndless(field.Type) && !Symbols.NameParts(field.Type).Any(Symbols.IsPointer))
+                !Shapes.IsEndless(field.Type) && !Symbols.NamedTypes(field.Type).Any(Symbols.IsPointer))
             .Except(DeclaredBy(type, compilation).Select(field => field.Symbol), SymbolEqualityComparer.Default)
             .Select(symbol => new Field(symbol!));
 

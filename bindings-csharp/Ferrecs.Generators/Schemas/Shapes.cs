@@ -26,7 +26,7 @@ internal static class Shapes
         _ => Shape.Opaque,
     };
 
-    public static bool IsEndless(ITypeSymbol type) => Symbols.NameParts(type).Skip(SchemaRules.MaxNameParts).Any();
+    public static bool IsEndless(ITypeSymbol type) => Symbols.NamedTypes(type).Skip(SchemaRules.MaxNamedTypes).Any();
 
     /// <summary>The types that a nullable or a collection holds, a map's key first.</summary>
     public static ITypeSymbol[] Contents(ITypeSymbol type, Shape shape) => shape switch

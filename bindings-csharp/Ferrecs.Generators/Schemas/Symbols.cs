@@ -34,13 +34,13 @@ internal static class Symbols
         type.ContainingType is { } outer ? Arguments(outer).Concat(type.TypeArguments) : type.TypeArguments;
 
     /// <summary>The type and all the others in its name.</summary>
-    public static IEnumerable<ITypeSymbol> NameParts(ITypeSymbol type) => (type switch
+    public static IEnumerable<ITypeSymbol> NamedTypes(ITypeSymbol type) => (type switch
     {
         INamedTypeSymbol named => Arguments(named),
         IArrayTypeSymbol array => [array.ElementType],
         IPointerTypeSymbol pointer => [pointer.PointedAtType],
         _ => [],
-    }).SelectMany(NameParts).Prepend(type);
+    }).SelectMany(NamedTypes).Prepend(type);
 
     /// <summary>The type, and then its bases as far as they hold its data.</summary>
     public static IEnumerable<INamedTypeSymbol> Lineage(INamedTypeSymbol type)
@@ -67,23 +67,23 @@ internal static class Symbols
     /// <summary>Why code at the top of the assembly cannot name the type, or null if it can.</summary>
     public static string? Hindrance(ITypeSymbol type, Compilation compilation)
     {
-        foreach (INamedTypeSymbol part in NameParts(type).OfType<INamedTypeSymbol>().Reverse())
+        foreach (INamedTypeSymbol inner in NamedTypes(type).OfType<INamedTypeSymbol>().Reverse())
         {
-            if (part.TypeKind == TypeKind.Error)
+            if (inner.TypeKind == TypeKind.Error)
             {
-                return $"{Shown(part)} is unknown to the generator. " +
+                return $"{Shown(inner)} is unknown to the generator. " +
                     "Reference its assembly, or declare it outside generated code.";
             }
 
-            if (!compilation.IsSymbolAccessibleWithin(part, compilation.Assembly) || IsFileLocal(part))
+            if (!compilation.IsSymbolAccessibleWithin(inner, compilation.Assembly) || IsFileLocal(inner))
             {
-                return $"{Shown(part)} is not accessible. Make it internal or public.";
+                return $"{Shown(inner)} is not accessible. Make it internal or public.";
             }
 
-            if (compilation.GetMetadataReference(part.ContainingAssembly)?.Properties.Aliases is
+            if (compilation.GetMetadataReference(inner.ContainingAssembly)?.Properties.Aliases is
                 { IsEmpty: false } aliases && !aliases.Contains("global"))
             {
-                return $"{Shown(part)} is behind an extern alias. Add the alias global to the reference.";
+                return $"{Shown(inner)} is behind an extern alias. Add the alias global to the reference.";
             }
         }
 

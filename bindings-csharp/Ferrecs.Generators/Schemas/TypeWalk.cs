@@ -58,7 +58,7 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
         }
 
         // The instances of a generic type are described where fields or an assembly's marks name them.
-        if (Symbols.NameParts(root).Any(part => part.TypeKind == TypeKind.TypeParameter))
+        if (Symbols.NamedTypes(root).Any(inner => inner.TypeKind == TypeKind.TypeParameter))
         {
             return;
         }
@@ -219,7 +219,7 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
             owner => Field.DeclaredBy(owner, compilation)))
         {
             if (shape != Shape.InlineArray &&
-                Shapes.Unwrap(field.Type, compilation).Any(part => Mark.Of(part, compilation)?.IsTransient == true))
+                Shapes.Unwrap(field.Type, compilation).Any(inner => Mark.Of(inner, compilation)?.IsTransient == true))
             {
                 continue;
             }
@@ -278,7 +278,7 @@ internal sealed class TypeWalk(Compilation compilation, CancellationToken cancel
     private void WarnIfOpaque(ITypeSymbol type, Location place, string subject)
     {
         Shape shape = Shapes.Of(type, compilation);
-        Array.ForEach(Shapes.Contents(type, shape), part => WarnIfOpaque(part, place, subject));
+        Array.ForEach(Shapes.Contents(type, shape), inner => WarnIfOpaque(inner, place, subject));
         if (type.TypeKind != TypeKind.Error && shape == Shape.Opaque && Mark.Of(type, compilation)?.IsTransient != true)
         {
             Warn(Rules.Opaque, place, subject, Symbols.Shown(type));

@@ -32,7 +32,7 @@ internal sealed class TypeWriter(INamedTypeSymbol type, Shape shape, Compilation
 
         bool isDirect = field.Symbol is IFieldSymbol { CanBeReferencedByName: true } &&
             compilation.IsSymbolAccessibleWithin(field.Symbol, compilation.Assembly);
-        bool isPointer = Symbols.NameParts(field.Type).Any(Symbols.IsPointer);
+        bool isPointer = Symbols.NamedTypes(field.Type).Any(Symbols.IsPointer);
         string? problem =
             isPointer && compilation.Options is not CSharpCompilationOptions { AllowUnsafe: true }
                 ? "pointers and fixed buffers need unsafe code. Set AllowUnsafeBlocks."

@@ -53,8 +53,8 @@ public sealed class UsageGenerator : IIncrementalGenerator
         compilation.GetTypesByMetadataName(Symbols.RuntimeName(type)).Length == 1;
 
     private static string? Name(ITypeSymbol type, Compilation compilation) =>
-        Symbols.NameParts(type).Any(part => part.IsAnonymousType || part.TypeKind is TypeKind.Dynamic ||
-            Symbols.IsPointer(part)) || type.IsRefLikeType ? null
+        Symbols.NamedTypes(type).Any(inner => inner.IsAnonymousType || inner.TypeKind is TypeKind.Dynamic ||
+            Symbols.IsPointer(inner)) || type.IsRefLikeType ? null
         : Symbols.Hindrance(type, compilation) is null ? $"Name<{Symbols.Code(type)}>()"
         : type is INamedTypeSymbol { IsGenericType: false } named &&
             SymbolEqualityComparer.Default.Equals(type.ContainingAssembly, compilation.Assembly)
@@ -92,7 +92,7 @@ public sealed class UsageGenerator : IIncrementalGenerator
                 {
                     names.Add(open.ContainingSymbol.Name);
                 }
-                else if (!Symbols.NameParts(argument).Any(part => part.TypeKind == TypeKind.TypeParameter))
+                else if (!Symbols.NamedTypes(argument).Any(inner => inner.TypeKind == TypeKind.TypeParameter))
                 {
                     found.Add(argument);
                 }

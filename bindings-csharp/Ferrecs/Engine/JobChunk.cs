@@ -30,7 +30,7 @@ internal sealed class JobChunk
     /// <summary>The chunk of another world's job that this one runs inside.</summary>
     public JobChunk? Outer { get; set; }
 
-    public (int Part, int Row, long Rows) Range { get; set; }
+    public (int Run, int Row, long Rows) Range { get; set; }
 
     public Exception? Failure { get; set; }
 

@@ -35,7 +35,7 @@ impl HostWorld {
     /// Spawns an entity with the label's types. `place` learns where the host must write each value.
     #[inline(always)]
     pub fn spawn_quick(&mut self, label: Label, place: impl FnMut(usize, u64)) -> Option<Entity> {
-        self.world.storage.spawn_quick(label, |slots| slots.hand_out(place))
+        self.world.storage.spawn_quick(label, |cells| cells.hand_out(place))
     }
 
     /// Reserves up to `most` rows for spawns with the label's types. The host must `confirm_rows` before its next call.
@@ -78,7 +78,7 @@ impl HostWorld {
         if self.world.is_locked() {
             return QuickOutcome::DECLINED;
         }
-        match self.world.storage.change_quick::<ADDS>(entity, label, announced, |slots| slots.hand_out(place)) {
+        match self.world.storage.change_quick::<ADDS>(entity, label, announced, |cells| cells.hand_out(place)) {
             QuickOutcome::WATCHED => {
                 let named =
                     self.world.sole_observer(label, ADDS).and_then(|id| id.checked_mul(QuickOutcome::OBSERVER.0));

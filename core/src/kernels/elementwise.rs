@@ -2,16 +2,16 @@
 
 use std::ops::{Mul, Sub};
 
-use super::parts::{Part, useful_threads};
+use super::portions::{Portion, useful_threads};
 use super::raw::{Arithmetic, Columns};
 use super::scalar::Scalar;
 use super::sweep::Sweep;
 use super::tile::{Scratch, tile_rows};
 use crate::pool;
 
-/// Up to this size a thread gets a single part, which tends to stay in its cache from one call to the next.
-/// Beyond it, more parts even out the threads' progress.
-const MAX_PART_BYTES: usize = 1 << 20;
+/// Up to this size a thread gets a single portion, which tends to stay in its cache from one call to the next.
+/// Beyond it, more portions even out the threads' progress.
+const MAX_PORTION_BYTES: usize = 1 << 20;
 
 /// # Safety
 ///
@@ -50,25 +50,25 @@ pub(super) unsafe fn clamp<T: Scalar>(columns: &Columns, min: *const T, max: *co
     let (mut mins, mut maxes) = (Scratch::new(), Scratch::new());
     // SAFETY: the caller vouches for one component behind each pointer.
     let limits = unsafe { [mins.repeated(min, lanes, rows + 1), maxes.repeated(max, lanes, rows + 1)] };
-    for_each_part::<T>(columns, move |part| {
+    for_each_portion::<T>(columns, move |portion| {
         columns.isa.run(
-            // SAFETY: the part is writable and this thread's alone. The tiles hold two components or more,
+            // SAFETY: the portion is writable and this thread's alone. The tiles hold two components or more,
             // unless there are no rows and hence no pieces.
             #[inline(always)]
-            move || unsafe { clamp_part(part, lanes, limits) },
+            move || unsafe { clamp_portion(portion, lanes, limits) },
         );
     });
 }
 
 /// # Safety
 ///
-/// `part` must be writable. The `limits` must be equally long, and repeat their component at least twice.
+/// `portion` must be writable. The `limits` must be equally long, and repeat their component at least twice.
 #[inline(always)]
-unsafe fn clamp_part<T: Scalar>(mut part: Part, lanes: usize, limits: [&[T]; 2]) {
+unsafe fn clamp_portion<T: Scalar>(mut portion: Portion, lanes: usize, limits: [&[T]; 2]) {
     let update = |value: T, [min, max]: [T; 2]| value.limited(min, max);
     // The spare component lets a run start at any lane of the first one.
     let stride = limits[0].len() - lanes;
-    while let Some(piece) = part.next_piece::<T>(lanes) {
+    while let Some(piece) = portion.next_piece::<T>(lanes) {
         let mut sweep = Sweep { values: piece.values, sources: [limits[0].as_ptr(), limits[1].as_ptr()] };
         let mut left = piece.len;
         let head = sweep.head(left).min(stride);
@@ -96,13 +96,13 @@ unsafe fn clamp_part<T: Scalar>(mut part: Part, lanes: usize, limits: [&[T]; 2])
 #[inline(always)]
 unsafe fn map<T: Scalar, const N: usize>(columns: &Columns, update: impl Fn(T, [T; N]) -> T + Copy + Sync) {
     let (isa, lanes) = (columns.isa, columns.lanes);
-    for_each_part::<T>(columns, move |mut part| {
+    for_each_portion::<T>(columns, move |mut portion| {
         isa.run(
             #[inline(always)]
             move || {
                 // A local copy keeps the factor in a register, where stores to the column cannot affect it.
                 let update = { update };
-                while let Some(piece) = part.next_piece::<T>(lanes) {
+                while let Some(piece) = portion.next_piece::<T>(lanes) {
                     let sweep = Sweep { values: piece.values, sources: [piece.source; N] };
                     let head = sweep.head(piece.len);
                     // SAFETY: the two runs cover the piece exactly, and no other thread has its rows.
@@ -118,16 +118,16 @@ unsafe fn map<T: Scalar, const N: usize>(columns: &Columns, update: impl Fn(T, [
 
 /// Gives each row to exactly one call of `work`, on several threads if that pays.
 #[inline(always)]
-fn for_each_part<T: Scalar>(columns: &Columns, work: impl Fn(Part) + Sync) {
+fn for_each_portion<T: Scalar>(columns: &Columns, work: impl Fn(Portion) + Sync) {
     let row_bytes = columns.row_bytes::<T>();
     match useful_threads(columns, row_bytes) {
-        1 => work(Part::whole(columns)),
+        1 => work(Portion::whole(columns)),
         threads => share(columns, row_bytes, threads, &work),
     }
 }
 
-fn share(columns: &Columns, row_bytes: usize, threads: usize, work: &(dyn Fn(Part) + Sync)) {
-    let count = (columns.rows * row_bytes).div_ceil(MAX_PART_BYTES).next_multiple_of(threads);
-    let parts: Vec<_> = Part::whole(columns).split(columns.rows.div_ceil(count)).collect();
-    pool::run(threads, parts.len(), &|index| work(parts[index]));
+fn share(columns: &Columns, row_bytes: usize, threads: usize, work: &(dyn Fn(Portion) + Sync)) {
+    let count = (columns.rows * row_bytes).div_ceil(MAX_PORTION_BYTES).next_multiple_of(threads);
+    let portions: Vec<_> = Portion::whole(columns).split(columns.rows.div_ceil(count)).collect();
+    pool::run(threads, portions.len(), &|index| work(portions[index]));
 }

@@ -20,7 +20,7 @@
 mod elementwise;
 pub(crate) mod isa;
 mod lanes;
-mod parts;
+mod portions;
 #[cfg(feature = "host")]
 #[doc(hidden)]
 pub mod program;

@@ -10,7 +10,7 @@
 
 use std::sync::OnceLock;
 
-use super::parts::{Part, useful_threads};
+use super::portions::{Portion, useful_threads};
 use super::raw::{Columns, Reduction};
 use super::scalar::Scalar;
 use super::sweep::Sweep;
@@ -39,14 +39,14 @@ pub(super) unsafe fn reduce<T: Scalar>(columns: &Columns, reduction: Reduction, 
 unsafe fn fold<T: Scalar>(columns: &Columns, identity: T, combine: impl Fn(T, T) -> T + Copy + Sync, result: *mut T) {
     let lanes = columns.lanes;
     let row_bytes = columns.row_bytes::<T>();
-    let fold_span = |span: Part, deliver: &mut dyn FnMut(&[T])| {
+    let fold_span = |span: Portion, deliver: &mut dyn FnMut(&[T])| {
         columns.isa.run(
             #[inline(always)]
             move || {
                 let mut scratch = Scratch::new();
                 // Rows of the tile that a short span never reaches would change nothing in step 3.
                 let tile = scratch.filled(identity, lanes * tile_rows(lanes).min(span.rows.next_power_of_two()));
-                // SAFETY: the span is part of the columns, which the caller vouches for.
+                // SAFETY: the span is a portion of the columns, which the caller vouches for.
                 unsafe { fold_into_tile(span, lanes, tile, combine) };
                 deliver(fold_tile(tile, lanes, combine));
             },
@@ -56,16 +56,16 @@ unsafe fn fold<T: Scalar>(columns: &Columns, identity: T, combine: impl Fn(T, T)
     let mut scratch = Scratch::new();
     let total = scratch.filled(identity, lanes);
     let mut add_to_total = |row: &[T]| total.iter_mut().zip(row).for_each(|(sum, &lane)| *sum = combine(*sum, lane));
-    let spans = Part::whole(columns).split((SPAN_BYTES / row_bytes).max(1));
+    let spans = Portion::whole(columns).split((SPAN_BYTES / row_bytes).max(1));
     match useful_threads(columns, row_bytes) {
         1 => spans.for_each(|span| fold_span(span, &mut add_to_total)),
         threads => {
             let spans: Vec<_> = spans.map(|span| (span, OnceLock::new())).collect();
             pool::run(threads, spans.len(), &|index| {
-                let (span, slot) = &spans[index];
-                fold_span(*span, &mut |row| _ = slot.set(row.to_vec()));
+                let (span, result) = &spans[index];
+                fold_span(*span, &mut |row| _ = result.set(row.to_vec()));
             });
-            spans.iter().for_each(|(_, slot)| add_to_total(slot.get().expect("every span has run")));
+            spans.iter().for_each(|(_, result)| add_to_total(result.get().expect("every span has run")));
         }
     }
 
@@ -79,7 +79,12 @@ unsafe fn fold<T: Scalar>(columns: &Columns, identity: T, combine: impl Fn(T, T)
 ///
 /// `span` must be readable.
 #[inline(always)]
-unsafe fn fold_into_tile<T: Scalar>(mut span: Part, lanes: usize, tile: &mut [T], combine: impl Fn(T, T) -> T + Copy) {
+unsafe fn fold_into_tile<T: Scalar>(
+    mut span: Portion,
+    lanes: usize,
+    tile: &mut [T],
+    combine: impl Fn(T, T) -> T + Copy,
+) {
     let mut at = 0;
     while let Some(piece) = span.next_piece::<T>(lanes) {
         let mut done = 0;

@@ -22,8 +22,8 @@ pub(crate) struct Picked {
     pub runs: Vec<Run>,
     /// Each an archetype in the high half, and a row.
     places: Vec<u64>,
-    /// The part of `places` that each archetype has.
-    parts: Vec<(ArchetypeId, std::ops::Range<usize>)>,
+    /// The range of `places` that each archetype has.
+    ranges: Vec<(ArchetypeId, std::ops::Range<usize>)>,
 }
 
 /// Adds the rows from `first` on whose bits are set.
@@ -126,7 +126,7 @@ impl CachedQuery {
 impl Queries {
     /// Lists the runs of the query's rows that pass its own conditions and `extra`.
     pub fn pick(&mut self, query: QueryId, extra: &[Condition], storage: &Storage, picked: &mut Picked) {
-        let Picked { runs, places, parts } = picked;
+        let Picked { runs, places, ranges } = picked;
         runs.clear();
         let cached = self.get(query);
         let lists = [cached.terms.conditions(), extra];
@@ -137,16 +137,16 @@ impl Queries {
         if cached.list_few(lists, storage, places) {
             places.sort_unstable();
             places.dedup();
-            parts.clear();
-            for part in places.chunk_by(|a, b| a >> 32 == b >> 32) {
-                let first = parts.last().map_or(0, |last| last.1.end);
-                parts.push(((part[0] >> 32) as ArchetypeId, first..first + part.len()));
+            ranges.clear();
+            for range in places.chunk_by(|a, b| a >> 32 == b >> 32) {
+                let first = ranges.last().map_or(0, |last| last.1.end);
+                ranges.push(((range[0] >> 32) as ArchetypeId, first..first + range.len()));
             }
-            parts.sort_unstable_by(|a, b| compare(a.0, b.0, storage));
-            for (id, part) in parts.drain(..) {
+            ranges.sort_unstable_by(|a, b| compare(a.0, b.0, storage));
+            for (id, range) in ranges.drain(..) {
                 let archetype = storage.archetype(id);
                 let Some(tests) = Tests::of(lists, cached.terms.aspect, archetype, storage) else { continue };
-                let rows = places[part].iter().map(|&place| place as u32);
+                let rows = places[range].iter().map(|&place| place as u32);
                 rows.filter(|&row| tests.pass(archetype.entities()[row as usize]))
                     .for_each(|row| append(runs, id, row, 1));
             }

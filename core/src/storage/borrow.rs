@@ -104,20 +104,20 @@ macro_rules! nested {
 }
 
 macro_rules! borrowed_tuple {
-    ($($part:ident $value:ident)+) => {
-        impl<$($part: Columns),+> Columns for ($($part,)+) {
-            type Row<'a> = ($($part::Row<'a>,)+);
-            type Slices<'a> = ($($part::Slices<'a>,)+);
-            type Types = ($($part::Types,)+);
+    ($($member:ident $value:ident)+) => {
+        impl<$($member: Columns),+> Columns for ($($member,)+) {
+            type Row<'a> = ($($member::Row<'a>,)+);
+            type Slices<'a> = ($($member::Slices<'a>,)+);
+            type Types = ($($member::Types,)+);
 
             #[inline]
             fn types() -> Result<Self::Types> {
-                Ok(($($part::types()?,)+))
+                Ok(($($member::types()?,)+))
             }
 
             #[inline]
             fn each(($($value,)+): Self::Types, visit: &mut impl FnMut(ComponentType, bool)) {
-                $($part::each($value, visit);)+
+                $($member::each($value, visit);)+
             }
 
             #[inline]
@@ -127,12 +127,12 @@ macro_rules! borrowed_tuple {
                 rows: Range<usize>,
             ) -> Option<Self::Slices<'a>> {
                 // SAFETY: the caller's promise holds for each part, which gets its own types.
-                Some(unsafe { ($($part::slices($value, column_of, rows.clone())?,)+) })
+                Some(unsafe { ($($member::slices($value, column_of, rows.clone())?,)+) })
             }
 
             #[inline]
             fn rows<'a>(($($value,)+): Self::Slices<'a>) -> impl Iterator<Item = Self::Row<'a>> {
-                $(let $value = $part::rows($value);)+
+                $(let $value = $member::rows($value);)+
                 zipped!($($value)+).map(|nested!($($value)+)| ($($value,)+))
             }
         }

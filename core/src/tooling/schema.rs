@@ -67,9 +67,9 @@ impl Schemas {
         self.types.extend(types);
         let mut depths = FxHashMap::default();
         let in_range = |id| {
-            let (ty, is_known) = (self.get(id), |part| part < self.len());
+            let (ty, is_known) = (self.get(id), |inner| inner < self.len());
             let others = ty.migrations.iter().map(|old| old.1).chain(ty.private_fields.iter().map(|field| field.ty));
-            ty.parts().chain(others).all(is_known)
+            ty.inner_types().chain(others).all(is_known)
         };
         let faulty = (first..self.len()).find(|&id| !in_range(id));
         let faulty = faulty.or_else(|| (first..self.len()).find(|&id| !self.is_sound(self.get(id))));
@@ -86,8 +86,8 @@ impl Schemas {
     }
 
     fn is_sound(&self, ty: &Type) -> bool {
-        let fits = |part, offset: u32, count: u32| {
-            let end = self.get(part).size.map(|size| u64::from(offset) + u64::from(size) * u64::from(count));
+        let fits = |inner, offset: u32, count: u32| {
+            let end = self.get(inner).size.map(|size| u64::from(offset) + u64::from(size) * u64::from(count));
             ty.size.is_none_or(|size| end.is_some_and(|end| end <= size.into()))
         };
         let migrates = |&(version, old): &(u32, TypeId)| {
@@ -116,8 +116,9 @@ impl Schemas {
     fn depth(&self, id: TypeId, level: u32, known: &mut FxHashMap<TypeId, u32>) -> Option<u32> {
         let (ty, is_inline) = (self.get(id), !self.get(id).kind.is_reference());
         if is_inline && level < MAX_NESTING && !known.contains_key(&id) {
-            let mut parts = ty.parts().chain(ty.private_fields.iter().map(|field| field.ty));
-            let deepest = parts.try_fold(0, |most, part| Some(self.depth(part, level + 1, known)?.max(most)))?;
+            let mut inner_types = ty.inner_types().chain(ty.private_fields.iter().map(|field| field.ty));
+            let deepest =
+                inner_types.try_fold(0, |most, inner| Some(self.depth(inner, level + 1, known)?.max(most)))?;
             known.insert(id, deepest + 1);
         }
         let depth = if is_inline { *known.get(&id)? } else { 0 };
@@ -128,7 +129,7 @@ impl Schemas {
     pub fn bind(&mut self, ty: ComponentType, binding: Binding) -> Result<(), Fault> {
         let is_surrogate = |id| matches!(self.get(id).kind, Kind::Surrogate { .. });
         let agrees = |id, schema: &Type| match ty.layout() {
-            Layout::Empty => schema.size.is_some() && schema.parts().next().is_none(),
+            Layout::Empty => schema.size.is_some() && schema.inner_types().next().is_none(),
             Layout::Bytes { size, .. } => {
                 schema.size.map_or_else(|| self.reachable(id).into_iter().any(is_surrogate), |own| own == size)
             }
@@ -233,7 +234,7 @@ impl Schemas {
         let (mut found, mut seen) = (vec![root], FxHashSet::from_iter([root]));
         for next in 0.. {
             let Some(&id) = found.get(next) else { break };
-            found.extend(self.get(id).parts().filter(|&part| seen.insert(part)));
+            found.extend(self.get(id).inner_types().filter(|&inner| seen.insert(inner)));
         }
         found
     }
@@ -241,14 +242,14 @@ impl Schemas {
     /// Refuses a type that has an opaque part, whose values could not be written whole.
     pub fn check_whole(&self, id: TypeId) -> Result<(), Fault> {
         let reached = self.reachable(id);
-        let Some(&opaque) = reached.iter().find(|&&part| self.get(part).kind == Kind::Opaque) else { return Ok(()) };
+        let Some(&opaque) = reached.iter().find(|&&inner| self.get(inner).kind == Kind::Opaque) else { return Ok(()) };
         // Walks back along the way by which the part was first reached, to the nearest field.
-        let (mut part, mut field) = (opaque, None);
-        while part != id && field.is_none() {
-            let leads_there = |&&owner: &&TypeId| self.get(owner).parts().any(|other| other == part);
-            let owner = *reached.iter().find(leads_there).expect("the part was reached");
-            field = self.get(owner).fields().iter().find(|field| field.ty == part).map(|field| (owner, field));
-            part = owner;
+        let (mut inner, mut field) = (opaque, None);
+        while inner != id && field.is_none() {
+            let leads_there = |&&owner: &&TypeId| self.get(owner).inner_types().any(|other| other == inner);
+            let owner = *reached.iter().find(leads_there).expect("the type was reached");
+            field = self.get(owner).fields().iter().find(|field| field.ty == inner).map(|field| (owner, field));
+            inner = owner;
         }
         let (name, opaque) = (&self.get(id).name, &self.get(opaque).name);
         Err(Fault::Unsupported(match field {

@@ -28,7 +28,7 @@ impl World {
     #[inline]
     pub fn spawn(&mut self, components: impl Bundle) -> Result<Entity> {
         let label = label_of(&components)?;
-        let spawned = self.storage.spawn_quick(label, |mut slots| components.values(|value| slots.write(value)));
+        let spawned = self.storage.spawn_quick(label, |mut cells| components.values(|value| cells.write(value)));
         spawned.map_or_else(|| self.spawn_slowly(&items_of(&components)?), Ok)
     }
 
@@ -78,7 +78,7 @@ impl World {
     pub fn add_keyed<T: Component>(&mut self, entity: Entity, key: Key, value: T) -> Result<()> {
         let (id, value) = (id_of::<T>(key)?, bytes_of(&value));
         if self.is_direct()
-            && self.storage.change_quick::<true>(entity, Label::one(id), true, |mut slots| slots.write(value))
+            && self.storage.change_quick::<true>(entity, Label::one(id), true, |mut cells| cells.write(value))
                 == QuickOutcome::DONE
         {
             return Ok(());

@@ -127,7 +127,7 @@ impl World {
         let (bare, values) = (command.subject(), command.items().filter_map(|item| item.value));
         let quick = match label_of(command) {
             Some((label, true)) if bare.to_raw() == 0 => {
-                self.storage.spawn_quick(label, |mut slots| values.for_each(|value| slots.write(value)))
+                self.storage.spawn_quick(label, |mut cells| values.for_each(|value| cells.write(value)))
             }
             Some((_, true)) if self.change_along_edge(bare, command) => Some(bare),
             _ => None,

@@ -35,7 +35,7 @@ impl World {
         if command.mode() & mode::EXISTING != 0 {
             return self.overwrite_existing(entity, ComponentId::plain(ComponentType(label.0 as u16)), command.values);
         }
-        let outcome = self.storage.change_quick::<true>(entity, label, true, |mut slots| slots.write(command.values));
+        let outcome = self.storage.change_quick::<true>(entity, label, true, |mut cells| cells.write(command.values));
         self.announce_quick_add(entity, label, outcome)
     }
 
@@ -43,8 +43,8 @@ impl World {
     fn change_several(&mut self, entity: Entity, command: Command) -> bool {
         match label_of(command) {
             Some((label, true)) if command.mode() & mode::EXISTING == 0 => {
-                let outcome = self.storage.change_quick::<true>(entity, label, true, |mut slots| {
-                    command.items().filter_map(|item| item.value).for_each(|value| slots.write(value));
+                let outcome = self.storage.change_quick::<true>(entity, label, true, |mut cells| {
+                    command.items().filter_map(|item| item.value).for_each(|value| cells.write(value));
                 });
                 self.announce_quick_add(entity, label, outcome)
             }

@@ -77,7 +77,7 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
     /// </summary>
     private long Run(in Pass pass, StreamView view, Span<Segment> segments)
     {
-        int sourceSlot = view.Fields.Length - 1;
+        int sourceField = view.Fields.Length - 1;
         int count = 0;
         long total = 0;
         foreach (ref readonly Block block in pass.Blocks)
@@ -86,7 +86,7 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
             {
                 ref Segment segment = ref segments[count++];
                 segment.Values = AddressOf(block.Columns[0]!) + (nint)block.Firsts[0] * Size;
-                segment.Source = AddressOf(block.Columns[sourceSlot]!) + (nint)block.Firsts[sourceSlot] * Size;
+                segment.Source = AddressOf(block.Columns[sourceField]!) + (nint)block.Firsts[sourceField] * Size;
                 segment.Rows = (nuint)block.Length;
                 total += block.Length;
             }
@@ -158,7 +158,7 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
     private static byte* AddressOf(Array column) =>
         (byte*)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(Unsafe.As<byte[]>(column)));
 
-    private struct SegmentLister(List<Segment> segments, int sourceSlot, int size) : IRows
+    private struct SegmentLister(List<Segment> segments, int sourceField, int size) : IRows
     {
         public long Rows { get; private set; }
 
@@ -169,7 +169,7 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
                 segments.Add(new Segment
                 {
                     Values = AddressOf(cursor.Block.Columns[0]!) + (nint)cursor.StartOf(0) * size,
-                    Source = AddressOf(cursor.Block.Columns[sourceSlot]!) + (nint)cursor.StartOf(sourceSlot) * size,
+                    Source = AddressOf(cursor.Block.Columns[sourceField]!) + (nint)cursor.StartOf(sourceField) * size,
                     Rows = (nuint)cursor.Count,
                 });
                 Rows += cursor.Count;

@@ -35,8 +35,8 @@ internal ref struct Cursor
 
     /// <summary>A cursor over <paramref name="count"/> rows, from a row of a block or run on.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Cursor(WorldCore world, BlockList rows, int part, int skip, long count) =>
-        (World, _rows, _next, _skip, _left) = (world, rows, part, skip, count);
+    public Cursor(WorldCore world, BlockList rows, int run, int skip, long count) =>
+        (World, _rows, _next, _skip, _left) = (world, rows, run, skip, count);
 
     public readonly bool IsPicked => _rows is PickedRows;
 

@@ -27,7 +27,7 @@ internal abstract class JobRunner : IChunked
     private RunningSystem? _system;
     private int _used;
     private int _firstShared;
-    private int _part;
+    private int _run;
     private int _row;
 
     public static void Run<TRows>(
@@ -64,7 +64,7 @@ internal abstract class JobRunner : IChunked
             _chunks[_used - 1]!.Clear();
         }
 
-        (_pass, _system, _part, _row) = (default, null, 0, 0);
+        (_pass, _system, _run, _row) = (default, null, 0, 0);
     }
 
     private void Execute(in Pass pass, TermFilter? filter)
@@ -72,12 +72,12 @@ internal abstract class JobRunner : IChunked
         _pass = pass;
         _system = RunningSystem.In(pass.World);
         long left = 0, refused = 0;
-        for (int part = 0; part < pass.Parts; part++)
+        for (int run = 0; run < pass.Runs; run++)
         {
-            left += pass.RowsIn(part);
+            left += pass.RowsIn(run);
             bool isRefused = _system is not null && pass.Picked is null &&
-                filter?.Accepts(pass.World, pass.Blocks[part].Archetype) == false;
-            refused += isRefused ? pass.RowsIn(part) : 0;
+                filter?.Accepts(pass.World, pass.Blocks[run].Archetype) == false;
+            refused += isRefused ? pass.RowsIn(run) : 0;
         }
 
         _system?.CountLoopRows((int)(left - refused));
@@ -125,11 +125,11 @@ internal abstract class JobRunner : IChunked
     private JobChunk Take(long rows, JobChunk? outer)
     {
         JobChunk chunk = Arrays.Reach(ref _chunks, _used) ??= new JobChunk();
-        (chunk.World, chunk.Outer, chunk.Range) = (_pass.World, outer, (_part, _row, rows));
+        (chunk.World, chunk.Outer, chunk.Range) = (_pass.World, outer, (_run, _row, rows));
         _used++;
-        for (rows += _row; _part < _pass.Parts && rows >= _pass.RowsIn(_part); _part++)
+        for (rows += _row; _run < _pass.Runs && rows >= _pass.RowsIn(_run); _run++)
         {
-            rows -= _pass.RowsIn(_part);
+            rows -= _pass.RowsIn(_run);
         }
 
         _row = (int)rows;
@@ -147,7 +147,7 @@ internal abstract class JobRunner : IChunked
             (thread.Chunk, thread.System) = (chunk, _system ?? own);
             try
             {
-                Cursor cursor = _pass.From(chunk.Range.Part, chunk.Range.Row, chunk.Range.Rows);
+                Cursor cursor = _pass.From(chunk.Range.Run, chunk.Range.Row, chunk.Range.Rows);
                 if (cursor.MoveNext())
                 {
                     Visit(ref cursor);

@@ -55,12 +55,12 @@ internal readonly struct Pass(StreamView view, BlockList rows)
     public ReadOnlySpan<Block> Blocks => Picked is null ? rows.Blocks.AsSpan(0, rows.Count) : [];
 
     /// <summary>How many blocks or runs there are.</summary>
-    public int Parts => Picked?.RunCount ?? rows.Count;
+    public int Runs => Picked?.RunCount ?? rows.Count;
 
     /// <summary>How many rows one of those has, which may be none.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public int RowsIn(int part) =>
-        Picked is { } picked ? picked.Runs[part * picked.Stride + 2] : rows.Blocks[part].Length;
+    public int RowsIn(int run) =>
+        Picked is { } picked ? picked.Runs[run * picked.Stride + 2] : rows.Blocks[run].Length;
 
     /// <summary>A cursor before the first row.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -68,7 +68,7 @@ internal readonly struct Pass(StreamView view, BlockList rows)
 
     /// <summary>A cursor over <paramref name="count"/> rows, from a row of a block or run on.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Cursor From(int part, int row, long count) => new(view.World, rows, part, row, count);
+    public Cursor From(int run, int row, long count) => new(view.World, rows, run, row, count);
 
     /// <summary>
     /// Releases the lock. If it was the last, queued changes apply, and the first failure is thrown if the loop

@@ -28,9 +28,9 @@ internal static class ReadOnlyParameters
     private static int FromLast(Delegate action)
     {
         int reads = -1;
-        foreach (Delegate part in action.GetInvocationList())
+        foreach (Delegate single in action.GetInvocationList())
         {
-            ParameterInfo[] parameters = part.Method.GetParameters();
+            ParameterInfo[] parameters = single.Method.GetParameters();
             reads &= parameters.Aggregate(0, static (bits, parameter) => bits << 1 | (parameter.IsIn ? 1 : 0));
         }
 

@@ -21,7 +21,7 @@ internal sealed unsafe class Edits : ICollectionVisitor
     /// <summary>Reads one edit of a <c>Task::Edit</c>.</summary>
     private Edits(ref WireReader reader)
     {
-        for (int steps = reader.Number(); steps > 0; steps--)
+        for (int segments = reader.Number(); segments > 0; segments--)
         {
             _path.Add((reader.Number(), Graph.Next(ref reader)));
         }
@@ -29,8 +29,8 @@ internal sealed unsafe class Edits : ICollectionVisitor
         _value = Graph.Next(ref reader);
     }
 
-    /// <summary>Follows the rest of the path from a collection, which takes the step with this number.</summary>
-    private delegate void Descent(object collection, ValueCodec codec, int step);
+    /// <summary>Follows the rest of the path from a collection, which takes the segment with this number.</summary>
+    private delegate void Descent(object collection, ValueCodec codec, int segment);
 
     /// <summary>Applies all the edits in some native bytes, or none if a path leads nowhere.</summary>
     public static void Apply(Place place, nint bytes, int length)
@@ -60,8 +60,8 @@ internal sealed unsafe class Edits : ICollectionVisitor
         }
     }
 
-    object ICollectionVisitor.List<T>() => (Descent)((list, codec, step) =>
-        FollowElement(CollectionsMarshal.AsSpan((List<T>)list), codec, step));
+    object ICollectionVisitor.List<T>() => (Descent)((list, codec, segment) =>
+        FollowElement(CollectionsMarshal.AsSpan((List<T>)list), codec, segment));
 
     object ICollectionVisitor.Queue<T>() =>
         Refilling<Queue<T>, T>(static queue => queue.Clear(), static (queue, all) => Array.ForEach(all, queue.Enqueue));
@@ -75,13 +75,13 @@ internal sealed unsafe class Edits : ICollectionVisitor
     object ICollectionVisitor.Set<T>() =>
         Refilling<HashSet<T>, T>(static set => set.Clear(), static (set, all) => set.UnionWith(all));
 
-    object ICollectionVisitor.Map<TKey, TValue>() => (Descent)((collection, codec, step) =>
+    object ICollectionVisitor.Map<TKey, TValue>() => (Descent)((collection, codec, segment) =>
     {
         (var map, TKey key) = ((Dictionary<TKey, TValue>)collection, default!);
-        _path[step].Key.ReadInto(codec.Key!, ref Unsafe.As<TKey, byte>(ref key));
+        _path[segment].Key.ReadInto(codec.Key!, ref Unsafe.As<TKey, byte>(ref key));
         ref TValue entry = ref CollectionsMarshal.GetValueRefOrNullRef(map, key);
         Require(!Unsafe.IsNullRef(ref entry), codec, $"no longer has the key \"{key}\"");
-        Follow(codec.Element!, ref Unsafe.As<TValue, byte>(ref entry), step + 1);
+        Follow(codec.Element!, ref Unsafe.As<TValue, byte>(ref entry), segment + 1);
     });
 
     private static ref byte FirstOf(Array array) => ref MemoryMarshal.GetArrayDataReference(array);
@@ -90,14 +90,14 @@ internal sealed unsafe class Edits : ICollectionVisitor
     {
         if (!holds)
         {
-            throw new MissingPartException($"The {codec.Name} {otherwise}, so nothing was changed. Read it again.");
+            throw new MissingValueException($"The {codec.Name} {otherwise}, so nothing was changed. Read it again.");
         }
     }
 
-    private void Follow(ValueCodec codec, ref byte place, int step)
+    private void Follow(ValueCodec codec, ref byte place, int segment)
     {
         RuntimeHelpers.EnsureSufficientExecutionStack();
-        if (step == _path.Count)
+        if (segment == _path.Count)
         {
             if (_writes)
             {
@@ -107,7 +107,7 @@ internal sealed unsafe class Edits : ICollectionVisitor
             return;
         }
 
-        int position = _path[step].Position;
+        int position = _path[segment].Position;
         object? instance = codec.Type.IsValueType ? null : Unsafe.As<byte, object?>(ref place);
         // A nullable starts with the flag that says whether it has a value.
         Require(codec.Type.IsValueType ? codec.Kind != ValueKind.Nullable || place != 0 : instance is not null,
@@ -115,17 +115,17 @@ internal sealed unsafe class Edits : ICollectionVisitor
         switch (codec.Kind)
         {
             case ValueKind.Struct or ValueKind.Object:
-                Follow(codec.Members[position].Codec, ref codec.Members[position].Locate(ref place), step + 1);
+                Follow(codec.Members[position].Codec, ref codec.Members[position].Locate(ref place), segment + 1);
                 break;
             case ValueKind.Nullable:
-                Follow(codec.Element!, ref Unsafe.Add(ref place, codec.ValueOffset), step + 1);
+                Follow(codec.Element!, ref Unsafe.Add(ref place, codec.ValueOffset), segment + 1);
                 break;
             case ValueKind.FixedArray:
-                Follow(codec.Element!, ref Unsafe.Add(ref place, position * codec.Element!.Stride), step + 1);
+                Follow(codec.Element!, ref Unsafe.Add(ref place, position * codec.Element!.Stride), segment + 1);
                 break;
             case ValueKind.Surrogate:
                 Array surrogate = codec.ToSurrogate(ref place);
-                Follow(codec.Element!, ref FirstOf(surrogate), step + 1);
+                Follow(codec.Element!, ref FirstOf(surrogate), segment + 1);
                 if (_writes)
                 {
                     codec.FromSurrogate(surrogate, ref place);
@@ -137,27 +137,27 @@ internal sealed unsafe class Edits : ICollectionVisitor
                 Require(position < array.Length, codec, "has become shorter");
                 Array element = codec.Element!.NewArray(1);
                 Array.Copy(array, position, element, 0, 1);
-                Follow(codec.Element, ref FirstOf(element), step + 1);
+                Follow(codec.Element, ref FirstOf(element), segment + 1);
                 Array.Copy(element, 0, array, position, 1);
                 break;
             default:
-                ((Descent)codec.Accept(this)!)(instance!, codec, step);
+                ((Descent)codec.Accept(this)!)(instance!, codec, segment);
                 break;
         }
     }
 
-    private void FollowElement<T>(Span<T> elements, ValueCodec collection, int step)
+    private void FollowElement<T>(Span<T> elements, ValueCodec collection, int segment)
     {
-        Require(_path[step].Position < elements.Length, collection, "has become shorter");
-        Follow(collection.Element!, ref Unsafe.As<T, byte>(ref elements[_path[step].Position]), step + 1);
+        Require(_path[segment].Position < elements.Length, collection, "has become shorter");
+        Follow(collection.Element!, ref Unsafe.As<T, byte>(ref elements[_path[segment].Position]), segment + 1);
     }
 
     /// <summary>For a collection that gives no reference to an element.</summary>
     private Descent Refilling<TCollection, T>(Action<TCollection> clear, Action<TCollection, T[]> fill)
-        where TCollection : IEnumerable<T> => (collection, codec, step) =>
+        where TCollection : IEnumerable<T> => (collection, codec, segment) =>
     {
         T[] all = [.. (TCollection)collection];
-        FollowElement<T>(all, codec, step);
+        FollowElement<T>(all, codec, segment);
         if (_writes)
         {
             clear((TCollection)collection);

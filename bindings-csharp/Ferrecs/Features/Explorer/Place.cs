@@ -20,7 +20,7 @@ internal readonly struct Place
     /// <summary>A copy of a struct, or the very instance of a class.</summary>
     public Array Fetch() =>
         (_entity == default ? Type.FetchResource(_world) : Type.Fetch(_entity, _match))
-        ?? throw new MissingPartException($"The program has removed {Type} meanwhile.");
+        ?? throw new MissingValueException($"The program has removed {Type} meanwhile.");
 
     public void Store(Array value)
     {
@@ -38,4 +38,4 @@ internal readonly struct Place
 }
 
 /// <summary>What a request names is no longer there. Nothing has been changed.</summary>
-internal sealed class MissingPartException(string message) : InvalidOperationException(message);
+internal sealed class MissingValueException(string message) : InvalidOperationException(message);

@@ -138,7 +138,7 @@ internal static unsafe class Tasks
             (onlyRead ? "" : ", perhaps after the change was made");
         try
         {
-            return thrown is MissingPartException || (onlyRead && thrown is NotSupportedException)
+            return thrown is MissingValueException || (onlyRead && thrown is NotSupportedException)
                 ? thrown.Message
                 : $"{cause}: {thrown.Message}";
         }

@@ -132,15 +132,15 @@ internal static class Fallback
 
     private static Shape ShapeOf(Type type) => type switch
     {
-        _ when type.IsEnum || CountNameParts(type) > SchemaRules.MaxNameParts => Shape.Opaque,
+        _ when type.IsEnum || CountNamedTypes(type) > SchemaRules.MaxNamedTypes => Shape.Opaque,
         { IsArray: true } when IsPointer(type.GetElementType()!) => Shape.Opaque,
         { IsArray: true } => type.IsSZArray ? Shape.Array : type.GetArrayRank() > 1 ? Shape.Grid : Shape.Opaque,
         { IsInterface: true } => Shape.Abstract,
         _ => SchemaRules.ShapeOf(new Facts(type), () => Marks.Of(type) is not null),
     };
 
-    private static int CountNameParts(Type type) =>
-        1 + (type.HasElementType ? [type.GetElementType()!] : type.GenericTypeArguments).Sum(CountNameParts);
+    private static int CountNamedTypes(Type type) =>
+        1 + (type.HasElementType ? [type.GetElementType()!] : type.GenericTypeArguments).Sum(CountNamedTypes);
 
     private static bool IsPointer(Type type) => type.IsPointer || type.IsFunctionPointer;
 

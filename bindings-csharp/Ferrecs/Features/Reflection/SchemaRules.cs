@@ -50,7 +50,7 @@ internal interface ITypeFacts
 internal static class SchemaRules
 {
     /// <summary>The most types in the name of one type. Only a generic that expands without end has more.</summary>
-    public const int MaxNameParts = 32;
+    public const int MaxNamedTypes = 32;
 
     /// <summary>A user's class may derive from it. What it holds itself is the engine's, and is not saved.</summary>
     public const string GodotResource = "Godot.Resource";

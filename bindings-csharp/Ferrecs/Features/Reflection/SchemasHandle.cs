@@ -45,7 +45,7 @@ internal sealed unsafe class SchemasHandle
             foreach ((ValueCodec codec, byte[] head) in described)
             {
                 writer.Bytes(head);
-                WriteParts(codec, writer, part => (int)ids.GetValueOrDefault(part, part.Id));
+                WriteInnerTypes(codec, writer, part => (int)ids.GetValueOrDefault(part, part.Id));
             }
 
             Library.SchemasDefine(Handle, writer.Written);
@@ -115,7 +115,7 @@ internal sealed unsafe class SchemasHandle
         return writer.Written.ToArray();
     }
 
-    private static void WriteParts(ValueCodec codec, WireWriter writer, Func<ValueCodec, int> idOf)
+    private static void WriteInnerTypes(ValueCodec codec, WireWriter writer, Func<ValueCodec, int> idOf)
     {
         writer.Count(codec.Migrations.Count);
         foreach ((int version, Conversion migration) in codec.Migrations)

@@ -109,7 +109,7 @@ internal abstract class ValueCodec(Type type, int memorySize)
     {
         var copy = (ValueCodec)MemberwiseClone();
         (copy._id, copy._schema, copy._size, IsStale) = (NoId, null, Unmeasured, true);
-        copy.ForgetParts();
+        copy.ForgetInnerTypes();
         return copy;
     }
 
@@ -207,7 +207,7 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// <summary>Outside a graph, all that holds no references crosses as its bytes.</summary>
     protected int SizeIn(object? graph) => graph is null ? memorySize : Size;
 
-    protected virtual void ForgetParts()
+    protected virtual void ForgetInnerTypes()
     {
     }
 

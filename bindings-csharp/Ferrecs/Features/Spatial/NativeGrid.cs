@@ -150,12 +150,12 @@ internal sealed unsafe class NativeGrid
     private void Rebuild(in Pass pass)
     {
         int total = 0;
-        for (int part = 0; part < pass.Parts; part++)
+        for (int run = 0; run < pass.Runs; run++)
         {
-            total += pass.RowsIn(part);
+            total += pass.RowsIn(run);
         }
 
-        PositionRows[] segments = ArrayPool<PositionRows>.Shared.Rent(pass.Parts);
+        PositionRows[] segments = ArrayPool<PositionRows>.Shared.Rent(pass.Runs);
         Vector2[] gathered = ArrayPool<Vector2>.Shared.Rent(Position.IsGathered ? total : 0);
 
         // SAFETY: the columns are pinned arrays of a locked world, and `gathered` has room for every row.

@@ -8,7 +8,7 @@ internal readonly ref struct OptionalValues<T>
     private readonly ref T _first;
 
     /// <summary>One, or zero if there is no column.</summary>
-    private readonly int _step;
+    private readonly int _stride;
     private readonly SparseSet? _set;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -16,14 +16,14 @@ internal readonly ref struct OptionalValues<T>
     {
         (bool hasColumn, Term term) = (cursor.Block.Columns[field] is not null, view.Fields[field]);
         _first = ref hasColumn ? ref cursor.Values<T>(field) : ref Unsafe.NullRef<T>();
-        _step = hasColumn ? 1 : 0;
+        _stride = hasColumn ? 1 : 0;
         _set = !hasColumn && term.Match.IsPlain ? view.World.Types.SetOf(term.Type) : null;
     }
 
     /// <summary>A null reference if the row's entity has none.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public ref T Of(ReadOnlySpan<Entity> entities, int row) =>
-        ref _set is null ? ref Unsafe.Add(ref _first, (uint)(row * _step)) : ref Find(_set, entities[row]);
+        ref _set is null ? ref Unsafe.Add(ref _first, (uint)(row * _stride)) : ref Find(_set, entities[row]);
 
     private static ref T Find(SparseSet set, Entity entity) =>
         ref set.FindPlain(entity) is >= 0 and int slot

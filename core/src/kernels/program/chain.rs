@@ -1,6 +1,6 @@
 //! Runs a chain of instructions.
 //!
-//! The accumulator holds the words of as many rows as fit, and a chain runs once for each such part of a block. An
+//! The accumulator holds the words of as many rows as fit, and a chain runs once for each such strip of a block. An
 //! operation thus costs one load for each vector, where one between registers of the file costs two and a store.
 
 use super::instruction::{Action, Instruction, PREFETCHED, Test};
@@ -48,7 +48,7 @@ impl Chain {
         Self(codes)
     }
 
-    /// Runs on one block, or on several if no other step shares the file's registers.
+    /// Runs on one block, or on several if no other stage shares the file's registers.
     ///
     /// # Safety
     /// Each operand and mask is a block of its kind at its base, or one word if it is shared, and is initialised before
@@ -96,7 +96,7 @@ macro_rules! entry {
         $(#[$attribute])+
         unsafe fn $name(chain: &Chain, bases: &Bases, blocks: usize) {
             // SAFETY: the caller promises all of it.
-            unsafe { run_parts::<vector::$vector, { $count }>(chain, bases, blocks) };
+            unsafe { run_strips::<vector::$vector, { $count }>(chain, bases, blocks) };
         }
     };
 }
@@ -114,7 +114,7 @@ entry!(
     Avx2,
     8
 );
-// Its masks have one bit for each row, and are consecutive only because one part is the whole block.
+// Its masks have one bit for each row, and are consecutive only because one strip is the whole block.
 entry!(
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx512f")]
@@ -123,16 +123,16 @@ entry!(
     BLOCK / 16
 );
 
-/// The vectors that one code works on, in one part of a block. Only `run_parts` makes it, and vouches for each address.
-struct Part<'a, V, const N: usize> {
+/// The vectors that one code works on, in one strip of a block. Only `run_strips` makes it, and vouches for all.
+struct Strip<'a, V, const N: usize> {
     accumulator: &'a mut [V; N],
     code: &'a Code,
     bases: &'a Bases,
-    /// How far the part is from the columns' bases, and from the file's.
+    /// How far the strip is from the columns' bases, and from the file's.
     starts: [usize; 2],
 }
 
-impl<V: Vector, const N: usize> Part<'_, V, N> {
+impl<V: Vector, const N: usize> Strip<'_, V, N> {
     #[inline(always)]
     fn vectors(&self, place: Place) -> *mut V {
         let [in_column, in_file] = self.starts;
@@ -178,7 +178,7 @@ impl<V: Vector, const N: usize> Part<'_, V, N> {
         let Instruction { operand, other, .. } = self.code.instruction;
         let inputs = [self.vectors(operand), self.vectors(other)].map(<*mut V>::cast::<[u64; 4]>);
         for group in 0..size_of::<[V::Mask; N]>() / size_of::<[u64; 4]>() {
-            // SAFETY: the group is within the part's masks, which are in aligned registers.
+            // SAFETY: the group is within the strip's masks, which are in aligned registers.
             unsafe {
                 let [first, second] = inputs.map(|input| input.add(group).read());
                 let combined = std::array::from_fn(|index| function(first[index], second[index]));
@@ -188,10 +188,10 @@ impl<V: Vector, const N: usize> Part<'_, V, N> {
     }
 }
 
-/// `Part::each`, with a body that is sure to be compiled for the caller's instruction set.
+/// `Strip::each`, with a body that is sure to be compiled for the caller's instruction set.
 macro_rules! each {
-    ($part:ident, $form:expr, |$a:pat_param, $b:pat_param, $index:pat_param| $body:expr) => {
-        $part.each::<$form>(
+    ($strip:ident, $form:expr, |$a:pat_param, $b:pat_param, $index:pat_param| $body:expr) => {
+        $strip.each::<$form>(
             #[inline(always)]
             |$a, $b, $index| $body,
         )
@@ -200,27 +200,27 @@ macro_rules! each {
 
 /// The body of each family of actions, for one form.
 macro_rules! family {
-    (compute $part:ident, $form:expr, |$a:ident, $b:ident| $value:expr) => {
-        each!($part, $form, |$a, $b, _| $value)
+    (compute $strip:ident, $form:expr, |$a:ident, $b:ident| $value:expr) => {
+        each!($strip, $form, |$a, $b, _| $value)
     };
-    (accumulate $part:ident, $form:expr, |$a:ident, $b:ident| $value:expr) => {{
-        let factors = $part.vectors($part.code.instruction.other);
-        each!($part, $form, |$a, factor, index| {
+    (accumulate $strip:ident, $form:expr, |$a:ident, $b:ident| $value:expr) => {{
+        let factors = $strip.vectors($strip.code.instruction.other);
+        each!($strip, $form, |$a, factor, index| {
             let $b = factor.mul_f32(factors.add(index).read_unaligned());
             $value
         })
     }};
-    (compare $part:ident, $form:expr, |$a:ident, $b:ident| $mask:expr) => {{
-        let masks = $part.masks();
-        each!($part, $form, |$a, $b, index| {
+    (compare $strip:ident, $form:expr, |$a:ident, $b:ident| $mask:expr) => {{
+        let masks = $strip.masks();
+        each!($strip, $form, |$a, $b, index| {
             masks.add(index).write($mask);
             $a
         })
     }};
     // The value is a pair: the result where the test holds, and that elsewhere.
-    (choose $part:ident, $form:expr, |$a:ident, $b:ident| $pair:expr) => {
+    (choose $strip:ident, $form:expr, |$a:ident, $b:ident| $pair:expr) => {
         family! {
-            choose $part, $form, |$a, $b| $pair; |x, limit|
+            choose $strip, $form, |$a, $b| $pair; |x, limit|
             Less OtherLess x.less_f32(limit),
             Greater OtherGreater limit.less_f32(x),
             AtMost OtherAtMost x.at_most_f32(limit),
@@ -228,19 +228,19 @@ macro_rules! family {
         }
     };
     (
-        choose $part:ident, $form:expr, |$a:ident, $b:ident| $pair:expr; |$x:ident, $limit:ident|
+        choose $strip:ident, $form:expr, |$a:ident, $b:ident| $pair:expr; |$x:ident, $limit:ident|
         $($own:ident $other:ident $holds:expr),+
     ) => {{
-        let (masks, others) = ($part.masks(), $part.vectors($part.code.instruction.other));
-        match $part.code.instruction.test {
-            Test::Mask => each!($part, $form, |$a, $b, index| V::select(masks.add(index).read(), $pair.0, $pair.1)),
+        let (masks, others) = ($strip.masks(), $strip.vectors($strip.code.instruction.other));
+        match $strip.code.instruction.test {
+            Test::Mask => each!($strip, $form, |$a, $b, index| V::select(masks.add(index).read(), $pair.0, $pair.1)),
             $(Test::$own => {
-                let $limit = $part.shared($part.code.instruction.mask);
-                each!($part, $form, |$a @ $x, $b, _| V::select($holds, $pair.0, $pair.1))
+                let $limit = $strip.shared($strip.code.instruction.mask);
+                each!($strip, $form, |$a @ $x, $b, _| V::select($holds, $pair.0, $pair.1))
             }
             Test::$other => {
-                let $limit = $part.shared($part.code.instruction.mask);
-                each!($part, $form, |$a, $b, index| {
+                let $limit = $strip.shared($strip.code.instruction.mask);
+                each!($strip, $form, |$a, $b, index| {
                     let $x = others.add(index).read_unaligned();
                     V::select($holds, $pair.0, $pair.1)
                 })
@@ -249,26 +249,26 @@ macro_rules! family {
     }};
 }
 
-/// A match on a part's opcode, with an arm for each form of each action.
+/// A match on a strip's opcode, with an arm for each form of each action.
 macro_rules! dispatch {
     (
-        $part:ident;
+        $strip:ident;
         $($action:ident => $family:ident |$a:ident, $b:ident| $body:expr),+;
         $($choice:ident => |$x:ident, $y:ident| $pair:expr),+;
         $($other:ident => $work:expr),+;
     ) => {
-        match $part.code.opcode {
+        match $strip.code.opcode {
             $(
-                Opcode::<{ Action::$action as u8 }, 0>::VALUE => family!($family $part, 0, |$a, $b| $body),
-                Opcode::<{ Action::$action as u8 }, 1>::VALUE => family!($family $part, 1, |$a, $b| $body),
-                Opcode::<{ Action::$action as u8 }, 2>::VALUE => family!($family $part, 2, |$a, $b| $body),
-                Opcode::<{ Action::$action as u8 }, 3>::VALUE => family!($family $part, 3, |$a, $b| $body),
+                Opcode::<{ Action::$action as u8 }, 0>::VALUE => family!($family $strip, 0, |$a, $b| $body),
+                Opcode::<{ Action::$action as u8 }, 1>::VALUE => family!($family $strip, 1, |$a, $b| $body),
+                Opcode::<{ Action::$action as u8 }, 2>::VALUE => family!($family $strip, 2, |$a, $b| $body),
+                Opcode::<{ Action::$action as u8 }, 3>::VALUE => family!($family $strip, 3, |$a, $b| $body),
             )+
             $(
-                Opcode::<{ Action::$choice as u8 }, 0>::VALUE => family!(choose $part, 0, |$x, $y| $pair),
-                Opcode::<{ Action::$choice as u8 }, 1>::VALUE => family!(choose $part, 1, |$x, $y| $pair),
+                Opcode::<{ Action::$choice as u8 }, 0>::VALUE => family!(choose $strip, 0, |$x, $y| $pair),
+                Opcode::<{ Action::$choice as u8 }, 1>::VALUE => family!(choose $strip, 1, |$x, $y| $pair),
             )+
-            Opcode::<{ Action::Load as u8 }, SHARED>::VALUE => each!($part, SHARED, |_, b, _| b),
+            Opcode::<{ Action::Load as u8 }, SHARED>::VALUE => each!($strip, SHARED, |_, b, _| b),
             $(Opcode::<{ Action::$other as u8 }, 0>::VALUE => $work,)+
             _ => unreachable!("no plan has that form of that action"),
         }
@@ -278,19 +278,19 @@ macro_rules! dispatch {
 /// # Safety
 /// As for [`Chain::run`], and the processor has `V`.
 #[inline(always)]
-unsafe fn run_parts<V: Vector, const N: usize>(chain: &Chain, bases: &Bases, blocks: usize) {
+unsafe fn run_strips<V: Vector, const N: usize>(chain: &Chain, bases: &Bases, blocks: usize) {
     const BYTES: usize = 4 * BLOCK;
     let (mut next, mut start) = (chain.0.as_ptr(), 0);
-    // SAFETY: the codes are taken in order up to their end, which starts again or returns. Each part lies within the
-    // columns' blocks, and within one block of the file. Each arm gives `Part` the form that its opcode names.
+    // SAFETY: the codes are taken in order up to their end, which starts again or returns. Each strip lies within the
+    // columns' blocks, and within one block of the file. Each arm gives `Strip` the form that its opcode names.
     unsafe {
         let mut accumulator = [V::splat(0); N];
         loop {
             let in_file = if size_of::<[V; N]>() == BYTES { 0 } else { start % BYTES };
-            let mut part = Part { accumulator: &mut accumulator, code: &*next, bases, starts: [start, in_file] };
+            let mut strip = Strip { accumulator: &mut accumulator, code: &*next, bases, starts: [start, in_file] };
             next = next.add(1);
             dispatch! {
-                part;
+                strip;
 
                 AddF32 => compute |a, b| a.add_f32(b),
                 SubF32 => compute |a, b| a.sub_f32(b),
@@ -328,21 +328,21 @@ unsafe fn run_parts<V: Vector, const N: usize>(chain: &Chain, bases: &Bases, blo
                 MulF32If => |a, b| (a.mul_f32(b), a),
                 AddIf => |a, b| (a.add(b), a);
 
-                Load => each!(part, 0, |_, b, _| b),
+                Load => each!(strip, 0, |_, b, _| b),
                 Store => {
-                    let targets = part.vectors(part.code.instruction.operand);
+                    let targets = strip.vectors(strip.code.instruction.operand);
                     (0..N).for_each(|index| targets.add(index).write_unaligned(accumulator[index]));
                 },
                 SqrtF32 => for a in &mut accumulator {
                     *a = a.sqrt_f32();
                 },
-                MaskAnd => part.combine(|x, y| x & y),
-                MaskAndNot => part.combine(|x, y| x & !y),
-                MaskOr => part.combine(|x, y| x | y),
+                MaskAnd => strip.combine(|x, y| x & y),
+                MaskAndNot => strip.combine(|x, y| x & !y),
+                MaskOr => strip.combine(|x, y| x | y),
                 Prefetch => {
-                    // Each part of a block asks for its share.
+                    // Each strip of a block asks for its share.
                     let (block, share) = (start - in_file, in_file * PREFETCHED / BYTES);
-                    let first = part.code.instruction.operand.address(bases).wrapping_add(block + share);
+                    let first = strip.code.instruction.operand.address(bases).wrapping_add(block + share);
                     let lines = size_of::<[V; N]>() * PREFETCHED / BYTES / 64;
                     (0..lines).for_each(|line| vector::prefetch(first.wrapping_add(64 * line)));
                 },

@@ -63,7 +63,7 @@ pub(super) enum Action {
     MaskOr,
     /// Asks for `PREFETCHED` bytes of a later block.
     Prefetch,
-    /// Starts the chain again for the next part, if there is one.
+    /// Starts the chain again for the next strip, if there is one.
     End,
 }
 

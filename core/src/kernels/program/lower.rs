@@ -16,7 +16,7 @@ pub(super) enum Node {
     /// A column of words, which is read in place.
     Column(usize),
     /// One word of the rows of a column that is split.
-    Part { source: usize, word: usize },
+    Word { source: usize, word: usize },
     /// A field that is read row by row.
     Gathered(Field),
     /// An action on the first input, with the second as its operand and the third as its mask.
@@ -284,7 +284,7 @@ impl Lowering {
             Value::Load(field @ Field { source, offset, .. }) => {
                 return self.add(match self.graph.words[source] {
                     1 if is_word(field) => Node::Column(source),
-                    2.. if is_word(field) => Node::Part { source, word: offset / 4 },
+                    2.. if is_word(field) => Node::Word { source, word: offset / 4 },
                     _ => Node::Gathered(field),
                 });
             }

@@ -64,7 +64,7 @@ impl Place {
 pub struct Program {
     plan: plan::Plan,
     /// How many of the plan's rows one of the caller's is.
-    parts: usize,
+    pieces: usize,
 }
 
 impl Program {
@@ -72,13 +72,13 @@ impl Program {
     pub fn new(text: &str, sizes: &[u32]) -> Result<Self, Refusal> {
         let mut body = check::parse(text, sizes)?;
         fold::apply(&mut body);
-        let parts = unsplit::apply(&mut body);
-        Ok(Self { plan: plan::make(&lower::lower(&body), &body.sizes)?, parts })
+        let pieces = unsplit::apply(&mut body);
+        Ok(Self { plan: plan::make(&lower::lower(&body), &body.sizes)?, pieces })
     }
 
     /// An estimate of the fewest rows for which a run is faster than a scalar loop, if there is such a number.
     pub fn fewest_rows(&self, scalar_is_optimized: bool) -> Option<usize> {
-        cost::fewest_rows(&self.plan, self.parts, Isa::best(), scalar_is_optimized)
+        cost::fewest_rows(&self.plan, self.pieces, Isa::best(), scalar_is_optimized)
     }
 
     /// Runs the body on each row up to the first that exits, and returns how many rows that was.
@@ -94,7 +94,7 @@ impl Program {
     /// # Safety
     /// As for [`Self::run`].
     unsafe fn run_with(&self, isa: Isa, sources: &[*mut u8], rows: usize) -> usize {
-        // SAFETY: the plan's rows are the caller's cut into `parts` equal pieces, so they cover the same bytes.
-        unsafe { run::run(isa, &self.plan, sources, rows * self.parts) / self.parts }
+        // SAFETY: the plan's rows are the caller's cut into `pieces` equal pieces, so they cover the same bytes.
+        unsafe { run::run(isa, &self.plan, sources, rows * self.pieces) / self.pieces }
     }
 }

@@ -1,7 +1,7 @@
-//! Orders a graph's nodes into steps, and gives registers to those that are read from memory.
+//! Orders a graph's nodes into stages, and gives registers to those that are read from memory.
 //!
-//! Invariant: a register is aligned to 64 bytes in a file of `Plan::file_size`, and its values end within it. A step
-//! reads only registers that the setup or an earlier step of the block has written as that kind. No column is written
+//! Invariant: a register is aligned to 64 bytes in a file of `Plan::file_size`, and its values end within it. A stage
+//! reads only registers that the setup or an earlier stage of the block has written as that kind. No column is written
 //! before the exit is tested, nor before the last read of it.
 
 use super::chain::Chain;
@@ -18,7 +18,7 @@ pub(super) const FILE_SIZE: usize = 192 << 10;
 pub(super) type Register = u32;
 
 #[derive(Debug)]
-pub(super) enum Step {
+pub(super) enum Stage {
     /// Its instructions, and those made ready for columns that are in a near cache and for those that are not.
     Chain(Vec<Instruction>, [Chain; 2]),
     Compute {
@@ -47,14 +47,14 @@ pub(super) enum Step {
         stride: usize,
         input: Register,
     },
-    /// Keeps the later steps from the first row that exits, and from all after it.
+    /// Keeps the later stages from the first row that exits, and from all after it.
     Exit {
         mask: Register,
         is_negated: bool,
     },
 }
 
-/// A column that the steps use.
+/// A column that the stages use.
 #[derive(Debug)]
 pub(super) struct Column {
     pub(super) source: usize,
@@ -69,10 +69,10 @@ pub(super) struct Plan {
     /// The start of the file.
     pub(super) scalars: Vec<Scalar>,
     pub(super) setup: Vec<(usize, Setup)>,
-    /// The scalars that are wanted as whole registers, which no step overwrites.
+    /// The scalars that are wanted as whole registers, which no stage overwrites.
     pub(super) fills: Vec<(Kind, usize, Register)>,
     pub(super) columns: Vec<Column>,
-    pub(super) steps: Vec<Step>,
+    pub(super) stages: Vec<Stage>,
     pub(super) has_exit: bool,
     pub(super) file_size: usize,
 }
@@ -86,17 +86,17 @@ pub(super) fn make(graph: &Graph, sizes: &[usize]) -> Result<Plan, Refusal> {
 }
 
 /// Makes the chains ready to run. For far columns it spreads requests for the block after next among the instructions,
-/// so that memory works while they do. The processor's own prefetching falls behind, since steps read in bursts.
+/// so that memory works while they do. The processor's own prefetching falls behind, since stages read in bursts.
 fn assemble(plan: &mut Plan) {
     let places = plan.columns.iter().filter(|column| column.copy.is_some()).flat_map(|column| {
         let offsets = (2 * BLOCK * column.stride..3 * BLOCK * column.stride).step_by(PREFETCHED);
         offsets.map(|offset| Place { offset: offset as u32, ..Place::column(column.source) })
     });
     let requests: Vec<_> = places.map(|place| Instruction::new(Action::Prefetch, (place, false))).collect();
-    let length_of = |step: &Step| if let Step::Chain(instructions, _) = step { instructions.len() } else { 0 };
-    let (all, mut done, mut asked): (usize, _, _) = (plan.steps.iter().map(length_of).sum(), 0, 0);
-    for step in &mut plan.steps {
-        let Step::Chain(instructions, chains) = step else { continue };
+    let length_of = |stage: &Stage| if let Stage::Chain(instructions, _) = stage { instructions.len() } else { 0 };
+    let (all, mut done, mut asked): (usize, _, _) = (plan.stages.iter().map(length_of).sum(), 0, 0);
+    for stage in &mut plan.stages {
+        let Stage::Chain(instructions, chains) = stage else { continue };
         let mut far = Vec::new();
         for &instruction in &*instructions {
             far.push(instruction);
@@ -154,7 +154,7 @@ impl<'a> Planner<'a> {
         if let Some(exit) = graph.exit {
             planner.evaluate(exit.mask);
             let mask = planner.register(exit.mask);
-            planner.push(Step::Exit { mask, is_negated: exit.is_negated });
+            planner.push(Stage::Exit { mask, is_negated: exit.is_negated });
         }
         planner.store();
         planner
@@ -177,28 +177,28 @@ impl<'a> Planner<'a> {
         let is_written = self.graph.stores.iter().any(|store| store.0.source == source);
         let copy = (words > 0).then(|| self.grow(stride * BLOCK));
         self.plan.columns.push(Column { source, stride, copy, is_written });
-        let is_part = |node: &Node| matches!(*node, Node::Part { source: of, .. } if of == source);
-        let is_read = self.graph.nodes.iter().zip(&self.users).any(|(node, &users)| users > 0 && is_part(node));
+        let is_own = |node: &Node| matches!(*node, Node::Word { source: of, .. } if of == source);
+        let is_read = self.graph.nodes.iter().zip(&self.users).any(|(node, &users)| users > 0 && is_own(node));
         if is_read || (1..words).contains(&self.stored_words(source).count()) {
             let first = self.grow(stride * BLOCK);
             self.splits[source] = Some(first);
-            self.push(Step::Split { source, words, first });
+            self.push(Stage::Split { source, words, first });
         }
     }
 
-    fn part(&self, source: usize, word: usize) -> Register {
+    fn word(&self, source: usize, word: usize) -> Register {
         self.splits[source].unwrap_or(0) + (word * Kind::Word.register_size()) as Register
     }
 
-    fn push(&mut self, step: Step) {
+    fn push(&mut self, stage: Stage) {
         self.accumulator = None;
-        self.plan.steps.push(step);
+        self.plan.stages.push(stage);
     }
 
     fn instruct(&mut self, instruction: Instruction) {
-        match self.plan.steps.last_mut() {
-            Some(Step::Chain(chain, _)) => chain.push(instruction),
-            _ => self.plan.steps.push(Step::Chain(vec![instruction], [Chain::new(&[]), Chain::new(&[])])),
+        match self.plan.stages.last_mut() {
+            Some(Stage::Chain(chain, _)) => chain.push(instruction),
+            _ => self.plan.stages.push(Stage::Chain(vec![instruction], [Chain::new(&[]), Chain::new(&[])])),
         }
     }
 
@@ -211,7 +211,7 @@ impl<'a> Planner<'a> {
     /// Reads a node that is not a column from a register, which is free after the last such read.
     fn register(&mut self, node: usize) -> Register {
         match (self.graph.nodes[node], self.registers[node]) {
-            (Node::Part { source, word }, _) => self.part(source, word),
+            (Node::Word { source, word }, _) => self.word(source, word),
             (Node::Shared(..), Some(filled)) => filled,
             (Node::Shared(kind, number), None) => {
                 let register = self.grow(kind.register_size());
@@ -274,16 +274,16 @@ impl<'a> Planner<'a> {
 
     fn emit(&mut self, node: usize) {
         match self.graph.nodes[node] {
-            Node::Shared(..) | Node::Column(_) | Node::Part { .. } => {}
+            Node::Shared(..) | Node::Column(_) | Node::Word { .. } => {}
             Node::Gathered(field) => {
                 let output = self.allocate(node);
-                self.push(Step::Gather { field, stride: self.sizes[field.source], output });
+                self.push(Stage::Gather { field, stride: self.sizes[field.source], output });
             }
             computed @ Node::Computed(operation, _) => {
-                // An output is never one of its inputs, which lets the compiler vectorise the step.
+                // An output is never one of its inputs, which lets the compiler vectorise the stage.
                 let (output, mut inputs) = (self.allocate(node), [Place::file(0); 3]);
                 inputs.iter_mut().zip(computed.inputs()).for_each(|(place, input)| *place = self.place(input));
-                self.push(Step::Compute { operation, output, inputs });
+                self.push(Stage::Compute { operation, output, inputs });
             }
             Node::Compared(action, a, b) => {
                 // A mask can be shorter than words, so it must not share a register with them meanwhile.
@@ -356,15 +356,15 @@ impl<'a> Planner<'a> {
         self.store_columns(|_, _, _| true);
         for (source, &words) in graph.words.iter().enumerate() {
             if words > 1 && self.stored_words(source).next().is_some() {
-                let mut inputs = std::array::from_fn(|word| self.part(source, word.min(words - 1)));
+                let mut inputs = std::array::from_fn(|word| self.word(source, word.min(words - 1)));
                 self.stored_words(source).for_each(|(word, value)| inputs[word] = self.register(value));
-                self.push(Step::Merge { source, words, inputs });
+                self.push(Stage::Merge { source, words, inputs });
             }
         }
         for &(field, value) in &graph.stores {
             if graph.words[field.source] == 0 || !is_word(field) {
                 let input = self.register(value);
-                self.push(Step::Scatter { field, stride: self.sizes[field.source], input });
+                self.push(Stage::Scatter { field, stride: self.sizes[field.source], input });
             }
         }
     }

@@ -1,14 +1,14 @@
-//! Runs a plan's steps on one block of rows after another.
+//! Runs a plan's stages on one block of rows after another.
 //!
-//! Steps work on full blocks. Where fewer rows are wanted, the others are saved and put back. Where the columns have
-//! no others, the steps are given copies.
+//! Stages work on full blocks. Where fewer rows are wanted, the others are saved and put back. Where the columns have
+//! no others, the stages are given copies.
 
 use std::mem::MaybeUninit;
 
 use super::check::MOST_SOURCES;
 use super::lower::Setup;
 use super::operations::{Kind, Scalar};
-use super::plan::{Column, FILE_SIZE, Plan, Step};
+use super::plan::{Column, FILE_SIZE, Plan, Stage};
 use super::{BLOCK, Bases, Isa, chain, transfer};
 
 /// Each page of a stack frame is touched on entry, so most plans get a smaller one.
@@ -53,7 +53,7 @@ unsafe fn run_in(file: *mut u8, isa: Isa, plan: &Plan, sources: &[*mut u8], rows
         FEWEST_ROWS_TO_ALIGN.. => rows_to_align(plan, sources).unwrap_or(rows % BLOCK),
         _ => rows % BLOCK,
     };
-    // SAFETY: each block lies within the caller's rows, and its steps run in the plan's order after the setup.
+    // SAFETY: each block lies within the caller's rows, and its stages run in the plan's order after the setup.
     unsafe {
         block.set_up();
         while block.start < rows {
@@ -64,16 +64,16 @@ unsafe fn run_in(file: *mut u8, isa: Isa, plan: &Plan, sources: &[*mut u8], rows
                 (left @ ..BLOCK, _) => block.copy(left),
                 (_, odd @ 1..) => block.save_after(odd),
                 // One chain reaches only columns of words, and goes through all their full blocks by itself.
-                (left, _) if matches!(plan.steps[..], [Step::Chain(..)]) => {
-                    block.take(&plan.steps[0], left / BLOCK);
+                (left, _) if matches!(plan.stages[..], [Stage::Chain(..)]) => {
+                    block.take(&plan.stages[0], left / BLOCK);
                     block.start += left - left % BLOCK;
                     continue;
                 }
                 _ => block.rows = BLOCK,
             }
             let wanted = block.rows;
-            for step in &plan.steps {
-                block.take(step, 1);
+            for stage in &plan.stages {
+                block.take(stage, 1);
             }
             block.finish();
             if block.rows < wanted {
@@ -163,7 +163,7 @@ impl<'a> Block<'a> {
     unsafe fn copy(&mut self, rows: usize) {
         for (column, first, copy) in self.copies() {
             let bytes = rows * column.stride;
-            // SAFETY: the column has these rows, and its copy has room for a block. Steps read all of that.
+            // SAFETY: the column has these rows, and its copy has room for a block. Stages read all of that.
             unsafe {
                 copy.copy_from_nonoverlapping(first, bytes);
                 copy.add(bytes).write_bytes(0, BLOCK * column.stride - bytes);
@@ -174,7 +174,7 @@ impl<'a> Block<'a> {
     }
 
     /// # Safety
-    /// The sources have a full block, of which no step has written any, and `rows` are fewer.
+    /// The sources have a full block, of which no stage has written any, and `rows` are fewer.
     unsafe fn save_after(&mut self, rows: usize) {
         for (column, first, copy) in self.copies().filter(|copy| copy.0.is_written) {
             // SAFETY: the column has a full block, and its copy has room for one.
@@ -186,7 +186,7 @@ impl<'a> Block<'a> {
     /// Leaves only the wanted rows changed, and moves on past them.
     ///
     /// # Safety
-    /// The block's steps have run.
+    /// The block's stages have run.
     #[inline(always)]
     unsafe fn finish(&mut self) {
         if let Some(short) = self.short.take() {
@@ -203,41 +203,42 @@ impl<'a> Block<'a> {
     }
 
     /// # Safety
-    /// The sources have this block's rows, and the setup and the plan's earlier steps have run on the file.
-    /// `blocks` is one, unless the step is the plan's only one and the sources have so many full blocks.
+    /// The sources have this block's rows, and the setup and the plan's earlier stages have run on the file.
+    /// `blocks` is one, unless the stage is the plan's only one and the sources have so many full blocks.
     #[inline(always)]
-    unsafe fn take(&mut self, step: &Step, blocks: usize) {
+    unsafe fn take(&mut self, stage: &Stage, blocks: usize) {
         let (isa, bases, rows) = (self.isa, &self.bases, self.rows);
         let file = bases[0];
         // SAFETY: the plan keeps each register within the aligned file, and writes it before it is read. The check
         // keeps each field within its row. The base of a column that is moved whole has a full block, and the other
         // columns are reached only in the block's own rows.
         unsafe {
-            match *step {
-                Step::Chain(_, ref chains) => chains[usize::from(self.prefetches)].run(isa, bases, blocks),
-                Step::Compute { operation, output, inputs } => {
+            match *stage {
+                Stage::Chain(_, ref chains) => chains[usize::from(self.prefetches)].run(isa, bases, blocks),
+                Stage::Compute { operation, output, inputs } => {
                     operation.apply(isa, file.add(output as usize), inputs.map(|input| input.address(bases)));
                 }
-                Step::Split { source, words, first } => {
+                Stage::Split { source, words, first } => {
                     transfer::split(isa, words, bases[source].cast(), file.add(first as usize).cast());
                 }
-                Step::Merge { source, words, ref inputs } => {
+                Stage::Merge { source, words, ref inputs } => {
                     transfer::merge(isa, words, bases[source].cast(), file, inputs);
                 }
-                Step::Gather { field, stride, output } => {
+                Stage::Gather { field, stride, output } => {
                     let first = bases[field.source].wrapping_add(field.offset);
                     transfer::gather(field.width, first, stride, file.add(output as usize), rows);
                 }
-                Step::Scatter { field, stride, input } => {
+                Stage::Scatter { field, stride, input } => {
                     let first = bases[field.source].wrapping_add(field.offset);
                     transfer::scatter(field.width, first, stride, file.add(input as usize), rows);
                 }
-                Step::Exit { mask, is_negated } => match chain::first_row_not(isa, file.add(mask as usize), is_negated)
-                {
-                    first if first >= rows => {}
-                    first if rows == BLOCK => self.save_after(first),
-                    first => self.rows = first,
-                },
+                Stage::Exit { mask, is_negated } => {
+                    match chain::first_row_not(isa, file.add(mask as usize), is_negated) {
+                        first if first >= rows => {}
+                        first if rows == BLOCK => self.save_after(first),
+                        first => self.rows = first,
+                    }
+                }
             }
         }
     }

@@ -133,7 +133,10 @@ impl Writer {
         let (a, b) = match name {
             "Not" => (self.condition(rng, depth - 1), self.line("word 0".into())),
             "And" | "Or" => (self.condition(rng, depth - 1), self.condition(rng, depth - 1)),
-            _ => (self.pick(rng, Kind::Word), self.pick(rng, Kind::Word)),
+            _ => {
+                let (value, limit) = (self.pick(rng, Kind::Word), self.line(format!("word {}", bits(rng, 4))));
+                [(value, limit), (limit, value), (value, self.pick(rng, Kind::Word))][below(rng, 3)]
+            }
         };
         self.line(format!("{} {a} {b}", name.replace("Not", "Equal")))
     }
@@ -174,7 +177,8 @@ impl Writer {
 fn compare(rng: &mut TestRng, text: &str, layouts: &[Vec<usize>]) -> Program {
     let sizes: Vec<u32> = layouts.iter().map(|widths| widths.iter().sum::<usize>() as u32).collect();
     let program = Program::new(text, &sizes).unwrap();
-    let rows = [0, 1, 17, 255, 256, 257, 600][below(rng, 7)];
+    // Long runs align their stores, and prefetch.
+    let rows = if below(rng, 25) == 0 { 8_300 } else { [0, 1, 17, 255, 256, 257, 600][below(rng, 7)] };
     let column = |widths: &Vec<usize>| {
         let values = widths.iter().cycle().take(widths.len() * rows.max(1));
         let bytes: Vec<u8> = values.flat_map(|&width| bits(rng, width).to_le_bytes().into_iter().take(width)).collect();
@@ -237,7 +241,7 @@ fn rows_stay_unsplit_only_if_each_word_is_treated_alike() {
     let rng = &mut TestRng::from_seed(RngAlgorithm::ChaCha, &[20; 32]);
     let loads = "load 0 4 0\nload 0 4 4\nload 1 4 0\nload 1 4 4\nload 2 4 0\nload 2 4 4";
     let both = "store 1 4 0 8\nstore 1 4 4 9";
-    for (lines, stores, parts) in [
+    for (lines, stores, pieces) in [
         ("Mul 4 0\nMul 5 0\nAdd 2 6\nAdd 3 7", both, 2),
         ("Mul 4 0\nMul 5 1\nAdd 2 6\nAdd 3 7", both, 1),
         ("Mul 5 0\nMul 4 0\nAdd 2 6\nAdd 3 7", both, 1),
@@ -247,7 +251,7 @@ fn rows_stay_unsplit_only_if_each_word_is_treated_alike() {
     ] {
         for _ in 0..10 {
             let program = compare(rng, &[loads, lines, stores].join("\n"), &[vec![4, 4], vec![4, 4], vec![4, 4]]);
-            assert_eq!(program.parts, parts, "{lines}");
+            assert_eq!(program.pieces, pieces, "{lines}");
         }
     }
 }
@@ -255,10 +259,10 @@ fn rows_stay_unsplit_only_if_each_word_is_treated_alike() {
 #[test]
 fn an_exit_that_no_row_can_take_is_dropped() {
     let rng = &mut TestRng::from_seed(RngAlgorithm::ChaCha, &[21; 32]);
-    for (limit, parts) in [(1, 2), (9, 1)] {
+    for (limit, pieces) in [(1, 2), (9, 1)] {
         let text = format!("load 1 4 0\nload 1 4 4\nword {limit}\nword 5\nLessI32 3 2\nAdd 0 3\nAdd 1 3\nexit 4");
         let program = compare(rng, &format!("{text}\nstore 1 4 0 5\nstore 1 4 4 6"), &[vec![4], vec![4, 4]]);
-        assert_eq!(program.parts, parts);
+        assert_eq!(program.pieces, pieces);
     }
 }
 

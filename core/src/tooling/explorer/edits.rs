@@ -1,18 +1,18 @@
 //! Edits of parts of a value. The core applies them to bytes, and hands those of any other value to its owner.
 
 use super::reply::Refusal;
-use crate::tooling::json::{Edit, Step};
+use crate::tooling::json::{Edit, Segment};
 use crate::tooling::wire::Graph;
 use crate::tooling::{Kind, Schemas, TypeId};
 
 /// Changes a part of a value that has a size.
 pub(super) fn apply(schemas: &Schemas, mut id: TypeId, edit: &Edit, mut bytes: &mut [u8]) -> Result<(), Refusal> {
-    for step in &edit.path {
-        let (part, offset) = match (&schemas.get(id).kind, step) {
-            (Kind::Struct(fields), &Step::Part(position)) => {
+    for segment in &edit.path {
+        let (part, offset) = match (&schemas.get(id).kind, segment) {
+            (Kind::Struct(fields), &Segment::Position(position)) => {
                 (fields[position as usize].ty, fields[position as usize].offset)
             }
-            (&Kind::FixedArray(element, _), Step::Part(position)) => {
+            (&Kind::FixedArray(element, _), Segment::Position(position)) => {
                 (element, position * schemas.get(element).size.unwrap_or(0))
             }
             (&Kind::Nullable(value, offset), _) if bytes[0] != 0 => (value, offset),
@@ -32,10 +32,10 @@ pub(super) fn encode(edits: &[Edit]) -> Vec<u8> {
     let mut bytes = number(edits.len()).to_vec();
     for Edit { path, value } in edits {
         bytes.extend(number(path.len()));
-        for step in path {
-            let (position, key) = match step {
-                Step::Part(position) => (*position, &[][..]),
-                Step::Key(key) => (0, &key[..]),
+        for segment in path {
+            let (position, key) = match segment {
+                Segment::Position(position) => (*position, &[][..]),
+                Segment::Key(key) => (0, &key[..]),
             };
             bytes.extend([&position.to_le_bytes(), &number(key.len()), key].concat());
         }

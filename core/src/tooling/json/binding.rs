@@ -135,6 +135,6 @@ impl Scene {
             Target::Entity(target) => self.prefabs.bound.get(&target).map(|bound| Key::relation(bound.entity)),
             Target::Tag(_) | Target::Link(_) => None,
         };
-        self.parts_of(entity as usize).iter().any(|part| part.ty == id.ty && key_of(part.target) == Some(id.key))
+        self.entries_of(entity as usize).iter().any(|entry| entry.ty == id.ty && key_of(entry.target) == Some(id.key))
     }
 }

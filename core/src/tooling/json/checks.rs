@@ -76,7 +76,7 @@ impl Ids {
 pub(super) struct Draft<'d> {
     pub scene: Scene,
     ids: Ids,
-    /// For each relation, base, tag and link: its entity, its part, and its target, text or object.
+    /// For each relation, base, tag and link: its entity, its entry, and its target, text or object.
     keyed: Vec<(u32, usize, Node<'d>)>,
     /// For each child: its parent's position if it stands within that, and its `parent` or its text.
     parents: Vec<(u32, Option<u32>, Node<'d>)>,
@@ -115,20 +115,20 @@ impl<'d> Draft<'d> {
         id.map_or(Ok(()), |id| self.ids.add(id, position))
     }
 
-    /// Adds a part to the entity that is being read.
+    /// Adds an entry to the entity that is being read.
     #[inline]
-    pub fn add(&mut self, part: SceneValue) -> Checked {
-        if part.hosted {
-            let hosted = (self.current(), self.scene.parts.len());
+    pub fn add(&mut self, entry: SceneValue) -> Checked {
+        if entry.hosted {
+            let hosted = (self.current(), self.scene.entries.len());
             push(&mut self.scene.hosted, hosted)?;
         }
-        push(&mut self.scene.parts, part)
+        push(&mut self.scene.entries, entry)
     }
 
-    /// Adds a tag, a link, or a part whose target has the id `written`.
-    pub fn add_keyed(&mut self, part: SceneValue, written: Node<'d>) -> Checked {
-        let keyed = (self.current(), self.scene.parts.len(), written);
-        push(&mut self.keyed, keyed).and_then(|()| self.add(part))
+    /// Adds a tag, a link, or an entry whose target has the id `written`.
+    pub fn add_keyed(&mut self, entry: SceneValue, written: Node<'d>) -> Checked {
+        let keyed = (self.current(), self.scene.entries.len(), written);
+        push(&mut self.keyed, keyed).and_then(|()| self.add(entry))
     }
 
     /// The link to the object that has this wire form.
@@ -163,7 +163,7 @@ impl<'d> Draft<'d> {
         check_acyclic(self.current(), &parents, "ancestor")?;
         self.scene.parents = parents.into_iter().map(|(child, parent, _)| (child, parent)).collect();
         let has_prefabs =
-            !self.instances.is_empty() || self.scene.parts.iter().any(|part| part.ty == ComponentType::ABSTRACT);
+            !self.instances.is_empty() || self.scene.entries.iter().any(|entry| entry.ty == ComponentType::ABSTRACT);
         if has_prefabs || !bases.is_empty() {
             let outline = Outline::of(&self.scene, |entity| implies && !self.concrete.contains(&entity));
             self.plan_prefabs((world, values.schemas), &outline, bases, options, archetypes)?;
@@ -242,13 +242,13 @@ impl<'d> Draft<'d> {
         let mut bases = Vec::new();
         for own in self.keyed.chunk_by(|a, b| a.0 == b.0) {
             let mut seen = HashSet::new();
-            for &(entity, part, id) in own {
-                let (ty, mut target) = (self.scene.parts[part].ty, self.scene.parts[part].target);
+            for &(entity, entry, id) in own {
+                let (ty, mut target) = (self.scene.entries[entry].ty, self.scene.entries[entry].target);
                 if let Target::Entity(position) = &mut target {
                     *position = self.ids.resolve(id)?;
                     bases.extend((ty == ComponentType::BASE).then_some((entity, *position, id)));
                 }
-                self.scene.parts[part].target = target;
+                self.scene.entries[entry].target = target;
                 let exclusive = world.storage.types.get(ty).exclusive && matches!(target, Target::Entity(_));
                 if own.len() > 1 && !seen.insert((ty, if exclusive { Target::None } else { target })) {
                     let text =
@@ -265,10 +265,10 @@ impl Scene {
     /// Refuses more than `limit` different sets of components. Each takes far more memory than its text.
     pub(super) fn check_archetypes(&self, entities: Node, limit: usize) -> Checked {
         let (mut seen, hasher) = (HashSet::new(), RandomState::new());
-        let identities = |entity| self.parts_of(entity).iter().map(|part| (part.ty, part.target));
+        let identities = |entity| self.entries_of(entity).iter().map(|entry| (entry.ty, entry.target));
         for entity in 0..if self.ends.len() > limit { self.ends.len() } else { 0 } {
             if entity == 0 || !identities(entity).eq(identities(entity - 1)) {
-                seen.insert(identities(entity).fold(0u64, |sum, part| sum.wrapping_add(hasher.hash_one(part))));
+                seen.insert(identities(entity).fold(0u64, |sum, entry| sum.wrapping_add(hasher.hash_one(entry))));
             }
             if seen.len() > limit {
                 return Err(entities.elements("the entities")?.nth(entity).unwrap_or(entities).problem(format!(

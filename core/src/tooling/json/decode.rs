@@ -161,7 +161,7 @@ impl<'d> Decoder<'_, 'd> {
 
     /// Reads the value of a component or a resource.
     #[inline]
-    fn part(&mut self, node: Node<'d>, known: Known, target: Target) -> Checked<SceneValue> {
+    fn entry(&mut self, node: Node<'d>, known: Known, target: Target) -> Checked<SceneValue> {
         let kind = &self.values.schemas.get(known.schema).kind;
         if node.is_null() && (kind.is_reference() || matches!(kind, Kind::String | Kind::Nullable(..))) {
             return Err(node.mismatch("a value, since a component or resource cannot be null"));
@@ -180,14 +180,14 @@ impl<'d> Decoder<'_, 'd> {
         for (key, value) in node.members(if stored { "the components" } else { "the resources" })? {
             let known = self.types.find(key, stored)?;
             keys.mark(key, known.map(|known| known.number))?;
-            match known.map(|known| self.part(value, known, Target::None)).transpose()? {
-                Some(part) if stored => {
+            match known.map(|known| self.entry(value, known, Target::None)).transpose()? {
+                Some(entry) if stored => {
                     known.filter(|_| self.may_override).map_or(Ok(()), |known| self.note_missing(value, known))?;
-                    self.draft.add(part)?;
+                    self.draft.add(entry)?;
                 }
-                Some(part) => {
+                Some(entry) => {
                     self.draft.scene.hosts_entities |= !self.values.entities.is_empty();
-                    self.draft.scene.resources.push(part);
+                    self.draft.scene.resources.push(entry);
                 }
                 None => self.types.skip(key, self.values.warnings)?,
             }
@@ -195,7 +195,7 @@ impl<'d> Decoder<'_, 'd> {
         Ok(())
     }
 
-    /// Takes note of the fields that the next part leaves out, unless it replaces a value whole.
+    /// Takes note of the fields that the next entry leaves out, unless it replaces a value whole.
     fn note_missing(&mut self, node: Node, known: Known) -> Checked {
         let ty = self.values.schemas.get(known.schema);
         if !ty.kind.has_fields() || version_of(node.member("\"$version\""), ty).ok() != Some(ty.version) {
@@ -211,7 +211,7 @@ impl<'d> Decoder<'_, 'd> {
             }
         }
         if !missing.is_empty() {
-            self.draft.scene.prefabs.partial.insert(self.draft.scene.parts.len(), (known.schema, missing));
+            self.draft.scene.prefabs.partial.insert(self.draft.scene.entries.len(), (known.schema, missing));
         }
         Ok(())
     }
@@ -245,13 +245,13 @@ impl<'d> Decoder<'_, 'd> {
         let names = ["type", "target", "value"];
         let [name, target, value] = lookup::members((node, "a relation"), names, self.values.warnings)?;
         let (known, target) = (self.type_of(node, name)?, required(node, "target", target)?);
-        let part = match (known, value) {
+        let entry = match (known, value) {
             (None, _) => return Ok(()),
-            (Some(known), Some(value)) => self.part(value, known, Target::Entity(0))?,
+            (Some(known), Some(value)) => self.entry(value, known, Target::Entity(0))?,
             (Some(known), None) if known.is_tag(self.values.schemas) => SceneValue::new(known.ty, Target::Entity(0)),
             (Some(_), None) => return Err(target.problem("The relation has no member \"value\". Add it.")),
         };
-        self.draft.add_keyed(part, target)
+        self.draft.add_keyed(entry, target)
     }
 
     fn link(&mut self, node: Node<'d>) -> Checked {
@@ -261,10 +261,10 @@ impl<'d> Decoder<'_, 'd> {
         if !kind.is_reference() && *kind != Kind::String {
             return Err(node.problem("Only an object can be linked. Make this a component, or a relation."));
         }
-        let part = self.part(value, known, Target::None)?;
-        let wire = &self.values.wire[part.value.start as usize..part.value.end as usize];
+        let entry = self.entry(value, known, Target::None)?;
+        let wire = &self.values.wire[entry.value.start as usize..entry.value.end as usize];
         let target = self.draft.link_to(known.ty, wire);
-        self.draft.add_keyed(SceneValue { target, ..part }, value)
+        self.draft.add_keyed(SceneValue { target, ..entry }, value)
     }
 
     fn switch_off(&mut self, position: u32, name: Node<'d>) -> Checked {

@@ -89,7 +89,7 @@ impl<'t> Document<'t> {
         match first {
             b'"' => lexer.discarded().str_fold((), |_, ()| Ok(()), |lexer, ()| escaped_unit(lexer).map(drop))?,
             b'-' | b'0'..=b'9' => _ = lexer.num_ignore().validate()?,
-            b'[' | b'{' => self.parts(first == b'{', lexer, levels.checked_sub(1).ok_or(Stop::TooDeep)?)?,
+            b'[' | b'{' => self.children(first == b'{', lexer, levels.checked_sub(1).ok_or(Stop::TooDeep)?)?,
             _ => {
                 let mut word = SliceLexer::new(lexer.as_slice());
                 word.null_or_bool().ok_or(Expect::Value)?;
@@ -102,12 +102,12 @@ impl<'t> Document<'t> {
     }
 
     #[inline(never)]
-    fn parts(&mut self, is_object: bool, lexer: &mut SliceLexer, levels: u32) -> Result<(), Stop> {
+    fn children(&mut self, is_object: bool, lexer: &mut SliceLexer, levels: u32) -> Result<(), Stop> {
         let (own, closing) = (self.focus, if is_object { b'}' } else { b']' });
         lexer.discarded().seq(closing, peek, |mut first, lexer| {
             self.focus = own;
             if first == closing {
-                // The last part had a comma after it.
+                // The last child had a comma after it.
                 return Ok(());
             }
             if is_object {
@@ -133,9 +133,11 @@ impl<'t> Document<'t> {
     pub fn path(&self, index: u32) -> String {
         let (mut path, mut outer) = (String::from("$"), self.root());
         while outer.index < index {
-            let is_within = |part: &Node| index < part.token().next;
-            let Some((position, part)) = outer.parts().enumerate().find(|(_, part)| is_within(part)) else { break };
-            let key = Node { index: part.index - position as u32 % 2, ..part };
+            let is_within = |child: &Node| index < child.token().next;
+            let Some((position, child)) = outer.children().enumerate().find(|(_, child)| is_within(child)) else {
+                break;
+            };
+            let key = Node { index: child.index - position as u32 % 2, ..child };
             match outer.is_object().then(|| str_of(key.raw())) {
                 None => path += &format!("[{position}]"),
                 Some(Some(key)) if key.chars().all(|char| char.is_alphanumeric() || char == '_') => {
@@ -144,7 +146,7 @@ impl<'t> Document<'t> {
                 Some(Some(key)) => path += &format!("[\"{}\"]", excerpt(&key)),
                 Some(None) => {}
             }
-            outer = part;
+            outer = child;
         }
         path
     }
@@ -207,26 +209,26 @@ impl<'d> Node<'d> {
 
     /// Its elements, or its keys and values in turn.
     #[inline]
-    fn parts(self) -> impl Iterator<Item = Self> + Clone {
+    fn children(self) -> impl Iterator<Item = Self> + Clone {
         let (mut next, end) = (self.index + 1, self.token().next.min(self.document.tokens.len() as u32));
         std::iter::from_fn(move || {
-            let part = (next < end).then_some(Self { index: next, ..self })?;
-            next = part.token().next;
-            Some(part)
+            let child = (next < end).then_some(Self { index: next, ..self })?;
+            next = child.token().next;
+            Some(child)
         })
     }
 
     /// The elements of an array that stands for `what`.
     #[inline]
     pub fn elements(self, what: &str) -> Checked<impl Iterator<Item = Self> + Clone + use<'d>> {
-        if self.is_array() { Ok(self.parts()) } else { Err(self.not_a("an array", what)) }
+        if self.is_array() { Ok(self.children()) } else { Err(self.not_a("an array", what)) }
     }
 
     /// The keys and values of an object that stands for `what`.
     #[inline]
     pub fn members(self, what: &str) -> Checked<impl Iterator<Item = (Self, Self)> + Clone + use<'d>> {
-        let mut parts = if self.is_object() { self.parts() } else { Err(self.not_a("an object", what))? };
-        Ok(std::iter::from_fn(move || parts.next().zip(parts.next())))
+        let mut children = if self.is_object() { self.children() } else { Err(self.not_a("an object", what))? };
+        Ok(std::iter::from_fn(move || children.next().zip(children.next())))
     }
 
     /// The value of the member whose key is written so, quotes included.

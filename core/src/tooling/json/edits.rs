@@ -13,16 +13,16 @@ use crate::tooling::{Fault, Kind, Schemas, TypeId};
 use crate::world::World;
 
 /// The way from a value to one of its parts.
-pub(in crate::tooling) enum Step {
+pub(in crate::tooling) enum Segment {
     /// To the field or the element at this position, or into a nullable or a surrogate.
-    Part(u32),
+    Position(u32),
     /// To the entry of a map whose key this graph starts with.
     Key(Vec<u8>),
 }
 
 /// A new value for one part of a value.
 pub(in crate::tooling) struct Edit {
-    pub path: Vec<Step>,
+    pub path: Vec<Segment>,
     /// The graph that starts with it.
     pub value: Vec<u8>,
 }
@@ -65,16 +65,16 @@ fn parse<T>(
 
 impl Reader<'_> {
     fn edit(&mut self, edit: Node, mut id: TypeId) -> Checked<Edit> {
-        let parts = edit.member("\"path\"").zip(edit.member("\"value\""));
-        let (names, value) = parts.ok_or_else(|| edit.mismatch("an object with a path and a value"))?;
+        let members = edit.member("\"path\"").zip(edit.member("\"value\""));
+        let (names, value) = members.ok_or_else(|| edit.mismatch("an object with a path and a value"))?;
         let mut path = Vec::new();
         for name in names.elements("a path")? {
             while let Kind::Nullable(inner, _) | Kind::Surrogate { value: inner, .. } = self.schemas.get(id).kind {
-                path.push(Step::Part(0));
+                path.push(Segment::Position(0));
                 id = inner;
             }
-            let (step, part) = self.step(name, id)?;
-            path.push(step);
+            let (segment, part) = self.segment(name, id)?;
+            path.push(segment);
             id = part;
         }
         if path.is_empty() && value.is_null() && self.schemas.get(id).size.is_none() {
@@ -83,12 +83,12 @@ impl Reader<'_> {
         Ok(Edit { path, value: self.graph(value, id)? })
     }
 
-    /// The step that `name` stands for in a value of a type, and the type of the part that it leads to.
-    fn step(&mut self, name: Node, id: TypeId) -> Checked<(Step, TypeId)> {
+    /// The segment that `name` stands for in a value of a type, and the type of the part that it leads to.
+    fn segment(&mut self, name: Node, id: TypeId) -> Checked<(Segment, TypeId)> {
         let ty = self.schemas.get(id);
         let below = |length: u32| {
             let position = name.raw().trim_matches('"').parse().ok().filter(|&position| position < length);
-            position.map(Step::Part).ok_or_else(|| name.mismatch(&format!("a position in {}", ty.name)))
+            position.map(Segment::Position).ok_or_else(|| name.mismatch(&format!("a position in {}", ty.name)))
         };
         match ty.kind {
             Kind::Struct(_) | Kind::Object(_) => {
@@ -97,11 +97,11 @@ impl Reader<'_> {
                     let nearest = lookup::nearest(name, fields.iter().map(|field| &*field.name));
                     name.problem(format!("{} has no field {}. {nearest}Correct it.", ty.name, name.shown()))
                 })?;
-                Ok((Step::Part(position as u32), fields[position].ty))
+                Ok((Segment::Position(position as u32), fields[position].ty))
             }
             Kind::FixedArray(element, length) => Ok((below(length)?, element)),
             Kind::List(element) => Ok((below(i32::MAX as u32)?, element)),
-            Kind::Map(key, value) => Ok((Step::Key(self.graph(name, key)?), value)),
+            Kind::Map(key, value) => Ok((Segment::Key(self.graph(name, key)?), value)),
             _ => Err(name.problem(format!("A path cannot lead into {}. Give the whole of it.", ty.name))),
         }
     }

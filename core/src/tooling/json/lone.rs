@@ -82,12 +82,12 @@ pub(super) fn put_handles(values: &mut Values, world: Option<&World>) -> Checked
 }
 
 pub(super) fn handle_of(node: Node, world: Option<&World>) -> Checked<u64> {
-    let parts = str_of(node.raw()).and_then(|text| {
+    let numbers = str_of(node.raw()).and_then(|text| {
         let (index, generation) = text.split_once(':')?;
         let index = index.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < MAX_ENTITIES)?;
         Some((index, generation.parse::<u16>().ok().filter(|&generation| generation > 0)?))
     });
-    let (index, generation) = parts.ok_or_else(|| node.mismatch(&scalars::expected(Scalar::Entity)))?;
+    let (index, generation) = numbers.ok_or_else(|| node.mismatch(&scalars::expected(Scalar::Entity)))?;
     let world = world.ok_or_else(|| node.problem("This value is an entity. Pass the world that it is of."))?;
     Ok(world.storage.records.tag.entity(index, generation).to_raw())
 }

@@ -46,10 +46,10 @@ pub(super) fn nearest<'c>(node: Node, known: impl Iterator<Item = &'c str>) -> S
 pub(in crate::tooling) fn nearest_name<'c>(name: &str, known: impl IntoIterator<Item = &'c str>) -> String {
     let (name, known) = (excerpt(name).to_lowercase(), known.into_iter());
     // A type that has moved to another namespace is near, however long that is.
-    let last_part = |name: &str| name.rsplit(['.', '+']).next().unwrap_or_default().to_lowercase();
+    let unqualified = |name: &str| name.rsplit(['.', '+']).next().unwrap_or_default().to_lowercase();
     let distance = |other: &&str| {
         let whole = strsim::osa_distance(&name, &other.to_lowercase());
-        (whole.min(strsim::osa_distance(&last_part(&name), &last_part(other))), whole)
+        (whole.min(strsim::osa_distance(&unqualified(&name), &unqualified(other))), whole)
     };
     known.min_by_key(distance).map_or_else(String::new, |other| format!("The nearest known name is \"{other}\". "))
 }

@@ -32,7 +32,7 @@ mod writer;
 
 pub(super) use convert::{Converted, Run, Unconverted, convert};
 #[cfg(feature = "explorer")]
-pub(super) use edits::{Edit, Step, read_edits, read_typed};
+pub(super) use edits::{Edit, Segment, read_edits, read_typed};
 pub use lone::{read_value, write_value};
 pub(super) use lookup::nearest_name;
 pub use options::LoadOptions;

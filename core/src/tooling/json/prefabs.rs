@@ -48,7 +48,7 @@ pub(super) struct Prefabs {
     pub implied: HashSet<u32>,
     /// The entities that get their components in a stage.
     pub deferred: HashSet<u32>,
-    /// For a part that may override a prefab's component, its schema and the fields that the file leaves out.
+    /// For an entry that may override a prefab's component, its schema and the fields that the file leaves out.
     pub partial: HashMap<usize, (TypeId, Vec<u32>)>,
     /// The last comes first.
     pub stages: Vec<Stage>,

@@ -161,11 +161,11 @@ impl<'a, 'd> Values<'a, 'd> {
             }
             Kind::Enum(scalar, _) if self.needs_enum_names => enums::read_named(ty, scalar, node, target),
             Kind::Enum(scalar, _) => enums::read(ty, scalar, node, target),
-            _ => self.fill_parts(node, id, at),
+            _ => self.fill_members(node, id, at),
         }
     }
 
-    fn fill_parts(&mut self, node: Node<'d>, id: TypeId, at: usize) -> Checked {
+    fn fill_members(&mut self, node: Node<'d>, id: TypeId, at: usize) -> Checked {
         let ty = self.schemas.get(id);
         match ty.kind {
             Kind::Struct(_) if ty.version > 1 && self.migrate(node, id, Some(at as u32))?.is_some() => Ok(()),

@@ -14,7 +14,7 @@ use crate::storage::as_bytes;
 use crate::tooling::{Fault, Schemas};
 use crate::world::World;
 
-/// Which of an entity's components of one type a part is.
+/// Which of an entity's components of one type an entry is.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Target {
     None,
@@ -63,10 +63,10 @@ pub struct Scene {
     pub(super) graph: Vec<u8>,
     /// Where a handle belongs in `graph`, and the position of its entity.
     pub(super) references: Vec<(usize, u32)>,
-    pub(super) parts: Vec<SceneValue>,
-    /// Where each entity's parts end.
+    pub(super) entries: Vec<SceneValue>,
+    /// Where each entity's entries end.
     pub(super) ends: Vec<u32>,
-    /// The entity and the position of each part that the host has to store.
+    /// The entity and the position of each entry that the host has to store.
     pub(super) hosted: Vec<(u32, usize)>,
     pub(super) resources: Vec<SceneValue>,
     /// Children and their parents, in the order of the file.
@@ -120,13 +120,13 @@ impl Scene {
     }
 
     #[inline]
-    pub(super) fn parts_of(&self, entity: usize) -> &[SceneValue] {
-        &self.parts[self.range_of(entity)]
+    pub(super) fn entries_of(&self, entity: usize) -> &[SceneValue] {
+        &self.entries[self.range_of(entity)]
     }
 
     /// Whether an entity has the plain component.
     pub(super) fn holds(&self, entity: u32, ty: ComponentType) -> bool {
-        self.parts_of(entity as usize).iter().any(|part| part.ty == ty && part.target == Target::None)
+        self.entries_of(entity as usize).iter().any(|entry| entry.ty == ty && entry.target == Target::None)
     }
 
     /// Whether an entity gets its components from [`Scene::fill`].
@@ -135,16 +135,16 @@ impl Scene {
         !self.prefabs.deferred.contains(&entity) && !self.prefabs.bound.contains_key(&entity)
     }
 
-    /// The identity of a part, once the entities are claimed.
+    /// The identity of an entry, once the entities are claimed.
     #[inline]
-    pub(super) fn id_of(&self, part: &SceneValue, keys: &[Key]) -> ComponentId {
-        let key = match part.target {
+    pub(super) fn id_of(&self, entry: &SceneValue, keys: &[Key]) -> ComponentId {
+        let key = match entry.target {
             Target::None => Key::PLAIN,
             Target::Entity(target) => Key::relation(self.entities[target as usize]),
             Target::Tag(tag) => keys[tag as usize],
             Target::Link(link) => keys[self.tags.len() + link as usize],
         };
-        ComponentId { ty: part.ty, key }
+        ComponentId { ty: entry.ty, key }
     }
 
     /// The positions and the handles of the entities that are new.
@@ -152,10 +152,10 @@ impl Scene {
         (0..).zip(self.entities.iter().copied()).filter(|(position, _)| !self.prefabs.bound.contains_key(position))
     }
 
-    /// Gives the parts that no entity has yet to a new one, and gives its position.
+    /// Gives the entries that no entity has yet to a new one, and gives its position.
     #[inline]
     pub(super) fn end_entity(&mut self) -> Checked<u32> {
-        push(&mut self.ends, self.parts.len() as u32).map(|()| self.ends.len() as u32 - 1)
+        push(&mut self.ends, self.entries.len() as u32).map(|()| self.ends.len() as u32 - 1)
     }
 
     /// The wire form of one of its values.
@@ -166,26 +166,26 @@ impl Scene {
 
     /// Its resources, and then its components that hold references or surrogates.
     pub fn hosted(&self) -> impl Iterator<Item = Hosted> {
-        let components = self.hosted.iter().map(|&(owner, part)| (Some(owner), &self.parts[part]));
-        self.resources.iter().map(|part| (None, part)).chain(components).map(|(owner, part)| Hosted {
+        let components = self.hosted.iter().map(|&(owner, entry)| (Some(owner), &self.entries[entry]));
+        self.resources.iter().map(|entry| (None, entry)).chain(components).map(|(owner, entry)| Hosted {
             owner,
-            ty: part.ty,
-            target: if let Target::Entity(target) = part.target { Some(target) } else { None },
-            link: if let Target::Link(link) = part.target { Some(link) } else { None },
+            ty: entry.ty,
+            target: if let Target::Entity(target) = entry.target { Some(target) } else { None },
+            link: if let Target::Link(link) = entry.target { Some(link) } else { None },
             is_due: owner.is_none_or(|owner| self.is_filled(owner)),
-            value: part.value.clone(),
+            value: entry.value.clone(),
         })
     }
 
     /// Refuses keys that would link an entity twice to objects that the host takes for one.
     pub fn check_keys(&self, keys: &[Key]) -> std::result::Result<(), Fault> {
         for entity in 0..if self.links > 1 { self.ends.len() } else { 0 } {
-            let key = |part: &SceneValue| match part.target {
+            let key = |entry: &SceneValue| match entry.target {
                 Target::Link(link) => Some(keys[self.tags.len() + link as usize]),
                 _ => None,
             };
             let mut seen = rustc_hash::FxHashSet::default();
-            if !self.parts_of(entity).iter().filter_map(key).all(|key| seen.insert(key)) {
+            if !self.entries_of(entity).iter().filter_map(key).all(|key| seen.insert(key)) {
                 return Err(Fault::format(format!(
                     "$.entities[{entity}] links two equal objects. Remove one of them."
                 )));
@@ -255,8 +255,8 @@ impl Scene {
         assert!(self.entities.len() == self.ends.len() && keys.len() == self.tags.len() + self.links());
         // What the core stores of a value that the host replaces.
         let size_of =
-            |part: &SceneValue| if let Layout::Bytes { size, .. } = part.ty.layout() { size as usize } else { 0 };
-        let blank = vec![0; self.hosted.iter().map(|&(_, part)| size_of(&self.parts[part])).max().unwrap_or(0)];
+            |entry: &SceneValue| if let Layout::Bytes { size, .. } = entry.ty.layout() { size as usize } else { 0 };
+        let blank = vec![0; self.hosted.iter().map(|&(_, entry)| size_of(&self.entries[entry])).max().unwrap_or(0)];
         let (positions, claimed): (Vec<_>, Vec<_>) = self.claimed().unzip();
         world.check_bare(&claimed)?;
         self.prefabs.bound.values().try_for_each(|bound| world.check_alive(bound.entity))?;
@@ -271,10 +271,10 @@ impl Scene {
                 items.push(Item::blank(ComponentId::plain(ComponentType::ABSTRACT)));
             }
             let is_early =
-                |part: &&SceneValue| is_filled || (part.ty, part.target) == (ComponentType::ABSTRACT, Target::None);
-            for part in self.parts_of(position as usize).iter().filter(is_early) {
-                let value = if part.hosted { &blank[..size_of(part)] } else { self.bytes_of(&part.value) };
-                items.push(Item { id: self.id_of(part, keys), value: Some(as_bytes(value)) });
+                |entry: &&SceneValue| is_filled || (entry.ty, entry.target) == (ComponentType::ABSTRACT, Target::None);
+            for entry in self.entries_of(position as usize).iter().filter(is_early) {
+                let value = if entry.hosted { &blank[..size_of(entry)] } else { self.bytes_of(&entry.value) };
+                items.push(Item { id: self.id_of(entry, keys), value: Some(as_bytes(value)) });
             }
         })?;
         self.parents.iter().for_each(|&(child, parent)| world.storage.attach(entity(child), entity(parent)));

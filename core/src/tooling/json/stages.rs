@@ -70,7 +70,7 @@ impl Scene {
         let (mut due, mut gains) = (Vec::new(), Gains::default());
         for &position in &stage.deferred {
             for index in self.range_of(position as usize) {
-                let (own, id) = (entity(position), self.id_of(&self.parts[index], keys));
+                let (own, id) = (entity(position), self.id_of(&self.entries[index], keys));
                 gains.components.extend((is_updated(&position) && !world.holds(own, id)).then_some((own, id)));
                 due.extend(self.write(world, schemas, (own, id), index)?);
             }
@@ -83,7 +83,7 @@ impl Scene {
         Ok(due)
     }
 
-    /// Gives an entity one part, over what it has from its prefab.
+    /// Gives an entity one entry, over what it has from its prefab.
     fn write(
         &self,
         world: &mut World,
@@ -91,15 +91,15 @@ impl Scene {
         (entity, id): (Entity, ComponentId),
         index: usize,
     ) -> Result<Option<Due>> {
-        let part = &self.parts[index];
-        let partial = self.prefabs.partial.get(&index).filter(|_| part.target == Target::None);
+        let entry = &self.entries[index];
+        let partial = self.prefabs.partial.get(&index).filter(|_| entry.target == Target::None);
         let rest = partial.and_then(|partial| Some((world.inherited_from(entity, id)?, partial)));
-        if part.hosted {
+        if entry.hosted {
             world.write_alone(entity, id, None)?;
             let hosted = self.resources.len() + self.hosted.partition_point(|hosted| hosted.1 < index);
             return Ok(Some(Due { hosted, rest: rest.map(|(source, (_, fields))| (source, fields.clone())) }));
         }
-        let mut value = self.bytes_of(&part.value).to_vec();
+        let mut value = self.bytes_of(&entry.value).to_vec();
         if let Some((source, (schema, missing))) = rest
             && let Some(Stored::Bytes(inherited)) = world.storage.cell(source, id).map(|cell| cell.stored())
         {

@@ -195,10 +195,10 @@ impl Type {
     }
 
     /// The types that it is made of.
-    pub fn parts(&self) -> impl Iterator<Item = TypeId> {
+    pub fn inner_types(&self) -> impl Iterator<Item = TypeId> {
         let others = match self.kind {
-            Kind::Nullable(part, _) | Kind::FixedArray(part, _) | Kind::List(part) => [Some(part), None],
-            Kind::Array(part, _) | Kind::Surrogate { value: part, .. } => [Some(part), None],
+            Kind::Nullable(inner, _) | Kind::FixedArray(inner, _) | Kind::List(inner) => [Some(inner), None],
+            Kind::Array(inner, _) | Kind::Surrogate { value: inner, .. } => [Some(inner), None],
             Kind::Map(key, value) => [Some(key), Some(value)],
             _ => [None, None],
         };

@@ -47,7 +47,7 @@ impl<'a> Comparison<'a> {
             }
             let (before, now) = (self.old.get(old), self.new.get(new));
             have_one_shape(before, now).then_some(())?;
-            pending.extend(before.parts().zip(now.parts()));
+            pending.extend(before.inner_types().zip(now.inner_types()));
             for subtype in self.old.subtypes(old).filter(|_| before.kind.is_reference()) {
                 let own = if subtype == old { new } else { self.subtype_named(new, &self.old.get(subtype).name)? };
                 (*self.objects.entry(subtype).or_insert(own) == own).then(|| pending.push((subtype, own)))?;

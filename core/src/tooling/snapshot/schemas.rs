@@ -75,7 +75,7 @@ impl Listing {
     pub fn write(mut self, schemas: &Schemas, subtypes: &BTreeSet<(TypeId, TypeId)>, out: &mut Output) {
         for next in 0.. {
             let Some(&id) = self.ids.get(next) else { break };
-            schemas.get(id).parts().for_each(|part| _ = self.position(part));
+            schemas.get(id).inner_types().for_each(|inner| _ = self.position(inner));
         }
         out.count(self.ids.len());
         self.ids.iter().for_each(|&id| self.write_type(schemas.get(id), out));
@@ -89,7 +89,7 @@ impl Listing {
         out.name(&ty.name);
         out.u32(ty.size.unwrap_or(NONE));
         out.put([kind_code(&ty.kind)]);
-        ty.parts().skip(ty.fields().len()).for_each(|part| out.u32(self.positions[&part]));
+        ty.inner_types().skip(ty.fields().len()).for_each(|inner| out.u32(self.positions[&inner]));
         match &ty.kind {
             Kind::Enum(scalar, values) => {
                 out.put([scalar_code(*scalar), ty.flags.into()]);

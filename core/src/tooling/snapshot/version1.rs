@@ -20,7 +20,7 @@ const MAX_DEPTH: u32 = 256;
 pub(super) fn schema_with_hash(schemas: &Schemas, id: TypeId, saved: u32) -> Result<TypeId, Fault> {
     let ty = schemas.get(id);
     // Types had no versions then, and a hash cannot tell a new meaning of the same fields.
-    let is_first = |old: &TypeId| schemas.reachable(*old).into_iter().all(|part| schemas.get(part).version == 1);
+    let is_first = |old: &TypeId| schemas.reachable(*old).into_iter().all(|inner| schemas.get(inner).version == 1);
     let old = Some(ty.migration(1).unwrap_or(id)).filter(is_first).filter(|&old| hash(schemas, old) == saved);
     let old = old.ok_or_else(|| {
         Fault::format(format!(
@@ -55,8 +55,8 @@ fn hash_levels(schemas: &Schemas, id: TypeId, levels: u32, known: &mut FxHashMap
         text.name(&field.name);
         text.u32(offset(field.offset));
     }
-    let parts = fields.iter().map(|field| field.ty).chain(ty.parts().skip(ty.fields().len()));
-    parts.for_each(|part| text.u32(hash_levels(schemas, part, levels - 1, known)));
+    let inner_types = fields.iter().map(|field| field.ty).chain(ty.inner_types().skip(ty.fields().len()));
+    inner_types.for_each(|inner| text.u32(hash_levels(schemas, inner, levels - 1, known)));
     *known.entry((id, levels)).or_insert(crc32fast::hash(&text.bytes))
 }
 

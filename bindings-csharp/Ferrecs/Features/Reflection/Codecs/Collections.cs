@@ -180,9 +180,9 @@ internal sealed class MapCodec<TKey, TValue> : CollectionCodec<Dictionary<TKey, 
             ? (map, map.Comparer)
             : null;
 
-    protected override void ForgetParts()
+    protected override void ForgetInnerTypes()
     {
-        base.ForgetParts();
+        base.ForgetInnerTypes();
         _keys = null;
     }
 

@@ -106,7 +106,7 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
         ((T[])to.Values)[to.Row] = target;
     }
 
-    protected override void ForgetParts() => (_description, _sample) = (null, null);
+    protected override void ForgetInnerTypes() => (_description, _sample) = (null, null);
 
     protected override void WriteValue(in T value, WireWriter writer)
     {

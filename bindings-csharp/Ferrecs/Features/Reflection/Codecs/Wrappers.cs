@@ -18,7 +18,7 @@ internal abstract class WrapperCodec<T, TElement> : ValueCodec<T>
 
     protected sealed override bool HoldsSurrogate => Elements.Size < 0;
 
-    protected override void ForgetParts() => _elements = null;
+    protected override void ForgetInnerTypes() => _elements = null;
 }
 
 internal sealed class NullableCodec<T> : WrapperCodec<T?, T>

@@ -1,4 +1,4 @@
-//! Cuts the rows of all segments, taken as one sequence, into parts for threads to work on.
+//! Cuts the rows of all segments, taken as one sequence, into portions for threads to work on.
 
 use super::raw::{Columns, Segment};
 
@@ -13,27 +13,27 @@ pub(super) fn useful_threads(columns: &Columns, row_bytes: usize) -> usize {
 
 /// Consecutive rows, which may start and end in the middle of a segment.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'a> {
+pub(super) struct Portion<'a> {
     segments: &'a [Segment],
-    /// The rows of the first segment that come before this part.
+    /// The rows of the first segment that come before this portion.
     skip: usize,
     pub(super) rows: usize,
 }
 
-/// The lanes that a part has in one segment.
+/// The lanes that a portion has in one segment.
 pub(super) struct Piece<T> {
     pub(super) values: *mut T,
     pub(super) source: *const T,
     pub(super) len: usize,
 }
 
-impl<'a> Part<'a> {
+impl<'a> Portion<'a> {
     #[inline(always)]
     pub(super) fn whole(columns: &Columns<'a>) -> Self {
         Self { segments: columns.segments, skip: 0, rows: columns.rows }
     }
 
-    /// Divides this part into parts of `rows` rows each, and a shorter last one.
+    /// Divides this portion into portions of `rows` rows each, and a shorter last one.
     pub(super) fn split(mut self, rows: usize) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
             if self.rows == 0 {
@@ -43,14 +43,14 @@ impl<'a> Part<'a> {
                 self.skip -= self.segments[0].rows;
                 self.segments = &self.segments[1..];
             }
-            let part = Self { rows: rows.min(self.rows), ..self };
-            self.skip += part.rows;
-            self.rows -= part.rows;
-            Some(part)
+            let portion = Self { rows: rows.min(self.rows), ..self };
+            self.skip += portion.rows;
+            self.rows -= portion.rows;
+            Some(portion)
         })
     }
 
-    /// Takes the part's rows in its first segment, as components of `lanes` lanes.
+    /// Takes the portion's rows in its first segment, as components of `lanes` lanes.
     #[inline(always)]
     pub(super) fn next_piece<T>(&mut self, lanes: usize) -> Option<Piece<T>> {
         let (segment, rest) = self.segments.split_first().filter(|_| self.rows > 0)?;
