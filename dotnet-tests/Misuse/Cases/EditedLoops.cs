@@ -18,7 +18,7 @@ internal static class EditedLoops
         using var world = new World();
         world.Template().Add(0).Spawn(1000);
         Stream<int> numbers = world.Stream<int>();
-        var program = new CompiledLoop("word 1\nstore @1 0", isOptimized: false);
+        static CompiledLoop Program() => new("word 1\nstore @1 0", isOptimized: false);
         var inlined = new CompiledLoop(null, isOptimized: true, new InlinedLoop<byte>(static (byte _, ref RowCursor rows) =>
         {
             do
@@ -28,11 +28,11 @@ internal static class EditedLoops
             while (rows.MoveNext());
         }));
         SystemHandle system = CompiledSystems.Attach(
-            world.AddSystem("edited", Phase.Update, numbers).For((in SystemContext _, ref int n) => n = 2), program);
+            world.AddSystem("edited", Phase.Update, numbers).For((in SystemContext _, ref int n) => n = 2), Program());
         Action[] runs =
         [
-            () => program.For(numbers, (ref int n) => n = 2, 0),
-            () => program.Job(numbers, (ref int n) => n = 2, 0),
+            () => Program().For(numbers, (ref int n) => n = 2, 0),
+            () => Program().Job(numbers, (ref int n) => n = 2, 0),
             () => inlined.For(numbers, (ref int n) => n = 2, 0),
             () => system.Run(0),
         ];
