@@ -297,6 +297,7 @@ impl Queries {
         }
     }
 
+    #[inline(always)]
     pub fn is_empty(&self, query: QueryId, storage: &Storage) -> bool {
         match self.get(query) {
             cached if cached.terms.conditions().is_empty() => {

@@ -1,6 +1,3 @@
-using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
-
 namespace Ferrecs;
 
 /// <summary>
@@ -11,24 +8,9 @@ public readonly ref partial struct EntityRef
     : CRUD.IAddRemove<EntityRef>, CRUD.IHasTyped
 #endif
 {
-    /// <summary>About as many rows as are visited while memory answers one read.</summary>
-    private const int RowsAhead = 8;
-
     private readonly WorldCore? _world;
 
-    /// <summary>An entity that the loop will soon visit and ask the same of, if any is known.</summary>
-    private readonly ref readonly Entity _upcoming;
-
     internal EntityRef(WorldCore world, Entity entity) => (_world, Entity) = (world, entity);
-
-    /// <summary>For one of a run's rows, which the caller has checked.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal EntityRef(WorldCore world, ReadOnlySpan<Entity> entities, nint row)
-    {
-        ref Entity own = ref Unsafe.Add(ref MemoryMarshal.GetReference(entities), row);
-        (_world, Entity) = (world, own);
-        _upcoming = ref Unsafe.Add(ref own, row + RowsAhead < entities.Length ? RowsAhead : 0);
-    }
 
     /// <summary>The entity's world.</summary>
     public World World => _world?.Facade ?? throw Errors.NoWorld(default);

@@ -133,7 +133,7 @@ public readonly partial record struct Entity
 
     /// <summary>The target of the only relation of a type, or the default entity if there is none.</summary>
     /// <exception cref="InvalidOperationException">There are several.</exception>
-    public Entity Target<T>() where T : notnull => Reading.Target<T>(this);
+    public Entity Target<T>() where T : notnull => Reading.Target<T>(this, false);
 
     /// <summary>The entities that have a relation of a type to this one, in the order of their indices.</summary>
     /// <remarks>Inactive ones count. Abstract ones count only if this entity is abstract too.</remarks>
@@ -287,7 +287,7 @@ public readonly ref partial struct EntityRef
 
     /// <summary>The target of the only relation of a type, or the default entity if there is none.</summary>
     /// <exception cref="InvalidOperationException">There are several.</exception>
-    public Entity Target<T>() where T : notnull => Reading.Target<T>(Entity, in _upcoming);
+    public Entity Target<T>() where T : notnull => Reading.Target<T>(Entity, true);
 
     /// <summary>The entities that have a relation of a type to this one, in the order of their indices.</summary>
     /// <remarks>Inactive ones count. Abstract ones count only if this entity is abstract too.</remarks>

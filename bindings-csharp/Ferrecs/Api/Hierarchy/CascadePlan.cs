@@ -1,4 +1,5 @@
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Ferrecs.Api;
 
@@ -13,6 +14,9 @@ internal sealed class CascadePlan
 
     /// <summary>By archetype, the column of each that a row has its ancestor in.</summary>
     private BoundColumn[] _parents = [];
+
+    /// <summary>The one of those, unless there are several or none.</summary>
+    private BoundColumn _onlyParents;
     private int _count;
 
     /// <summary>How many loops are going through it.</summary>
@@ -42,6 +46,10 @@ internal sealed class CascadePlan
                     {
                         VisitPassing(view, run, rows, plan._parents, root, action, filter!);
                     }
+                    else if (plan._onlyParents.Values is not null)
+                    {
+                        Visit(run, rows, plan._onlyParents.Rows<C1>(), root, action);
+                    }
                     else
                     {
                         Visit(run, rows, plan._parents, root, action);
@@ -68,12 +76,26 @@ internal sealed class CascadePlan
     private static void Visit<C0, C1>(
         in BoundRun run, ReadOnlySpan<CascadeRow> rows, BoundColumn[] parents, in C1 root, CascadeAction<C0, C1> action)
     {
-        (BoundColumn locals, BoundColumn results) = (run.Locals, run.Results);
+        Span<C0> locals = run.Locals.Rows<C0>();
+        Span<C1> results = run.Results.Rows<C1>();
+        foreach (ref readonly CascadeRow row in rows)
+        {
+            ref readonly BoundColumn above = ref parents[row.ParentArchetype];
+            ref readonly C1 parent = ref above.Values is null ? ref root : ref above.At<C1>(row.ParentRow);
+            action(in parent, in locals[row.Row], ref results[row.Row]);
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void Visit<C0, C1>(
+        in BoundRun run, ReadOnlySpan<CascadeRow> rows, Span<C1> parents, in C1 root, CascadeAction<C0, C1> action)
+    {
+        Span<C0> locals = run.Locals.Rows<C0>();
+        Span<C1> results = run.Results.Rows<C1>();
         foreach (CascadeRow row in rows)
         {
-            BoundColumn above = parents[row.ParentArchetype];
-            ref readonly C1 parent = ref above.Values is null ? ref root : ref above.At<C1>(row.ParentRow);
-            action(in parent, in locals.At<C0>(row.Row), ref results.At<C1>(row.Row));
+            ref readonly C1 parent = ref row.ParentArchetype == 0 ? ref root : ref parents[row.ParentRow];
+            action(in parent, in locals[row.Row], ref results[row.Row]);
         }
     }
 
@@ -140,16 +162,18 @@ internal sealed class CascadePlan
         Arrays.Reach(ref plan._parents, world.Heap.States.Length);
         BoundColumn[] parents = plan._parents;
         Array.Clear(parents);
+        (BoundColumn last, int found) = (default, 0);
         foreach (CascadeRow row in rows)
         {
             if (parents[row.ParentArchetype].Values is null && row.ParentArchetype != 0)
             {
-                parents[row.ParentArchetype] =
+                found++;
+                parents[row.ParentArchetype] = last =
                     BoundColumn.Of(world.Archetypes.Get(access, row.ParentArchetype), result.Type, resultKey);
             }
         }
 
-        (plan._version, plan._users) = (version, 1);
+        (plan._version, plan._users, plan._onlyParents) = (version, 1, found == 1 ? last : default);
         return view.Cascade = plan;
     }
 
@@ -164,5 +188,8 @@ internal sealed class CascadePlan
         // SAFETY: the column was found by this type.
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public ref T At<T>(int row) => ref Arrays.At(Unsafe.As<T[]>(Values!), First + row);
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public Span<T> Rows<T>() => MemoryMarshal.CreateSpan(ref At<T>(0), Values!.Length - First);
     }
 }

@@ -71,11 +71,6 @@ public readonly ref struct RowEntities
     public EntityRef this[int row]
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get => new(World, From(row), 0);
+        get => new(World, Handles[row]);
     }
-
-    /// <summary>The entities from a row on, which are at least one.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal ReadOnlySpan<Entity> From(int row) =>
-        MemoryMarshal.CreateReadOnlySpan(ref Unsafe.AsRef(in Handles[row]), Handles.Length - row);
 }

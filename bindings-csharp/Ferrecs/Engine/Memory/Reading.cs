@@ -111,25 +111,10 @@ internal static class Reading
 
     /// <summary>The target of the entity's only relation of a type, or the default entity.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Entity Target<T>(Entity entity) =>
-        SideCache<T>.Of(entity) is { } cache && cache.TryTarget(entity, lives: false, out Entity target)
+    public static Entity Target<T>(Entity entity, bool lives = false) =>
+        SideCache<T>.Of(entity) is { } cache && cache.TryTarget(entity, lives, out Entity target)
             ? target
             : SearchTarget<T>(entity);
-
-    /// <summary>The same for an entity that a loop is visiting. It asks memory for an upcoming one's, if any.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Entity Target<T>(Entity entity, ref readonly Entity upcoming)
-    {
-        SideCache<T>? cache = SideCache<T>.Of(entity);
-        if (cache?.Set is { } set && !Unsafe.IsNullRef(in upcoming))
-        {
-            set.PrefetchTarget(upcoming);
-        }
-
-        return cache is not null && cache.TryTarget(entity, lives: true, out Entity target)
-            ? target
-            : SearchTarget<T>(entity);
-    }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static Entity SearchTarget<T>(Entity entity)

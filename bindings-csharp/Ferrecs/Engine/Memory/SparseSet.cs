@@ -1,6 +1,4 @@
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
-using System.Runtime.Intrinsics.X86;
 
 namespace Ferrecs.Engine;
 
@@ -106,18 +104,6 @@ internal sealed class SparseSet(ComponentType type)
         return link >= 0;
     }
 
-    /// <summary>A loop's rows are in no order of their indices, so each read of a head would wait for memory.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public unsafe void PrefetchTarget(Entity entity)
-    {
-        if (Sse.IsSupported)
-        {
-            // SAFETY: a prefetch may be given any address.
-            var first = (SparseHead*)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(_targets));
-            Sse.Prefetch0(first + entity.Index);
-        }
-    }
-
     /// <summary>The array and the row of a slot's value.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Array Cell(int slot, out int row)
@@ -142,7 +128,7 @@ internal sealed class SparseSet(ComponentType type)
             link = entry.Next;
         }
 
-        CollectionsMarshal.AsSpan(cells)[first..].Sort(
+        System.Runtime.InteropServices.CollectionsMarshal.AsSpan(cells)[first..].Sort(
             static (a, b) => RankOf(a.Column.Key).CompareTo(RankOf(b.Column.Key)));
 
         static int RankOf(ulong key) => key == KeyBits.Plain ? -1 : new Entity(key).Index;

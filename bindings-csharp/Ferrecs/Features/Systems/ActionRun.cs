@@ -1,3 +1,5 @@
+using System.Runtime.CompilerServices;
+
 namespace Ferrecs.Systems;
 
 /// <summary>A system that is one call for each run.</summary>
@@ -5,7 +7,7 @@ internal sealed class ActionRun(WorldCore world, SystemAction action) : SystemRu
 {
     protected override int Execute()
     {
-        var context = new SystemContext(this, []);
+        var context = new SystemContext(this, in Unsafe.NullRef<Entity>());
         action(in context);
         return TakeLoopRows();
     }

@@ -26,7 +26,7 @@ public static class CompiledSystems
             ThrowForeignRows();
         }
 
-        return new SystemContext(system!.Code, entities.From(row));
+        return new SystemContext(system!.Code, in entities.Handles[row]);
     }
 
     private static void ThrowForeignRows() =>

@@ -50,7 +50,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, cursor.Handles);
+            var context = new SystemContext(this, in cursor.Entities);
             (RowAction0<C0> callback, StreamFilter<C0>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             ReadOnlySpan<Entity> entities = cursor.Handles;
@@ -91,7 +91,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, cursor.Handles);
+                    var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     if (cursor.Count >= run.Compiled?.FewestRows)
                     {
@@ -177,7 +177,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, cursor.Handles);
+            var context = new SystemContext(this, in cursor.Entities);
             (RowAction0<C0, C1> callback, StreamFilter<C0, C1>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -220,7 +220,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, cursor.Handles);
+                    var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     if (cursor.Count >= run.Compiled?.FewestRows)
@@ -339,7 +339,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, cursor.Handles);
+            var context = new SystemContext(this, in cursor.Entities);
             (RowAction0<C0, C1, C2> callback, StreamFilter<C0, C1, C2>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -384,7 +384,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, cursor.Handles);
+                    var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
@@ -560,7 +560,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, cursor.Handles);
+            var context = new SystemContext(this, in cursor.Entities);
             (RowAction0<C0, C1, C2, C3> callback, StreamFilter<C0, C1, C2, C3>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -607,7 +607,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, cursor.Handles);
+                    var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
@@ -888,7 +888,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, cursor.Handles);
+            var context = new SystemContext(this, in cursor.Entities);
             (RowAction0<C0, C1, C2, C3, C4> callback, StreamFilter<C0, C1, C2, C3, C4>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -937,7 +937,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, cursor.Handles);
+                    var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
@@ -1005,7 +1005,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, cursor.Handles);
+            var context = new SystemContext(this, in cursor.Entities);
             (RowAction0<C0, C1, C2, C3, C4, C5> callback, StreamFilter<C0, C1, C2, C3, C4, C5>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -1056,7 +1056,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, cursor.Handles);
+                    var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
@@ -1125,7 +1125,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, cursor.Handles);
+            var context = new SystemContext(this, in cursor.Entities);
             (RowAction0<C0, C1, C2, C3, C4, C5, C6> callback, StreamFilter<C0, C1, C2, C3, C4, C5, C6>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -1178,7 +1178,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, cursor.Handles);
+                    var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);
@@ -1248,7 +1248,7 @@ namespace Ferrecs.Systems
         /// <summary>The slow loop, for rows that lack an optional value or have to be tested.</summary>
         private void VisitCarefully(ref Cursor cursor)
         {
-            var context = new SystemContext(this, cursor.Handles);
+            var context = new SystemContext(this, in cursor.Entities);
             (RowAction0<C0, C1, C2, C3, C4, C5, C6, C7> callback, StreamFilter<C0, C1, C2, C3, C4, C5, C6, C7>? tests, int visited) = (action, _tests, 0);
             var values0 = new OptionalValues<C0>(in cursor, 0, View);
             var values1 = new OptionalValues<C1>(in cursor, 1, View);
@@ -1303,7 +1303,7 @@ namespace Ferrecs.Systems
                     }
 
                     visited += cursor.Count;
-                    var context = new SystemContext(run, cursor.Handles);
+                    var context = new SystemContext(run, in cursor.Entities);
                     ref C0 c0 = ref cursor.Values<C0>(0);
                     ref C1 c1 = ref cursor.Values<C1>(1);
                     ref C2 c2 = ref cursor.Values<C2>(2);

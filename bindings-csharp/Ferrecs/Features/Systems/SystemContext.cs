@@ -43,12 +43,13 @@ public readonly ref struct SystemContext
     internal readonly nint Row;
 
     private readonly SystemRun? _run;
-    private readonly ReadOnlySpan<Entity> _entities;
+    private readonly ref readonly Entity _entities;
 
+    /// <summary>A system that visits no entities has a null reference for them.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal SystemContext(SystemRun run, ReadOnlySpan<Entity> entities)
+    internal SystemContext(SystemRun run, ref readonly Entity entities)
     {
-        _entities = entities;
+        _entities = ref entities;
         (_run, Time, LastRun, Row) = (run, run.Time, run.LastStamp, 0);
     }
 
@@ -63,10 +64,10 @@ public readonly ref struct SystemContext
 
     /// <summary>The entity that is being visited.</summary>
     /// <exception cref="InvalidOperationException">The system was not registered with <c>For</c>.</exception>
-    public EntityRef Entity => _entities.IsEmpty
+    public EntityRef Entity => Unsafe.IsNullRef(in _entities)
         ? throw new InvalidOperationException(
             "Only a system that was registered with For visits entities. Loop over a stream in the callback instead.")
-        : new EntityRef(_run!.World, _entities, Row);
+        : new EntityRef(_run!.World, Unsafe.Add(ref Unsafe.AsRef(in _entities), Row));
 
     private SystemRun Run => _run ?? throw Errors.Default(nameof(SystemContext), "a system's callback");
 

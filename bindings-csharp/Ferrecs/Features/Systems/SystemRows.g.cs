@@ -18,7 +18,7 @@ internal readonly struct SystemRows<C0>(SystemRun run, RowAction0<C0> callback) 
         }
 
         RowAction0<C0> action = callback;
-        var context = new SystemContext(run, cursor.Handles);
+        var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
         for (nint row = 0, count = cursor.Count; row < count; row++)
         {
@@ -40,7 +40,7 @@ internal readonly struct SystemRows<C0, C1>(SystemRun run, RowAction0<C0, C1> ca
         }
 
         RowAction0<C0, C1> action = callback;
-        var context = new SystemContext(run, cursor.Handles);
+        var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
         ref C1 c1 = ref cursor.Values<C1>(1);
         for (nint row = 0, count = cursor.Count; row < count; row++)
@@ -63,7 +63,7 @@ internal readonly struct SystemRows<C0, C1, C2>(SystemRun run, RowAction0<C0, C1
         }
 
         RowAction0<C0, C1, C2> action = callback;
-        var context = new SystemContext(run, cursor.Handles);
+        var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
         ref C1 c1 = ref cursor.Values<C1>(1);
         ref C2 c2 = ref cursor.Values<C2>(2);
@@ -87,7 +87,7 @@ internal readonly struct SystemRows<C0, C1, C2, C3>(SystemRun run, RowAction0<C0
         }
 
         RowAction0<C0, C1, C2, C3> action = callback;
-        var context = new SystemContext(run, cursor.Handles);
+        var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
         ref C1 c1 = ref cursor.Values<C1>(1);
         ref C2 c2 = ref cursor.Values<C2>(2);
@@ -112,7 +112,7 @@ internal readonly struct SystemRows<C0, C1, C2, C3, C4>(SystemRun run, RowAction
         }
 
         RowAction0<C0, C1, C2, C3, C4> action = callback;
-        var context = new SystemContext(run, cursor.Handles);
+        var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
         ref C1 c1 = ref cursor.Values<C1>(1);
         ref C2 c2 = ref cursor.Values<C2>(2);
@@ -138,7 +138,7 @@ internal readonly struct SystemRows<C0, C1, C2, C3, C4, C5>(SystemRun run, RowAc
         }
 
         RowAction0<C0, C1, C2, C3, C4, C5> action = callback;
-        var context = new SystemContext(run, cursor.Handles);
+        var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
         ref C1 c1 = ref cursor.Values<C1>(1);
         ref C2 c2 = ref cursor.Values<C2>(2);
@@ -165,7 +165,7 @@ internal readonly struct SystemRows<C0, C1, C2, C3, C4, C5, C6>(SystemRun run, R
         }
 
         RowAction0<C0, C1, C2, C3, C4, C5, C6> action = callback;
-        var context = new SystemContext(run, cursor.Handles);
+        var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
         ref C1 c1 = ref cursor.Values<C1>(1);
         ref C2 c2 = ref cursor.Values<C2>(2);
@@ -193,7 +193,7 @@ internal readonly struct SystemRows<C0, C1, C2, C3, C4, C5, C6, C7>(SystemRun ru
         }
 
         RowAction0<C0, C1, C2, C3, C4, C5, C6, C7> action = callback;
-        var context = new SystemContext(run, cursor.Handles);
+        var context = new SystemContext(run, in cursor.Entities);
         ref C0 c0 = ref cursor.Values<C0>(0);
         ref C1 c1 = ref cursor.Values<C1>(1);
         ref C2 c2 = ref cursor.Values<C2>(2);
