@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::commands::{Command, mode, value_len};
-use crate::components::{ComponentId, ComponentType};
+use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
 use crate::storage::{Label, QuickOutcome};
 
@@ -41,7 +41,7 @@ impl World {
 
     #[inline(never)]
     fn change_several(&mut self, entity: Entity, command: Command) -> bool {
-        match label_of(command) {
+        match label_of(command).or_else(|| self.sparse_relation_of(command)) {
             Some((label, true)) if command.mode() & mode::EXISTING == 0 => {
                 let outcome = self.storage.change_quick::<true>(entity, label, true, |mut cells| {
                     command.items().filter_map(|item| item.value).for_each(|value| cells.write(value));
@@ -53,6 +53,14 @@ impl World {
             }
             _ => false,
         }
+    }
+
+    /// The same as [`label_of`] for one sparse relation. An edge for another would seldom be taken twice.
+    fn sparse_relation_of(&self, command: Command) -> Option<(Label, bool)> {
+        let &[[head, key]] = command.item_words() else { return None };
+        let id = ComponentId { ty: ComponentType(head as u16), key: Key(key) };
+        (id.key.target().is_some() && self.storage.types.is_sparse(id))
+            .then(|| (Label::one(id), value_len(head).is_some()))
     }
 
     /// Raises the events of an addition along an edge. Returns whether it was made.
