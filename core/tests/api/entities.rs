@@ -150,6 +150,20 @@ fn relations_to_more_targets_than_the_edge_cache_holds_come_and_go() -> Result<(
 }
 
 #[test]
+fn spawns_into_reserved_room_move_no_column() -> Result<()> {
+    let (mut world, template) = (World::new()?, Changes::new().with(Health(7)));
+    let [first] = spawn(&mut world);
+    world.reserve_many(50_000, &template)?;
+    let before = std::ptr::from_ref(world.get::<Health>(first)?);
+    world.spawn_many(50_000, &template)?;
+    assert_eq!(std::ptr::from_ref(world.get::<Health>(first)?), before);
+
+    world.lock();
+    assert_eq!(world.reserve_many(1, &template), Err(Error::Locked));
+    Ok(())
+}
+
+#[test]
 fn a_world_can_be_changed_while_its_thread_ends() {
     struct Farewell(World, Entity, Log<Result<Health>>);
 

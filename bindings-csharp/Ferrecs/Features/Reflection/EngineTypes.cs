@@ -11,11 +11,6 @@ internal static class EngineTypes
     public static bool Has(Type type) => SchemaRules.IsEngine(type.Namespace);
 
     /// <summary>
-    /// Whether a user's class derives from it. What it holds itself is the engine's, and is not saved.
-    /// </summary>
-    public static bool IsResource(Type type) => type.FullName == SchemaRules.GodotResource;
-
-    /// <summary>
     /// The fields of an engine's struct of numbers under their public names, or null if they have those.
     /// </summary>
     public static Member[]? Publish(Type type, Member[] members)

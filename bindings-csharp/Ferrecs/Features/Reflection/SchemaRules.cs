@@ -53,7 +53,7 @@ internal static class SchemaRules
     public const int MaxNamedTypes = 32;
 
     /// <summary>A user's class may derive from it. What it holds itself is the engine's, and is not saved.</summary>
-    public const string GodotResource = "Godot.Resource";
+    private const string GodotResource = "Godot.Resource";
 
     private static readonly string[] s_engines = ["Godot.", "Microsoft.Xna.Framework.", "Stride.Core.Mathematics."];
 
