@@ -3,7 +3,7 @@
 //! The accumulator holds the words of as many rows as fit, and a chain runs once for each such strip of a block. An
 //! operation thus costs one load for each vector, where one between registers of the file costs two and a store.
 
-use super::instruction::{Action, Instruction, PREFETCHED, Test};
+use super::instruction::{Action, Instruction, Test};
 use super::vector::{self, Vector};
 use super::{BLOCK, Bases, Isa, Place};
 use crate::kernels::isa::Level;
@@ -68,24 +68,51 @@ impl Chain {
     }
 }
 
+/// The most bytes of a block that one instruction should prefetch. More would stall it, and fewer take more dispatches.
+pub(super) fn most_prefetched(isa: Isa) -> usize {
+    match isa.level() {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512 => 512,
+        // A block has several strips, and each asks for its share.
+        _ => 3072,
+    }
+}
+
 /// The first row of a block whose truth value is not `skipped`, or else `BLOCK`.
 ///
 /// # Safety
 /// A chain has written the mask, with this instruction set.
 pub(super) unsafe fn first_row_not(isa: Isa, mask: *const u8, skipped: bool) -> usize {
-    let bits_per_row = match isa.level() {
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx512 => 1,
-        _ => 32,
-    };
-    // SAFETY: the mask is in an aligned register, and has that many bits for each row.
-    let words = unsafe { std::slice::from_raw_parts(mask.cast::<u64>(), BLOCK * bits_per_row / 64) };
-    let skipped = u64::from(skipped).wrapping_neg();
-    if words.iter().fold(0, |any, word| any | (word ^ skipped)) == 0 {
-        return BLOCK;
+    // SAFETY: the caller has the instruction set, and the mask is in an aligned register.
+    unsafe {
+        match isa.level() {
+            Level::Baseline => first_not::<vector::Baseline>(mask, skipped),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => isa.run(
+                #[inline(always)]
+                || first_not::<vector::Avx2>(mask, skipped),
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => first_not::<vector::Avx512>(mask, skipped),
+        }
     }
-    let index = words.iter().take_while(|&&word| word == skipped).count();
-    (index * 64 + (words[index] ^ skipped).trailing_zeros() as usize) / bits_per_row
+}
+
+/// # Safety
+/// The processor has `V`, and the register holds a block's masks.
+#[inline(always)]
+unsafe fn first_not<V: Vector>(masks: *const u8, skipped: bool) -> usize {
+    let (lanes, skipped) = (size_of::<V>() / 4, u64::from(skipped).wrapping_neg());
+    for row in (0..BLOCK).step_by(64) {
+        // SAFETY: each of the 64 rows has its truth value in one of the masks.
+        let bits = (0..64 / lanes).fold(skipped, |bits, index| unsafe {
+            bits ^ V::bits(masks.cast::<V::Mask>().add(row / lanes + index).read()) << (index * lanes)
+        });
+        if bits != 0 {
+            return row + bits.trailing_zeros() as usize;
+        }
+    }
+    BLOCK
 }
 
 /// Each accumulator takes half of the processor's vector registers.
@@ -284,6 +311,10 @@ unsafe fn run_strips<V: Vector, const N: usize>(chain: &Chain, bases: &Bases, bl
     // SAFETY: the codes are taken in order up to their end, which starts again or returns. Each strip lies within the
     // columns' blocks, and within one block of the file. Each arm gives `Strip` the form that its opcode names.
     unsafe {
+        // This starts the function on a cache line, so that its speed does not change with what is linked before it.
+        // Where the dispatch straddles two lines, light programs take a third longer.
+        #[cfg(target_arch = "x86_64")]
+        std::arch::asm!(".p2align 6,,1", options(nomem, nostack, preserves_flags));
         let mut accumulator = [V::splat(0); N];
         loop {
             let in_file = if size_of::<[V; N]>() == BYTES { 0 } else { start % BYTES };
@@ -341,9 +372,10 @@ unsafe fn run_strips<V: Vector, const N: usize>(chain: &Chain, bases: &Bases, bl
                 MaskOr => strip.combine(|x, y| x | y),
                 Prefetch => {
                     // Each strip of a block asks for its share.
-                    let (block, share) = (start - in_file, in_file * PREFETCHED / BYTES);
-                    let first = strip.code.instruction.operand.address(bases).wrapping_add(block + share);
-                    let lines = size_of::<[V; N]>() * PREFETCHED / BYTES / 64;
+                    let Instruction { operand, mask: bytes, .. } = strip.code.instruction;
+                    let (block, share) = (start - in_file, in_file * bytes as usize / BYTES);
+                    let first = operand.address(bases).wrapping_add(block + share);
+                    let lines = size_of::<[V; N]>() * bytes as usize / BYTES / 64;
                     (0..lines).for_each(|line| vector::prefetch(first.wrapping_add(64 * line)));
                 },
                 End => {

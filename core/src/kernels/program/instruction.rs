@@ -2,9 +2,6 @@
 
 use super::Place;
 
-/// The bytes that one [`Action::Prefetch`] asks for.
-pub(super) const PREFETCHED: usize = 512;
-
 /// What an instruction does with the accumulator `a`, its operand `b` and its mask `m`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) enum Action {
@@ -61,7 +58,7 @@ pub(super) enum Action {
     /// `m = b & !other`
     MaskAndNot,
     MaskOr,
-    /// Asks for `PREFETCHED` bytes of a later block.
+    /// Asks for bytes of a later block. It has their number in place of a mask.
     Prefetch,
     /// Starts the chain again for the next strip, if there is one.
     End,

@@ -23,6 +23,8 @@ mod run;
 #[cfg(test)]
 mod tests;
 mod transfer;
+#[cfg(target_arch = "x86_64")]
+mod triples;
 mod unsplit;
 mod vector;
 
@@ -73,7 +75,7 @@ impl Program {
         let mut body = check::parse(text, sizes)?;
         fold::apply(&mut body);
         let pieces = unsplit::apply(&mut body);
-        Ok(Self { plan: plan::make(&lower::lower(&body), &body.sizes)?, pieces })
+        Ok(Self { plan: plan::make(Isa::best(), &lower::lower(&body), &body.sizes)?, pieces })
     }
 
     /// An estimate of the fewest rows for which a run is faster than a scalar loop, if there is such a number.

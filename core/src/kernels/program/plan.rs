@@ -4,12 +4,12 @@
 //! reads only registers that the setup or an earlier stage of the block has written as that kind. No column is written
 //! before the exit is tested, nor before the last read of it.
 
-use super::chain::Chain;
+use super::chain::{Chain, most_prefetched};
 use super::check::{Field, Refusal};
-use super::instruction::{Action, Instruction, PREFETCHED, Test};
+use super::instruction::{Action, Instruction, Test};
 use super::lower::{Graph, MOST_WORDS, Node, Setup, is_word};
 use super::operations::{Kind, Operation, Scalar};
-use super::{BLOCK, Place};
+use super::{BLOCK, Isa, Place};
 
 /// The most bytes of scalars and registers, which are on the stack.
 pub(super) const FILE_SIZE: usize = 192 << 10;
@@ -78,21 +78,25 @@ pub(super) struct Plan {
 }
 
 /// Plans twice: the first time shows which values are read from memory, and how often.
-pub(super) fn make(graph: &Graph, sizes: &[usize]) -> Result<Plan, Refusal> {
+pub(super) fn make(isa: Isa, graph: &Graph, sizes: &[usize]) -> Result<Plan, Refusal> {
     let reads = Planner::run(graph, sizes, vec![0; graph.nodes.len()]).reads;
     let mut plan = Planner::run(graph, sizes, reads).plan;
-    assemble(&mut plan);
+    assemble(&mut plan, most_prefetched(isa));
     if plan.file_size <= FILE_SIZE { Ok(plan) } else { Err(Refusal::TooLarge) }
 }
 
 /// Makes the chains ready to run. For far columns it spreads requests for the block after next among the instructions,
 /// so that memory works while they do. The processor's own prefetching falls behind, since stages read in bursts.
-fn assemble(plan: &mut Plan) {
-    let places = plan.columns.iter().filter(|column| column.copy.is_some()).flat_map(|column| {
-        let offsets = (2 * BLOCK * column.stride..3 * BLOCK * column.stride).step_by(PREFETCHED);
-        offsets.map(|offset| Place { offset: offset as u32, ..Place::column(column.source) })
-    });
-    let requests: Vec<_> = places.map(|place| Instruction::new(Action::Prefetch, (place, false))).collect();
+fn assemble(plan: &mut Plan, most_bytes: usize) {
+    let mut requests = Vec::new();
+    for column in plan.columns.iter().filter(|column| column.copy.is_some()) {
+        let end = 3 * BLOCK * column.stride;
+        requests.extend((2 * BLOCK * column.stride..end).step_by(most_bytes).map(|offset| {
+            let place = Place { offset: offset as u32, ..Place::column(column.source) };
+            let bytes = most_bytes.min(end - offset) as u32;
+            Instruction { mask: bytes, ..Instruction::new(Action::Prefetch, (place, false)) }
+        }));
+    }
     let length_of = |stage: &Stage| if let Stage::Chain(instructions, _) = stage { instructions.len() } else { 0 };
     let (all, mut done, mut asked): (usize, _, _) = (plan.stages.iter().map(length_of).sum(), 0, 0);
     for stage in &mut plan.stages {

@@ -3,6 +3,8 @@
 use super::lower::MOST_WORDS;
 use super::plan::Register;
 use super::{BLOCK, Isa};
+#[cfg(target_arch = "x86_64")]
+use {super::triples, crate::kernels::isa::Level};
 
 /// Runs a loop that is compiled for each number of words and each instruction set.
 macro_rules! for_words {
@@ -41,8 +43,14 @@ pub(super) unsafe fn split(isa: Isa, words: usize, column: *const u32, first: *m
         }
     }
 
-    // SAFETY: the loop is the one for the caller's number of words.
-    unsafe { for_words!(isa, words, rows(column, first)) }
+    // SAFETY: the loop is the one for the caller's number of words and instruction set.
+    unsafe {
+        match (isa.level(), words) {
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx2, 3) => triples::split(column.cast(), first.cast()),
+            _ => for_words!(isa, words, rows(column, first)),
+        }
+    }
 }
 
 /// # Safety
@@ -63,8 +71,14 @@ pub(super) unsafe fn merge(isa: Isa, words: usize, column: *mut u32, file: *mut 
         }
     }
 
-    // SAFETY: the loop is the one for the caller's number of words.
-    unsafe { for_words!(isa, words, rows(column, file, inputs)) }
+    // SAFETY: the loop is the one for the caller's number of words and instruction set.
+    unsafe {
+        match (isa.level(), words) {
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx2, 3) => triples::merge(column.cast(), [0, 1, 2].map(|at| file.add(inputs[at] as usize).cast())),
+            _ => for_words!(isa, words, rows(column, file, inputs)),
+        }
+    }
 }
 
 /// Fills a register with the fields of some rows, and with zeros after those.

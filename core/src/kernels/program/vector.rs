@@ -21,6 +21,8 @@ macro_rules! vectors {
             unsafe fn splat(word: u32) -> Self;
             unsafe fn sqrt_f32(self) -> Self;
             unsafe fn select(mask: Self::Mask, a: Self, b: Self) -> Self;
+            /// One bit for each word, from the lowest up.
+            unsafe fn bits(mask: Self::Mask) -> u64;
             $(unsafe fn $binary(self, other: Self) -> Self;)+
             $(unsafe fn $test(self, other: Self) -> Self::Mask;)+
         }
@@ -36,7 +38,7 @@ macro_rules! vectors {
         )+
     };
     (@implement $name:ident $mask:ty {
-        sqrt_f32 = $sqrt:expr, select($m:ident, $a:ident, $b:ident) = $select:expr;
+        sqrt_f32 = $sqrt:expr, select($m:ident, $a:ident, $b:ident) = $select:expr, bits = $bits:expr;
         $($binary:ident = $compute:expr),+;
         $($test:ident = $compare:expr),+;
     }) => {
@@ -60,6 +62,12 @@ macro_rules! vectors {
             unsafe fn select($m: $mask, Self($a): Self, Self($b): Self) -> Self {
                 // SAFETY: the caller has the instruction set.
                 Self(unsafe { $select })
+            }
+
+            #[inline(always)]
+            unsafe fn bits(mask: $mask) -> u64 {
+                // SAFETY: the caller has the instruction set.
+                unsafe { $bits(mask) as u64 }
             }
 
             $(#[inline(always)]
@@ -93,7 +101,7 @@ vectors! {
 
     #[cfg(target_arch = "x86_64")]
     Avx512(__m512, __mmask16) {
-        sqrt_f32 = _mm512_sqrt_ps, select(mask, a, b) = _mm512_mask_blend_ps(mask, b, a);
+        sqrt_f32 = _mm512_sqrt_ps, select(mask, a, b) = _mm512_mask_blend_ps(mask, b, a), bits = u32::from;
         add_f32 = _mm512_add_ps, sub_f32 = _mm512_sub_ps, mul_f32 = _mm512_mul_ps, div_f32 = _mm512_div_ps,
         add = _mm512_add_epi32, sub = _mm512_sub_epi32, and = _mm512_and_si512, or = _mm512_or_si512,
         xor = _mm512_xor_si512, lesser_f32 = _mm512_min_ps, greater_f32 = _mm512_max_ps;
@@ -103,7 +111,7 @@ vectors! {
 
     #[cfg(target_arch = "x86_64")]
     Avx2(__m256, __m256) {
-        sqrt_f32 = _mm256_sqrt_ps, select(mask, a, b) = _mm256_blendv_ps(b, a, mask);
+        sqrt_f32 = _mm256_sqrt_ps, select(mask, a, b) = _mm256_blendv_ps(b, a, mask), bits = _mm256_movemask_ps;
         add_f32 = _mm256_add_ps, sub_f32 = _mm256_sub_ps, mul_f32 = _mm256_mul_ps, div_f32 = _mm256_div_ps,
         add = _mm256_add_epi32, sub = _mm256_sub_epi32, and = _mm256_and_ps, or = _mm256_or_ps, xor = _mm256_xor_ps,
         lesser_f32 = _mm256_min_ps, greater_f32 = _mm256_max_ps;
@@ -113,7 +121,8 @@ vectors! {
 
     #[cfg(target_arch = "x86_64")]
     Baseline(__m128, __m128) {
-        sqrt_f32 = _mm_sqrt_ps, select(mask, a, b) = _mm_or_ps(_mm_and_ps(mask, a), _mm_andnot_ps(mask, b));
+        sqrt_f32 = _mm_sqrt_ps, select(mask, a, b) = _mm_or_ps(_mm_and_ps(mask, a), _mm_andnot_ps(mask, b)),
+        bits = _mm_movemask_ps;
         add_f32 = _mm_add_ps, sub_f32 = _mm_sub_ps, mul_f32 = _mm_mul_ps, div_f32 = _mm_div_ps,
         add = _mm_add_epi32, sub = _mm_sub_epi32, and = _mm_and_ps, or = _mm_or_ps, xor = _mm_xor_ps,
         lesser_f32 = _mm_min_ps, greater_f32 = _mm_max_ps;
@@ -123,7 +132,8 @@ vectors! {
 
     #[cfg(target_arch = "aarch64")]
     Baseline(float32x4_t, uint32x4_t) {
-        sqrt_f32 = vsqrtq_f32, select(mask, a, b) = vbslq_f32(mask, a, b);
+        sqrt_f32 = vsqrtq_f32, select(mask, a, b) = vbslq_f32(mask, a, b),
+        bits = |mask| vaddvq_u32(vandq_u32(mask, cast([1_u32, 2, 4, 8])));
         add_f32 = vaddq_f32, sub_f32 = vsubq_f32, mul_f32 = vmulq_f32, div_f32 = vdivq_f32,
         add = vaddq_u32, sub = vsubq_u32, and = vandq_u32, or = vorrq_u32, xor = veorq_u32,
         lesser_f32 = |a, b| vbslq_f32(vcltq_f32(a, b), a, b), greater_f32 = |a, b| vbslq_f32(vcltq_f32(b, a), a, b);
@@ -132,7 +142,7 @@ vectors! {
 
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     Baseline(u32, u32) {
-        sqrt_f32 = f32::sqrt, select(mask, a, b) = mask & a | !mask & b;
+        sqrt_f32 = f32::sqrt, select(mask, a, b) = mask & a | !mask & b, bits = |mask: u32| mask & 1;
         add_f32 = |a: f32, b: f32| a + b, sub_f32 = |a: f32, b: f32| a - b, mul_f32 = |a: f32, b: f32| a * b,
         div_f32 = |a: f32, b: f32| a / b, add = u32::wrapping_add, sub = u32::wrapping_sub,
         and = |a: u32, b: u32| a & b, or = |a: u32, b: u32| a | b, xor = |a: u32, b: u32| a ^ b,
