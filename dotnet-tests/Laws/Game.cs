@@ -16,8 +16,8 @@ internal sealed class Game : IDisposable
         world => world.MakeSparse<string>(), world => world.MakeSparse<Regrowth>(),
     ];
 
-    /// <summary>Each bit of <paramref name="sparse"/> makes one type sparse.</summary>
-    public Game(bool aspects = false, int capacity = 0, int sparse = 0)
+    /// <summary>Each bit of <paramref name="sparse"/> makes one type sparse. Without rules, no observer changes anything.</summary>
+    public Game(bool aspects = false, int capacity = 0, int sparse = 0, bool rules = true)
     {
         World = new World(capacity);
         Sparsenings.Where((_, bit) => (sparse >> bit & 1) != 0).ToList().ForEach(make => make(World));
@@ -37,7 +37,11 @@ internal sealed class Game : IDisposable
         Watch<Serves>();
         Watch<Stunned>();
         Watch<Burning>();
-        AddRules();
+        if (rules)
+        {
+            AddRules();
+        }
+
         Occupants = World.CreateIndex((Cell cell) => cell.X);
         World.SpawnWith(new Id(0), new Purse(0)).Name = "player";
     }
@@ -50,6 +54,10 @@ internal sealed class Game : IDisposable
     public List<string> Log { get; } = [];
 
     private Entity Player => World.GetEntityByName("player");
+
+    /// <summary>Half of the games have aspects, and two thirds have sparse types.</summary>
+    public static Game LaidOutBy(int seed, int capacity = 0, bool rules = true) =>
+        new(aspects: seed % 2 == 0, capacity, sparse: seed % 3 == 0 ? 0 : new Random(seed).Next(), rules);
 
     public void Dispose() => World.Dispose();
 
@@ -86,7 +94,8 @@ internal sealed class Game : IDisposable
 
     private static string Describe(Entity entity) =>
         $"{IdOf(entity)} in {IdOf(entity.Parent)} is {IdOf(entity.Base)} [{string.Join(' ', entity.Tags.Order())}] "
-        + string.Join(' ', entity.Components.Select(Describe).Order(StringComparer.Ordinal));
+        + string.Join(' ', entity.Components.Select(Describe).Order(StringComparer.Ordinal))
+        + (entity.Has<Cell>() && !entity.IsEnabled<Cell>() ? " off" : "");
 
     private static string Describe(Component component) =>
         $"{(component.Box.Value is Behavior ? component.Type.Name : component.Box.Value)}"

@@ -1,3 +1,5 @@
+using static Ferrecs.Tests.Laws.Game;
+
 namespace Ferrecs.Tests.Laws;
 
 /// <summary>Each test plays one random script in two ways. <see cref="Game"/> checks events and indexes throughout.</summary>
@@ -116,9 +118,51 @@ public sealed class LawTests
         }
     }
 
-    /// <summary>Half of the games have aspects, and two thirds have sparse types.</summary>
-    private static Game LaidOutBy(int seed, int capacity = 0) =>
-        new(aspects: seed % 2 == 0, capacity, sparse: seed % 3 == 0 ? 0 : new Random(seed).Next());
+    [Theory]
+    [MemberData(nameof(Batches))]
+    public void A_scene_and_a_copy_between_worlds_are_whole_in_any_layout(int batch)
+    {
+        foreach (int seed in Play.SeedsOf(batch))
+        {
+            using Game game = WithSystems(LaidOutBy(seed));
+            using Game loaded = LaidOutBy(seed + 1, rules: false), copied = LaidOutBy(seed + 2, rules: false);
+            var play = new Play(seed, game);
+            play.Explain(() =>
+            {
+                Frames(play, game, 8);
+                game.World.Where(entity => entity.Has<Cell>() && IdOf(entity) % 3 == 0).ToList()
+                    .ForEach(entity => entity.SetEnabled<Cell>(false));
+
+                loaded.World.LoadJson(game.World.ToJson(), new LoadOptions { Replace = true });
+                copied.World.DespawnAll();
+                game.World.All.CopyTo(copied.World);
+
+                Assert.Equal(game.Picture(), loaded.Picture());
+                Assert.Equal(game.Picture(), copied.Picture());
+            });
+        }
+    }
+
+    [Theory]
+    [MemberData(nameof(Batches))]
+    public void Every_kind_of_loop_writes_the_rows_that_a_scan_finds(int batch)
+    {
+        foreach (int seed in Play.SeedsOf(batch))
+        {
+            using Game scanned = new(), looped = new(sparse: new Random(seed).Next());
+            (Play play, Random random) = (new(seed, scanned), new(seed));
+            Compare(play, looped, underLock: seed % 4 < 2, () =>
+            {
+                foreach (Sweep sweep in Sweep.All.Where(_ => random.Next(3) == 0))
+                {
+                    play.History.Add(sweep.Name);
+                    sweep.Scan(scanned.World);
+                    sweep.Loop(looped.World);
+                    Assert.Equal(scanned.Picture(), looped.Picture());
+                }
+            });
+        }
+    }
 
     private static void Compare(Play play, Game other, bool underLock, Action check) => play.Explain(() =>
     {
@@ -154,8 +198,8 @@ public sealed class LawTests
         World world = game.World;
         world.AddSystem("Shoot", Phase.Update, world.Stream<Cell>()).For((in SystemContext c, in Cell cell) =>
         {
-            ReadOnlySpan<Entity> next = game.Occupants[(cell.X + 1) % Game.Cells];
-            game.Log.Add($"shoot {Game.IdOf(c.Entity)} {(next.IsEmpty ? 0 : Game.IdOf(next[0].Emit(new Hit(3))))}");
+            ReadOnlySpan<Entity> next = game.Occupants[(cell.X + 1) % Cells];
+            game.Log.Add($"shoot {IdOf(c.Entity)} {(next.IsEmpty ? 0 : IdOf(next[0].Emit(new Hit(3))))}");
             if (c.Entity.Has<Stunned>() && c.Time.Frame % 2 == 0)
             {
                 world.Template().Add(cell).Add(new Note("loot")).Spawn(12);
@@ -166,11 +210,11 @@ public sealed class LawTests
         world.AddSystem("Show", Phase.Render, world.Stream<Id>())
             .For((in SystemContext c, in Id id) => game.Log.Add($"show {id.Value}")).Changed<Life>().Every(0.05);
         world.AddSystem("Weigh", Phase.Render, world.Stream<Armour>())
-            .For((in SystemContext c, in Armour _) => game.Log.Add($"weigh {Game.IdOf(c.Entity)}")).Changed<Armour>();
+            .For((in SystemContext c, in Armour _) => game.Log.Add($"weigh {IdOf(c.Entity)}")).Changed<Armour>();
         world.AddSystem("Greet", Phase.Render, world.Stream<Id>())
             .For((in SystemContext c, in Id id) => game.Log.Add($"greet {id.Value}")).Added<Bounty>().Every(0.05);
         world.AddSystem("Mourn", Phase.Render, (in SystemContext c) =>
-            game.Log.Add($"mourn {string.Join(' ', c.Removed<Life>().ToArray().Select(Game.IdOf))}")).Every(0.05);
+            game.Log.Add($"mourn {string.Join(' ', c.Removed<Life>().ToArray().Select(IdOf))}")).Every(0.05);
         return game;
     }
 
@@ -178,7 +222,7 @@ public sealed class LawTests
     {
         List<(long, int)> seen = [];
         using SystemHandle system = game.World.AddSystem("Read", Phase.Update, game.World.Stream<Armour>())
-            .For((in SystemContext c, in Armour armour) => seen.Add((Game.IdOf(c.Entity), armour.Points)));
+            .For((in SystemContext c, in Armour armour) => seen.Add((IdOf(c.Entity), armour.Points)));
         system.Run(0);
         seen.Sort();
         return seen;
