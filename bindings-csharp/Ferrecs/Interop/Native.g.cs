@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xcfab7389600c12ef;
+    public const ulong ApiHash = 0x4d51183b4762667b;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]

@@ -5,9 +5,8 @@ use std::fmt::Debug;
 use ferrecs::host::{self, NoticeKind, Op, Placement, QuickOutcome, include, mode};
 use ferrecs::{Clause, Event, Truncation};
 
-use super::kernels::{KERNELS, LANE_TYPES};
-use super::status::STATUSES;
-use super::systems::EDITS;
+use super::kernels::{Kernel, LANE_TYPES};
+use super::{explorer, loans, status, systems};
 
 /// The version that the library reports, and the package expects.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -39,7 +38,7 @@ pub fn enumerations() -> Vec<(&'static str, Vec<(String, u32)>)> {
         ("Existing", mode::EXISTING),
     ];
     vec![
-        ("Status", named(STATUSES, |status| status as u32)),
+        ("Status", named(status::Status::ALL, |status| status as u32)),
         ("Clause", named(&CLAUSES, |clause| clause as u32)),
         ("Op", named(&Op::ALL, |op| op as u32)),
         ("Mode", listed(&modes, u32::from)),
@@ -49,15 +48,15 @@ pub fn enumerations() -> Vec<(&'static str, Vec<(String, u32)>)> {
         ),
         ("BuiltIn", listed(&host::BUILT_IN_TYPES, host::type_token)),
         ("Event", named(&EVENTS, |event| event as u32)),
-        ("SystemEdit", named(&EDITS, |edit| edit as u32)),
-        ("TaskKind", named(&super::explorer::TASK_KINDS, |kind| kind as u32)),
-        ("LoanRequest", named(&super::loans::REQUESTS, |request| request as u32)),
-        ("LoanDenial", named(&super::loans::DENIALS, |denial| denial as u32)),
+        ("SystemEdit", named(systems::SystemEdit::ALL, |edit| edit as u32)),
+        ("TaskKind", named(explorer::TaskKind::ALL, |kind| kind as u32)),
+        ("LoanRequest", named(loans::LoanRequest::ALL, |request| request as u32)),
+        ("LoanDenial", named(loans::LoanDenial::ALL, |denial| denial as u32)),
         ("NoticeKind", named(&NoticeKind::ALL, |kind| kind as u32)),
         ("Placement", named(&[Placement::Fixed, Placement::Movable, Placement::Packed], |kind| kind as u32)),
         ("QuickOutcome", listed(&QuickOutcome::NAMED, |outcome| outcome.0)),
         ("Truncation", named(&TRUNCATIONS, |truncation| truncation as u32)),
-        ("Kernel", named(&KERNELS, |kernel| kernel as u32)),
+        ("Kernel", named(Kernel::ALL, |kernel| kernel as u32)),
         ("LaneType", named(&LANE_TYPES, |ty| ty as u32)),
     ]
 }

@@ -24,24 +24,10 @@ super::exports!(
     ferrecs_explorer_finish
 );
 
-/// What a `NativeTask` asks for.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum TaskKind {
-    Spawn,
-    Despawn,
-    Set,
-    Edit,
-    Remove,
-    ResumeSystem,
-    StopSystem,
-    Read,
-    Save,
+super::numbered! {
+    /// What a `NativeTask` asks for.
+    TaskKind { Spawn, Despawn, Set, Edit, Remove, ResumeSystem, StopSystem, Read, Save }
 }
-
-pub(crate) const TASK_KINDS: [TaskKind; 9] = {
-    use TaskKind::*;
-    [Spawn, Despawn, Set, Edit, Remove, ResumeSystem, StopSystem, Read, Save]
-};
 
 /// A running explorer.
 #[ffi(opaque)]

@@ -15,23 +15,11 @@ super::exports!(
     ferrecs_program_free
 );
 
-/// The kernels, by their public names.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Kernel {
-    Scale,
-    Accumulate,
-    AddScaled,
-    Lerp,
-    Clamp,
-    Sum,
-    Min,
-    Max,
+super::numbered! {
+    /// The kernels, by their public names.
+    Kernel { Scale, Accumulate, AddScaled, Lerp, Clamp, Sum, Min, Max }
 }
 
-pub(super) const KERNELS: [Kernel; 8] = {
-    use Kernel::*;
-    [Scale, Accumulate, AddScaled, Lerp, Clamp, Sum, Min, Max]
-};
 pub(super) const LANE_TYPES: [LaneType; 3] = [LaneType::F32, LaneType::F64, LaneType::I32];
 
 /// One run of a kernel.
@@ -65,7 +53,7 @@ pub unsafe fn ferrecs_kernel_run(segments: &Span<Segment>, arguments: &KernelArg
         let columns = &Columns::new(segments, LANE_TYPES[lane_type as usize], lanes as usize, threads as usize);
         // SAFETY: each of these asks for the segments and the components that the caller promises.
         unsafe {
-            match KERNELS[kernel as usize] {
+            match Kernel::ALL[kernel as usize] {
                 Kernel::Scale => raw::apply(columns, Arithmetic::Scale, factor),
                 Kernel::Accumulate => raw::apply(columns, Arithmetic::Accumulate, factor),
                 Kernel::AddScaled => raw::apply(columns, Arithmetic::AddScaled, factor),

@@ -13,32 +13,24 @@ use super::worlds::NativeWorld;
 
 super::exports!(ferrecs_loan_begin, ferrecs_loan_work, ferrecs_loan_refuse);
 
-/// What C# is asked for.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum LoanRequest {
-    /// To call `ferrecs_loan_work` under the guard.
-    Read,
-    /// The same, and then to apply the queue.
-    Change,
-    /// The token of the type with the name.
-    Component,
-    /// The key of the tag with the name.
-    Tag,
+super::numbered! {
+    /// What C# is asked for.
+    LoanRequest {
+        /// To call `ferrecs_loan_work` under the guard.
+        Read,
+        /// The same, and then to apply the queue.
+        Change,
+        /// The token of the type with the name.
+        Component,
+        /// The key of the tag with the name.
+        Tag,
+    }
 }
 
-/// Why C# refuses.
-#[derive(Clone, Copy, Debug)]
-pub enum LoanDenial {
-    Disposed,
-    Unknown,
-    Lent,
-    Thrown,
+super::numbered! {
+    /// Why C# refuses.
+    LoanDenial { Disposed, Unknown, Lent, Thrown }
 }
-
-pub(crate) const REQUESTS: [LoanRequest; 4] =
-    [LoanRequest::Read, LoanRequest::Change, LoanRequest::Component, LoanRequest::Tag];
-pub(crate) const DENIALS: [LoanDenial; 4] =
-    [LoanDenial::Disposed, LoanDenial::Unknown, LoanDenial::Lent, LoanDenial::Thrown];
 
 /// One request, on the stack of the thread that makes it.
 struct Errand<'a> {
@@ -117,7 +109,7 @@ pub unsafe fn ferrecs_loan_work(world: &mut NativeWorld, errand: *mut c_void) ->
 pub unsafe fn ferrecs_loan_refuse(errand: *mut c_void, denial: Code<LoanDenial>, text: &Span<u16>) {
     // SAFETY: `Owner::ask` keeps the errand on its stack, untouched, until the caller has served it.
     let (errand, text) = (unsafe { &mut *errand.cast::<Errand>() }, String::from_utf16_lossy(text));
-    errand.refusal = Some(match DENIALS.get(denial as usize) {
+    errand.refusal = Some(match LoanDenial::ALL.get(denial as usize) {
         Some(LoanDenial::Disposed) => Refusal::stale("world"),
         Some(LoanDenial::Unknown) => Refusal::Unknown(text).into(),
         Some(LoanDenial::Lent) => Refusal::Lent(text).into(),

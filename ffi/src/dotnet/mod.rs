@@ -79,6 +79,22 @@ macro_rules! exports {
 }
 use exports;
 
+/// Defines an enum that crosses as a number, with `ALL` its members in the order of their numbers.
+macro_rules! numbered {
+    ($(#[$doc:meta])+ $name:ident { $($(#[$own:meta])* $member:ident),+ $(,)? }) => {
+        $(#[$doc])+
+        #[derive(Clone, Copy, Debug)]
+        pub enum $name {
+            $($(#[$own])* $member),+
+        }
+
+        impl $name {
+            pub(super) const ALL: &[Self] = &[$(Self::$member),+];
+        }
+    };
+}
+use numbered;
+
 /// A slice from a pointer that may be null when the count is zero.
 ///
 /// # Safety

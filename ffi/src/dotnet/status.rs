@@ -9,55 +9,15 @@ use interoptopus::ffi;
 
 super::exports!(ferrecs_last_failure, ferrecs_version);
 
-macro_rules! statuses {
-    ($($name:ident),+ $(,)?) => {
-        /// How a call ended. All but the first two stand for the `Error` or `Fault` of the same name.
-        #[derive(Clone, Copy, Debug)]
-        pub enum Status { $($name),+ }
-
-        pub(crate) const STATUSES: &[Status] = &[$(Status::$name),+];
-    };
+super::numbered! {
+    /// How a call ended. All but the first two stand for the `Error` or `Fault` of the same name.
+    Status {
+        Ok, Panic, Dead, Duplicate, Missing, Wildcard, ForeignTarget, Unowned, WrongAspect, OwnedElsewhere, Frozen,
+        NotExcluded, NotRequired, Overlap, Locked, TooManyWorlds, TooManyEntities, TooManyTypes, OutOfMemory, NameTaken,
+        ParentCycle, BaseCycle, NotAbstract, BaseInUse, VariantsBehind, InUse, Runaway, OrderCycle, OtherPhase,
+        Progressing, InvalidTime, ImportCycle, Removed, Format, Unsupported, Io, Host,
+    }
 }
-
-statuses!(
-    Ok,
-    Panic,
-    Dead,
-    Duplicate,
-    Missing,
-    Wildcard,
-    ForeignTarget,
-    Unowned,
-    WrongAspect,
-    OwnedElsewhere,
-    Frozen,
-    NotExcluded,
-    NotRequired,
-    Overlap,
-    Locked,
-    TooManyWorlds,
-    TooManyEntities,
-    TooManyTypes,
-    OutOfMemory,
-    NameTaken,
-    ParentCycle,
-    BaseCycle,
-    NotAbstract,
-    BaseInUse,
-    VariantsBehind,
-    InUse,
-    Runaway,
-    OrderCycle,
-    OtherPhase,
-    Progressing,
-    InvalidTime,
-    ImportCycle,
-    Removed,
-    Format,
-    Unsupported,
-    Io,
-    Host,
-);
 
 /// What the last failed call was about. Fields that do not apply are zero.
 #[ffi]

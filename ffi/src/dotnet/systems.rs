@@ -24,27 +24,10 @@ super::exports!(
     ferrecs_module_enable,
 );
 
-/// What `ferrecs_system_edit` does.
-#[derive(Clone, Copy, Debug)]
-pub enum SystemEdit {
-    Enable,
-    After,
-    Every,
-    Parallel,
-    Reads,
-    Writes,
-    Remove,
+super::numbered! {
+    /// What `ferrecs_system_edit` does.
+    SystemEdit { Enable, After, Every, Parallel, Reads, Writes, Remove }
 }
-
-pub(crate) const EDITS: [SystemEdit; 7] = [
-    SystemEdit::Enable,
-    SystemEdit::After,
-    SystemEdit::Every,
-    SystemEdit::Parallel,
-    SystemEdit::Reads,
-    SystemEdit::Writes,
-    SystemEdit::Remove,
-];
 
 /// What a system's runs have taken, in nanoseconds.
 #[ffi]
@@ -112,7 +95,7 @@ pub fn ferrecs_system_edit(
     seconds: f64,
 ) -> Code<Status> {
     contain(|| {
-        let edit = match EDITS[edit as usize] {
+        let edit = match SystemEdit::ALL[edit as usize] {
             SystemEdit::Enable => host::SystemEdit::Enable(number != 0),
             SystemEdit::After => host::SystemEdit::After(number),
             SystemEdit::Every => host::SystemEdit::Every(seconds),

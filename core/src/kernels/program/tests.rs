@@ -267,6 +267,16 @@ fn an_exit_that_no_row_can_take_is_dropped() {
 }
 
 #[test]
+fn a_word_that_is_scaled_by_one_under_a_condition_is_left_alone() {
+    let rng = &mut TestRng::from_seed(RngAlgorithm::ChaCha, &[22; 32]);
+    for (factor, pieces) in [(1_f32, 2), (2.0, 1)] {
+        let loads = format!("load 1 4 0\nload 1 4 4\nword {}\nI32ToF32 0\nI32ToF32 1", factor.to_bits());
+        let text = format!("{loads}\nMulF32 4 2\nSelect 0 5 4\nstore 1 4 0 3\nstore 1 4 4 6");
+        assert_eq!(compare(rng, &text, &[vec![4], vec![4, 4]]).pieces, pieces);
+    }
+}
+
+#[test]
 fn a_program_that_could_reach_other_memory_is_refused() {
     let crowded: String =
         (0..200).map(|n| format!("word {n}\n")).chain((0..200).map(|n| format!("store 2 1 {n} {n}\n"))).collect();
