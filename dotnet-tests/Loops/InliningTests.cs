@@ -118,6 +118,8 @@ public sealed class InliningTests
                         s.For((ref Body b, ref Label l) => new Level().Guarded = 1); // delegate
                         s.For((ref Body b, ref Label l) => { var (x, y) = new Level(); b.X = x + y; }); // delegate
                         s.For((ref Body b, ref Label l) => { Span<float> room = stackalloc float[9]; b.X = room[0]; }); // delegate
+                        s.For((ref Body b, ref Label l) => { if (b.X > 0) return; using var text = new System.IO.StringReader(l.Text); }); // delegate
+                        s.For((ref Body b, ref Label l) => { int __row = l.Text.Length; b.X = __row; }); // delegate
                         s.For((ref Body b, ref Label l) => b.X = l.Text.Count(c => c == 'a')); // delegate
                         s.For((ref Body b, ref Label l) => l.Text = Caller()); // delegate
                         Expect("Run");
@@ -165,6 +167,38 @@ public sealed class InliningTests
         Assert.Equal(Marked("inlined"), game.LinesOf("FERRECS204"));
         Assert.Contains(game.Reports("FERRECS202"), report => report.Contains("'captured'", StringComparison.Ordinal));
         Assert.Contains(game.Reports("FERRECS202"), report => report.Contains("'Level.s_hidden'", StringComparison.Ordinal));
+    }
+
+    [Theory]
+    [InlineData("file static class Halves", "public", "FERRECS202")]
+    [InlineData("static class Halves", "private", "FERRECS202")]
+    [InlineData("static class Halves", "public", "FERRECS204")]
+    public void An_extension_that_is_called_without_its_name_has_to_be_in_reach(string owner, string access, string tier)
+    {
+        var game = new Game(
+            $$"""
+            public static class Program
+            {
+                public static List<string> Run() => Halves.Run();
+            }
+
+            {{owner}}
+            {
+                {{access}} static void Deconstruct(this string text, out char first, out char last) => (first, last) = (text[0], text[^1]);
+
+                public static List<string> Run()
+                {
+                    using var world = new World();
+                    Entity entity = world.SpawnWith("abc");
+                    world.Stream<string>().For((ref string text) => { var (first, last) = text; text = $"{last}{first}"; });
+                    return entity.Read<string>() == "ca" ? [] : [entity.Read<string>()];
+                }
+            }
+            """,
+            optimize: true);
+
+        game.AssertRunsCleanly();
+        Assert.Single(game.Reports(tier));
     }
 
     [Fact]

@@ -73,6 +73,11 @@ internal sealed class Copier(SemanticModel model, Reach reach, CancellationToken
             throw new UnsupportedException("the body's size");
         }
 
+        if (piece.AsToken().ValueText.StartsWith("__", StringComparison.Ordinal))
+        {
+            throw new UnsupportedException($"the name '{piece}', since generated names start with two underscores");
+        }
+
         if ((piece.AsNode() is { } node ? Replacement(node) : piece.AsToken().Text) is { } text)
         {
             AppendSpace(piece.GetLeadingTrivia());

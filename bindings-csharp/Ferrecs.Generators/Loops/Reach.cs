@@ -11,7 +11,7 @@ internal sealed class Reach(SemanticModel model, SyntaxNode lambda)
 {
     /// <summary>The members that C# calls without their being named.</summary>
     private static readonly string[] s_patterns =
-        ["Deconstruct", "Add", "Length", "Count", "Slice", "Dispose", "this[]"];
+        ["Deconstruct", "Add", "Length", "Count", "Slice", "Dispose", "GetEnumerator", "this[]"];
 
     private readonly HashSet<ITypeSymbol> _checked = new(SymbolEqualityComparer.Default);
 
@@ -37,11 +37,7 @@ internal sealed class Reach(SemanticModel model, SyntaxNode lambda)
             throw Hidden(type);
         }
 
-        if (!type.DeclaringSyntaxReferences.IsEmpty &&
-            s_patterns.SelectMany(name => type.GetMembers(name)).FirstOrDefault(IsOursAlone) is { } member)
-        {
-            throw Hidden(member);
-        }
+        CheckPatterns(type);
     }
 
     /// <summary>Checks what the lambda's file declares for all its code.</summary>
@@ -64,6 +60,17 @@ internal sealed class Reach(SemanticModel model, SyntaxNode lambda)
                 model.GetSymbolInfo(import.NamespaceOrType).Symbol is ITypeSymbol type && !Allows(type))
             {
                 throw Hidden(type);
+            }
+        }
+
+        // An extension can be called without its name, by a foreach or an operator, and the copy would find another.
+        foreach (ClassDeclarationSyntax declared in lambda.SyntaxTree.GetRoot()
+            .DescendantNodes(node => node is CompilationUnitSyntax or BaseNamespaceDeclarationSyntax)
+            .OfType<ClassDeclarationSyntax>())
+        {
+            if (model.GetDeclaredSymbol(declared) is { MightContainExtensionMethods: true } extensions)
+            {
+                CheckPatterns(extensions.IsFileLocal ? throw Hidden(extensions) : extensions);
             }
         }
     }
@@ -94,6 +101,8 @@ internal sealed class Reach(SemanticModel model, SyntaxNode lambda)
                         or ImplicitStackAllocArrayCreationExpressionSyntax
                 }:
                 case IArgumentOperation argument when TellsOfCaller(argument):
+                // A return becomes a goto, which may not pass one of these.
+                case IUsingDeclarationOperation:
                     throw Expressions.Refuse(operation);
                 case IObjectCreationOperation { Constructor: { } constructor } when !Allows(constructor):
                     throw Hidden(constructor);
@@ -123,6 +132,15 @@ internal sealed class Reach(SemanticModel model, SyntaxNode lambda)
         argument is { ArgumentKind: ArgumentKind.DefaultValue, Parameter: { } parameter } &&
         parameter.ContainingSymbol is not IMethodSymbol { IsConditional: true } && parameter.GetAttributes().Any(
             mark => mark.AttributeClass?.Name is "CallerMemberNameAttribute" or "CallerArgumentExpressionAttribute");
+
+    private void CheckPatterns(ITypeSymbol type)
+    {
+        if (!type.DeclaringSyntaxReferences.IsEmpty &&
+            s_patterns.SelectMany(name => type.GetMembers(name)).FirstOrDefault(IsOursAlone) is { } member)
+        {
+            throw Hidden(member);
+        }
+    }
 
     private bool IsVisible(ISymbol symbol) =>
         model.Compilation.IsSymbolAccessibleWithin(symbol, model.Compilation.Assembly);
