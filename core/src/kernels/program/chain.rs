@@ -230,10 +230,10 @@ macro_rules! family {
     (compute $strip:ident, $form:expr, |$a:ident, $b:ident| $value:expr) => {
         each!($strip, $form, |$a, $b, _| $value)
     };
-    (accumulate $strip:ident, $form:expr, |$a:ident, $b:ident| $value:expr) => {{
-        let factors = $strip.vectors($strip.code.instruction.other);
-        each!($strip, $form, |$a, factor, index| {
-            let $b = factor.mul_f32(factors.add(index).read_unaligned());
+    (fuse $strip:ident, $form:expr, |$a:ident, $b:ident, $c:ident| $value:expr) => {{
+        let others = $strip.vectors($strip.code.instruction.other);
+        each!($strip, $form, |$a, $b, index| {
+            let $c = others.add(index).read_unaligned();
             $value
         })
     }};
@@ -280,16 +280,16 @@ macro_rules! family {
 macro_rules! dispatch {
     (
         $strip:ident;
-        $($action:ident => $family:ident |$a:ident, $b:ident| $body:expr),+;
+        $($action:ident => $family:ident |$($input:ident),+| $body:expr),+;
         $($choice:ident => |$x:ident, $y:ident| $pair:expr),+;
         $($other:ident => $work:expr),+;
     ) => {
         match $strip.code.opcode {
             $(
-                Opcode::<{ Action::$action as u8 }, 0>::VALUE => family!($family $strip, 0, |$a, $b| $body),
-                Opcode::<{ Action::$action as u8 }, 1>::VALUE => family!($family $strip, 1, |$a, $b| $body),
-                Opcode::<{ Action::$action as u8 }, 2>::VALUE => family!($family $strip, 2, |$a, $b| $body),
-                Opcode::<{ Action::$action as u8 }, 3>::VALUE => family!($family $strip, 3, |$a, $b| $body),
+                Opcode::<{ Action::$action as u8 }, 0>::VALUE => family!($family $strip, 0, |$($input),+| $body),
+                Opcode::<{ Action::$action as u8 }, 1>::VALUE => family!($family $strip, 1, |$($input),+| $body),
+                Opcode::<{ Action::$action as u8 }, 2>::VALUE => family!($family $strip, 2, |$($input),+| $body),
+                Opcode::<{ Action::$action as u8 }, 3>::VALUE => family!($family $strip, 3, |$($input),+| $body),
             )+
             $(
                 Opcode::<{ Action::$choice as u8 }, 0>::VALUE => family!(choose $strip, 0, |$x, $y| $pair),
@@ -349,8 +349,9 @@ unsafe fn run_strips<V: Vector, const N: usize>(chain: &Chain, bases: &Bases, bl
                 KeepIfGreater => compute |a, b| a.greater_f32(b),
                 ReplaceIfLess => compute |a, b| b.greater_f32(a),
                 ReplaceIfGreater => compute |a, b| b.lesser_f32(a),
-                AddProductF32 => accumulate |a, product| a.add_f32(product),
-                SubProductF32 => accumulate |a, product| a.sub_f32(product);
+                MulAddF32 => fuse |a, b, other| a.mul_f32(b).add_f32(other),
+                AddProductF32 => fuse |a, b, other| a.add_f32(b.mul_f32(other)),
+                SubProductF32 => fuse |a, b, other| a.sub_f32(b.mul_f32(other));
 
                 KeepIf => |a, b| (a, b),
                 ReplaceIf => |a, b| (b, a),

@@ -67,7 +67,7 @@ fn of_action(action: Action) -> Cost {
         Action::Load | Action::Store => (4.0, 0.02),
         Action::SqrtF32 | Action::DivF32 | Action::DivIntoF32 => (18.0, 0.5),
         Action::MinF32 | Action::MaxF32 => (10.0, 0.2),
-        Action::AddProductF32 | Action::SubProductF32 => (6.0, 0.14),
+        Action::MulAddF32 | Action::AddProductF32 | Action::SubProductF32 => (6.0, 0.14),
         _ => (4.0, 0.06),
     };
     Cost { block, row: 0.0, scalar }

@@ -41,7 +41,9 @@ pub(super) enum Action {
     KeepIfGreater,
     ReplaceIfLess,
     ReplaceIfGreater,
-    /// `a = a + b * other`, which rounds twice.
+    /// `a = a * b + other`, which rounds twice.
+    MulAddF32,
+    /// `a = a + b * other`, alike.
     AddProductF32,
     SubProductF32,
     /// `a = if m { a } else { b }`

@@ -200,8 +200,14 @@ impl<'a> Planner<'a> {
     }
 
     fn instruct(&mut self, instruction: Instruction) {
+        let adds_values = instruction.action == Action::AddF32 && !instruction.is_shared;
         match self.plan.stages.last_mut() {
-            Some(Stage::Chain(chain, _)) => chain.push(instruction),
+            Some(Stage::Chain(chain, _)) => match chain.last_mut() {
+                Some(last) if last.action == Action::MulF32 && adds_values => {
+                    (last.action, last.other) = (Action::MulAddF32, instruction.operand);
+                }
+                _ => chain.push(instruction),
+            },
             _ => self.plan.stages.push(Stage::Chain(vec![instruction], [Chain::new(&[]), Chain::new(&[])])),
         }
     }
