@@ -43,7 +43,7 @@ pub(super) fn fewest_rows(plan: &Plan, pieces: usize, isa: Isa, scalar_is_optimi
         Level::Baseline if cfg!(target_arch = "aarch64") => 2.0,
         Level::Baseline => 3.0,
         #[cfg(target_arch = "x86_64")]
-        Level::Avx2 => 1.7,
+        Level::Avx2 => 1.25,
         #[cfg(target_arch = "x86_64")]
         Level::Avx512 => 1.0,
     };
