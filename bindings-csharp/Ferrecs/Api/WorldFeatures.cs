@@ -7,8 +7,5 @@ internal static class WorldFeatures
 
     public static QueryCache Queries(this WorldCore world) => world.Features.Of<QueryCache>();
 
-    /// <summary>Null if the world has never had a resource.</summary>
-    public static Resources? Resources(this WorldCore world) => world.Features.Find<Resources>();
-
     public static LoopBuffers Buffers(this WorldAccess access) => access.World.Features.Of<LoopBuffers>();
 }

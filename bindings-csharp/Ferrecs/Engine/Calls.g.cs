@@ -215,12 +215,13 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool ExplorerServe(nint native, nint schemas, in HostCalls calls, double spent, out NativeTask task)
+    public bool ExplorerServe(nint native, nint schemas, scoped ReadOnlySpan<byte> tiers, double spent, out NativeTask task)
     {
         NativeTask taskOut = default;
-        fixed (HostCalls* callsAt = &calls)
+        fixed (byte* tiersAt = &MemoryMarshal.GetReference(tiers))
         {
-            var result = Native.ferrecs_explorer_serve(native, World.Handle, schemas, (nint)callsAt, spent, (nint)(&taskOut));
+            var tiersSpan = new RawSpan { First = tiersAt, Length = (nuint)tiers.Length };
+            var result = Native.ferrecs_explorer_serve(native, World.Handle, schemas, (nint)(&tiersSpan), spent, (nint)(&taskOut));
             task = (NativeTask)taskOut;
             return World.FinishCall(this, (Status)result);
         }
@@ -487,16 +488,15 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool SavingBegin(nint schemas, in HostCalls calls, scoped ReadOnlySpan<Entity> roots, in LoadSettings limits, out nint saving, out Span<WantedValue> lacking)
+    public bool SavingBegin(nint schemas, scoped ReadOnlySpan<Entity> roots, in LoadSettings limits, out nint saving, out Span<WantedValue> lacking)
     {
         nint savingOut = default;
         RawSpan lackingOut = default;
-        fixed (HostCalls* callsAt = &calls)
         fixed (Entity* rootsAt = &MemoryMarshal.GetReference(roots))
         fixed (LoadSettings* limitsAt = &limits)
         {
             var rootsSpan = new RawSpan { First = rootsAt, Length = (nuint)roots.Length };
-            var result = Native.ferrecs_saving_begin(World.Handle, schemas, (nint)callsAt, (nint)(&rootsSpan), (nint)limitsAt, (nint)(&savingOut), (nint)(&lackingOut));
+            var result = Native.ferrecs_saving_begin(World.Handle, schemas, (nint)(&rootsSpan), (nint)limitsAt, (nint)(&savingOut), (nint)(&lackingOut));
             saving = (nint)savingOut;
             lacking = new(lackingOut.First, checked((int)lackingOut.Length));
             return World.FinishCall(this, (Status)result);
@@ -581,15 +581,12 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool SnapshotSurvey(nint native, in HostCalls calls, out Span<SnapshotCells> cells)
+    public bool SnapshotSurvey(nint native, out Span<SnapshotCells> cells)
     {
         RawSpan cellsOut = default;
-        fixed (HostCalls* callsAt = &calls)
-        {
-            var result = Native.ferrecs_snapshot_survey(native, World.Handle, (nint)callsAt, (nint)(&cellsOut));
-            cells = new(cellsOut.First, checked((int)cellsOut.Length));
-            return World.FinishCall(this, (Status)result);
-        }
+        var result = Native.ferrecs_snapshot_survey(native, World.Handle, (nint)(&cellsOut));
+        cells = new(cellsOut.First, checked((int)cellsOut.Length));
+        return World.FinishCall(this, (Status)result);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -607,12 +604,12 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool SnapshotRestore(nint native, scoped ReadOnlySpan<ulong> keys)
+    public bool SnapshotRestore(nint native, nint schemas, scoped ReadOnlySpan<ulong> keys)
     {
         fixed (ulong* keysAt = &MemoryMarshal.GetReference(keys))
         {
             var keysSpan = new RawSpan { First = keysAt, Length = (nuint)keys.Length };
-            var result = Native.ferrecs_snapshot_restore(native, World.Handle, (nint)(&keysSpan));
+            var result = Native.ferrecs_snapshot_restore(native, World.Handle, schemas, (nint)(&keysSpan));
             return World.FinishCall(this, (Status)result);
         }
     }
@@ -745,6 +742,42 @@ internal readonly unsafe ref partial struct WorldAccess
             var result = Native.ferrecs_name_find(World.Handle, origin.ToRaw(), (nint)(&pathSpan));
             return new Entity(result);
         }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void TagTextSet(ulong key, scoped ReadOnlySpan<char> text)
+    {
+        fixed (char* textAt = &MemoryMarshal.GetReference(text))
+        {
+            var textSpan = new RawSpan { First = textAt, Length = (nuint)text.Length };
+            Native.ferrecs_tag_text_set(World.Handle, key, (nint)(&textSpan));
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool ResourceFind(ComponentType ty, out uint block)
+    {
+        uint blockOut = default;
+        var result = Native.ferrecs_resource_find_leaf(World.Handle, ty.Token, (nint)(&blockOut));
+        block = (uint)blockOut;
+        return result != 0;
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public Span<uint> ResourceTypes()
+    {
+        RawSpan listedOut = default;
+        Native.ferrecs_resource_types(World.Handle, (nint)(&listedOut));
+        return new(listedOut.First, checked((int)listedOut.Length));
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public bool ResourceHave(ComponentType ty, bool has, out bool changed)
+    {
+        uint changedOut = default;
+        var result = Native.ferrecs_resource_have(World.Handle, ty.Token, has ? 1u : 0u, (nint)(&changedOut));
+        changed = changedOut != 0;
+        return World.FinishCall(this, (Status)result);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1171,17 +1204,6 @@ internal static unsafe partial class Library
             var pathSpan = new RawSpan { First = pathAt, Length = (nuint)path.Length };
             var result = Native.ferrecs_file_replace((nint)(&pathSpan), (nint)bytesAt);
             Check((Status)result);
-        }
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool AnswerAppend(void* answer, scoped ReadOnlySpan<byte> bytes)
-    {
-        fixed (byte* bytesAt = &MemoryMarshal.GetReference(bytes))
-        {
-            var bytesSpan = new RawSpan { First = bytesAt, Length = (nuint)bytes.Length };
-            var result = Native.ferrecs_answer_append((nint)answer, (nint)(&bytesSpan));
-            return result != 0;
         }
     }
 

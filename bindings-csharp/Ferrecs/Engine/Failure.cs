@@ -67,7 +67,6 @@ internal sealed class Failure
 
     private Exception Translate() => Status switch
     {
-        Status.Host when Cause is not null => Cause,
         Status.Dead => Errors.Dead(Entity),
         Status.Duplicate => Errors.Duplicate(Entity, Type!, Match),
         Status.Missing => Errors.Missing(Entity, Type!, Match),

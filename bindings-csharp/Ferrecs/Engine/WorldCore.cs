@@ -77,7 +77,7 @@ internal sealed class WorldCore
 
     public ref FeatureSet Features => ref _features;
 
-    public LinkTable Links => _links ?? Interlocked.CompareExchange(ref _links, new LinkTable(), null) ?? _links;
+    public LinkTable Links => _links ?? Interlocked.CompareExchange(ref _links, new(this), null) ?? _links;
 
     public ulong LinksIssued => _links?.Issued ?? 0;
 
@@ -127,6 +127,14 @@ internal sealed class WorldCore
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public WorldAccess Enter() => TryEnter(out WorldAccess access) ? access : TakeTurn();
+
+    /// <summary>Enters for a call that neither a disposed world nor a job's worker can make.</summary>
+    public WorldAccess EnterToChange(string what)
+    {
+        RefuseIfDisposed();
+        RefuseInJob(what);
+        return Enter();
+    }
 
     /// <summary>Enters to take or release a lock, which need not wait for those that are pending.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -46,7 +46,6 @@ internal enum Status : uint
     Format = 33,
     Unsupported = 34,
     Io = 35,
-    Host = 36,
 }
 
 internal enum Clause : uint
@@ -182,6 +181,7 @@ internal enum NoticeKind : uint
     CopyObjects = 15,
     EndCopy = 16,
     TypeChanged = 17,
+    ResourceChanged = 18,
 }
 
 internal enum Placement : uint

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x4d51183b4762667b;
+    public const ulong ApiHash = 0x34123ee677e24e30;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -80,13 +80,13 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_answer_append")]
-    public static partial uint ferrecs_answer_append(IntPtr answer, IntPtr bytes);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_resource_have")]
+    public static partial uint ferrecs_resource_have(IntPtr world, uint ty, uint has, IntPtr changed);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_serve")]
-    public static partial uint ferrecs_explorer_serve(IntPtr native, IntPtr world, IntPtr schemas, IntPtr calls, double spent, IntPtr task);
+    public static partial uint ferrecs_explorer_serve(IntPtr native, IntPtr world, IntPtr schemas, IntPtr tiers, double spent, IntPtr task);
 
 
 
@@ -101,7 +101,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_survey")]
-    public static partial uint ferrecs_snapshot_survey(IntPtr native, IntPtr world, IntPtr calls, IntPtr cells);
+    public static partial uint ferrecs_snapshot_survey(IntPtr native, IntPtr world, IntPtr cells);
 
 
 
@@ -345,6 +345,12 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_resource_find_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_resource_find_leaf(IntPtr world, uint ty, IntPtr block);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_notices_take_leaf")]
     [SuppressGCTransition]
     public static partial void ferrecs_notices_take_leaf(IntPtr world, IntPtr notices);
@@ -519,6 +525,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_tag_text_set")]
+    public static partial void ferrecs_tag_text_set(IntPtr world, ulong key, IntPtr text);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_leaf")]
     [SuppressGCTransition]
     public static partial void ferrecs_run_next_leaf(IntPtr world, uint stop, IntPtr turns);
@@ -591,7 +602,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_restore")]
-    public static partial uint ferrecs_snapshot_restore(IntPtr native, IntPtr world, IntPtr keys);
+    public static partial uint ferrecs_snapshot_restore(IntPtr native, IntPtr world, IntPtr schemas, IntPtr keys);
 
 
 
@@ -687,6 +698,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_resource_types")]
+    public static partial void ferrecs_resource_types(IntPtr world, IntPtr tokens);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_spawn")]
     public static partial uint ferrecs_spawn(IntPtr world, IntPtr words, IntPtr values, uint count, IntPtr in_consecutive_rows, IntPtr spawned);
 
@@ -725,7 +741,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_begin")]
-    public static partial uint ferrecs_saving_begin(IntPtr world, IntPtr schemas, IntPtr calls, IntPtr roots, IntPtr limits, IntPtr saving, IntPtr lacking);
+    public static partial uint ferrecs_saving_begin(IntPtr world, IntPtr schemas, IntPtr roots, IntPtr limits, IntPtr saving, IntPtr lacking);
 
 
 
@@ -956,13 +972,13 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_answer_append")]
-    public static partial uint ferrecs_answer_append(IntPtr answer, ref byte bytes);
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_resource_have")]
+    public static partial uint ferrecs_resource_have(IntPtr world, uint ty, uint has, ref uint changed);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_serve")]
-    public static partial uint ferrecs_explorer_serve(IntPtr native, IntPtr world, IntPtr schemas, ref HostCalls calls, double spent, ref NativeTask task);
+    public static partial uint ferrecs_explorer_serve(IntPtr native, IntPtr world, IntPtr schemas, ref byte tiers, double spent, ref NativeTask task);
 
 
 
@@ -977,7 +993,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_snapshot_survey")]
-    public static partial uint ferrecs_snapshot_survey(IntPtr native, IntPtr world, ref HostCalls calls, ref byte cells);
+    public static partial uint ferrecs_snapshot_survey(IntPtr native, IntPtr world, ref byte cells);
 
 
 
@@ -1103,6 +1119,12 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_resource_find_leaf")]
+    [SuppressGCTransition]
+    public static partial uint ferrecs_resource_find_leaf(IntPtr world, uint ty, ref uint block);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_notices_take_leaf")]
     [SuppressGCTransition]
     public static partial void ferrecs_notices_take_leaf(IntPtr world, ref byte notices);
@@ -1205,6 +1227,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_tag_text_set")]
+    public static partial void ferrecs_tag_text_set(IntPtr world, ulong key, ref byte text);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_run_next_leaf")]
     [SuppressGCTransition]
     public static partial void ferrecs_run_next_leaf(IntPtr world, uint stop, ref byte turns);
@@ -1239,7 +1266,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_restore")]
-    public static partial uint ferrecs_snapshot_restore(IntPtr native, IntPtr world, ref byte keys);
+    public static partial uint ferrecs_snapshot_restore(IntPtr native, IntPtr world, IntPtr schemas, ref byte keys);
 
 
 
@@ -1320,6 +1347,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_resource_types")]
+    public static partial void ferrecs_resource_types(IntPtr world, ref byte tokens);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_spawn")]
     public static partial uint ferrecs_spawn(IntPtr world, ref byte words, ref byte values, uint count, ref uint in_consecutive_rows, ref byte spawned);
 
@@ -1352,7 +1384,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_begin")]
-    public static partial uint ferrecs_saving_begin(IntPtr world, IntPtr schemas, ref HostCalls calls, ref byte roots, ref LoadSettings limits, ref nuint saving, ref byte lacking);
+    public static partial uint ferrecs_saving_begin(IntPtr world, IntPtr schemas, ref byte roots, ref LoadSettings limits, ref nuint saving, ref byte lacking);
 
 
 
@@ -2793,103 +2825,6 @@ internal partial struct KernelArguments
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public KernelArguments ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
-internal partial struct HostCalls
-{
-    public required nuint context;
-    public required IntPtr tag;
-    public required IntPtr resources;
-    public required IntPtr resource;
-    public required IntPtr tier;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct HostCalls
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal nuint context;
-        internal IntPtr tag;
-        internal IntPtr resources;
-        internal IntPtr resource;
-        internal IntPtr tier;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal HostCalls ToManaged()
-        {
-            var _managed = default(HostCalls);
-            _managed.context = context;
-            _managed.tag = tag;
-            _managed.resources = resources;
-            _managed.resource = resource;
-            _managed.tier = tier;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.context = context;
-        _unmanaged.tag = tag;
-        _unmanaged.resources = resources;
-        _unmanaged.resource = resource;
-        _unmanaged.tier = tier;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.context = context;
-        _unmanaged.tag = tag;
-        _unmanaged.resources = resources;
-        _unmanaged.resource = resource;
-        _unmanaged.tier = tier;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "HostCalls { ... }";
-    }
-
-    [CustomMarshaller(typeof(HostCalls), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private HostCalls _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(HostCalls managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(HostCalls managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public HostCalls ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use ferrecs::host::{self, Layout};
 use ferrecs::tooling::json::{self, LoadOptions, Scene};
 use ferrecs::tooling::wire::Graph;
-use ferrecs::tooling::{Binding, Fault, Field, Host, Kind, Scalar, Schemas, Type};
+use ferrecs::tooling::{Binding, Fault, Field, Kind, Scalar, Schemas, Type};
 use ferrecs::{ComponentType, Key, World};
 
 /// Two components that have sizes, and a resource of every kind that has none.
@@ -58,30 +58,13 @@ static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
     schemas
 });
 
-/// The tags of a scene. Its resources are checked as it loads, and are not kept.
-struct Tags(Vec<Vec<u16>>);
-
-impl Host for Tags {
-    fn tag(&mut self, key: Key) -> Result<Vec<u16>, Fault> {
-        Ok(self.0[host::key_bits(key) as u32 as usize].clone())
-    }
-
-    fn resources(&mut self) -> Result<Vec<ComponentType>, Fault> {
-        Ok(Vec::new())
-    }
-
-    fn write_resource(&mut self, _: ComponentType, _: &mut Vec<u8>) -> Result<(), Fault> {
-        Err(Fault::Host)
-    }
-}
-
 /// Loads the bytes over the world or into it, and gives what it then saves.
 fn load_and_save(world: &mut World, bytes: &[u8], replace: bool) -> Result<Vec<u8>, Fault> {
     let options = LoadOptions { replace, strict: replace && bytes.len().is_multiple_of(2), ..LoadOptions::default() };
     let mut scene = Scene::decode(world, &SCHEMAS, bytes, &options)?;
     if replace { Scene::clear(world) } else { scene.prune(world) }.unwrap();
     // Only a host can store a component that holds references, so such a scene stops here.
-    let keys = Vec::from_iter((0..(scene.tags().len() + scene.links()) as u32).map(Key::link));
+    let keys = [scene.intern_tags(world), Vec::from_iter((0..scene.links() as u32).map(|n| Key::link(!n)))].concat();
     let spawned = scene.spawn(world, &SCHEMAS, &keys);
     let first = scene.hosted().next().filter(|first| first.value.start == 0);
     if let Some(first) = first {
@@ -89,8 +72,7 @@ fn load_and_save(world: &mut World, bytes: &[u8], replace: bool) -> Result<Vec<u
     }
     spawned?;
     host::audit(world).unwrap();
-    // The keys of tags are the file's own, so a world that has two files cannot be saved.
-    Ok(if replace { json::save(world, &SCHEMAS, &mut Tags(scene.tags().to_vec()), None).unwrap() } else { Vec::new() })
+    Ok(if replace { json::save(world, &SCHEMAS, None).unwrap() } else { Vec::new() })
 }
 
 /// The value that a graph starts with is refused for a surrogate that leads back to itself, or reads again.

@@ -3,14 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Refusal, Result};
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::error::Error;
-use crate::storage::Resources;
-use crate::tooling::{Fault, Host, Schemas};
-use crate::world::Tags;
+use crate::tooling::Schemas;
 
 /// The types that C numbers from 1. Every other type has the core's number, which is higher.
 const BUILT_IN: [(ComponentType, &str); 4] = [
@@ -44,21 +42,19 @@ pub(super) struct Known {
     pub align: usize,
 }
 
-/// All that tools need of a C world beside its core.
 pub(super) struct Catalog {
     known: FxHashMap<ComponentType, Known>,
     by_name: HashMap<Box<str>, ComponentType>,
-    pub tags: Tags,
+    /// The keys of the tags that C may name. Each stays for as long as the world.
+    pub tags: FxHashSet<Key>,
     pub schemas: Arc<Schemas>,
-    pub resources: Resources<u8>,
 }
 
 impl Default for Catalog {
     fn default() -> Self {
         let known = BUILT_IN.iter().map(|&(ty, name)| (ty, Known { name: name.into(), size: 0, align: 1 })).collect();
         let by_name = BUILT_IN[..2].iter().map(|&(ty, name)| (name.into(), ty)).collect();
-        let (tags, schemas, resources) = Default::default();
-        Self { known, by_name, tags, schemas, resources }
+        Self { known, by_name, tags: FxHashSet::default(), schemas: Arc::default() }
     }
 }
 
@@ -83,7 +79,7 @@ impl Catalog {
         let key = if id.key == ANY_TARGET { Key::ANY_RELATION } else { Key(id.key) };
         let is_relation = id.key == ANY_TARGET || key.target().is_some();
         let fits = |ty: &ComponentType| match *ty {
-            ComponentType::TAG => self.tags.text(key).is_some(),
+            ComponentType::TAG => self.tags.contains(&key),
             ComponentType::BASE => is_relation,
             ComponentType::DISABLED | ComponentType::ABSTRACT => id.key == 0,
             _ => id.key == 0 || is_relation,
@@ -148,18 +144,4 @@ impl Catalog {
 fn unknown_id() -> Box<Refusal> {
     let text = "the id is zero, malformed or unknown to this world; get one from ferrecs_component or ferrecs_tag";
     Refusal::Unknown(text.into()).into()
-}
-
-impl Host for Catalog {
-    fn tag(&mut self, key: Key) -> std::result::Result<Vec<u16>, Fault> {
-        self.tags.text(key).map(<[u16]>::to_vec).ok_or(Fault::Host)
-    }
-
-    fn resources(&mut self) -> std::result::Result<Vec<ComponentType>, Fault> {
-        Ok(self.resources.types().collect())
-    }
-
-    fn write_resource(&mut self, ty: ComponentType, wire: &mut Vec<u8>) -> std::result::Result<(), Fault> {
-        self.resources.bytes(ty).map(|value| wire.extend_from_slice(value)).ok_or(Fault::Host)
-    }
 }

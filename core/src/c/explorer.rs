@@ -7,9 +7,9 @@ use std::time::Instant;
 use super::handles::Kind;
 use super::{Conflict, Context, Handle, Refusal, Result};
 use crate::storage::as_bytes;
+use crate::tooling::Fault;
 use crate::tooling::explorer::{Explorer, Options, Outcome, Place, Task};
 use crate::tooling::wire::Graph;
-use crate::tooling::{Fault, json};
 
 /// A server. Dropping it waits for its thread, so that is done outside visits.
 pub struct Exploring {
@@ -24,8 +24,7 @@ impl Handle {
         while let Some(pending) = self.read(|context| {
             let Some(exploring) = &context.kept.exploring else { return Ok(None) };
             exploring.has_requests.store(false, Ordering::SeqCst);
-            let schemas = Arc::clone(&context.kept.catalog.schemas);
-            Ok(exploring.explorer.serve(context.world, &schemas, &mut context.kept.catalog, began.elapsed())?)
+            Ok(exploring.explorer.serve(context.world, &context.kept.catalog.schemas, &|_| None, began.elapsed())?)
         })? {
             let outcome = self.change(|context| context.perform(pending.task()));
             let outcome = outcome.unwrap_or_else(|refusal| Outcome::Failed(refusal.into_text()));
@@ -84,15 +83,18 @@ impl Context<'_> {
             Task::Set(Place::Component(entity, id), graph) => {
                 self.store(*entity, ((*id).into(), as_bytes(Graph::parse(graph)?.bytes)), Conflict::Replace)
             }
-            Task::Set(Place::Resource(ty), graph) => self.kept.catalog.store_resource(*ty, Graph::parse(graph)?.bytes),
+            Task::Set(Place::Resource(ty), graph) => {
+                let value = as_bytes(Graph::parse(graph)?.bytes);
+                self.world
+                    .storage
+                    .add_resource(*ty)
+                    .map(|_| self.world.storage.write_resource(*ty, value))
+                    .map_err(Into::into)
+            }
             Task::Remove(entity, id) => self.remove(*entity, (*id).into()),
             Task::EnableSystem(id, on) => self.enable_system(self.handle.member(Kind::System, *id), *on),
-            Task::Save => {
-                let schemas = Arc::clone(&self.kept.catalog.schemas);
-                return Ok(Outcome::Scene(json::save(self.world, &schemas, &mut self.kept.catalog, None)?));
-            }
-            // These are for values without a size, which C does not have.
-            Task::Edit(..) | Task::Read(_) => Err(Fault::Host.into()),
+            Task::Save => return self.write_scene(None).map(Outcome::Scene),
+            Task::Edit(..) | Task::Read(_) => unreachable!("all of C's values have a size"),
         }
         .map(|()| Outcome::Done)
     }

@@ -1,6 +1,5 @@
 //! Callbacks that hear of changes.
 
-use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -30,7 +29,7 @@ pub type ObserverCallback = Arc<dyn Fn(&Notification) -> Result<()> + Send + Syn
 pub(super) struct Observers {
     callbacks: FxHashMap<u32, ObserverCallback>,
     /// The emitted value. Observers never nest, so one place for it is enough.
-    payload: Aligned<MaybeUninit<u8>>,
+    payload: Aligned,
 }
 
 impl Context<'_> {

@@ -1,6 +1,5 @@
 //! One value for each type in a world.
 
-use super::catalog::Catalog;
 use super::{Context, Id, Refusal, Result};
 use crate::components::{ComponentId, ComponentType};
 use crate::entity::Entity;
@@ -10,14 +9,6 @@ use crate::error::Error;
 fn absent(ty: ComponentType) -> Box<Refusal> {
     let text = format!("the world has no resource {ty}; call ferrecs_set_resource first");
     Refusal::World(Error::Missing(Entity::from_raw(0), ComponentId::plain(ty)), text).into()
-}
-
-impl Catalog {
-    /// Sets a resource. One that is there keeps its address.
-    pub fn store_resource(&mut self, ty: ComponentType, value: &[u8]) -> Result<()> {
-        let align = self.known(ty).map_or(1, |known| known.align);
-        Ok(self.resources.store(ty, value, align)?)
-    }
 }
 
 impl Context<'_> {
@@ -30,27 +21,24 @@ impl Context<'_> {
     /// Adds a resource that has `size` bytes, unless it is there, and gives the address to which they are to be
     /// written.
     pub fn place_resource(&mut self, id: Id, size: usize) -> Result<*mut u8> {
-        let ty = self.resource_type(id, Some(size))?;
-        if self.kept.catalog.resources.bytes(ty).is_none() {
-            self.kept.catalog.store_resource(ty, &vec![0; size])?;
-        }
+        self.world.storage.add_resource(self.resource_type(id, Some(size))?)?;
         self.resource(id, size)
     }
 
     /// The address of a resource, which is good until it is removed.
     pub fn resource(&mut self, id: Id, size: usize) -> Result<*mut u8> {
         let ty = self.resource_type(id, Some(size))?;
-        self.kept.catalog.resources.address(ty).ok_or_else(|| absent(ty))
+        self.world.storage.resource(ty).map(|cell| cell.address()).ok_or_else(|| absent(ty))
     }
 
     /// Whether the world has the resource.
     pub fn has_resource(&self, id: Id) -> Result<bool> {
-        Ok(self.kept.catalog.resources.bytes(self.resource_type(id, None)?).is_some())
+        Ok(self.world.storage.resource(self.resource_type(id, None)?).is_some())
     }
 
     /// Removes a resource that the world has.
     pub fn remove_resource(&mut self, id: Id) -> Result<()> {
         let ty = self.resource_type(id, None)?;
-        self.kept.catalog.resources.remove(ty).then_some(()).ok_or_else(|| absent(ty))
+        self.world.storage.remove_resources(|own| own == ty).then_some(()).ok_or_else(|| absent(ty))
     }
 }

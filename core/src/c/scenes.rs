@@ -1,9 +1,6 @@
 //! Scenes and single values as JSON, for a world that C owns.
 
-use std::sync::Arc;
-
 use super::{Context, Handle, Id, Result};
-use crate::components::Key;
 use crate::entity::Entity;
 use crate::tooling::json::{self, LoadOptions, Scene};
 use crate::tooling::wire::Graph;
@@ -55,17 +52,15 @@ impl Handle {
 
 impl Context<'_> {
     fn spawn_scene(&mut self, scene: &mut Scene) -> Result<()> {
-        let catalog = &mut self.kept.catalog;
-        let tags: Vec<Key> = scene.tags().iter().map(|text| catalog.tags.intern(text)).collect();
-        scene.spawn(self.world, &catalog.schemas, &tags)?;
-        scene.hosted().try_for_each(|resource| catalog.store_resource(resource.ty, scene.bytes_of(&resource.value)))
+        let tags = scene.intern_tags(self.world);
+        self.kept.catalog.tags.extend(&tags);
+        Ok(scene.spawn(self.world, &self.kept.catalog.schemas, &tags)?)
     }
 
     /// A scene of `roots` with their descendants and bases or, given none, of the world and its resources.
-    pub fn write_scene(&mut self, roots: Option<&[Entity]>) -> Result<Vec<u8>> {
+    pub fn write_scene(&self, roots: Option<&[Entity]>) -> Result<Vec<u8>> {
         self.check_own("write JSON")?;
-        let schemas = Arc::clone(&self.kept.catalog.schemas);
-        Ok(json::save(self.world, &schemas, &mut self.kept.catalog, roots)?)
+        Ok(json::save(self.world, &self.kept.catalog.schemas, roots)?)
     }
 
     fn schema_of(&self, id: Id, size: usize) -> Result<TypeId> {

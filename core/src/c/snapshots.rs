@@ -68,7 +68,7 @@ impl Handle {
             context.check_own("be put into a snapshot")?;
             let (stored, schemas) = (snapshot.stored()?, Arc::clone(&context.kept.catalog.schemas));
             let mut stored = lock(&stored);
-            stored.snapshot.capture(context.world, &mut context.kept.catalog)?;
+            stored.snapshot.capture(context.world)?;
             stored.schemas = schemas;
             Ok(())
         })
@@ -114,11 +114,10 @@ impl Context<'_> {
         let catalog = &mut self.kept.catalog;
         snapshot.prepare(self.world, &catalog.schemas)?;
         let keys =
-            snapshot.links().map(|link| link.key.unwrap_or_else(|| catalog.tags.intern(link.tag.unwrap_or(&[]))));
-        snapshot.restore(self.world, &keys.collect::<smallvec::SmallVec<[Key; 16]>>())?;
-        let is_left_out = |ty| snapshot.is_from_bytes() && catalog.schemas.is_transient(ty);
-        catalog.resources.retain(|ty| is_left_out(ty) || snapshot.resources().any(|resource| resource.ty == ty));
-        snapshot.resources().try_for_each(|own| catalog.store_resource(own.ty, own.wire.unwrap_or(&[])))?;
+            snapshot.links().map(|link| link.key.unwrap_or_else(|| self.world.tags.intern(link.tag.unwrap_or(&[]))));
+        let keys: smallvec::SmallVec<[Key; 16]> = keys.collect();
+        catalog.tags.extend(&keys);
+        snapshot.restore(self.world, &catalog.schemas, &keys)?;
         if notify {
             snapshot::announce_all(self.world);
         }

@@ -64,12 +64,12 @@ impl Handle {
     /// The string tag with this text.
     pub fn tag(self, text: &str) -> Result<Id> {
         check_name(text)?;
-        let (lent, units) =
-            (self.lender()?.map(|lender| lender.tag(text)).transpose()?, Vec::from_iter(text.encode_utf16()));
-        let mut slot = self.slot();
-        let catalog = &mut slot.entry(self)?.kept.catalog;
-        let key = if let Some(key) = lent { catalog.tags.insert(&units, key) } else { catalog.tags.intern(&units) };
-        Ok(ComponentId { ty: ComponentType::TAG, key }.into())
+        let lent = self.lender()?.map(|lender| lender.tag(text)).transpose()?;
+        self.read(|context| {
+            let key = lent.unwrap_or_else(|| context.world.tags.intern(&Vec::from_iter(text.encode_utf16())));
+            context.kept.catalog.tags.insert(key);
+            Ok(ComponentId { ty: ComponentType::TAG, key }.into())
+        })
     }
 }
 
@@ -130,8 +130,8 @@ impl Context<'_> {
     /// The name of a component's type, or the text of a tag.
     pub fn id_name(&self, id: Id) -> Result<String> {
         let (id, known) = self.kept.catalog.resolve(id)?;
-        let text = self.kept.catalog.tags.text(id.key);
-        Ok(text.map_or_else(|| known.name.to_string(), String::from_utf16_lossy))
+        let text = (id.ty == ComponentType::TAG).then(|| String::from_utf16_lossy(self.world.tags.text(id.key)));
+        Ok(text.unwrap_or_else(|| known.name.to_string()))
     }
 
     /// Keeps the type out of archetypes.

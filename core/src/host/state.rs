@@ -1,7 +1,7 @@
-//! What a host keeps about entities beside their rows: names, enabled bits, kin and change stamps.
+//! What a world keeps beside its rows: names, tags' texts, resources, enabled bits, kin and change stamps.
 
 use super::HostWorld;
-use crate::components::{Cleanup, ComponentId, ComponentType, Event};
+use crate::components::{Cleanup, ComponentId, ComponentType, Event, Key};
 use crate::entity::Entity;
 use crate::error::Result;
 use crate::queries::Clause;
@@ -21,6 +21,27 @@ impl HostWorld {
     /// The entity at a path of names below `origin` or, given none, from a root.
     pub fn lookup(&self, origin: Option<Entity>, path: &[u16]) -> Option<Entity> {
         self.world.lookup_units(origin, path)
+    }
+
+    /// Records or forgets the text of a key, which comes before any tag has that key.
+    pub fn set_tag_text(&mut self, key: Key, text: Option<&[u16]>) {
+        self.world.tags.set(key, text);
+    }
+
+    /// The handle of a resource's block, which is zero for a type without data.
+    pub fn find_resource(&self, ty: ComponentType) -> Option<u32> {
+        self.world.storage.resource(ty).map(|cell| cell.place().0)
+    }
+
+    /// The types of the resources.
+    pub fn resource_types(&mut self) -> &[u32] {
+        self.listing = self.world.storage.resources().map(|(ty, _)| ty.0.into()).collect();
+        &self.listing
+    }
+
+    /// Adds a resource, whose value the host writes next, or removes it. Gives whether that has changed anything.
+    pub fn have_resource(&mut self, ty: ComponentType, has: bool) -> Result<bool> {
+        if has { self.world.storage.add_resource(ty) } else { Ok(self.world.storage.remove_resources(|own| own == ty)) }
     }
 
     /// Switches a plain component on or off.
@@ -115,9 +136,8 @@ impl HostWorld {
         if storage.archetype(archetype).arrived >= changed.from {
             changed.from = 0;
         }
-        let is_idle = |log: &crate::storage::ChangeLog| {
-            id.key == crate::Key::PLAIN && log.written_from(changed.from).next().is_none()
-        };
+        let is_idle =
+            |log: &crate::storage::ChangeLog| id.key == Key::PLAIN && log.written_from(changed.from).next().is_none();
         let entities = storage.archetype(archetype).entities();
         Ok(!storage.changes.get(id.ty).is_some_and(is_idle)
             && entities.iter().any(|&entity| changed.holds_for(entity, storage)))

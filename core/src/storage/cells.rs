@@ -17,15 +17,6 @@ pub(crate) struct Cell<'a> {
     pub key: Key,
 }
 
-/// A value as a tool sees it.
-#[cfg(feature = "tooling")]
-pub(crate) enum Stored<'a> {
-    /// In these bytes, which are none for a type without a column.
-    Bytes(&'a [u8]),
-    /// In a column of the host's.
-    Hosted,
-}
-
 impl<'a> Cell<'a> {
     /// The host's handle for the block, which is zero for a type without data, and the position in its array.
     #[cfg(feature = "host")]
@@ -41,19 +32,15 @@ impl<'a> Cell<'a> {
         self.key == other.key && (is_next || !self.column.has_values())
     }
 
-    /// The type has to be a host's.
+    /// The bytes of a value of a host's type. There are none unless the core moves that as bytes.
     #[cfg(feature = "tooling")]
     #[inline]
-    pub fn stored(self) -> Stored<'a> {
-        let Self { column, row, .. } = self;
-        if column.managed {
-            Stored::Hosted
-        } else if column.size == 0 {
-            Stored::Bytes(&[])
-        } else {
-            // SAFETY: the row is in use. Only Rust leaves padding undefined, and no Rust type has a schema.
-            Stored::Bytes(unsafe { std::slice::from_raw_parts(column.at(row), column.size as usize) })
+    pub fn bytes(self) -> &'a [u8] {
+        if self.column.size == 0 {
+            return &[];
         }
+        // SAFETY: the row is in use. Only Rust leaves padding undefined, and tools see no world with Rust's types.
+        unsafe { std::slice::from_raw_parts(self.column.at(self.row), self.column.size as usize) }
     }
 
     /// The address of an unmanaged value, until the next structural change. An empty type's is not null.

@@ -117,12 +117,14 @@ pub enum NoticeKind {
     EndCopy,
     /// The sparse set or the change stamps of the type `source` have a new block.
     TypeChanged,
+    /// The resource of the type `source` has come or gone.
+    ResourceChanged,
 }
 
 #[cfg(feature = "host")]
 impl NoticeKind {
     /// Every kind.
-    pub const ALL: [Self; 18] = [
+    pub const ALL: [Self; 19] = [
         Self::Transfer,
         Self::Copy,
         Self::Clear,
@@ -141,6 +143,7 @@ impl NoticeKind {
         Self::CopyObjects,
         Self::EndCopy,
         Self::TypeChanged,
+        Self::ResourceChanged,
     ];
 }
 

@@ -3,6 +3,7 @@
 //! Invariant: a record names a row if and only if that row holds the record's entity. Every method that
 //! moves rows needs its room reserved beforehand, and cannot fail.
 
+#[cfg(feature = "tooling")]
 mod aligned;
 mod archetype;
 #[cfg(feature = "host")]
@@ -35,8 +36,6 @@ pub(crate) use archetype::{Archetype, ArchetypeId, NO_ARCHETYPE, ROOT, Run};
 pub use borrow::Fetch;
 pub(crate) use bytes::{as_bytes, bytes_of, text_of, value_of};
 pub(crate) use cells::Cell;
-#[cfg(feature = "tooling")]
-pub(crate) use cells::Stored;
 #[cfg(feature = "host")]
 pub use changes::STAMP_BITS;
 pub(crate) use changes::{ChangeLog, Stamped};
@@ -58,7 +57,6 @@ pub use memory::{ColumnAllocator, Placement};
 pub use records::Record;
 pub(crate) use records::flag;
 pub(crate) use remap::{Behaviors, Value};
-pub(crate) use resources::Resources;
 
 use crate::components::{AspectId, ComponentId, ComponentType, Event, Key, MAIN, TypeUsage};
 use crate::entity::Entity;
@@ -70,6 +68,7 @@ use index::Index;
 use memory::{Memory, NoticeKind as Kind};
 use records::Records;
 use replaced::Replaced;
+use resources::Resources;
 use shared::{Shared, SharedValue};
 use sparse::SparseSets;
 use switches::Switches;
@@ -108,6 +107,7 @@ pub(crate) struct Storage {
     pub vacated: Vec<ArchetypeRef>,
     /// Covers every archetype that has ever had room for a row.
     states: Shared<ArchetypeState>,
+    resources: Resources,
     edges: Edges,
     free: Vec<ArchetypeId>,
     pub created: u32,
@@ -136,6 +136,7 @@ impl Storage {
             archetypes: Vec::with_capacity(4),
             vacated: Vec::new(),
             states: Shared::new(),
+            resources: Resources::new(),
             edges: Edges::default(),
             free: Vec::new(),
             created: 0,
@@ -337,5 +338,6 @@ impl Drop for Storage {
         self.sparse.release(&mut self.memory);
         self.changes.release(&mut self.memory);
         self.replaced.release(&mut self.memory);
+        self.remove_resources(|_| true);
     }
 }

@@ -1,74 +1,77 @@
 //! One value for each type, which belongs to no entity.
 //!
-//! Invariant: in `Resources<MaybeUninit<u8>>`, the value of `ComponentType::of::<T>()` is an aligned `T`. Only `set`
-//! stores there, and it takes the type, the bytes and the alignment from one `T`.
+//! Invariant: each resource's column has a block of one row, unless its type is empty. The block stays in place until
+//! the resource is removed.
 
 use std::collections::BTreeMap;
-use std::mem::MaybeUninit;
 
-use super::aligned::Aligned;
+use super::Storage;
 use super::borrow::first_of;
-use super::bytes_of;
-use crate::components::{Component, ComponentType};
+use super::cells::Cell;
+use super::column::Column;
+use super::memory::{NoticeKind, Placement};
+use crate::components::{Bytes, Component, ComponentId, ComponentType, Key};
 use crate::error::Result;
 
-/// `Byte` is `u8` for values that tools read, and `MaybeUninit<u8>` for Rust's, which may have padding.
-pub(crate) struct Resources<Byte>(BTreeMap<ComponentType, Aligned<Byte>>);
+pub(super) type Resources = BTreeMap<ComponentType, Column>;
 
-impl<Byte> Default for Resources<Byte> {
-    fn default() -> Self {
-        Self(BTreeMap::new())
-    }
-}
-
-impl<Byte: Copy> Resources<Byte> {
-    /// A value that is there keeps its address.
-    fn put(&mut self, ty: ComponentType, value: &[Byte], align: usize) -> Result<()> {
-        self.0.entry(ty).or_default().store(value, align).inspect_err(|_| _ = self.0.remove(&ty))
+impl Storage {
+    pub fn resource(&self, ty: ComponentType) -> Option<Cell<'_>> {
+        self.resources.get(&ty).map(|column| Cell { column, row: 0, key: Key::PLAIN })
     }
 
-    pub fn bytes(&self, ty: ComponentType) -> Option<&[Byte]> {
-        self.0.get(&ty).map(Aligned::bytes)
+    pub fn resources(&self) -> impl Iterator<Item = (ComponentType, Cell<'_>)> + Clone {
+        self.resources.iter().map(|(&ty, column)| (ty, Cell { column, row: 0, key: Key::PLAIN }))
     }
 
-    pub fn address(&mut self, ty: ComponentType) -> Option<*mut u8> {
-        self.0.get_mut(&ty).map(Aligned::address)
+    /// Adds a resource of zeros, unless it is there, and gives whether it is new. The caller writes its value next.
+    pub fn add_resource(&mut self, ty: ComponentType) -> Result<bool> {
+        if self.resources.contains_key(&ty) {
+            return Ok(false);
+        }
+        let mut column = Column::new(ComponentId::plain(ty));
+        if column.has_values() {
+            column.replace_block(self.memory.allocate(ty, 1, Placement::Fixed)?);
+        }
+        if column.size > 0 {
+            // SAFETY: the block has just been allocated for one value of this size.
+            unsafe { column.data.write_bytes(0, column.size as usize) }
+        }
+        self.resources.insert(ty, column);
+        self.memory.note(NoticeKind::ResourceChanged, (ty.0.into(), 0), (0, 0), 0);
+        Ok(true)
     }
 
-    pub fn remove(&mut self, ty: ComponentType) -> bool {
-        self.0.remove(&ty).is_some()
-    }
-}
-
-#[cfg(feature = "tooling")]
-impl Resources<u8> {
-    pub fn store(&mut self, ty: ComponentType, value: &[u8], align: usize) -> Result<()> {
-        self.put(ty, value, align)
+    /// Overwrites a resource that is there. An empty `value` writes nothing, since the host will.
+    pub fn write_resource(&mut self, ty: ComponentType, value: &Bytes) {
+        // SAFETY: the column has one row, and `&mut self` keeps `value` from being borrowed from it.
+        unsafe { self.resources[&ty].write(0, 1, value, &mut self.memory) }
     }
 
-    pub fn types(&self) -> impl Iterator<Item = ComponentType> {
-        self.0.keys().copied()
+    /// Removes the resources that are `selected`, and gives whether there were any.
+    pub fn remove_resources(&mut self, mut selected: impl FnMut(ComponentType) -> bool) -> bool {
+        let before = self.resources.len();
+        self.resources.retain(|&ty, column| {
+            if !selected(ty) {
+                return true;
+            }
+            self.memory.note(NoticeKind::ResourceChanged, (ty.0.into(), 0), (0, 0), 0);
+            // SAFETY: `add_resource` allocated the block for one row, and its column is dropped.
+            unsafe { self.memory.release(column.block(), ty, 1, false) }
+            false
+        });
+        self.resources.len() < before
     }
 
-    pub fn retain(&mut self, mut keeps: impl FnMut(ComponentType) -> bool) {
-        self.0.retain(|&ty, _| keeps(ty));
-    }
-}
-
-impl Resources<MaybeUninit<u8>> {
-    pub fn set<T: Component>(&mut self, value: T) -> Result<()> {
-        self.put(ComponentType::of::<T>()?, bytes_of(&value), align_of::<T>())
+    pub fn resource_of<T: Component>(&self) -> Option<&T> {
+        let column = self.resources.get(&ComponentType::of::<T>().ok()?)?;
+        // SAFETY: the column has one row of this type, which its adder has written, and `&self` keeps writers out.
+        Some(unsafe { &*first_of(column.data, 0) })
     }
 
-    pub fn get<T: Component>(&self) -> Option<&T> {
-        let bytes = self.bytes(ComponentType::of::<T>().ok()?)?;
-        // SAFETY: by the module's invariant these bytes are a `T`, and `&self` keeps writers out.
-        Some(unsafe { &*first_of(bytes.as_ptr().cast_mut().cast(), 0) })
-    }
-
-    pub fn get_mut<T: Component>(&mut self) -> Option<&mut T> {
-        let address = self.address(ComponentType::of::<T>().ok()?)?;
-        // SAFETY: by the module's invariant a `T` is at this address, and `&mut self` keeps all others out.
-        Some(unsafe { &mut *first_of(address, 0) })
+    pub fn resource_of_mut<T: Component>(&mut self) -> Option<&mut T> {
+        let column = self.resources.get(&ComponentType::of::<T>().ok()?)?;
+        // SAFETY: the column has one row of this type, which its adder has written, and `&mut self` keeps others out.
+        Some(unsafe { &mut *first_of(column.data, 0) })
     }
 }

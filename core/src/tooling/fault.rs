@@ -26,8 +26,6 @@ pub enum Fault {
     Unsupported(String),
     /// A file or a socket failed. The text names it.
     Io(String),
-    /// A call to the [`Host`](super::Host) failed, and the host knows why.
-    Host,
     /// The world refused.
     World(Error),
 }
@@ -64,7 +62,6 @@ impl fmt::Display for Fault {
         match self {
             Self::Format(malformed) => malformed.fmt(f),
             Self::Unsupported(text) | Self::Io(text) => f.write_str(text),
-            Self::Host => f.write_str("the host could not give a value"),
             Self::World(error) => error.fmt(f),
         }
     }

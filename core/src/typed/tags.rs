@@ -39,6 +39,6 @@ impl World {
     /// The entity's tags. A dead entity has none.
     pub fn tags(&self, entity: Entity) -> impl Iterator<Item = String> {
         let held = self.components(entity).filter(|id| id.ty == ComponentType::TAG);
-        held.filter_map(|id| self.tags.text(id.key)).map(String::from_utf16_lossy)
+        held.map(|id| String::from_utf16_lossy(self.tags.text(id.key)))
     }
 }

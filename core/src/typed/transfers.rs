@@ -11,7 +11,7 @@ use crate::world::{Package, World};
 impl World {
     fn pack_for(&mut self, query: Query, target: &mut Self) -> Result<Package> {
         let mut package = self.pack(query.id_in(self)?)?;
-        package.tag_keys().for_each(|key| *key = target.tags.intern(self.tags.text(*key).unwrap_or_default()));
+        package.tag_keys().for_each(|key| *key = target.tags.intern(self.tags.text(*key)));
         Ok(package)
     }
 

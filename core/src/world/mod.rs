@@ -59,7 +59,6 @@ pub use stamps::Since;
 pub(crate) use stamps::{Levels, SavedChange, SavedLog, SavedStamps};
 #[cfg(feature = "tooling")]
 pub(crate) use state::{Placement, SPARSE, SavedColumn, State, Table};
-pub(crate) use tags::Tags;
 pub use transfer::Package;
 pub use truncate::Truncation;
 
@@ -68,7 +67,7 @@ use crate::entity::{Entity, WorldTag};
 use crate::error::Result;
 use crate::queries::{Clause, Picked, Queries, QueryId, Terms};
 use crate::runtime::Runtime;
-use crate::storage::{ColumnAllocator, Resources, Storage};
+use crate::storage::{ColumnAllocator, Storage};
 use callbacks::Callbacks;
 use deferred::Deferred;
 use events::Events;
@@ -76,6 +75,7 @@ use names::Names;
 use observers::Observers;
 use reclaim::Reclaim;
 use stamps::Stamps;
+use tags::Tags;
 
 /// How a world is set up.
 #[derive(Clone, Debug)]
@@ -104,8 +104,6 @@ pub struct World {
     pub(crate) callbacks: Callbacks,
     pub(crate) names: Names,
     pub(crate) events: Events,
-    /// Those of a Rust program. Tools read a host's and a C program's while they hold the world, so those are apart.
-    pub(crate) resources: Resources<std::mem::MaybeUninit<u8>>,
     pub(crate) tags: Tags,
     /// The rows of the loop that is being set up.
     pub(crate) picked: Picked,
@@ -129,7 +127,6 @@ impl World {
             callbacks,
             names,
             events,
-            resources: Resources::default(),
             tags: Tags::default(),
             picked: Picked::default(),
             observers,

@@ -13,7 +13,7 @@ use crate::components::{AspectId, ComponentId, ComponentType, Key};
 use crate::entity::Entity;
 use crate::error::{Error, Result};
 use crate::runtime::Times;
-use crate::storage::{ArchetypeId, Ledger, NO_ARCHETYPE, ROOT, Room, reserve_for};
+use crate::storage::{ArchetypeId, Ledger, NO_ARCHETYPE, ROOT, Room, as_bytes, reserve_for};
 
 /// Stands in place of an aspect for a table that is a sparse set. It has one column, and a key for each row.
 pub(crate) const SPARSE: AspectId = AspectId::MAX;
@@ -40,7 +40,7 @@ pub(crate) struct SavedColumn {
     pub bytes: Range<usize>,
 }
 
-/// All that the core knows of a world's entities and time.
+/// All that the core knows of a world's entities, resources and time.
 #[derive(Default)]
 pub(crate) struct State {
     pub ledger: Ledger,
@@ -53,6 +53,7 @@ pub(crate) struct State {
     pub saved_columns: Vec<SavedColumn>,
     pub entities: Vec<Entity>,
     pub values: Vec<u8>,
+    pub resources: Vec<SavedColumn>,
     /// By rank.
     pub types: Vec<ComponentType>,
     /// The types that instances read from their bases. A restore only checks those.
@@ -134,7 +135,8 @@ impl World {
         let columns = archetypes.clone().flat_map(|(_, own)| (0..own.components().len()).map(|n| own.column_bytes(n)));
         let sets = sparse.iter().filter_map(|&ty| storage.sparse.get(ty));
         let entries = sets.clone().map(|set| set.entries().len()).sum();
-        reserve_for(&mut state.values, columns.chain(sets.clone().map(|set| set.bytes())).map(<[u8]>::len).sum())?;
+        let others = sets.clone().map(|set| set.bytes()).chain(storage.resources().map(|(_, cell)| cell.bytes()));
+        reserve_for(&mut state.values, columns.chain(others).map(<[u8]>::len).sum())?;
         reserve_for(
             &mut state.entities,
             archetypes.clone().map(|(_, own)| own.len() as usize).sum::<usize>() + entries,
@@ -175,6 +177,12 @@ impl World {
             let (rows, saved_columns) = (first_row..entities.len(), column..column + 1);
             tables.push(Table { number: NO_ARCHETYPE, aspect: SPARSE, rows, saved_columns });
         }
+        state.resources.clear();
+        for (ty, cell) in storage.resources() {
+            let start = values.len();
+            values.extend_from_slice(cell.bytes());
+            state.resources.push(SavedColumn { id: ComponentId::plain(ty), link: None, bytes: start..values.len() });
+        }
         state.names.clear();
         state.names.extend(self.names.all().map(|(entity, name)| (entity, Arc::clone(name))));
         state.keyed_after_sweep = self.reclaim.keyed_after_sweep;
@@ -183,9 +191,37 @@ impl World {
         Ok(())
     }
 
-    /// Replaces the world's state, and drops what is queued, or changes nothing. `keys` stand for `state.links`.
-    pub(crate) fn put_state(&mut self, state: &State, keys: &[Key], placement: &mut Placement) -> Result<()> {
+    /// Adds the resources that are missing, for the caller to write, and takes those back if `rest` fails.
+    pub(crate) fn with_resources(
+        &mut self,
+        mut types: impl Iterator<Item = ComponentType>,
+        rest: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let mut added = Vec::new();
+        let outcome = types.try_for_each(|ty| self.storage.add_resource(ty).map(|new| added.extend(new.then_some(ty))));
+        outcome.and_then(|()| rest(self)).inspect_err(|_| _ = self.storage.remove_resources(|ty| added.contains(&ty)))
+    }
+
+    /// Replaces the world's state, and drops what is queued, or changes nothing. `keys` stand for `state.links`. A
+    /// resource that the state lacks goes, unless it `stays`.
+    pub(crate) fn put_state(
+        &mut self,
+        state: &State,
+        keys: &[Key],
+        placement: &mut Placement,
+        stays: impl Fn(ComponentType) -> bool,
+    ) -> Result<()> {
         self.check_at_rest()?;
+        let types = state.resources.iter().map(|resource| resource.id.ty);
+        self.with_resources(types.clone(), |world| world.put_entities(state, keys, placement))?;
+        self.storage.remove_resources(|ty| !types.clone().any(|own| own == ty) && !stays(ty));
+        for SavedColumn { id, bytes, .. } in &state.resources {
+            self.storage.write_resource(id.ty, as_bytes(&state.values[bytes.clone()]));
+        }
+        Ok(())
+    }
+
+    fn put_entities(&mut self, state: &State, keys: &[Key], placement: &mut Placement) -> Result<()> {
         self.merge_overflow()?;
         let renumbers = self.storage.serials_run_out(state.archetypes().len());
         let staying = self.find_homes(state, keys, placement).min(if renumbers { 1 } else { usize::MAX });
@@ -304,7 +340,7 @@ mod tests {
         world.despawn(entities[1]).and_then(|()| world.collect()).unwrap();
         world.storage.created = u32::MAX - 1;
 
-        world.put_state(&state, &[], &mut Placement::default()).unwrap();
+        world.put_state(&state, &[], &mut Placement::default(), |_| false).unwrap();
 
         world.list_by_age(&mut ids).unwrap();
         assert!(ids.iter().flat_map(|&id| world.storage.archetype(id).entities()).eq(&entities));

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::components::Key;
 
-/// Texts are in UTF-16, as names are. Each is kept for as long as its world.
+/// Texts are in UTF-16, as names are. One that is interned is kept for as long as its world.
 #[derive(Default)]
 pub(crate) struct Tags {
     keys: HashMap<Arc<[u16]>, Key>,
@@ -19,20 +19,26 @@ impl Tags {
         self.keys.get(text).copied()
     }
 
-    pub fn text(&self, key: Key) -> Option<&[u16]> {
-        self.texts.get(&key).map(|text| &**text)
+    /// The text of a key that a tag has.
+    pub fn text(&self, key: Key) -> &Arc<[u16]> {
+        &self.texts[&key]
     }
 
     /// The text's key, which is new if the text is.
     pub fn intern(&mut self, text: &[u16]) -> Key {
-        self.find(text).unwrap_or_else(|| self.insert(text, Key::link(self.keys.len() as u32 + 1)))
+        self.find(text).unwrap_or_else(|| {
+            let (key, text) = (Key::link(self.keys.len() as u32 + 1), Arc::<[u16]>::from(text));
+            self.texts.insert(key, Arc::clone(&text));
+            self.keys.insert(text, key);
+            key
+        })
     }
 
-    /// Records a key that the world's owner has chosen. Such a world interns none itself.
-    pub fn insert(&mut self, text: &[u16], key: Key) -> Key {
-        let text = Arc::<[u16]>::from(text);
-        self.texts.insert(key, Arc::clone(&text));
-        self.keys.insert(text, key);
-        key
+    /// Records or forgets the text of a key that a host has chosen among those of its links. It interns none.
+    pub fn set(&mut self, key: Key, text: Option<&[u16]>) {
+        match text {
+            Some(text) => self.texts.insert(key, text.into()),
+            None => self.texts.remove(&key),
+        };
     }
 }

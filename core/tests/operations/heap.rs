@@ -43,9 +43,11 @@ impl Heap {
 // SAFETY: a block has the type's layout times the capacity, and stays until the journal releases it.
 unsafe impl ColumnAllocator for Heap {
     fn allocate(&mut self, ty: ComponentType, capacity: u32, _: Placement) -> Option<Block> {
-        let (mut state, Layout::Bytes { size, align }) = (self.0.lock().unwrap(), host::layout_of(ty)) else {
-            panic!("{ty} has no column")
-        };
+        // The core never touches the block of a managed type, so one byte stands for it.
+        let (size, align) =
+            if let Layout::Bytes { size, align } = host::layout_of(ty) { (size, align) } else { (1, 1) };
+        let mut state = self.0.lock().unwrap();
+        assert!(host::layout_of(ty) != Layout::Empty);
         let layout = alloc::Layout::from_size_align(size as usize * capacity as usize, align as usize).unwrap();
         assert!(layout.size() > 0);
         if state.allowance == Some(0) || layout.size() > 1 << 24 {

@@ -17,7 +17,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use picture::Value;
-use sample::Keeper;
+use sample::SCHEMAS;
 use stage::{Stage, seal};
 
 /// Three scripts for each round.
@@ -119,14 +119,14 @@ fn a_world_whose_columns_rust_allocates_is_restored_too() {
     let (mut world, mut snapshot) = (World::new().unwrap(), Snapshot::default());
     let entity = world.spawn((Value([3; 6]),)).unwrap();
     world.add_keyed(entity, ferrecs::Key::link(9), Value([4])).unwrap();
-    snapshot.capture(&world, &mut Keeper).unwrap();
+    snapshot.capture(&world).unwrap();
     world.despawn(entity).unwrap();
 
-    snapshot.restore(&mut world, &[]).unwrap();
+    snapshot.restore(&mut world, &SCHEMAS, &[]).unwrap();
 
     assert_eq!(world.get::<Value<6>>(entity).unwrap().0, [3; 6]);
     assert_eq!(world.get_keyed::<Value<1>>(entity, ferrecs::Key::link(9)).unwrap().0, [4]);
-    assert!(matches!(snapshot.restore(&mut World::new().unwrap(), &[]), Err(Fault::Unsupported(_))));
+    assert!(matches!(snapshot.restore(&mut World::new().unwrap(), &SCHEMAS, &[]), Err(Fault::Unsupported(_))));
     assert_eq!(ferrecs::host::audit(&world), Ok(()));
 }
 

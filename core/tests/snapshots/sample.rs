@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use ferrecs::host::{self, Layout};
 use ferrecs::tooling::json::{self, LoadOptions};
-use ferrecs::tooling::{Binding, Fault, Field, Host, Kind, Scalar, Schemas, Type};
-use ferrecs::{ComponentType, Key, World};
+use ferrecs::tooling::{Binding, Field, Kind, Scalar, Schemas, Type};
+use ferrecs::{ComponentType, World};
 
 use crate::picture::typed;
 
-static RESOURCES: LazyLock<[ComponentType; 2]> =
+pub static RESOURCES: LazyLock<[ComponentType; 2]> =
     LazyLock::new(|| [1, 2].map(|number| host::register_type(number, Layout::Managed).unwrap()));
 
 /// The values of the two resources.
@@ -68,21 +68,4 @@ pub static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
 /// The graph of the two resources.
 pub fn graph(world: &World) -> Vec<u8> {
     json::read_value(&SCHEMAS, SCHEMAS.len() - 1, VALUES.as_bytes(), Some(world), &LoadOptions::default()).unwrap()
-}
-
-/// A host whose only values are those.
-pub struct Keeper;
-
-impl Host for Keeper {
-    fn tag(&mut self, _: Key) -> Result<Vec<u16>, Fault> {
-        Err(Fault::Host)
-    }
-
-    fn resources(&mut self) -> Result<Vec<ComponentType>, Fault> {
-        Ok(RESOURCES.to_vec())
-    }
-
-    fn write_resource(&mut self, _: ComponentType, _: &mut Vec<u8>) -> Result<(), Fault> {
-        Err(Fault::Host)
-    }
 }

@@ -8,7 +8,7 @@ use ferrecs::{Clause, Cleanup, Key, Query};
 
 use crate::heap::Heap;
 use crate::picture::{self, KINDS, Row, Seeded, Value, typed};
-use crate::sample::{self, Keeper, SCHEMAS};
+use crate::sample::{self, SCHEMAS};
 use crate::steps::Steps;
 
 pub struct Stage {
@@ -51,7 +51,8 @@ impl Stage {
 
     pub fn capture(&mut self) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        snapshot.capture(self.host.core(), &mut Keeper).unwrap();
+        sample::RESOURCES.iter().for_each(|&ty| _ = self.host.have_resource(ty, true).unwrap());
+        snapshot.capture(self.host.core()).unwrap();
         snapshot
     }
 
@@ -68,7 +69,7 @@ impl Stage {
         let outcome = snapshot.prepare(self.host.core(), &SCHEMAS).and_then(|()| {
             let keys: Vec<_> =
                 (100..).zip(snapshot.links()).map(|(n, link)| link.key.unwrap_or(Key::link(n))).collect();
-            snapshot.restore(self.host.core(), &keys)
+            snapshot.restore(self.host.core(), &SCHEMAS, &keys)
         });
         self.check();
         outcome

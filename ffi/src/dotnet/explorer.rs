@@ -9,7 +9,6 @@ use ferrecs::tooling::wire::{Reader, units};
 use ferrecs::{Entity, host};
 use interoptopus::ffi;
 
-use super::host_calls::HostCalls;
 use super::schemas::NativeSchemas;
 use super::status::{Status, contain_tool, contain_value};
 use super::types::{Address, Code, Flag, Index, Listing, RawEntity, Span};
@@ -27,6 +26,11 @@ super::exports!(
 super::numbered! {
     /// What a `NativeTask` asks for.
     TaskKind { Spawn, Despawn, Set, Edit, Remove, ResumeSystem, StopSystem, Read, Save }
+}
+
+super::numbered! {
+    /// How a system's loop runs. `LoopTier` has the same numbers.
+    Tier { Delegate, Inlined, Vector }
 }
 
 /// A running explorer.
@@ -172,22 +176,21 @@ pub fn ferrecs_explorer_admits_frame(native: &NativeExplorer) -> Flag {
 }
 
 /// Answers requests until none waits, the poll's time is up, or there is a task. `spent` is in seconds.
+/// `tiers` has the `Tier` of each system at the position of its number.
 #[ffi]
 pub fn ferrecs_explorer_serve(
     native: &NativeExplorer,
     world: &mut NativeWorld,
     schemas: &NativeSchemas,
-    calls: &HostCalls,
+    tiers: &Span<u8>,
     spent: f64,
     task: &mut NativeTask,
 ) -> Code<Status> {
     contain_tool(|| {
-        let (schemas, mut calls) = (schemas.current(), *calls);
-        if let Some(pending) =
-            native.explorer.serve(world.host.core(), &schemas, &mut calls, Duration::from_secs_f64(spent))?
-        {
-            *task = hand_over(pending);
-        }
+        let tier_of = |system| Some(format!("{:?}", Tier::ALL[*tiers.get(system as usize)? as usize]));
+        let pending =
+            native.explorer.serve(world.host.core(), &schemas.current(), &tier_of, Duration::from_secs_f64(spent))?;
+        pending.into_iter().for_each(|pending| *task = hand_over(pending));
         Ok(())
     })
 }

@@ -10,7 +10,6 @@ mod changes;
 mod constants;
 mod explorer;
 mod files;
-mod host_calls;
 mod jobs;
 mod kernels;
 mod loans;
@@ -52,7 +51,6 @@ pub fn inventory() -> RustInventory {
         snapshots::register,
         transfers::register,
         schemas::register,
-        host_calls::register,
         buffers::register,
         files::register,
         scenes::register,

@@ -6,7 +6,6 @@ use ferrecs::{Entity, Key, host};
 use interoptopus::ffi;
 
 use super::buffers::OwnedBytes;
-use super::host_calls::HostCalls;
 use super::schemas::NativeSchemas;
 use super::status::{Status, contain, contain_tool, contain_value};
 use super::types::{Address, Code, Flag, Listing, Span};
@@ -72,7 +71,7 @@ impl LoadSettings {
     }
 }
 
-/// A resource, or a component that only the caller can make.
+/// A resource or a component that only the caller can make.
 #[ffi]
 #[derive(Clone, Copy)]
 pub struct HostedValue {
@@ -143,7 +142,7 @@ pub struct WantedValue {
     pub token: u32,
     /// Its block.
     pub block: u32,
-    /// Its row, or -1 for a resource.
+    /// Its row.
     pub row: i32,
 }
 
@@ -198,7 +197,6 @@ pub fn ferrecs_value_read_here(
 pub fn ferrecs_saving_begin(
     world: &mut NativeWorld,
     schemas: &NativeSchemas,
-    calls: &HostCalls,
     roots: &Span<Entity>,
     limits: &LoadSettings,
     saving: &mut Address,
@@ -206,11 +204,11 @@ pub fn ferrecs_saving_begin(
 ) -> Code<Status> {
     let roots = roots.optional();
     contain_tool(|| {
-        let begun = Saving::begin(world.host.core(), &schemas.current(), &mut { *calls }, roots, &limits.options())?;
+        let begun = Saving::begin(world.host.core(), &schemas.current(), roots, &limits.options())?;
         let mut wanted = Vec::new();
         wanted.try_reserve_exact(begun.wanted().len()).map_err(|_| ferrecs::Error::OutOfMemory)?;
         wanted.extend(begun.wanted().iter().map(|wanted| {
-            let (block, row) = wanted.cell.unwrap_or((0, u32::MAX));
+            let (block, row) = wanted.cell;
             let (key, token) = (host::key_bits(wanted.id.key()), host::type_token(wanted.id.component_type()));
             WantedValue { key, token, block, row: row.cast_signed() }
         }));

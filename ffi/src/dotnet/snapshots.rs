@@ -6,7 +6,6 @@ use ferrecs::{Key, host};
 use interoptopus::ffi;
 
 use super::buffers::OwnedBytes;
-use super::host_calls::HostCalls;
 use super::scenes::LoadSettings;
 use super::schemas::NativeSchemas;
 use super::status::{Status, contain_tool, contain_value};
@@ -43,7 +42,7 @@ pub struct NativeSnapshot {
     tracked: Vec<u32>,
 }
 
-/// One column that the caller fills, if it has rows, or one resource.
+/// One column that has rows, or one resource, which the caller fills.
 #[ffi]
 #[derive(Clone, Copy, Default)]
 pub struct SnapshotCells {
@@ -61,7 +60,7 @@ pub struct SnapshotCells {
     pub token: u32,
     /// The number of values.
     pub count: u32,
-    /// The column's block as of the last survey or restore, or zero for a resource.
+    /// Their block as of the last survey or restore.
     pub block: u32,
     /// Where the first value is in that block's array.
     pub first: u32,
@@ -165,11 +164,10 @@ pub unsafe fn ferrecs_snapshot_free(native: *mut NativeSnapshot) {
 pub fn ferrecs_snapshot_survey(
     native: &mut NativeSnapshot,
     world: &mut NativeWorld,
-    calls: &HostCalls,
     cells: &mut Listing<SnapshotCells>,
 ) -> Code<Status> {
     contain_tool(|| {
-        native.snapshot.survey(world.host.core(), &mut { *calls })?;
+        native.snapshot.survey(world.host.core())?;
         native.surveyed.clear();
         native.surveyed.extend(native.snapshot.surveyed().map(SnapshotCells::from));
         cells.show(&*native.surveyed);
@@ -260,9 +258,10 @@ pub fn ferrecs_snapshot_prepare(
 pub fn ferrecs_snapshot_restore(
     native: &mut NativeSnapshot,
     world: &mut NativeWorld,
+    schemas: &NativeSchemas,
     keys: &Span<Key>,
 ) -> Code<Status> {
-    contain_tool(|| native.snapshot.restore(world.host.core(), keys))
+    contain_tool(|| native.snapshot.restore(world.host.core(), &schemas.current(), keys))
 }
 
 /// Lists the caller's share of a snapshot.

@@ -1,4 +1,4 @@
-//! Names, enabled bits, the hierarchy and the settings of types. A text is UTF-16.
+//! Names, tags, resources, enabled bits, the hierarchy and the settings of types. A text is UTF-16.
 
 use ferrecs::host::{self, CascadeRow, CascadeRun};
 use ferrecs::{Cleanup, Entity};
@@ -13,6 +13,10 @@ super::exports!(
     ferrecs_name_get_leaf,
     ferrecs_name_set,
     ferrecs_name_find,
+    ferrecs_tag_text_set,
+    ferrecs_resource_find_leaf,
+    ferrecs_resource_have,
+    ferrecs_resource_types,
     ferrecs_switch,
     ferrecs_type_share,
     ferrecs_type_configure,
@@ -49,6 +53,30 @@ pub fn ferrecs_name_set(world: &mut NativeWorld, entity: RawEntity, name: &Span<
 #[ffi]
 pub fn ferrecs_name_find(world: &mut NativeWorld, origin: RawEntity, path: &Span<u16>) -> RawEntity {
     contain_value(|| world.host.lookup(optional_entity(origin), path).map_or(0, Entity::to_raw))
+}
+
+/// Records the text that a link's key has as a tag or, given a null one, forgets it.
+#[ffi]
+pub fn ferrecs_tag_text_set(world: &mut NativeWorld, key: u64, text: &Span<u16>) {
+    contain_value(|| world.host.set_tag_text(host::component(0, key).key(), text.optional()));
+}
+
+/// Gives whether there is a resource of the type, and writes its block.
+#[ffi]
+pub fn ferrecs_resource_find_leaf(world: &mut NativeWorld, ty: Token, block: &mut u32) -> Flag {
+    world.host.find_resource(component_type(ty)).map(|found| *block = found).is_some().into()
+}
+
+/// Shows the types of the resources.
+#[ffi]
+pub fn ferrecs_resource_types(world: &mut NativeWorld, tokens: &mut Listing<u32>) {
+    contain_value(|| tokens.show(world.host.resource_types()));
+}
+
+/// Adds or removes a resource.
+#[ffi]
+pub fn ferrecs_resource_have(world: &mut NativeWorld, ty: Token, has: Flag, changed: &mut Flag) -> Code<Status> {
+    contain(|| world.host.have_resource(component_type(ty), has != 0).map(|did| *changed = did.into()))
 }
 
 /// Switches a plain component on or off.

@@ -15,7 +15,7 @@ super::numbered! {
         Ok, Panic, Dead, Duplicate, Missing, Wildcard, ForeignTarget, Unowned, WrongAspect, OwnedElsewhere, Frozen,
         NotExcluded, NotRequired, Overlap, Locked, TooManyWorlds, TooManyEntities, TooManyTypes, OutOfMemory, NameTaken,
         ParentCycle, BaseCycle, NotAbstract, BaseInUse, VariantsBehind, InUse, Runaway, OrderCycle, OtherPhase,
-        Progressing, InvalidTime, ImportCycle, Removed, Format, Unsupported, Io, Host,
+        Progressing, InvalidTime, ImportCycle, Removed, Format, Unsupported, Io,
     }
 }
 
@@ -132,7 +132,6 @@ fn report_fault(fault: Fault) -> Status {
         Fault::Format(bad) => (Status::Format, bad.path, (bad.line, bad.column)),
         Fault::Unsupported(_) => (Status::Unsupported, String::new(), (0, 0)),
         Fault::Io(_) => (Status::Io, String::new(), (0, 0)),
-        Fault::Host => (Status::Host, String::new(), (0, 0)),
     };
     LAST.set(Details { text, place, position, ..Details::default() });
     status

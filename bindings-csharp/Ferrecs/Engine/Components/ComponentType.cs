@@ -125,8 +125,8 @@ internal abstract partial class ComponentType
 
     public abstract StagedList NewStagedList();
 
-    /// <summary>Copies a cell into a box of the type, or into a new one.</summary>
-    public abstract IStrongBox Box(Array values, int row, IStrongBox? box = null);
+    /// <summary>Copies a cell into a box of the type.</summary>
+    public abstract IStrongBox Box(Array values, int row);
 
     /// <summary>Drops an archetype, or with -1 all of them, from the type's caches.</summary>
     public abstract void Forget(int slot, int archetype);

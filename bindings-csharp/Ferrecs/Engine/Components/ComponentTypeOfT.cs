@@ -31,12 +31,7 @@ internal sealed partial class ComponentType<T> : ComponentType
 
     public override StagedList NewStagedList() => new StagedList<T>();
 
-    public override IStrongBox Box(Array values, int row, IStrongBox? box = null)
-    {
-        var typed = (StrongBox<T>?)box ?? new();
-        typed.Value = ((T[])values)[row];
-        return typed;
-    }
+    public override IStrongBox Box(Array values, int row) => new StrongBox<T>(((T[])values)[row]);
 
     public override void Forget(int slot, int archetype)
     {

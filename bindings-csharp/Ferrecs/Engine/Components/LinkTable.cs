@@ -2,12 +2,12 @@ namespace Ferrecs.Engine;
 
 internal delegate void KeyListener(WorldAccess access, ulong key);
 
-/// <summary>Gives each link that one world uses a number, which is all that the core knows of it.</summary>
+/// <summary>Gives each link that one world uses a number. The core knows only that, and a string's text.</summary>
 /// <remarks>
 /// An object's <c>Equals</c> and <c>GetHashCode</c> are user code, so they run under neither this table's lock
 /// nor the world's guard. A bucket is therefore never changed, only replaced.
 /// </remarks>
-internal sealed class LinkTable
+internal sealed class LinkTable(WorldCore world)
 {
     private readonly Dictionary<int, Entry[]> _byHash = [];
     private readonly Dictionary<ulong, Entry> _byKey = [];
@@ -32,6 +32,7 @@ internal sealed class LinkTable
         while (true)
         {
             Entry? entry = Search(link, hash, out Entry[]? searched);
+            using WorldAccess access = world.Enter();
             lock (_byKey)
             {
                 if (_byHash.GetValueOrDefault(hash) != searched)
@@ -44,6 +45,7 @@ internal sealed class LinkTable
                     entry = new Entry(link, hash, KeyBits.Link | ++_issued);
                     _byKey[entry.Key] = entry;
                     _byHash[hash] = [.. searched ?? [], entry];
+                    access.TagTextSet(entry.Key, link.Linked as string);
                 }
 
                 entry.Pins++;
@@ -107,7 +109,7 @@ internal sealed class LinkTable
             {
                 if (_byKey.TryGetValue(key, out Entry? entry) && entry.Pins == 0 && !access.Mentions(key))
                 {
-                    Remove(entry);
+                    Remove(access, entry);
                 }
             }
 
@@ -129,7 +131,7 @@ internal sealed class LinkTable
         }
     }
 
-    private void Remove(Entry entry)
+    private void Remove(WorldAccess access, Entry entry)
     {
         if (_byHash[entry.Hash] is { Length: > 1 } bucket)
         {
@@ -149,6 +151,7 @@ internal sealed class LinkTable
         }
 
         _byKey.Remove(entry.Key);
+        access.TagTextSet(entry.Key, null);
     }
 
     private Entry? Search(Match link, int hash, out Entry[]? bucket)

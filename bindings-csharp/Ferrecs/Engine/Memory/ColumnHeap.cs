@@ -33,6 +33,7 @@ internal sealed class ColumnHeap(int slot)
     private SpareColumns? _spares;
     private Dictionary<ComponentType, Array>? _blanks;
     private EnabledBits _enabled = new();
+    private ResourceCache _resources = new();
 
     /// <summary>What holds the movable arrays in place.</summary>
     private enum Pinning
@@ -62,6 +63,8 @@ internal sealed class ColumnHeap(int slot)
     public List<(ComponentType Type, ulong Key, Array Values)>? Scattered { get; set; }
 
     public ref EnabledBits Enabled => ref _enabled;
+
+    public ref ResourceCache Resources => ref _resources;
 
     public Array this[uint handle] => _entries[handle].Values!;
 

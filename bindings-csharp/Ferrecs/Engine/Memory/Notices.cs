@@ -75,6 +75,9 @@ internal static class Notices
                 }
 
                 break;
+            case NoticeKind.ResourceChanged when ComponentType.FromToken(source) is { } type:
+                heap.Resources.Forget(type);
+                break;
             case >= NoticeKind.BeginCopy and <= NoticeKind.EndCopy:
                 world.Copier(access).Apply(notice);
                 break;

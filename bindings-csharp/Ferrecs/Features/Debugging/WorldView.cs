@@ -6,9 +6,7 @@ internal sealed class WorldView
     public WorldView(World world) => State = Peek.Into(world.Core, access =>
     {
         Archetypes = [.. ArchetypesOf(access).OrderByDescending(archetype => archetype.Entities.Length)];
-        Resources = world.Core.Resources() is { } held
-            ? [.. held.Types.Select(type => new ComponentView(Peek.NameOf(type.Type), held.BoxAt(type.Number)?.Value))]
-            : [];
+        Resources = ResourcesOf(access);
         return StateOf(access);
     });
 
@@ -20,6 +18,18 @@ internal sealed class WorldView
     public ComponentView[] Resources { get; private set; } = [];
 
     public static string Summarize(World world) => $"{world.Name}: {Peek.Into(world.Core, StateOf)}";
+
+    private static ComponentView[] ResourcesOf(WorldAccess access)
+    {
+        List<ComponentView> views = [];
+        foreach (uint token in access.ResourceTypes())
+        {
+            ComponentType type = ComponentType.FromToken(token)!;
+            views.Add(new(Peek.NameOf(type.Type), ResourceCache.Ask(access, type).GetValue(0)));
+        }
+
+        return [.. views];
+    }
 
     private static string StateOf(WorldAccess access) =>
         Peek.Entities(access.EntityCount()) + (access.IsLocked() ? ", locked" : "");

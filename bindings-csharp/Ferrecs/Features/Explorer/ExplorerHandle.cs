@@ -38,7 +38,7 @@ internal sealed unsafe class ExplorerHandle : SafeHandle
     public override bool IsInvalid => handle == 0;
 
     /// <summary>Answers reads until there is a task, whose <c>pending</c> is zero if there is none.</summary>
-    public NativeTask Serve(WorldAccess access, nint schemas, in HostCalls calls, TimeSpan spent)
+    public NativeTask Serve(WorldAccess access, nint schemas, ReadOnlySpan<byte> tiers, TimeSpan spent)
     {
         if (!TryHold())
         {
@@ -50,7 +50,7 @@ internal sealed unsafe class ExplorerHandle : SafeHandle
             // The core raises it again if it leaves requests behind.
             Interlocked.Exchange(ref _flag[0], 0);
             // The world is unlocked, so this fails only by a panic, and then the request's client is told.
-            access.ExplorerServe(handle, schemas, calls, spent.TotalSeconds, out NativeTask task);
+            access.ExplorerServe(handle, schemas, tiers, spent.TotalSeconds, out NativeTask task);
             access.PostponeFlush();
             return task;
         }

@@ -18,23 +18,29 @@ internal readonly struct Place
     public ComponentType Type { get; }
 
     /// <summary>A copy of a struct, or the very instance of a class.</summary>
-    public Array Fetch() =>
-        (_entity == default ? Type.FetchResource(_world) : Type.Fetch(_entity, _match))
-        ?? throw new MissingValueException($"The program has removed {Type} meanwhile.");
+    public Array Fetch()
+    {
+        Array value = Type.Allocate(1);
+        Array.Copy(Present(_entity == default ? ResourceCache.Of(_world, Type) : Type.Fetch(_entity, _match)), value, 1);
+        return value;
+    }
 
     public void Store(Array value)
     {
-        if (_entity != default)
+        if (_entity == default)
+        {
+            Array.Copy(value, Present(ResourceCache.Of(_world, Type)), 1);
+        }
+        else
         {
             Type.Write(_entity, value, 0, _match);
-            return;
         }
-
-        using WorldAccess access = _world.Enter();
-        Resources.Of(_world).Put(access, Type, value, 0);
     }
 
     public void Remove() => Changing.Remove(_entity, Type, _match, default);
+
+    private Array Present(Array values) =>
+        values.Length > 0 ? values : throw new MissingValueException($"The program has removed {Type} meanwhile.");
 }
 
 /// <summary>What a request names is no longer there. Nothing has been changed.</summary>

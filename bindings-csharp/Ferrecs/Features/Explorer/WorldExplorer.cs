@@ -16,14 +16,13 @@ public sealed class WorldExplorer : IDisposable
 {
     private readonly WorldCore _world;
     private readonly ExplorerHandle _native;
-    private readonly WorldHost _host;
+    private byte[] _tiers = [];
     private int _disposed;
 
     internal WorldExplorer(WorldCore world, ExplorerOptions options)
     {
         world.RefuseIfDisposed();
         _world = world;
-        _host = new WorldHost(world) { TierOf = id => Scheduler.Of(world).HandleOf(id)?.Tier.ToString() };
         _native = new ExplorerHandle(options, world.Facade.Name);
         if (CollectibleContext is { } context)
         {
@@ -101,7 +100,7 @@ public sealed class WorldExplorer : IDisposable
 
     private void Serve()
     {
-        (long start, WorldHost host) = (0, _host);
+        long start = 0;
         while (_native.IsAsked && _disposed == 0)
         {
             // Describing new types may take long, and must not use up the time of the first request.
@@ -111,11 +110,8 @@ public sealed class WorldExplorer : IDisposable
             NativeTask task;
             using (WorldAccess access = _world.Enter())
             {
-                task = access.IsLocked()
-                    ? default
-                    : _native.Serve(access, schemas, WorldHost.CallsOf(ref host), Stopwatch.GetElapsedTime(start, now));
-                // The client has been told of a value that could not be read.
-                ThreadContext.TakeCaught();
+                _world.Features.Find<Scheduler>()?.ListTiers(ref _tiers);
+                task = access.IsLocked() ? default : _native.Serve(access, schemas, _tiers, Stopwatch.GetElapsedTime(start, now));
             }
 
             if (task.pending == 0)

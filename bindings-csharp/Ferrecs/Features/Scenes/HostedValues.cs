@@ -4,8 +4,7 @@ using Ferrecs.Reflection;
 namespace Ferrecs.Scenes;
 
 /// <summary>
-/// A scene's resources and the components that only C# can make, made before the world changes. The scene must outlive
-/// it.
+/// A scene's values that only C# can make, made before the world changes. The scene must outlive it.
 /// </summary>
 internal sealed unsafe class HostedValues
 {
@@ -55,17 +54,12 @@ internal sealed unsafe class HostedValues
         return _namesEntities;
     }
 
-    /// <summary>Sets the resources, and puts the values that wait for no prefab into their rows.</summary>
+    /// <summary>Puts the resources, and the values that wait for no prefab into their rows.</summary>
     public void Store(WorldAccess access, Entity[] entities, ReadOnlySpan<ulong> links)
     {
         for (int index = 0; index < _rows.Length; index++)
         {
-            if (_listed[index] is { owner: < 0 } resource)
-            {
-                (ComponentType type, Array values) = _byToken[resource.token];
-                Resources.Of(access.World).Put(access, type, values, _rows[index]);
-            }
-            else if (_listed[index].is_due != 0)
+            if (_listed[index].is_due != 0)
             {
                 Store(access, entities, links, default(DueValue) with { Hosted = index });
             }
@@ -87,7 +81,9 @@ internal sealed unsafe class HostedValues
             type.Codec!.CopyFields(CellOf(access, new Entity(due.Source), type, key), (values, row), fields);
         }
 
-        (Array column, int cell) = CellOf(access, entities[value.owner], type, key);
+        (Array column, int cell) = value.owner < 0
+            ? (ResourceCache.Ask(access, type), 0)
+            : CellOf(access, entities[value.owner], type, key);
         Array.Copy(values, row, column, cell, 1);
     }
 

@@ -45,10 +45,8 @@ internal static class Saving
     private static (ComponentType, IStrongBox)[] Begin(
         WorldCore world, nint schemas, Entity[]? roots, LoadSettings limits, ref nint saving)
     {
-        var host = new WorldHost(world);
         using WorldAccess access = world.Enter();
-        access.SavingBegin(
-            schemas, WorldHost.CallsOf(ref host), roots, limits, out saving, out Span<WantedValue> wanted);
+        access.SavingBegin(schemas, roots, limits, out saving, out Span<WantedValue> wanted);
         access.NameFailure("Saving");
         var values = new (ComponentType, IStrongBox)[wanted.Length];
         for (int index = 0; index < values.Length; index++)
@@ -64,9 +62,7 @@ internal static class Saving
         ComponentType type = ComponentType.FromToken(wanted.token)!;
         if (!Keys.IsLink(wanted.key))
         {
-            return (type, wanted.row < 0
-                ? world.Resources()!.BoxAt(type.Number)!
-                : type.Box(world.Heap[wanted.block], wanted.row));
+            return (type, type.Box(world.Heap[wanted.block], wanted.row));
         }
 
         // A link is known by this object, whereas its column may hold an equal one.

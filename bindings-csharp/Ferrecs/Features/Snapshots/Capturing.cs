@@ -15,7 +15,7 @@ internal static class Capturing
         {
             using (WorldAccess access = world.Enter())
             {
-                Capture(access, native, rollback.Host, copier);
+                Capture(access, native, copier);
                 access.NameFailure("Snapshot");
             }
 
@@ -33,11 +33,11 @@ internal static class Capturing
         }
     }
 
-    private static void Capture(WorldAccess access, SnapshotHandle native, WorldHost host, Copier copier)
+    private static void Capture(WorldAccess access, SnapshotHandle native, Copier copier)
     {
         WorldCore world = access.World;
         world.RefuseIfDisposed();
-        if (!access.SnapshotSurvey(native.Handle, WorldHost.CallsOf(ref host), out Span<SnapshotCells> cells))
+        if (!access.SnapshotSurvey(native.Handle, out Span<SnapshotCells> cells))
         {
             return;
         }

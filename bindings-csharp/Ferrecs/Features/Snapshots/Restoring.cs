@@ -18,7 +18,7 @@ internal static unsafe class Restoring
         using (WorldSnapshot.Use use = snapshot.Enter())
         {
             SnapshotHandle native = use.Snapshot;
-            Prepare(world, native);
+            nint schemas = Prepare(world, native);
             int pinned = 0;
             try
             {
@@ -28,7 +28,14 @@ internal static unsafe class Restoring
                     native.Keys[pinned] = world.Links.Pin(native.Links[pinned]);
                 }
 
-                failure = Commit(world, native, notify, ref behaviors, ref observed);
+                using WorldAccess access = notify ? Replacement.Announce(world, "Restore", ref observed) : world.Enter();
+                if (!notify)
+                {
+                    Replacement.RefuseUnlessAtRest(access, "Restore");
+                }
+
+                Replace(access, native, schemas, ref behaviors);
+                failure = access.PostponeFlush();
             }
             finally
             {
@@ -60,7 +67,7 @@ internal static unsafe class Restoring
         world.Locks.Flush(failure?.ToException(), observed: observed);
     }
 
-    private static void Prepare(WorldCore world, SnapshotHandle native)
+    private static nint Prepare(WorldCore world, SnapshotHandle native)
     {
         native.RefuseIfBroken();
         if (native.Source != SnapshotHandle.FromBytes && native.Source != world.Facade.Number)
@@ -76,12 +83,18 @@ internal static unsafe class Restoring
         access.SnapshotPrepare(native.Handle, schemas);
         access.NameFailure("Restore");
         native.List();
+        return schemas;
     }
 
     /// <summary>Makes the world's new objects, which runs constructors and the code that hashes keys.</summary>
     private static void Stage(WorldCore world, SnapshotHandle native)
     {
-        SnapshotBytes.Stage(native);
+        if (native.Source == SnapshotHandle.FromBytes)
+        {
+            SnapshotBytes.Stage(native);
+            return;
+        }
+
         Copier copier = world.Features.Of<Rollback>().RentCopier();
         try
         {
@@ -94,35 +107,23 @@ internal static unsafe class Restoring
         }
     }
 
-    private static Failure? Commit(WorldCore world, SnapshotHandle native, bool notify,
-        ref List<ComponentType>? behaviors, ref List<Exception>? observed)
-    {
-        using WorldAccess access = notify ? Replacement.Announce(world, "Restore", ref observed) : world.Enter();
-        if (!notify)
-        {
-            Replacement.RefuseUnlessAtRest(access, "Restore");
-        }
-
-        Replace(access, native, ref behaviors);
-        return access.PostponeFlush();
-    }
-
-    private static void Replace(WorldAccess access, SnapshotHandle native, ref List<ComponentType>? behaviors)
+    private static void Replace(
+        WorldAccess access, SnapshotHandle native, nint schemas, ref List<ComponentType>? behaviors)
     {
         WorldCore world = access.World;
         List<Behavior>? leaving = world.Features.Find<Behaviors>()?.AllIn(access);
-        if (!access.SnapshotRestore(native.Handle, native.Keys))
+        if (!access.SnapshotRestore(native.Handle, schemas, native.Keys))
         {
             return;
         }
 
         leaving?.ForEach(static behavior => behavior.Entity = default);
         native.List();
-        for (int n = 0; n < native.ColumnCount; n++)
+        for (int n = 0; n < native.Cells.Length; n++)
         {
             SnapshotCells cells = native.Cells[n];
             Array.Copy(native.Objects.Staged(n, cells), 0, world.Heap[cells.block], cells.first, cells.count);
-            if (world.Heap.TypeOf(cells.block) is { IsBehavior: true } type)
+            if (n < native.ColumnCount && world.Heap.TypeOf(cells.block) is { IsBehavior: true } type)
             {
                 (behaviors ??= []).Add(type);
                 Adopt((Behavior?[])world.Heap[cells.block], cells);
@@ -133,8 +134,6 @@ internal static unsafe class Restoring
         {
             ChangeStamps.Report(access, ComponentType.FromToken(token)!);
         }
-
-        ReplaceResources(access, native);
     }
 
     private static void Adopt(Behavior?[] behaviors, in SnapshotCells cells)
@@ -149,42 +148,5 @@ internal static unsafe class Restoring
                     (((Entity*)cells.entities)[row], waiting.BinarySearch(row) < 0);
             }
         }
-    }
-
-    /// <summary>
-    /// A resource that stays keeps its box, so references to it stay good. Bytes say nothing of transient ones, which
-    /// therefore stay.
-    /// </summary>
-    private static void ReplaceResources(WorldAccess access, SnapshotHandle native)
-    {
-        Resources? resources = access.World.Resources();
-        for (int number = 0; number < resources?.NumberLimit; number++)
-        {
-            if (resources.BoxAt(number) is not null && ComponentType.FromNumber(number) is var type &&
-                !Has(native.Cells[native.ColumnCount..], type) &&
-                !(native.Source == SnapshotHandle.FromBytes && type.Codec?.IsTransient == true))
-            {
-                resources.Drop(access, type);
-            }
-        }
-
-        for (int n = native.ColumnCount; n < native.Cells.Length; n++)
-        {
-            ComponentType type = ComponentType.FromToken(native.Cells[n].token)!;
-            Resources.Of(access.World).Put(access, type, native.Objects.Staged(n, native.Cells[n]), 0);
-        }
-    }
-
-    private static bool Has(ReadOnlySpan<SnapshotCells> resources, ComponentType type)
-    {
-        foreach (ref readonly SnapshotCells resource in resources)
-        {
-            if (resource.token == type.Token)
-            {
-                return true;
-            }
-        }
-
-        return false;
     }
 }

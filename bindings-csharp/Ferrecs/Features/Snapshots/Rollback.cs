@@ -1,16 +1,13 @@
 using Ferrecs.Copying;
-using Ferrecs.Reflection;
 
 namespace Ferrecs.Snapshots;
 
 /// <summary>What one world keeps for its snapshots.</summary>
-internal sealed class Rollback(WorldCore world) : IFeature<Rollback>
+internal sealed class Rollback : IFeature<Rollback>
 {
     private Copier? _copier;
 
-    public WorldHost Host { get; } = new(world);
-
-    public static Rollback Create(WorldCore world) => new(world);
+    public static Rollback Create(WorldCore world) => new();
 
     /// <summary>
     /// A copier that nobody else has until <see cref="Return"/>. All of a world's snapshots share its tables.

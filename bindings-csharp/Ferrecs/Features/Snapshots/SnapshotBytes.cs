@@ -37,20 +37,17 @@ internal static unsafe class SnapshotBytes
         return bytes;
     }
 
-    /// <summary>Stages the values that the core has in their wire form, which runs their constructors.</summary>
+    /// <summary>Stages the values of a snapshot from bytes, which runs their constructors.</summary>
     public static void Stage(SnapshotHandle native)
     {
-        ObjectReader? graph = native.Graph.Start == 0 ? null : new(native.Graph.Start, native.Graph.Length);
-        graph?.Migrate();
+        var graph = new ObjectReader(native.Graph.Start, native.Graph.Length);
+        graph.Migrate();
         for (int n = 0; n < native.Cells.Length; n++)
         {
-            if (native.Cells[n] is { wire: not 0 } cells)
-            {
-                ReadCells(native, cells, graph, native.Objects.Staged(n, cells));
-            }
+            ReadCells(native, native.Cells[n], graph, native.Objects.Staged(n, native.Cells[n]));
         }
 
-        for (int n = 0; graph is not null && n < native.Links.Length; n++)
+        for (int n = 0; n < native.Links.Length; n++)
         {
             native.Links[n] = ReadLink(native, native.NativeLinks[n], graph);
         }
@@ -86,12 +83,11 @@ internal static unsafe class SnapshotBytes
         return array;
     }
 
-    private static void ReadCells(SnapshotHandle native, in SnapshotCells cells, ObjectReader? graph, Array values)
+    private static void ReadCells(SnapshotHandle native, in SnapshotCells cells, ObjectReader graph, Array values)
     {
         ComponentType type = ComponentType.FromToken(cells.token)!;
-        (int start, int length) = ((int)(cells.wire - native.Graph.Start), (int)cells.length);
-        // SAFETY: without a graph, these are the bytes of one resource, which the core keeps until the next capture.
-        WireReader reader = graph is null ? new(new((void*)cells.wire, length)) : graph.At(start, start + length);
+        int start = (int)(cells.wire - native.Graph.Start);
+        WireReader reader = graph.At(start, start + (int)cells.length);
         (type.Codec ?? SchemaTable.CodecOf(type)).Read(values, 0, (int)cells.count, ref reader);
     }
 

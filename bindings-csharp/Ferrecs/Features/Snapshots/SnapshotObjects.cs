@@ -12,7 +12,7 @@ internal sealed class SnapshotObjects
     /// <summary>The <see cref="Copier.Repeated"/> of the kept values, which spares a restore most lookups.</summary>
     private ulong _repeated;
 
-    /// <summary>The values of cells that have no wire form.</summary>
+    /// <summary>The values of some cells, unless the snapshot is from bytes.</summary>
     public Array Kept(int position) => _kept[position]!;
 
     /// <summary>The array in which the values of some cells are built.</summary>
@@ -27,18 +27,9 @@ internal sealed class SnapshotObjects
     /// <summary>Stages copies of a world's values.</summary>
     public void StageFrom(WorldAccess access, ReadOnlySpan<SnapshotCells> all, Copier copier)
     {
-        WorldCore world = access.World;
         for (int n = 0; n < all.Length; n++)
         {
-            if (all[n] is { wire: 0, block: not 0 } column)
-            {
-                Array.Copy(world.Heap[column.block], Staged(n, column), column.count);
-            }
-            else if (all[n] is { wire: 0 } resource)
-            {
-                int number = ComponentType.FromToken(resource.token)!.Number;
-                Staged(n, resource).SetValue(world.Resources()!.BoxAt(number)!.Value, 0);
-            }
+            Array.Copy(access.World.Heap[all[n].block], Staged(n, all[n]), all[n].count);
         }
 
         Detach(all, copier, CopyKind.Capture, Copier.AllTypes);
@@ -54,10 +45,7 @@ internal sealed class SnapshotObjects
     {
         for (int n = 0; n < all.Length; n++)
         {
-            if (all[n].wire == 0)
-            {
-                Array.Copy(Kept(n), Staged(n, all[n]), all[n].count);
-            }
+            Array.Copy(Kept(n), Staged(n, all[n]), all[n].count);
         }
 
         Detach(all, copier, CopyKind.Whole, _repeated);
@@ -84,7 +72,7 @@ internal sealed class SnapshotObjects
         {
             for (int n = 0; n < all.Length; n++)
             {
-                if (all[n] is { wire: 0, is_link: not 0 } links)
+                if (all[n] is { is_link: not 0 } links)
                 {
                     copier.Keep(_staged[n]!, 0, (int)links.count);
                 }
@@ -92,7 +80,7 @@ internal sealed class SnapshotObjects
 
             for (int n = 0; n < all.Length; n++)
             {
-                if (all[n] is { wire: 0, is_link: 0 } values)
+                if (all[n] is { is_link: 0 } values)
                 {
                     copier.Detach(_staged[n]!, 0, (int)values.count);
                 }

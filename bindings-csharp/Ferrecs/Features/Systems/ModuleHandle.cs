@@ -29,9 +29,7 @@ public sealed class ModuleHandle
         get;
         set
         {
-            _world.RefuseIfDisposed();
-            _world.RefuseInJob("Changing the schedule");
-            using WorldAccess access = _world.Enter();
+            using WorldAccess access = _world.EnterToChange("Changing the schedule");
             access.ModuleEnable(_id, value);
             field = value;
         }

@@ -44,6 +44,15 @@ internal sealed class Scheduler : IFeature<Scheduler>
 
     public SystemHandle? HandleOf(uint id) => _byId[id]?.Handle;
 
+    /// <summary>Writes each system's <see cref="LoopTier"/> at the position of its number.</summary>
+    public void ListTiers(ref byte[] tiers)
+    {
+        for (uint id = 0; id < _registered; id++)
+        {
+            Arrays.Reach(ref tiers, (int)id) = (byte)(HandleOf(id)?.Tier ?? default);
+        }
+    }
+
     /// <summary>A system with a <paramref name="query"/> is not called while that is empty.</summary>
     public SystemHandle Add(string name, Phase phase, SystemRun run, uint query = uint.MaxValue)
     {

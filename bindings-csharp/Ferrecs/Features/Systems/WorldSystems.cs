@@ -44,10 +44,8 @@ public partial class World
     public Phase AddPhase(string name, Phase? after = null)
     {
         ArgumentException.ThrowIfNullOrWhiteSpace(name);
-        Core.RefuseIfDisposed();
-        Core.RefuseInJob("Changing the schedule");
         uint anchor = after?.NumberIn(Core) ?? uint.MaxValue;
-        using WorldAccess access = Core.Enter();
+        using WorldAccess access = Core.EnterToChange("Changing the schedule");
         access.PhaseAdd(name, anchor, out uint number);
         return new Phase(number, name, Number);
     }
@@ -90,24 +88,6 @@ public partial class World
     /// <exception cref="InvalidOperationException">The module imports itself, perhaps by way of others.</exception>
     public ModuleHandle Import(IWorldModule module) =>
         Scheduler.Of(Core).Modules.Import(module ?? throw new ArgumentNullException(nameof(module)));
-
-    /// <summary>Sets the world's one value of a type, at once even under a lock. The world never disposes it.</summary>
-    public void SetResource<T>(T value) where T : notnull => Resources.Of(Core).Set(value);
-
-    /// <summary>A resource, in place. The reference is good until the resource is removed.</summary>
-    /// <exception cref="InvalidOperationException">There is none.</exception>
-    public ref T Resource<T>() where T : notnull => ref Resources.Of(Core).Get<T>(writes: true);
-
-    /// <summary>A resource for reading, which is all that a parallel system with <c>Reads</c> may do.</summary>
-    /// <exception cref="InvalidOperationException">There is none.</exception>
-    public ref readonly T ReadResource<T>() where T : notnull => ref Resources.Of(Core).Get<T>(writes: false);
-
-    /// <summary>Whether there is a resource of the type.</summary>
-    public bool HasResource<T>() where T : notnull => Resources.Of(Core).Has<T>();
-
-    /// <summary>Removes a resource.</summary>
-    /// <returns>False if there was none.</returns>
-    public bool RemoveResource<T>() where T : notnull => Resources.Of(Core).Remove<T>();
 
     private void CheckSystem(string name, StreamView view)
     {

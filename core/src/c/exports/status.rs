@@ -86,7 +86,7 @@ fn report(refusal: Refusal) -> ferrecs_status {
         Refusal::Size(_) => FERRECS_ERR_SIZE,
         Refusal::InUse(_) => FERRECS_ERR_IN_USE,
         Refusal::Lent(_) => FERRECS_ERR_LENT,
-        Refusal::Thrown(_) | Refusal::Tool(Fault::Host) => FERRECS_ERR_CALLBACK,
+        Refusal::Thrown(_) => FERRECS_ERR_CALLBACK,
         Refusal::Callback(status, _) => *status,
         Refusal::World(error, _) | Refusal::Tool(Fault::World(error)) => status_of(error),
         Refusal::Tool(Fault::Format(_)) => FERRECS_ERR_FORMAT,

@@ -47,7 +47,7 @@ impl View<'_> {
         Ok(self.list(page.cut(self.world.children(parent))).locating(position))
     }
 
-    pub fn details(&mut self, entity: Entity, page: Page) -> Reply {
+    pub fn details(&self, entity: Entity, page: Page) -> Reply {
         let world = self.world;
         let (children, total) = page.cut(world.children(entity));
         let details = object(|writer| {
@@ -71,11 +71,11 @@ impl View<'_> {
     }
 
     /// Writes `tags`: the texts of the string tags among `components`, sorted.
-    pub fn write_tags(&mut self, writer: &mut Writer, components: impl Iterator<Item = ComponentId>) {
+    pub fn write_tags(&self, writer: &mut Writer, components: impl Iterator<Item = ComponentId>) {
         let keys = components.filter(|id| id.ty == ComponentType::TAG).map(|id| id.key);
-        let mut tags: Vec<_> = keys.filter_map(|key| self.host.tag(key).ok()).collect();
+        let mut tags: Vec<_> = keys.map(|key| &**self.world.tags.text(key)).collect();
         tags.sort_unstable();
-        writer.member("tags", array(tags.iter().map(Vec::as_slice)));
+        writer.member("tags", array(tags));
     }
 }
 

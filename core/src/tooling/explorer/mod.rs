@@ -27,7 +27,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 pub use pending::{Outcome, Pending, Place, Task};
 
-use super::{Fault, Host, Schemas};
+use super::{Fault, Schemas};
 use crate::error::Error;
 use crate::world::World;
 use pause::Pause;
@@ -129,7 +129,7 @@ impl Explorer {
         &self,
         world: &World,
         schemas: &Schemas,
-        host: &mut dyn Host,
+        tier_of: &dyn Fn(u32) -> Option<String>,
         spent: Duration,
     ) -> Result<Option<Pending>, Fault> {
         // What is left over must not wait for the next request to arrive.
@@ -137,7 +137,7 @@ impl Explorer {
         if world.is_locked() {
             return Err(Error::Locked.into());
         }
-        let (deadline, mut view) = (Instant::now() + BUDGET.saturating_sub(spent), View { world, schemas, host });
+        let (deadline, view) = (Instant::now() + BUDGET.saturating_sub(spent), View { world, schemas, tier_of });
         let mut has_time = spent < BUDGET;
         while let Some((route, responder)) = has_time.then(|| self.queue.take()).flatten() {
             let pending = |task, reply, responder| Ok(Some(Pending { task, reply, responder }));

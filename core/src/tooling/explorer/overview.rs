@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::Explorer;
 use super::entities::write_identity;
 use super::pending::Place;
-use super::reply::{Answer, Refusal, Reply};
+use super::reply::Reply;
 use super::route::Page;
-use super::view::{View, explain, is_visible};
+use super::view::{View, is_visible};
 use super::writer::{object, objects};
 use crate::components::{ComponentType, Layout};
 use crate::entity::Entity;
@@ -42,7 +42,7 @@ impl View<'_> {
         }))
     }
 
-    pub fn systems(&mut self, page: Page) -> Reply {
+    pub fn systems(&self, page: Page) -> Reply {
         let schedule = &self.world.runtime.schedule;
         let (systems, total) =
             page.cut(schedule.run_order().into_iter().filter_map(|id| Some((id, schedule.named(id)?))));
@@ -52,7 +52,7 @@ impl View<'_> {
                 .member("id", id)
                 .member("name", system.name.as_deref())
                 .member("phase", phase)
-                .optional("tier", self.host.tier(id).as_deref())
+                .optional("tier", (self.tier_of)(id))
                 .member("enabled", system.enabled)
                 .member("runs", stats.runs)
                 .member("entities", stats.entities)
@@ -63,20 +63,19 @@ impl View<'_> {
         Reply::of(systems).out_of(total)
     }
 
-    pub fn resources(&mut self, page: Page) -> Answer {
-        let types = self.host.resources().map_err(|fault| Refusal::failed(explain(&fault)))?;
-        let mut named: Vec<_> = types.into_iter().map(|ty| (self.schemas.name_of(ty), ty)).collect();
+    pub fn resources(&self, page: Page) -> Reply {
+        let mut named: Vec<_> = self.world.storage.resources().map(|(ty, _)| (self.schemas.name_of(ty), ty)).collect();
         named.sort_unstable();
         let (named, total) = page.cut(named.into_iter());
         let resources = objects(named, |writer, (name, ty)| {
             writer.member("id", ty.0).member("name", name);
             self.write_value_at(writer, Place::Resource(ty));
         });
-        Ok(Reply::of(resources).out_of(total))
+        Reply::of(resources).out_of(total)
     }
 
     /// The largest first.
-    pub fn archetypes(&mut self, page: Page) -> Reply {
+    pub fn archetypes(&self, page: Page) -> Reply {
         let (world, mut cells) = (self.world, FxHashMap::default());
         let sized = world.storage.live().filter(|(_, archetype)| !archetype.is_overflow).map(|(_, archetype)| {
             let cells = archetype.components().map(|id| *cells.entry(id.ty).or_insert_with(|| cell_bytes(id.ty)));

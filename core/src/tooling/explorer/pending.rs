@@ -5,7 +5,7 @@ use hyper::StatusCode;
 use super::entities::item;
 use super::queue::Responder;
 use super::reply::{Refusal, Reply};
-use super::view::{explain, write_value};
+use super::view::write_value;
 use super::writer::Writer;
 use crate::components::{ComponentId, ComponentType};
 use crate::entity::Entity;
@@ -97,7 +97,7 @@ impl Pending {
             Outcome::Spawned(_) => Err(Refusal::failed("The program despawned the entity as soon as it was spawned.")),
             Outcome::Values(values) => Ok(self.reply.filled(values, |writer: &mut Writer, place, value| {
                 let graph = value.as_deref().map_err(|why| Fault::Unsupported(why.clone())).and_then(Graph::parse);
-                write_value(writer, schemas, place.ty(), graph.map_err(|fault| explain(&fault)));
+                write_value(writer, schemas, place.ty(), graph);
             })),
             Outcome::Scene(text) => Ok(Reply::json(text)),
             Outcome::Failed(message) => Err(Refusal::failed(message)),

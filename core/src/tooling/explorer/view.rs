@@ -1,4 +1,4 @@
-//! A world with its schemas and its host, and the look-ups that all routes share.
+//! A world with its schemas, and the look-ups that all routes share.
 
 use hyper::StatusCode;
 
@@ -10,7 +10,7 @@ use super::writer::{Raw, Writer};
 use crate::components::ComponentType;
 use crate::entity::Entity;
 use crate::tooling::wire::Graph;
-use crate::tooling::{self, Fault, Host, Schemas, json};
+use crate::tooling::{Fault, Schemas, json};
 use crate::world::World;
 
 /// A value whose wire form is longer is not shown. It could not be sent back either.
@@ -19,7 +19,8 @@ const MAX_VALUE: usize = 1 << 20;
 pub(super) struct View<'a> {
     pub world: &'a World,
     pub schemas: &'a Schemas,
-    pub host: &'a mut dyn Host,
+    /// The host's name for the way that a system's loop runs, if it has several ways.
+    pub tier_of: &'a dyn Fn(u32) -> Option<String>,
 }
 
 /// Whether users see the type as a component. The core's other types are tags, bases and tables.
@@ -27,32 +28,27 @@ pub(super) fn is_visible(ty: ComponentType) -> bool {
     ty > ComponentType::BASE || ty == ComponentType::DISABLED || ty == ComponentType::ABSTRACT
 }
 
-pub(super) fn explain(fault: &Fault) -> String {
-    let host = "The program has changed the world during this request. Try again.";
-    if *fault == Fault::Host { host.into() } else { fault.to_string() }
-}
-
 /// Writes `value`. One that cannot be had is null, and `error` says why.
-pub(super) fn write_value(writer: &mut Writer, schemas: &Schemas, ty: ComponentType, graph: Result<Graph, String>) {
+pub(super) fn write_value(writer: &mut Writer, schemas: &Schemas, ty: ComponentType, graph: Result<Graph, Fault>) {
     let written = graph.and_then(|graph| {
         if graph.bytes.len() > MAX_VALUE {
-            return Err("The value is larger than 1 MB, so it is not shown.".into());
+            return Err(Fault::Unsupported("The value is larger than 1 MB, so it is not shown.".into()));
         }
-        schemas.of(ty).and_then(|schema| json::write_value(schemas, schema, graph)).map_err(|fault| explain(&fault))
+        json::write_value(schemas, schemas.of(ty)?, graph)
     });
-    let error = written.as_ref().err().cloned();
+    let error = written.as_ref().err().map(Fault::to_string);
     writer.member("value", written.ok().map(Raw)).optional("error", error);
 }
 
 impl View<'_> {
-    pub fn read(&mut self, read: Read, explorer: &Explorer) -> Answer {
+    pub fn read(&self, read: Read, explorer: &Explorer) -> Answer {
         match read {
             Read::Schema => Ok(self.schema()),
             Read::Stats => Ok(self.stats(explorer)),
             Read::Entity(handle, page) => Ok(self.details(self.entity(handle)?, page)),
             Read::Children(handle, page, located) => self.children(handle, page, located),
             Read::Systems(page) => Ok(self.systems(page)),
-            Read::Resources(page) => self.resources(page),
+            Read::Resources(page) => Ok(self.resources(page)),
             Read::Archetypes(page) => Ok(self.archetypes(page)),
         }
     }
@@ -81,22 +77,21 @@ impl View<'_> {
         ty.ok_or_else(|| Refusal::missing(format!("No component type has the id {id}. /schema lists them.")))
     }
 
-    /// The bytes of a value that has a size.
-    pub fn bytes_at(&mut self, place: Place) -> Result<Vec<u8>, Fault> {
-        let mut bytes = Vec::new();
-        match place {
-            Place::Component(entity, id) => tooling::write_component(self.world, entity, id, &mut bytes)?,
-            Place::Resource(ty) => self.host.write_resource(ty, &mut bytes)?,
-        }
-        Ok(bytes)
+    /// The bytes of a value that is there and has a size. One without data takes one byte.
+    pub fn bytes_at(&self, place: Place) -> &[u8] {
+        let cell = match place {
+            Place::Component(entity, id) => self.world.storage.cell(entity, id),
+            Place::Resource(ty) => self.world.storage.resource(ty),
+        };
+        Some(cell.expect("the value was found").bytes()).filter(|bytes| !bytes.is_empty()).unwrap_or(&[0])
     }
 
     /// Writes `value` if it has a size. For any other, which only the world's owner can read, it leaves a gap.
-    pub fn write_value_at(&mut self, writer: &mut Writer, place: Place) {
-        let bytes = match self.schemas.of(place.ty()) {
+    pub fn write_value_at(&self, writer: &mut Writer, place: Place) {
+        let graph = match self.schemas.of(place.ty()) {
             Ok(schema) if self.schemas.get(schema).size.is_none() => return writer.leave_gap(place),
-            known => known.and_then(|_| self.bytes_at(place)),
+            known => known.map(|_| Graph::flat(self.bytes_at(place))),
         };
-        write_value(writer, self.schemas, place.ty(), bytes.as_deref().map(Graph::flat).map_err(explain));
+        write_value(writer, self.schemas, place.ty(), graph);
     }
 }

@@ -4,7 +4,7 @@ use super::edits;
 use super::pending::{Place, Task};
 use super::reply::Refusal;
 use super::route::{Change, ComponentPath, NewValue};
-use super::view::{View, explain};
+use super::view::View;
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
 use crate::tooling::json::{self, LoadOptions};
@@ -13,11 +13,11 @@ use crate::tooling::{Fault, TypeId};
 
 /// Bad JSON is described as for a file, but a request has no options to load with.
 fn bad(fault: Fault) -> Refusal {
-    Refusal::bad(explain(&fault).split(" To skip it, load").next().unwrap_or_default())
+    Refusal::bad(fault.to_string().split(" To skip it, load").next().unwrap_or_default())
 }
 
 impl View<'_> {
-    pub(super) fn check(&mut self, change: Change) -> Result<Task, Refusal> {
+    pub(super) fn check(&self, change: Change) -> Result<Task, Refusal> {
         match change {
             Change::Spawn { name, parent } => {
                 let parent = parent.map(|parent| self.entity(parent)).transpose().map_err(Refusal::in_argument)?;
@@ -45,8 +45,7 @@ impl View<'_> {
                 self.check_restructurable(entity, id.ty).map(|()| Task::Remove(entity, id))
             }
             Change::SetResource(id, value) => {
-                let types = self.host.resources().map_err(|fault| Refusal::failed(explain(&fault)))?;
-                let ty = types.into_iter().find(|ty| u32::from(ty.0) == id);
+                let ty = self.world.storage.resources().map(|(ty, _)| ty).find(|ty| u32::from(ty.0) == id);
                 let ty =
                     ty.ok_or_else(|| Refusal::missing(format!("No resource has the id {id}. /resources lists them.")))?;
                 self.store(Place::Resource(ty), &value)
@@ -86,7 +85,7 @@ impl View<'_> {
         Ok(())
     }
 
-    fn store(&mut self, place: Place, value: &NewValue) -> Result<Task, Refusal> {
+    fn store(&self, place: Place, value: &NewValue) -> Result<Task, Refusal> {
         let (schemas, world, name) = (self.schemas, self.world, self.schemas.name_of(place.ty()));
         let schema = schemas.of(place.ty()).map_err(bad)?;
         let graph = match value {
@@ -108,12 +107,12 @@ impl View<'_> {
         graph.map(|graph| Task::Set(place, graph)).map_err(bad)
     }
 
-    fn edit(&mut self, place: Place, schema: TypeId, text: &str) -> Result<Task, Refusal> {
+    fn edit(&self, place: Place, schema: TypeId, text: &str) -> Result<Task, Refusal> {
         let edits = json::read_edits(self.schemas, schema, text, self.world).map_err(bad)?;
         if self.schemas.get(schema).size.is_none() {
             return Ok(Task::Edit(place, edits::encode(&edits)));
         }
-        let mut bytes = self.bytes_at(place).map_err(bad)?;
+        let mut bytes = self.bytes_at(place).to_vec();
         edits.iter().try_for_each(|edit| edits::apply(self.schemas, schema, edit, &mut bytes))?;
         Graph::finish(&mut bytes, &[]).map(|()| Task::Set(place, bytes)).map_err(bad)
     }

@@ -185,10 +185,8 @@ impl<'d> Decoder<'_, 'd> {
                     known.filter(|_| self.may_override).map_or(Ok(()), |known| self.note_missing(value, known))?;
                     self.draft.add(entry)?;
                 }
-                Some(entry) => {
-                    self.draft.scene.hosts_entities |= !self.values.entities.is_empty();
-                    self.draft.scene.resources.push(entry);
-                }
+                Some(entry) if entry.hosted => self.draft.scene.hosted_resources.push(entry),
+                Some(entry) => self.draft.scene.resources.push(entry),
                 None => self.types.skip(key, self.values.warnings)?,
             }
         }

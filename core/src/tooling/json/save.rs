@@ -16,9 +16,9 @@ use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;
 use crate::error::Error;
 use crate::runtime::Times;
-use crate::storage::{ArchetypeId, Stored, flag};
+use crate::storage::{ArchetypeId, Cell, flag};
 use crate::tooling::wire::{Graph, Reader};
-use crate::tooling::{Fault, Host, Schemas, TypeId};
+use crate::tooling::{Fault, Schemas, TypeId};
 use crate::world::World;
 
 /// How many objects and arrays are open around a resource, a component, and the value of a relation or a link.
@@ -29,15 +29,8 @@ const KEYED_LEVEL: u32 = 5;
 /// A scene that a default load reads: of `roots`, their descendants and their bases, or, given none, of the world.
 ///
 /// It is for a world whose types all have a size. Others need the two steps of [`Saving`].
-pub fn save(world: &World, schemas: &Schemas, host: &mut dyn Host, roots: Option<&[Entity]>) -> Result<Vec<u8>, Fault> {
-    let (mut saving, mut wire) = (Saving::begin(world, schemas, host, roots, &LoadOptions::default())?, Vec::new());
-    for wanted in saving.wanted() {
-        match wanted.cell {
-            Some(_) => return Err(Fault::Host),
-            None => host.write_resource(wanted.id.ty, &mut wire)?,
-        }
-    }
-    saving.finish(schemas, Graph::flat(&wire))
+pub fn save(world: &World, schemas: &Schemas, roots: Option<&[Entity]>) -> Result<Vec<u8>, Fault> {
+    Saving::begin(world, schemas, roots, &LoadOptions::default())?.finish(schemas, Graph::flat(&[]))
 }
 
 /// A value that only the host has.
@@ -45,8 +38,8 @@ pub fn save(world: &World, schemas: &Schemas, host: &mut dyn Host, roots: Option
 pub struct Wanted {
     /// Its type, and the key of its relation or link.
     pub id: ComponentId,
-    /// Its block and row, or none for a resource.
-    pub cell: Option<(u32, u32)>,
+    /// Its block and row.
+    pub cell: (u32, u32),
     schema: TypeId,
     /// Where it belongs in the text, and at which level.
     place: (usize, u32),
@@ -62,11 +55,10 @@ pub struct Saving {
 }
 
 impl Saving {
-    /// Starts a scene that a load with the options `limits` reads. The host is asked only for tags and resource types.
+    /// Starts a scene that a load with the options `limits` reads.
     pub fn begin(
         world: &World,
         schemas: &Schemas,
-        host: &mut dyn Host,
         roots: Option<&[Entity]>,
         limits: &LoadOptions,
     ) -> Result<Self, Fault> {
@@ -76,8 +68,7 @@ impl Saving {
             return Err(past_limit(&format!("{} entities", cast.order.len()), "MaxEntities"));
         }
         let (writer, (types, tags, wanted)) = (writer_of(schemas, &cast, limits), Default::default());
-        let (text, wanted, tags) =
-            Saver { world, host, cast: &cast, writer, types, tags, wanted }.run(roots, limits)?;
+        let (text, wanted, tags) = Saver { world, cast: &cast, writer, types, tags, wanted }.run(roots, limits)?;
         Ok(Self { text, wanted, cast, limits: *limits, tags })
     }
 
@@ -153,7 +144,6 @@ struct Plan {
 
 struct Saver<'a, E> {
     world: &'a World,
-    host: &'a mut dyn Host,
     cast: &'a Cast,
     writer: Writer<'a, E>,
     /// The schema of each type that has been met, or none for a transient one.
@@ -195,9 +185,16 @@ impl<'a, E: WriteEntity> Saver<'a, E> {
         Ok(schema)
     }
 
-    fn want(&mut self, id: ComponentId, cell: Option<(u32, u32)>, schema: TypeId) -> Result<(), Fault> {
+    /// Writes a value that has a size, and leaves a gap for any other.
+    #[inline]
+    fn value(&mut self, id: ComponentId, cell: Cell, schema: TypeId) -> Result<(), Fault> {
+        let ty = self.writer.schemas.get(schema);
+        if ty.size.is_some() {
+            return self.writer.sized(ty, cell.bytes(), false);
+        }
         self.wanted.try_reserve(1).map_err(|_| Error::OutOfMemory)?;
-        self.wanted.push(Wanted { id, cell, schema, place: (self.writer.out.bytes.len(), self.writer.level) });
+        let place = (self.writer.out.bytes.len(), self.writer.level);
+        self.wanted.push(Wanted { id, cell: cell.place(), schema, place });
         Ok(())
     }
 
@@ -210,16 +207,16 @@ impl<'a, E: WriteEntity> Saver<'a, E> {
 
     fn resources(&mut self) -> Result<(), Fault> {
         let mut saved = Vec::new();
-        for ty in self.host.resources()? {
-            saved.extend(self.schema(ty)?.map(|schema| (self.name(schema), schema, ty)));
+        for (ty, cell) in self.world.storage.resources() {
+            saved.extend(self.schema(ty)?.map(|schema| (self.name(schema), schema, ty, cell)));
         }
-        saved.sort_unstable();
+        saved.sort_unstable_by_key(|resource| resource.0);
         self.writer.level = RESOURCE_LEVEL;
-        for (position, &(name, schema, ty)) in saved.iter().enumerate() {
+        for (position, &(name, schema, ty, cell)) in saved.iter().enumerate() {
             self.writer.out.put(if position == 0 { "  \"resources\": {\n    " } else { ",\n    " });
             self.writer.out.name(name)?;
             self.writer.out.put(": ");
-            self.want(ComponentId::plain(ty), None, schema)?;
+            self.value(ComponentId::plain(ty), cell, schema)?;
         }
         self.writer.out.put(if saved.is_empty() { "" } else { "\n  },\n" });
         Ok(())
@@ -253,7 +250,7 @@ impl<'a, E: WriteEntity> Saver<'a, E> {
             let target = id.key.target().and_then(|target| self.cast.id(target));
             if id.ty == ComponentType::TAG {
                 self.tags.insert(id.key);
-                tags.push(self.host.tag(id.key)?);
+                tags.push(self.world.tags.text(id.key).to_vec());
             } else if id.ty == ComponentType::BASE {
                 plan.shared.extend_from_slice(b",\n      \"isA\": ");
                 write_id(target, &mut plan.shared);
@@ -316,15 +313,12 @@ impl<'a, E: WriteEntity> Saver<'a, E> {
         self.writer.level = level;
         for column in columns {
             self.writer.out.append(&column.lead)?;
-            let (place, ty) = (storage.records.place(column.aspect, entity), self.writer.schemas.get(column.schema));
+            let place = storage.records.place(column.aspect, entity);
             let cell = match column.position {
                 Some(position) => storage.archetype(place.archetype).cell(position, place.row),
                 None => storage.cell(entity, column.id).expect("the entity holds the component"),
             };
-            match cell.stored() {
-                Stored::Bytes(bytes) if ty.size.is_some() => self.writer.sized(ty, bytes, false)?,
-                _ => self.want(column.id, Some(cell.place()), column.schema)?,
-            }
+            self.value(column.id, cell, column.schema)?;
         }
         self.writer.out.put(if columns.is_empty() { "" } else { closing });
         Ok(())

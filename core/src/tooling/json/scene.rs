@@ -69,6 +69,7 @@ pub struct Scene {
     /// The entity and the position of each entry that the host has to store.
     pub(super) hosted: Vec<(u32, usize)>,
     pub(super) resources: Vec<SceneValue>,
+    pub(super) hosted_resources: Vec<SceneValue>,
     /// Children and their parents, in the order of the file.
     pub(super) parents: Vec<(u32, u32)>,
     pub(super) names: Vec<(u32, Vec<u16>)>,
@@ -87,6 +88,11 @@ impl Scene {
     /// The texts of its string tags, each once.
     pub fn tags(&self) -> &[Vec<u16>] {
         &self.tags
+    }
+
+    /// The keys of those, in a world whose owner chooses none itself.
+    pub fn intern_tags(&self, world: &mut World) -> Vec<Key> {
+        self.tags.iter().map(|text| world.tags.intern(text)).collect()
     }
 
     /// How many links it has. The host gives each a key, after those of the tags.
@@ -160,14 +166,14 @@ impl Scene {
 
     /// The wire form of one of its values.
     #[inline]
-    pub fn bytes_of(&self, value: &Range<u32>) -> &[u8] {
+    pub(super) fn bytes_of(&self, value: &Range<u32>) -> &[u8] {
         &self.graph[value.start as usize..value.end as usize]
     }
 
-    /// Its resources, and then its components that hold references or surrogates.
+    /// Its resources, and then its components, that hold references or surrogates.
     pub fn hosted(&self) -> impl Iterator<Item = Hosted> {
         let components = self.hosted.iter().map(|&(owner, entry)| (Some(owner), &self.entries[entry]));
-        self.resources.iter().map(|entry| (None, entry)).chain(components).map(|(owner, entry)| Hosted {
+        self.hosted_resources.iter().map(|entry| (None, entry)).chain(components).map(|(owner, entry)| Hosted {
             owner,
             ty: entry.ty,
             target: if let Target::Entity(target) = entry.target { Some(target) } else { None },
@@ -265,18 +271,25 @@ impl Scene {
         }
         let mut off = self.off.iter().filter(|off| self.is_filled(off.0));
         off.try_for_each(|&(owner, ty)| world.storage.switch_off(entity(owner), ty))?;
-        world.populate(&claimed, |index, items: &mut Items| {
-            let (position, is_filled) = (positions[index], self.is_filled(positions[index]));
-            if self.prefabs.implied.contains(&position) {
-                items.push(Item::blank(ComponentId::plain(ComponentType::ABSTRACT)));
-            }
-            let is_early =
-                |entry: &&SceneValue| is_filled || (entry.ty, entry.target) == (ComponentType::ABSTRACT, Target::None);
-            for entry in self.entries_of(position as usize).iter().filter(is_early) {
-                let value = if entry.hosted { &blank[..size_of(entry)] } else { self.bytes_of(&entry.value) };
-                items.push(Item { id: self.id_of(entry, keys), value: Some(as_bytes(value)) });
-            }
+        let resources = self.resources.iter().chain(&self.hosted_resources).map(|entry| entry.ty);
+        world.with_resources(resources, |world| {
+            world.populate(&claimed, |index, items: &mut Items| {
+                let (position, is_filled) = (positions[index], self.is_filled(positions[index]));
+                if self.prefabs.implied.contains(&position) {
+                    items.push(Item::blank(ComponentId::plain(ComponentType::ABSTRACT)));
+                }
+                let is_early = |entry: &&SceneValue| {
+                    is_filled || (entry.ty, entry.target) == (ComponentType::ABSTRACT, Target::None)
+                };
+                for entry in self.entries_of(position as usize).iter().filter(is_early) {
+                    let value = if entry.hosted { &blank[..size_of(entry)] } else { self.bytes_of(&entry.value) };
+                    items.push(Item { id: self.id_of(entry, keys), value: Some(as_bytes(value)) });
+                }
+            })
         })?;
+        for entry in &self.resources {
+            world.storage.write_resource(entry.ty, as_bytes(self.bytes_of(&entry.value)));
+        }
         self.parents.iter().for_each(|&(child, parent)| world.storage.attach(entity(child), entity(parent)));
         if let Some(times) = &mut self.times {
             times.clock = Clock { fixed_step: world.runtime.clock.fixed_step, ..times.clock };

@@ -6,7 +6,7 @@ use crate::commands::{Encoder, Op, mode};
 use crate::components::{ComponentId, Item, Key};
 use crate::entity::Entity;
 use crate::error::Result;
-use crate::storage::{Stored, as_bytes};
+use crate::storage::{Cell, as_bytes};
 use crate::tooling::Schemas;
 use crate::world::World;
 
@@ -96,12 +96,12 @@ impl Scene {
         let rest = partial.and_then(|partial| Some((world.inherited_from(entity, id)?, partial)));
         if entry.hosted {
             world.write_alone(entity, id, None)?;
-            let hosted = self.resources.len() + self.hosted.partition_point(|hosted| hosted.1 < index);
+            let hosted = self.hosted_resources.len() + self.hosted.partition_point(|hosted| hosted.1 < index);
             return Ok(Some(Due { hosted, rest: rest.map(|(source, (_, fields))| (source, fields.clone())) }));
         }
         let mut value = self.bytes_of(&entry.value).to_vec();
         if let Some((source, (schema, missing))) = rest
-            && let Some(Stored::Bytes(inherited)) = world.storage.cell(source, id).map(|cell| cell.stored())
+            && let Some(inherited) = world.storage.cell(source, id).map(Cell::bytes)
         {
             let fields = schemas.get(*schema).fields().iter().zip(0..);
             let given = std::mem::replace(&mut value, inherited.to_vec());

@@ -181,8 +181,9 @@ impl<'a> Binder<'a> {
     /// Lists values that have to be loaded.
     fn want(&mut self, destination: Destination, bound: &Bound, count: usize, bytes: &'a [u8]) {
         if let Some(schemas) = bound.schemas.filter(|_| count > 0) {
-            let is_column = matches!(destination, Destination::Column(..));
-            self.runs.push(Run { ty: bound.ty, schemas, count, bytes, is_column });
+            let (is_column, is_link) =
+                (matches!(destination, Destination::Column(..)), matches!(destination, Destination::Link(_)));
+            self.runs.push(Run { ty: bound.ty, schemas, count, bytes, is_column, is_link });
             self.destinations.push(destination);
         }
     }
@@ -202,7 +203,14 @@ impl<'a> Binder<'a> {
                         require(objects.all(|number| behaviors.insert(number)), "two entities have one behavior")?;
                     }
                 }
-                Destination::Resource => self.hosted.resources.push(kept(None)),
+                Destination::Resource => {
+                    self.state.resources.push(SavedColumn {
+                        id: ComponentId::plain(run.ty),
+                        link: None,
+                        bytes: stored,
+                    });
+                    self.hosted.resources.extend(hosted.is_some().then(|| kept(None)));
+                }
                 Destination::Link(link) => self.hosted.links[link] = Linked::Object(Some(kept(None))),
             }
         }

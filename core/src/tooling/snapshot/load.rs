@@ -28,11 +28,12 @@ pub(super) struct Run<'a> {
     pub count: usize,
     pub bytes: &'a [u8],
     pub is_column: bool,
+    pub is_link: bool,
 }
 
 /// Where the values of a run have gone.
 pub(super) struct Place {
-    /// The column's bytes, which are zero if the host replaces them.
+    /// The bytes of the column or resource, which are zero if the host replaces them.
     pub stored: Range<usize>,
     /// Their range of the graph, if the host has to make them.
     pub hosted: Option<Range<usize>>,
@@ -58,7 +59,7 @@ pub(super) struct Loader<'a> {
 impl Run<'_> {
     /// How many bytes of each value the core stores.
     fn stored_size(&self) -> usize {
-        if let (Layout::Bytes { size, .. }, true) = (self.ty.layout(), self.is_column) { size as usize } else { 0 }
+        if let (Layout::Bytes { size, .. }, false) = (self.ty.layout(), self.is_link) { size as usize } else { 0 }
     }
 }
 
@@ -82,8 +83,7 @@ impl Loader<'_> {
         for (n, run) in runs.iter().enumerate() {
             let (Loaded { stored, graph, .. }, id) = (&mut loaded, run.schemas.1);
             let (start, end) = (stored.len(), stored.len() + run.count * run.stored_size());
-            let is_hosted =
-                !run.is_column || self.new.get(id).size.is_none() || migrates && !is_copied(n) && end > start;
+            let is_hosted = run.is_link || self.new.get(id).size.is_none() || migrates && !is_copied(n) && end > start;
             reserve(stored, end - start)?;
             let hosted = match if is_copied(n) { None } else { converted.next() } {
                 Some(range) if is_hosted => Some(range),
@@ -126,7 +126,8 @@ impl Loader<'_> {
     fn convert(&self, runs: &[&Run]) -> Result<json::Converted, Fault> {
         let room = runs.iter().map(|run| {
             let old = Some(self.old.get(run.schemas.0)).filter(|old| is_tag(old)).and_then(|tag| tag.size);
-            (run.count.max(LEAST_ROOM) as u64).saturating_mul(run.stored_size() as u64 + u64::from(old.unwrap_or(0)))
+            let rows = if run.is_column { run.count.max(LEAST_ROOM) } else { run.count };
+            (rows as u64).saturating_mul(run.stored_size() as u64 + u64::from(old.unwrap_or(0)))
         });
         if room.fold(0, u64::saturating_add) > self.options.max_bytes.saturating_mul(4) {
             return Err(too_large());

@@ -7,7 +7,7 @@
 //! 2. The host makes what only it can: a key for each of [`Snapshot::links`], and the values of
 //!    [`Snapshot::cells`] and [`Snapshot::resources`]. It may fail at that.
 //! 3. [`Snapshot::restore`] replaces the world's state, or changes nothing.
-//! 4. The host applies the journal, copies its values into the blocks that `cells` now names, and sets its resources.
+//! 4. The host applies the journal, and copies its values into the blocks that those two now name.
 //!
 //! To make its bytes, the host writes [`Snapshot::wanted`] as one graph, and passes that to [`Snapshot::to_bytes`].
 //! `docs/snapshot-format.md` describes them.
@@ -32,31 +32,31 @@ mod values;
 mod version1;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use outline::Outline;
 pub use outline::{Source, Values};
 
 use super::json::LoadOptions;
 use super::wire::Graph;
-use super::{Fault, Host, Schemas, files};
+use super::{Fault, Schemas, files};
 use crate::components::{ComponentType, Key};
 use crate::entity::{Entity, WorldTag};
 use crate::storage::ArchetypeId;
 use crate::world::{Placement, State, World};
 
-/// The values of one column that the host stores, if it has rows, or one resource.
+/// The values of one column that has rows, or of one resource, which the host stores.
 #[derive(Clone, Copy)]
 pub struct Cells<'a> {
     /// Their type.
     pub ty: ComponentType,
     /// How many there are.
     pub count: u32,
-    /// Their wire form, which in a snapshot from bytes is a part of its graph. Without one, the host has kept copies.
+    /// Their part of the graph of a snapshot from bytes. Of any other, the host has kept copies.
     pub wire: Option<&'a [u8]>,
     /// Whether they are the objects of a link, which are never copied.
     pub is_link: bool,
-    /// The column's block in the world and the position of its first value there, as of the last capture or restore.
-    /// Zeros for a resource.
+    /// Their block in the world and the position of the first there, as of the last capture or restore.
     pub block: (u32, u32),
     /// The entity of each row. A resource has none.
     pub entities: &'a [Entity],
@@ -95,7 +95,7 @@ impl Kept {
 
 /// What the key of a tag or a link stands for.
 enum Linked {
-    Text(Vec<u16>),
+    Text(Arc<[u16]>),
     /// The host keeps a captured one itself.
     Object(Option<Kept>),
 }
@@ -137,23 +137,24 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// Takes the world's state, into the memory that the snapshot has. If that fails, it keeps what it held.
-    pub fn capture(&mut self, world: &World, host: &mut dyn Host) -> Result<(), Fault> {
-        self.survey(world, host).and_then(|()| self.commit(world))
+    pub fn capture(&mut self, world: &World) -> Result<(), Fault> {
+        self.survey(world).and_then(|()| self.commit(world))
     }
 
     /// The first half of a capture, which leaves what the snapshot holds as it is.
-    pub fn survey(&mut self, world: &World, host: &mut dyn Host) -> Result<(), Fault> {
+    pub fn survey(&mut self, world: &World) -> Result<(), Fault> {
         world.list_by_age(&mut self.ids)?;
         world.storage.types.list_links(&mut self.keys);
         world.storage.list_sparse(&mut self.sparse);
-        self.spare.capture(world, (&self.ids, &self.sparse), &self.keys, host)
+        self.spare.capture(world, (&self.ids, &self.sparse), &self.keys);
+        Ok(())
     }
 
     /// What `cells` and then `resources` will list after the commit, without their entities.
     pub fn surveyed(&self) -> impl Iterator<Item = Cells<'_>> {
         self.spare.cells.iter().chain(&self.spare.resources).map(|kept| {
             let Kept { ty, count, is_link, block, .. } = *kept;
-            Cells { ty, count, wire: self.spare.wire_of(kept), is_link, block, entities: &[], waiting: &[] }
+            Cells { ty, count, wire: None, is_link, block, entities: &[], waiting: &[] }
         })
     }
 
@@ -259,7 +260,7 @@ impl Snapshot {
         self.hosted.cells.iter().map(|kept| self.view(kept))
     }
 
-    /// The resources that a prepared snapshot has.
+    /// The resources of a prepared snapshot that the host has to fill.
     pub fn resources(&self) -> impl ExactSizeIterator<Item = Cells<'_>> {
         self.hosted.resources.iter().map(|kept| self.view(kept))
     }
@@ -267,7 +268,7 @@ impl Snapshot {
     /// Replaces the world's state with a prepared snapshot's, or changes nothing. It raises no event.
     ///
     /// `keys` has the world's key for each of `links`.
-    pub fn restore(&mut self, world: &mut World, keys: &[Key]) -> Result<(), Fault> {
+    pub fn restore(&mut self, world: &mut World, schemas: &Schemas, keys: &[Key]) -> Result<(), Fault> {
         self.check_world(world)?;
         assert!(keys.len() == self.state.links.len() && keys.iter().all(|key| key.is_link()));
         keys.clone_into(&mut self.keys);
@@ -279,7 +280,12 @@ impl Snapshot {
                     .into(),
             ));
         }
-        world.put_state(&self.state, keys, &mut self.placement)?;
+        // Bytes say nothing of transient resources, which therefore stay.
+        world
+            .put_state(&self.state, keys, &mut self.placement, |ty| self.saved.is_some() && schemas.is_transient(ty))?;
+        for kept in &mut self.hosted.resources {
+            kept.block = world.storage.resource(kept.ty).expect("the resource is restored").place();
+        }
         for kept in &mut self.hosted.cells {
             let (table, column) = kept.place.expect("a column has a place");
             kept.block = match self.placement.homes.get(table) {
@@ -290,18 +296,12 @@ impl Snapshot {
         Ok(())
     }
 
-    /// Whether it was made from bytes, which say nothing of transient types.
-    pub(crate) fn is_from_bytes(&self) -> bool {
-        self.saved.is_some()
-    }
-
     /// About how many bytes of memory it holds.
     pub fn memory(&self) -> usize {
         let (state, places) = (&self.state, self.state.ledger.places.iter());
         let tables = places.map(|records| size_of_val(&**records)).sum::<usize>() + size_of_val(&*state.ledger.nodes);
-        let wire = self.hosted.wire.capacity() + self.spare.wire.capacity();
         tables
-            + wire
+            + self.hosted.wire.capacity()
             + size_of_val(&*state.entities)
             + state.values.len()
             + self.saved.as_ref().map_or(0, |file| file.bytes.len())
@@ -309,7 +309,7 @@ impl Snapshot {
 
     fn view<'a>(&'a self, kept: &'a Kept) -> Cells<'a> {
         let rows = kept.place.map_or(0..0, |(table, _)| self.state.tables[table].rows.clone());
-        let (entities, wire) = (&self.state.entities[rows], self.hosted.wire_of(kept));
+        let (entities, wire) = (&self.state.entities[rows], kept.wire.clone().map(|at| &self.hosted.wire[at]));
         Cells {
             ty: kept.ty,
             count: kept.count,
@@ -341,12 +341,6 @@ impl Snapshot {
 
 fn empty() -> Fault {
     Fault::Unsupported("The snapshot is empty. Capture a world with it first.".into())
-}
-
-impl Hosted {
-    fn wire_of(&self, kept: &Kept) -> Option<&[u8]> {
-        kept.wire.clone().map(|at| &self.wire[at])
-    }
 }
 
 /// Before a restore that observers are to hear of: raises the removal of every component, and locks the world.

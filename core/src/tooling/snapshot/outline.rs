@@ -57,10 +57,13 @@ impl<'a> Outline<'a> {
         let mut own = Self { state, hosted, schemas, groups, links, resources, with_values };
         own.groups = own.groups();
         own.links = own.links();
-        for (n, kept) in hosted.resources.iter().enumerate().filter(|(_, kept)| !schemas.is_transient(kept.ty)) {
-            let source = hosted.wire_of(kept).map_or(Source::Cells(hosted.cells.len() + n), Source::Bytes);
-            let name = schemas.binding(kept.ty).map_or("", |binding| &binding.name);
-            own.resources.push((name, Values { ty: kept.ty, count: 1, source }));
+        for SavedColumn { id: ComponentId { ty, .. }, bytes, .. } in &state.resources {
+            // A resource without data takes one byte.
+            let bytes = if bytes.is_empty() { &[0] } else { &state.values[bytes.clone()] };
+            let kept = hosted.resources.iter().position(|kept| kept.ty == *ty);
+            let source = kept.map_or(Source::Bytes(bytes), |n| Source::Cells(hosted.cells.len() + n));
+            let name = schemas.binding(*ty).map_or("", |binding| &binding.name);
+            own.resources.extend((!schemas.is_transient(*ty)).then_some((name, Values { ty: *ty, count: 1, source })));
         }
         own.resources.sort_unstable_by_key(|resource| resource.0);
         let mut with_values = FxHashMap::default();
