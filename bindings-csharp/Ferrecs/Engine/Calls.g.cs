@@ -228,14 +228,14 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void ExplorerFinish(nint schemas, nint pending, Entity spawned, scoped ReadOnlySpan<byte> answer, scoped ReadOnlySpan<char> failure)
+    public void ExplorerFinish(nint schemas, nint handed, Entity spawned, scoped ReadOnlySpan<byte> answer, scoped ReadOnlySpan<char> failure)
     {
         fixed (byte* answerAt = &MemoryMarshal.GetReference(answer))
         fixed (char* failureAt = &MemoryMarshal.GetReference(failure))
         {
             var answerSpan = new RawSpan { First = answerAt, Length = (nuint)answer.Length };
             var failureSpan = new RawSpan { First = failureAt, Length = (nuint)failure.Length };
-            Native.ferrecs_explorer_finish(World.Handle, schemas, (nuint)pending, spawned.ToRaw(), (nint)(&answerSpan), (nint)(&failureSpan));
+            Native.ferrecs_explorer_finish(World.Handle, schemas, (nuint)handed, spawned.ToRaw(), (nint)(&answerSpan), (nint)(&failureSpan));
         }
     }
 
@@ -889,9 +889,9 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool SystemEdit(uint system, SystemEdit edit, uint number, double seconds)
+    public bool SystemEdit(uint system, SystemEdit edit, double number)
     {
-        var result = Native.ferrecs_system_edit(World.Handle, system, (uint)edit, number, seconds);
+        var result = Native.ferrecs_system_edit(World.Handle, system, (uint)edit, number);
         return World.FinishCall(this, (Status)result);
     }
 
@@ -913,11 +913,13 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void TimeGet(out NativeTime time)
+    public void TimeGet(out Clock clock, out bool quit)
     {
-        NativeTime timeOut = default;
-        Native.ferrecs_time_get_leaf(World.Handle, (nint)(&timeOut));
-        time = (NativeTime)timeOut;
+        Clock clockOut = default;
+        uint quitOut = default;
+        Native.ferrecs_time_get_leaf(World.Handle, (nint)(&clockOut), (nint)(&quitOut));
+        clock = (Clock)clockOut;
+        quit = quitOut != 0;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1165,7 +1167,7 @@ internal static unsafe partial class Library
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void ExplorerFree(nint native)
     {
-        Native.ferrecs_explorer_free(native);
+        Native.ferrecs_explorer_free((nuint)native);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1333,13 +1335,13 @@ internal static unsafe partial class Library
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void SavingFree(nint saving)
     {
-        Native.ferrecs_saving_free(saving);
+        Native.ferrecs_saving_free((nuint)saving);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void SceneFree(nint scene)
     {
-        Native.ferrecs_scene_free(scene);
+        Native.ferrecs_scene_free((nuint)scene);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1381,7 +1383,7 @@ internal static unsafe partial class Library
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void SchemasFree(nint schemas)
     {
-        Native.ferrecs_schemas_free(schemas);
+        Native.ferrecs_schemas_free((nuint)schemas);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1429,7 +1431,7 @@ internal static unsafe partial class Library
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void SnapshotFree(nint native)
     {
-        Native.ferrecs_snapshot_free(native);
+        Native.ferrecs_snapshot_free((nuint)native);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1514,7 +1516,7 @@ internal static unsafe partial class Library
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void IndexFree(nint index)
     {
-        Native.ferrecs_index_free(index);
+        Native.ferrecs_index_free((nuint)index);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1580,11 +1582,17 @@ internal static unsafe partial class Library
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void LastFailure(out FailureDetails failure)
+    public static void LastFailure(out Span<byte> text, out Span<byte> place, out Span<byte> system, out FailureDetails numbers)
     {
-        FailureDetails failureOut = default;
-        Native.ferrecs_last_failure((nint)(&failureOut));
-        failure = (FailureDetails)failureOut;
+        RawSpan textOut = default;
+        RawSpan placeOut = default;
+        RawSpan systemOut = default;
+        FailureDetails numbersOut = default;
+        Native.ferrecs_last_failure((nint)(&textOut), (nint)(&placeOut), (nint)(&systemOut), (nint)(&numbersOut));
+        text = new(textOut.First, checked((int)textOut.Length));
+        place = new(placeOut.First, checked((int)placeOut.Length));
+        system = new(systemOut.First, checked((int)systemOut.Length));
+        numbers = (FailureDetails)numbersOut;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1597,7 +1605,7 @@ internal static unsafe partial class Library
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void PackageFree(nint native)
     {
-        Native.ferrecs_package_free(native);
+        Native.ferrecs_package_free((nuint)native);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -1623,6 +1631,6 @@ internal static unsafe partial class Library
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static void WorldFree(nint world)
     {
-        Native.ferrecs_world_free(world);
+        Native.ferrecs_world_free((nuint)world);
     }
 }

@@ -8,17 +8,26 @@ namespace Ferrecs.Engine;
 internal sealed class Failure
 {
     private readonly WorldCore? _world;
+    private readonly FailureDetails _details;
+
+    /// <summary>The native library's <c>Details</c> describes these.</summary>
+    private readonly string _text, _place, _system;
+
+    /// <summary>What a callback of the failed call has caught.</summary>
+    private readonly Exception? _cause = ThreadContext.TakeCaught();
+
+    private readonly ComponentType? _type;
+    private readonly Match _match;
 
     /// <summary>Reads the details of this thread's last failed call.</summary>
     public Failure(Status status, WorldCore? world)
     {
-        Library.LastFailure(out FailureDetails details);
-        (Status, _world, Entity, Other) = (status, world, new Entity(details.entity), new Entity(details.other));
-        (Type, Match) = (ComponentType.FromToken(details.token), world?.MatchOf(details.key) ?? default);
-        (Text, Place) = (TextAt(details.text, details.text_length), TextAt(details.place, details.place_length));
-        System = TextAt(details.system, details.system_length);
-        Position = ((int)details.line, (int)details.column);
-        Cause = ThreadContext.TakeCaught();
+        Library.LastFailure(out Span<byte> text, out Span<byte> place, out Span<byte> system, out _details);
+        (_text, _place, _system) = (TextOf(text), TextOf(place), TextOf(system));
+        (_type, _match) = (ComponentType.FromToken(_details.token), world?.MatchOf(_details.key) ?? default);
+        (Status, _world) = (status, world);
+
+        static string TextOf(Span<byte> bytes) => Encoding.UTF8.GetString(bytes);
     }
 
     public Status Status { get; }
@@ -26,35 +35,16 @@ internal sealed class Failure
     /// <summary>What a locked world's refusal calls the operation.</summary>
     public string Call { get; set; } = "This";
 
-    private ComponentType? Type { get; }
+    private Entity Entity => new(_details.entity);
 
-    private Entity Entity { get; }
-
-    private Entity Other { get; }
-
-    /// <summary>
-    /// The position and kind of the buffered command that failed, the path to a bad value, or nothing.
-    /// </summary>
-    private string Place { get; }
-
-    /// <summary>The name of the system whose change failed, or nothing.</summary>
-    private string System { get; }
-
-    private (int Line, int Column) Position { get; }
-
-    private Match Match { get; }
-
-    private string Text { get; }
-
-    /// <summary>What a callback of the failed call has caught.</summary>
-    private Exception? Cause { get; }
+    private Entity Other => new(_details.other);
 
     public Exception ToException()
     {
         Exception cause = Translate();
-        string subject = Type is null ? Place : $"{Place} of {Type}";
-        string origin = (System.Length == 0 ? "" : $"A change from the system \"{System}\" failed. ") +
-            (Place.Length == 0 ? "" : $"Command {subject} in the buffer failed, and those after it were dropped. ");
+        string subject = _type is null ? _place : $"{_place} of {_type}";
+        string origin = (_system.Length == 0 ? "" : $"A change from the system \"{_system}\" failed. ") +
+            (_place.Length == 0 ? "" : $"Command {subject} in the buffer failed, and those after it were dropped. ");
         return origin.Length == 0 ? cause
             : cause is ObjectDisposedException ? new ObjectDisposedException(null, origin + cause.Message)
             : cause is ArgumentException ? new ArgumentException(origin + cause.Message)
@@ -62,37 +52,34 @@ internal sealed class Failure
             : new InvalidOperationException(origin + cause.Message);
     }
 
-    // SAFETY: the library keeps each text of a failure, with that length, until this thread's next one.
-    private static unsafe string TextAt(nint text, ulong length) => Encoding.UTF8.GetString((byte*)text, (int)length);
-
     private Exception Translate() => Status switch
     {
         Status.Dead => Errors.Dead(Entity),
-        Status.Duplicate => Errors.Duplicate(Entity, Type!, Match),
-        Status.Missing => Errors.Missing(Entity, Type!, Match),
-        Status.Wildcard => Errors.WildcardKey(Type!, Match),
-        Status.ForeignTarget => Errors.ForeignTarget(Type!, Match),
-        Status.Unowned => Errors.Unowned(Type!.Type),
-        Status.NameTaken => new ArgumentException($"The name \"{Text}\" is taken in this world. Choose another."),
+        Status.Duplicate => Errors.Duplicate(Entity, _type!, _match),
+        Status.Missing => Errors.Missing(Entity, _type!, _match),
+        Status.Wildcard => Errors.WildcardKey(_type!, _match),
+        Status.ForeignTarget => Errors.ForeignTarget(_type!, _match),
+        Status.Unowned => Errors.Unowned(_type!.Type),
+        Status.NameTaken => new ArgumentException($"The name \"{_text}\" is taken in this world. Choose another."),
         Status.InvalidTime => Errors.InvalidTime("seconds"),
         Status.Locked => Errors.Locked(Call),
         Status.Removed => new ObjectDisposedException(null, "The system or observer is disposed. Register it again."),
-        Status.Format => new WorldFormatException(Text, Place, Position.Line, Position.Column),
-        Status.Unsupported => new NotSupportedException(Text),
-        Status.Io => new IOException(Text),
+        Status.Format => new WorldFormatException(_text, _place, (int)_details.line, (int)_details.column),
+        Status.Unsupported => new NotSupportedException(_text),
+        Status.Io => new IOException(_text),
         Status.TooManyEntities => Errors.TooManyEntities(),
         Status.VariantsBehind => new InsufficientMemoryException(
-            $"{Entity} has changed, but memory ran out before all its variants had followed. Make those again.", Cause),
+            $"{Entity} has changed, but memory ran out before all its variants had followed. Make those again.", _cause),
         Status.OutOfMemory => new InsufficientMemoryException(
             "No memory could be had for a column, so the operation changed nothing. " +
-            "Spawn fewer entities, or call World.GC().", Cause),
+            "Spawn fewer entities, or call World.GC().", _cause),
         _ => new InvalidOperationException(Describe()),
     };
 
     private string Describe()
     {
-        string component = Type is null ? "" : Errors.Describe(Type, Match);
-        string owner = Type is null || _world is null ? "" : _world.Types.AspectNameOf(Type);
+        string component = _type is null ? "" : Errors.Describe(_type, _match);
+        string owner = _type is null || _world is null ? "" : _world.Types.AspectNameOf(_type);
         return Status switch
         {
             Status.WrongAspect =>
@@ -105,10 +92,10 @@ internal sealed class Failure
                 "Call Owns before the first Add.",
             Status.NotExcluded =>
                 $"The query may match entities that already have {component}. " +
-                $"Add Not<{Type}>() to it, or batch with AddConflict.Preserve or Replace.",
+                $"Add Not<{_type}>() to it, or batch with AddConflict.Preserve or Replace.",
             Status.NotRequired =>
                 $"The query may match entities without {component}. " +
-                $"Add Has<{Type}>() to it, or batch with RemoveConflict.Allow.",
+                $"Add Has<{_type}>() to it, or batch with RemoveConflict.Allow.",
             Status.Overlap => $"{component} is added or removed more than once in one step. Name each component once.",
             Status.ParentCycle =>
                 $"{Entity} cannot become a child of {Other}: " +
@@ -125,9 +112,9 @@ internal sealed class Failure
             Status.Runaway =>
                 "Observers went on feeding one another, so the rest of their changes were dropped. " +
                 "Give them a condition that ends it.",
-            Status.OrderCycle => $"The systems would run in a cycle: {Text}. Drop one of these After or Before calls.",
+            Status.OrderCycle => $"The systems would run in a cycle: {_text}. Drop one of these After or Before calls.",
             Status.OtherPhase =>
-                $"The systems {Text} are in different phases. After and Before order systems within one phase.",
+                $"The systems {_text} are in different phases. After and Before order systems within one phase.",
             Status.Progressing =>
                 "A frame is running already. Call Progress, RunPhase and Run from outside the world's systems.",
             Status.ImportCycle =>
@@ -135,7 +122,7 @@ internal sealed class Failure
             Status.TooManyWorlds => "A process holds at most 255 worlds at once. Dispose one that is no longer needed.",
             Status.TooManyTypes =>
                 "A process has at most 65,000 component types. Use fewer, such as one type with keys.",
-            _ => $"The Ferrecs core stopped at a fault of its own: {Text}. Please report it.",
+            _ => $"The Ferrecs core stopped at a fault of its own: {_text}. Please report it.",
         };
     }
 }

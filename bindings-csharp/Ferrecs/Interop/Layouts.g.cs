@@ -11,6 +11,15 @@ internal unsafe struct Segment
     public nuint Rows;
 }
 
+internal unsafe struct Clock
+{
+    public double Total;
+    public ulong Frame;
+    public double FixedStep;
+    public int MaxFixedSteps;
+    public double Leftover;
+}
+
 internal unsafe struct Turn
 {
     public double Delta;

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x34123ee677e24e30;
+    public const ulong ApiHash = 0xad444aa830ba454a;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -91,7 +91,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_finish")]
-    public static partial void ferrecs_explorer_finish(IntPtr world, IntPtr schemas, nuint pending, ulong spawned, IntPtr answer, IntPtr failure);
+    public static partial void ferrecs_explorer_finish(IntPtr world, IntPtr schemas, nuint handed, ulong spawned, IntPtr answer, IntPtr failure);
 
 
 
@@ -111,7 +111,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_system_edit")]
-    public static partial uint ferrecs_system_edit(IntPtr world, uint system, uint edit, uint number, double seconds);
+    public static partial uint ferrecs_system_edit(IntPtr world, uint system, uint edit, double number);
 
 
 
@@ -203,13 +203,13 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_last_failure")]
-    public static partial void ferrecs_last_failure(IntPtr failure);
+    public static partial void ferrecs_last_failure(IntPtr text, IntPtr place, IntPtr system, IntPtr numbers);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_time_get_leaf")]
     [SuppressGCTransition]
-    public static partial void ferrecs_time_get_leaf(IntPtr world, IntPtr time);
+    public static partial void ferrecs_time_get_leaf(IntPtr world, IntPtr clock, IntPtr quit);
 
 
 
@@ -239,7 +239,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_package_free")]
-    public static partial void ferrecs_package_free(IntPtr native);
+    public static partial void ferrecs_package_free(nuint native);
 
 
 
@@ -249,32 +249,32 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_saving_free")]
-    public static partial void ferrecs_saving_free(IntPtr saving);
+    public static partial void ferrecs_saving_free(nuint saving);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_free")]
-    public static partial void ferrecs_scene_free(IntPtr scene);
+    public static partial void ferrecs_scene_free(nuint scene);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_snapshot_free")]
-    public static partial void ferrecs_snapshot_free(IntPtr native);
+    public static partial void ferrecs_snapshot_free(nuint native);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_schemas_free")]
-    public static partial void ferrecs_schemas_free(IntPtr schemas);
+    public static partial void ferrecs_schemas_free(nuint schemas);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_internal_world_free")]
-    public static partial void ferrecs_world_free(IntPtr world);
+    public static partial void ferrecs_world_free(nuint world);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_index_free")]
-    public static partial void ferrecs_index_free(IntPtr index);
+    public static partial void ferrecs_index_free(nuint index);
 
 
 
@@ -756,7 +756,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_free")]
-    public static partial void ferrecs_explorer_free(IntPtr native);
+    public static partial void ferrecs_explorer_free(nuint native);
 
 
 
@@ -983,7 +983,7 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_explorer_finish")]
-    public static partial void ferrecs_explorer_finish(IntPtr world, IntPtr schemas, nuint pending, ulong spawned, ref byte answer, ref byte failure);
+    public static partial void ferrecs_explorer_finish(IntPtr world, IntPtr schemas, nuint handed, ulong spawned, ref byte answer, ref byte failure);
 
 
 
@@ -1033,13 +1033,13 @@ internal static partial class Native {
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_last_failure")]
-    public static partial void ferrecs_last_failure(ref FailureDetails failure);
+    public static partial void ferrecs_last_failure(ref byte text, ref byte place, ref byte system, ref FailureDetails numbers);
 
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_time_get_leaf")]
     [SuppressGCTransition]
-    public static partial void ferrecs_time_get_leaf(IntPtr world, ref NativeTime time);
+    public static partial void ferrecs_time_get_leaf(IntPtr world, ref byte clock, ref uint quit);
 
 
 
@@ -2024,108 +2024,6 @@ internal partial struct WantedValue
         public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
 
         public WantedValue ToManaged() { return _unmanaged.ToManaged(); }
-
-        public void Free() {}
-    }
-
-}
-
-
-
-internal partial struct NativeTime
-{
-    public required double total;
-    public required ulong frame;
-    public required double step;
-    public required double leftover;
-    public required uint max_steps;
-    public required uint quit;
-}
-
-
-[NativeMarshalling(typeof(MarshallerMeta))]
-internal partial struct NativeTime
-{
-
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct Unmanaged
-    {
-        internal double total;
-        internal ulong frame;
-        internal double step;
-        internal double leftover;
-        internal uint max_steps;
-        internal uint quit;
-
-        [Obsolete("This method is intended for use by generated code only.")]
-        [EditorBrowsable(EditorBrowsableState.Never)]
-        internal NativeTime ToManaged()
-        {
-            var _managed = default(NativeTime);
-            _managed.total = total;
-            _managed.frame = frame;
-            _managed.step = step;
-            _managed.leftover = leftover;
-            _managed.max_steps = max_steps;
-            _managed.quit = quit;
-            return _managed;
-        }
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged ToUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.total = total;
-        _unmanaged.frame = frame;
-        _unmanaged.step = step;
-        _unmanaged.leftover = leftover;
-        _unmanaged.max_steps = max_steps;
-        _unmanaged.quit = quit;
-        return _unmanaged;
-    }
-
-
-    [Obsolete("This method is intended for use by generated code only.")]
-    [EditorBrowsable(EditorBrowsableState.Never)]
-    internal Unmanaged AsUnmanaged()
-    {
-        var _unmanaged = new Unmanaged();
-        _unmanaged.total = total;
-        _unmanaged.frame = frame;
-        _unmanaged.step = step;
-        _unmanaged.leftover = leftover;
-        _unmanaged.max_steps = max_steps;
-        _unmanaged.quit = quit;
-        return _unmanaged;
-    }
-
-
-    public override string ToString()
-    {
-        return "NativeTime { ... }";
-    }
-
-    [CustomMarshaller(typeof(NativeTime), MarshalMode.Default, typeof(Marshaller))]
-    private struct MarshallerMeta { }
-    internal ref struct Marshaller
-    {
-        private NativeTime _managed;
-        private Unmanaged _unmanaged;
-
-        public Marshaller(NativeTime managed) { _managed = managed; }
-
-        public Marshaller(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public void FromManaged(NativeTime managed) { _managed = managed; }
-
-        public void FromUnmanaged(Unmanaged unmanaged) { _unmanaged = unmanaged; }
-
-        public Unmanaged ToUnmanaged() { return _managed.ToUnmanaged(); }
-
-        public NativeTime ToManaged() { return _unmanaged.ToManaged(); }
 
         public void Free() {}
     }
@@ -3473,15 +3371,9 @@ internal partial struct HostedContents
 internal partial struct FailureDetails
 {
     public required ulong entity;
+    public required ulong other;
     public required ulong key;
     public required uint token;
-    public required uint text_length;
-    public required IntPtr text;
-    public required ulong other;
-    public required IntPtr place;
-    public required ulong place_length;
-    public required IntPtr system;
-    public required ulong system_length;
     public required uint line;
     public required uint column;
 }
@@ -3495,15 +3387,9 @@ internal partial struct FailureDetails
     internal unsafe struct Unmanaged
     {
         internal ulong entity;
+        internal ulong other;
         internal ulong key;
         internal uint token;
-        internal uint text_length;
-        internal IntPtr text;
-        internal ulong other;
-        internal IntPtr place;
-        internal ulong place_length;
-        internal IntPtr system;
-        internal ulong system_length;
         internal uint line;
         internal uint column;
 
@@ -3513,15 +3399,9 @@ internal partial struct FailureDetails
         {
             var _managed = default(FailureDetails);
             _managed.entity = entity;
+            _managed.other = other;
             _managed.key = key;
             _managed.token = token;
-            _managed.text_length = text_length;
-            _managed.text = text;
-            _managed.other = other;
-            _managed.place = place;
-            _managed.place_length = place_length;
-            _managed.system = system;
-            _managed.system_length = system_length;
             _managed.line = line;
             _managed.column = column;
             return _managed;
@@ -3535,15 +3415,9 @@ internal partial struct FailureDetails
     {
         var _unmanaged = new Unmanaged();
         _unmanaged.entity = entity;
+        _unmanaged.other = other;
         _unmanaged.key = key;
         _unmanaged.token = token;
-        _unmanaged.text_length = text_length;
-        _unmanaged.text = text;
-        _unmanaged.other = other;
-        _unmanaged.place = place;
-        _unmanaged.place_length = place_length;
-        _unmanaged.system = system;
-        _unmanaged.system_length = system_length;
         _unmanaged.line = line;
         _unmanaged.column = column;
         return _unmanaged;
@@ -3556,15 +3430,9 @@ internal partial struct FailureDetails
     {
         var _unmanaged = new Unmanaged();
         _unmanaged.entity = entity;
+        _unmanaged.other = other;
         _unmanaged.key = key;
         _unmanaged.token = token;
-        _unmanaged.text_length = text_length;
-        _unmanaged.text = text;
-        _unmanaged.other = other;
-        _unmanaged.place = place;
-        _unmanaged.place_length = place_length;
-        _unmanaged.system = system;
-        _unmanaged.system_length = system_length;
         _unmanaged.line = line;
         _unmanaged.column = column;
         return _unmanaged;

@@ -8,7 +8,6 @@ use super::handles::Kind;
 use super::queries::Shape;
 use super::types::check_name;
 use super::{Access, Chunk, Context, Handle, Id, Result};
-use crate::host::Time;
 use crate::queries::QueryId;
 use crate::runtime::{Phase, Start, SystemId, SystemStats, Turn};
 use crate::world::Driver;
@@ -136,10 +135,5 @@ impl Context<'_> {
     pub fn system_stats(&mut self, system: Handle) -> Result<SystemStats> {
         let id = self.system(system)?;
         Ok(self.world.runtime.stats(id)?)
-    }
-
-    /// The world's time.
-    pub fn time(&self) -> Time {
-        Time::of(self.world)
     }
 }

@@ -17,7 +17,7 @@ pub use crate::components::{Bytes, KEY_BITS, Layout};
 pub use crate::entity::BITS as ENTITY_BITS;
 pub use crate::pool::{run as run_chunks, shutdown as stop_threads};
 pub use crate::queries::{Field, include};
-pub use crate::runtime::{Start, Turn};
+pub use crate::runtime::{Clock, Start, Turn};
 pub use crate::storage::{
     Block, ColumnAllocator, Label, Notice, NoticeKind, Placement, QuickOutcome, Relocations, ReservedRows, STAMP_BITS,
 };
@@ -25,7 +25,7 @@ pub use crate::world::{Cascade, CascadeRow, CascadeRun, Firing, Package, Since};
 pub use changes::Encoded;
 pub use picks::{Pick, PickedRows};
 pub use queries::{Blocks, KnownBlocks};
-pub use runtime::{SystemEdit, Time, phase};
+pub use runtime::{SystemEdit, phase};
 
 use crate::components::{ComponentId, ComponentType, Key};
 use crate::entity::Entity;

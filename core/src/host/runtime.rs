@@ -3,48 +3,32 @@
 use super::HostWorld;
 use crate::components::{Bytes, ComponentId, ComponentType, Event};
 use crate::error::Result;
-use crate::runtime::{Import, Phase, Start, SystemStats, Turn};
-use crate::world::{Firing, World};
+use crate::runtime::{Clock, Import, Phase, Start, SystemStats, Turn};
+use crate::world::Firing;
 
-/// A change to one system.
-#[derive(Clone, Copy)]
+/// A change to one system, which may take a number.
+#[derive(Clone, Copy, Debug)]
 pub enum SystemEdit {
-    /// Stops or resumes it.
-    Enable(bool),
-    /// Makes it run after this one.
-    After(u32),
-    /// Gives it an interval.
-    Every(f64),
+    /// Stops it, given zero, or resumes it.
+    Enable,
+    /// Makes it run after the system with the number.
+    After,
+    /// Gives it an interval in seconds.
+    Every,
     /// Lets it run beside its neighbours.
     Parallel,
-    /// Declares that it uses a type, and whether it writes it.
-    Access(ComponentType, bool),
+    /// Declares that it reads the type with the number.
+    Reads,
+    /// Declares that it writes that type.
+    Writes,
     /// Removes it.
     Remove,
 }
 
-/// A world's time.
-pub struct Time {
-    /// The seconds of all frames so far.
-    pub total: f64,
-    /// The number of frames so far.
-    pub frame: u64,
-    /// The length of a fixed step.
-    pub fixed_step: f64,
-    /// How many fixed steps one frame may run.
-    pub max_fixed_steps: u32,
-    /// The seconds that no fixed step has covered yet.
-    pub leftover: f64,
-    /// Whether the last frame has been asked for.
-    pub quit: bool,
-}
-
-impl Time {
-    pub(crate) fn of(world: &World) -> Self {
-        let (clock, quit) = (&world.runtime.clock, world.runtime.frame.quit);
-        let (fixed_step, max_fixed_steps) = (clock.fixed_step, clock.max_fixed_steps);
-        Self { total: clock.total, frame: clock.frame, fixed_step, max_fixed_steps, leftover: clock.leftover, quit }
-    }
+impl SystemEdit {
+    /// Every edit, in the order of their numbers.
+    pub const ALL: [Self; 7] =
+        [Self::Enable, Self::After, Self::Every, Self::Parallel, Self::Reads, Self::Writes, Self::Remove];
 }
 
 /// The phase with this number.
@@ -110,14 +94,17 @@ impl HostWorld {
     }
 
     /// Changes a system.
-    pub fn edit_system(&mut self, id: u32, edit: SystemEdit) -> Result<()> {
+    pub fn edit_system(&mut self, id: u32, edit: SystemEdit, number: f64) -> Result<()> {
         let schedule = &mut self.world.runtime.schedule;
         match edit {
-            SystemEdit::Enable(enabled) => schedule.system(id).map(|system| system.enabled = enabled),
-            SystemEdit::After(first) => schedule.order(first, id),
-            SystemEdit::Every(seconds) => schedule.set_interval(id, seconds),
+            SystemEdit::Enable => schedule.system(id).map(|system| system.enabled = number != 0.0),
+            SystemEdit::After => schedule.order(number as u32, id),
+            SystemEdit::Every => schedule.set_interval(id, number),
             SystemEdit::Parallel => schedule.edit(id).map(|system| system.parallel = true),
-            SystemEdit::Access(ty, writes) => schedule.edit(id).map(|system| system.access.push((ty, writes))),
+            SystemEdit::Reads | SystemEdit::Writes => {
+                let access = (ComponentType(number as u16), matches!(edit, SystemEdit::Writes));
+                schedule.edit(id).map(|system| system.access.push(access))
+            }
             SystemEdit::Remove => self.world.drop_system(id),
         }
     }
@@ -133,9 +120,9 @@ impl HostWorld {
         &self.listing
     }
 
-    /// The world's time.
-    pub fn time(&self) -> Time {
-        Time::of(&self.world)
+    /// The world's time, and whether the last frame has been asked for.
+    pub fn time(&self) -> (Clock, bool) {
+        (self.world.runtime.clock, self.world.runtime.frame.quit)
     }
 
     /// Begins a run. Returns false, and begins nothing, for a frame after `quit`.

@@ -17,12 +17,20 @@ pub struct FrameTime {
     pub frame: u64,
 }
 
+/// A world's time.
 #[derive(Clone, Copy)]
-pub(crate) struct Clock {
+#[repr(C)]
+#[doc(alias = "shared layout")]
+pub struct Clock {
+    /// The seconds of all frames so far.
     pub total: f64,
+    /// The number of frames so far.
     pub frame: u64,
+    /// The length of a fixed step.
     pub fixed_step: f64,
+    /// How many fixed steps one frame may run.
     pub max_fixed_steps: u32,
+    /// The seconds that no fixed step has covered yet.
     pub leftover: f64,
 }
 
@@ -64,7 +72,7 @@ impl Clock {
         (take_periods(&mut self.leftover, self.fixed_step) as u32).min(self.max_fixed_steps)
     }
 
-    pub fn set_fixed_step(&mut self, seconds: f64, max_steps: u32) -> Result<()> {
+    pub(crate) fn set_fixed_step(&mut self, seconds: f64, max_steps: u32) -> Result<()> {
         (self.fixed_step, self.max_fixed_steps) =
             (check_period(seconds)?, Some(max_steps).filter(|&steps| steps > 0).ok_or(Error::InvalidTime)?);
         Ok(())

@@ -10,7 +10,7 @@ mod stats;
 mod times;
 
 #[cfg(feature = "tooling")]
-pub(crate) use clock::Clock;
+pub use clock::Clock;
 pub use clock::FrameTime;
 pub use frame::{Start, Turn};
 pub(crate) use modules::{Import, ModuleId};

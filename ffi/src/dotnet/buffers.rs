@@ -4,8 +4,6 @@ use std::mem::ManuallyDrop;
 
 use interoptopus::ffi;
 
-super::exports!(ferrecs_buffer_free);
-
 /// Bytes that go back to `ferrecs_buffer_free`. All zero stands for none.
 #[ffi]
 #[derive(Clone, Copy)]

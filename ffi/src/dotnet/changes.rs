@@ -12,31 +12,6 @@ use super::status::{Status, contain, contain_value};
 use super::types::{Code, Flag, Index, Listing, RawEntity, Shared, Span};
 use super::worlds::NativeWorld;
 
-super::exports!(
-    ferrecs_quick_spawn_bare_leaf,
-    ferrecs_quick_spawn_leaf,
-    ferrecs_reserve_rows_leaf,
-    ferrecs_confirm_rows_leaf,
-    ferrecs_quick_add_leaf,
-    ferrecs_quick_remove_leaf,
-    ferrecs_quick_despawn_leaf,
-    ferrecs_quick_remove_announced_leaf,
-    ferrecs_lock_for_observer_leaf,
-    ferrecs_unlock_after_observer_leaf,
-    ferrecs_quick_queue_leaf,
-    ferrecs_mark_despawning,
-    ferrecs_is_despawning_leaf,
-    ferrecs_take_lock_leaf,
-    ferrecs_quick_unlock_leaf,
-    ferrecs_play_back,
-    ferrecs_submit,
-    ferrecs_despawn_now,
-    ferrecs_spawn,
-    ferrecs_reserve,
-    ferrecs_duplicate,
-    ferrecs_batch_check,
-);
-
 #[inline(always)]
 fn encoded<'a>(words: &'a Span<u64>, values: &'a Span<MaybeUninit<u8>>) -> Encoded<'a> {
     Encoded { words, values }

@@ -6,7 +6,7 @@ use ferrecs::host::{self, NoticeKind, Op, Placement, QuickOutcome, include, mode
 use ferrecs::{Clause, Event, Truncation};
 
 use super::kernels::{Kernel, LANE_TYPES};
-use super::{explorer, loans, status, systems};
+use super::{explorer, loans, status};
 
 /// The version that the library reports, and the package expects.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -48,7 +48,7 @@ pub fn enumerations() -> Vec<(&'static str, Vec<(String, u32)>)> {
         ),
         ("BuiltIn", listed(&host::BUILT_IN_TYPES, host::type_token)),
         ("Event", named(&EVENTS, |event| event as u32)),
-        ("SystemEdit", named(systems::SystemEdit::ALL, |edit| edit as u32)),
+        ("SystemEdit", named(&host::SystemEdit::ALL, |edit| edit as u32)),
         ("TaskKind", named(explorer::TaskKind::ALL, |kind| kind as u32)),
         ("LoanRequest", named(loans::LoanRequest::ALL, |request| request as u32)),
         ("LoanDenial", named(loans::LoanDenial::ALL, |denial| denial as u32)),

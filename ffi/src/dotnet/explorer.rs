@@ -11,17 +11,8 @@ use interoptopus::ffi;
 
 use super::schemas::NativeSchemas;
 use super::status::{Status, contain_tool, contain_value};
-use super::types::{Address, Code, Flag, Index, Listing, RawEntity, Span};
+use super::types::{Address, Code, Flag, Index, Listing, Owned, RawEntity, Span, hand_out};
 use super::worlds::NativeWorld;
-
-super::exports!(
-    ferrecs_explorer_start,
-    ferrecs_explorer_address,
-    ferrecs_explorer_free,
-    ferrecs_explorer_admits_frame,
-    ferrecs_explorer_serve,
-    ferrecs_explorer_finish
-);
 
 super::numbered! {
     /// What a `NativeTask` asks for.
@@ -81,7 +72,7 @@ pub struct NativeTask {
 }
 
 /// What a `NativeTask` points into.
-struct Handed {
+pub struct Handed {
     pending: Pending,
     places: Vec<ValuePlace>,
 }
@@ -103,9 +94,9 @@ fn hand_over(pending: Pending) -> NativeTask {
         Task::Read(ref places) => (TaskKind::Read, 0, places.clone(), (0, 0)),
         Task::Save => (TaskKind::Save, 0, vec![], (0, 0)),
     };
-    let handed = Box::new(Handed { pending, places: places.into_iter().map(ValuePlace::from).collect() });
+    let handed = Handed { pending, places: places.into_iter().map(ValuePlace::from).collect() };
     let (places, count) = (handed.places.as_ptr() as usize, handed.places.len() as u32);
-    NativeTask { pending: Box::into_raw(handed) as usize, subject, places, data, length, count, kind: kind as u32 }
+    NativeTask { pending: hand_out(handed), subject, places, data, length, count, kind: kind as u32 }
 }
 
 /// Each value is a flag, a count and that many bytes: its graph or, without the flag, a message in UTF-16.
@@ -148,7 +139,7 @@ pub unsafe fn ferrecs_explorer_start(
         // SAFETY: the caller's promise, and an explorer wakes nobody once it is dropped.
         let wake = move || unsafe { AtomicU32::from_ptr(flag as *mut u32) }.store(1, Ordering::SeqCst);
         let explorer = Explorer::start(options, wake)?;
-        *native = Box::into_raw(Box::new(NativeExplorer { address: explorer.address(), explorer })) as usize;
+        *native = hand_out(NativeExplorer { address: explorer.address(), explorer });
         Ok(())
     })
 }
@@ -160,13 +151,9 @@ pub fn ferrecs_explorer_address(native: &NativeExplorer, address: &mut Listing<u
 }
 
 /// Stops an explorer, waits for its thread, and frees it. Its pending tasks stay valid.
-///
-/// # Safety
-/// It comes from `ferrecs_explorer_start`, and is not used again.
 #[ffi]
-pub unsafe fn ferrecs_explorer_free(native: *mut NativeExplorer) {
-    // SAFETY: `ferrecs_explorer_start` made this box, and the caller gives it up.
-    contain_value(|| drop(unsafe { Box::from_raw(native) }));
+pub fn ferrecs_explorer_free(native: Owned<NativeExplorer>) {
+    contain_value(|| drop(native));
 }
 
 /// Whether the frame that is about to begin may run. It need only be asked if the flag was up before the poll.
@@ -197,21 +184,17 @@ pub fn ferrecs_explorer_serve(
 
 /// Answers the client of a task, and frees the task. `spawned` is zero, and `failure` null, for none. `answer` has the
 /// values or the scene that it asked for.
-///
-/// # Safety
-/// `pending` comes from `ferrecs_explorer_serve`, and is not used again.
 #[ffi]
-pub unsafe fn ferrecs_explorer_finish(
+pub fn ferrecs_explorer_finish(
     world: &mut NativeWorld,
     schemas: &NativeSchemas,
-    pending: Address,
+    handed: Owned<Handed>,
     spawned: RawEntity,
     answer: &Span<u8>,
     failure: &Span<u16>,
 ) {
     contain_value(|| {
-        // SAFETY: `ferrecs_explorer_serve` made this box, and the caller gives it up.
-        let pending = unsafe { Box::from_raw(pending as *mut Handed) }.pending;
+        let pending = handed.0.pending;
         let outcome = match (failure.optional(), pending.task()) {
             (Some(failure), _) => Outcome::Failed(String::from_utf16_lossy(failure)),
             (_, Task::Read(_)) => values_in(Reader(answer)).unwrap_or_else(|fault| Outcome::Failed(fault.to_string())),

@@ -9,8 +9,6 @@ use super::buffers::OwnedBytes;
 use super::status::{Status, contain_tool};
 use super::types::{Code, Span};
 
-super::exports!(ferrecs_check_size, ferrecs_file_read, ferrecs_file_replace);
-
 /// Refuses input of more than `limit` bytes.
 #[ffi]
 pub fn ferrecs_check_size(size: u64, limit: u64) -> Code<Status> {

@@ -8,8 +8,6 @@ use interoptopus::ffi;
 use super::status::{Status, contain, contain_value};
 use super::types::{Address, Code, Index};
 
-super::exports!(ferrecs_job_run, ferrecs_threads_stop);
-
 /// Runs one chunk of a job. It may be called on any thread, and must not unwind.
 type RunChunk = unsafe extern "C" fn(context: usize, chunk: u32);
 

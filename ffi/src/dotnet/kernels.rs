@@ -4,16 +4,8 @@ use ferrecs::kernels::program::Program;
 use ferrecs::kernels::raw::{self, Arithmetic, Columns, LaneType, Reduction, Segment};
 use interoptopus::ffi;
 
-use super::status::{Status, contain};
-use super::types::{Address, Code, Flag, Index, Span};
-
-super::exports!(
-    ferrecs_kernel_run,
-    ferrecs_kernel_run_small_leaf,
-    ferrecs_program_new,
-    ferrecs_program_run,
-    ferrecs_program_free
-);
+use super::status::{Status, contain, contain_value};
+use super::types::{Address, Code, Flag, Index, Owned, Span, hand_out};
 
 super::numbered! {
     /// The kernels, by their public names.
@@ -93,7 +85,7 @@ pub fn ferrecs_program_new(
         if let Ok(checked) = Program::new(&String::from_utf8_lossy(text), sizes)
             && let Some(rows) = checked.fewest_rows(scalar_is_optimized != 0)
         {
-            (*program, *fewest_rows) = (Box::into_raw(Box::new(checked)) as Address, rows as Index);
+            (*program, *fewest_rows) = (hand_out(checked), rows as Index);
         }
         Ok(())
     })
@@ -121,11 +113,7 @@ pub unsafe fn ferrecs_program_run(
 }
 
 /// Frees a program.
-///
-/// # Safety
-/// It came from `ferrecs_program_new`, and is not used again.
 #[ffi]
-pub unsafe fn ferrecs_program_free(program: Address) {
-    // SAFETY: `ferrecs_program_new` made the address from a box, which the caller gives up.
-    drop(unsafe { Box::from_raw(program as *mut Program) });
+pub fn ferrecs_program_free(program: Owned<Program>) {
+    contain_value(|| drop(program));
 }

@@ -4,14 +4,12 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use ferrecs::c::{Handle, Lender, Refusal, Result};
-use ferrecs::{ComponentType, Key, World, host};
+use ferrecs::{ComponentType, Key, World};
 use interoptopus::ffi;
 
 use super::status::contain_value;
 use super::types::{Code, Span};
 use super::worlds::NativeWorld;
-
-super::exports!(ferrecs_loan_begin, ferrecs_loan_work, ferrecs_loan_refuse);
 
 super::numbered! {
     /// What C# is asked for.
@@ -66,7 +64,7 @@ impl Lender for Owner {
     }
 
     fn tag(&self, text: &str) -> Result<Key> {
-        self.ask(LoanRequest::Tag, text, None).map(|key| host::component(0, key).key())
+        self.ask(LoanRequest::Tag, text, None).map(super::key)
     }
 }
 

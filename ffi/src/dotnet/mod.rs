@@ -27,36 +27,18 @@ mod transfers;
 mod types;
 mod worlds;
 
-use ferrecs::{ComponentType, Entity, host};
-use interoptopus::extra_type;
+use ferrecs::{ComponentType, Entity, Key, host};
 use interoptopus::inventory::RustInventory;
+use interoptopus::{extra_type, function};
 
 pub use constants::{VERSION, constants, enumerations};
 
+include!(concat!(env!("OUT_DIR"), "/exports.rs"));
+
 /// Everything that the C# imports are generated from.
 pub fn inventory() -> RustInventory {
-    let parts = [
-        status::register,
-        worlds::register,
-        changes::register,
-        queries::register,
-        jobs::register,
-        loans::register,
-        observers::register,
-        stamps::register,
-        state::register,
-        systems::register,
-        kernels::register,
-        spatial::register,
-        snapshots::register,
-        transfers::register,
-        schemas::register,
-        buffers::register,
-        files::register,
-        scenes::register,
-        explorer::register,
-    ];
-    let mut exported = parts.iter().fold(RustInventory::new(), |exported, register| register(exported));
+    let mut exported = RustInventory::new();
+    register(&mut exported);
     // These cross only in spans and listings, which do not name their elements to interoptopus.
     _ = exported
         .register(extra_type!(queries::NativeTerm))
@@ -65,17 +47,6 @@ pub fn inventory() -> RustInventory {
         .register(extra_type!(worlds::ColumnInfo));
     exported.register(interoptopus::guard!(inventory)).validate()
 }
-
-/// Defines a module's `register`, which adds the listed functions to an inventory.
-macro_rules! exports {
-    ($($function:ident),+ $(,)?) => {
-        pub(super) fn register(mut inventory: interoptopus::inventory::RustInventory) -> interoptopus::inventory::RustInventory {
-            _ = inventory$(.register(interoptopus::function!($function)))+;
-            inventory
-        }
-    };
-}
-use exports;
 
 /// Defines an enum that crosses as a number, with `ALL` its members in the order of their numbers.
 macro_rules! numbered {
@@ -110,6 +81,10 @@ fn optional(number: u32) -> Option<u32> {
 /// An entity for which zero stands for none.
 fn optional_entity(bits: types::RawEntity) -> Option<Entity> {
     (bits != 0).then(|| host::entity(bits))
+}
+
+fn key(bits: u64) -> Key {
+    host::component(0, bits).key()
 }
 
 fn component_type(token: types::Token) -> ComponentType {

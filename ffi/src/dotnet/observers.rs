@@ -8,17 +8,6 @@ use super::status::{Status, contain, contain_value};
 use super::types::{Code, Flag, Index, Token};
 use super::worlds::NativeWorld;
 
-super::exports!(
-    ferrecs_has_work_leaf,
-    ferrecs_advance,
-    ferrecs_quick_advance_leaf,
-    ferrecs_observer_add,
-    ferrecs_observer_enable,
-    ferrecs_observer_remove,
-    ferrecs_keep_replaced,
-    ferrecs_replaced_leaf,
-);
-
 /// One call that an observer is due.
 #[ffi]
 #[derive(Clone, Copy)]

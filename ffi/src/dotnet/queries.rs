@@ -10,25 +10,6 @@ use super::status::{Status, contain, contain_value};
 use super::types::{Code, Flag, Index, Listing, RawEntity, Span, Token};
 use super::worlds::NativeWorld;
 
-super::exports!(
-    ferrecs_query_acquire,
-    ferrecs_query_acquire_relaxed,
-    ferrecs_query_acquire_filtered,
-    ferrecs_query_release,
-    ferrecs_key_in_use_leaf,
-    ferrecs_query_version_leaf,
-    ferrecs_query_joined_leaf,
-    ferrecs_query_contains_leaf,
-    ferrecs_query_count,
-    ferrecs_query_covers,
-    ferrecs_query_blocks,
-    ferrecs_query_picks_leaf,
-    ferrecs_query_pick,
-    ferrecs_query_pick_keys,
-    ferrecs_query_park,
-    ferrecs_query_truncate,
-);
-
 /// A term of a query, or a field of a loop.
 #[ffi]
 #[derive(Clone, Copy)]
@@ -136,7 +117,7 @@ pub fn ferrecs_query_acquire_filtered(
 /// Whether the key is a relation to a living entity, or a link that some entity has.
 #[ffi]
 pub fn ferrecs_key_in_use_leaf(world: &mut NativeWorld, key: u64) -> Flag {
-    contain_value(|| world.host.key_is_in_use(host::component(0, key).key()).into())
+    contain_value(|| world.host.key_is_in_use(super::key(key)).into())
 }
 
 /// Lets go of a query.

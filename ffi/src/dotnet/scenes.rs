@@ -8,29 +8,8 @@ use interoptopus::ffi;
 use super::buffers::OwnedBytes;
 use super::schemas::NativeSchemas;
 use super::status::{Status, contain, contain_tool, contain_value};
-use super::types::{Address, Code, Flag, Listing, Span};
+use super::types::{Address, Code, Flag, Listing, Owned, Span, hand_out};
 use super::worlds::NativeWorld;
-
-super::exports!(
-    ferrecs_value_write,
-    ferrecs_value_read,
-    ferrecs_value_read_here,
-    ferrecs_saving_begin,
-    ferrecs_saving_finish,
-    ferrecs_saving_free,
-    ferrecs_scene_decode,
-    ferrecs_scene_free,
-    ferrecs_scene_texts,
-    ferrecs_scene_hosted,
-    ferrecs_scene_check_keys,
-    ferrecs_scene_clear,
-    ferrecs_scene_discard_all,
-    ferrecs_scene_prune,
-    ferrecs_scene_next_stage,
-    ferrecs_scene_claim,
-    ferrecs_scene_fill,
-    ferrecs_scene_abandon,
-);
 
 /// A file that has been read and checked.
 #[ffi(opaque)]
@@ -213,7 +192,7 @@ pub fn ferrecs_saving_begin(
             WantedValue { key, token, block, row: row.cast_signed() }
         }));
         lacking.show(&*wanted);
-        *saving = Box::into_raw(Box::new(NativeSaving { saving: begun, _wanted: wanted })) as usize;
+        *saving = hand_out(NativeSaving { saving: begun, _wanted: wanted });
         Ok(())
     })
 }
@@ -232,13 +211,9 @@ pub fn ferrecs_saving_finish(
 }
 
 /// Frees a scene that was being saved.
-///
-/// # Safety
-/// It comes from `ferrecs_saving_begin`, and is not used again.
 #[ffi]
-pub unsafe fn ferrecs_saving_free(saving: *mut NativeSaving) {
-    // SAFETY: the pointer is the box that `ferrecs_saving_begin` gave, and the caller frees it once.
-    contain_value(|| drop(unsafe { Box::from_raw(saving) }));
+pub fn ferrecs_saving_free(saving: Owned<NativeSaving>) {
+    contain_value(|| drop(saving));
 }
 
 /// Reads and checks a file. The scene goes back to `ferrecs_scene_free`.
@@ -252,20 +227,15 @@ pub fn ferrecs_scene_decode(
 ) -> Code<Status> {
     contain_tool(|| {
         let decoded = Scene::decode(world.host.core(), &schemas.current(), text, &settings.options())?;
-        *scene = Box::into_raw(Box::new(NativeScene { scene: decoded, hosted: Vec::new(), due: Default::default() }))
-            as usize;
+        *scene = hand_out(NativeScene { scene: decoded, hosted: Vec::new(), due: Default::default() });
         Ok(())
     })
 }
 
 /// Frees a scene.
-///
-/// # Safety
-/// It comes from `ferrecs_scene_decode`, and is not used again.
 #[ffi]
-pub unsafe fn ferrecs_scene_free(scene: *mut NativeScene) {
-    // SAFETY: `ferrecs_scene_decode` made this box, and the caller gives it up.
-    contain_value(|| drop(unsafe { Box::from_raw(scene) }));
+pub fn ferrecs_scene_free(scene: Owned<NativeScene>) {
+    contain_value(|| drop(scene));
 }
 
 /// Gives the scene's tags or its warnings, as one string after another in wire form.

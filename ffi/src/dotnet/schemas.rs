@@ -7,16 +7,7 @@ use ferrecs::tooling::{Binding, Fault, Field, Kind, Scalar, Schemas, Type};
 use interoptopus::ffi;
 
 use super::status::{Status, contain_tool, contain_value};
-use super::types::{Address, Code, Span, Token};
-
-super::exports!(
-    ferrecs_schemas_new,
-    ferrecs_schemas_free,
-    ferrecs_schemas_define,
-    ferrecs_schemas_bind,
-    ferrecs_schemas_add_subtype,
-    ferrecs_schemas_retire
-);
+use super::types::{Address, Code, Owned, Span, Token, hand_out};
 
 /// The schemas of one loaded copy of the package. Any number of threads may use it at once.
 #[ffi(opaque)]
@@ -40,17 +31,13 @@ impl NativeSchemas {
 pub fn ferrecs_schemas_new(next: &mut u32) -> Address {
     let schemas = NativeSchemas { table: Mutex::default() };
     *next = schemas.current().len();
-    Box::into_raw(Box::new(schemas)) as usize
+    hand_out(schemas)
 }
 
 /// Frees a table.
-///
-/// # Safety
-/// It comes from `ferrecs_schemas_new`, and is not used again.
 #[ffi]
-pub unsafe fn ferrecs_schemas_free(schemas: *mut NativeSchemas) {
-    // SAFETY: `ferrecs_schemas_new` made this box, and the caller gives it up.
-    contain_value(|| drop(unsafe { Box::from_raw(schemas) }));
+pub fn ferrecs_schemas_free(schemas: Owned<NativeSchemas>) {
+    contain_value(|| drop(schemas));
 }
 
 /// Adds all the types of a list in wire form, or none. `read_type` has their layout.

@@ -9,26 +9,8 @@ use super::buffers::OwnedBytes;
 use super::scenes::LoadSettings;
 use super::schemas::NativeSchemas;
 use super::status::{Status, contain_tool, contain_value};
-use super::types::{Address, Code, Index, Listing, Span};
+use super::types::{Address, Code, Index, Listing, Owned, Span, hand_out};
 use super::worlds::NativeWorld;
-
-super::exports!(
-    ferrecs_snapshot_new,
-    ferrecs_snapshot_free,
-    ferrecs_snapshot_survey,
-    ferrecs_snapshot_commit,
-    ferrecs_snapshot_note_waiting,
-    ferrecs_snapshot_from_bytes,
-    ferrecs_snapshot_warnings,
-    ferrecs_snapshot_wanted,
-    ferrecs_snapshot_to_bytes,
-    ferrecs_snapshot_prepare,
-    ferrecs_snapshot_restore,
-    ferrecs_snapshot_contents,
-    ferrecs_begin_replacement,
-    ferrecs_end_replacement,
-    ferrecs_announce_all,
-);
 
 /// A snapshot. It is in one call at a time.
 #[ffi(opaque)]
@@ -146,17 +128,13 @@ pub struct SnapshotContents {
 /// Makes an empty snapshot.
 #[ffi(export = "ferrecs_internal_snapshot_new")]
 pub fn ferrecs_snapshot_new() -> Address {
-    Box::into_raw(Box::<NativeSnapshot>::default()) as usize
+    hand_out(NativeSnapshot::default())
 }
 
 /// Frees a snapshot.
-///
-/// # Safety
-/// It comes from `ferrecs_snapshot_new`, and is not used again.
 #[ffi(export = "ferrecs_internal_snapshot_free")]
-pub unsafe fn ferrecs_snapshot_free(native: *mut NativeSnapshot) {
-    // SAFETY: `ferrecs_snapshot_new` made this box, and the caller gives it up.
-    contain_value(|| drop(unsafe { Box::from_raw(native) }));
+pub fn ferrecs_snapshot_free(native: Owned<NativeSnapshot>) {
+    contain_value(|| drop(native));
 }
 
 /// Begins to take a world's state, and lists what the caller has to copy before the commit.

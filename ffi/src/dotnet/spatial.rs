@@ -10,19 +10,8 @@ use interoptopus::ffi;
 
 use super::slice;
 use super::status::{Status, contain, contain_value};
-use super::types::{Address, Code, Flag, Index, RawEntity, Span};
+use super::types::{Address, Code, Flag, Index, Owned, RawEntity, Span, hand_out};
 use super::worlds::NativeWorld;
-
-super::exports!(
-    ferrecs_positions_scan,
-    ferrecs_index_new,
-    ferrecs_index_free,
-    ferrecs_index_catch_up,
-    ferrecs_index_rebuild,
-    ferrecs_index_within,
-    ferrecs_index_nearest,
-    ferrecs_index_pairs,
-);
 
 /// A point. One of a plane leaves `z` unused.
 #[ffi]
@@ -159,19 +148,15 @@ pub fn ferrecs_index_new(
             2 => Axes::Two(Grid::new(cell_size, membership)),
             _ => Axes::Three(Grid::new(cell_size, membership)),
         };
-        *index = Box::into_raw(Box::new(NativeIndex { axes })) as usize;
+        *index = hand_out(NativeIndex { axes });
         Ok(())
     })
 }
 
 /// Frees an index, on any thread. Its world may be gone.
-///
-/// # Safety
-/// The index comes from `ferrecs_index_new`, and is not used again.
 #[ffi]
-pub unsafe fn ferrecs_index_free(index: *mut NativeIndex) {
-    // SAFETY: the pointer came from `ferrecs_index_new`, and is not used again.
-    contain_value(|| drop(unsafe { Box::from_raw(index) }));
+pub fn ferrecs_index_free(index: Owned<NativeIndex>) {
+    contain_value(|| drop(index));
 }
 
 /// Tells an index of the archetypes that have come and gone.

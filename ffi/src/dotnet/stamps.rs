@@ -8,16 +8,6 @@ use super::types::{Code, Flag, Index, Listing, Span, Token};
 use super::worlds::NativeWorld;
 use super::{component_type, optional};
 
-super::exports!(
-    ferrecs_stamp_next_leaf,
-    ferrecs_stamp_track,
-    ferrecs_stamp_log,
-    ferrecs_stamp_lend,
-    ferrecs_stamp_take_lent,
-    ferrecs_stamp_changed,
-    ferrecs_stamp_removed,
-);
-
 /// Who asks what has changed, and since when.
 #[ffi]
 #[derive(Clone, Copy)]

@@ -9,28 +9,6 @@ use super::types::{Code, Flag, Index, Listing, RawEntity, Span, Token};
 use super::worlds::NativeWorld;
 use super::{component_type, optional_entity};
 
-super::exports!(
-    ferrecs_name_get_leaf,
-    ferrecs_name_set,
-    ferrecs_name_find,
-    ferrecs_tag_text_set,
-    ferrecs_resource_find_leaf,
-    ferrecs_resource_have,
-    ferrecs_resource_types,
-    ferrecs_switch,
-    ferrecs_type_share,
-    ferrecs_type_configure,
-    ferrecs_relation_sources,
-    ferrecs_quick_attach_leaf,
-    ferrecs_cascade_version,
-    ferrecs_cascade_plan,
-    ferrecs_type_make_sparse,
-    ferrecs_sparse_describe,
-    ferrecs_types_of,
-    ferrecs_type_rank_leaf,
-    ferrecs_announce_set,
-);
-
 /// Shows the entities that have a relation of a type to the target.
 #[ffi]
 pub fn ferrecs_relation_sources(world: &mut NativeWorld, target: RawEntity, ty: Token, sources: &mut Listing<Entity>) {
@@ -58,7 +36,7 @@ pub fn ferrecs_name_find(world: &mut NativeWorld, origin: RawEntity, path: &Span
 /// Records the text that a link's key has as a tag or, given a null one, forgets it.
 #[ffi]
 pub fn ferrecs_tag_text_set(world: &mut NativeWorld, key: u64, text: &Span<u16>) {
-    contain_value(|| world.host.set_tag_text(host::component(0, key).key(), text.optional()));
+    contain_value(|| world.host.set_tag_text(super::key(key), text.optional()));
 }
 
 /// Gives whether there is a resource of the type, and writes its block.

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ferrecs::tooling::Fault;
-use ferrecs::{ComponentId, ComponentType, Entity, Error, host};
+use ferrecs::{ComponentId, Entity, Error, host};
 use interoptopus::ffi;
 
-super::exports!(ferrecs_last_failure, ferrecs_version);
+use super::types::Listing;
 
 super::numbered! {
     /// How a call ended. All but the first two stand for the `Error` or `Fault` of the same name.
@@ -21,28 +21,16 @@ super::numbered! {
 
 /// What the last failed call was about. Fields that do not apply are zero.
 #[ffi]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct FailureDetails {
     /// The entity.
     pub entity: u64,
+    /// The second entity.
+    pub other: u64,
     /// The component's key.
     pub key: u64,
     /// The component's type.
     pub token: u32,
-    /// The length of the text in bytes.
-    pub text_length: u32,
-    /// A panic's message, a name or a path, in UTF-8. It is valid until this thread's next failure.
-    pub text: *const u8,
-    /// The second entity.
-    pub other: u64,
-    /// For a command of a buffer, its position and what it does; for bad input, the path to the value. In UTF-8.
-    pub place: *const u8,
-    /// The length of that text in bytes.
-    pub place_length: u64,
-    /// The name of the system that made the change, in UTF-8.
-    pub system: *const u8,
-    /// The length of that name in bytes.
-    pub system_length: u64,
     /// The line of bad input.
     pub line: u32,
     /// The column of bad input.
@@ -51,89 +39,87 @@ pub struct FailureDetails {
 
 #[derive(Default)]
 struct Details {
-    entity: Option<Entity>,
-    component: Option<ComponentId>,
+    numbers: FailureDetails,
+    /// A panic's message, a name or a path.
     text: String,
-    other: Option<Entity>,
+    /// For a command of a buffer, its position and what it does. For bad input, the path to the value.
     place: String,
+    /// The name of the system that made the change.
     system: String,
-    position: (u32, u32),
 }
 
 thread_local!(static LAST: RefCell<Details> = RefCell::default());
 
 #[cold]
 fn report(error: Error) -> Status {
-    let plain = |ty: ComponentType| Some(host::component(host::type_token(ty), 0));
-    let (mut text, mut other) = (String::new(), None);
-    let mut with_text = |status, given: &str| {
-        text = given.to_owned();
-        (status, None, None)
+    let (none, no_id) = (host::entity(0), host::component(0, 0));
+    let about = |status, [entity, other]: [Entity; 2], id: ComponentId| {
+        let (key, token) = (host::key_bits(id.key()), host::type_token(id.component_type()));
+        let numbers = FailureDetails { entity: entity.to_raw(), other: other.to_raw(), key, token, line: 0, column: 0 };
+        LAST.set(Details { numbers, ..Details::default() });
+        status
     };
-    let (status, entity, component) = match error {
-        Error::Dead(entity) => (Status::Dead, Some(entity), None),
-        Error::Duplicate(entity, id) => (Status::Duplicate, Some(entity), Some(id)),
-        Error::Missing(entity, id) => (Status::Missing, Some(entity), Some(id)),
-        Error::Wildcard(id) => (Status::Wildcard, None, Some(id)),
-        Error::ForeignTarget(id) => (Status::ForeignTarget, None, Some(id)),
-        Error::Unowned(ty) => (Status::Unowned, None, plain(ty)),
-        Error::WrongAspect(ty) => (Status::WrongAspect, None, plain(ty)),
-        Error::OwnedElsewhere(ty) => (Status::OwnedElsewhere, None, plain(ty)),
-        Error::Frozen(ty) => (Status::Frozen, None, plain(ty)),
-        Error::NotExcluded(id) => (Status::NotExcluded, None, Some(id)),
-        Error::NotRequired(id) => (Status::NotRequired, None, Some(id)),
-        Error::Overlap(id) => (Status::Overlap, None, Some(id)),
-        Error::Locked => (Status::Locked, None, None),
-        Error::TooManyWorlds => (Status::TooManyWorlds, None, None),
-        Error::TooManyEntities => (Status::TooManyEntities, None, None),
-        Error::TooManyTypes => (Status::TooManyTypes, None, None),
-        Error::OutOfMemory => (Status::OutOfMemory, None, None),
-        Error::Command { index, kind, cause } => {
-            let status = report(*cause);
-            LAST.with_borrow_mut(|last| last.place = format!("{index} ({kind})"));
-            return status;
-        }
-        Error::InSystem { name, cause } => {
-            let status = report(*cause);
-            LAST.with_borrow_mut(|last| last.system = name.into());
-            return status;
-        }
-        Error::ParentCycle(entity, second) | Error::BaseCycle(entity, second) => {
-            other = Some(second);
-            (
-                if matches!(error, Error::ParentCycle(..)) { Status::ParentCycle } else { Status::BaseCycle },
-                Some(entity),
-                None,
-            )
-        }
-        Error::NotAbstract(entity) => (Status::NotAbstract, Some(entity), None),
-        Error::VariantsBehind(entity) => (Status::VariantsBehind, Some(entity), None),
-        Error::BaseInUse(entity) => (Status::BaseInUse, Some(entity), None),
-        Error::InUse(ty) => (Status::InUse, None, plain(ty)),
-        Error::Runaway => (Status::Runaway, None, None),
-        Error::Progressing => (Status::Progressing, None, None),
-        Error::InvalidTime => (Status::InvalidTime, None, None),
-        Error::ImportCycle => (Status::ImportCycle, None, None),
-        Error::Removed => (Status::Removed, None, None),
+    let of_entity = |status, entity| about(status, [entity, none], no_id);
+    let of_id = |status, id| about(status, [none; 2], id);
+    let of_type = |status, ty| of_id(status, host::component(host::type_token(ty), 0));
+    match error {
+        Error::Dead(entity) => of_entity(Status::Dead, entity),
+        Error::NotAbstract(entity) => of_entity(Status::NotAbstract, entity),
+        Error::VariantsBehind(entity) => of_entity(Status::VariantsBehind, entity),
+        Error::BaseInUse(entity) => of_entity(Status::BaseInUse, entity),
+        Error::ParentCycle(entity, other) => about(Status::ParentCycle, [entity, other], no_id),
+        Error::BaseCycle(entity, other) => about(Status::BaseCycle, [entity, other], no_id),
+        Error::Duplicate(entity, id) => about(Status::Duplicate, [entity, none], id),
+        Error::Missing(entity, id) => about(Status::Missing, [entity, none], id),
+        Error::Wildcard(id) => of_id(Status::Wildcard, id),
+        Error::ForeignTarget(id) => of_id(Status::ForeignTarget, id),
+        Error::NotExcluded(id) => of_id(Status::NotExcluded, id),
+        Error::NotRequired(id) => of_id(Status::NotRequired, id),
+        Error::Overlap(id) => of_id(Status::Overlap, id),
+        Error::Unowned(ty) => of_type(Status::Unowned, ty),
+        Error::WrongAspect(ty) => of_type(Status::WrongAspect, ty),
+        Error::OwnedElsewhere(ty) => of_type(Status::OwnedElsewhere, ty),
+        Error::Frozen(ty) => of_type(Status::Frozen, ty),
+        Error::InUse(ty) => of_type(Status::InUse, ty),
+        Error::Locked => with_text(Status::Locked, ""),
+        Error::TooManyWorlds => with_text(Status::TooManyWorlds, ""),
+        Error::TooManyEntities => with_text(Status::TooManyEntities, ""),
+        Error::TooManyTypes => with_text(Status::TooManyTypes, ""),
+        Error::OutOfMemory => with_text(Status::OutOfMemory, ""),
+        Error::Runaway => with_text(Status::Runaway, ""),
+        Error::Progressing => with_text(Status::Progressing, ""),
+        Error::InvalidTime => with_text(Status::InvalidTime, ""),
+        Error::ImportCycle => with_text(Status::ImportCycle, ""),
+        Error::Removed => with_text(Status::Removed, ""),
         Error::NameTaken(name) => with_text(Status::NameTaken, &name),
         Error::OrderCycle(path) => with_text(Status::OrderCycle, &path),
         Error::OtherPhase(names) => with_text(Status::OtherPhase, &names),
+        Error::Command { index, kind, cause } => amend(report(*cause), |last| last.place = format!("{index} ({kind})")),
+        Error::InSystem { name, cause } => amend(report(*cause), |last| last.system = name.into()),
         unexpected => with_text(Status::Panic, &unexpected.to_string()),
-    };
-    LAST.set(Details { entity, component, text, other, ..Details::default() });
-    status
+    }
 }
 
 #[cold]
 fn report_fault(fault: Fault) -> Status {
-    let text = fault.to_string();
-    let (status, place, position) = match fault {
-        Fault::World(error) => return report(error),
-        Fault::Format(bad) => (Status::Format, bad.path, (bad.line, bad.column)),
-        Fault::Unsupported(_) => (Status::Unsupported, String::new(), (0, 0)),
-        Fault::Io(_) => (Status::Io, String::new(), (0, 0)),
-    };
-    LAST.set(Details { text, place, position, ..Details::default() });
+    let text = &fault.to_string();
+    match fault {
+        Fault::World(error) => report(error),
+        Fault::Unsupported(_) => with_text(Status::Unsupported, text),
+        Fault::Io(_) => with_text(Status::Io, text),
+        Fault::Format(bad) => amend(with_text(Status::Format, text), |last| {
+            (last.place, last.numbers.line, last.numbers.column) = (bad.path, bad.line, bad.column);
+        }),
+    }
+}
+
+fn with_text(status: Status, text: &str) -> Status {
+    LAST.set(Details { text: text.into(), ..Details::default() });
+    status
+}
+
+fn amend(status: Status, change: impl FnOnce(&mut Details)) -> Status {
+    LAST.with_borrow_mut(change);
     status
 }
 
@@ -153,10 +139,7 @@ fn run_reporting<E>(call: impl FnOnce() -> Result<(), E>, report: fn(E) -> Statu
     let status = match catch_unwind(AssertUnwindSafe(call)) {
         Ok(Ok(())) => Status::Ok,
         Ok(Err(error)) => report(error),
-        Err(panic) => {
-            LAST.set(Details { text: ferrecs::host::panic_text(&*panic).to_owned(), ..Details::default() });
-            Status::Panic
-        }
+        Err(panic) => with_text(Status::Panic, host::panic_text(&*panic)),
     };
     status as u32
 }
@@ -167,23 +150,20 @@ pub(crate) fn contain_value<T: Default>(call: impl FnOnce() -> T) -> T {
     catch_unwind(AssertUnwindSafe(call)).unwrap_or_default()
 }
 
-/// Fetches the details of this thread's last failure.
+/// Fetches the details of this thread's last failure. Its texts are UTF-8, and are valid until the next.
 #[ffi]
-pub fn ferrecs_last_failure(failure: &mut FailureDetails) {
+pub fn ferrecs_last_failure(
+    text: &mut Listing<u8>,
+    place: &mut Listing<u8>,
+    system: &mut Listing<u8>,
+    numbers: &mut FailureDetails,
+) {
     contain_value(|| {
-        *failure = LAST.with_borrow(|last| FailureDetails {
-            entity: last.entity.map_or(0, Entity::to_raw),
-            key: last.component.map_or(0, |id| host::key_bits(id.key())),
-            token: last.component.map_or(0, |id| host::type_token(id.component_type())),
-            text_length: last.text.len() as u32,
-            text: last.text.as_ptr(),
-            other: last.other.map_or(0, Entity::to_raw),
-            place: last.place.as_ptr(),
-            place_length: last.place.len() as u64,
-            system: last.system.as_ptr(),
-            system_length: last.system.len() as u64,
-            line: last.position.0,
-            column: last.position.1,
+        LAST.with_borrow(|last| {
+            text.show(last.text.as_bytes());
+            place.show(last.place.as_bytes());
+            system.show(last.system.as_bytes());
+            *numbers = last.numbers;
         });
     });
 }

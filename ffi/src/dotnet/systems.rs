@@ -1,33 +1,12 @@
 //! Phases, systems, time and modules. A number of all ones stands for none.
 
-use ferrecs::host::{self, Start, Turn};
+use ferrecs::host::{self, Clock, Start, SystemEdit, Turn};
 use interoptopus::ffi;
 
+use super::optional;
 use super::status::{Status, contain, contain_value};
-use super::types::{Code, Flag, Index, Listing, Span};
+use super::types::{Code, Flag, Index, Listing, Shared, Span};
 use super::worlds::NativeWorld;
-use super::{component_type, optional};
-
-super::exports!(
-    ferrecs_phase_add,
-    ferrecs_system_add,
-    ferrecs_system_edit,
-    ferrecs_system_stats,
-    ferrecs_system_order,
-    ferrecs_time_get_leaf,
-    ferrecs_time_set_step,
-    ferrecs_quit,
-    ferrecs_run_begin,
-    ferrecs_run_next_leaf,
-    ferrecs_import_begin,
-    ferrecs_import_end,
-    ferrecs_module_enable,
-);
-
-super::numbered! {
-    /// What `ferrecs_system_edit` does.
-    SystemEdit { Enable, After, Every, Parallel, Reads, Writes, Remove }
-}
 
 /// What a system's runs have taken, in nanoseconds.
 #[ffi]
@@ -43,24 +22,6 @@ pub struct NativeStats {
     pub max: u64,
     /// All its runs.
     pub total: u64,
-}
-
-/// A world's time.
-#[ffi]
-#[derive(Clone, Copy)]
-pub struct NativeTime {
-    /// The seconds of all frames so far.
-    pub total: f64,
-    /// The number of frames so far.
-    pub frame: u64,
-    /// The length of a fixed step.
-    pub step: f64,
-    /// The seconds that no fixed step has covered yet.
-    pub leftover: f64,
-    /// How many fixed steps one frame may run.
-    pub max_steps: u32,
-    /// One if the last frame has been asked for.
-    pub quit: u32,
 }
 
 /// Adds a phase, and writes its number.
@@ -85,27 +46,10 @@ pub fn ferrecs_system_add(
     })
 }
 
-/// Changes a system. `number` is a flag, a system or a type, as the edit needs.
+/// Changes a system.
 #[ffi]
-pub fn ferrecs_system_edit(
-    world: &mut NativeWorld,
-    system: u32,
-    edit: Code<SystemEdit>,
-    number: u32,
-    seconds: f64,
-) -> Code<Status> {
-    contain(|| {
-        let edit = match SystemEdit::ALL[edit as usize] {
-            SystemEdit::Enable => host::SystemEdit::Enable(number != 0),
-            SystemEdit::After => host::SystemEdit::After(number),
-            SystemEdit::Every => host::SystemEdit::Every(seconds),
-            SystemEdit::Parallel => host::SystemEdit::Parallel,
-            SystemEdit::Reads => host::SystemEdit::Access(component_type(number), false),
-            SystemEdit::Writes => host::SystemEdit::Access(component_type(number), true),
-            SystemEdit::Remove => host::SystemEdit::Remove,
-        };
-        world.host.edit_system(system, edit)
-    })
+pub fn ferrecs_system_edit(world: &mut NativeWorld, system: u32, edit: Code<SystemEdit>, number: f64) -> Code<Status> {
+    contain(|| world.host.edit_system(system, SystemEdit::ALL[edit as usize], number))
 }
 
 /// Fetches what a system's runs have taken.
@@ -125,11 +69,11 @@ pub fn ferrecs_system_order(world: &mut NativeWorld, systems: &mut Listing<u32>)
     contain_value(|| systems.show(world.host.run_order()));
 }
 
-/// Fetches the world's time.
+/// Fetches the world's time, and whether the last frame has been asked for.
 #[ffi]
-pub fn ferrecs_time_get_leaf(world: &mut NativeWorld, time: &mut NativeTime) {
-    let host::Time { total, frame, fixed_step, max_fixed_steps, leftover, quit } = world.host.time();
-    *time = NativeTime { total, frame, step: fixed_step, leftover, max_steps: max_fixed_steps, quit: quit.into() };
+pub fn ferrecs_time_get_leaf(world: &mut NativeWorld, clock: &mut Shared<Clock>, quit: &mut Flag) {
+    let time = world.host.time();
+    (clock.0, *quit) = (time.0, time.1.into());
 }
 
 /// Sets the length of a fixed step, and how many one frame may run.

@@ -5,10 +5,8 @@ use ferrecs::{Entity, Key};
 use interoptopus::ffi;
 
 use super::status::{Status, contain, contain_value};
-use super::types::{Address, Code, Index, Listing, Span};
+use super::types::{Address, Code, Index, Listing, Owned, Span};
 use super::worlds::NativeWorld;
-
-super::exports!(ferrecs_package_new, ferrecs_package_unpack, ferrecs_package_recall, ferrecs_package_free);
 
 /// Entities on their way to another world. It is in one call at a time.
 #[ffi(opaque)]
@@ -68,11 +66,7 @@ pub fn ferrecs_package_recall(native: &mut NativePackage, world: &mut NativeWorl
 }
 
 /// Frees a package.
-///
-/// # Safety
-/// The package comes from `ferrecs_package_new`, and is not used again.
 #[ffi]
-pub unsafe fn ferrecs_package_free(native: *mut NativePackage) {
-    // SAFETY: the pointer is the box of `ferrecs_package_new`, which the caller frees once.
-    contain_value(|| drop(unsafe { Box::from_raw(native) }));
+pub fn ferrecs_package_free(native: Owned<NativePackage>) {
+    contain_value(|| drop(native));
 }

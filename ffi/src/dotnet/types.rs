@@ -3,7 +3,7 @@
 //! | In an export | In its C# method |
 //! |---|---|
 //! | `&mut NativeWorld` | Nothing: the method is one of `WorldAccess`, which holds the world's guard |
-//! | A reference or pointer to another opaque type, or `Address` | `nint` |
+//! | A reference or pointer to another opaque type, `Address` or `Owned<T>` | `nint` |
 //! | `&T`, `&mut T` | `in T`, `out T` |
 //! | `&Span<T>`, `&mut Span<T>` | `ReadOnlySpan<T>`, `Span<T>`, pinned for the call |
 //! | `&mut Listing<T>` | The result, if it is last and there is no other; else an `out` span |
@@ -25,7 +25,7 @@ pub type Token = u32;
 pub type Flag = u32;
 /// A position or a count, below 2^31.
 pub type Index = u32;
-/// Where an object of this library is.
+/// Where an object of this library is. It comes from `hand_out`, and goes back as an [`Owned`].
 pub type Address = usize;
 /// The number of a member of `E`.
 pub type Code<E> = <E as Numbered>::Number;
@@ -90,13 +90,22 @@ impl<T> Listing<T> {
     }
 }
 
+/// Gives the caller an object.
+pub fn hand_out<T>(object: T) -> Address {
+    Box::into_raw(Box::new(object)) as Address
+}
+
+/// An object that the caller gives back. Only its one owner in C# passes its address, and only once.
+#[repr(transparent)]
+pub struct Owned<T>(pub Box<T>);
+
 /// A struct of the core's, whose C# twin is generated from it.
 #[repr(transparent)]
 pub struct Shared<T>(pub T);
 
-macro_rules! passed_by_reference {
-    ($($name:ident),+) => {$(
-        // SAFETY: exports take these only behind references, so an import never needs their layout.
+macro_rules! passed_as {
+    ($($name:ident: $number:ty),+) => {$(
+        // SAFETY: an `Owned` is one address. Exports take the others only behind references, which have no layout.
         unsafe impl<T> TypeInfo for $name<T> {
             const WIRE_SAFE: bool = false;
             const RAW_SAFE: bool = true;
@@ -105,22 +114,22 @@ macro_rules! passed_by_reference {
             const SERVICE_CTOR_SAFE: bool = false;
 
             fn id() -> TypeId {
-                u8::id()
+                <$number>::id()
             }
 
             fn kind() -> TypeKind {
-                u8::kind()
+                <$number>::kind()
             }
 
             fn ty() -> Type {
-                u8::ty()
+                <$number>::ty()
             }
 
             fn register(inventory: &mut impl Inventory) {
-                u8::register(inventory);
+                <$number>::register(inventory);
             }
         }
     )+};
 }
 
-passed_by_reference!(Span, Listing, Shared);
+passed_as!(Span: u8, Listing: u8, Shared: u8, Owned: usize);

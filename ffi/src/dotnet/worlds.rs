@@ -9,26 +9,7 @@ use interoptopus::ffi;
 use super::loans::Loan;
 use super::optional;
 use super::status::{Status, contain, contain_value};
-use super::types::{Address, Code, Flag, Index, Listing, RawEntity, Span, Token};
-
-super::exports!(
-    ferrecs_type_register,
-    ferrecs_world_new,
-    ferrecs_world_free,
-    ferrecs_release_slot,
-    ferrecs_relocate,
-    ferrecs_set_strict,
-    ferrecs_own,
-    ferrecs_collect,
-    ferrecs_archetype_count,
-    ferrecs_entity_count_leaf,
-    ferrecs_is_locked_leaf,
-    ferrecs_mentions_leaf,
-    ferrecs_audit,
-    ferrecs_archetype_describe,
-    ferrecs_find_cell,
-    ferrecs_notices_take_leaf,
-);
+use super::types::{Address, Code, Flag, Index, Listing, Owned, RawEntity, Span, Token, hand_out};
 
 /// A world whose columns belong to the caller.
 #[ffi(opaque)]
@@ -129,19 +110,15 @@ pub unsafe fn ferrecs_world_new(
     contain(|| {
         let host = HostWorld::new(capacity as usize, Box::new(Callback { allocate, list_entity_fields, context }))?;
         *tag = host.tag();
-        *world = Box::into_raw(Box::new(NativeWorld { loan: None, host })) as usize;
+        *world = hand_out(NativeWorld { loan: None, host });
         Ok(())
     })
 }
 
 /// Frees a world without calling its allocator.
-///
-/// # Safety
-/// The world comes from `ferrecs_world_new`, and is not used again.
 #[ffi(export = "ferrecs_internal_world_free")]
-pub unsafe fn ferrecs_world_free(world: *mut NativeWorld) {
-    // SAFETY: `ferrecs_world_new` made this box, and the caller gives it up.
-    contain_value(|| drop(unsafe { Box::from_raw(world) }));
+pub fn ferrecs_world_free(world: Owned<NativeWorld>) {
+    contain_value(|| drop(world));
 }
 
 /// Lets another world have this one's slot.
@@ -207,7 +184,7 @@ pub fn ferrecs_is_locked_leaf(world: &mut NativeWorld) -> Flag {
 /// Whether an archetype or a query mentions the link.
 #[ffi]
 pub fn ferrecs_mentions_leaf(world: &mut NativeWorld, key: u64) -> Flag {
-    contain_value(|| world.host.mentions(host::component(0, key).key()).into())
+    contain_value(|| world.host.mentions(super::key(key)).into())
 }
 
 /// Writes as many of an archetype's columns as fit, the entity column first, and gives their number.

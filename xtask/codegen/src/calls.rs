@@ -139,7 +139,7 @@ impl Method {
             (.., Some("Token")) => ("ComponentType".into(), format!("{name}.Token")),
             (.., Some("Flag")) => ("bool".into(), format!("{name} ? 1u : 0u")),
             (.., Some("Index" | "Code")) => (spell(ty)?, format!("(uint){name}")),
-            (.., Some("Address")) => (spell(ty)?, format!("(nuint){name}")),
+            (.., Some("Address" | "Owned")) => (spell(ty)?, format!("(nuint){name}")),
             _ => (spell(ty)?, name.to_owned()),
         };
         self.parameters.push(format!("{parameter} {name}"));

@@ -34,7 +34,7 @@ pub fn spell(ty: &Type) -> Result<String> {
         ("i32" | "Index", _) => "int",
         ("u64" | "Key", _) => "ulong",
         ("usize", _) => "nuint",
-        ("Address", _) => "nint",
+        ("Address" | "Owned", _) => "nint",
         ("f32", _) => "float",
         ("f64", _) => "double",
         ("RawEntity", _) => "Entity",

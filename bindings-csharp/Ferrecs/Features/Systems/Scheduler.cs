@@ -32,10 +32,10 @@ internal sealed class Scheduler : IFeature<Scheduler>
         return world.Features.Of<Scheduler>();
     }
 
-    public static NativeTime TimeOf(WorldCore world)
+    public static Clock TimeOf(WorldCore world, out bool quit)
     {
         using WorldAccess access = world.Enter();
-        access.TimeGet(out NativeTime time);
+        access.TimeGet(out Clock time, out quit);
         return time;
     }
 
@@ -146,7 +146,7 @@ internal sealed class Scheduler : IFeature<Scheduler>
     /// </summary>
     private void TakeTurns(ThreadContext thread)
     {
-        (NativeTime time, long start) = (TimeOf(_world), 0);
+        (Clock time, long start) = (TimeOf(_world, out _), 0);
         for (Span<Turn> turns; !(turns = RunningSystem.NextTurns(_world, _world.IsDisposed)).IsEmpty;)
         {
             if (turns[0].Parallel != 0)
@@ -167,7 +167,7 @@ internal sealed class Scheduler : IFeature<Scheduler>
         }
     }
 
-    private void TakeTogether(Span<Turn> turns, in NativeTime time)
+    private void TakeTogether(Span<Turn> turns, in Clock time)
     {
         ParallelWave wave = _wave ??= new ParallelWave(_world);
         wave.Clear();
@@ -180,7 +180,7 @@ internal sealed class Scheduler : IFeature<Scheduler>
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private SystemRun? Prepare(in Turn turn, in NativeTime time)
+    private SystemRun? Prepare(in Turn turn, in Clock time)
     {
         if (_byId[turn.System] is not { } run)
         {
@@ -188,7 +188,7 @@ internal sealed class Scheduler : IFeature<Scheduler>
         }
 
         (run.Stamp, run.LastStamp, run.IsParallel) = (turn.Stamp, turn.LastStamp, turn.Parallel != 0);
-        run.Time = new FrameTime((float)turn.Delta, time.total, (long)time.frame);
+        run.Time = new FrameTime((float)turn.Delta, time.Total, (long)time.Frame);
         return run.Prepare(turn.First != 0) ? run : null;
     }
 }

@@ -23,7 +23,7 @@ public sealed class SystemHandle : IDisposable
     public bool Enabled
     {
         get => IsDisposed ? throw new ObjectDisposedException(nameof(SystemHandle)) : _enabled;
-        set => Edit(SystemEdit.Enable, value ? 1u : 0u);
+        set => Edit(SystemEdit.Enable, value ? 1 : 0);
     }
 
     /// <summary>What its runs have taken.</summary>
@@ -73,7 +73,7 @@ public sealed class SystemHandle : IDisposable
     /// <summary>
     /// Runs the system only when this many seconds have accumulated, with the time since its last run as its delta.
     /// </summary>
-    public SystemHandle Every(double seconds) => Edit(SystemEdit.Every, 0, seconds);
+    public SystemHandle Every(double seconds) => Edit(SystemEdit.Every, seconds);
 
     /// <summary>Runs the system now, whatever its interval, unless it is disabled.</summary>
     /// <exception cref="InvalidOperationException">The world is locked.</exception>
@@ -88,7 +88,7 @@ public sealed class SystemHandle : IDisposable
     /// Lets the system run beside neighbours that are parallel too. It may then touch only what it declares, and change
     /// no structure.
     /// </summary>
-    public SystemHandle Parallel() => Edit(SystemEdit.Parallel, 0);
+    public SystemHandle Parallel() => Edit(SystemEdit.Parallel);
 
     /// <summary>
     /// Splits the rows of a <c>For</c> system over threads, under the rules of a stream's <c>Job</c>.
@@ -142,7 +142,7 @@ public sealed class SystemHandle : IDisposable
         {
             try
             {
-                Edit(SystemEdit.Remove, 0);
+                Edit(SystemEdit.Remove);
             }
             finally
             {
@@ -193,11 +193,11 @@ public sealed class SystemHandle : IDisposable
         _run.World.RefuseInJob("Changing the schedule");
     }
 
-    private SystemHandle Edit(SystemEdit edit, uint number, double seconds = 0)
+    private SystemHandle Edit(SystemEdit edit, double number = 0)
     {
         Admit();
         using WorldAccess access = _run.World.Enter();
-        bool done = access.SystemEdit(Id, edit, number, seconds);
+        bool done = access.SystemEdit(Id, edit, number);
         if (done && edit == SystemEdit.Enable)
         {
             _enabled = number != 0;

@@ -10,19 +10,21 @@ public partial class World
     /// <summary>The seconds that one run of <see cref="Phase.FixedUpdate"/> covers. It starts as 1/60.</summary>
     public double FixedStep
     {
-        get => Scheduler.TimeOf(Core).step;
+        get => Clock.FixedStep;
         set => SetFixedStep(value, MaxFixedSteps);
     }
 
     /// <summary>How many fixed steps one frame may run. Further ones are dropped. It starts as 8.</summary>
     public int MaxFixedSteps
     {
-        get => (int)Scheduler.TimeOf(Core).max_steps;
+        get => Clock.MaxFixedSteps;
         set => SetFixedStep(FixedStep, value);
     }
 
     /// <summary>The fraction of a fixed step that has accumulated and not yet run, for interpolating.</summary>
-    public float FixedAlpha => Scheduler.TimeOf(Core) is var time ? (float)Math.Min(time.leftover / time.step, 1) : 0;
+    public float FixedAlpha => Clock is var time ? (float)Math.Min(time.Leftover / time.FixedStep, 1) : 0;
+
+    private Clock Clock => Scheduler.TimeOf(Core, out _);
 
     /// <summary>
     /// Adds a system that is called once for each run. Like every system, it runs with the world locked.
@@ -63,7 +65,8 @@ public partial class World
             scheduler.Run(uint.MaxValue, uint.MaxValue, seconds);
         }
 
-        return Scheduler.TimeOf(Core).quit == 0;
+        Scheduler.TimeOf(Core, out bool quit);
+        return !quit;
     }
 
     /// <summary>

@@ -224,8 +224,8 @@ pub unsafe extern "C" fn ferrecs_get_time(world: *mut ferrecs_world, time: *mut 
     call(|| {
         // SAFETY: C vouches that `time` has room for one result, unless null.
         let time = unsafe { Out::required(time, "time") }?;
-        let host::Time { total, frame, fixed_step, max_fixed_steps, leftover, .. } =
-            handle(world).read(|context| Ok(context.time()))?;
+        let host::Clock { total, frame, fixed_step, max_fixed_steps, leftover } =
+            handle(world).read(|context| Ok(context.world.runtime.clock))?;
         time.set(ferrecs_time { total, frame, fixed_step, fixed_alpha: leftover / fixed_step, max_fixed_steps });
         Ok(())
     })
