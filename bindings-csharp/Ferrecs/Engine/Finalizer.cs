@@ -1,18 +1,20 @@
 namespace Ferrecs.Engine;
 
-/// <summary>The body of every finalizer. An exception that left one would end the process.</summary>
-internal static unsafe class Finalizer
+/// <summary>An object whose finalizer has something to free.</summary>
+internal interface IFinalized
 {
-    /// <summary>
-    /// Runs <paramref name="release"/> or, if the heap is too full for that, leaves it to the next collection.
-    /// </summary>
-    /// <remarks>It takes a pointer because a delegate would have to be allocated.</remarks>
-    public static void Run<T>(T owner, delegate*<T, void> release) where T : class
+    void Free();
+}
+
+/// <summary>The body of every finalizer. An exception that left one would end the process.</summary>
+internal static class Finalizer
+{
+    /// <summary>Frees what an object owns or, if the heap is too full, leaves that to the next collection.</summary>
+    public static void Run(IFinalized owner)
     {
         try
         {
-            // SAFETY: only static methods have function pointers, and none is unloaded before its caller.
-            release(owner);
+            owner.Free();
         }
         catch (OutOfMemoryException)
         {

@@ -10,19 +10,13 @@ namespace Ferrecs.Engine;
 /// </remarks>
 /// <param name="native">The native world.</param>
 /// <param name="world">The weak handle by which that knows its <see cref="WorldCore"/>.</param>
-internal sealed class NativeOwner(nint native, GCHandle world)
+internal sealed class NativeOwner(nint native, GCHandle world) : IFinalized
 {
     private nint _native = native;
     private GCHandle _world = world;
     private GCHandle[]? _pins;
 
-    unsafe ~NativeOwner()
-    {
-        // SAFETY: the pointer is to a static method.
-        Finalizer.Run(this, &Body);
-
-        static void Body(NativeOwner self) => self.Free();
-    }
+    ~NativeOwner() => Finalizer.Run(this);
 
     /// <summary>
     /// Pins an array in place of one of <see cref="SlotPins"/>, for as long as the native world lives.
@@ -34,7 +28,7 @@ internal sealed class NativeOwner(nint native, GCHandle world)
         return handle.AddrOfPinnedObject();
     }
 
-    private void Free()
+    public void Free()
     {
         // Another finalizer may still reach the world. It then gets an exception, and not freed memory.
         if (_world.IsAllocated)

@@ -23,34 +23,12 @@ internal readonly record struct MemberLocation(int Offset, LaneLayout Layout)
         return new MemberLocation(layout.Problem is null ? OffsetOf<T>(field) : -1, layout);
     }
 
-    /// <summary>
-    /// Fills a value with one base-256 digit of each byte's own offset at a time, and reads the digit that the
-    /// field starts with. <see cref="Marshal.OffsetOf{T}"/> would describe the marshalled layout instead.
-    /// </summary>
-    private static int OffsetOf<T>(FieldInfo field)
-        where T : unmanaged
+    /// <summary>Marks the field's first byte. <see cref="Marshal.OffsetOf{T}"/> gives the marshalled layout.</summary>
+    private static int OffsetOf<T>(FieldInfo field) where T : unmanaged
     {
-        T probe = default;
-        Span<byte> bytes = MemoryMarshal.AsBytes(new Span<T>(ref probe));
-        int offset = 0;
-        for (int shift = 0; shift < 32 && bytes.Length >> shift > 0; shift += 8)
-        {
-            for (int index = 0; index < bytes.Length; index++)
-            {
-                bytes[index] = (byte)(index >> shift);
-            }
-
-            offset |= FirstByteOf(field.GetValue(probe)!) << shift;
-        }
-
-        return offset;
-    }
-
-    private static byte FirstByteOf(object boxed)
-    {
-        GCHandle pin = GCHandle.Alloc(boxed, GCHandleType.Pinned);
-        byte first = Marshal.ReadByte(pin.AddrOfPinnedObject());
-        pin.Free();
-        return first;
+        object probe = default(T), member = field.GetValue(probe)!;
+        Arrays.DataOf(member) = 1;
+        field.SetValue(probe, member);
+        return MemoryMarshal.AsBytes([(T)probe]).IndexOf((byte)1);
     }
 }

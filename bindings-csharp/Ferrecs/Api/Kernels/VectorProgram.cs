@@ -6,7 +6,7 @@ using System.Text;
 namespace Ferrecs.Api;
 
 /// <summary>A loop's program, which the core has checked against the layouts of some types.</summary>
-internal sealed class VectorProgram
+internal sealed class VectorProgram : IFinalized
 {
     private readonly nint _address;
 
@@ -32,16 +32,7 @@ internal sealed class VectorProgram
         FewestRows = _address == 0 ? int.MaxValue : fewestRows;
     }
 
-    unsafe ~VectorProgram()
-    {
-        if (_address != 0)
-        {
-            // SAFETY: the pointer is to a static method.
-            Finalizer.Run(this, &Free);
-        }
-
-        static void Free(VectorProgram self) => Library.ProgramFree(self._address);
-    }
+    ~VectorProgram() => Finalizer.Run(this);
 
     public SourceLayout[] Layouts { get; }
 
@@ -56,6 +47,14 @@ internal sealed class VectorProgram
         Library.ProgramRun(_address, sources, rows, out int done);
         GC.KeepAlive(this);
         return done;
+    }
+
+    public void Free()
+    {
+        if (_address != 0)
+        {
+            Library.ProgramFree(_address);
+        }
     }
 
     /// <summary>Keeps the compiler from working out a result that the processor might give otherwise.</summary>

@@ -7,7 +7,7 @@ namespace Ferrecs.Api;
 /// A finalizer on each hold would come too early: a user's finalizer may still have the hold, and by then its number
 /// could name another query. A handle that tracks resurrection is cleared only once that cannot happen.
 /// </remarks>
-internal sealed class Leases
+internal sealed class Leases : IFinalized
 {
     private (GCHandle Hold, uint Id)[] _leases = [];
     private int _count;
@@ -15,13 +15,7 @@ internal sealed class Leases
     /// <summary>The number of garbage collections before the last sweep. Only another one can clear a handle.</summary>
     private int _collections;
 
-    unsafe ~Leases()
-    {
-        // SAFETY: the pointer is to a static method.
-        Finalizer.Run(this, &Body);
-
-        static void Body(Leases self) => self.FreeHandles();
-    }
+    ~Leases() => Finalizer.Run(this);
 
     /// <summary>Adding a hold again does nothing.</summary>
     public void Add(WorldAccess _, NativeQuery hold)
@@ -68,7 +62,7 @@ internal sealed class Leases
         }
     }
 
-    private void FreeHandles()
+    public void Free()
     {
         lock (this)
         {

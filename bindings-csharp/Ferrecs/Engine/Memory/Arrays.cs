@@ -32,6 +32,10 @@ internal static class Arrays
         return ref values[index];
     }
 
+    /// <summary>The start of an object's fields, or of the value in a box.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static ref byte DataOf(object instance) => ref Unsafe.As<StrongBox<byte>>(instance).Value;
+
     [DoesNotReturn]
     private static void ThrowRace() =>
         throw new InvalidOperationException(

@@ -45,13 +45,10 @@ internal static class Assets
     /// <summary>The type and then its bases, without those that all types have.</summary>
     public static IEnumerable<Type> Lineage(Type type)
     {
-        for (Type next = type; next != typeof(object) && next != typeof(ValueType); next = next.BaseType!)
+        for (Type? next = type; next is not null && next != typeof(object) && next != typeof(ValueType);)
         {
             yield return next;
-            if (next.BaseType is null)
-            {
-                break;
-            }
+            next = next.BaseType;
         }
     }
 

@@ -12,11 +12,8 @@ internal sealed class CollectionPlans : ICollectionVisitor
 
     public object List<T>() => new ListPlan<T>(LayoutOf<T>(), null);
 
-    public object Queue<T>() => new SequencePlan<Queue<T>, T>(
-        LayoutOf<T>(), (queue, elements) => Array.ForEach(elements, queue.Enqueue));
-
-    public object Stack<T>() => new SequencePlan<Stack<T>, T>(
-        LayoutOf<T>(), (stack, elements) => Array.ForEach([.. Enumerable.Reverse(elements)], stack.Push));
+    public object Sequence<T, TElement>(Action<T, TElement[]> refill) where T : class, IEnumerable<TElement>, new() =>
+        new SequencePlan<T, TElement>(LayoutOf<TElement>(), refill);
 
     public object Set<T>() => new SetPlan<T>(LayoutOf<T>());
 

@@ -48,7 +48,7 @@ internal sealed class ObjectPlan(
             copier.Postpone(clone, rehasher);
         }
 
-        copier.Detach(ref FieldLayout.DataOf(clone), layout);
+        copier.Detach(ref Arrays.DataOf(clone), layout);
     }
 
     [UnsafeAccessor(UnsafeAccessorKind.Method, Name = nameof(MemberwiseClone))]
@@ -97,8 +97,8 @@ internal sealed class ListPlan<T>(FieldLayout element, int? versionAt)
         if (versionAt is { } at)
         {
             // SAFETY: both objects are lists of this type, which have an int at that offset.
-            Unsafe.As<byte, int>(ref Unsafe.Add(ref FieldLayout.DataOf(clone), at)) =
-                Unsafe.As<byte, int>(ref Unsafe.Add(ref FieldLayout.DataOf(original), at));
+            Unsafe.As<byte, int>(ref Unsafe.Add(ref Arrays.DataOf(clone), at)) =
+                Unsafe.As<byte, int>(ref Unsafe.Add(ref Arrays.DataOf(original), at));
         }
 
         return clone;

@@ -1,6 +1,5 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
-using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace Ferrecs.Copying;
@@ -45,10 +44,6 @@ internal sealed class FieldLayout(int[] references, int[] entities, string? prob
     [UnconditionalSuppressMessage("Trimming", "IL2070", Justification = "The trimmer keeps fields that hold data.")]
     public static IEnumerable<FieldInfo> FieldsOf(Type type) =>
         Assets.Lineage(type).SelectMany(own => own.GetFields(Flattener.InstanceFields | BindingFlags.DeclaredOnly));
-
-    /// <summary>The start of an object's fields.</summary>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static ref byte DataOf(object instance) => ref Unsafe.As<StrongBox<byte>>(instance).Value;
 
     /// <summary>The distance between two elements of an array.</summary>
     public static unsafe int StrideOf(Array array)

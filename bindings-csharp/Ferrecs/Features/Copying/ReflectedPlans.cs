@@ -31,7 +31,8 @@ internal static class ReflectedPlans
         {
             int versionAt = OffsetOf(type.GetField("_version", Flattener.InstanceFields)!, sample);
             Type[] element = type.GenericTypeArguments;
-            return Instantiate<CopyPlan>(typeof(ListPlan<>), element, LayoutOf(element[0]), versionAt);
+            return (CopyPlan)Activator.CreateInstance(
+                typeof(ListPlan<>).MakeGenericType(element), LayoutOf(element[0]), versionAt)!;
         }
 
         FieldInfo[] fields = [.. FieldLayout.FieldsOf(type)];
@@ -60,11 +61,6 @@ internal static class ReflectedPlans
         return layout.References.Length > 0 && Assets.Covers(type) ? layout.WithoutReferences() : layout;
     }
 
-    public static T Instantiate<T>(
-        [DynamicallyAccessedMembers(DynamicallyAccessedMemberTypes.PublicConstructors)] Type definition,
-        Type[] arguments,
-        params object?[] parameters) => (T)Activator.CreateInstance(definition.MakeGenericType(arguments), parameters)!;
-
     /// <summary>Where a field starts in a struct, or in the data of <paramref name="instance"/>.</summary>
     public static unsafe int OffsetOf(FieldInfo field, object? instance)
     {
@@ -79,7 +75,7 @@ internal static class ReflectedPlans
         // SAFETY: the instance is pinned while addresses are taken. In place of a struct, one byte serves, since
         // the code at most reads the first to check for null.
         byte probe = 0;
-        ref byte data = ref instance is null ? ref probe : ref FieldLayout.DataOf(instance);
+        ref byte data = ref instance is null ? ref probe : ref Arrays.DataOf(instance);
         fixed (byte* start = &data)
         {
             return (int)(method.CreateDelegate<Func<object?, nint, nint>>()(instance, (nint)start) - (nint)start);

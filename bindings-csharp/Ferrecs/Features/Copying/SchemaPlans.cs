@@ -84,7 +84,7 @@ internal static class SchemaPlans
         // SAFETY: a locator takes the place of its struct, or of a reference to an object of its class.
         ref byte start = ref instance is null
             ? ref MemoryMarshal.GetArrayDataReference(codec.NewArray(1))
-            : ref FieldLayout.DataOf(instance);
+            : ref Arrays.DataOf(instance);
         ref byte owner = ref instance is null ? ref start : ref Unsafe.As<object, byte>(ref instance);
         return (int)Unsafe.ByteOffset(ref start, ref member.Locate(ref owner));
     }
@@ -99,7 +99,7 @@ internal static class SchemaPlans
 
         // SAFETY: both references are into the one object, and are only subtracted.
         ref byte owner = ref Unsafe.As<Entity, byte>(ref EntityOf(behavior));
-        int offset = (int)Unsafe.ByteOffset(ref FieldLayout.DataOf(behavior), ref owner);
+        int offset = (int)Unsafe.ByteOffset(ref Arrays.DataOf(behavior), ref owner);
         return FieldLayout.Join([(0, fields), (offset, FieldLayout.Entity)]);
     }
 

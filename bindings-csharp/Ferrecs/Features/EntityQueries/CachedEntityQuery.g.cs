@@ -14,14 +14,17 @@ namespace Ferrecs;
 public sealed partial class CachedEntityQueryBuilder<T1> where T1 : notnull
 {
     private readonly WorldCore _world;
-    private Filters _filters = Filters.None.With(Requirement<T1>.Present);
     private Area _area;
 
     internal CachedEntityQueryBuilder(WorldCore world) => _world = world;
 
+    private Filters Filters { get; set; } = Filters.None.With(Requirement<T1>.Present);
+
+    private ref Area Area => ref _area;
+
     /// <summary>Requires a plain component whose value passes a test. The test is made on every run.</summary>
     public CachedEntityQueryBuilder<T1> WithComponentFilter<T>(Func<T, bool> predicate) where T : notnull =>
-        Narrow(_filters.With(new Requirement<T>(predicate ?? throw new ArgumentNullException(nameof(predicate)))));
+        Narrow(Filters.With(new Requirement<T>(predicate ?? throw new ArgumentNullException(nameof(predicate)))));
 
     /// <summary>
     /// Makes a query of the filters so far, and of the world's present position. The builder stays usable.
@@ -29,11 +32,11 @@ public sealed partial class CachedEntityQueryBuilder<T1> where T1 : notnull
     /// <exception cref="InvalidOperationException">
     /// The types are of several aspects, or a spatial filter and the position differ in their axes.
     /// </exception>
-    public CachedEntityQuery<T1> Build() => new(new CachedSelection(_world, _filters, _area, 1));
+    public CachedEntityQuery<T1> Build() => new(new CachedSelection(_world, Filters, _area, 1));
 
     private CachedEntityQueryBuilder<T1> Narrow(Filters filters)
     {
-        _filters = filters;
+        Filters = filters;
         return this;
     }
 }
@@ -43,7 +46,7 @@ public sealed partial class CachedEntityQueryBuilder<T1> where T1 : notnull
 /// It keeps only the list of matching archetypes. Its world does not refer to it, so disposing it is optional. A Job
 /// may not run it.
 /// </remarks>
-public sealed class CachedEntityQuery<T1> : IDisposable where T1 : notnull
+public sealed partial class CachedEntityQuery<T1> : IDisposable where T1 : notnull
 {
     private CachedSelection? _selection;
 
@@ -69,21 +72,6 @@ public sealed class CachedEntityQuery<T1> : IDisposable where T1 : notnull
     public void ForEachParallel(EntityAction<T1> action, [CallerLineNumber] int callSite = 0) =>
         Selection.Run(new MatchedRows<T1>(action), asJob: true, callSite);
 
-    /// <inheritdoc cref="EntityQuery.Execute()"/>
-    public IReadOnlyList<Entity> Execute() => Selection.Evaluate().Execute();
-
-    /// <inheritdoc cref="EntityQuery.Execute(List{Entity})"/>
-    public void Execute(List<Entity> results) => Selection.Evaluate().Execute(results);
-
-    /// <summary>The first match in storage order, or null.</summary>
-    public Entity? First() => Selection.Evaluate().First();
-
-    /// <inheritdoc cref="EntityQuery.Count"/>
-    public int Count() => Selection.Evaluate().Count();
-
-    /// <inheritdoc cref="EntityQuery.Any()"/>
-    public bool Any() => Selection.Evaluate().Any();
-
     /// <summary>Aims the radius filter anew.</summary>
     /// <exception cref="ArgumentOutOfRangeException">The radius is negative or NaN.</exception>
     /// <exception cref="InvalidOperationException">
@@ -107,14 +95,17 @@ public sealed class CachedEntityQuery<T1> : IDisposable where T1 : notnull
 public sealed partial class CachedEntityQueryBuilder<T1, T2> where T1 : notnull where T2 : notnull
 {
     private readonly WorldCore _world;
-    private Filters _filters = Filters.None.With(Requirement<T1>.Present, Requirement<T2>.Present);
     private Area _area;
 
     internal CachedEntityQueryBuilder(WorldCore world) => _world = world;
 
+    private Filters Filters { get; set; } = Filters.None.With(Requirement<T1>.Present, Requirement<T2>.Present);
+
+    private ref Area Area => ref _area;
+
     /// <summary>Requires a plain component whose value passes a test. The test is made on every run.</summary>
     public CachedEntityQueryBuilder<T1, T2> WithComponentFilter<T>(Func<T, bool> predicate) where T : notnull =>
-        Narrow(_filters.With(new Requirement<T>(predicate ?? throw new ArgumentNullException(nameof(predicate)))));
+        Narrow(Filters.With(new Requirement<T>(predicate ?? throw new ArgumentNullException(nameof(predicate)))));
 
     /// <summary>
     /// Makes a query of the filters so far, and of the world's present position. The builder stays usable.
@@ -122,11 +113,11 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2> where T1 : notnull 
     /// <exception cref="InvalidOperationException">
     /// The types are of several aspects, or a spatial filter and the position differ in their axes.
     /// </exception>
-    public CachedEntityQuery<T1, T2> Build() => new(new CachedSelection(_world, _filters, _area, 2));
+    public CachedEntityQuery<T1, T2> Build() => new(new CachedSelection(_world, Filters, _area, 2));
 
     private CachedEntityQueryBuilder<T1, T2> Narrow(Filters filters)
     {
-        _filters = filters;
+        Filters = filters;
         return this;
     }
 }
@@ -136,7 +127,7 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2> where T1 : notnull 
 /// It keeps only the list of matching archetypes. Its world does not refer to it, so disposing it is optional. A Job
 /// may not run it.
 /// </remarks>
-public sealed class CachedEntityQuery<T1, T2> : IDisposable where T1 : notnull where T2 : notnull
+public sealed partial class CachedEntityQuery<T1, T2> : IDisposable where T1 : notnull where T2 : notnull
 {
     private CachedSelection? _selection;
 
@@ -162,21 +153,6 @@ public sealed class CachedEntityQuery<T1, T2> : IDisposable where T1 : notnull w
     public void ForEachParallel(EntityAction<T1, T2> action, [CallerLineNumber] int callSite = 0) =>
         Selection.Run(new MatchedRows<T1, T2>(action), asJob: true, callSite);
 
-    /// <inheritdoc cref="EntityQuery.Execute()"/>
-    public IReadOnlyList<Entity> Execute() => Selection.Evaluate().Execute();
-
-    /// <inheritdoc cref="EntityQuery.Execute(List{Entity})"/>
-    public void Execute(List<Entity> results) => Selection.Evaluate().Execute(results);
-
-    /// <summary>The first match in storage order, or null.</summary>
-    public Entity? First() => Selection.Evaluate().First();
-
-    /// <inheritdoc cref="EntityQuery.Count"/>
-    public int Count() => Selection.Evaluate().Count();
-
-    /// <inheritdoc cref="EntityQuery.Any()"/>
-    public bool Any() => Selection.Evaluate().Any();
-
     /// <summary>Aims the radius filter anew.</summary>
     /// <exception cref="ArgumentOutOfRangeException">The radius is negative or NaN.</exception>
     /// <exception cref="InvalidOperationException">
@@ -200,14 +176,17 @@ public sealed class CachedEntityQuery<T1, T2> : IDisposable where T1 : notnull w
 public sealed partial class CachedEntityQueryBuilder<T1, T2, T3> where T1 : notnull where T2 : notnull where T3 : notnull
 {
     private readonly WorldCore _world;
-    private Filters _filters = Filters.None.With(Requirement<T1>.Present, Requirement<T2>.Present, Requirement<T3>.Present);
     private Area _area;
 
     internal CachedEntityQueryBuilder(WorldCore world) => _world = world;
 
+    private Filters Filters { get; set; } = Filters.None.With(Requirement<T1>.Present, Requirement<T2>.Present, Requirement<T3>.Present);
+
+    private ref Area Area => ref _area;
+
     /// <summary>Requires a plain component whose value passes a test. The test is made on every run.</summary>
     public CachedEntityQueryBuilder<T1, T2, T3> WithComponentFilter<T>(Func<T, bool> predicate) where T : notnull =>
-        Narrow(_filters.With(new Requirement<T>(predicate ?? throw new ArgumentNullException(nameof(predicate)))));
+        Narrow(Filters.With(new Requirement<T>(predicate ?? throw new ArgumentNullException(nameof(predicate)))));
 
     /// <summary>
     /// Makes a query of the filters so far, and of the world's present position. The builder stays usable.
@@ -215,11 +194,11 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3> where T1 : notn
     /// <exception cref="InvalidOperationException">
     /// The types are of several aspects, or a spatial filter and the position differ in their axes.
     /// </exception>
-    public CachedEntityQuery<T1, T2, T3> Build() => new(new CachedSelection(_world, _filters, _area, 3));
+    public CachedEntityQuery<T1, T2, T3> Build() => new(new CachedSelection(_world, Filters, _area, 3));
 
     private CachedEntityQueryBuilder<T1, T2, T3> Narrow(Filters filters)
     {
-        _filters = filters;
+        Filters = filters;
         return this;
     }
 }
@@ -229,7 +208,7 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3> where T1 : notn
 /// It keeps only the list of matching archetypes. Its world does not refer to it, so disposing it is optional. A Job
 /// may not run it.
 /// </remarks>
-public sealed class CachedEntityQuery<T1, T2, T3> : IDisposable where T1 : notnull where T2 : notnull where T3 : notnull
+public sealed partial class CachedEntityQuery<T1, T2, T3> : IDisposable where T1 : notnull where T2 : notnull where T3 : notnull
 {
     private CachedSelection? _selection;
 
@@ -255,21 +234,6 @@ public sealed class CachedEntityQuery<T1, T2, T3> : IDisposable where T1 : notnu
     public void ForEachParallel(EntityAction<T1, T2, T3> action, [CallerLineNumber] int callSite = 0) =>
         Selection.Run(new MatchedRows<T1, T2, T3>(action), asJob: true, callSite);
 
-    /// <inheritdoc cref="EntityQuery.Execute()"/>
-    public IReadOnlyList<Entity> Execute() => Selection.Evaluate().Execute();
-
-    /// <inheritdoc cref="EntityQuery.Execute(List{Entity})"/>
-    public void Execute(List<Entity> results) => Selection.Evaluate().Execute(results);
-
-    /// <summary>The first match in storage order, or null.</summary>
-    public Entity? First() => Selection.Evaluate().First();
-
-    /// <inheritdoc cref="EntityQuery.Count"/>
-    public int Count() => Selection.Evaluate().Count();
-
-    /// <inheritdoc cref="EntityQuery.Any()"/>
-    public bool Any() => Selection.Evaluate().Any();
-
     /// <summary>Aims the radius filter anew.</summary>
     /// <exception cref="ArgumentOutOfRangeException">The radius is negative or NaN.</exception>
     /// <exception cref="InvalidOperationException">
@@ -293,14 +257,17 @@ public sealed class CachedEntityQuery<T1, T2, T3> : IDisposable where T1 : notnu
 public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4> where T1 : notnull where T2 : notnull where T3 : notnull where T4 : notnull
 {
     private readonly WorldCore _world;
-    private Filters _filters = Filters.None.With(Requirement<T1>.Present, Requirement<T2>.Present, Requirement<T3>.Present, Requirement<T4>.Present);
     private Area _area;
 
     internal CachedEntityQueryBuilder(WorldCore world) => _world = world;
 
+    private Filters Filters { get; set; } = Filters.None.With(Requirement<T1>.Present, Requirement<T2>.Present, Requirement<T3>.Present, Requirement<T4>.Present);
+
+    private ref Area Area => ref _area;
+
     /// <summary>Requires a plain component whose value passes a test. The test is made on every run.</summary>
     public CachedEntityQueryBuilder<T1, T2, T3, T4> WithComponentFilter<T>(Func<T, bool> predicate) where T : notnull =>
-        Narrow(_filters.With(new Requirement<T>(predicate ?? throw new ArgumentNullException(nameof(predicate)))));
+        Narrow(Filters.With(new Requirement<T>(predicate ?? throw new ArgumentNullException(nameof(predicate)))));
 
     /// <summary>
     /// Makes a query of the filters so far, and of the world's present position. The builder stays usable.
@@ -308,11 +275,11 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4> where T1 : 
     /// <exception cref="InvalidOperationException">
     /// The types are of several aspects, or a spatial filter and the position differ in their axes.
     /// </exception>
-    public CachedEntityQuery<T1, T2, T3, T4> Build() => new(new CachedSelection(_world, _filters, _area, 4));
+    public CachedEntityQuery<T1, T2, T3, T4> Build() => new(new CachedSelection(_world, Filters, _area, 4));
 
     private CachedEntityQueryBuilder<T1, T2, T3, T4> Narrow(Filters filters)
     {
-        _filters = filters;
+        Filters = filters;
         return this;
     }
 }
@@ -322,7 +289,7 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4> where T1 : 
 /// It keeps only the list of matching archetypes. Its world does not refer to it, so disposing it is optional. A Job
 /// may not run it.
 /// </remarks>
-public sealed class CachedEntityQuery<T1, T2, T3, T4> : IDisposable where T1 : notnull where T2 : notnull where T3 : notnull where T4 : notnull
+public sealed partial class CachedEntityQuery<T1, T2, T3, T4> : IDisposable where T1 : notnull where T2 : notnull where T3 : notnull where T4 : notnull
 {
     private CachedSelection? _selection;
 
@@ -348,21 +315,6 @@ public sealed class CachedEntityQuery<T1, T2, T3, T4> : IDisposable where T1 : n
     public void ForEachParallel(EntityAction<T1, T2, T3, T4> action, [CallerLineNumber] int callSite = 0) =>
         Selection.Run(new MatchedRows<T1, T2, T3, T4>(action), asJob: true, callSite);
 
-    /// <inheritdoc cref="EntityQuery.Execute()"/>
-    public IReadOnlyList<Entity> Execute() => Selection.Evaluate().Execute();
-
-    /// <inheritdoc cref="EntityQuery.Execute(List{Entity})"/>
-    public void Execute(List<Entity> results) => Selection.Evaluate().Execute(results);
-
-    /// <summary>The first match in storage order, or null.</summary>
-    public Entity? First() => Selection.Evaluate().First();
-
-    /// <inheritdoc cref="EntityQuery.Count"/>
-    public int Count() => Selection.Evaluate().Count();
-
-    /// <inheritdoc cref="EntityQuery.Any()"/>
-    public bool Any() => Selection.Evaluate().Any();
-
     /// <summary>Aims the radius filter anew.</summary>
     /// <exception cref="ArgumentOutOfRangeException">The radius is negative or NaN.</exception>
     /// <exception cref="InvalidOperationException">
@@ -386,14 +338,17 @@ public sealed class CachedEntityQuery<T1, T2, T3, T4> : IDisposable where T1 : n
 public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4, T5> where T1 : notnull where T2 : notnull where T3 : notnull where T4 : notnull where T5 : notnull
 {
     private readonly WorldCore _world;
-    private Filters _filters = Filters.None.With(Requirement<T1>.Present, Requirement<T2>.Present, Requirement<T3>.Present, Requirement<T4>.Present, Requirement<T5>.Present);
     private Area _area;
 
     internal CachedEntityQueryBuilder(WorldCore world) => _world = world;
 
+    private Filters Filters { get; set; } = Filters.None.With(Requirement<T1>.Present, Requirement<T2>.Present, Requirement<T3>.Present, Requirement<T4>.Present, Requirement<T5>.Present);
+
+    private ref Area Area => ref _area;
+
     /// <summary>Requires a plain component whose value passes a test. The test is made on every run.</summary>
     public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithComponentFilter<T>(Func<T, bool> predicate) where T : notnull =>
-        Narrow(_filters.With(new Requirement<T>(predicate ?? throw new ArgumentNullException(nameof(predicate)))));
+        Narrow(Filters.With(new Requirement<T>(predicate ?? throw new ArgumentNullException(nameof(predicate)))));
 
     /// <summary>
     /// Makes a query of the filters so far, and of the world's present position. The builder stays usable.
@@ -401,11 +356,11 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4, T5> where T
     /// <exception cref="InvalidOperationException">
     /// The types are of several aspects, or a spatial filter and the position differ in their axes.
     /// </exception>
-    public CachedEntityQuery<T1, T2, T3, T4, T5> Build() => new(new CachedSelection(_world, _filters, _area, 5));
+    public CachedEntityQuery<T1, T2, T3, T4, T5> Build() => new(new CachedSelection(_world, Filters, _area, 5));
 
     private CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Narrow(Filters filters)
     {
-        _filters = filters;
+        Filters = filters;
         return this;
     }
 }
@@ -415,7 +370,7 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4, T5> where T
 /// It keeps only the list of matching archetypes. Its world does not refer to it, so disposing it is optional. A Job
 /// may not run it.
 /// </remarks>
-public sealed class CachedEntityQuery<T1, T2, T3, T4, T5> : IDisposable where T1 : notnull where T2 : notnull where T3 : notnull where T4 : notnull where T5 : notnull
+public sealed partial class CachedEntityQuery<T1, T2, T3, T4, T5> : IDisposable where T1 : notnull where T2 : notnull where T3 : notnull where T4 : notnull where T5 : notnull
 {
     private CachedSelection? _selection;
 
@@ -440,21 +395,6 @@ public sealed class CachedEntityQuery<T1, T2, T3, T4, T5> : IDisposable where T1
     [UnsupportedOSPlatform("browser")]
     public void ForEachParallel(EntityAction<T1, T2, T3, T4, T5> action, [CallerLineNumber] int callSite = 0) =>
         Selection.Run(new MatchedRows<T1, T2, T3, T4, T5>(action), asJob: true, callSite);
-
-    /// <inheritdoc cref="EntityQuery.Execute()"/>
-    public IReadOnlyList<Entity> Execute() => Selection.Evaluate().Execute();
-
-    /// <inheritdoc cref="EntityQuery.Execute(List{Entity})"/>
-    public void Execute(List<Entity> results) => Selection.Evaluate().Execute(results);
-
-    /// <summary>The first match in storage order, or null.</summary>
-    public Entity? First() => Selection.Evaluate().First();
-
-    /// <inheritdoc cref="EntityQuery.Count"/>
-    public int Count() => Selection.Evaluate().Count();
-
-    /// <inheritdoc cref="EntityQuery.Any()"/>
-    public bool Any() => Selection.Evaluate().Any();
 
     /// <summary>Aims the radius filter anew.</summary>
     /// <exception cref="ArgumentOutOfRangeException">The radius is negative or NaN.</exception>

@@ -17,7 +17,6 @@ public sealed partial class EntityQuery
 {
     private readonly WorldCore _world;
     private readonly Aspect? _aspect;
-    private Filters _filters = Filters.None;
     private Area _area;
     private SpatialIndex? _index;
     private Ordering? _ordering;
@@ -35,120 +34,19 @@ public sealed partial class EntityQuery
         (_world, _aspect, _builder) = (world, aspect, builder);
 
     /// <summary>Whether it has anything that its builder's terms do not express.</summary>
-    internal bool IsFiltered => !ReferenceEquals(_filters, Filters.None) || _area.IsSet || _index is not null ||
+    internal bool IsFiltered => !ReferenceEquals(Filters, Filters.None) || _area.IsSet || _index is not null ||
         _ordering is not null || _skip is not null || _take is not null;
 
-    /// <summary>Requires a plain component, whose value must pass the filter if there is one.</summary>
-    public EntityQuery With<T>(Func<T, bool>? filter = null) where T : notnull =>
-        Narrow(_filters.With(filter is null ? Requirement<T>.Present : new Requirement<T>(filter)));
+    internal Filters Filters { get; private set; } = Filters.None;
 
-    /// <summary>
-    /// Answers the spatial filters from an index's snapshot of positions, in the index's order, instead of by a scan.
-    /// </summary>
-    /// <exception cref="ArgumentException">The index is of another world.</exception>
-    public EntityQuery UseIndex(SpatialIndex index)
-    {
-        ArgumentNullException.ThrowIfNull(index);
-        _index = index.Grid.World == _world ? index : throw new ArgumentException(
-            "The index belongs to another World. Pass one that this query's world created.", nameof(index));
-        return this;
-    }
-
-    /// <summary>Keeps the direct children of an entity. A dead or default entity has none.</summary>
-    public EntityQuery ChildrenOf(Entity parent) =>
-        Narrow(_filters.WithParent(parent == default ? new Entity(ulong.MaxValue) : parent));
-
-    /// <summary>Keeps the entities that have no parent.</summary>
-    public EntityQuery Roots() => Narrow(_filters.WithParent(default));
-
-    /// <summary>Sorts by a key, least first, in place of any earlier keys. The sort is stable.</summary>
-    public EntityQuery OrderBy<TKey>(Func<Entity, TKey> selector) =>
-        Sort(new(new SortKey<TKey>(selector, descending: false)));
-
-    /// <summary>Sorts by a key, greatest first, in place of any earlier keys. The sort is stable.</summary>
-    public EntityQuery OrderByDescending<TKey>(Func<Entity, TKey> selector) =>
-        Sort(new(new SortKey<TKey>(selector, descending: true)));
-
-    /// <summary>Breaks the ties of the earlier keys, least first.</summary>
-    /// <exception cref="InvalidOperationException">There is no earlier key.</exception>
-    public EntityQuery ThenBy<TKey>(Func<Entity, TKey> selector) =>
-        Then(new SortKey<TKey>(selector, descending: false));
-
-    /// <summary>Breaks the ties of the earlier keys, greatest first.</summary>
-    /// <exception cref="InvalidOperationException">There is no earlier key.</exception>
-    public EntityQuery ThenByDescending<TKey>(Func<Entity, TKey> selector) =>
-        Then(new SortKey<TKey>(selector, descending: true));
-
-    /// <summary>Leaves out the first matches, in place of an earlier Skip. A negative number counts as zero.</summary>
-    public EntityQuery Skip(int n)
-    {
-        _skip = Math.Max(n, 0);
-        return this;
-    }
-
-    /// <summary>
-    /// Keeps at most this many matches, in place of an earlier Take. A negative number counts as zero.
-    /// </summary>
-    public EntityQuery Take(int n)
-    {
-        _take = Math.Max(n, 0);
-        return this;
-    }
-
-    /// <summary>A copy that later changes to this query, or to its builder, do not reach.</summary>
-    public EntityQuery Clone()
-    {
-        var copy = (EntityQuery)MemberwiseClone();
-        copy.LeaveBuilder();
-        return copy;
-    }
-
-    /// <summary>The matches, as a snapshot. The world may be changed while looping over it.</summary>
-    public IReadOnlyList<Entity> Execute() => Evaluate().Execute();
-
-    /// <summary>Clears a list and fills it with the matches.</summary>
-    public void Execute(List<Entity> results) => Evaluate().Execute(results);
-
-    /// <summary>The first match, or null. Without a sort, it looks no further than that.</summary>
-    public Entity? First() => Evaluate().First();
-
-    /// <summary>The number of matches. With only archetype filters, it touches no rows.</summary>
-    public int Count() => Evaluate().Count();
-
-    /// <summary>Whether there is a match. It looks no further than the first.</summary>
-    public bool Any() => Evaluate().Any();
-
-    /// <summary>One match, each with the same chance, or null if there is none.</summary>
-    /// <param name="random">The source of chance, by default <see cref="System.Random.Shared"/>.</param>
-    public Entity? Random(Random? random = null) => Evaluate().Pick(random ?? System.Random.Shared);
-
-    /// <summary>
-    /// Distinct matches in random order, each with the same chance: all of them, if there are fewer than asked for.
-    /// </summary>
-    /// <param name="n">How many to pick.</param>
-    /// <param name="random">The source of chance, by default <see cref="System.Random.Shared"/>.</param>
-    /// <exception cref="ArgumentOutOfRangeException"><paramref name="n"/> is negative.</exception>
-    public List<Entity> Random(int n, Random? random = null)
-    {
-        ArgumentOutOfRangeException.ThrowIfNegative(n);
-        return Evaluate().Sample(n, random ?? System.Random.Shared);
-    }
-
-    /// <summary>Visits each match on this thread. The matches are fixed before the first call.</summary>
-    public void ForEach(Action<Entity> action) => Visit([], action, static (matches, action) =>
-    {
-        foreach (Entity entity in matches)
-        {
-            action(entity);
-        }
-    });
+    internal ref Area Area => ref _area;
 
     /// <summary>Takes over the builder's terms as they are now.</summary>
     internal void LeaveBuilder()
     {
         if (_builder is not null)
         {
-            (_filters, _included, _builder) = (WithBuilderTerms(_filters), _builder.IncludedSoFar, null);
+            (Filters, _included, _builder) = (WithBuilderTerms(Filters), _builder.IncludedSoFar, null);
         }
     }
 
@@ -157,30 +55,51 @@ public sealed partial class EntityQuery
             ? filters with { Terms = filters.Terms.AddRange(terms) }
             : filters;
 
-    private EntityQuery Narrow(Filters filters)
+    internal EntityQuery Narrow(Filters filters)
     {
-        _filters = filters;
+        Filters = filters;
         return this;
     }
 
-    private EntityQuery Sort(Ordering ordering)
+    internal EntityQuery Page(int? skip = null, int? take = null)
+    {
+        (_skip, _take) = (skip ?? _skip, take ?? _take);
+        return this;
+    }
+
+    internal EntityQuery Use(SpatialIndex index)
+    {
+        ArgumentNullException.ThrowIfNull(index);
+        _index = index.Grid.World == _world ? index : throw new ArgumentException(
+            "The index belongs to another World. Pass one that this query's world created.", nameof(index));
+        return this;
+    }
+
+    internal EntityQuery Copy()
+    {
+        var copy = (EntityQuery)MemberwiseClone();
+        copy.LeaveBuilder();
+        return copy;
+    }
+
+    internal EntityQuery Sort(Ordering ordering)
     {
         _ordering = ordering;
         return this;
     }
 
-    private EntityQuery Then(SortKey key) =>
+    internal EntityQuery Then(SortKey key) =>
         Sort(_ordering?.Then(key) ?? throw new InvalidOperationException("ThenBy breaks the ties of an earlier key, " +
             "and the query has none. Call OrderBy or OrderByDescending first."));
 
-    private void Visit<TAction>(ReadOnlySpan<Requirement> visited, TAction action,
+    internal void Visit<TAction>(ReadOnlySpan<Requirement> visited, TAction action,
         ReadOnlySpanAction<Entity, TAction> visit) where TAction : Delegate
     {
         ArgumentNullException.ThrowIfNull(action);
         Evaluate(visited).Visit(action, visit);
     }
 
-    private Evaluation Evaluate(ReadOnlySpan<Requirement> visited = default)
+    internal Evaluation Evaluate(ReadOnlySpan<Requirement> visited = default)
     {
         Selection.Admit(_world, "Running an entity query");
         // The core reads as many axes as the area has, so the one that is checked must be the one that is used.
@@ -199,7 +118,7 @@ public sealed partial class EntityQuery
 
     private Selection Compile(ref Compiled? last, ReadOnlySpan<Requirement> visited, PositionSource? position)
     {
-        Filters filters = _filters;
+        Filters filters = Filters;
         (int builderTerms, Include included) =
             _builder is null ? (0, _included) : (_builder.TermsSoFar.Length, _builder.IncludedSoFar);
         if (last is { } known && ReferenceEquals(known.Filters, filters) && known.BuilderTerms == builderTerms &&

@@ -8,44 +8,44 @@ using Ferrecs.Spatial;
 
 namespace Ferrecs;
 
-public sealed partial class EntityQuery
+public partial class EntityQuery
 {
     /// <summary>Excludes the entities that have a plain component.</summary>
-    public EntityQuery Without<T>() where T : notnull => Not<T>();
+    public EntityQuery Without<T>() where T : notnull => Narrow(Filters.With(Term.Of<T>(default, Clause.Not)));
 
     /// <summary>Requires a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public EntityQuery WithBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: true));
+    public EntityQuery WithBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: true));
 
     /// <summary>Excludes the entities with a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public EntityQuery WithoutBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: false));
+    public EntityQuery WithoutBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: false));
 
     /// <summary>Requires a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public EntityQuery WithTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Has)));
+    public EntityQuery WithTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Has)));
 
     /// <summary>Excludes the entities that have a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public EntityQuery WithoutTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Not)));
+    public EntityQuery WithoutTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Not)));
 
     /// <summary>Requires each of some tags.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public EntityQuery WithAllTags(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Has));
+    public EntityQuery WithAllTags(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Has));
 
     /// <summary>Adds tags to one list of alternatives. Unless that stays empty, one of them is required.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public EntityQuery WithAnyTag(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Any));
+    public EntityQuery WithAnyTag(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Any));
 
     /// <summary>Skips inactive entities, unless a filter names <see cref="Disabled"/>. This is the default.</summary>
-    public EntityQuery OnlyActive() => Narrow(_filters with { IncludesInactive = false });
+    public EntityQuery OnlyActive() => Narrow(Filters with { IncludesInactive = false });
 
     /// <summary>Lets inactive entities match too.</summary>
-    public EntityQuery IncludeInactive() => Narrow(_filters with { IncludesInactive = true });
+    public EntityQuery IncludeInactive() => Narrow(Filters with { IncludesInactive = true });
 
     /// <summary>
     /// Needs each component that is filtered by value, named in With or visited to be enabled, by its bit and by any
     /// <see cref="IEnableable"/> flag.
     /// </summary>
-    public EntityQuery OnlyEnabled() => Narrow(_filters with { OnlyEnabled = true });
+    public EntityQuery OnlyEnabled() => Narrow(Filters with { OnlyEnabled = true });
 
     /// <summary>
     /// Keeps the entities whose position is within a radius, edge included, in place of an earlier radius.
@@ -58,8 +58,8 @@ public sealed partial class EntityQuery
     public EntityQuery WithinRadius<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V center, float radius)
         where V : unmanaged
     {
-        _area.SetRadius(center, radius);
-        return this;
+        Area.SetRadius(center, radius);
+        return Narrow(Filters);
     }
 
     /// <summary>
@@ -72,72 +72,128 @@ public sealed partial class EntityQuery
     /// <exception cref="ArgumentException"><typeparamref name="V"/> is not two or three floats.</exception>
     public EntityQuery WithinBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged
     {
-        _area.SetBounds(min, max);
-        return this;
+        Area.SetBounds(min, max);
+        return Narrow(Filters);
     }
 
     /// <summary>
     /// Keeps the entities that pass a test. It is asked only about those that pass all other filters.
     /// </summary>
-    public EntityQuery Where(Func<Entity, bool> predicate) => Narrow(_filters.Where(predicate));
-
-    /// <summary>Requires a component that the match selects.</summary>
-    public EntityQuery Has<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match)));
-
-    /// <summary>Requires a link.</summary>
-    public EntityQuery Has<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link)));
-
-    /// <summary>Excludes entities with a component that the match selects.</summary>
-    public EntityQuery Not<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Not)));
-
-    /// <summary>Excludes entities with a link.</summary>
-    public EntityQuery Not<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Not)));
-
-    /// <summary>Adds a component to the alternatives, one of which is required.</summary>
-    public EntityQuery Any<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Any)));
-
-    /// <summary>Adds a link to the alternatives, one of which is required.</summary>
-    public EntityQuery Any<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Any)));
+    public EntityQuery Where(Func<Entity, bool> predicate) => Narrow(Filters.Where(predicate));
 }
 
-public sealed partial class CachedEntityQueryBuilder<T1>
+public partial class QueryBuilder
 {
     /// <summary>Excludes the entities that have a plain component.</summary>
-    public CachedEntityQueryBuilder<T1> Without<T>() where T : notnull => Not<T>();
+    public EntityQuery Without<T>() where T : notnull => Narrow(Filters.With(Term.Of<T>(default, Clause.Not)));
 
     /// <summary>Requires a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public CachedEntityQueryBuilder<T1> WithBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: true));
+    public EntityQuery WithBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: true));
 
     /// <summary>Excludes the entities with a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public CachedEntityQueryBuilder<T1> WithoutBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: false));
+    public EntityQuery WithoutBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: false));
 
     /// <summary>Requires a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1> WithTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Has)));
+    public EntityQuery WithTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Has)));
 
     /// <summary>Excludes the entities that have a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1> WithoutTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Not)));
+    public EntityQuery WithoutTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Not)));
 
     /// <summary>Requires each of some tags.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1> WithAllTags(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Has));
+    public EntityQuery WithAllTags(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Has));
 
     /// <summary>Adds tags to one list of alternatives. Unless that stays empty, one of them is required.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1> WithAnyTag(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Any));
+    public EntityQuery WithAnyTag(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Any));
 
     /// <summary>Skips inactive entities, unless a filter names <see cref="Disabled"/>. This is the default.</summary>
-    public CachedEntityQueryBuilder<T1> OnlyActive() => Narrow(_filters with { IncludesInactive = false });
+    public EntityQuery OnlyActive() => Narrow(Filters with { IncludesInactive = false });
 
     /// <summary>Lets inactive entities match too.</summary>
-    public CachedEntityQueryBuilder<T1> IncludeInactive() => Narrow(_filters with { IncludesInactive = true });
+    public EntityQuery IncludeInactive() => Narrow(Filters with { IncludesInactive = true });
 
     /// <summary>
     /// Needs each component that is filtered by value, named in With or visited to be enabled, by its bit and by any
     /// <see cref="IEnableable"/> flag.
     /// </summary>
-    public CachedEntityQueryBuilder<T1> OnlyEnabled() => Narrow(_filters with { OnlyEnabled = true });
+    public EntityQuery OnlyEnabled() => Narrow(Filters with { OnlyEnabled = true });
+
+    /// <summary>
+    /// Keeps the entities whose position is within a radius, edge included, in place of an earlier radius.
+    /// </summary>
+    /// <exception cref="ArgumentOutOfRangeException">The radius is negative or NaN.</exception>
+    public EntityQuery WithinRadius(Vector2 center, float radius) => WithinRadius<Vector2>(center, radius);
+
+    /// <inheritdoc cref="WithinRadius(Vector2, float)"/>
+    /// <exception cref="ArgumentException"><typeparamref name="V"/> is not two or three floats.</exception>
+    public EntityQuery WithinRadius<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V center, float radius)
+        where V : unmanaged
+    {
+        Area.SetRadius(center, radius);
+        return Narrow(Filters);
+    }
+
+    /// <summary>
+    /// Keeps the entities whose position is within bounds, edges included, in place of earlier bounds.
+    /// </summary>
+    public EntityQuery WithinBounds(Rectangle bounds) =>
+        WithinBounds(new Vector2(bounds.X, bounds.Y), new Vector2(bounds.X + bounds.Width, bounds.Y + bounds.Height));
+
+    /// <inheritdoc cref="WithinBounds(Rectangle)"/>
+    /// <exception cref="ArgumentException"><typeparamref name="V"/> is not two or three floats.</exception>
+    public EntityQuery WithinBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged
+    {
+        Area.SetBounds(min, max);
+        return Narrow(Filters);
+    }
+
+    /// <summary>
+    /// Keeps the entities that pass a test. It is asked only about those that pass all other filters.
+    /// </summary>
+    public EntityQuery Where(Func<Entity, bool> predicate) => Narrow(Filters.Where(predicate));
+}
+
+public partial class CachedEntityQueryBuilder<T1>
+{
+    /// <summary>Excludes the entities that have a plain component.</summary>
+    public CachedEntityQueryBuilder<T1> Without<T>() where T : notnull => Narrow(Filters.With(Term.Of<T>(default, Clause.Not)));
+
+    /// <summary>Requires a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
+    public CachedEntityQueryBuilder<T1> WithBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: true));
+
+    /// <summary>Excludes the entities with a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
+    public CachedEntityQueryBuilder<T1> WithoutBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: false));
+
+    /// <summary>Requires a tag.</summary>
+    /// <exception cref="ArgumentException">The tag is blank.</exception>
+    public CachedEntityQueryBuilder<T1> WithTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Has)));
+
+    /// <summary>Excludes the entities that have a tag.</summary>
+    /// <exception cref="ArgumentException">The tag is blank.</exception>
+    public CachedEntityQueryBuilder<T1> WithoutTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Not)));
+
+    /// <summary>Requires each of some tags.</summary>
+    /// <exception cref="ArgumentException">A tag is blank.</exception>
+    public CachedEntityQueryBuilder<T1> WithAllTags(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Has));
+
+    /// <summary>Adds tags to one list of alternatives. Unless that stays empty, one of them is required.</summary>
+    /// <exception cref="ArgumentException">A tag is blank.</exception>
+    public CachedEntityQueryBuilder<T1> WithAnyTag(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Any));
+
+    /// <summary>Skips inactive entities, unless a filter names <see cref="Disabled"/>. This is the default.</summary>
+    public CachedEntityQueryBuilder<T1> OnlyActive() => Narrow(Filters with { IncludesInactive = false });
+
+    /// <summary>Lets inactive entities match too.</summary>
+    public CachedEntityQueryBuilder<T1> IncludeInactive() => Narrow(Filters with { IncludesInactive = true });
+
+    /// <summary>
+    /// Needs each component that is filtered by value, named in With or visited to be enabled, by its bit and by any
+    /// <see cref="IEnableable"/> flag.
+    /// </summary>
+    public CachedEntityQueryBuilder<T1> OnlyEnabled() => Narrow(Filters with { OnlyEnabled = true });
 
     /// <summary>
     /// Keeps the entities whose position is within a radius, edge included, in place of an earlier radius.
@@ -150,8 +206,8 @@ public sealed partial class CachedEntityQueryBuilder<T1>
     public CachedEntityQueryBuilder<T1> WithinRadius<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V center, float radius)
         where V : unmanaged
     {
-        _area.SetRadius(center, radius);
-        return this;
+        Area.SetRadius(center, radius);
+        return Narrow(Filters);
     }
 
     /// <summary>
@@ -164,72 +220,54 @@ public sealed partial class CachedEntityQueryBuilder<T1>
     /// <exception cref="ArgumentException"><typeparamref name="V"/> is not two or three floats.</exception>
     public CachedEntityQueryBuilder<T1> WithinBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged
     {
-        _area.SetBounds(min, max);
-        return this;
+        Area.SetBounds(min, max);
+        return Narrow(Filters);
     }
 
     /// <summary>
     /// Keeps the entities that pass a test. It is asked only about those that pass all other filters.
     /// </summary>
-    public CachedEntityQueryBuilder<T1> Where(Func<Entity, bool> predicate) => Narrow(_filters.Where(predicate));
-
-    /// <summary>Requires a component that the match selects.</summary>
-    public CachedEntityQueryBuilder<T1> Has<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match)));
-
-    /// <summary>Requires a link.</summary>
-    public CachedEntityQueryBuilder<T1> Has<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link)));
-
-    /// <summary>Excludes entities with a component that the match selects.</summary>
-    public CachedEntityQueryBuilder<T1> Not<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Not)));
-
-    /// <summary>Excludes entities with a link.</summary>
-    public CachedEntityQueryBuilder<T1> Not<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Not)));
-
-    /// <summary>Adds a component to the alternatives, one of which is required.</summary>
-    public CachedEntityQueryBuilder<T1> Any<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Any)));
-
-    /// <summary>Adds a link to the alternatives, one of which is required.</summary>
-    public CachedEntityQueryBuilder<T1> Any<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Any)));
+    public CachedEntityQueryBuilder<T1> Where(Func<Entity, bool> predicate) => Narrow(Filters.Where(predicate));
 }
 
-public sealed partial class CachedEntityQueryBuilder<T1, T2>
+public partial class CachedEntityQueryBuilder<T1, T2>
 {
     /// <summary>Excludes the entities that have a plain component.</summary>
-    public CachedEntityQueryBuilder<T1, T2> Without<T>() where T : notnull => Not<T>();
+    public CachedEntityQueryBuilder<T1, T2> Without<T>() where T : notnull => Narrow(Filters.With(Term.Of<T>(default, Clause.Not)));
 
     /// <summary>Requires a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public CachedEntityQueryBuilder<T1, T2> WithBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: true));
+    public CachedEntityQueryBuilder<T1, T2> WithBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: true));
 
     /// <summary>Excludes the entities with a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public CachedEntityQueryBuilder<T1, T2> WithoutBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: false));
+    public CachedEntityQueryBuilder<T1, T2> WithoutBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: false));
 
     /// <summary>Requires a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2> WithTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Has)));
+    public CachedEntityQueryBuilder<T1, T2> WithTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Has)));
 
     /// <summary>Excludes the entities that have a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2> WithoutTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Not)));
+    public CachedEntityQueryBuilder<T1, T2> WithoutTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Not)));
 
     /// <summary>Requires each of some tags.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2> WithAllTags(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Has));
+    public CachedEntityQueryBuilder<T1, T2> WithAllTags(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Has));
 
     /// <summary>Adds tags to one list of alternatives. Unless that stays empty, one of them is required.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2> WithAnyTag(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Any));
+    public CachedEntityQueryBuilder<T1, T2> WithAnyTag(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Any));
 
     /// <summary>Skips inactive entities, unless a filter names <see cref="Disabled"/>. This is the default.</summary>
-    public CachedEntityQueryBuilder<T1, T2> OnlyActive() => Narrow(_filters with { IncludesInactive = false });
+    public CachedEntityQueryBuilder<T1, T2> OnlyActive() => Narrow(Filters with { IncludesInactive = false });
 
     /// <summary>Lets inactive entities match too.</summary>
-    public CachedEntityQueryBuilder<T1, T2> IncludeInactive() => Narrow(_filters with { IncludesInactive = true });
+    public CachedEntityQueryBuilder<T1, T2> IncludeInactive() => Narrow(Filters with { IncludesInactive = true });
 
     /// <summary>
     /// Needs each component that is filtered by value, named in With or visited to be enabled, by its bit and by any
     /// <see cref="IEnableable"/> flag.
     /// </summary>
-    public CachedEntityQueryBuilder<T1, T2> OnlyEnabled() => Narrow(_filters with { OnlyEnabled = true });
+    public CachedEntityQueryBuilder<T1, T2> OnlyEnabled() => Narrow(Filters with { OnlyEnabled = true });
 
     /// <summary>
     /// Keeps the entities whose position is within a radius, edge included, in place of an earlier radius.
@@ -242,8 +280,8 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2>
     public CachedEntityQueryBuilder<T1, T2> WithinRadius<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V center, float radius)
         where V : unmanaged
     {
-        _area.SetRadius(center, radius);
-        return this;
+        Area.SetRadius(center, radius);
+        return Narrow(Filters);
     }
 
     /// <summary>
@@ -256,72 +294,54 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2>
     /// <exception cref="ArgumentException"><typeparamref name="V"/> is not two or three floats.</exception>
     public CachedEntityQueryBuilder<T1, T2> WithinBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged
     {
-        _area.SetBounds(min, max);
-        return this;
+        Area.SetBounds(min, max);
+        return Narrow(Filters);
     }
 
     /// <summary>
     /// Keeps the entities that pass a test. It is asked only about those that pass all other filters.
     /// </summary>
-    public CachedEntityQueryBuilder<T1, T2> Where(Func<Entity, bool> predicate) => Narrow(_filters.Where(predicate));
-
-    /// <summary>Requires a component that the match selects.</summary>
-    public CachedEntityQueryBuilder<T1, T2> Has<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match)));
-
-    /// <summary>Requires a link.</summary>
-    public CachedEntityQueryBuilder<T1, T2> Has<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link)));
-
-    /// <summary>Excludes entities with a component that the match selects.</summary>
-    public CachedEntityQueryBuilder<T1, T2> Not<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Not)));
-
-    /// <summary>Excludes entities with a link.</summary>
-    public CachedEntityQueryBuilder<T1, T2> Not<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Not)));
-
-    /// <summary>Adds a component to the alternatives, one of which is required.</summary>
-    public CachedEntityQueryBuilder<T1, T2> Any<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Any)));
-
-    /// <summary>Adds a link to the alternatives, one of which is required.</summary>
-    public CachedEntityQueryBuilder<T1, T2> Any<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Any)));
+    public CachedEntityQueryBuilder<T1, T2> Where(Func<Entity, bool> predicate) => Narrow(Filters.Where(predicate));
 }
 
-public sealed partial class CachedEntityQueryBuilder<T1, T2, T3>
+public partial class CachedEntityQueryBuilder<T1, T2, T3>
 {
     /// <summary>Excludes the entities that have a plain component.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> Without<T>() where T : notnull => Not<T>();
+    public CachedEntityQueryBuilder<T1, T2, T3> Without<T>() where T : notnull => Narrow(Filters.With(Term.Of<T>(default, Clause.Not)));
 
     /// <summary>Requires a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> WithBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: true));
+    public CachedEntityQueryBuilder<T1, T2, T3> WithBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: true));
 
     /// <summary>Excludes the entities with a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> WithoutBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: false));
+    public CachedEntityQueryBuilder<T1, T2, T3> WithoutBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: false));
 
     /// <summary>Requires a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3> WithTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Has)));
+    public CachedEntityQueryBuilder<T1, T2, T3> WithTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Has)));
 
     /// <summary>Excludes the entities that have a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3> WithoutTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Not)));
+    public CachedEntityQueryBuilder<T1, T2, T3> WithoutTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Not)));
 
     /// <summary>Requires each of some tags.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3> WithAllTags(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Has));
+    public CachedEntityQueryBuilder<T1, T2, T3> WithAllTags(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Has));
 
     /// <summary>Adds tags to one list of alternatives. Unless that stays empty, one of them is required.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3> WithAnyTag(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Any));
+    public CachedEntityQueryBuilder<T1, T2, T3> WithAnyTag(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Any));
 
     /// <summary>Skips inactive entities, unless a filter names <see cref="Disabled"/>. This is the default.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> OnlyActive() => Narrow(_filters with { IncludesInactive = false });
+    public CachedEntityQueryBuilder<T1, T2, T3> OnlyActive() => Narrow(Filters with { IncludesInactive = false });
 
     /// <summary>Lets inactive entities match too.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> IncludeInactive() => Narrow(_filters with { IncludesInactive = true });
+    public CachedEntityQueryBuilder<T1, T2, T3> IncludeInactive() => Narrow(Filters with { IncludesInactive = true });
 
     /// <summary>
     /// Needs each component that is filtered by value, named in With or visited to be enabled, by its bit and by any
     /// <see cref="IEnableable"/> flag.
     /// </summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> OnlyEnabled() => Narrow(_filters with { OnlyEnabled = true });
+    public CachedEntityQueryBuilder<T1, T2, T3> OnlyEnabled() => Narrow(Filters with { OnlyEnabled = true });
 
     /// <summary>
     /// Keeps the entities whose position is within a radius, edge included, in place of an earlier radius.
@@ -334,8 +354,8 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3>
     public CachedEntityQueryBuilder<T1, T2, T3> WithinRadius<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V center, float radius)
         where V : unmanaged
     {
-        _area.SetRadius(center, radius);
-        return this;
+        Area.SetRadius(center, radius);
+        return Narrow(Filters);
     }
 
     /// <summary>
@@ -348,72 +368,54 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3>
     /// <exception cref="ArgumentException"><typeparamref name="V"/> is not two or three floats.</exception>
     public CachedEntityQueryBuilder<T1, T2, T3> WithinBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged
     {
-        _area.SetBounds(min, max);
-        return this;
+        Area.SetBounds(min, max);
+        return Narrow(Filters);
     }
 
     /// <summary>
     /// Keeps the entities that pass a test. It is asked only about those that pass all other filters.
     /// </summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> Where(Func<Entity, bool> predicate) => Narrow(_filters.Where(predicate));
-
-    /// <summary>Requires a component that the match selects.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> Has<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match)));
-
-    /// <summary>Requires a link.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> Has<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link)));
-
-    /// <summary>Excludes entities with a component that the match selects.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> Not<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Not)));
-
-    /// <summary>Excludes entities with a link.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> Not<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Not)));
-
-    /// <summary>Adds a component to the alternatives, one of which is required.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> Any<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Any)));
-
-    /// <summary>Adds a link to the alternatives, one of which is required.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3> Any<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Any)));
+    public CachedEntityQueryBuilder<T1, T2, T3> Where(Func<Entity, bool> predicate) => Narrow(Filters.Where(predicate));
 }
 
-public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4>
+public partial class CachedEntityQueryBuilder<T1, T2, T3, T4>
 {
     /// <summary>Excludes the entities that have a plain component.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> Without<T>() where T : notnull => Not<T>();
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> Without<T>() where T : notnull => Narrow(Filters.With(Term.Of<T>(default, Clause.Not)));
 
     /// <summary>Requires a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: true));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: true));
 
     /// <summary>Excludes the entities with a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithoutBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: false));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithoutBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: false));
 
     /// <summary>Requires a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Has)));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Has)));
 
     /// <summary>Excludes the entities that have a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithoutTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Not)));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithoutTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Not)));
 
     /// <summary>Requires each of some tags.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithAllTags(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Has));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithAllTags(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Has));
 
     /// <summary>Adds tags to one list of alternatives. Unless that stays empty, one of them is required.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithAnyTag(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Any));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> WithAnyTag(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Any));
 
     /// <summary>Skips inactive entities, unless a filter names <see cref="Disabled"/>. This is the default.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> OnlyActive() => Narrow(_filters with { IncludesInactive = false });
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> OnlyActive() => Narrow(Filters with { IncludesInactive = false });
 
     /// <summary>Lets inactive entities match too.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> IncludeInactive() => Narrow(_filters with { IncludesInactive = true });
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> IncludeInactive() => Narrow(Filters with { IncludesInactive = true });
 
     /// <summary>
     /// Needs each component that is filtered by value, named in With or visited to be enabled, by its bit and by any
     /// <see cref="IEnableable"/> flag.
     /// </summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> OnlyEnabled() => Narrow(_filters with { OnlyEnabled = true });
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> OnlyEnabled() => Narrow(Filters with { OnlyEnabled = true });
 
     /// <summary>
     /// Keeps the entities whose position is within a radius, edge included, in place of an earlier radius.
@@ -426,8 +428,8 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4>
     public CachedEntityQueryBuilder<T1, T2, T3, T4> WithinRadius<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V center, float radius)
         where V : unmanaged
     {
-        _area.SetRadius(center, radius);
-        return this;
+        Area.SetRadius(center, radius);
+        return Narrow(Filters);
     }
 
     /// <summary>
@@ -440,72 +442,54 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4>
     /// <exception cref="ArgumentException"><typeparamref name="V"/> is not two or three floats.</exception>
     public CachedEntityQueryBuilder<T1, T2, T3, T4> WithinBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged
     {
-        _area.SetBounds(min, max);
-        return this;
+        Area.SetBounds(min, max);
+        return Narrow(Filters);
     }
 
     /// <summary>
     /// Keeps the entities that pass a test. It is asked only about those that pass all other filters.
     /// </summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> Where(Func<Entity, bool> predicate) => Narrow(_filters.Where(predicate));
-
-    /// <summary>Requires a component that the match selects.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> Has<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match)));
-
-    /// <summary>Requires a link.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> Has<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link)));
-
-    /// <summary>Excludes entities with a component that the match selects.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> Not<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Not)));
-
-    /// <summary>Excludes entities with a link.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> Not<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Not)));
-
-    /// <summary>Adds a component to the alternatives, one of which is required.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> Any<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Any)));
-
-    /// <summary>Adds a link to the alternatives, one of which is required.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4> Any<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Any)));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> Where(Func<Entity, bool> predicate) => Narrow(Filters.Where(predicate));
 }
 
-public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4, T5>
+public partial class CachedEntityQueryBuilder<T1, T2, T3, T4, T5>
 {
     /// <summary>Excludes the entities that have a plain component.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Without<T>() where T : notnull => Not<T>();
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Without<T>() where T : notnull => Narrow(Filters.With(Term.Of<T>(default, Clause.Not)));
 
     /// <summary>Requires a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: true));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: true));
 
     /// <summary>Excludes the entities with a behavior that is a <typeparamref name="T"/> or derives from it.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithoutBehavior<T>() where T : Behavior => Narrow(_filters.WithBehavior<T>(isWanted: false));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithoutBehavior<T>() where T : Behavior => Narrow(Filters.WithBehavior<T>(isWanted: false));
 
     /// <summary>Requires a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Has)));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Has)));
 
     /// <summary>Excludes the entities that have a tag.</summary>
     /// <exception cref="ArgumentException">The tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithoutTag(string tag) => Narrow(_filters.With(Term.Tag(tag, Clause.Not)));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithoutTag(string tag) => Narrow(Filters.With(Term.Tag(tag, Clause.Not)));
 
     /// <summary>Requires each of some tags.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithAllTags(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Has));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithAllTags(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Has));
 
     /// <summary>Adds tags to one list of alternatives. Unless that stays empty, one of them is required.</summary>
     /// <exception cref="ArgumentException">A tag is blank.</exception>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithAnyTag(params string[] tags) => Narrow(_filters.WithTags(tags, Clause.Any));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithAnyTag(params string[] tags) => Narrow(Filters.WithTags(tags, Clause.Any));
 
     /// <summary>Skips inactive entities, unless a filter names <see cref="Disabled"/>. This is the default.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> OnlyActive() => Narrow(_filters with { IncludesInactive = false });
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> OnlyActive() => Narrow(Filters with { IncludesInactive = false });
 
     /// <summary>Lets inactive entities match too.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> IncludeInactive() => Narrow(_filters with { IncludesInactive = true });
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> IncludeInactive() => Narrow(Filters with { IncludesInactive = true });
 
     /// <summary>
     /// Needs each component that is filtered by value, named in With or visited to be enabled, by its bit and by any
     /// <see cref="IEnableable"/> flag.
     /// </summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> OnlyEnabled() => Narrow(_filters with { OnlyEnabled = true });
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> OnlyEnabled() => Narrow(Filters with { OnlyEnabled = true });
 
     /// <summary>
     /// Keeps the entities whose position is within a radius, edge included, in place of an earlier radius.
@@ -518,8 +502,8 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4, T5>
     public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithinRadius<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V center, float radius)
         where V : unmanaged
     {
-        _area.SetRadius(center, radius);
-        return this;
+        Area.SetRadius(center, radius);
+        return Narrow(Filters);
     }
 
     /// <summary>
@@ -532,30 +516,138 @@ public sealed partial class CachedEntityQueryBuilder<T1, T2, T3, T4, T5>
     /// <exception cref="ArgumentException"><typeparamref name="V"/> is not two or three floats.</exception>
     public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> WithinBounds<[DynamicallyAccessedMembers(LaneLayout.Fields)] V>(V min, V max) where V : unmanaged
     {
-        _area.SetBounds(min, max);
-        return this;
+        Area.SetBounds(min, max);
+        return Narrow(Filters);
     }
 
     /// <summary>
     /// Keeps the entities that pass a test. It is asked only about those that pass all other filters.
     /// </summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Where(Func<Entity, bool> predicate) => Narrow(_filters.Where(predicate));
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Where(Func<Entity, bool> predicate) => Narrow(Filters.Where(predicate));
+}
 
+public partial class EntityQuery
+{
     /// <summary>Requires a component that the match selects.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Has<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match)));
+    public EntityQuery Has<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match)));
 
     /// <summary>Requires a link.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Has<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link)));
+    public EntityQuery Has<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link)));
 
     /// <summary>Excludes entities with a component that the match selects.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Not<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Not)));
+    public EntityQuery Not<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Not)));
 
     /// <summary>Excludes entities with a link.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Not<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Not)));
+    public EntityQuery Not<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Not)));
 
     /// <summary>Adds a component to the alternatives, one of which is required.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Any<T>(Match match = default) => Narrow(_filters.With(Term.Of<T>(match, Clause.Any)));
+    public EntityQuery Any<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Any)));
 
     /// <summary>Adds a link to the alternatives, one of which is required.</summary>
-    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Any<T>(Link<T> link) where T : class => Narrow(_filters.With(Term.Of<T>(link, Clause.Any)));
+    public EntityQuery Any<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Any)));
+}
+
+public partial class CachedEntityQueryBuilder<T1>
+{
+    /// <summary>Requires a component that the match selects.</summary>
+    public CachedEntityQueryBuilder<T1> Has<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match)));
+
+    /// <summary>Requires a link.</summary>
+    public CachedEntityQueryBuilder<T1> Has<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link)));
+
+    /// <summary>Excludes entities with a component that the match selects.</summary>
+    public CachedEntityQueryBuilder<T1> Not<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Not)));
+
+    /// <summary>Excludes entities with a link.</summary>
+    public CachedEntityQueryBuilder<T1> Not<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Not)));
+
+    /// <summary>Adds a component to the alternatives, one of which is required.</summary>
+    public CachedEntityQueryBuilder<T1> Any<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Any)));
+
+    /// <summary>Adds a link to the alternatives, one of which is required.</summary>
+    public CachedEntityQueryBuilder<T1> Any<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Any)));
+}
+
+public partial class CachedEntityQueryBuilder<T1, T2>
+{
+    /// <summary>Requires a component that the match selects.</summary>
+    public CachedEntityQueryBuilder<T1, T2> Has<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match)));
+
+    /// <summary>Requires a link.</summary>
+    public CachedEntityQueryBuilder<T1, T2> Has<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link)));
+
+    /// <summary>Excludes entities with a component that the match selects.</summary>
+    public CachedEntityQueryBuilder<T1, T2> Not<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Not)));
+
+    /// <summary>Excludes entities with a link.</summary>
+    public CachedEntityQueryBuilder<T1, T2> Not<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Not)));
+
+    /// <summary>Adds a component to the alternatives, one of which is required.</summary>
+    public CachedEntityQueryBuilder<T1, T2> Any<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Any)));
+
+    /// <summary>Adds a link to the alternatives, one of which is required.</summary>
+    public CachedEntityQueryBuilder<T1, T2> Any<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Any)));
+}
+
+public partial class CachedEntityQueryBuilder<T1, T2, T3>
+{
+    /// <summary>Requires a component that the match selects.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3> Has<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match)));
+
+    /// <summary>Requires a link.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3> Has<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link)));
+
+    /// <summary>Excludes entities with a component that the match selects.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3> Not<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Not)));
+
+    /// <summary>Excludes entities with a link.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3> Not<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Not)));
+
+    /// <summary>Adds a component to the alternatives, one of which is required.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3> Any<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Any)));
+
+    /// <summary>Adds a link to the alternatives, one of which is required.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3> Any<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Any)));
+}
+
+public partial class CachedEntityQueryBuilder<T1, T2, T3, T4>
+{
+    /// <summary>Requires a component that the match selects.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> Has<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match)));
+
+    /// <summary>Requires a link.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> Has<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link)));
+
+    /// <summary>Excludes entities with a component that the match selects.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> Not<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Not)));
+
+    /// <summary>Excludes entities with a link.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> Not<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Not)));
+
+    /// <summary>Adds a component to the alternatives, one of which is required.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> Any<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Any)));
+
+    /// <summary>Adds a link to the alternatives, one of which is required.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4> Any<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Any)));
+}
+
+public partial class CachedEntityQueryBuilder<T1, T2, T3, T4, T5>
+{
+    /// <summary>Requires a component that the match selects.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Has<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match)));
+
+    /// <summary>Requires a link.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Has<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link)));
+
+    /// <summary>Excludes entities with a component that the match selects.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Not<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Not)));
+
+    /// <summary>Excludes entities with a link.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Not<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Not)));
+
+    /// <summary>Adds a component to the alternatives, one of which is required.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Any<T>(Match match = default) => Narrow(Filters.With(Term.Of<T>(match, Clause.Any)));
+
+    /// <summary>Adds a link to the alternatives, one of which is required.</summary>
+    public CachedEntityQueryBuilder<T1, T2, T3, T4, T5> Any<T>(Link<T> link) where T : class => Narrow(Filters.With(Term.Of<T>(link, Clause.Any)));
 }

@@ -63,17 +63,13 @@ internal sealed unsafe class Edits : ICollectionVisitor
     object ICollectionVisitor.List<T>() => (Descent)((list, codec, segment) =>
         FollowElement(CollectionsMarshal.AsSpan((List<T>)list), codec, segment));
 
-    object ICollectionVisitor.Queue<T>() =>
-        Refilling<Queue<T>, T>(static queue => queue.Clear(), static (queue, all) => Array.ForEach(all, queue.Enqueue));
+    object ICollectionVisitor.Sequence<TCollection, T>(Action<TCollection, T[]> refill) => Refilling(refill);
 
-    object ICollectionVisitor.Stack<T>() => Refilling<Stack<T>, T>(static stack => stack.Clear(), static (stack, all) =>
+    object ICollectionVisitor.Set<T>() => Refilling<HashSet<T>, T>(static (set, all) =>
     {
-        Array.Reverse(all);
-        Array.ForEach(all, stack.Push);
+        set.Clear();
+        set.UnionWith(all);
     });
-
-    object ICollectionVisitor.Set<T>() =>
-        Refilling<HashSet<T>, T>(static set => set.Clear(), static (set, all) => set.UnionWith(all));
 
     object ICollectionVisitor.Map<TKey, TValue>() => (Descent)((collection, codec, segment) =>
     {
@@ -153,15 +149,14 @@ internal sealed unsafe class Edits : ICollectionVisitor
     }
 
     /// <summary>For a collection that gives no reference to an element.</summary>
-    private Descent Refilling<TCollection, T>(Action<TCollection> clear, Action<TCollection, T[]> fill)
+    private Descent Refilling<TCollection, T>(Action<TCollection, T[]> refill)
         where TCollection : IEnumerable<T> => (collection, codec, segment) =>
     {
         T[] all = [.. (TCollection)collection];
         FollowElement<T>(all, codec, segment);
         if (_writes)
         {
-            clear((TCollection)collection);
-            fill((TCollection)collection, all);
+            refill((TCollection)collection, all);
         }
     };
 
@@ -174,13 +169,6 @@ internal sealed unsafe class Edits : ICollectionVisitor
             return new((nint)Unsafe.AsPointer(ref MemoryMarshal.GetReference(bytes)), bytes.Length);
         }
 
-        public void ReadInto(ValueCodec codec, ref byte place)
-        {
-            var objects = new ObjectReader(First, Length);
-            objects.Migrate();
-            WireReader reader = objects.First;
-            codec.ReadAt(ref place, ref reader);
-            objects.Complete(default);
-        }
+        public void ReadInto(ValueCodec codec, ref byte place) => ObjectReader.ReadFirst(First, Length, codec, ref place);
     }
 }

@@ -46,7 +46,14 @@ internal static unsafe class Tasks
                 break;
             case TaskKind.Set:
                 var set = new Place(world, places[0]);
-                set.Store(ValueOf(set.Type, task));
+                Array value = set.Type.Allocate(1);
+                if (!set.Type.IsEmpty)
+                {
+                    ref byte cell = ref MemoryMarshal.GetArrayDataReference(value);
+                    ObjectReader.ReadFirst((nint)task.data, data.Length, SchemaTable.CodecOf(set.Type), ref cell);
+                }
+
+                set.Store(value.GetValue(0) is null ? throw Errors.NullComponent(set.Type) : value);
                 break;
             case TaskKind.Edit:
                 Edits.Apply(new Place(world, places[0]), (nint)task.data, (int)task.length);
@@ -113,23 +120,6 @@ internal static unsafe class Tasks
 
         answer.Count(bytes.Length);
         answer.Bytes(bytes);
-    }
-
-    /// <summary>An array that holds the task's value alone.</summary>
-    private static Array ValueOf(ComponentType type, in NativeTask task)
-    {
-        if (type.IsEmpty)
-        {
-            return type.Allocate(1);
-        }
-
-        ValueCodec codec = SchemaTable.CodecOf(type);
-        Array values = codec.NewArray(1);
-        var objects = new ObjectReader((nint)task.data, (int)task.length);
-        objects.Migrate();
-        WireReader reader = objects.First;
-        codec.Read(values, 0, 1, ref reader);
-        return values;
     }
 
     private static string Describe(Exception thrown, bool onlyRead)

@@ -45,8 +45,15 @@ internal sealed unsafe class ObjectReader
     /// <summary>How much work waits. <see cref="Complete"/> does all that comes after it.</summary>
     public (int Unfilled, int Hashing) Mark => (_unfilled.Count, _hashing.Count);
 
-    /// <summary>A reader of the value that the graph starts with.</summary>
-    public WireReader First => At(0, _length);
+    /// <summary>Replaces the value at a place with the one that a graph starts with.</summary>
+    public static void ReadFirst(nint graph, int length, ValueCodec codec, ref byte place)
+    {
+        var objects = new ObjectReader(graph, length);
+        objects.Migrate();
+        WireReader reader = objects.At(0, objects._length);
+        codec.ReadAt(ref place, ref reader);
+        objects.Complete(default);
+    }
 
     /// <summary>A reader of the values in a range of the graph's bytes.</summary>
     public WireReader At(int start, int end) => new(Slice(start, end), this);
@@ -63,7 +70,7 @@ internal sealed unsafe class ObjectReader
                     codec.MigrationFrom(entry.Option).Source.Size < 0 == ofReferences)
                 {
                     object result = Resolve(index + 1, null)!;
-                    MemoryMarshal.CreateSpan(ref ValueCodec.DataOf(result), codec.Size)
+                    MemoryMarshal.CreateSpan(ref Arrays.DataOf(result), codec.Size)
                         .CopyTo(Slice(entry.Destination, entry.Destination + codec.Size));
                 }
             }

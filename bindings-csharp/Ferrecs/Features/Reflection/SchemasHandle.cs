@@ -3,7 +3,7 @@ using System.Runtime.InteropServices;
 namespace Ferrecs.Reflection;
 
 /// <summary>The core's copy of the schemas. Its finalizer runs when an editor unloads the game.</summary>
-internal sealed unsafe class SchemasHandle
+internal sealed class SchemasHandle : IFinalized
 {
     private uint _next;
     private ValueCodec?[] _byId = [];
@@ -15,13 +15,7 @@ internal sealed unsafe class SchemasHandle
         Subtypes = new Subtypes(this);
     }
 
-    ~SchemasHandle()
-    {
-        // SAFETY: the pointer is to a static method.
-        Finalizer.Run(this, &Body);
-
-        static void Body(SchemasHandle self) => self.Release();
-    }
+    ~SchemasHandle() => Finalizer.Run(this);
 
     public nint Handle { get; private set; }
 
@@ -192,7 +186,7 @@ internal sealed unsafe class SchemasHandle
         }
     }
 
-    private void Release()
+    public void Free()
     {
         if (Handle != 0)
         {

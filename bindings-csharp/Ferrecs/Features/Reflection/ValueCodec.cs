@@ -96,13 +96,10 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// <summary>The fewest bytes that a value takes on the wire.</summary>
     public int LeastBytes => Size >= 0 ? Size : LeastManagedBytes;
 
-    protected virtual int LeastManagedBytes => 0;
+    protected virtual int LeastManagedBytes => sizeof(int);
 
     /// <summary>Whether a value that holds no references has a part with a surrogate.</summary>
     protected virtual bool HoldsSurrogate => false;
-
-    // SAFETY: the data of a box starts where the first field of any object does.
-    public static ref byte DataOf(object box) => ref Unsafe.As<StrongBox<byte>>(box).Value;
 
     /// <summary>A codec like this one that has no id, and finds its parts again.</summary>
     public ValueCodec Renewed()
@@ -124,7 +121,7 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// </summary>
     public virtual int WriteObject(object value, WireWriter writer)
     {
-        WriteAt(ref DataOf(type.IsValueType ? value : throw ObjectReader.Damaged()), writer);
+        WriteAt(ref Arrays.DataOf(type.IsValueType ? value : throw ObjectReader.Damaged()), writer);
         return 0;
     }
 
@@ -134,7 +131,7 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// <param name="initial">What a constructor has left in the place that refers to it.</param>
     public virtual object CreateObject(WireReader content, int option, object? initial) => throw ObjectReader.Damaged();
 
-    public virtual void FillObject(object value, ref WireReader content) => ReadAt(ref DataOf(value), ref content);
+    public virtual void FillObject(object value, ref WireReader content) => ReadAt(ref Arrays.DataOf(value), ref content);
 
     /// <summary>An array that holds the surrogate of the value at a place.</summary>
     public virtual Array ToSurrogate(ref byte place) => throw ObjectReader.Damaged();
@@ -168,7 +165,7 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// <summary>Writes the value that is stored at <paramref name="place"/>.</summary>
     public void WriteAt(ref byte place, WireWriter writer)
     {
-        if (SizeIn(writer.Objects) is >= 0 and int size)
+        if (Size is >= 0 and int size)
         {
             writer.Bytes(MemoryMarshal.CreateReadOnlySpan(ref place, size));
         }
@@ -183,7 +180,7 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// </summary>
     public void ReadAt(ref byte place, ref WireReader reader)
     {
-        if (SizeIn(reader.Objects) is >= 0 and int size)
+        if (Size is >= 0 and int size)
         {
             reader.Take(size).CopyTo(MemoryMarshal.CreateSpan(ref place, size));
         }
@@ -200,12 +197,6 @@ internal abstract class ValueCodec(Type type, int memorySize)
     public abstract void Read(Array values, int row, int count, ref WireReader reader);
 
     public abstract Array NewArray(int length);
-
-    /// <summary>Writes the resource in a <see cref="StrongBox{T}"/>.</summary>
-    public abstract void Write(IStrongBox box, WireWriter writer);
-
-    /// <summary>Outside a graph, all that holds no references crosses as its bytes.</summary>
-    protected int SizeIn(object? graph) => graph is null ? memorySize : Size;
 
     protected virtual void ForgetInnerTypes()
     {
@@ -236,7 +227,7 @@ internal abstract class ValueCodec<T>() : ValueCodec(
 
     public void WriteAll(ReadOnlySpan<T> values, WireWriter writer)
     {
-        if (SizeIn(writer.Objects) >= 0)
+        if (Size >= 0)
         {
             Span<byte> bytes = writer.Take((long)values.Length * MemorySize);
             MemoryMarshal.CreateReadOnlySpan(ref PlaceOf(in MemoryMarshal.GetReference(values)), bytes.Length).CopyTo(
@@ -253,7 +244,7 @@ internal abstract class ValueCodec<T>() : ValueCodec(
     /// <summary>Replaces values that are zero, or as their owner's constructor left them.</summary>
     public void ReadAll(scoped Span<T> values, ref WireReader reader)
     {
-        if (SizeIn(reader.Objects) >= 0)
+        if (Size >= 0)
         {
             ReadOnlySpan<byte> bytes = reader.Take((long)values.Length * MemorySize);
             bytes.CopyTo(MemoryMarshal.CreateSpan(ref PlaceOf(in MemoryMarshal.GetReference(values)), bytes.Length));
@@ -266,8 +257,13 @@ internal abstract class ValueCodec<T>() : ValueCodec(
         }
     }
 
-    public sealed override void Write(Array values, int row, int count, WireWriter writer) =>
-        WriteComponents(new((T[])values, row, count), writer);
+    public sealed override void Write(Array values, int row, int count, WireWriter writer)
+    {
+        var cells = new ReadOnlySpan<T>((T[])values, row, count);
+        WriteAll(!HasNull(cells) ? cells : throw new InvalidOperationException(
+            $"A component or resource {Name} has been set to null, and could not be loaded again. " +
+            "Give it a value, or remove it."), writer);
+    }
 
     public sealed override void Read(Array values, int row, int count, ref WireReader reader)
     {
@@ -290,35 +286,26 @@ internal abstract class ValueCodec<T>() : ValueCodec(
 
     public sealed override Array NewArray(int length) => new T[length];
 
-    public sealed override void Write(IStrongBox box, WireWriter writer) =>
-        WriteComponents(new(in ((StrongBox<T>)box).Value!), writer);
-
     protected static ref byte PlaceOf(ref readonly T value) => ref Unsafe.As<T, byte>(ref Unsafe.AsRef(in value));
 
-    /// <summary>Writes a value that holds references.</summary>
-    protected virtual void WriteValue(in T value, WireWriter writer)
-    {
-    }
+    /// <summary>Writes a value that has no size. Most are references, which cross as their object's number.</summary>
+    protected virtual void WriteValue(in T value, WireWriter writer) =>
+        writer.Count(writer.Objects!.NumberOf(value, this));
 
-    /// <summary>Replaces a value that holds references.</summary>
-    protected virtual void ReadValue(ref T value, ref WireReader reader)
-    {
-    }
+    /// <summary>Replaces a value that has no size.</summary>
+    protected virtual void ReadValue(ref T value, ref WireReader reader) =>
+        value = reader.Objects!.Resolve(reader.Number(), value) switch
+        {
+            null => default!,
+            T found => found,
+            _ => throw ObjectReader.Damaged(),
+        };
 
     protected sealed override void WriteManaged(ref byte place, WireWriter writer) =>
         WriteValue(in Unsafe.As<byte, T>(ref place), writer);
 
     protected sealed override void ReadManaged(ref byte place, ref WireReader reader) =>
         ReadValue(ref Unsafe.As<byte, T>(ref place), ref reader);
-
-    /// <summary>Reads the number of an object of a graph, and gives that object.</summary>
-    protected static T ReadReference(T initial, ref WireReader reader) =>
-        reader.Objects!.Resolve(reader.Number(), initial) switch
-        {
-            null => default!,
-            T found => found,
-            _ => throw ObjectReader.Damaged(),
-        };
 
     private static bool HasNull(ReadOnlySpan<T> values)
     {
@@ -331,17 +318,5 @@ internal abstract class ValueCodec<T>() : ValueCodec(
         }
 
         return false;
-    }
-
-    private void WriteComponents(ReadOnlySpan<T> values, WireWriter writer)
-    {
-        if (HasNull(values))
-        {
-            throw new InvalidOperationException(
-                $"A component or resource {Name} has been set to null, and could not be loaded again. " +
-                "Give it a value, or remove it.");
-        }
-
-        WriteAll(values, writer);
     }
 }

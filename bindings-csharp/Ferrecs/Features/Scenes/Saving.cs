@@ -1,4 +1,3 @@
-using System.Runtime.CompilerServices;
 using Ferrecs.Reflection;
 
 namespace Ferrecs.Scenes;
@@ -22,10 +21,9 @@ internal static class Saving
         try
         {
             var writer = new WireWriter(new ObjectWriter(), limits.MaxValueBytes);
-            foreach ((ComponentType type, IStrongBox value) in Begin(
-                world, schemas, roots, limits.Settings, ref saving))
+            foreach ((ComponentType type, Array value) in Begin(world, schemas, roots, limits.Settings, ref saving))
             {
-                SchemaTable.CodecOf(type).Write(value, writer);
+                SchemaTable.CodecOf(type).Write(value, 0, 1, writer);
             }
 
             writer.Objects!.Finish(writer);
@@ -42,13 +40,13 @@ internal static class Saving
     }
 
     /// <summary>Has the core write what it knows, and gives the values that it lacks.</summary>
-    private static (ComponentType, IStrongBox)[] Begin(
+    private static (ComponentType, Array)[] Begin(
         WorldCore world, nint schemas, Entity[]? roots, LoadSettings limits, ref nint saving)
     {
         using WorldAccess access = world.Enter();
         access.SavingBegin(schemas, roots, limits, out saving, out Span<WantedValue> wanted);
         access.NameFailure("Saving");
-        var values = new (ComponentType, IStrongBox)[wanted.Length];
+        var values = new (ComponentType, Array)[wanted.Length];
         for (int index = 0; index < values.Length; index++)
         {
             values[index] = Fetch(world, wanted[index]);
@@ -57,17 +55,20 @@ internal static class Saving
         return values;
     }
 
-    private static (ComponentType, IStrongBox) Fetch(WorldCore world, in WantedValue wanted)
+    private static (ComponentType, Array) Fetch(WorldCore world, in WantedValue wanted)
     {
         ComponentType type = ComponentType.FromToken(wanted.token)!;
-        if (!Keys.IsLink(wanted.key))
+        Array value = type.Allocate(1);
+        if (Keys.IsLink(wanted.key))
         {
-            return (type, type.Box(world.Heap[wanted.block], wanted.row));
+            // A link is known by this object, whereas its column may hold an equal one.
+            value.SetValue(world.MatchOf(wanted.key).Linked, 0);
+        }
+        else
+        {
+            Array.Copy(world.Heap[wanted.block], wanted.row, value, 0, 1);
         }
 
-        // A link is known by this object, whereas its column may hold an equal one.
-        Array linked = type.Allocate(1);
-        linked.SetValue(world.MatchOf(wanted.key).Linked, 0);
-        return (type, type.Box(linked, 0));
+        return (type, value);
     }
 }

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Ferrecs.Reflection;
 using Ferrecs.Scenes;
 
@@ -56,11 +57,8 @@ public static class WorldJson
 
         using (wire)
         {
-            var objects = new ObjectReader(wire.data, wire.Span.Length);
-            objects.Migrate();
-            WireReader reader = objects.First;
-            T value = codec.Read(ref reader);
-            objects.Complete(default);
+            T value = default!;
+            ObjectReader.ReadFirst(wire.data, wire.Span.Length, codec, ref Unsafe.As<T, byte>(ref value));
             return value;
         }
     }

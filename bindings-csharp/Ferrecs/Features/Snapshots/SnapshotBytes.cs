@@ -1,3 +1,4 @@
+using System.Runtime.InteropServices;
 using Ferrecs.Reflection;
 
 namespace Ferrecs.Snapshots;
@@ -77,9 +78,9 @@ internal static unsafe class SnapshotBytes
         }
 
         int length = values.length <= int.MaxValue ? (int)values.length : throw TooLarge();
-        // SAFETY: the snapshot keeps these bytes, and no other call can change it during this one.
-        var reader = new WireReader(new((void*)values.bytes, length));
-        codec.Read(array, 0, array.Length, ref reader);
+        // SAFETY: the snapshot keeps these bytes during this call. They are so many values of this unmanaged type.
+        new ReadOnlySpan<byte>((void*)values.bytes, length).CopyTo(
+            MemoryMarshal.CreateSpan(ref MemoryMarshal.GetArrayDataReference(array), array.Length * codec.MemorySize));
         return array;
     }
 

@@ -18,7 +18,7 @@ internal sealed unsafe class SnapshotHandle
     private SnapshotContents _parts;
     private Match[] _links = [];
     private ulong[] _keys = [];
-    private long _pressure;
+    private MemoryPressure _pressure;
 
     public SnapshotHandle()
     {
@@ -71,11 +71,7 @@ internal sealed unsafe class SnapshotHandle
             (_links, _keys) = (new Match[parts.link_count * 2], new ulong[parts.link_count * 2]);
         }
 
-        if ((long)parts.memory > _pressure)
-        {
-            GC.AddMemoryPressure((long)parts.memory - _pressure);
-            _pressure = (long)parts.memory;
-        }
+        _pressure.RaiseTo((long)parts.memory);
     }
 
     /// <summary>Lets go of the linked objects of an earlier capture.</summary>
@@ -86,9 +82,6 @@ internal sealed unsafe class SnapshotHandle
         Library.SnapshotFree(Handle);
         (Handle, _parts, _links, _keys) = (0, default, [], []);
         Objects.Release();
-        if (_pressure > 0)
-        {
-            GC.RemoveMemoryPressure(_pressure);
-        }
+        _pressure.Remove();
     }
 }

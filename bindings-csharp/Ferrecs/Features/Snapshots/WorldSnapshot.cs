@@ -8,7 +8,7 @@ namespace Ferrecs;
 /// <remarks>
 /// It serves one call at a time, on any thread. A second call meanwhile throws <see cref="InvalidOperationException"/>.
 /// </remarks>
-public sealed class WorldSnapshot : IDisposable
+public sealed class WorldSnapshot : IDisposable, IFinalized
 {
     private const int Busy = 1;
     private const int Disposed = 2;
@@ -19,13 +19,7 @@ public sealed class WorldSnapshot : IDisposable
     internal WorldSnapshot() => _native = new SnapshotHandle();
 
     /// <summary>Frees the snapshot's memory.</summary>
-    unsafe ~WorldSnapshot()
-    {
-        // SAFETY: the pointer is to a static method.
-        Finalizer.Run(this, &Body);
-
-        static void Body(WorldSnapshot self) => self.Close();
-    }
+    ~WorldSnapshot() => Finalizer.Run(this);
 
     /// <summary>What the last restore of a snapshot from bytes has skipped, since it was not strict.</summary>
     /// <exception cref="ObjectDisposedException">The snapshot is disposed.</exception>
@@ -86,7 +80,7 @@ public sealed class WorldSnapshot : IDisposable
     /// </summary>
     public void Dispose()
     {
-        Close();
+        ((IFinalized)this).Free();
         GC.SuppressFinalize(this);
     }
 
@@ -115,7 +109,7 @@ public sealed class WorldSnapshot : IDisposable
         }
     }
 
-    private void Close()
+    void IFinalized.Free()
     {
         if (Interlocked.Or(ref _state, Disposed) == 0)
         {

@@ -6,7 +6,7 @@ using System.Runtime.InteropServices;
 namespace Ferrecs.Spatial;
 
 /// <summary>Owns one of the core's indexes. Lookups take no guard, and any thread may make them at any time.</summary>
-internal sealed unsafe class NativeGrid
+internal sealed unsafe class NativeGrid : IFinalized
 {
     /// <summary>About what the core keeps for each entity, which the garbage collector cannot see.</summary>
     private const int BytesPerEntity = 64;
@@ -20,7 +20,7 @@ internal sealed unsafe class NativeGrid
 
     private nint _handle;
     private volatile int _archetypesSeen;
-    private long _pressure;
+    private MemoryPressure _pressure;
 
     public NativeGrid(WorldCore world, PositionSource position, NativeQuery? source, float cellSize)
     {
@@ -34,20 +34,7 @@ internal sealed unsafe class NativeGrid
         Library.IndexNew(position.Axes, cellSize, _positioned.Id, _held[0].Id, _held[1].Id, out _handle);
     }
 
-    ~NativeGrid()
-    {
-        // SAFETY: the pointer is to a static method.
-        Finalizer.Run(this, &Body);
-
-        // A constructor that failed may have left no gate.
-        static void Body(NativeGrid self)
-        {
-            if (!self.IsClosed)
-            {
-                self.Close();
-            }
-        }
-    }
+    ~NativeGrid() => Finalizer.Run(this);
 
     public WorldCore World { get; }
 
@@ -58,10 +45,18 @@ internal sealed unsafe class NativeGrid
 
     public bool IsClosed => _handle == 0;
 
-    public void Close()
+    public void Free()
     {
-        using ReadGate.Writer writer = _gate.Write();
-        Free();
+        // A constructor that failed may have left no gate.
+        if (!IsClosed)
+        {
+            using ReadGate.Writer writer = _gate.Write();
+            if (Interlocked.Exchange(ref _handle, 0) is not 0 and nint handle)
+            {
+                Library.IndexFree(handle);
+                _pressure.Remove();
+            }
+        }
     }
 
     public void Rebuild()
@@ -83,9 +78,7 @@ internal sealed unsafe class NativeGrid
     public int Within(
         in Area area, bool onlyActive, Span<Entity> results, Span<float> positions = default, Entity except = default)
     {
-        (Record[] main, Record[] aspect) = Prepare();
-        using ReadGate.Reader reader = _gate.Read();
-        RefuseIfClosed();
+        using ReadGate.Reader reader = Read(out Record[] main, out Record[] aspect);
         int found = Library.IndexWithin(_handle, area.Native, onlyActive, except, main, aspect, results, positions);
         GC.KeepAlive(this);
         return found;
@@ -94,9 +87,7 @@ internal sealed unsafe class NativeGrid
     /// <summary>Writes the active entities that were nearest to an area's centre, and counts them.</summary>
     public int Nearest(in Area area, Span<Entity> results, Span<float> positions, Entity except)
     {
-        (Record[] main, Record[] aspect) = Prepare();
-        using ReadGate.Reader reader = _gate.Read();
-        RefuseIfClosed();
+        using ReadGate.Reader reader = Read(out Record[] main, out Record[] aspect);
         int found = Library.IndexNearest(_handle, area.Native, except, main, aspect, results, positions);
         GC.KeepAlive(this);
         return found;
@@ -105,20 +96,16 @@ internal sealed unsafe class NativeGrid
     /// <summary>Counts the pairs of active entities that were within a radius, and writes as many as fit.</summary>
     public long Pairs(float radius, Span<EntityPair> results)
     {
-        (Record[] main, Record[] aspect) = Prepare();
-        using ReadGate.Reader reader = _gate.Read();
-        RefuseIfClosed();
+        using ReadGate.Reader reader = Read(out Record[] main, out Record[] aspect);
         ulong found =
             Library.IndexPairs(_handle, radius, main, aspect, MemoryMarshal.Cast<EntityPair, Entity>(results));
         GC.KeepAlive(this);
         return (long)found;
     }
 
-    private void RefuseIfClosed() => ObjectDisposedException.ThrowIf(IsClosed, typeof(SpatialIndex));
-
-    /// <summary>Catches up if an archetype has been created, and gives the records that a lookup needs.</summary>
+    /// <summary>Catches up if an archetype has been created, and begins a lookup, which needs the records.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private (Record[] Main, Record[] Aspect) Prepare()
+    private ReadGate.Reader Read(out Record[] main, out Record[] aspect)
     {
         World.RefuseIfDisposed();
         ColumnHeap heap = World.Heap;
@@ -128,7 +115,15 @@ internal sealed unsafe class NativeGrid
         }
 
         Record[][] all = heap.Records;
-        return (all[0], (_aspect < all.Length ? all[_aspect] : null) ?? []);
+        (main, aspect) = (all[0], (_aspect < all.Length ? all[_aspect] : null) ?? []);
+        ReadGate.Reader reader = _gate.Read();
+        if (IsClosed)
+        {
+            reader.Dispose();
+            throw new ObjectDisposedException(typeof(SpatialIndex).FullName);
+        }
+
+        return reader;
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -141,7 +136,7 @@ internal sealed unsafe class NativeGrid
     /// <summary>Needs the gate, as its writer.</summary>
     private void CatchUp()
     {
-        RefuseIfClosed();
+        ObjectDisposedException.ThrowIf(IsClosed, typeof(SpatialIndex));
         using WorldAccess access = World.Enter();
         access.IndexCatchUp(_handle);
         _archetypesSeen = World.Heap.States[0].Version;
@@ -176,31 +171,10 @@ internal sealed unsafe class NativeGrid
             using ReadGate.Writer writer = _gate.Write();
             CatchUp();
             Library.IndexRebuild(_handle, segments.AsSpan(0, count));
-            NotePressure((long)total * BytesPerEntity);
+            _pressure.RaiseTo((long)total * BytesPerEntity);
         }
 
         ArrayPool<PositionRows>.Shared.Return(segments);
         ArrayPool<Vector2>.Shared.Return(gathered);
-    }
-
-    private void NotePressure(long bytes)
-    {
-        if (bytes > _pressure)
-        {
-            GC.AddMemoryPressure(bytes - _pressure);
-            _pressure = bytes;
-        }
-    }
-
-    private void Free()
-    {
-        if (Interlocked.Exchange(ref _handle, 0) is not 0 and nint handle)
-        {
-            Library.IndexFree(handle);
-            if (_pressure > 0)
-            {
-                GC.RemoveMemoryPressure(_pressure);
-            }
-        }
     }
 }

@@ -63,11 +63,7 @@ public sealed class SpatialIndex : IDisposable, IWorldHooks
     {
         Area area = default;
         area.SetRadius(center, radius);
-        area.Check(Grid.Position);
-        Span<float> coordinates = Coordinates(positions, results.Length);
-        return filter is null && Grid.Membership is null
-            ? Grid.Within(area, onlyActive: true, results, coordinates, except)
-            : FilteredLookup.Run(Grid, area, nearest: false, results, coordinates, except, filter);
+        return Find(area, nearest: false, results, positions, except, filter);
     }
 
     /// <summary>Finds the nearest active entity within a radius. It allocates nothing, and a Job may call it.</summary>
@@ -101,11 +97,7 @@ public sealed class SpatialIndex : IDisposable, IWorldHooks
     {
         Area area = default;
         area.SetRadius(center, maxRadius);
-        area.Check(Grid.Position);
-        Span<float> coordinates = Coordinates(positions, results.Length);
-        return filter is null && Grid.Membership is null
-            ? Grid.Nearest(area, results, coordinates, except)
-            : FilteredLookup.Run(Grid, area, nearest: true, results, coordinates, except, filter);
+        return Find(area, nearest: true, results, positions, except, filter);
     }
 
     /// <summary>
@@ -125,7 +117,7 @@ public sealed class SpatialIndex : IDisposable, IWorldHooks
     /// <summary>
     /// Frees the grid now instead of at a garbage collection, and ends its rebuilds. A second call does nothing.
     /// </summary>
-    public void Dispose() => Grid.Close();
+    public void Dispose() => Grid.Free();
 
     void IWorldHooks.OnFrameStart()
     {
@@ -144,9 +136,18 @@ public sealed class SpatialIndex : IDisposable, IWorldHooks
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static Span<float> Coordinates<V>(Span<V> positions, int results) where V : unmanaged =>
-        positions.IsEmpty || positions.Length >= results
+    private int Find<V>(
+        in Area area, bool nearest, Span<Entity> results, Span<V> positions, Entity except, Func<Entity, bool>? filter)
+        where V : unmanaged
+    {
+        area.Check(Grid.Position);
+        Span<float> coordinates = positions.IsEmpty || positions.Length >= results.Length
             ? MemoryMarshal.Cast<V, float>(positions)
             : throw new ArgumentException(
                 "There is room for fewer positions than results. Pass spans of one length.", nameof(positions));
+        return filter is not null || Grid.Membership is not null
+            ? FilteredLookup.Run(Grid, area, nearest, results, coordinates, except, filter)
+            : nearest ? Grid.Nearest(area, results, coordinates, except)
+            : Grid.Within(area, onlyActive: true, results, coordinates, except);
+    }
 }

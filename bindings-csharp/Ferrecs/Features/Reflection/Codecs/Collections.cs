@@ -9,8 +9,6 @@ internal abstract class CollectionCodec<T, TElement> : WrapperCodec<T?, TElement
 {
     public override ValueKind Kind => ValueKind.List;
 
-    protected sealed override int LeastManagedBytes => sizeof(int);
-
     protected virtual long LeastElementBytes => Elements.LeastBytes;
 
     public sealed override int WriteObject(object value, WireWriter writer)
@@ -24,12 +22,6 @@ internal abstract class CollectionCodec<T, TElement> : WrapperCodec<T?, TElement
 
     public sealed override void FillObject(object value, ref WireReader content) =>
         Fill((T)value, CountOf(ref content), ref content);
-
-    protected sealed override void WriteValue(in T? value, WireWriter writer) =>
-        writer.Count(writer.Objects!.NumberOf(value, this));
-
-    protected sealed override void ReadValue(ref T? value, ref WireReader reader) =>
-        value = ReadReference(value, ref reader);
 
     /// <summary>Writes the count too.</summary>
     protected abstract void WriteElements(T collection, WireWriter writer);
@@ -88,43 +80,36 @@ internal sealed class ListCodec<T> : CollectionCodec<List<T>, T>
     }
 }
 
-/// <summary>A queue, from the element that leaves it next.</summary>
-internal sealed class QueueCodec<T> : CollectionCodec<Queue<T>, T>
+/// <summary>A collection that <paramref name="refill"/> gives its elements, in the order of enumeration.</summary>
+internal abstract class SequenceCodec<T, TElement>(Action<T, TElement[]> refill) : CollectionCodec<T, TElement>
+    where T : class, IReadOnlyCollection<TElement>, new()
 {
-    public override object Accept(ICollectionVisitor visitor) => visitor.Queue<T>();
+    public override object Accept(ICollectionVisitor visitor) => visitor.Sequence(refill);
 
-    protected override void WriteElements(Queue<T> collection, WireWriter writer)
+    protected override void WriteElements(T collection, WireWriter writer)
     {
         writer.Count(collection.Count);
-        Elements.WriteAll(collection.ToArray(), writer);
+        Elements.WriteAll([.. collection], writer);
     }
 
-    protected override Queue<T> Create(int count, int option, Queue<T>? initial) => new(count);
+    protected override T Create(int count, int option, T? initial) => new();
 
-    protected override void Fill(Queue<T> collection, int count, ref WireReader reader) =>
-        Array.ForEach(ReadArray(count, ref reader), collection.Enqueue);
+    protected override void Fill(T collection, int count, ref WireReader reader) =>
+        refill(collection, ReadArray(count, ref reader));
 }
 
-/// <summary>A stack, from its top.</summary>
-internal sealed class StackCodec<T> : CollectionCodec<Stack<T>, T>
+internal sealed class QueueCodec<T>() : SequenceCodec<Queue<T>, T>(static (queue, elements) =>
 {
-    public override object Accept(ICollectionVisitor visitor) => visitor.Stack<T>();
+    queue.Clear();
+    Array.ForEach(elements, queue.Enqueue);
+});
 
-    protected override void WriteElements(Stack<T> collection, WireWriter writer)
-    {
-        writer.Count(collection.Count);
-        Elements.WriteAll(collection.ToArray(), writer);
-    }
-
-    protected override Stack<T> Create(int count, int option, Stack<T>? initial) => new(count);
-
-    protected override void Fill(Stack<T> collection, int count, ref WireReader reader)
-    {
-        T[] elements = ReadArray(count, ref reader);
-        Array.Reverse(elements);
-        Array.ForEach(elements, collection.Push);
-    }
-}
+internal sealed class StackCodec<T>() : SequenceCodec<Stack<T>, T>(static (stack, elements) =>
+{
+    stack.Clear();
+    Array.Reverse(elements);
+    Array.ForEach(elements, stack.Push);
+});
 
 internal sealed class SetCodec<T> : CollectionCodec<HashSet<T>, T>, IKeyedCodec
 {
@@ -230,9 +215,7 @@ internal interface ICollectionVisitor
 {
     object List<T>();
 
-    object Queue<T>();
-
-    object Stack<T>();
+    object Sequence<T, TElement>(Action<T, TElement[]> refill) where T : class, IEnumerable<TElement>, new();
 
     object Set<T>();
 

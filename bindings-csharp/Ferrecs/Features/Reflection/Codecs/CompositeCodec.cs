@@ -119,7 +119,7 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
         }
         else
         {
-            writer.Count(writer.Objects!.NumberOf(value, this));
+            base.WriteValue(value, writer);
         }
     }
 
@@ -127,7 +127,7 @@ internal sealed class CompositeCodec<T>(Func<T>? create, Action<FieldList<T>> de
     {
         if (!typeof(T).IsValueType)
         {
-            value = ReadReference(value, ref reader);
+            base.ReadValue(ref value, ref reader);
         }
         else if (Version > 1 && reader.Number() is not 0 and int migrated)
         {

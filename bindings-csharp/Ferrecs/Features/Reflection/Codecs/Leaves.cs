@@ -1,6 +1,5 @@
 using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
-using System.Runtime.CompilerServices;
 
 namespace Ferrecs.Reflection.Codecs;
 
@@ -14,8 +13,6 @@ internal sealed class ScalarCodec<T>(ValueKind kind) : ValueCodec<T>
 internal sealed class StringCodec : ValueCodec<string?>
 {
     public override ValueKind Kind => ValueKind.String;
-
-    protected override int LeastManagedBytes => sizeof(int);
 
     public override int WriteObject(object value, WireWriter writer)
     {
@@ -70,6 +67,16 @@ internal sealed class OpaqueCodec<T>(string? problem = null) : ValueCodec<T>
     public override ValueKind Kind => ValueKind.Opaque;
 
     public override string? Problem => problem;
+
+    protected override int LeastManagedBytes => 0;
+
+    protected override void WriteValue(in T value, WireWriter writer)
+    {
+    }
+
+    protected override void ReadValue(ref T value, ref WireReader reader)
+    {
+    }
 }
 
 /// <summary>A <c>fixed</c> buffer. The compiler's type for it has no name in C#, and is never a component.</summary>
@@ -88,8 +95,6 @@ internal sealed class BufferCodec(ValueCodec element, int length) : ValueCodec(t
     public override void Read(Array values, int row, int count, ref WireReader reader) => throw OnlyAField();
 
     public override Array NewArray(int length) => throw OnlyAField();
-
-    public override void Write(IStrongBox box, WireWriter writer) => throw OnlyAField();
 
     protected override void WriteManaged(ref byte place, WireWriter writer) => throw OnlyAField();
 

@@ -11,16 +11,12 @@ internal sealed class AbstractCodec<T> : ValueCodec<T?>
 {
     public override ValueKind Kind => ValueKind.Abstract;
 
-    protected override int LeastManagedBytes => sizeof(int);
-
     /// <summary>A plain <c>new object()</c> has no data, and is no known type either.</summary>
     protected override void WriteValue(in T? value, WireWriter writer) =>
         writer.Count(value?.GetType() != typeof(object)
         ? writer.Objects!.NumberOf(value, this)
         : throw new NotSupportedException(
             "A plain object, such as a lock, cannot be saved. Mark its field [NonSerialized]."));
-
-    protected override void ReadValue(ref T? value, ref WireReader reader) => value = ReadReference(value, ref reader);
 }
 
 /// <summary>An array of several dimensions.</summary>
@@ -31,8 +27,6 @@ internal sealed class GridCodec<T, TElement>(Func<int[], T> create) : WrapperCod
     public override ValueKind Kind => ValueKind.Array;
 
     public override int Length { get; } = typeof(T).GetArrayRank();
-
-    protected override int LeastManagedBytes => sizeof(int);
 
     public override int WriteObject(object value, WireWriter writer)
     {
@@ -67,11 +61,6 @@ internal sealed class GridCodec<T, TElement>(Func<int[], T> create) : WrapperCod
         content.Take(sizeof(int) * Length);
         Elements.ReadAll(ElementsOf((Array)value), ref content);
     }
-
-    protected override void WriteValue(in T? value, WireWriter writer) =>
-        writer.Count(writer.Objects!.NumberOf(value, this));
-
-    protected override void ReadValue(ref T? value, ref WireReader reader) => value = ReadReference(value, ref reader);
 
     // SAFETY: the array is exactly of the type T, whose elements are so many TElement without gaps.
     private static Span<TElement> ElementsOf(Array array) =>
@@ -113,12 +102,21 @@ internal sealed class SurrogateCodec<T, TSurrogate>(Func<T, TSurrogate> save, Fu
         }
         else
         {
-            writer.Count(writer.Objects!.NumberOf(value, this));
+            base.WriteValue(value, writer);
         }
     }
 
-    protected override void ReadValue(ref T value, ref WireReader reader) =>
-        value = typeof(T).IsValueType ? Loader.Convert(ref reader) : ReadReference(value, ref reader);
+    protected override void ReadValue(ref T value, ref WireReader reader)
+    {
+        if (typeof(T).IsValueType)
+        {
+            value = Loader.Convert(ref reader);
+        }
+        else
+        {
+            base.ReadValue(ref value, ref reader);
+        }
+    }
 
     private void WriteSurrogate(T value, WireWriter writer) => Loader.Source.Write(save(value), writer);
 }
