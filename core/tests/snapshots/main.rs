@@ -99,6 +99,23 @@ fn a_restore_that_runs_out_of_memory_changes_nothing() {
 }
 
 #[test]
+fn a_restore_adds_all_of_its_resources_or_none() {
+    let (mut source, mut target) = (Stage::new(0), Stage::new(0));
+    source.host.core().spawn((Value([3; 6]),)).unwrap();
+    let mut snapshot = Snapshot::from_bytes(&source.bytes()).unwrap();
+    sample::RESOURCES.iter().for_each(|&ty| assert!(target.host.have_resource(ty, false).unwrap()));
+
+    let refusals = (0..).take_while(|&allowance| {
+        assert_eq!(target.host.resource_types(), []);
+        target.heap.allow(Some(allowance));
+        target.restore(&mut snapshot).is_err()
+    });
+
+    assert!(refusals.count() > 2, "memory never ran out after the resources were added");
+    assert_eq!(target.host.resource_types().len(), 2);
+}
+
+#[test]
 fn damaged_bytes_are_refused_or_give_a_sound_world() {
     scripts(200).for_each(|scripts| stage::play_damaged(&scripts[0]));
 }

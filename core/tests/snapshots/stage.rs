@@ -22,6 +22,7 @@ impl Stage {
     pub fn new(first: u8) -> Self {
         let heap = Heap::default();
         let mut host = HostWorld::new(usize::from(first % 4) * 8, Box::new(heap.clone())).unwrap();
+        sample::RESOURCES.iter().for_each(|&ty| _ = host.have_resource(ty, true).unwrap());
         let world = host.core();
         let aspect = world.add_aspect();
         world.own::<Value<12>>(aspect).unwrap();
@@ -51,7 +52,6 @@ impl Stage {
 
     pub fn capture(&mut self) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        sample::RESOURCES.iter().for_each(|&ty| _ = self.host.have_resource(ty, true).unwrap());
         snapshot.capture(self.host.core()).unwrap();
         snapshot
     }
