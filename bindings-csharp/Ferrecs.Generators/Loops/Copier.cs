@@ -73,7 +73,8 @@ internal sealed class Copier(SemanticModel model, Reach reach, CancellationToken
             throw new UnsupportedException("the body's size");
         }
 
-        if (piece.AsToken().ValueText.StartsWith("__", StringComparison.Ordinal))
+        if (piece.IsKind(SyntaxKind.IdentifierToken) &&
+            piece.AsToken().ValueText.StartsWith("__", StringComparison.Ordinal))
         {
             throw new UnsupportedException($"the name '{piece}', since generated names start with two underscores");
         }

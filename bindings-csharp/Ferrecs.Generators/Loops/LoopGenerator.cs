@@ -68,12 +68,20 @@ public sealed class LoopGenerator : IIncrementalGenerator
         }
 
         (string? program, string? hindrance) = Try(() => StructActions.Translate(model, call, run, cancellation));
-        return program is null ? new Site(Diagnostic.Create(Rules.Inlined, LocationOf(syntax), hindrance))
-            : Interceptors.For(model, call.TargetMethod, syntax, cancellation) is { } interceptor
-                ? new Site(
-                    Vectorized(syntax, hindrance), new Interception(interceptor, program, null, model.IsOptimized()))
-            : null;
+        Diagnostic report = program is null
+            ? Diagnostic.Create(Rules.Inlined, LocationOf(syntax), hindrance)
+            : Vectorized(syntax, hindrance);
+        return SiteOf(model, call.TargetMethod, syntax, (report, program, null), cancellation);
     }
+
+    /// <summary>A call that has a compiled form is intercepted. There is no site if it cannot be.</summary>
+    private static Site? SiteOf(
+        SemanticModel model, IMethodSymbol method, InvocationExpressionSyntax syntax,
+        (Diagnostic Report, string? Program, InlinedLoop? Inlined) made, CancellationToken cancellation) =>
+        made is (_, null, null) ? new Site(made.Report)
+        : Interceptors.For(model, method, syntax, cancellation) is { } interceptor
+            ? new Site(made.Report, new Interception(interceptor, made.Program, made.Inlined, model.IsOptimized()))
+            : null;
 
     private static Location LocationOf(InvocationExpressionSyntax call) =>
         ((MemberAccessExpressionSyntax)call.Expression).Name.GetLocation();
@@ -121,11 +129,7 @@ public sealed class LoopGenerator : IIncrementalGenerator
             : Diagnostic.Create(Rules.Delegate, location, notVectorized, notInlined);
 
         // Unless it is optimized, a loop of the project's is slower than the library's loop over the delegate.
-        inlined = model.IsOptimized() ? inlined : null;
-        return program is null && inlined is null ? new Site(report)
-            : Interceptors.For(model, method, syntax, cancellation) is { } interceptor
-                ? new Site(report, new Interception(interceptor, program, inlined, model.IsOptimized()))
-            : null;
+        return SiteOf(model, method, syntax, (report, program, model.IsOptimized() ? inlined : null), cancellation);
     }
 
     /// <summary>

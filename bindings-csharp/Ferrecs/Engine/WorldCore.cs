@@ -241,10 +241,6 @@ internal sealed class WorldCore
 
     public Match MatchOf(ulong key) => Keys.IsLink(key) ? Links.MatchOf(key) : new Match(key);
 
-    /// <summary>Whether a read of the type needs nothing but its column.</summary>
-    public bool MayCache(ComponentType type) =>
-        Types.AspectOf(type) == 0 && Stamps?.Of(type) is null && !Types.IsSparse(type);
-
     /// <summary>Refuses, inside a parallel system, access that the system has not declared.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public void CheckAccess(ComponentType type, bool writes)

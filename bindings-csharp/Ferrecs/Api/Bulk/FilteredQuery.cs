@@ -50,32 +50,11 @@ internal readonly ref struct FilteredQuery
     private static FilteredQuery Acquire(
         StreamView view, StreamFilter filter, ReadOnlySpan<Entity> chosen, bool onlyChosen)
     {
-        WorldCore world = view.World;
-        List<Term> terms = Spare<List<Term>>.Rent();
-        try
-        {
-            terms.AddRange(view.Fields);
-            if (filter.Terms?.AddTerms(terms) == false)
-            {
-                chosen = [];
-                onlyChosen = true;
-            }
-
-            Span<NativeTerm> encoded =
-                terms.Count <= 32 ? stackalloc NativeTerm[terms.Count] : new NativeTerm[terms.Count];
-            for (int n = 0; n < encoded.Length; n++)
-            {
-                encoded[n] = terms[n].ToNative(world.KeyOf(terms[n].Match));
-            }
-
-            using WorldAccess access = world.Enter();
-            return new(world, access.QueryAcquireFiltered(view.Source.Id, encoded, onlyChosen, chosen));
-        }
-        finally
-        {
-            terms.Clear();
-            Spare<List<Term>>.Return(terms);
-        }
+        Span<NativeTerm> terms =
+            TermFilter.Encode(filter.Terms, view.World, stackalloc NativeTerm[32], out bool mayPass, view.Fields);
+        using WorldAccess access = view.World.Enter();
+        return new(
+            view.World, access.QueryAcquireFiltered(view.Source.Id, terms, onlyChosen || !mayPass, mayPass ? chosen : []));
     }
 
     private readonly struct Chooser(List<Entity> chosen) : IRows

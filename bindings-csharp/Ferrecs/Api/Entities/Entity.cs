@@ -23,19 +23,11 @@ public readonly partial record struct Entity
     /// <exception cref="InvalidOperationException">The handle is a default one, or its world is disposed.</exception>
     public World World => WorldSlots.Of(this).Facade;
 
-    /// <summary>Whether a despawn is queued for the entity, or OnRemove observers are hearing of it.</summary>
-    public bool IsDespawning => Despawning.IsQueued(this);
-
     /// <summary>Copies of all the components: the plain ones, then the relations, then the links.</summary>
     public IReadOnlyList<Component> Components => Component.AllOf(this);
 
     /// <summary>The same as <see cref="Alive"/>.</summary>
     public static implicit operator bool(Entity entity) => entity.Alive;
-
-    /// <summary>
-    /// Removes the components that a match selects. <see cref="RemoveConflict.Allow"/> lets there be none.
-    /// </summary>
-    public Entity Remove<C>(Match match, RemoveConflict mode) where C : notnull => Without<C>(match, mode);
 
     /// <inheritdoc/>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -44,12 +36,6 @@ public readonly partial record struct Entity
     /// <summary>Whether there is a component of the type that the match, which may be a wildcard, selects.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool Has<T>(Match match) => match.IsPlain ? ColumnCache<T>.Has(this) : Reading.Has<T>(this, match);
-
-    /// <inheritdoc/>
-    public bool Has<R>(Entity relation) where R : notnull => Has<R>(Match.Relation(relation));
-
-    /// <inheritdoc/>
-    public bool Has<L>(L linkedObject) where L : class => Has<L>(Match.Link(linkedObject));
 
     /// <inheritdoc/>
     public bool Has<T>(Link<T> link) where T : class => Has<T>(Match.Link(link.Object));
@@ -110,19 +96,6 @@ public readonly partial record struct Entity
             Despawning.One(WorldSlots.Of(this), this);
         }
     }
-
-    /// <summary>
-    /// Despawns the entity unless it is dead or about to be. Changes queued for it afterwards are skipped.
-    /// </summary>
-    /// <returns>True for the one call that despawns it.</returns>
-    public bool TryDespawn() => QuickChange.Despawn(WorldSlots.Occupant(this), this) || Despawning.Try(this);
-
-    /// <summary>Spawns a copy that has all but the name and the behaviors.</summary>
-    /// <remarks>
-    /// It has objects of its own, but for assets. What pointed among the originals points among the copies.
-    /// </remarks>
-    /// <param name="descendants">Whether the entity's descendants are copied too.</param>
-    public Entity Duplicate(bool descendants = true) => Spawning.Duplicate(this, descendants);
 
     /// <inheritdoc/>
     public bool Has(Type type, Match match) => Alive && Reading.Find(this, type, match, out _, out _) is not null;

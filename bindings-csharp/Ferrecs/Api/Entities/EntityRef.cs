@@ -21,9 +21,6 @@ public readonly ref partial struct EntityRef
     /// <inheritdoc cref="Entity.Alive"/>
     public bool Alive => Entity.Alive;
 
-    /// <inheritdoc cref="Entity.IsDespawning"/>
-    public bool IsDespawning => Entity.IsDespawning;
-
     /// <summary>The same as <see cref="Entity"/>.</summary>
     public static implicit operator Entity(EntityRef self) => self.Entity;
 
@@ -36,27 +33,11 @@ public readonly ref partial struct EntityRef
     /// <inheritdoc cref="Entity.Has{T}(Match)"/>
     public bool Has<C>(Match match) where C : notnull => Entity.Has<C>(match);
 
-    /// <inheritdoc cref="CRUD.IHasTyped.Has{R}(Ferrecs.Entity)"/>
-    public bool Has<R>(Entity relation) where R : notnull => Entity.Has<R>(relation);
-
-    /// <inheritdoc cref="CRUD.IHasTyped.Has{L}(L)"/>
-    public bool Has<L>(L linkedObject) where L : class => Entity.Has(linkedObject);
-
     /// <inheritdoc cref="CRUD.IHasTyped.Has{L}(Link{L})"/>
     public bool Has<L>(Link<L> link) where L : class => Entity.Has(link);
 
-    /// <inheritdoc cref="Entity.Remove{C}(Match, RemoveConflict)"/>
-    public EntityRef Remove<C>(Match match, RemoveConflict mode) where C : notnull =>
-        After(Entity.Without<C>(match, mode));
-
     /// <inheritdoc cref="Entity.Despawn"/>
     public void Despawn() => Entity.Despawn();
-
-    /// <inheritdoc cref="Entity.TryDespawn"/>
-    public bool TryDespawn() => Entity.TryDespawn();
-
-    /// <inheritdoc cref="Entity.Duplicate"/>
-    public Entity Duplicate(bool descendants = true) => Entity.Duplicate(descendants);
 
     /// <inheritdoc cref="Entity.ToString"/>
     public override string ToString() => Entity.ToString();

@@ -29,6 +29,9 @@ public readonly partial record struct Entity
             default, RemoveConflict.Allow) : Changing.Add(this, default(Disabled), default, Mode.Preserve);
     }
 
+    /// <summary>Whether a despawn is queued for the entity, or OnRemove observers are hearing of it.</summary>
+    public bool IsDespawning => Despawning.IsQueued(this);
+
     /// <summary>A copy of the set of string tags.</summary>
     public IReadOnlySet<string> Tags => NamesAndTags.TagsOf(this);
 
@@ -45,6 +48,31 @@ public readonly partial record struct Entity
 
     /// <summary>The entity that this one is an instance of, or the default entity.</summary>
     public Entity Base => Reading.Target<Markers.Base>(this);
+
+    /// <inheritdoc cref="CRUD.IHasTyped.Has{R}(Ferrecs.Entity)"/>
+    public bool Has<R>(Entity relation) where R : notnull => Has<R>(Match.Relation(relation));
+
+    /// <inheritdoc cref="CRUD.IHasTyped.Has{L}(L)"/>
+    public bool Has<L>(L linkedObject) where L : class => Has<L>(Match.Link(linkedObject));
+
+    /// <summary>
+    /// Removes the components that a match selects. <see cref="RemoveConflict.Allow"/> lets there be none.
+    /// </summary>
+    public Entity Remove<C>(Match match, RemoveConflict mode) where C : notnull =>
+        After(this.Without<C>(match, mode));
+
+    /// <summary>
+    /// Despawns the entity unless it is dead or about to be. Changes queued for it afterwards are skipped.
+    /// </summary>
+    /// <returns>True for the one call that despawns it.</returns>
+    public bool TryDespawn() => QuickChange.Despawn(WorldSlots.Occupant(this), this) || Despawning.Try(this);
+
+    /// <summary>Spawns a copy that has all but the name and the behaviors.</summary>
+    /// <remarks>
+    /// It has objects of its own, but for assets. What pointed among the originals points among the copies.
+    /// </remarks>
+    /// <param name="descendants">Whether the entity's descendants are copied too.</param>
+    public Entity Duplicate(bool descendants = true) => Spawning.Duplicate(this, descendants);
 
     /// <summary>The descendant at a path of names, such as "turret/barrel", or the default entity.</summary>
     /// <remarks>An instance's part that has no name goes by that of the part that it came from.</remarks>
@@ -183,6 +211,9 @@ public readonly ref partial struct EntityRef
             default, RemoveConflict.Allow) : Changing.Add(Entity, default(Disabled), default, Mode.Preserve);
     }
 
+    /// <summary>Whether a despawn is queued for the entity, or OnRemove observers are hearing of it.</summary>
+    public bool IsDespawning => Despawning.IsQueued(Entity);
+
     /// <summary>A copy of the set of string tags.</summary>
     public IReadOnlySet<string> Tags => NamesAndTags.TagsOf(Entity);
 
@@ -199,6 +230,31 @@ public readonly ref partial struct EntityRef
 
     /// <summary>The entity that this one is an instance of, or the default entity.</summary>
     public Entity Base => Reading.Target<Markers.Base>(Entity);
+
+    /// <inheritdoc cref="CRUD.IHasTyped.Has{R}(Ferrecs.Entity)"/>
+    public bool Has<R>(Entity relation) where R : notnull => Has<R>(Match.Relation(relation));
+
+    /// <inheritdoc cref="CRUD.IHasTyped.Has{L}(L)"/>
+    public bool Has<L>(L linkedObject) where L : class => Has<L>(Match.Link(linkedObject));
+
+    /// <summary>
+    /// Removes the components that a match selects. <see cref="RemoveConflict.Allow"/> lets there be none.
+    /// </summary>
+    public EntityRef Remove<C>(Match match, RemoveConflict mode) where C : notnull =>
+        After(Entity.Without<C>(match, mode));
+
+    /// <summary>
+    /// Despawns the entity unless it is dead or about to be. Changes queued for it afterwards are skipped.
+    /// </summary>
+    /// <returns>True for the one call that despawns it.</returns>
+    public bool TryDespawn() => QuickChange.Despawn(WorldSlots.Occupant(Entity), Entity) || Despawning.Try(Entity);
+
+    /// <summary>Spawns a copy that has all but the name and the behaviors.</summary>
+    /// <remarks>
+    /// It has objects of its own, but for assets. What pointed among the originals points among the copies.
+    /// </remarks>
+    /// <param name="descendants">Whether the entity's descendants are copied too.</param>
+    public Entity Duplicate(bool descendants = true) => Spawning.Duplicate(Entity, descendants);
 
     /// <summary>The descendant at a path of names, such as "turret/barrel", or the default entity.</summary>
     /// <remarks>An instance's part that has no name goes by that of the part that it came from.</remarks>

@@ -1,5 +1,4 @@
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 
 namespace Ferrecs.Api;
 
@@ -13,10 +12,10 @@ internal sealed class CascadePlan
     private CascadeRow[] _rows = [];
 
     /// <summary>By archetype, the column of each that a row has its ancestor in.</summary>
-    private BoundColumn[] _parents = [];
+    private Cells[] _parents = [];
 
     /// <summary>The one of those, unless there are several or none.</summary>
-    private BoundColumn _onlyParents;
+    private Cells _onlyParents;
     private int _count;
 
     /// <summary>How many loops are going through it.</summary>
@@ -74,13 +73,13 @@ internal sealed class CascadePlan
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static void Visit<C0, C1>(
-        in BoundRun run, ReadOnlySpan<CascadeRow> rows, BoundColumn[] parents, in C1 root, CascadeAction<C0, C1> action)
+        in BoundRun run, ReadOnlySpan<CascadeRow> rows, Cells[] parents, in C1 root, CascadeAction<C0, C1> action)
     {
         Span<C0> locals = run.Locals.Rows<C0>();
         Span<C1> results = run.Results.Rows<C1>();
         foreach (ref readonly CascadeRow row in rows)
         {
-            ref readonly BoundColumn above = ref parents[row.ParentArchetype];
+            ref readonly Cells above = ref parents[row.ParentArchetype];
             ref readonly C1 parent = ref above.Values is null ? ref root : ref above.At<C1>(row.ParentRow);
             action(in parent, in locals[row.Row], ref results[row.Row]);
         }
@@ -100,7 +99,7 @@ internal sealed class CascadePlan
     }
 
     private static void VisitPassing<C0, C1>(
-        StreamView view, in BoundRun run, ReadOnlySpan<CascadeRow> rows, BoundColumn[] parents, in C1 root,
+        StreamView view, in BoundRun run, ReadOnlySpan<CascadeRow> rows, Cells[] parents, in C1 root,
         CascadeAction<C0, C1> action, StreamFilter<C0, C1> filter)
     {
         ArraySegment<Entity> entities = view.World.Archetypes[run.Archetype].Entities;
@@ -155,21 +154,20 @@ internal sealed class CascadePlan
         {
             Archetype own = world.Archetypes.Get(access, run.Archetype);
             plan._runs[plan._count++] = new BoundRun(
-                BoundColumn.Of(own, local.Type, localKey), BoundColumn.Of(own, result.Type, resultKey), own.Id,
-                run.Length);
+                own.Find(local.Type, localKey), own.Find(result.Type, resultKey), own.Id, run.Length);
         }
 
         Arrays.Reach(ref plan._parents, world.Heap.States.Length);
-        BoundColumn[] parents = plan._parents;
+        Cells[] parents = plan._parents;
         Array.Clear(parents);
-        (BoundColumn last, int found) = (default, 0);
+        (Cells last, int found) = (default, 0);
         foreach (CascadeRow row in rows)
         {
             if (parents[row.ParentArchetype].Values is null && row.ParentArchetype != 0)
             {
                 found++;
                 parents[row.ParentArchetype] = last =
-                    BoundColumn.Of(world.Archetypes.Get(access, row.ParentArchetype), result.Type, resultKey);
+                    world.Archetypes.Get(access, row.ParentArchetype).Find(result.Type, resultKey);
             }
         }
 
@@ -178,18 +176,5 @@ internal sealed class CascadePlan
     }
 
     /// <summary>A run with its columns. <paramref name="Locals"/> has no array if the rows lack that type.</summary>
-    private readonly record struct BoundRun(BoundColumn Locals, BoundColumn Results, int Archetype, int Length);
-
-    private readonly record struct BoundColumn(Array? Values, int First)
-    {
-        public static BoundColumn Of(Archetype archetype, ComponentType type, ulong key) =>
-            new(archetype.Find(type, key, out int first), first);
-
-        // SAFETY: the column was found by this type.
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public ref T At<T>(int row) => ref Arrays.At(Unsafe.As<T[]>(Values!), First + row);
-
-        [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public Span<T> Rows<T>() => MemoryMarshal.CreateSpan(ref At<T>(0), Values!.Length - First);
-    }
+    private readonly record struct BoundRun(Cells Locals, Cells Results, int Archetype, int Length);
 }

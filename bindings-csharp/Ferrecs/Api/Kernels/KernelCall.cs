@@ -1,4 +1,3 @@
-using System.Buffers;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
@@ -39,9 +38,9 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
         long rows = -1;
         try
         {
-            rows = filter is not null || pass.Picked is not null ? RunFiltered(pass, view, filter, writes)
-                : pass.Blocks.Length <= SegmentsOnStack ? RunFew(pass, view)
-                : RunMany(pass, view);
+            rows = filter is null && pass.Picked is null && pass.Blocks.Length <= SegmentsOnStack
+                ? RunFew(pass, view)
+                : RunAny(pass, view, filter, writes);
         }
         finally
         {
@@ -56,27 +55,10 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
         return rows;
     }
 
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private long RunFew(in Pass pass, StreamView view)
     {
-        Unsafe.SkipInit(out FewSegments segments);
-        return Run(pass, view, segments);
-    }
-
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private long RunMany(in Pass pass, StreamView view)
-    {
-        Segment[] rented = ArrayPool<Segment>.Shared.Rent(pass.Blocks.Length);
-        long rows = Run(pass, view, rented);
-        ArrayPool<Segment>.Shared.Return(rented);
-        return rows;
-    }
-
-    /// <summary>
-    /// Lists the columns in <paramref name="segments"/>, which must fit them all, and calls the core.
-    /// </summary>
-    private long Run(in Pass pass, StreamView view, Span<Segment> segments)
-    {
+        Unsafe.SkipInit(out FewSegments few);
+        Span<Segment> segments = few;
         int sourceField = view.Fields.Length - 1;
         int count = 0;
         long total = 0;
@@ -98,7 +80,7 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
 
     /// <summary>Each run of rows that pass is a segment, so all are tested before the first is written.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private long RunFiltered(in Pass pass, StreamView view, StreamFilter? filter, int writes)
+    private long RunAny(in Pass pass, StreamView view, StreamFilter? filter, int writes)
     {
         List<Segment> segments = Spare<List<Segment>>.Rent();
         try

@@ -86,7 +86,7 @@ internal sealed class NativeQuery
     /// </summary>
     public NativeQuery Relaxed(Term[] fields, int optional)
     {
-        NativeTerm[] encoded = Array.ConvertAll(fields, field => field.ToNative(World.KeyOf(field.Match)));
+        Span<NativeTerm> encoded = Term.Encode(fields, World, []);
         using WorldAccess access = World.Enter();
         return new NativeQuery(access, Aspect, access.QueryAcquireRelaxed(Id, encoded, (uint)optional));
     }

@@ -123,7 +123,7 @@ public readonly ref struct EntityChunk
             }
         }
 
-        Array? column = _archetype.Find(type, key, out start);
+        (Array? column, start) = _archetype.Find(type, key);
         start += _start;
         return Unsafe.As<T[]?>(column);
     }

@@ -91,7 +91,7 @@ internal sealed class PickedRows : BlockList
             }
         }
 
-        Span<NativeTerm> encoded = view.Encode(stackalloc NativeTerm[fields.Length], out _);
+        Span<NativeTerm> encoded = Term.Encode(fields, world, stackalloc NativeTerm[8]);
         Span<NativeTerm> terms = TermFilter.Encode(filter, world, stackalloc NativeTerm[8], out bool mayPass);
         NativePick pick = view.PickFor(stamped, IsSingly);
         using WorldAccess access = world.Enter();

@@ -44,7 +44,7 @@ internal struct PickedWalk
     private void Begin(StreamView view, TermFilter? filter)
     {
         view.CheckAccess(writes: 0);
-        Span<NativeTerm> fields = view.Encode(stackalloc NativeTerm[view.Fields.Length], out _);
+        Span<NativeTerm> fields = Term.Encode(view.Fields, view.World, stackalloc NativeTerm[8]);
         Span<NativeTerm> terms = TermFilter.Encode(filter, view.World, stackalloc NativeTerm[8], out bool mayPass);
         NativePick pick = view.PickFor(0, singly: false);
         (_at, _end) = (-fields.Length - 1, 1);

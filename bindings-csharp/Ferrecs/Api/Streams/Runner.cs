@@ -94,7 +94,7 @@ internal static class Runner
                 {
                     OverwriteEach(world, cursor.Handles);
                 }
-                else if (world.Archetypes[cursor.Block.Archetype].Find(type, key, out int first) is T[] column)
+                else if (world.Archetypes[cursor.Block.Archetype].Find(type, key) is (T[] column, int first))
                 {
                     column.AsSpan(first + cursor.Start, cursor.Count).Fill(value);
                     world.Stamps?.Of(type)?.Lend(cursor.Handles, key);

@@ -92,7 +92,8 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     public ArraySegment<int> LendListing(out uint joined)
     {
         CheckAccess(writes: 0);
-        Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[fields.Length], out ulong links);
+        ulong links = World.LinksIssued;
+        Span<NativeTerm> encoded = Term.Encode(fields, World, stackalloc NativeTerm[8]);
         using WorldAccess access = World.Enter();
         Refresh(access, encoded, links, ownRuns: 0);
         joined = access.QueryJoined(source.Id);
@@ -220,7 +221,8 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
     /// <summary>The current blocks, unless another pass has them with the lengths of an earlier time.</summary>
     private BlockList? Refreshed()
     {
-        Span<NativeTerm> encoded = Encode(stackalloc NativeTerm[fields.Length], out ulong links);
+        ulong links = World.LinksIssued;
+        Span<NativeTerm> encoded = Term.Encode(fields, World, stackalloc NativeTerm[8]);
         using WorldAccess access = World.Enter();
         BlockList before = _cached;
         Refresh(access, encoded, links, ownRuns: 1);
@@ -236,18 +238,6 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         {
             World.CheckAccess(fields[field].Type, (writes >> field & 1) != 0);
         }
-    }
-
-    /// <summary>Looking up a link runs its object's code, so this comes before the guard.</summary>
-    public Span<NativeTerm> Encode(Span<NativeTerm> encoded, out ulong links)
-    {
-        links = World.LinksIssued;
-        for (int field = 0; field < fields.Length; field++)
-        {
-            encoded[field] = fields[field].ToNative(World.KeyOf(fields[field].Match));
-        }
-
-        return encoded;
     }
 
     /// <summary>
@@ -282,8 +272,8 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         int capacity = count <= _cached.Blocks.Length && count >= _cached.Blocks.Length / 8 - 8
             ? _cached.Blocks.Length
             : count + count / 8;
-        Block[] blocks = capacity == _cached.Blocks.Length && _passes <= ownRuns ? _cached.Blocks : new Block[capacity];
         BlockList list = _passes <= ownRuns ? _cached : new();
+        Block[] blocks = capacity == list.Blocks.Length ? list.Blocks : new Block[capacity];
         int[] listing =
             capacity == _cached.Blocks.Length && !_listingIsLent ? _listing : new int[checked(capacity * Stride)];
 

@@ -1,3 +1,5 @@
+using System.Runtime.InteropServices;
+
 namespace Ferrecs.Api;
 
 /// <summary>Narrows a stream by components, without compiling a query.</summary>
@@ -8,41 +10,47 @@ internal sealed class TermFilter(Comp[][] required, Comp[] rejected, Term[] cond
 {
     public static readonly TermFilter None = new([], [], []);
 
+    private readonly Comp[][] _required = required;
+    private readonly Comp[] _rejected = rejected;
+    private readonly Term[] _conditions = conditions;
+
     public TermFilter Has(Comp[] components) =>
-        new([.. required, .. NotNull(components).Chunk(1)], rejected, conditions);
+        new([.. _required, .. NotNull(components).Chunk(1)], _rejected, _conditions);
 
     public TermFilter HasAny(Comp[] components) =>
-        new([.. required, [.. NotNull(components)]], rejected, conditions);
+        new([.. _required, [.. NotNull(components)]], _rejected, _conditions);
 
-    public TermFilter Not(Comp[] components) => new(required, [.. rejected, .. NotNull(components)], conditions);
+    public TermFilter Not(Comp[] components) => new(_required, [.. _rejected, .. NotNull(components)], _conditions);
 
     /// <summary>Changes are alternatives to each other, so they go last, side by side.</summary>
     public TermFilter With(Term[] terms) =>
-        new(required, rejected, [.. conditions.Concat(terms).OrderBy(term => term.Clause >= Clause.Changed)]);
+        new(_required, _rejected, [.. _conditions.Concat(terms).OrderBy(term => term.Clause >= Clause.Changed)]);
 
     /// <summary>
-    /// The terms for the core, in <paramref name="room"/> if they fit. See <see cref="AddTerms(List{Term})"/>.
+    /// Some leading terms and then a filter's, for the core, in <paramref name="room"/> if they fit. An Any is an
+    /// alternative to the Has before it. Nothing may pass if no world has heard of any type of a group.
     /// </summary>
     public static Span<NativeTerm> Encode(
-        TermFilter? filter, WorldCore world, Span<NativeTerm> room, out bool mayPass)
+        TermFilter? filter, WorldCore world, Span<NativeTerm> room, out bool mayPass, Term[]? leading = null)
     {
         mayPass = true;
         if (filter is null)
         {
-            return [];
+            return Term.Encode(leading, world, room);
         }
 
         List<Term> terms = Spare<List<Term>>.Rent();
         try
         {
-            mayPass = filter.AddTerms(terms);
-            room = terms.Count <= room.Length ? room[..terms.Count] : new NativeTerm[terms.Count];
-            for (int n = 0; n < room.Length; n++)
+            terms.AddRange(leading.AsSpan());
+            foreach (Comp[] group in filter._required)
             {
-                room[n] = terms[n].ToNative(world.KeyOf(terms[n].Match));
+                mayPass &= AddTerms(terms, group, Clause.Has, Clause.Any);
             }
 
-            return room;
+            AddTerms(terms, filter._rejected, Clause.Not, Clause.Not);
+            terms.AddRange(filter._conditions);
+            return Term.Encode(CollectionsMarshal.AsSpan(terms), world, room);
         }
         finally
         {
@@ -54,8 +62,8 @@ internal sealed class TermFilter(Comp[][] required, Comp[] rejected, Term[] cond
     /// <summary>Whether it may accept only some rows of an archetype.</summary>
     public bool Picks(WorldCore world)
     {
-        bool picks = conditions.Length > 0 || HasSparse(world, rejected);
-        foreach (Comp[] group in required)
+        bool picks = _conditions.Length > 0 || HasSparse(world, _rejected);
+        foreach (Comp[] group in _required)
         {
             picks = picks || HasSparse(world, group);
         }
@@ -66,7 +74,7 @@ internal sealed class TermFilter(Comp[][] required, Comp[] rejected, Term[] cond
     /// <summary>Whether an entity has and lacks what it must.</summary>
     public bool Accepts(WorldCore world, Entity entity)
     {
-        foreach (Comp[] group in required)
+        foreach (Comp[] group in _required)
         {
             if (!HasOne(world, entity, group))
             {
@@ -74,14 +82,14 @@ internal sealed class TermFilter(Comp[][] required, Comp[] rejected, Term[] cond
             }
         }
 
-        return !HasOne(world, entity, rejected);
+        return !HasOne(world, entity, _rejected);
     }
 
     /// <summary>The same for all entities of an archetype, unless it <see cref="Picks"/>.</summary>
     public bool Accepts(WorldCore world, int id)
     {
         Archetype archetype = world.Archetypes[id];
-        foreach (Comp[] group in required)
+        foreach (Comp[] group in _required)
         {
             if (!HasOne(world, archetype, group))
             {
@@ -89,7 +97,7 @@ internal sealed class TermFilter(Comp[][] required, Comp[] rejected, Term[] cond
             }
         }
 
-        return !HasOne(world, archetype, rejected);
+        return !HasOne(world, archetype, _rejected);
     }
 
     /// <summary>Refuses a type of another aspect, which the query's archetypes know nothing of.</summary>
@@ -97,27 +105,12 @@ internal sealed class TermFilter(Comp[][] required, Comp[] rejected, Term[] cond
     {
         if (query.World.Types.AspectCount > 1 && !query.Picks)
         {
-            CheckAspect(query, rejected);
-            foreach (Comp[] group in required)
+            CheckAspect(query, _rejected);
+            foreach (Comp[] group in _required)
             {
                 CheckAspect(query, group);
             }
         }
-    }
-
-    /// <summary>Adds the terms for the core, in which an Any is an alternative to the Has before it.</summary>
-    /// <returns>False if nothing can pass, since no world has heard of any type of a group.</returns>
-    public bool AddTerms(List<Term> terms)
-    {
-        bool mayPass = true;
-        foreach (Comp[] group in required)
-        {
-            mayPass &= AddTerms(terms, group, Clause.Has, Clause.Any);
-        }
-
-        AddTerms(terms, rejected, Clause.Not, Clause.Not);
-        terms.AddRange(conditions);
-        return mayPass;
     }
 
     private static Comp[] NotNull(Comp[] components) =>

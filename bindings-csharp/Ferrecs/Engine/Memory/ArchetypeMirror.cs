@@ -60,17 +60,18 @@ internal sealed class ArchetypeMirror(WorldCore world)
         {
             SideCache<T>.Open(access);
         }
-        else if (Get(access, id) is { Edition: not 0 } archetype)
+        else if (world.Types.AspectOf(type) == 0 && Get(access, id) is { Edition: not 0 } archetype)
         {
             (archetype.CachedBy ??= []).Add(type);
-            var column = (T[]?)archetype.Find(type, KeyBits.Plain, out int first);
-            if (withTarget || first != 0 || !world.MayCache(type))
+            (Array? values, int first) = archetype.Find(type);
+            (var column, bool isStamped) = ((T[]?)values, world.Stamps?.Of(type) is not null);
+            if (withTarget || first != 0 || isStamped)
             {
                 bool isOnly = archetype.TryTarget(type, out Entity target);
                 SideCache<T>.Open(access).Store(id, column ?? [], first, isOnly ? target : null);
             }
 
-            if (world.MayCache(type))
+            if (!isStamped)
             {
                 ColumnCache<T>.Store(world.Slot, id, column, first);
                 _readers.Refresh();

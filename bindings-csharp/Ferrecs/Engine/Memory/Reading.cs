@@ -261,14 +261,14 @@ internal static class Reading
         WorldCore world, Entity entity, ComponentType type, ulong key, out int row, out Archetype? archetype)
     {
         Record place = PlaceOf(world, entity, type);
-        (archetype, row) = (place.Archetype == 0 ? null : world.Archetypes.UnlessWide(place.Archetype), 0);
+        archetype = place.Archetype == 0 ? null : world.Archetypes.UnlessWide(place.Archetype);
         if (archetype is null && place.Archetype != 0)
         {
             using WorldAccess access = world.Enter();
             return AskCore(access, entity, type, key, out row);
         }
 
-        Array? column = archetype?.Find(type, key, out row);
+        (Array? column, row) = archetype?.Find(type, key) ?? default;
         row += place.Row;
         return column;
     }

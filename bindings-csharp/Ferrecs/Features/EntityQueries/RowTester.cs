@@ -47,7 +47,7 @@ internal sealed class RowTester
     {
         foreach (ref Bound bound in _bound.AsSpan(0, _count))
         {
-            (bound.Column, bound.First) = (archetype.Find(bound.Required.Type, KeyBits.Plain, out int first), first);
+            bound.Column = archetype.Find(bound.Required.Type);
         }
     }
 
@@ -109,14 +109,13 @@ internal sealed class RowTester
         return true;
     }
 
-    private record struct Bound(
-        Requirement Required, TypeBits EnabledBits, bool HasFlag, Array? Column = null, int First = 0)
+    private record struct Bound(Requirement Required, TypeBits EnabledBits, bool HasFlag, Cells Column = default)
     {
         /// <summary>A type without a column in the archetype is sparse, or of another aspect.</summary>
         public readonly Array CellOf(Entity entity, int row, out int at)
         {
-            at = First + row;
-            return Column ?? Reading.Find(WorldSlots.Of(entity), entity, Required.Type, KeyBits.Plain, out at)!;
+            at = Column.First + row;
+            return Column.Values ?? Reading.Find(WorldSlots.Of(entity), entity, Required.Type, KeyBits.Plain, out at)!;
         }
     }
 }

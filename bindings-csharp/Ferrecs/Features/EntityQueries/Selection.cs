@@ -75,9 +75,7 @@ internal sealed class Selection
             Archetype archetype = World.Archetypes[cursor.Block.Archetype];
             total += !HasBehaviors(archetype) ? 0
                 : Position is null ? cursor.Count
-                : Position.Count(
-                    archetype.Find(Position.Type, KeyBits.Plain, out int first)!, first + cursor.Start, cursor.Count,
-                    area);
+                : Position.Count(archetype.Find(Position.Type), cursor.Start, cursor.Count, area);
         }
 
         return total;
@@ -184,12 +182,11 @@ internal sealed class Selection
         Archetype archetype, ReadOnlySpan<Entity> entities, int first, RowTester? tester, Area area, ref TSink sink)
         where TSink : struct, ISink
     {
-        Array column = archetype.Find(Position!.Type, KeyBits.Plain, out int offset)!;
+        Cells column = archetype.Find(Position!.Type);
         Span<ulong> mask = stackalloc ulong[PositionSource.Window / 64];
         for (int start = first; start < entities.Length; start += PositionSource.Window)
         {
-            int left = Position.Mask(
-                column, offset + start, Math.Min(PositionSource.Window, entities.Length - start), area, mask);
+            int left = Position.Mask(column, start, Math.Min(PositionSource.Window, entities.Length - start), area, mask);
             for (int word = 0; left > 0; word++)
             {
                 for (ulong bits = mask[word]; bits != 0; bits &= bits - 1, left--)

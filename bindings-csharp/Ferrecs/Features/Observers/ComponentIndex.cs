@@ -20,7 +20,6 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     private readonly Stack<EntitySet> _spares = [];
     private readonly SortedKeys<K, EntitySet> _sorted;
     private readonly Func<C, K> _key;
-    private readonly WorldCore _world;
     private readonly StreamView _view;
     private readonly ObserverHandle _observer;
     private readonly LentEntities _lent;
@@ -29,7 +28,7 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     internal ComponentIndex(WorldCore world, Func<C, K> key)
     {
         world.RefuseInJob("Creating an index");
-        (_world, _sorted) = (world, new(_byKey));
+        _sorted = new(_byKey);
         Term[] fields = [Term.Of<C>(default)];
         (_key, _view) = (key, new StreamView(NativeQuery.Acquire(world, null, fields, Include.Disabled), fields));
         _view.Source.ReleaseWhenUnreachable();
@@ -54,7 +53,7 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     {
         get
         {
-            ObjectDisposedException.ThrowIf(_disposed || _world.IsDisposed, this);
+            RefuseIfDisposed();
             _lent.CatchUp();
             return _byKey.TryGetValue(key, out EntitySet? entities) ? entities.Sorted : [];
         }
@@ -70,7 +69,7 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     /// <exception cref="InvalidOperationException"><typeparamref name="K"/> is not comparable.</exception>
     public int Range(K min, K max, Span<Entity> results)
     {
-        ObjectDisposedException.ThrowIf(_disposed || _world.IsDisposed, this);
+        RefuseIfDisposed();
         _lent.CatchUp();
         int found = 0;
         foreach ((_, EntitySet set) in _sorted.Between(min, max))
@@ -94,8 +93,8 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     /// <summary>Works out every entity's key anew.</summary>
     public void Rebuild()
     {
-        ObjectDisposedException.ThrowIf(_disposed || _world.IsDisposed, this);
-        _world.RefuseInJob("Rebuilding an index");
+        RefuseIfDisposed();
+        _view.World.RefuseInJob("Rebuilding an index");
         foreach (Entity entity in _byEntity.Keys)
         {
             if (!Belongs(entity))
@@ -141,6 +140,8 @@ public sealed class ComponentIndex<C, K> : IDisposable, IWorldHooks, IRefiles
     }
 
     private static bool Belongs(Entity entity) => entity.Has<C>() && !entity.Has<Abstract>();
+
+    private void RefuseIfDisposed() => ObjectDisposedException.ThrowIf(_disposed || _view.World.IsDisposed, this);
 
     private void File(Entity entity, C value)
     {

@@ -160,9 +160,9 @@ internal sealed unsafe class NativeGrid : IFinalized
             for (Cursor cursor = pass.All(); cursor.MoveNext(); done += cursor.Count)
             {
                 Archetype archetype = World.Archetypes[cursor.Block.Archetype];
-                if (archetype.Find(Position.Type, KeyBits.Plain, out int first) is { } column)
+                if (archetype.Find(Position.Type) is { Values: not null } column)
                 {
-                    segments[count] = Position.RowsOf(column, first + cursor.Start, cursor.Count, room + done);
+                    segments[count] = Position.RowsOf(column, cursor.Start, cursor.Count, room + done);
                     segments[count].entities = (nint)Unsafe.AsPointer(ref cursor.Entities);
                     segments[count++].archetype = (uint)cursor.Block.Archetype;
                 }

@@ -69,29 +69,28 @@ internal sealed unsafe class PositionSource
     /// <param name="start">The first row.</param>
     /// <param name="count">The number of rows.</param>
     /// <param name="room">Where the positions are copied to, if they are gathered.</param>
-    public PositionRows RowsOf(Array column, int start, int count, Vector2* room)
+    public PositionRows RowsOf(Cells column, int start, int count, Vector2* room)
     {
         var rows = new PositionRows
         { positions = (nint)room, stride = (uint)_stride, count = (uint)count, entities = 0, archetype = 0 };
         if (IsGathered)
         {
-            foreach (TransformComponent? transform in new ReadOnlySpan<TransformComponent>(
-                (TransformComponent[])column, start, count))
+            foreach (TransformComponent? transform in column.Rows<TransformComponent>().Slice(start, count))
             {
                 *room++ = transform?.Position ?? new Vector2(float.NaN);
             }
         }
         else
         {
-            rows.positions = (nint)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(column)) +
-                (nint)start * _stride + _offset;
+            rows.positions = (nint)Unsafe.AsPointer(ref MemoryMarshal.GetArrayDataReference(column.Values!))
+                + (nint)(column.First + start) * _stride + _offset;
         }
 
         return rows;
     }
 
     /// <summary>How many of some rows of a column are in an area.</summary>
-    public int Count(Array column, int first, int count, Area area)
+    public int Count(Cells column, int first, int count, Area area)
     {
         int inside = 0;
         for (int start = 0, step = IsGathered ? Window : count; start < count; start += step)
@@ -104,7 +103,7 @@ internal sealed unsafe class PositionSource
 
     /// <summary>Sets a bit of <paramref name="mask"/> for each row that is in an area, and counts them.</summary>
     [SkipLocalsInit]
-    public int Mask(Array column, int start, int count, in Area area, Span<ulong> mask)
+    public int Mask(Cells column, int start, int count, in Area area, Span<ulong> mask)
     {
         // SAFETY: gathered positions have room on the stack, and others are read in their pinned column.
         Vector2* room = stackalloc Vector2[IsGathered ? count : 0];
