@@ -120,6 +120,7 @@ public sealed class InliningTests
                         s.For((ref Body b, ref Label l) => { Span<float> room = stackalloc float[9]; b.X = room[0]; }); // delegate
                         s.For((ref Body b, ref Label l) => { if (b.X > 0) return; using var text = new System.IO.StringReader(l.Text); }); // delegate
                         s.For((ref Body b, ref Label l) => { int __row = l.Text.Length; b.X = __row; }); // delegate
+                        s.For((ref Body b, ref Label l) => l.Text = "__" + l.Text); // inlined
                         s.For((ref Body b, ref Label l) => b.X = l.Text.Count(c => c == 'a')); // delegate
                         s.For((ref Body b, ref Label l) => l.Text = Caller()); // delegate
                         Expect("Run");
