@@ -69,7 +69,8 @@ internal sealed class Failure
         Status.Io => new IOException(_text),
         Status.TooManyEntities => Errors.TooManyEntities(),
         Status.VariantsBehind => new InsufficientMemoryException(
-            $"{Entity} has changed, but memory ran out before all its variants had followed. Make those again.", _cause),
+            $"{Entity} has changed, but memory ran out before all its variants had followed. Make those again.",
+            _cause),
         Status.OutOfMemory => new InsufficientMemoryException(
             "No memory could be had for a column, so the operation changed nothing. " +
             "Spawn fewer entities, or call World.GC().", _cause),

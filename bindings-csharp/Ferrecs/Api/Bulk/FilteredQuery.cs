@@ -54,7 +54,8 @@ internal readonly ref struct FilteredQuery
             TermFilter.Encode(filter.Terms, view.World, stackalloc NativeTerm[32], out bool mayPass, view.Fields);
         using WorldAccess access = view.World.Enter();
         return new(
-            view.World, access.QueryAcquireFiltered(view.Source.Id, terms, onlyChosen || !mayPass, mayPass ? chosen : []));
+            view.World,
+            access.QueryAcquireFiltered(view.Source.Id, terms, onlyChosen || !mayPass, mayPass ? chosen : []));
     }
 
     private readonly struct Chooser(List<Entity> chosen) : IRows

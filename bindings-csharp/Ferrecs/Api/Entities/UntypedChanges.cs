@@ -15,7 +15,8 @@ internal sealed partial class ComponentType<T>
 {
     public override void AddBoxed(Entity entity, object value, Match match) => entity.With((T)value, match);
 
-    public override Array Fetch(Entity entity, Match match) => entity.TryRead(out T? value, match) ? new[] { value } : [];
+    public override Array Fetch(Entity entity, Match match) =>
+        entity.TryRead(out T? value, match) ? new[] { value } : [];
 
     public override void Write(Entity entity, Array values, int row, Match match) =>
         Changing.Add(entity, ((T[])values)[row], match, Mode.Replace);

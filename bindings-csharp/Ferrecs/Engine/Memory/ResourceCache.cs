@@ -3,7 +3,7 @@ namespace Ferrecs.Engine;
 /// <summary>The arrays in which the core keeps one world's resources, for reading without a call.</summary>
 internal struct ResourceCache()
 {
-    /// <summary>By a type's number. Null means that nobody has asked yet, and an empty array that there is none.</summary>
+    /// <summary>By a type's number. Null means not asked yet, and an empty array that there is none.</summary>
     private Array?[] _byNumber = [];
 
     /// <summary>The array that starts with the resource, or an empty one. It takes the guard only to ask.</summary>

@@ -186,7 +186,8 @@ internal sealed class Selection
         Span<ulong> mask = stackalloc ulong[PositionSource.Window / 64];
         for (int start = first; start < entities.Length; start += PositionSource.Window)
         {
-            int left = Position.Mask(column, start, Math.Min(PositionSource.Window, entities.Length - start), area, mask);
+            int length = Math.Min(PositionSource.Window, entities.Length - start);
+            int left = Position.Mask(column, start, length, area, mask);
             for (int word = 0; left > 0; word++)
             {
                 for (ulong bits = mask[word]; bits != 0; bits &= bits - 1, left--)

@@ -169,6 +169,7 @@ internal sealed unsafe class Edits : ICollectionVisitor
             return new((nint)Unsafe.AsPointer(ref MemoryMarshal.GetReference(bytes)), bytes.Length);
         }
 
-        public void ReadInto(ValueCodec codec, ref byte place) => ObjectReader.ReadFirst(First, Length, codec, ref place);
+        public void ReadInto(ValueCodec codec, ref byte place) =>
+            ObjectReader.ReadFirst(First, Length, codec, ref place);
     }
 }

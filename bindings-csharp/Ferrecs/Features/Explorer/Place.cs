@@ -20,8 +20,9 @@ internal readonly struct Place
     /// <summary>A copy of a struct, or the very instance of a class.</summary>
     public Array Fetch()
     {
+        Array found = _entity == default ? ResourceCache.Of(_world, Type) : Type.Fetch(_entity, _match);
         Array value = Type.Allocate(1);
-        Array.Copy(Present(_entity == default ? ResourceCache.Of(_world, Type) : Type.Fetch(_entity, _match)), value, 1);
+        Array.Copy(Present(found), value, 1);
         return value;
     }
 

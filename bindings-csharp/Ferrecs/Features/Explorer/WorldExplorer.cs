@@ -107,11 +107,12 @@ public sealed class WorldExplorer : IDisposable
             nint schemas = SchemaTable.Sync();
             long now = Stopwatch.GetTimestamp();
             start = start == 0 ? now : start;
+            TimeSpan spent = Stopwatch.GetElapsedTime(start, now);
             NativeTask task;
             using (WorldAccess access = _world.Enter())
             {
                 _world.Features.Find<Scheduler>()?.ListTiers(ref _tiers);
-                task = access.IsLocked() ? default : _native.Serve(access, schemas, _tiers, Stopwatch.GetElapsedTime(start, now));
+                task = access.IsLocked() ? default : _native.Serve(access, schemas, _tiers, spent);
             }
 
             if (task.pending == 0)

@@ -131,7 +131,8 @@ internal abstract class ValueCodec(Type type, int memorySize)
     /// <param name="initial">What a constructor has left in the place that refers to it.</param>
     public virtual object CreateObject(WireReader content, int option, object? initial) => throw ObjectReader.Damaged();
 
-    public virtual void FillObject(object value, ref WireReader content) => ReadAt(ref Arrays.DataOf(value), ref content);
+    public virtual void FillObject(object value, ref WireReader content) =>
+        ReadAt(ref Arrays.DataOf(value), ref content);
 
     /// <summary>An array that holds the surrogate of the value at a place.</summary>
     public virtual Array ToSurrogate(ref byte place) => throw ObjectReader.Damaged();

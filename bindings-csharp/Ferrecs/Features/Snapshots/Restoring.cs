@@ -28,7 +28,8 @@ internal static unsafe class Restoring
                     native.Keys[pinned] = world.Links.Pin(native.Links[pinned]);
                 }
 
-                using WorldAccess access = notify ? Replacement.Announce(world, "Restore", ref observed) : world.Enter();
+                using WorldAccess access =
+                    notify ? Replacement.Announce(world, "Restore", ref observed) : world.Enter();
                 if (!notify)
                 {
                     Replacement.RefuseUnlessAtRest(access, "Restore");
