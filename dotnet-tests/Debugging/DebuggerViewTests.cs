@@ -234,9 +234,8 @@ public sealed class DebuggerViewTests : WorldTest
             return new Leaving(() => Monitor.Exit(monitor));
         }
 
-        object?[] thread = [null, true];
-        Assert.True((bool)guard.GetType().GetMethod("TryEnterBiased")!.Invoke(guard, thread)!);
-        return new Leaving(() => thread[0]!.GetType().GetProperty("Busy")!.SetValue(thread[0], (nint)0));
+        object thread = guard.GetType().GetMethod("EnterBiased")!.Invoke(guard, [true])!;
+        return new Leaving(() => thread.GetType().GetProperty("Busy")!.SetValue(thread, (nint)0));
     }
 
     private static string? OnAnotherThread(Func<string> look)

@@ -1,4 +1,3 @@
-using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 
 namespace Ferrecs.Engine;
@@ -25,26 +24,26 @@ internal struct Guard(int turnsBeforeBias)
     /// <summary>While this is set, every entry goes through the monitor. Set it during a turn.</summary>
     public bool RefusesBias { get; set; }
 
-    /// <summary>Enters if this thread has the bias. It leaves by clearing <see cref="ThreadContext.Busy"/>.</summary>
-    /// <param name="thread">This thread's context.</param>
+    /// <summary>
+    /// Enters if this thread has the bias, and gives the context whose <see cref="ThreadContext.Busy"/> it clears to
+    /// leave.
+    /// </summary>
     /// <param name="mayCall">False declines sooner than make a call, which would cost the caller registers.</param>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public readonly bool TryEnterBiased([NotNullWhen(true)] out ThreadContext? thread, bool mayCall = true)
+    public readonly ThreadContext? EnterBiased(bool mayCall = true)
     {
-        thread = _biased;
-        if (thread is null || !(mayCall ? thread.IsCurrent : thread.IsKnownCurrent))
+        if (_biased is { } thread && (mayCall ? thread.IsCurrent : thread.IsKnownCurrent))
         {
-            return false;
+            thread.Busy = _mark;
+            if (_biased == thread)
+            {
+                return thread;
+            }
+
+            thread.Busy = 0;
         }
 
-        thread.Busy = _mark;
-        if (_biased == thread)
-        {
-            return true;
-        }
-
-        thread.Busy = 0;
-        return false;
+        return null;
     }
 
     /// <summary>Enters through the monitor and revokes the bias. It leaves by <see cref="EndTurn"/>.</summary>

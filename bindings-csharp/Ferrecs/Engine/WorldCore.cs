@@ -172,9 +172,9 @@ internal sealed class WorldCore
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool TryEnterUnflushed(out WorldAccess access)
     {
-        bool entered = _guard.TryEnterBiased(out ThreadContext? thread);
+        ThreadContext? thread = _guard.EnterBiased();
         access = new WorldAccess(this, thread);
-        return entered;
+        return thread is not null;
     }
 
     /// <summary>Enters unless a thread is inside. A debugger must not wait, since it has frozen the others.</summary>

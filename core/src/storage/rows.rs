@@ -123,10 +123,16 @@ impl Storage {
         assert!(row + count <= archetype.len);
         // SAFETY: the rows were checked, and `&mut self` keeps `value` from being borrowed from a column.
         unsafe { archetype.columns[position].write(row, count, value, &mut self.memory) };
-        let component = archetype.columns[position].id();
+        if !self.changes.is_empty() {
+            self.note_rows_written(id, position, row..row + count);
+        }
+    }
+
+    #[inline(never)]
+    fn note_rows_written(&mut self, id: ArchetypeId, position: usize, rows: std::ops::Range<u32>) {
+        let component = self.archetype(id).columns[position].id();
         if self.changes.get(component.ty).is_some() {
-            (row..row + count)
-                .for_each(|row| self.note_written(self.archetype(id).entities()[row as usize], component));
+            rows.for_each(|row| self.note_written(self.archetype(id).entities()[row as usize], component));
         }
     }
 

@@ -130,7 +130,7 @@ impl Tree {
         entity.index() < self.nodes.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn detach(&mut self, index: usize) {
         let node = self.node(index);
         let Some(parent) = index_of(node.parent) else { return };

@@ -170,12 +170,16 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         foreach (ref Block block in _cached.Blocks.AsSpan(0, _cached.Count))
         {
             int length = states[block.Archetype].Length;
-            if (otherPasses > 0 && length != block.Length)
+            empties += length == 0 ? 1 : 0;
+            if (length != block.Length)
             {
-                return false;
-            }
+                if (otherPasses > 0)
+                {
+                    return false;
+                }
 
-            (block.Length, empties) = (length, empties + (length == 0 ? 1 : 0));
+                block.Length = length;
+            }
         }
 
         if (empties > 8)

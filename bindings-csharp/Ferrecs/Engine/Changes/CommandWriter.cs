@@ -97,7 +97,7 @@ internal sealed class CommandWriter
     /// <summary>
     /// Writes a whole command, if there is room. It has one plain <paramref name="item"/> or, given zero, none.
     /// </summary>
-    /// <param name="header">The header, without its count of items.</param>
+    /// <param name="header">The header, without its count of items. Zero adds the item to the last command.</param>
     /// <param name="subject">The entity.</param>
     /// <param name="item">The item's first word.</param>
     /// <param name="value">The item's unmanaged value, or <see cref="NoValue"/> for none.</param>
@@ -105,7 +105,7 @@ internal sealed class CommandWriter
     public bool TryWrite<T>(ulong header, ulong subject, ulong item, T value)
     {
         (ulong[] words, uint first) = (_words, (uint)_wordCount);
-        if (first + 4 >= (uint)words.Length)
+        if (first + 4 >= (uint)words.Length || (header == 0 && (~words[_open] & CommandBits.MostItems) == 0))
         {
             return false;
         }
@@ -123,15 +123,24 @@ internal sealed class CommandWriter
         }
 
         ref ulong word = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(words), first);
-        word = item == 0 ? header : header + CommandBits.OneItem;
-        Unsafe.Add(ref word, 1) = subject;
-        if (item != 0)
+        if (header == 0)
         {
-            Unsafe.Add(ref word, 2) = item;
-            Unsafe.Add(ref word, 3) = KeyBits.Plain;
+            words[_open] += CommandBits.OneItem;
+        }
+        else
+        {
+            (word, Unsafe.Add(ref word, 1)) = (item == 0 ? header : header + CommandBits.OneItem, subject);
+            word = ref Unsafe.Add(ref word, 2);
+            first += 2;
         }
 
-        _wordCount = (int)first + (item == 0 ? 2 : 4);
+        if (item != 0)
+        {
+            (word, Unsafe.Add(ref word, 1)) = (item, KeyBits.Plain);
+            first += 2;
+        }
+
+        _wordCount = (int)first;
         return true;
     }
 

@@ -13,15 +13,15 @@ internal struct BufferGuard()
 
     /// <summary>Runs no user code and enters no world until the result is disposed.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Hold Enter() => new(_guard.TryEnterBiased(out ThreadContext? thread) ? thread : EnterSlowly());
+    public Hold Enter() => new(_guard.EnterBiased() ?? EnterSlowly());
 
     /// <summary>Enters if that takes no call.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public readonly bool TryEnter(out Hold hold)
     {
-        bool entered = _guard.TryEnterBiased(out ThreadContext? thread, mayCall: false);
+        ThreadContext? thread = _guard.EnterBiased(mayCall: false);
         hold = new Hold(thread!);
-        return entered;
+        return thread is not null;
     }
 
     /// <summary>Keeps everybody out until <see cref="Open"/> or, if <paramref name="forGood"/>, from now on.</summary>
@@ -52,14 +52,9 @@ internal struct BufferGuard()
     [MethodImpl(MethodImplOptions.NoInlining)]
     private ThreadContext EnterSlowly()
     {
-        ThreadContext? thread;
-        do
-        {
-            TakeTurn();
-            _guard.EndTurn();
-        }
-        while (!_guard.TryEnterBiased(out thread));
-        return thread;
+        TakeTurn();
+        _guard.EndTurn();
+        return _guard.EnterBiased() ?? EnterSlowly();
     }
 
     private void TakeTurn()

@@ -246,14 +246,10 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable, IChunkBuffer
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void Amend<T>(int placeholder, T component, Match match)
     {
-        Check(component);
-        using BufferGuard.Hold hold = _guard.Enter();
-        if (placeholder != _open)
+        if (!IsSmall<T>() || IsEmpty<T>() || !match.IsPlain || !TryAmend(placeholder, component))
         {
-            Reopen(placeholder);
+            AmendSlowly(placeholder, component, match);
         }
-
-        _writer.Add(component, match);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -273,6 +269,16 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable, IChunkBuffer
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool HasToken<T>() => Label<T>.Value.Low != (ulong)BuiltIn.Records;
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static bool IsSmall<T>() =>
+        !RuntimeHelpers.IsReferenceOrContainsReferences<T>() && Unsafe.SizeOf<T>() <= LargestCopied && HasToken<T>();
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static bool IsEmpty<T>() => Unsafe.SizeOf<T>() == 1 && ComponentType<T>.Instance.IsEmpty;
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static ulong ItemOf<T>() => Label<T>.Value.Low | CommandWriter.Sized(Unsafe.SizeOf<T>());
+
     [DoesNotReturn]
     private static void ThrowLink(string parameter) =>
         throw new ArgumentException("A Link is a key, not a component. Pass its object to AddLink.", parameter);
@@ -284,24 +290,45 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable, IChunkBuffer
         return new EntityCommands(this, _open = _placeholders.Issue());
     }
 
-    private void Reopen(int placeholder)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private bool TryAmend<T>(int placeholder, T component)
     {
-        int position = _placeholders.PositionOf(placeholder);
-        if (position < 0)
+        if (!_guard.TryEnter(out BufferGuard.Hold hold))
         {
-            throw new InvalidOperationException(
-                "The buffer has been flushed or cleared since this spawn was recorded. " +
-                "Change the spawned entity instead.");
+            return false;
         }
 
-        _writer.Begin(Op.Amend, Adding, KeyBits.Placeholder | (uint)position).NotePlaceholder();
-        (_open, _amended) = (placeholder, true);
+        bool written = placeholder == _open && _writer.TryWrite(0, 0, ItemOf<T>(), component);
+        hold.Dispose();
+        return written;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private void AmendSlowly<T>(int placeholder, T component, Match match)
+    {
+        Check(component);
+        using BufferGuard.Hold hold = _guard.Enter();
+        if (placeholder != _open)
+        {
+            int position = _placeholders.PositionOf(placeholder);
+            if (position < 0)
+            {
+                throw new InvalidOperationException(
+                    "The buffer has been flushed or cleared since this spawn was recorded. " +
+                    "Change the spawned entity instead.");
+            }
+
+            _writer.Begin(Op.Amend, Adding, KeyBits.Placeholder | (uint)position).NotePlaceholder();
+            (_open, _amended) = (placeholder, true);
+        }
+
+        _writer.Add(component, match);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void PutPlain<T>(Mode mode, Entity entity, in T component)
     {
-        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>() || Unsafe.SizeOf<T>() > LargestCopied || !HasToken<T>())
+        if (!IsSmall<T>())
         {
             Put(mode, entity, component);
         }
@@ -314,10 +341,9 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable, IChunkBuffer
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private void PutSmall<T>(Mode mode, Entity entity, in T component)
     {
-        bool recorded = Unsafe.SizeOf<T>() == 1 && ComponentType<T>.Instance.IsEmpty
+        bool recorded = IsEmpty<T>()
             ? TryRecord(Op.Change, mode, entity, Label<T>.Value.Low, default(CommandWriter.NoValue))
-            : TryRecord(
-                Op.Change, mode, entity, Label<T>.Value.Low | CommandWriter.Sized(Unsafe.SizeOf<T>()), component);
+            : TryRecord(Op.Change, mode, entity, ItemOf<T>(), component);
         if (!recorded)
         {
             // Passing on a reference would keep the value out of registers on the quick route too.

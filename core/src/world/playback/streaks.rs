@@ -66,7 +66,13 @@ impl World {
     #[inline(never)]
     fn add_streak(&mut self, commands: &mut Reader, label: Label, size: usize) -> usize {
         streak::<4>(commands, size, |entity, value| {
-            self.storage.change_quick::<true>(entity, label, true, |mut cells| cells.write(value)) == QuickOutcome::DONE
+            self.storage.change_quick::<true>(
+                entity,
+                label,
+                true,
+                #[inline(always)]
+                |mut cells| cells.write(value),
+            ) == QuickOutcome::DONE
         })
     }
 
@@ -101,13 +107,17 @@ impl World {
         while let Some((words, rest)) = commands.words.split_at_checked(first.words.len())
             && words.iter().zip(first.words).all(|(word, expected)| word == expected)
             && let Some((mut values, later)) = commands.values.split_at_checked(first.values.len())
-            && let Some(entity) = self.storage.spawn_quick(label, |mut cells| {
-                for &[head, _] in first.item_words() {
-                    cells.write(
-                        values.split_off(..value_len(head).unwrap_or(0)).expect("the reader measured the values"),
-                    );
-                }
-            })
+            && let Some(entity) = self.storage.spawn_quick(
+                label,
+                #[inline(always)]
+                |mut cells| {
+                    for &[head, _] in first.item_words() {
+                        cells.write(
+                            values.split_off(..value_len(head).unwrap_or(0)).expect("the reader measured the values"),
+                        );
+                    }
+                },
+            )
         {
             spawned.push(entity);
             (commands.words, commands.values) = (rest, later);
