@@ -1,7 +1,8 @@
-//! Writes the generated C# of the package, or with `--check` fails if what is committed is stale.
+//! Writes the generated C# and the C header, or with `--check` fails if what is committed is stale.
 
 mod arity;
 mod calls;
+mod header;
 mod imports;
 mod layouts;
 mod types;
@@ -49,6 +50,7 @@ fn generate(package: &Path, existing: &[PathBuf]) -> Result<BTreeMap<PathBuf, St
         (package.join("Interop/Layouts.g.cs"), HEADER.replace("SOURCE", "the Rust structs") + &layouts),
         (package.join("Interop/Native.g.cs"), from_ffi.clone() + &imports::functions()?),
         (package.join("Interop/Constants.g.cs"), from_ffi + &imports::constants()),
+        (Path::new(ROOT).join("ffi/include/ferrecs.h"), header::generate(&Path::new(ROOT).join("core/src/c/exports"))?),
     ]);
     for template in existing {
         let name = template.file_name().unwrap_or_default().to_string_lossy();
