@@ -7,6 +7,7 @@ internal sealed class CommandRows : IRowGroup
     private const string Set = "commands/set";
     private const string Spawn = "commands/spawn";
     private const string Despawn = "commands/despawn";
+    private const string InLoop = "commands/in-loop";
 
     private static readonly Target HalfOfBestPeer = new(0.5, Contestant.BestPeer, Count: 100_000);
 
@@ -18,6 +19,8 @@ internal sealed class CommandRows : IRowGroup
         new(Set, "Overwrite a component of each entity", Row.UsualCounts, HalfOfBestPeer),
         new(Spawn, "Spawn entities with two components", Row.UsualCounts, HalfOfBestPeer),
         new(Despawn, "Despawn each entity", Row.UsualCounts, HalfOfBestPeer),
+        new(InLoop, "Add a component to each entity in one loop, and remove it in another, by the world's own queue",
+            Row.UsualCounts) { Passes = 2 },
     ];
 
     [Entry(AddRemove, Contestant.Ferrecs)]
@@ -98,6 +101,17 @@ internal sealed class CommandRows : IRowGroup
 
             buffer.Playback(scene.World);
         }
+    }
+
+    [Entry(InLoop, Contestant.Ferrecs)]
+    private static Trial FerrecsInLoop(int count)
+    {
+        var scene = new FerrecsScene(count);
+        var stream = scene.World.Stream<Position>();
+        return new Trial(
+            scene,
+            () => stream.For(static (in EntityRef entity, ref Position _) => entity.Add(new Health(1))),
+            () => stream.For(static (in EntityRef entity, ref Position _) => entity.Remove<Health>()));
     }
 
 #if PEERS

@@ -5,6 +5,7 @@ internal sealed class ObserverRows : IRowGroup
 {
     private const string AddRemove = "observed/add-remove";
     private const string Toggle = "observed/toggle";
+    private const string Twice = "observed/twice";
 
     /// <inheritdoc/>
     public Row[] Rows =>
@@ -15,12 +16,17 @@ internal sealed class ObserverRows : IRowGroup
         {
             SmallCount = Row.Few,
         },
+        new(Twice, "The same as observed/add-remove, with two observers of each event", Row.UsualCounts),
     ];
 
     [Entry(AddRemove, Contestant.Ferrecs)]
-    private static Trial FerrecsAddRemove(int count)
+    private static Trial FerrecsAddRemove(int count) => AddThenRemove(Observe(new FerrecsScene(count)));
+
+    [Entry(Twice, Contestant.Ferrecs)]
+    private static Trial FerrecsTwice(int count) => AddThenRemove(Observe(Observe(new FerrecsScene(count))));
+
+    private static Trial AddThenRemove(FerrecsScene scene)
     {
-        var scene = ObservedByFerrecs(count);
         return new Trial(
             scene,
             () =>
@@ -42,7 +48,7 @@ internal sealed class ObserverRows : IRowGroup
     [Entry(Toggle, Contestant.Ferrecs)]
     private static Trial FerrecsToggle(int count)
     {
-        var scene = ObservedByFerrecs(count);
+        var scene = Observe(new FerrecsScene(count));
         return new Trial(scene, () =>
         {
             foreach (var entity in scene.Entities)
@@ -53,9 +59,8 @@ internal sealed class ObserverRows : IRowGroup
         });
     }
 
-    private static FerrecsScene ObservedByFerrecs(int count)
+    private static FerrecsScene Observe(FerrecsScene scene)
     {
-        var scene = new FerrecsScene(count);
         scene.World.OnAdd((Entity _, Entity _, in Health _) => scene.Result += 1);
         scene.World.OnRemove((Entity _, Entity _, in Health _) => scene.Result += 2);
         return scene;
