@@ -10,13 +10,6 @@ namespace Ferrecs.Engine;
 internal readonly unsafe ref partial struct WorldAccess
 {
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Entity QuickSpawnBare()
-    {
-        var result = Native.ferrecs_quick_spawn_bare_leaf(World.Handle);
-        return new Entity(result);
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Entity QuickSpawn(ulong low, ulong high, ulong* places)
     {
         var result = Native.ferrecs_quick_spawn_leaf(World.Handle, low, high, (nint)places);
@@ -403,7 +396,7 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool QueryBlocks(uint query, scoped ReadOnlySpan<NativeTerm> fields, uint optional, bool byAge, ulong knownVersion, scoped ReadOnlySpan<int> known, out Span<int> kept, out Span<int> fresh)
+    public bool QueryBlocks(uint query, scoped ReadOnlySpan<NativeTerm> fields, uint optional, bool byAge, ulong knownVersion, scoped ReadOnlySpan<int> known, out Span<KeptRun> kept, out Span<int> fresh)
     {
         RawSpan keptOut = default;
         RawSpan freshOut = default;
@@ -834,11 +827,12 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public Span<uint> SparseDescribe(ComponentType ty)
+    public bool SparseArrays(ComponentType ty, out SparseArrays arrays)
     {
-        RawSpan listedOut = default;
-        Native.ferrecs_sparse_describe(World.Handle, ty.Token, (nint)(&listedOut));
-        return new(listedOut.First, checked((int)listedOut.Length));
+        SparseArrays arraysOut = default;
+        var result = Native.ferrecs_sparse_arrays(World.Handle, ty.Token, (nint)(&arraysOut));
+        arrays = (SparseArrays)arraysOut;
+        return result != 0;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -978,7 +972,7 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public bool PackageNew(uint query, out nint package, out Span<Entity> originals, out Span<int> cells, out Span<ulong> links)
+    public bool PackageNew(uint query, out nint package, out Span<Entity> originals, out Span<ValueCell> cells, out Span<ulong> links)
     {
         nint packageOut = default;
         RawSpan originalsOut = default;
@@ -1230,18 +1224,6 @@ internal static unsafe partial class Library
         {
             var segmentsSpan = new RawSpan { First = segmentsAt, Length = (nuint)segments.Length };
             var result = Native.ferrecs_kernel_run((nint)(&segmentsSpan), (nint)argumentsAt);
-            Check((Status)result);
-        }
-    }
-
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void KernelRunSmall(scoped ReadOnlySpan<Segment> segments, in KernelArguments arguments)
-    {
-        fixed (Segment* segmentsAt = &MemoryMarshal.GetReference(segments))
-        fixed (KernelArguments* argumentsAt = &arguments)
-        {
-            var segmentsSpan = new RawSpan { First = segmentsAt, Length = (nuint)segments.Length };
-            var result = Native.ferrecs_kernel_run_small_leaf((nint)(&segmentsSpan), (nint)argumentsAt);
             Check((Status)result);
         }
     }

@@ -145,6 +145,13 @@ internal enum TaskKind : uint
     Save = 8,
 }
 
+internal enum Tier : uint
+{
+    Delegate = 0,
+    Inlined = 1,
+    Vector = 2,
+}
+
 internal enum LoanRequest : uint
 {
     Read = 0,

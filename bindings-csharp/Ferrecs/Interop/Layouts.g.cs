@@ -4,6 +4,13 @@
 #pragma warning disable CS0649 // The core writes these fields.
 namespace Ferrecs.Interop;
 
+internal unsafe struct KeptRun
+{
+    public int From;
+    public int To;
+    public int Count;
+}
+
 internal unsafe struct Segment
 {
     public byte* Values;
@@ -72,6 +79,17 @@ internal unsafe struct SparseHead
     public int Link;
 }
 
+internal unsafe struct SparseArrays
+{
+    public int Plain;
+    public int Relations;
+    public int Sources;
+    public int Targets;
+    public int Entries;
+    public fixed uint Blocks[32];
+    public fixed uint Firsts[32];
+}
+
 internal unsafe struct SparseEntry
 {
     public ulong Entity;
@@ -117,6 +135,12 @@ internal unsafe struct DueValue
     public uint* Fields;
     public int FieldCount;
     public int Hosted;
+}
+
+internal unsafe struct ValueCell
+{
+    public int Block;
+    public int Row;
 }
 
 internal unsafe struct RawSpan

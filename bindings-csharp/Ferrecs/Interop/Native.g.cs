@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0xad444aa830ba454a;
+    public const ulong ApiHash = 0x54d8491a2d4ea061;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -306,6 +306,11 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_attach_leaf")]
     [SuppressGCTransition]
     public static partial uint ferrecs_quick_attach_leaf(IntPtr world, ulong child, ulong parent);
+
+
+
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_sparse_arrays")]
+    public static partial uint ferrecs_sparse_arrays(IntPtr world, uint ty, IntPtr arrays);
 
 
 
@@ -617,12 +622,6 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_run_small_leaf")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_kernel_run_small_leaf(IntPtr segments, IntPtr arguments);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_run")]
     public static partial uint ferrecs_kernel_run(IntPtr segments, IntPtr arguments);
 
@@ -688,11 +687,6 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_sparse_describe")]
-    public static partial void ferrecs_sparse_describe(IntPtr world, uint ty, IntPtr handles);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_types_of")]
     public static partial void ferrecs_types_of(IntPtr world, ulong entity, IntPtr tokens);
 
@@ -721,12 +715,6 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_spawn_leaf")]
     [SuppressGCTransition]
     public static partial ulong ferrecs_quick_spawn_leaf(IntPtr world, ulong low, ulong high, IntPtr places);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_spawn_bare_leaf")]
-    [SuppressGCTransition]
-    public static partial ulong ferrecs_quick_spawn_bare_leaf(IntPtr world);
 
 
 
@@ -1083,6 +1071,11 @@ internal static partial class Native {
 
 
 
+    [LibraryImport(NativeLib, EntryPoint = "ferrecs_sparse_arrays")]
+    public static partial uint ferrecs_sparse_arrays(IntPtr world, uint ty, ref byte arrays);
+
+
+
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_scene_fill")]
     public static partial uint ferrecs_scene_fill(IntPtr world, IntPtr scene, ref byte keys);
 
@@ -1281,12 +1274,6 @@ internal static partial class Native {
 
 
 
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_run_small_leaf")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_kernel_run_small_leaf(ref byte segments, ref KernelArguments arguments);
-
-
-
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_kernel_run")]
     public static partial uint ferrecs_kernel_run(ref byte segments, ref KernelArguments arguments);
 
@@ -1334,11 +1321,6 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_stamp_take_lent")]
     public static partial void ferrecs_stamp_take_lent(IntPtr world, uint ty, ref byte entities);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_sparse_describe")]
-    public static partial void ferrecs_sparse_describe(IntPtr world, uint ty, ref byte handles);
 
 
 

@@ -20,11 +20,12 @@ pub use crate::queries::{Field, include};
 pub use crate::runtime::{Clock, Start, Turn};
 pub use crate::storage::{
     Block, ColumnAllocator, Label, Notice, NoticeKind, Placement, QuickOutcome, Relocations, ReservedRows, STAMP_BITS,
+    SparseArrays,
 };
 pub use crate::world::{Cascade, CascadeRow, CascadeRun, Firing, Package, Since};
 pub use changes::Encoded;
 pub use picks::{Pick, PickedRows};
-pub use queries::{Blocks, KnownBlocks};
+pub use queries::{Blocks, KeptRun, KnownBlocks};
 pub use runtime::{SystemEdit, phase};
 
 use crate::components::{ComponentId, ComponentType, Key};

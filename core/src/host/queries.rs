@@ -24,11 +24,20 @@ pub struct KnownBlocks<'a> {
     pub stride: usize,
 }
 
+/// Consecutive blocks that stay when a list is updated: their old position, their new one and their number.
+#[repr(C)]
+#[doc(alias = "shared layout")]
+pub struct KeptRun {
+    from: u32,
+    to: u32,
+    count: u32,
+}
+
 /// The blocks of a loop, as an edit of those that the host knows.
 #[derive(Default)]
 pub struct Blocks {
-    /// For each run of blocks that stays: its old position, its new position and its length, in ascending order.
-    pub kept: Vec<u32>,
+    /// In ascending order.
+    pub kept: Vec<KeptRun>,
     /// For each of the other positions in turn: an archetype, and then a column position per field.
     pub fresh: Vec<u32>,
 }
@@ -153,7 +162,11 @@ impl HostWorld {
         for group in pieces.chunk_by(is_one_archetype) {
             count += match group {
                 [Piece::Kept(positions)] => {
-                    kept.extend([positions.start, count, positions.len()].map(|number| number as u32));
+                    kept.push(KeptRun {
+                        from: positions.start as u32,
+                        to: count as u32,
+                        count: positions.len() as u32,
+                    });
                     positions.len()
                 }
                 _ => {

@@ -1,6 +1,6 @@
 //! What a world keeps beside its rows: names, tags' texts, resources, enabled bits, kin and change stamps.
 
-use super::HostWorld;
+use super::{HostWorld, SparseArrays};
 use crate::components::{Cleanup, ComponentId, ComponentType, Event, Key};
 use crate::entity::Entity;
 use crate::error::Result;
@@ -153,11 +153,9 @@ impl HostWorld {
         self.world.make_type_sparse(ty)
     }
 
-    /// The handles of a sparse set's heads and entries, and then for each block of values its handle and first slot.
-    pub fn describe_sparse(&mut self, ty: ComponentType) -> &[u32] {
-        self.listing.clear();
-        self.world.storage.describe_sparse(ty, &mut self.listing);
-        &self.listing
+    /// The arrays of a type's sparse set, if it has one.
+    pub fn sparse_arrays(&self, ty: ComponentType) -> Option<SparseArrays> {
+        self.world.storage.sparse_arrays(ty)
     }
 
     /// The types of an entity's components, by aspect and then by rank.

@@ -43,6 +43,8 @@ pub(crate) use changes::{ChangeLog, Stamped};
 pub use edges::ReservedRows;
 pub use edges::{Label, QuickOutcome};
 pub(crate) use index::{ArchetypeList, ArchetypeRef, keys_of};
+#[cfg(feature = "host")]
+pub use sparse::SparseArrays;
 pub(crate) use sparse::SparseSet;
 #[cfg(feature = "tooling")]
 pub(crate) use {

@@ -18,35 +18,19 @@ pub(super) fn label_of(command: Command) -> Option<(Label, bool)> {
 
 impl World {
     /// Runs a `Change` command along a cached edge, or in place, if it is one of those.
-    #[inline(always)]
     pub(super) fn change_along_edge(&mut self, entity: Entity, command: Command) -> bool {
-        if let &[_, _, head, 0] = command.words {
-            return self.change_one(entity, Label(head & 0xffff, 0), value_len(head).is_some(), command);
-        }
-        self.change_several(entity, command)
-    }
-
-    /// The commonest command, whose one plain item needs no decoding.
-    #[inline(always)]
-    fn change_one(&mut self, entity: Entity, label: Label, adds: bool, command: Command) -> bool {
-        if !adds {
-            return self.storage.change_quick::<false>(entity, label, true, |_| {}) == QuickOutcome::DONE;
-        }
-        if command.mode() & mode::EXISTING != 0 {
-            return self.overwrite_existing(entity, ComponentId::plain(ComponentType(label.0 as u16)), command.values);
-        }
-        let outcome = self.storage.change_quick::<true>(entity, label, true, |mut cells| cells.write(command.values));
-        self.announce_quick_add(entity, label, outcome)
-    }
-
-    #[inline(never)]
-    fn change_several(&mut self, entity: Entity, command: Command) -> bool {
         match label_of(command).or_else(|| self.sparse_relation_of(command)) {
             Some((label, true)) if command.mode() & mode::EXISTING == 0 => {
                 let outcome = self.storage.change_quick::<true>(entity, label, true, |mut cells| {
                     command.items().filter_map(|item| item.value).for_each(|value| cells.write(value));
                 });
-                self.announce_quick_add(entity, label, outcome)
+                if outcome == QuickOutcome::WATCHED {
+                    self.announce_label(entity, label);
+                }
+                outcome != QuickOutcome::DECLINED
+            }
+            Some((_, true)) if matches!(command.words, [_, _, _, 0]) => {
+                self.overwrite_existing(entity, command.first_item().id, command.values)
             }
             Some((label, false)) => {
                 self.storage.change_quick::<false>(entity, label, true, |_| {}) == QuickOutcome::DONE
@@ -63,15 +47,7 @@ impl World {
             .then(|| (Label::one(id), value_len(head).is_some()))
     }
 
-    /// Raises the events of an addition along an edge. Returns whether it was made.
-    #[inline(always)]
-    fn announce_quick_add(&mut self, entity: Entity, label: Label, outcome: QuickOutcome) -> bool {
-        if outcome == QuickOutcome::WATCHED {
-            self.announce_label(entity, label);
-        }
-        outcome != QuickOutcome::DECLINED
-    }
-
+    /// Raises the events of an addition along an edge.
     #[inline(never)]
     pub(crate) fn announce_label(&mut self, entity: Entity, label: Label) {
         label.components().for_each(|id| self.announce_added(entity, id));

@@ -25,12 +25,6 @@ fn quick(world: &mut NativeWorld, change: impl FnOnce(&mut HostWorld) -> QuickOu
     })
 }
 
-/// Spawns an entity without components. Gives zero if it declines.
-#[ffi]
-pub fn ferrecs_quick_spawn_bare_leaf(world: &mut NativeWorld) -> RawEntity {
-    contain_value(|| world.host.spawn_quick(Label::default(), |_, _| {}).map_or(0, Entity::to_raw))
-}
-
 /// Spawns an entity with a label's types, and writes the place of each value. Gives zero if it declines.
 ///
 /// # Safety

@@ -15,7 +15,6 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(crate) const CLAUSES: [Clause; 7] =
     [Clause::Has, Clause::Not, Clause::Any, Clause::Reads, Clause::Enabled, Clause::Changed, Clause::Added];
 pub(crate) const EVENTS: [Event; 5] = [Event::Add, Event::Set, Event::Remove, Event::Emit, Event::Stale];
-/// `Query.TruncateMode` has the same numbers.
 pub(crate) const TRUNCATIONS: [Truncation; 3] = [Truncation::Proportional, Truncation::PerArchetype, Truncation::Exact];
 
 fn named<T: Debug + Copy>(values: &[T], number: impl Fn(T) -> u32) -> Vec<(String, u32)> {
@@ -50,6 +49,7 @@ pub fn enumerations() -> Vec<(&'static str, Vec<(String, u32)>)> {
         ("Event", named(&EVENTS, |event| event as u32)),
         ("SystemEdit", named(&host::SystemEdit::ALL, |edit| edit as u32)),
         ("TaskKind", named(explorer::TaskKind::ALL, |kind| kind as u32)),
+        ("Tier", named(explorer::Tier::ALL, |tier| tier as u32)),
         ("LoanRequest", named(loans::LoanRequest::ALL, |request| request as u32)),
         ("LoanDenial", named(loans::LoanDenial::ALL, |denial| denial as u32)),
         ("NoticeKind", named(&NoticeKind::ALL, |kind| kind as u32)),

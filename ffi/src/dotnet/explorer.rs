@@ -20,7 +20,7 @@ super::numbered! {
 }
 
 super::numbered! {
-    /// How a system's loop runs. `LoopTier` has the same numbers.
+    /// How a system's loop runs.
     Tier { Delegate, Inlined, Vector }
 }
 

@@ -60,16 +60,6 @@ pub unsafe fn ferrecs_kernel_run(segments: &Span<Segment>, arguments: &KernelArg
     })
 }
 
-/// Runs a kernel over a few rows, on one thread.
-///
-/// # Safety
-/// As for `ferrecs_kernel_run`.
-#[ffi]
-pub unsafe fn ferrecs_kernel_run_small_leaf(segments: &Span<Segment>, arguments: &KernelArguments) -> Code<Status> {
-    // SAFETY: the two functions ask for the same.
-    unsafe { ferrecs_kernel_run(segments, arguments) }
-}
-
 /// Checks a vector program against the sizes of its uniform and columns. The address is zero if the program is
 /// refused, or would be slower than a scalar loop for any number of rows.
 #[ffi]

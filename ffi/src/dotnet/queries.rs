@@ -168,7 +168,7 @@ pub fn ferrecs_query_blocks(
     by_age: Flag,
     known_version: u64,
     known: &Span<Index>,
-    kept: &mut Listing<Index>,
+    kept: &mut Listing<host::KeptRun>,
     fresh: &mut Listing<Index>,
 ) -> Flag {
     contain_value(|| {

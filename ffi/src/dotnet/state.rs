@@ -5,7 +5,7 @@ use ferrecs::{Cleanup, Entity};
 use interoptopus::ffi;
 
 use super::status::{Status, contain, contain_value};
-use super::types::{Code, Flag, Index, Listing, RawEntity, Span, Token};
+use super::types::{Code, Flag, Index, Listing, RawEntity, Shared, Span, Token};
 use super::worlds::NativeWorld;
 use super::{component_type, optional_entity};
 
@@ -112,10 +112,10 @@ pub fn ferrecs_type_make_sparse(world: &mut NativeWorld, ty: Token) -> Code<Stat
     contain(|| world.host.make_sparse(component_type(ty)))
 }
 
-/// Shows the handles of a sparse set's heads and entries, and then for each block of values its handle and first slot.
+/// Gives the arrays of a type's sparse set, if it has one.
 #[ffi]
-pub fn ferrecs_sparse_describe(world: &mut NativeWorld, ty: Token, handles: &mut Listing<u32>) {
-    contain_value(|| handles.show(world.host.describe_sparse(component_type(ty))));
+pub fn ferrecs_sparse_arrays(world: &mut NativeWorld, ty: Token, arrays: &mut Shared<host::SparseArrays>) -> Flag {
+    contain_value(|| world.host.sparse_arrays(component_type(ty)).map(|all| arrays.0 = all).is_some().into())
 }
 
 /// Shows the types of an entity's components, by aspect and then by rank.

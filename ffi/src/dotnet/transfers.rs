@@ -12,28 +12,37 @@ use super::worlds::NativeWorld;
 #[ffi(opaque)]
 pub struct NativePackage {
     package: Package,
-    hosted: Vec<[u32; 2]>,
+    hosted: Vec<ValueCell>,
     links: Vec<Key>,
     copies: Vec<Entity>,
 }
 
-/// Packs a query's entities and their descendants. It lists them, the block and the row of each managed value, and the
-/// key of each link and tag, until the package is freed.
+/// Where a managed value is.
+#[repr(C)]
+#[doc(alias = "shared layout")]
+pub struct ValueCell {
+    block: u32,
+    row: u32,
+}
+
+/// Packs a query's entities and their descendants. It lists them, their managed values, and the key of each link and
+/// tag, until the package is freed.
 #[ffi]
 pub fn ferrecs_package_new(
     world: &mut NativeWorld,
     query: u32,
     package: &mut Address,
     originals: &mut Listing<Entity>,
-    cells: &mut Listing<Index>,
+    cells: &mut Listing<ValueCell>,
     links: &mut Listing<Key>,
 ) -> Code<Status> {
     contain(|| {
         let packed = world.host.pack(query)?;
-        let (hosted, keys) = (packed.hosted().collect(), packed.links().collect());
+        let (hosted, keys) =
+            (packed.hosted().map(|[block, row]| ValueCell { block, row }).collect(), packed.links().collect());
         let native = Box::leak(Box::new(NativePackage { package: packed, hosted, links: keys, copies: Vec::new() }));
         originals.show(native.package.originals());
-        cells.show(native.hosted.as_flattened());
+        cells.show(&*native.hosted);
         links.show(&*native.links);
         *package = std::ptr::from_mut(native) as usize;
         Ok(())

@@ -8,9 +8,6 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
 {
     private const int SegmentsOnStack = 32;
 
-    /// <summary>This much ends within a few microseconds, which the garbage collector can wait for.</summary>
-    private const int SmallLanes = 4096;
-
     public double Factor { get; init; }
 
     /// <summary>The lower limit, for <see cref="Kernel.Clamp"/>.</summary>
@@ -74,7 +71,7 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
             }
         }
 
-        Call(view.World, segments[..count], total);
+        Call(view.World, segments[..count]);
         return total;
     }
 
@@ -94,7 +91,7 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
                 runs.Run<byte>(ref cursor);
             }
 
-            Call(view.World, CollectionsMarshal.AsSpan(segments), runs.Body.Rows);
+            Call(view.World, CollectionsMarshal.AsSpan(segments));
             return runs.Body.Rows;
         }
         finally
@@ -105,11 +102,10 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private void Call(WorldCore world, ReadOnlySpan<Segment> segments, long rows)
+    private void Call(WorldCore world, ReadOnlySpan<Segment> segments)
     {
         // SAFETY: the segments are pinned columns of a locked world, and the limits and the result are on the caller's
         // stack.
-        bool small = rows * lanes <= SmallLanes && segments.Length <= SegmentsOnStack;
         var arguments = new KernelArguments
         {
             factor = Factor,
@@ -118,22 +114,10 @@ internal readonly unsafe struct KernelCall(Kernel kernel, LaneType type, int lan
             kernel = (uint)kernel,
             lane_type = (uint)type,
             lanes = (uint)lanes,
-            threads = small || ThreadContext.Current.Chunk is not null ? 1 : (uint)world.Jobs.ThreadCount,
+            threads = ThreadContext.Current.Chunk is not null ? 1 : (uint)world.Jobs.ThreadCount,
         };
-        if (small && kernel < Kernel.Clamp)
-        {
-            Library.KernelRunSmall(segments, arguments);
-        }
-        else
-        {
-            CallWithTransition(segments, arguments);
-        }
-    }
-
-    /// <summary>Apart, because a method with such a call sets up a frame for it even on paths that skip it.</summary>
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private static void CallWithTransition(ReadOnlySpan<Segment> segments, in KernelArguments arguments) =>
         Library.KernelRun(segments, arguments);
+    }
 
     /// <summary>Columns of unmanaged components are pinned, and the locked world keeps them alive.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

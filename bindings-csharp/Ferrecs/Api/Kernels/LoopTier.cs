@@ -4,11 +4,11 @@ namespace Ferrecs;
 public enum LoopTier
 {
     /// <summary>The lambda is called for each row.</summary>
-    Delegate,
+    Delegate = (int)Tier.Delegate,
 
     /// <summary>The lambda's body is in a loop of its own.</summary>
-    Inlined,
+    Inlined = (int)Tier.Inlined,
 
     /// <summary>The core runs the body on many rows at once, in archetypes that have enough of them.</summary>
-    Vector,
+    Vector = (int)Tier.Vector,
 }

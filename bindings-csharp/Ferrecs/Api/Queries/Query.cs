@@ -20,13 +20,13 @@ public sealed partial class Query : IReadOnlySet<Entity>, IDisposable, IBatchBeg
     {
         /// <summary>The total is the limit, and each archetype keeps its share of it.</summary>
         /// <remarks>Matches that would go with another, such as its children, go first and count.</remarks>
-        Proportional = 0,
+        Proportional = (int)Truncation.Proportional,
 
         /// <summary>Each archetype keeps at most the limit.</summary>
-        PerArchetype,
+        PerArchetype = (int)Truncation.PerArchetype,
 
         /// <summary>The same as <see cref="Proportional"/>.</summary>
-        Exact,
+        Exact = (int)Truncation.Exact,
     }
 
     /// <summary>The number of matching entities.</summary>

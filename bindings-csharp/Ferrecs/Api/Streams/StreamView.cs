@@ -1,5 +1,4 @@
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 
 namespace Ferrecs.Api;
 
@@ -257,14 +256,13 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
         }
 
         if (!access.QueryBlocks(source.Id, encoded, (uint)Optional, byAge, _version,
-            _listing.AsSpan(0, _cached.Count * Stride), out Span<int> runs, out Span<int> fresh))
+            _listing.AsSpan(0, _cached.Count * Stride), out Span<KeptRun> kept, out Span<int> fresh))
         {
             throw new InvalidOperationException(
                 "The stream's wildcards stand for more combinations of columns than memory holds, or than the limit " +
                 "of 16,777,216. Name some of the keys.");
         }
 
-        ReadOnlySpan<KeptRun> kept = MemoryMarshal.Cast<int, KeptRun>(runs);
         int count = fresh.Length / (fields.Length + 1);
         foreach (KeptRun run in kept)
         {
@@ -283,8 +281,8 @@ internal sealed class StreamView(NativeQuery source, Term[] fields, bool byAge =
 
         // Should memory run out halfway, the next call starts from nothing.
         _version = 0;
-        KeptRun.Move(kept, _cached.Blocks, blocks, 1);
-        KeptRun.Move(kept, _listing, listing, Stride);
+        KeptRuns.Move(kept, _cached.Blocks, blocks, 1);
+        KeptRuns.Move(kept, _listing, listing, Stride);
         for (int n = 0; !fresh.IsEmpty; n++, fresh = fresh[(fields.Length + 1)..])
         {
             for (; !kept.IsEmpty && kept[0].To == n; kept = kept[1..])

@@ -11,6 +11,9 @@ namespace Ferrecs.Engine;
 /// </remarks>
 internal sealed class CommandWriter
 {
+    /// <summary>In place of a header, it has <see cref="TryWrite"/> add its item to the last command.</summary>
+    public const ulong LastCommand = ulong.MaxValue;
+
     private ulong[] _words = new ulong[8];
     private byte[] _values = new byte[32];
     private int _wordCount;
@@ -97,7 +100,7 @@ internal sealed class CommandWriter
     /// <summary>
     /// Writes a whole command, if there is room. It has one plain <paramref name="item"/> or, given zero, none.
     /// </summary>
-    /// <param name="header">The header, without its count of items. Zero adds the item to the last command.</param>
+    /// <param name="header">The header, without its count of items, or <see cref="LastCommand"/>.</param>
     /// <param name="subject">The entity.</param>
     /// <param name="item">The item's first word.</param>
     /// <param name="value">The item's unmanaged value, or <see cref="NoValue"/> for none.</param>
@@ -105,7 +108,7 @@ internal sealed class CommandWriter
     public bool TryWrite<T>(ulong header, ulong subject, ulong item, T value)
     {
         (ulong[] words, uint first) = (_words, (uint)_wordCount);
-        if (first + 4 >= (uint)words.Length || (header == 0 && (~words[_open] & CommandBits.MostItems) == 0))
+        if (first + 4 >= (uint)words.Length || (header == LastCommand && (~words[_open] & CommandBits.MostItems) == 0))
         {
             return false;
         }
@@ -123,7 +126,7 @@ internal sealed class CommandWriter
         }
 
         ref ulong word = ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(words), first);
-        if (header == 0)
+        if (header == LastCommand)
         {
             words[_open] += CommandBits.OneItem;
         }

@@ -59,9 +59,10 @@ internal static unsafe partial class QuickChange
         {
             WorldCore world = access.World;
             world.Pending.Flush(access);
+            // SAFETY: a label without types has no places.
             return world.Jobs.AnyRunning
                 ? default
-                : world.Pending.Burst.Follow(access, default, access.QuickSpawnBare());
+                : world.Pending.Burst.Follow(access, default, access.QuickSpawn(0, 0, null));
         }
     }
 
@@ -114,7 +115,7 @@ internal static unsafe partial class QuickChange
     {
         if ((outcome & QuickOutcome.Notices) != 0)
         {
-            Notices.ApplyInline(access);
+            Notices.Apply(access);
         }
 
         access.Exit();

@@ -7,11 +7,7 @@ internal static class Notices
 {
     /// <summary>Call it after every native call that may have changed the world.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static void Apply(WorldAccess access) => ApplyInline(access);
-
-    /// <inheritdoc cref="Apply"/>
-    [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void ApplyInline(WorldAccess access)
+    public static void Apply(WorldAccess access)
     {
         ColumnHeap heap = access.World.Heap;
         foreach (ref readonly Notice notice in access.NoticesTake())

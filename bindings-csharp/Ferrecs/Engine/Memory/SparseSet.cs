@@ -30,22 +30,22 @@ internal sealed class SparseSet(ComponentType type)
     private int _direct;
 
     /// <summary>Takes the core's current arrays. It needs no memory.</summary>
-    public void Refresh(WorldAccess access)
+    public unsafe void Refresh(WorldAccess access)
     {
-        ReadOnlySpan<uint> handles = access.SparseDescribe(type);
-        if (handles.IsEmpty)
+        if (!access.SparseArrays(type, out SparseArrays arrays))
         {
             return;
         }
 
         ColumnHeap heap = access.World.Heap;
-        T[] At<T>(uint handle) => handle == 0 ? [] : (T[])heap[handle];
-        (_targets, _relations) = (At<SparseHead>(handles[0]), At<SparseHead>(handles[1]));
-        (_sources, _plain) = (At<SparseHead>(handles[2]), At<SparseHead>(handles[3]));
-        _entries = At<SparseEntry>(handles[4]);
-        for (int n = 0, at = 5; n < MaxBlocks && !type.IsEmpty; n++, at += 2)
+        T[] At<T>(int handle) => handle == 0 ? [] : (T[])heap[(uint)handle];
+        (_targets, _relations) = (At<SparseHead>(arrays.Targets), At<SparseHead>(arrays.Relations));
+        (_sources, _plain) = (At<SparseHead>(arrays.Sources), At<SparseHead>(arrays.Plain));
+        _entries = At<SparseEntry>(arrays.Entries);
+        for (int n = 0; n < MaxBlocks && !type.IsEmpty; n++)
         {
-            _blocks[n] = at < handles.Length ? (heap[handles[at]], (int)handles[at + 1]) : (null, int.MaxValue);
+            // SAFETY: both lists have a place for each block that a set can have.
+            _blocks[n] = arrays.Blocks[n] != 0 ? (heap[arrays.Blocks[n]], (int)arrays.Firsts[n]) : (null, int.MaxValue);
         }
 
         (_values, _direct) = (_blocks[0].Values ?? _values, type.IsEmpty ? 0 : _blocks[1].First);

@@ -52,9 +52,14 @@ internal struct BufferGuard()
     [MethodImpl(MethodImplOptions.NoInlining)]
     private ThreadContext EnterSlowly()
     {
-        TakeTurn();
-        _guard.EndTurn();
-        return _guard.EnterBiased() ?? EnterSlowly();
+        ThreadContext? thread;
+        do
+        {
+            TakeTurn();
+            _guard.EndTurn();
+        }
+        while ((thread = _guard.EnterBiased()) is null);
+        return thread;
     }
 
     private void TakeTurn()

@@ -298,7 +298,7 @@ public sealed class CommandBuffer : ICommandBuffer, IDisposable, IChunkBuffer
             return false;
         }
 
-        bool written = placeholder == _open && _writer.TryWrite(0, 0, ItemOf<T>(), component);
+        bool written = placeholder == _open && _writer.TryWrite(CommandWriter.LastCommand, 0, ItemOf<T>(), component);
         hold.Dispose();
         return written;
     }

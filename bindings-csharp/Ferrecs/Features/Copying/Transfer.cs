@@ -43,13 +43,14 @@ internal sealed class Transfer(WorldCore source, WorldCore target) : IDisposable
             throw Errors.Locked("MoveTo");
         }
 
-        access.PackageNew(query, out _package, out Span<Entity> originals, out Span<int> cells, out Span<ulong> links);
+        access.PackageNew(
+            query, out _package, out Span<Entity> originals, out Span<ValueCell> cells, out Span<ulong> links);
         (_originals, _links) = (originals.ToArray(), Array.ConvertAll(links.ToArray(), source.MatchOf));
         var staged = new StagedValues();
-        for (int n = 0; n < cells.Length; n += 2)
+        foreach (ValueCell cell in cells)
         {
-            StagedList list = staged.Of(source.Heap.TypeOf((uint)cells[n]));
-            _values.Add((list, list.AddCell(source.Heap[(uint)cells[n]], cells[n + 1])));
+            StagedList list = staged.Of(source.Heap.TypeOf((uint)cell.Block));
+            _values.Add((list, list.AddCell(source.Heap[(uint)cell.Block], cell.Row)));
         }
     }
 

@@ -258,30 +258,9 @@ impl Storage {
     /// Despawns an entity that nothing else refers to.
     #[inline(always)]
     pub fn despawn_quick(&mut self, entity: Entity) -> bool {
-        // SAFETY: the place is the entity's.
-        self.records.find(entity).is_some_and(|place| unsafe { self.despawn_at(entity, place.archetype, place.row) })
-    }
-
-    /// The same, but faster if the entity is in the `likely` archetype: its rows then need not wait for the record.
-    #[inline(always)]
-    pub fn despawn_likely(&mut self, entity: Entity, likely: ArchetypeId) -> bool {
-        match self.records.find(entity) {
-            // SAFETY: the place is the entity's.
-            Some(place) if place.archetype == likely => unsafe { self.despawn_at(entity, likely, place.row) },
-            _ => self.despawn_unlikely(entity),
-        }
-    }
-
-    #[inline(never)]
-    fn despawn_unlikely(&mut self, entity: Entity) -> bool {
-        self.despawn_quick(entity)
-    }
-
-    /// # Safety
-    /// The entity lives in this row of this archetype.
-    #[inline(always)]
-    unsafe fn despawn_at(&mut self, entity: Entity, archetype: ArchetypeId, row: u32) -> bool {
-        // SAFETY: the caller's promise, and the archetype's last entity has a record too.
+        let Some(place) = self.records.find(entity) else { return false };
+        let (archetype, row) = (place.archetype, place.row);
+        // SAFETY: the entity lives in this row of this archetype, whose last entity has a record too.
         unsafe {
             let source = self.archetypes.get_unchecked_mut(archetype as usize);
             if source.despawns_slowly || self.records.flags(entity) != 0 {

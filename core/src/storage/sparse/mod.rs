@@ -9,6 +9,8 @@ mod set;
 
 use smallvec::SmallVec;
 
+#[cfg(feature = "host")]
+pub use set::SparseArrays;
 pub(crate) use set::SparseSet;
 
 use super::memory::Memory;
@@ -179,12 +181,9 @@ impl Storage {
         }
     }
 
-    /// The host's handles for a set's heads and entries, and then each block of values with its first slot.
+    /// The host's handles for the arrays of a type's set, if it has one.
     #[cfg(feature = "host")]
-    pub fn describe_sparse(&mut self, ty: ComponentType, handles: &mut Vec<u32>) {
-        if let Some(set) = self.sparse.position(ty.index()).map(|position| &mut self.sparse.sets[position]) {
-            handles.extend(set.heads.all().map(|heads| heads.handle()).into_iter().chain([set.entries.handle()]));
-            handles.extend(set.values.all().flat_map(|(column, first, _)| [column.handle, first]));
-        }
+    pub fn sparse_arrays(&self, ty: ComponentType) -> Option<SparseArrays> {
+        self.sparse.get(ty).map(SparseSet::arrays)
     }
 }

@@ -39,9 +39,40 @@ pub(super) struct Heads {
 }
 
 impl Heads {
-    /// In the order in which a host is told of them. The last is the shortest, if memory ran out between them.
+    ///   The last is the shortest, if memory ran out between them.
     pub fn all(&mut self) -> [&mut Shared<SparseHead>; 4] {
         [&mut self.target, &mut self.relations, &mut self.sources, &mut self.plain]
+    }
+}
+
+/// The host's handles for a set's arrays, of which an absent one has zero.
+#[cfg(feature = "host")]
+#[derive(Default)]
+#[repr(C)]
+#[doc(alias = "shared layout")]
+pub struct SparseArrays {
+    plain: u32,
+    relations: u32,
+    sources: u32,
+    targets: u32,
+    entries: u32,
+    /// The blocks of values. Each further one at least doubles the slots.
+    blocks: [u32; 32],
+    /// The first slot of each.
+    firsts: [u32; 32],
+}
+
+#[cfg(feature = "host")]
+impl SparseSet {
+    pub(super) fn arrays(&self) -> SparseArrays {
+        let Heads { plain, relations, sources, target } = &self.heads;
+        let [plain, relations, sources, targets] = [plain, relations, sources, target].map(Shared::handle);
+        let mut arrays =
+            SparseArrays { plain, relations, sources, targets, entries: self.entries.handle(), ..Default::default() };
+        for (n, (column, first, _)) in self.values.all().enumerate() {
+            (arrays.blocks[n], arrays.firsts[n]) = (column.handle, first);
+        }
+        arrays
     }
 }
 

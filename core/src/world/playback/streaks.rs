@@ -35,7 +35,7 @@ impl World {
         let mut total = 0;
         while let Some(first) = commands.clone().next() {
             let count = match (first.op(), first.words) {
-                (Op::Despawn, [_, _]) => self.despawn_streak(commands, first.subject()),
+                (Op::Despawn, [_, _]) => self.despawn_streak(commands),
                 (Op::Change, &[_, _, _, 0]) => {
                     let item = first.first_item();
                     match item.value {
@@ -58,9 +58,8 @@ impl World {
     }
 
     #[inline(never)]
-    fn despawn_streak(&mut self, commands: &mut Reader, first: Entity) -> usize {
-        let likely = self.storage.records.find(first).map_or(NO_ARCHETYPE, |place| place.archetype);
-        streak::<2>(commands, 0, |entity, _| self.storage.despawn_likely(entity, likely))
+    fn despawn_streak(&mut self, commands: &mut Reader) -> usize {
+        streak::<2>(commands, 0, |entity, _| self.storage.despawn_quick(entity))
     }
 
     #[inline(never)]

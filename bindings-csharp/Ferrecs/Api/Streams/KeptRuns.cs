@@ -1,7 +1,6 @@
 namespace Ferrecs.Api;
 
-/// <summary>Consecutive blocks that stay when a view's list is updated, as the core lists them.</summary>
-internal readonly record struct KeptRun(int From, int To, int Count)
+internal static class KeptRuns
 {
     /// <summary>Copies runs of entries that are <paramref name="stride"/> long. The two arrays may be one.</summary>
     public static void Move<T>(ReadOnlySpan<KeptRun> runs, T[] source, T[] target, int stride)
