@@ -13,11 +13,13 @@ string[] filters = [.. args.Except([.. flags, ChartFlag + chart])];
 if (filters.FirstOrDefault(filter => !Catalog.Rows.Any(row => row.Matches(filter))) is { } unknown)
 {
     Console.Error.WriteLine($"'{unknown}' is not an option, and no row has it in its name. --list shows the rows.");
-    Console.Error.WriteLine("Usage: cargo xtask bench [--peers] [--no-tiering | --aot | --debug] [--markdown] [--chart=FILE] [--list] [FILTER...]");
+    Console.Error.WriteLine("Usage: cargo xtask bench [--peers] [--no-tiering | --aot | --debug] [--markdown] " +
+        "[--chart=FILE] [--list] [FILTER...]");
     return 2;
 }
 
-if (chart is not null && (chart.Length == 0 || Directory.Exists(chart) || !Directory.Exists(Path.GetDirectoryName(Path.GetFullPath(chart)))))
+if (chart is not null &&
+    (chart.Length == 0 || Directory.Exists(chart) || !Directory.Exists(Path.GetDirectoryName(Path.GetFullPath(chart)))))
 {
     Console.Error.WriteLine($"The chart cannot be written to '{chart}'. Name a file in a folder that exists.");
     return 2;
@@ -53,7 +55,8 @@ if (chart is not null)
 {
     if (report.Chart.IsEmpty)
     {
-        Console.Error.WriteLine("The chart compares with the peers, and no row had one. Add --peers, or choose other rows.");
+        Console.Error.WriteLine(
+            "The chart compares with the peers, and no row had one. Add --peers, or choose other rows.");
         return 2;
     }
 

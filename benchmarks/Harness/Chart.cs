@@ -2,7 +2,9 @@ using System.Xml.Linq;
 
 namespace Ferrecs.Benchmarks;
 
-/// <summary>Draws how many times faster or slower Ferrecs is than the best peer, as bars on a logarithmic axis.</summary>
+/// <summary>
+/// Draws how many times faster or slower Ferrecs is than the best peer, as bars on a logarithmic axis.
+/// </summary>
 internal sealed class Chart
 {
     private const int Width = 820;
@@ -27,13 +29,15 @@ internal sealed class Chart
         int height = Top + _bars.Count * LineHeight + 12;
         new XElement(
             Svg + "svg",
-            Attributes(("viewBox", $"0 0 {Width} {height}"), ("width", Width), ("font-family", "sans-serif"), ("font-size", 11)),
+            Attributes(("viewBox", $"0 0 {Width} {height}"), ("width", Width), ("font-family", "sans-serif"),
+                ("font-size", 11)),
             new XElement(Svg + "rect", Attributes(("width", Width), ("height", height), ("fill", "white"))),
             Text("Ferrecs beside the faster of Friflo.Engine.ECS and Frent, by row and size", Width / 2, 20, "middle"),
             Text("← times as slow", Level - 12, 40, "end"),
             Text("times as fast →", Level + 12, 40, "start"),
             Enumerable.Range(-4, 9).SelectMany(doublings => GridLine(doublings, height)),
-            _bars.OrderByDescending(bar => bar.Lead).SelectMany((bar, line) => Bar(bar.Row, bar.Count, bar.Lead, Top + line * LineHeight)))
+            _bars.OrderByDescending(bar => bar.Lead)
+                .SelectMany((bar, line) => Bar(bar.Row, bar.Count, bar.Lead, Top + line * LineHeight)))
             .Save(path);
     }
 
@@ -51,12 +55,14 @@ internal sealed class Chart
     private static XElement[] Bar(string row, int count, double lead, int y)
     {
         int length = (int)Math.Round(Math.Min(Math.Abs(Math.Log2(lead)), 4.5) * PixelsPerDoubling);
-        (int x, string fill, string label) = lead >= 1 ? (Level, "#2a7ab0", $"{lead:F2}") : (Level - length, "#d9651f", $"{1 / lead:F2}");
+        (int x, string fill, string label) =
+            lead >= 1 ? (Level, "#2a7ab0", $"{lead:F2}") : (Level - length, "#d9651f", $"{1 / lead:F2}");
         return
         [
             Text(row, 8, y + 9, "start"),
             Text($"{count:N0}", 200, y + 9, "end"),
-            new(Svg + "rect", Attributes(("x", x), ("y", y), ("width", length), ("height", LineHeight - 3), ("fill", fill))),
+            new(Svg + "rect",
+                Attributes(("x", x), ("y", y), ("width", length), ("height", LineHeight - 3), ("fill", fill))),
             lead >= 1 ? Text(label, x + length + 4, y + 9, "start") : Text(label, x - 4, y + 9, "end"),
         ];
     }

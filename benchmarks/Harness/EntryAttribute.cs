@@ -14,6 +14,9 @@ internal sealed class EntryAttribute(string row, Contestant contestant) : Attrib
     /// <summary>Whose entry this is.</summary>
     public Contestant Contestant => contestant;
 
-    /// <summary>Whether it fails under NativeAOT, which leaves it out. All of fennecs does, as it makes its storage by reflection.</summary>
+    /// <summary>
+    /// Whether it fails under NativeAOT, which leaves it out. All of fennecs does, as it makes its storage by
+    /// reflection.
+    /// </summary>
     public bool NeedsJit { get; set; } = contestant == Contestant.Fennecs;
 }

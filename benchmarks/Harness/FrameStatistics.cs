@@ -20,7 +20,8 @@ internal static class FrameStatistics
 
     /// <summary>The managed bytes that a frame allocates, on all threads.</summary>
     public static Figure[] Allocation(Trial[] trials) =>
-        [.. Growth(trials, static () => GC.GetTotalAllocatedBytes(precise: true)).Select(bytes => bytes / new Figure(Frames))];
+        [.. Growth(trials, static () => GC.GetTotalAllocatedBytes(precise: true))
+            .Select(bytes => bytes / new Figure(Frames))];
 
     private static double[][] Times(Trial[] trials)
     {

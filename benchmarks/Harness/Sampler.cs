@@ -59,7 +59,9 @@ internal static class Sampler
     }
 
     /// <summary>Warms the trials up and returns the nanoseconds per run of each.</summary>
-    /// <remarks>Spinning workers can keep the JIT from a processor, so that it seems idle and promotes a loop between samples.</remarks>
+    /// <remarks>
+    /// Spinning workers can keep the JIT from a processor, so that it seems idle and promotes a loop between samples.
+    /// </remarks>
     public static Figure[] Measure(Trial[] trials, int quietRuns)
     {
         for (int attempt = 1; ; attempt++)
@@ -68,7 +70,8 @@ internal static class Sampler
             double[] durations = WarmUp(trials, quietRuns);
             long methods = JitInfo.GetCompiledMethodCount();
             Figure[] figures = TakeTurns(trials, durations);
-            if (attempt == MostAttempts || methods == JitInfo.GetCompiledMethodCount() || figures.All(figure => figure.Spread <= WideSpread))
+            if (attempt == MostAttempts || methods == JitInfo.GetCompiledMethodCount() ||
+                figures.All(figure => figure.Spread <= WideSpread))
             {
                 return figures;
             }

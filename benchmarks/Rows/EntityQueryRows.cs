@@ -174,7 +174,9 @@ internal sealed class EntityQueryRows : IRowGroup
         public readonly Vector2 TurnFrom(Vector2 heading) => (_towards + _along) / _count - heading + _away;
     }
 
-    /// <summary>Boids scattered over a square that grows with their number. Every run starts from the same ones.</summary>
+    /// <summary>
+    /// Boids scattered over a square that grows with their number. Every run starts from the same ones.
+    /// </summary>
     private abstract class Flock : IScene
     {
         public const float Sight = 8;
@@ -190,7 +192,8 @@ internal sealed class EntityQueryRows : IRowGroup
             StartHeadings = Scatter(1);
 
             Vector2[] Scatter(float side) =>
-                [.. Enumerable.Range(0, count).Select(_ => new Vector2(random.NextSingle(), random.NextSingle()) * side)];
+                [.. Enumerable.Range(0, count)
+                    .Select(_ => new Vector2(random.NextSingle(), random.NextSingle()) * side)];
         }
 
         public float Side { get; }
@@ -263,7 +266,9 @@ internal sealed class EntityQueryRows : IRowGroup
         }
     }
 
-    /// <summary>The flock in plain arrays, with a grid that a counting sort fills. A row of three cells is one range.</summary>
+    /// <summary>
+    /// The flock in plain arrays, with a grid that a counting sort fills. A row of three cells is one range.
+    /// </summary>
     private sealed class ArrayFlock : Flock
     {
         private readonly Vector2[] _headings;

@@ -1,7 +1,12 @@
 namespace Ferrecs.Benchmarks;
 
-/// <summary>Whole frames of <see cref="Game"/>: a dozen different loops, with spawning, despawning, adding and removing.</summary>
-/// <remarks>Ferrecs and fennecs make their changes inside the loops. Friflo and Frent list the entities and change them afterwards.</remarks>
+/// <summary>
+/// Whole frames of <see cref="Game"/>: a dozen different loops, with spawning, despawning, adding and removing.
+/// </summary>
+/// <remarks>
+/// Ferrecs and fennecs make their changes inside the loops. Friflo and Frent list the entities and change them
+/// afterwards.
+/// </remarks>
 internal sealed class FrameRows : IRowGroup
 {
     private const string Median = "frame/median";
@@ -47,11 +52,13 @@ internal sealed class FrameRows : IRowGroup
         var labels = scene.World.Stream<Label>();
         var shots = scene.World.Stream<Score>();
         var fires = scene.World.Stream<Mana, Damage>();
-        return Game.Start(scene, count, SpawnUnit, index => scene.World.SpawnWith(Position.Of(index), Velocity.Of(index), new Score(0)), Update);
+        return Game.Start(scene, count, SpawnUnit,
+            index => scene.World.SpawnWith(Position.Of(index), Velocity.Of(index), new Score(0)), Update);
 
         void SpawnUnit(int index)
         {
-            var unit = scene.World.SpawnWith(Position.Of(index), Velocity.Of(index), new Health(100), Game.ManaOf(index), new Armor(0));
+            var unit = scene.World.SpawnWith(
+                Position.Of(index), Velocity.Of(index), new Health(100), Game.ManaOf(index), new Armor(0));
             if (Game.IsLabelled(index))
             {
                 unit.Add(Label.Default);
@@ -112,11 +119,13 @@ internal sealed class FrameRows : IRowGroup
         var shots = scene.Store.Query<Score>();
         var fires = scene.Store.Query<Mana, Damage>();
         var listed = new List<Friflo.Engine.ECS.Entity>();
-        return Game.Start(scene, count, SpawnUnit, index => scene.Store.CreateEntity(Position.Of(index), Velocity.Of(index), new Score(0)), Update);
+        return Game.Start(scene, count, SpawnUnit,
+            index => scene.Store.CreateEntity(Position.Of(index), Velocity.Of(index), new Score(0)), Update);
 
         void SpawnUnit(int index)
         {
-            var unit = scene.Store.CreateEntity(Position.Of(index), Velocity.Of(index), new Health(100), Game.ManaOf(index), new Armor(0));
+            var unit = scene.Store.CreateEntity(
+                Position.Of(index), Velocity.Of(index), new Health(100), Game.ManaOf(index), new Armor(0));
             if (Game.IsLabelled(index))
             {
                 unit.AddComponent(Label.Default);
@@ -131,7 +140,8 @@ internal sealed class FrameRows : IRowGroup
             places.ForEachEntity(static (ref p, _) => Game.Wrap(ref p));
             manas.ForEachEntity(static (ref mana, _) => Game.Charge(ref mana));
             healing.ForEachEntity(static (ref health, ref mana, _) => Game.Heal(ref health, ref mana));
-            burning.ForEachEntity(static (ref health, ref damage, ref armor, _) => Game.Burn(ref health, ref damage, ref armor));
+            burning.ForEachEntity(
+                static (ref health, ref damage, ref armor, _) => Game.Burn(ref health, ref damage, ref armor));
             armored.ForEachEntity(static (ref armor, ref health, _) => Game.Harden(ref armor, ref health));
             labels.ForEachEntity(static (ref label, _) => Game.Show(ref label));
             shots.ForEachEntity((ref age, entity) =>
@@ -179,11 +189,13 @@ internal sealed class FrameRows : IRowGroup
         var shots = scene.World.Query<Score>();
         var fires = scene.World.Query<Mana, Damage>();
         var listed = new List<Frent.Entity>();
-        return Game.Start(scene, count, SpawnUnit, index => scene.World.Create(Position.Of(index), Velocity.Of(index), new Score(0)), Update);
+        return Game.Start(scene, count, SpawnUnit,
+            index => scene.World.Create(Position.Of(index), Velocity.Of(index), new Score(0)), Update);
 
         void SpawnUnit(int index)
         {
-            var unit = scene.World.Create(Position.Of(index), Velocity.Of(index), new Health(100), Game.ManaOf(index), new Armor(0));
+            var unit = scene.World.Create(
+                Position.Of(index), Velocity.Of(index), new Health(100), Game.ManaOf(index), new Armor(0));
             if (Game.IsLabelled(index))
             {
                 unit.Add(Label.Default);
@@ -198,7 +210,8 @@ internal sealed class FrameRows : IRowGroup
             places.Delegate<Position>(static (ref p) => Game.Wrap(ref p));
             manas.Delegate<Mana>(static (ref mana) => Game.Charge(ref mana));
             healing.Delegate<Health, Mana>(static (ref health, ref mana) => Game.Heal(ref health, ref mana));
-            burning.Delegate<Health, Damage, Armor>(static (ref health, ref damage, ref armor) => Game.Burn(ref health, ref damage, ref armor));
+            burning.Delegate<Health, Damage, Armor>(
+                static (ref health, ref damage, ref armor) => Game.Burn(ref health, ref damage, ref armor));
             armored.Delegate<Armor, Health>(static (ref armor, ref health) => Game.Harden(ref armor, ref health));
             labels.Delegate<Label>(static (ref label) => Game.Show(ref label));
 
@@ -250,11 +263,13 @@ internal sealed class FrameRows : IRowGroup
         var shots = scene.World.Stream<Score>();
         var fires = scene.World.Stream<Mana, Damage>();
         var fired = scene.World.Template().Needs<Position>().Needs<Velocity>().Needs<Score>();
-        return Game.Start(scene, count, SpawnUnit, index => fired.Spawn(Position.Of(index), Velocity.Of(index), new Score(0)), Update);
+        return Game.Start(scene, count, SpawnUnit,
+            index => fired.Spawn(Position.Of(index), Velocity.Of(index), new Score(0)), Update);
 
         void SpawnUnit(int index)
         {
-            var unit = scene.World.Spawn().Add(Position.Of(index)).Add(Velocity.Of(index)).Add(new Health(100)).Add(Game.ManaOf(index)).Add(new Armor(0));
+            var unit = scene.World.Spawn().Add(Position.Of(index)).Add(Velocity.Of(index)).Add(new Health(100))
+                .Add(Game.ManaOf(index)).Add(new Armor(0));
             if (Game.IsLabelled(index))
             {
                 unit.Add(Label.Default);

@@ -44,7 +44,8 @@ internal sealed class GetSetRows : IRowGroup
         });
     }
 
-    private static int Bits(in Position position) => BitConverter.SingleToInt32Bits(position.X + position.Y + position.Z);
+    private static int Bits(in Position position) =>
+        BitConverter.SingleToInt32Bits(position.X + position.Y + position.Z);
 
     private static void Shuffle<T>(T[] items) => new Random(Seed: 1).Shuffle(items);
 

@@ -84,7 +84,8 @@ internal sealed class IterateThreeRows : IRowGroup
     {
         var scene = Equipped.Friflo(count);
         var query = scene.Store.Query<Health, Mana, Armor>();
-        return new Trial(scene, () => query.ForEachEntity(static (ref a, ref b, ref c, _) => Step(ref a, ref b, ref c)));
+        return new Trial(
+            scene, () => query.ForEachEntity(static (ref a, ref b, ref c, _) => Step(ref a, ref b, ref c)));
     }
 
     [Entry(Chunk, Contestant.Friflo)]
@@ -107,7 +108,8 @@ internal sealed class IterateThreeRows : IRowGroup
     {
         var scene = Equipped.Frent(count);
         var query = scene.World.Query<Health, Mana, Armor>();
-        return new Trial(scene, () => query.Delegate<Health, Mana, Armor>(static (ref a, ref b, ref c) => Step(ref a, ref b, ref c)));
+        return new Trial(scene,
+            () => query.Delegate<Health, Mana, Armor>(static (ref a, ref b, ref c) => Step(ref a, ref b, ref c)));
     }
 
     [Entry(Struct, Contestant.Frent)]

@@ -17,7 +17,8 @@ internal sealed class LargeWorldRows : IRowGroup
     [
         new(Spawn, "Spawn entities of two components in a new world, once", Counts),
         new(Iterate, "One lambda over them", Counts),
-        new(Kept, "The share of that world's memory that is still in use once it is disposed and dropped", Counts, new Target(0.1))
+        new(Kept, "The share of that world's memory that is still in use once it is disposed and dropped", Counts,
+            new Target(0.1))
         {
             Unit = "%",
         },

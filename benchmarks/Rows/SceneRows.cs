@@ -52,7 +52,8 @@ internal sealed partial class SceneRows : IRowGroup
     {
         Values values = Values.Of(count);
         byte[] bytes = JsonSerializer.SerializeToUtf8Bytes(values, Context.Default.Values);
-        return new Trial(new Written(null, () => values.Checksum()), () => values = JsonSerializer.Deserialize(bytes, Context.Default.Values)!);
+        return new Trial(new Written(null, () => values.Checksum()),
+            () => values = JsonSerializer.Deserialize(bytes, Context.Default.Values)!);
     }
 
     [Entry(SaveScale, Contestant.Ferrecs)]
@@ -86,12 +87,14 @@ internal sealed partial class SceneRows : IRowGroup
         {
             using var moving = new ArrayScene(count);
             Motion.DriftAll(moving.Positions, moving.Velocities, Motion.Dt);
-            return new(moving.Positions, moving.Velocities, [.. Enumerable.Range(0, count).Select(index => new Health(index))]);
+            return new(moving.Positions, moving.Velocities,
+                [.. Enumerable.Range(0, count).Select(index => new Health(index))]);
         }
 
         public long Checksum() => Positions.Length + Sum(Positions) + Sum(Velocities) + Sum(Healths);
 
-        private static long Sum<T>(T[] values) where T : IDigestible => values.Aggregate(0L, (sum, value) => sum + value.Digest());
+        private static long Sum<T>(T[] values)
+            where T : IDigestible => values.Aggregate(0L, (sum, value) => sum + value.Digest());
     }
 
     private sealed class Written(IDisposable? owned, Func<long> checksum) : IScene

@@ -58,11 +58,13 @@ internal static class Game
 
     /// <summary>Turns mana into health.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void Heal(ref Health health, ref Mana mana) => health.Value = (health.Value + (mana.Value >> 6)) & 1023;
+    public static void Heal(ref Health health, ref Mana mana) =>
+        health.Value = (health.Value + (mana.Value >> 6)) & 1023;
 
     /// <summary>Hurts a unit that is on fire.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static void Burn(ref Health health, ref Damage damage, ref Armor armor) => health.Value -= damage.Value - (armor.Value & 1);
+    public static void Burn(ref Health health, ref Damage damage, ref Armor armor) =>
+        health.Value -= damage.Value - (armor.Value & 1);
 
     /// <summary>Ties armor to health.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

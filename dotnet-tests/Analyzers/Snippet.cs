@@ -7,18 +7,22 @@ using Microsoft.CodeAnalysis.Diagnostics;
 
 namespace Ferrecs.Tests.Analyzers;
 
-/// <summary>Statements, and perhaps types, in a program that has two worlds and an <c>entity</c> in the first.</summary>
+/// <summary>
+/// Statements, and perhaps types, in a program that has two worlds and an <c>entity</c> in the first.
+/// </summary>
 internal sealed class Snippet(string statements, string types = "")
 {
     private static readonly MetadataReference[] s_references =
     [
-        .. new[] { typeof(object), typeof(World), typeof(Enumerable), typeof(ImmutableArray) }.Select(type => type.Assembly.Location)
+        .. new[] { typeof(object), typeof(World), typeof(Enumerable), typeof(ImmutableArray) }.Select(
+            type => type.Assembly.Location)
             .Concat(((string[])["System.Runtime", "System.Collections", "System.Memory"])
                 .Select(name => Path.Combine(Path.GetDirectoryName(typeof(object).Assembly.Location)!, $"{name}.dll")))
             .Select(path => MetadataReference.CreateFromFile(path)),
     ];
 
-    private readonly CSharpCompilation _compilation = CSharpCompilation.Create("Snippet", [CSharpSyntaxTree.ParseText($$"""
+    private readonly CSharpCompilation _compilation = CSharpCompilation.Create(
+        "Snippet", [CSharpSyntaxTree.ParseText($$"""
         using System;
         using Ferrecs;
 
@@ -40,15 +44,18 @@ internal sealed class Snippet(string statements, string types = "")
     /// <summary>The ids of the compiler's warnings that the package does not suppress.</summary>
     public IEnumerable<string> Warnings() =>
         _compilation.WithAnalyzers([new ReadOnlySuppressor()]).GetAllDiagnosticsAsync().GetAwaiter().GetResult()
-            .Where(found => found is { Severity: DiagnosticSeverity.Warning, IsSuppressed: false }).Select(found => found.Id);
+            .Where(found => found is { Severity: DiagnosticSeverity.Warning, IsSuppressed: false })
+            .Select(found => found.Id);
 
     /// <summary>Runs the program, and gives the innermost exception that it threw, if any.</summary>
     public Exception? Run()
     {
         using var image = new MemoryStream();
-        Assert.Empty(_compilation.Emit(image).Diagnostics.Where(found => found.Severity == DiagnosticSeverity.Error).ToList());
+        Assert.Empty(
+            _compilation.Emit(image).Diagnostics.Where(found => found.Severity == DiagnosticSeverity.Error).ToList());
         image.Position = 0;
-        Action<string[]> main = new AssemblyLoadContext(null).LoadFromStream(image).EntryPoint!.CreateDelegate<Action<string[]>>();
+        Action<string[]> main = new AssemblyLoadContext(null)
+            .LoadFromStream(image).EntryPoint!.CreateDelegate<Action<string[]>>();
         return Xunit.Record.Exception(() => main([]))?.GetBaseException();
     }
 }

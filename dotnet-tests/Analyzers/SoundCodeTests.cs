@@ -12,8 +12,10 @@ public sealed class SoundCodeTests
     [InlineData("world.Stream<A>(entity).Has(Comp<A>.Matching(Match.Any)).Job((ref A a) => { });")]
     [InlineData("var s = world.Stream<A>(Match.Any); s = world.Stream<A>(); s.Job((ref A a) => { });")]
     [InlineData("var s = world.Stream<A>(Match.Any); (s, _) = (world.Stream<A>(), 1); s.Job((ref A a) => { });")]
-    [InlineData("var s = world.Stream<A>(Match.Any); ref var alias = ref s; alias = world.Stream<A>(); s.Job((ref A a) => { });")]
-    [InlineData("var s = world.Stream<A>(Match.Any); Mend(); s.Job((ref A a) => { }); void Mend() => s = world.Stream<A>();")]
+    [InlineData("var s = world.Stream<A>(Match.Any); ref var alias = ref s; alias = world.Stream<A>(); " +
+        "s.Job((ref A a) => { });")]
+    [InlineData(
+        "var s = world.Stream<A>(Match.Any); Mend(); s.Job((ref A a) => { }); void Mend() => s = world.Stream<A>();")]
     [InlineData("var m = Match.Any; Mend(out m); entity.Ref<A>(m); void Mend(out Match m) => m = default;")]
     [InlineData("entity.Ref<A>(entity.Alive ? Match.Plain : Match.Any);")]
     [InlineData("entity.Write(Match.Any).Set(Match.Any, entity);")]
@@ -22,12 +24,18 @@ public sealed class SoundCodeTests
     public void Arguments_that_are_accepted(string code) => AssertSound(new Snippet(code));
 
     [Theory]
-    [InlineData("class Game(World w) { Stream<A> s = w.Stream<A>(Match.Any); public void Run() { s = w.Stream<A>(); s.Job((ref A a) => { }); } }")]
-    [InlineData("class Game { readonly Match m = Match.Any; readonly World w; public Game(World v) => (w, m) = (v, default); public void Run() => w.Stream<A>(m).Raw(_ => { }); }")]
-    [InlineData("class Game(World w) { Match M { get; } = Match.Any; Match N => default; public void Run() => w.Stream<A>(N).Raw(_ => { }); }")]
-    [InlineData("class Game(World w) : Root(w) { protected override Match M => default; } class Root(World w) { protected virtual Match M { get; } = Match.Any; public void Run() => w.Stream<A>(M).Raw(_ => { }); }")]
-    [InlineData("class Game(World w) { static readonly Match m = Game.n, n = m; public void Run() => w.Stream<A>(m).Raw(_ => { }); }")]
-    public void Members_whose_value_is_not_certain(string type) => AssertSound(new Snippet("new Game(world).Run();", type));
+    [InlineData("class Game(World w) { Stream<A> s = w.Stream<A>(Match.Any); public void Run() { s = w.Stream<A>(); " +
+        "s.Job((ref A a) => { }); } }")]
+    [InlineData("class Game { readonly Match m = Match.Any; readonly World w; " +
+        "public Game(World v) => (w, m) = (v, default); public void Run() => w.Stream<A>(m).Raw(_ => { }); }")]
+    [InlineData("class Game(World w) { Match M { get; } = Match.Any; Match N => default; " +
+        "public void Run() => w.Stream<A>(N).Raw(_ => { }); }")]
+    [InlineData("class Game(World w) : Root(w) { protected override Match M => default; } class Root(World w) { " +
+        "protected virtual Match M { get; } = Match.Any; public void Run() => w.Stream<A>(M).Raw(_ => { }); }")]
+    [InlineData("class Game(World w) { static readonly Match m = Game.n, n = m; " +
+        "public void Run() => w.Stream<A>(m).Raw(_ => { }); }")]
+    public void Members_whose_value_is_not_certain(string type) =>
+        AssertSound(new Snippet("new Game(world).Run();", type));
 
     [Theory]
     [InlineData("world.All.Batch(AddConflict.Replace).Add<C>().Submit();")]
@@ -65,7 +73,8 @@ public sealed class SoundCodeTests
 
     [Fact]
     public void Code_that_does_not_compile_yet_gets_no_warning() =>
-        Assert.Empty(new Snippet("var s = s; s.Job(); world.SpawnWith(x, y); world.Stream<A>(Match.).Job(; Stream<A> t = t; t.Raw(_ => { });").Analyze());
+        Assert.Empty(new Snippet("var s = s; s.Job(); world.SpawnWith(x, y); world.Stream<A>(Match.).Job(; " +
+            "Stream<A> t = t; t.Raw(_ => { });").Analyze());
 
     private static void AssertSound(Snippet snippet)
     {

@@ -10,10 +10,12 @@ public sealed class StaleReferenceTests
 
     [Theory]
     [InlineData("ref A a = ref entity.Ref<A>(); entity.Add<C>(); a.X = 5;", "Add")]
-    [InlineData("ref A a = ref entity.Ref<A>(); entity.Write(new B(1)).Remove<B>().AddTag(\"t\"); a = new A(5);", "Remove")]
+    [InlineData(
+        "ref A a = ref entity.Ref<A>(); entity.Write(new B(1)).Remove<B>().AddTag(\"t\"); a = new A(5);", "Remove")]
     [InlineData("ref A a = ref entity.Ensure<A>(); ref int n = ref entity.Ensure<int>(); a.X = n = 5;", "Ensure")]
     [InlineData("ref A a = ref entity.Ref<A>(); if (a.X == 0) { entity.Despawn(); } a.X = 5;", "Despawn")]
-    [InlineData("ref A a = ref entity.Ref<A>(); for (int n = 4; n <= 5; n++) { a.X = n; entity.AddTag($\"{n}\"); }", "AddTag")]
+    [InlineData(
+        "ref A a = ref entity.Ref<A>(); for (int n = 4; n <= 5; n++) { a.X = n; entity.AddTag($\"{n}\"); }", "AddTag")]
     [InlineData("Hit(entity); static void Hit(Entity e) { ref A a = ref e.Ref<A>(); e.Add<C>(); a.X = 5; }", "Add")]
     public void A_reference_that_is_used_after_its_entity_has_moved_is_reported(string code, string call)
     {
@@ -22,7 +24,8 @@ public sealed class StaleReferenceTests
         Diagnostic warning = Assert.Single(snippet.Analyze());
 
         Assert.Equal("FERRECS009", warning.Id);
-        Assert.StartsWith($"{call} moves the entity's components, so 'a'", warning.GetMessage(CultureInfo.InvariantCulture));
+        Assert.StartsWith(
+            $"{call} moves the entity's components, so 'a'", warning.GetMessage(CultureInfo.InvariantCulture));
         Assert.Equal("lost", snippet.Run()?.Message);
     }
 

@@ -15,15 +15,18 @@ public sealed class LayerTests
         "Features/Snapshots/", "Features/Scenes/", "Features/Explorer/", "Features/Loans/", "Features/Debugging/",
     ];
 
-    private static readonly string s_package = Path.GetFullPath(Fixture.PathOf("../../bindings-csharp/Ferrecs"));
+    private static readonly string s_root = Path.GetFullPath(Fixture.PathOf("../.."));
 
-    /// <summary>What only the engine may use: the imports, the world's pointer, and the guard without a <c>using</c>.</summary>
-    private static readonly string[] s_sealed = ["Native", "WorldCore.Handle", "WorldCore.TryEnter", "WorldAccess.Exit"];
+    /// <summary>
+    /// What only the engine may use: the imports, the world's pointer, and the guard without a <c>using</c>.
+    /// </summary>
+    private static readonly string[] s_sealed =
+        ["Native", "WorldCore.Handle", "WorldCore.TryEnter", "WorldAccess.Exit"];
 
     [Fact]
     public void No_file_uses_a_later_layer_and_only_the_engine_reaches_the_library()
     {
-        List<string> faults = FaultsIn(Sources("*.cs"));
+        List<string> faults = FaultsIn(Sources("bindings-csharp/Ferrecs", "*.cs"));
 
         Assert.True(faults.Count == 0, string.Join('\n', faults));
     }
@@ -34,7 +37,8 @@ public sealed class LayerTests
         List<string> faults = FaultsIn(
         [
             ("Interop/A.cs", "static class Native { public static void Call() { } }"),
-            ("Engine/B.cs", "/// <see cref=\"Query\"/>\npartial class World { void F(Query q) { Native.Call(); Progress(); } }"),
+            ("Engine/B.cs",
+                "/// <see cref=\"Query\"/>\npartial class World { void F(Query q) { Native.Call(); Progress(); } }"),
             ("Api/C.cs", "class Query { void G(World w) => Native.Call(); }"),
             ("Features/Systems/D.cs", "partial class World { void Progress() { } }"),
         ]);
@@ -46,19 +50,20 @@ public sealed class LayerTests
     public void Written_lines_fit_120_columns()
     {
         IEnumerable<string> tooLong =
-            from file in Sources("*.cs").Concat(Sources("*.cs.in"))
+            from folder in (string[])["benchmarks", "bindings-csharp", "dotnet-tests", "samples", "xtask"]
+            from file in Sources(folder, "*.cs").Concat(Sources(folder, "*.cs.in"))
             where !file.Path.EndsWith(".g.cs", StringComparison.Ordinal)
             from line in file.Text.ReplaceLineEndings("\n").Split('\n')
-            where line.Length > 120 && !line.StartsWith('@')
-            select $"{file.Path}: {line}";
+            where line.EnumerateRunes().Count() > 120 && !line.StartsWith('@')
+            select $"{folder}/{file.Path}: {line}";
 
         Assert.True(!tooLong.Any(), string.Join('\n', tooLong));
     }
 
-    private static IEnumerable<(string Path, string Text)> Sources(string pattern) =>
-        from file in Directory.EnumerateFiles(s_package, pattern, SearchOption.AllDirectories)
-        let path = Path.GetRelativePath(s_package, file).Replace('\\', '/')
-        where path.Split('/')[0] is not ("bin" or "obj")
+    private static IEnumerable<(string Path, string Text)> Sources(string folder, string pattern) =>
+        from file in Directory.EnumerateFiles(Path.Combine(s_root, folder), pattern, SearchOption.AllDirectories)
+        let path = Path.GetRelativePath(Path.Combine(s_root, folder), file).Replace('\\', '/')
+        where !path.Split('/').Any(name => name is "bin" or "obj" or ".godot")
         select (path, File.ReadAllText(file));
 
     private static int LayerOf(string path) =>
@@ -75,7 +80,8 @@ public sealed class LayerTests
             ((string[])["Private.CoreLib", "Runtime", "Collections", "Linq", "Memory"])
                 .Select(name => MetadataReference.CreateFromFile(Path.Combine(framework, $"System.{name}.dll"))),
             new CSharpCompilationOptions(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: true));
-        return [.. trees.SelectMany(tree => FaultsIn(compilation.GetSemanticModel(tree))).Distinct().Order(StringComparer.Ordinal)];
+        return [.. trees.SelectMany(tree => FaultsIn(compilation.GetSemanticModel(tree))).Distinct()
+            .Order(StringComparer.Ordinal)];
     }
 
     private static IEnumerable<string> FaultsIn(SemanticModel model)
@@ -90,7 +96,8 @@ public sealed class LayerTests
         foreach (SimpleNameSyntax name in model.SyntaxTree.GetRoot().DescendantNodes().OfType<SimpleNameSyntax>())
         {
             SymbolInfo info = model.GetSymbolInfo(name);
-            if ((info.Symbol ?? info.CandidateSymbols.FirstOrDefault()) is not { Kind: not SymbolKind.Namespace } symbol)
+            if ((info.Symbol
+                ?? info.CandidateSymbols.FirstOrDefault()) is not { Kind: not SymbolKind.Namespace } symbol)
             {
                 continue;
             }

@@ -13,7 +13,8 @@ public sealed class SystemsAcrossAspectsTests : WorldTest
         World.SpawnWith(1);
         Entity hurt = World.SpawnWith(2, new Health(9));
         World.SpawnWith(3, new Health(9), new Tag());
-        World.AddSystem("Show", Phase.Update, Numbers).For((in SystemContext _, in int n) => _seen.Add(n)).Changed<Health>();
+        World.AddSystem("Show", Phase.Update, Numbers).For((in SystemContext _, in int n) => _seen.Add(n))
+            .Changed<Health>();
 
         World.Progress(0);
         World.Progress(0);

@@ -11,7 +11,8 @@ public class AgreementTests
             world.Spawn().Add(new Heat(n % 100)).Add(new Fuel(n % 47, 1 + (n % 61)));
         }
 
-        world.AddSystem("Burn", Phase.Update, world.Stream<Heat, Fuel>()).For((in SystemContext c, ref Heat heat, ref Fuel fuel) =>
+        world.AddSystem("Burn", Phase.Update, world.Stream<Heat, Fuel>())
+            .For((in SystemContext c, ref Heat heat, ref Fuel fuel) =>
         {
             heat.Value += fuel.Energy;
             if (--fuel.Left == 0)
@@ -34,7 +35,8 @@ public class AgreementTests
             world.Progress(1.0 / 60);
         }
 
-        string expected = $"{meltdowns} melted, {world.Count(entity => entity.Has<Fuel>())} burning, {world.Sum(entity => entity.Ref<Heat>().Value)} heat";
+        string expected = $"{meltdowns} melted, {world.Count(entity => entity.Has<Fuel>())} " +
+            $"burning, {world.Sum(entity => entity.Ref<Heat>().Value)} heat";
         Assert.InRange(meltdowns, 1, 999);
         Assert.Equal(expected, C.Run(C.Compile("cc", "samples/c/furnaces.c", "-std=c11")));
         Assert.Equal(expected, C.Run(C.Compile("c++", "samples/cpp/furnaces.cpp", "-std=c++17")));
@@ -53,8 +55,10 @@ public class AgreementTests
         IReadOnlyList<Entity> loaded = world.LoadJsonFile(path, new LoadOptions { Strict = true }).Entities;
 
         (Entity mine, Entity hearth) = (loaded[0], loaded[1]);
-        Assert.Equal((new Coal(3, mine), new Warmth(20), new Warmth(5)), (hearth.Ref<Coal>(), hearth.Ref<Warmth>(), hearth.Ref<Warmth>(mine)));
-        Assert.Equal(("hearth", mine, true, false), (hearth.Name, hearth.Parent, hearth.HasTag("Lit"), hearth.IsEnabled<Warmth>()));
+        Assert.Equal((new Coal(3, mine), new Warmth(20), new Warmth(5)),
+            (hearth.Ref<Coal>(), hearth.Ref<Warmth>(), hearth.Ref<Warmth>(mine)));
+        Assert.Equal(("hearth", mine, true, false),
+            (hearth.Name, hearth.Parent, hearth.HasTag("Lit"), hearth.IsEnabled<Warmth>()));
         Assert.Equal(new Warmth(-4), world.Resource<Warmth>());
         Assert.Equal(File.ReadAllText(path), world.ToJson());
 

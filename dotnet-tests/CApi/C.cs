@@ -22,16 +22,22 @@ internal enum CStatus
     Callback = 19,
 }
 
-/// <summary>Compiles C against the native library that this process has loaded, and calls <c>plugin.c</c> and <c>ferrecs.h</c>.</summary>
+/// <summary>
+/// Compiles C against the native library that this process has loaded, and calls <c>plugin.c</c> and <c>ferrecs.h</c>.
+/// </summary>
 internal static unsafe class C
 {
-    private static readonly Lazy<nint> s_plugin = new(() => NativeLibrary.Load(Compile("cc", "dotnet-tests/CApi/plugin.c", "-shared", "-fPIC")));
+    private static readonly Lazy<nint> s_plugin = new(
+        () => NativeLibrary.Load(Compile("cc", "dotnet-tests/CApi/plugin.c", "-shared", "-fPIC")));
 
-    public static string LastError => Marshal.PtrToStringUTF8(((delegate* unmanaged<nint>)Export("ferrecs_last_error"))())!;
+    public static string LastError =>
+        Marshal.PtrToStringUTF8(((delegate* unmanaged<nint>)Export("ferrecs_last_error"))())!;
 
     public static nint NewWorld() => ((delegate* unmanaged<nint>)Export("ferrecs_world_new"))();
 
-    /// <summary>Calls a function whose arguments are up to four pointers or integers. The ABI lets it ignore the rest.</summary>
+    /// <summary>
+    /// Calls a function whose arguments are up to four pointers or integers. The ABI lets it ignore the rest.
+    /// </summary>
     public static CStatus Call(string name, nint world, ulong a = 0, ulong b = 0, ulong c = 0) =>
         ((delegate* unmanaged<nint, ulong, ulong, ulong, CStatus>)Export(name))(world, a, b, c);
 
@@ -63,15 +69,18 @@ internal static unsafe class C
 
         new World().Dispose();
         using var process = Process.GetCurrentProcess();
-        string library = process.Modules.Cast<ProcessModule>().Single(module => module.ModuleName == "libferrecs_ffi.so").FileName;
+        string library = process.Modules.Cast<ProcessModule>()
+            .Single(module => module.ModuleName == "libferrecs_ffi.so").FileName;
         string output = Path.Combine(AppContext.BaseDirectory, $"{Path.GetFileName(source)}.out");
-        Run(compiler, ["-Wall", "-Wextra", "-Werror", .. options, "-I", $"{root}/ffi/include", $"{root}/{source}", library, "-o", output]);
+        Run(compiler, ["-Wall", "-Wextra", "-Werror", .. options, "-I", $"{root}/ffi/include", $"{root}/{source}",
+            library, "-o", output]);
         return output;
     }
 
     public static string Run(string program, params string[] arguments)
     {
-        using Process process = Process.Start(new ProcessStartInfo(program, arguments) { RedirectStandardOutput = true, RedirectStandardError = true })!;
+        using Process process = Process.Start(
+            new ProcessStartInfo(program, arguments) { RedirectStandardOutput = true, RedirectStandardError = true })!;
         Task<string> errors = process.StandardError.ReadToEndAsync();
         string output = process.StandardOutput.ReadToEnd();
         process.WaitForExit();

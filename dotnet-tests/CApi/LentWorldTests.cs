@@ -16,7 +16,8 @@ public sealed class LentWorldTests : IDisposable
         Assert.Equal(CStatus.Ok, C.Call("burn", _world.NativeHandle));
 
         Assert.Equal(10_000, _world.Count);
-        Assert.All(hearths, (hearth, n) => Assert.Equal((n + 2, $"{n}", false), (hearth.Ref<Warmth>().Value, hearth.Ref<Inscription>().Text, hearth.Has<Coal>())));
+        Assert.All(hearths, (hearth, n) => Assert.Equal(
+            (n + 2, $"{n}", false), (hearth.Ref<Warmth>().Value, hearth.Ref<Inscription>().Text, hearth.Has<Coal>())));
         Invariants.Check(_world);
     }
 
@@ -28,7 +29,8 @@ public sealed class LentWorldTests : IDisposable
         _world.OnRemove((Entity hearth, Entity _, in Coal _) =>
         {
             Invariants.Check(_world);
-            heard.Add($"{hearth.Ref<Inscription>().Text} {C.Call("ferrecs_despawn", _world.NativeHandle, hearth.ToRaw())}");
+            heard.Add(
+                $"{hearth.Ref<Inscription>().Text} {C.Call("ferrecs_despawn", _world.NativeHandle, hearth.ToRaw())}");
         });
 
         CStatus status = C.Burn(_world.NativeHandle, () =>
@@ -49,7 +51,8 @@ public sealed class LentWorldTests : IDisposable
 
         Assert.Equal(CStatus.Ok, C.Call("label", _world.NativeHandle, hearth.ToRaw(), house.ToRaw()));
 
-        Assert.Equal(("hearth", house, true, false), (hearth.Name, hearth.Parent, hearth.HasTag("Lit"), hearth.IsEnabled<Warmth>()));
+        Assert.Equal(("hearth", house, true, false),
+            (hearth.Name, hearth.Parent, hearth.HasTag("Lit"), hearth.IsEnabled<Warmth>()));
     }
 
     [CFact]
@@ -58,7 +61,8 @@ public sealed class LentWorldTests : IDisposable
         SpawnHearth(1);
         _world.Spawn().Add(new Warmth(0)).Add(2.5f);
         int visits = 0;
-        _world.AddSystem("Watch", Phase.Update, _world.Stream<Warmth>()).For((in SystemContext _, in Warmth _) => visits++).Changed<Warmth>();
+        _world.AddSystem("Watch", Phase.Update, _world.Stream<Warmth>())
+            .For((in SystemContext _, in Warmth _) => visits++).Changed<Warmth>();
         _world.Progress(1);
 
         Assert.Equal(CStatus.Ok, C.Call("double_warmth", _world.NativeHandle));
@@ -103,7 +107,8 @@ public sealed class LentWorldTests : IDisposable
     [CFact]
     public void What_only_the_owner_may_do_is_refused()
     {
-        List<CStatus> statuses = [.. Enumerable.Range(0, 100).Select(n => C.Call("call_as_owner", _world.NativeHandle, (ulong)n)).TakeWhile(status => status >= 0)];
+        List<CStatus> statuses = [.. Enumerable.Range(0, 100)
+            .Select(n => C.Call("call_as_owner", _world.NativeHandle, (ulong)n)).TakeWhile(status => status >= 0)];
 
         Assert.NotEmpty(statuses);
         Assert.All(statuses, status => Assert.Equal(CStatus.Lent, status));
@@ -154,7 +159,8 @@ public sealed class LentWorldTests : IDisposable
         Assert.Throws<ObjectDisposedException>(() => _world.NativeHandle);
     }
 
-    private Entity SpawnHearth(int n) => _world.Spawn().Add(new Warmth(n)).Add(new Coal(2, default)).Add(new Inscription($"{n}"));
+    private Entity SpawnHearth(int n) =>
+        _world.Spawn().Add(new Warmth(n)).Add(new Coal(2, default)).Add(new Inscription($"{n}"));
 
     private static class One
     {

@@ -8,7 +8,8 @@ public sealed class LongBufferTests : WorldTest
     private readonly CommandBuffer _buffer = new();
     private readonly Entity[] _entities;
 
-    public LongBufferTests() => _entities = [.. Enumerable.Range(0, Count).Select(n => World.SpawnWith(new Position(n)))];
+    public LongBufferTests() =>
+        _entities = [.. Enumerable.Range(0, Count).Select(n => World.SpawnWith(new Position(n)))];
 
     [Fact]
     public void Each_command_keeps_its_own_value_and_those_of_dead_entities_are_skipped()

@@ -34,9 +34,11 @@ public sealed class DebuggerViewTests : WorldTest
     {
         World.AddAspect("physics", typeof(float));
         Entity bank = World.Spawn();
-        Entity entity = World.SpawnWith(7, 2f).Add(500L, bank).Add(Link.With("guild")).AddTag("Rich").SetEnabled<int>(false);
+        Entity entity = World.SpawnWith(7, 2f).Add(500L, bank).Add(Link.With("guild")).AddTag("Rich")
+            .SetEnabled<int>(false);
 
-        Assert.Equal(["Int32 (off) = 7", $"Int64 -> {bank} = 500", "Single = 2", "String (link) = guild"], new Watch(entity).Lines("Components"));
+        Assert.Equal(["Int32 (off) = 7", $"Int64 -> {bank} = 500", "Single = 2", "String (link) = guild"],
+            new Watch(entity).Lines("Components"));
         Assert.Equal(["Rich"], new Watch(entity).Get<string[]>("Tags"));
     }
 
@@ -74,7 +76,8 @@ public sealed class DebuggerViewTests : WorldTest
 
         Assert.Equal($"{dead} despawned", new Watch(dead).Text);
         Assert.Empty(new Watch(dead).Rows("Components"));
-        Assert.Equal(("[None]", "none"), (new Watch(default(Entity)).Text, new Watch(default(Entity)).Get<string>("State")));
+        Assert.Equal(
+            ("[None]", "none"), (new Watch(default(Entity)).Text, new Watch(default(Entity)).Get<string>("State")));
     }
 
     [Fact]
@@ -100,7 +103,8 @@ public sealed class DebuggerViewTests : WorldTest
         Watch[] archetypes = new Watch(World).Rows("Archetypes");
 
         Assert.Equal("World: 5 entities", new Watch(World).Text);
-        Assert.Equal(["[Int32] 3 entities", "[Int64] 2 entities", "physics [Single] 1 entity"], archetypes.Select(row => $"{row.Name} {row.Text}"));
+        Assert.Equal(["[Int32] 3 entities", "[Int64] 2 entities", "physics [Single] 1 entity"],
+            archetypes.Select(row => $"{row.Name} {row.Text}"));
         Assert.Equal(numbers, archetypes[0].Get<Entity[]>("Entities"));
     }
 
@@ -175,7 +179,8 @@ public sealed class DebuggerViewTests : WorldTest
     {
         Entity entity = World.SpawnWith(1, "undeclared");
         string[] seen = [];
-        World.AddSystem("Look", Phase.Update, Numbers).For((in SystemContext _, in int _) => seen = new Watch(entity).Lines("Components")).Parallel();
+        World.AddSystem("Look", Phase.Update, Numbers)
+            .For((in SystemContext _, in int _) => seen = new Watch(entity).Lines("Components")).Parallel();
 
         World.Progress(0);
 

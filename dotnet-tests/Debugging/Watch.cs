@@ -26,14 +26,16 @@ internal sealed partial class Watch(object value)
     public Watch[] Rows(string member) => [.. Get<object[]>(member).Select(row => new Watch(row))];
 
     /// <summary>Each row of a list as "name = value".</summary>
-    public string[] Lines(string member) => [.. Rows(member).Select(row => $"{row.Name} = {row.Text}").Order(StringComparer.Ordinal)];
+    public string[] Lines(string member) =>
+        [.. Rows(member).Select(row => $"{row.Name} = {row.Text}").Order(StringComparer.Ordinal)];
 
     public static object? Member(object owner, string name) =>
         owner.GetType().GetProperty(name, AnyInstance) is { } property
             ? property.GetValue(owner)
             : owner.GetType().GetField(name, AnyInstance)!.GetValue(owner);
 
-    private string Format(string format) => Placeholder().Replace(format, found => $"{Member(value, found.Groups[1].Value)}");
+    private string Format(string format) =>
+        Placeholder().Replace(format, found => $"{Member(value, found.Groups[1].Value)}");
 
     [GeneratedRegex(@"\{(\w+)(,nq)?\}")]
     private static partial Regex Placeholder();

@@ -1,6 +1,8 @@
 namespace Ferrecs.Tests.Deferred;
 
-/// <summary>Changes that made sense when they were queued, and that earlier ones have left with nothing to do.</summary>
+/// <summary>
+/// Changes that made sense when they were queued, and that earlier ones have left with nothing to do.
+/// </summary>
 public sealed class IdleChangeTests : WorldTest
 {
     [Fact]

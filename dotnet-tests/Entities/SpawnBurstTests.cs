@@ -21,7 +21,8 @@ public sealed class SpawnBurstTests : WorldTest
         {
             Entity entity = World.SpawnWith(new Position(n), $"#{n}", (byte)n, default(Tag));
 
-            Assert.Equal((true, n, $"#{n}", (byte)n), (entity.Alive, entity.Ref<Position>().Value, entity.Ref<string>(), entity.Ref<byte>()));
+            Assert.Equal((true, n, $"#{n}", (byte)n),
+                (entity.Alive, entity.Ref<Position>().Value, entity.Ref<string>(), entity.Ref<byte>()));
         }
     }
 
@@ -135,7 +136,9 @@ public sealed class SpawnBurstTests : WorldTest
         Assert.Equal(Burst, positions.Count);
     }
 
-    /// <summary>With <paramref name="apart"/>, a call between any two spawns keeps them from taking reserved rows.</summary>
+    /// <summary>
+    /// With <paramref name="apart"/>, a call between any two spawns keeps them from taking reserved rows.
+    /// </summary>
     private static string[] Play(int seed, int initialCapacity, bool apart)
     {
         using var world = new World(initialCapacity);
@@ -145,7 +148,8 @@ public sealed class SpawnBurstTests : WorldTest
         {
             for (int left = random.Next(300), kind = random.Next(3); left > 0; left--, number++)
             {
-                living.Add(kind == 0 ? world.Spawn() : kind == 1 ? world.SpawnWith(number) : world.SpawnWith(number, $"#{number}", default(Tag)));
+                living.Add(kind == 0 ? world.Spawn() : kind == 1 ? world.SpawnWith(number)
+                    : world.SpawnWith(number, $"#{number}", default(Tag)));
                 Assert.True(!apart || world.Count == living.Count);
             }
 
@@ -159,8 +163,10 @@ public sealed class SpawnBurstTests : WorldTest
             Invariants.Check(world);
         }
 
-        return [.. world.Select(entity => $"{entity} {string.Join(' ', entity.Components.Select(component => component.Box.Value))}")];
+        return [.. world.Select(
+            entity => $"{entity} {string.Join(' ', entity.Components.Select(component => component.Box.Value))}")];
     }
 
-    private Entity[] SpawnPositions(int count) => [.. Enumerable.Range(0, count).Select(n => World.SpawnWith(new Position(n)))];
+    private Entity[] SpawnPositions(int count) =>
+        [.. Enumerable.Range(0, count).Select(n => World.SpawnWith(new Position(n)))];
 }

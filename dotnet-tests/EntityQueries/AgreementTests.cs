@@ -15,8 +15,10 @@ public sealed class AgreementTests : WorldTest
         World.UsePosition<Vector2>();
         List<Entity> living = [];
         using SpatialIndex index = World.CreateSpatialIndex(10);
-        var cached = World.CreateCachedQuery<int>().WithAnyTag("0", "1").WithoutTag("2").WithoutBehavior<Brain>().OnlyEnabled()
-            .WithComponentFilter<int>(n => n % 5 != 0).WithinRadius(Vector2.Zero, 0).WithinBounds(new Rectangle(5, 5, 90, 80)).Build();
+        var cached = World.CreateCachedQuery<int>().WithAnyTag("0", "1").WithoutTag("2").WithoutBehavior<Brain>()
+            .OnlyEnabled()
+            .WithComponentFilter<int>(n => n % 5 != 0).WithinRadius(Vector2.Zero, 0)
+            .WithinBounds(new Rectangle(5, 5, 90, 80)).Build();
         int total = 0;
 
         for (int step = 0; step < 1500; step++)
@@ -25,7 +27,8 @@ public sealed class AgreementTests : WorldTest
             Vector2 center = Place(random);
             cached.SetRadius(center, 50);
             index.Rebuild();
-            EntityQuery query = World.Query().With<int>(n => n % 5 != 0).WithAnyTag("0", "1").WithoutTag("2").WithoutBehavior<Brain>()
+            EntityQuery query = World.Query().With<int>(n => n % 5 != 0).WithAnyTag("0", "1").WithoutTag("2")
+                .WithoutBehavior<Brain>()
                 .OnlyEnabled().WithinRadius(center, 50).WithinBounds(new Rectangle(5, 5, 90, 80));
             Entity[] expected = [.. living.Where(entity => Qualifies(entity, center))];
             List<Entity> visited = [];
@@ -47,7 +50,8 @@ public sealed class AgreementTests : WorldTest
     private static bool Qualifies(Entity entity, Vector2 center) =>
         entity.IsActive && entity.IsEnabled<int>() && entity.Ref<int>() % 5 != 0 && !entity.HasBehavior<Brain>()
         && (entity.HasTag("0") || entity.HasTag("1")) && !entity.HasTag("2") && entity.Has<Vector2>()
-        && entity.Ref<Vector2>() is { X: >= 5 and <= 95, Y: >= 5 and <= 85 } at && Vector2.DistanceSquared(at, center) <= 2500;
+        && entity.Ref<Vector2>() is { X: >= 5 and <= 95, Y: >= 5 and <= 85 } at &&
+            Vector2.DistanceSquared(at, center) <= 2500;
 
     private void Change(Random random, List<Entity> living)
     {

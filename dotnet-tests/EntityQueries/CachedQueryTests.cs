@@ -51,7 +51,8 @@ public sealed class CachedQueryTests : WorldTest
     public void A_component_filter_requires_its_type_and_is_tested_on_every_run()
     {
         Entity entity = SpawnRange(2)[0].Add(new Health(0));
-        CachedEntityQuery<int> query = World.CreateCachedQuery<int>().WithComponentFilter<Health>(h => h.Value > 0).Build();
+        CachedEntityQuery<int> query = World.CreateCachedQuery<int>().WithComponentFilter<Health>(h => h.Value > 0)
+            .Build();
         Assert.False(query.Any());
 
         entity.Ref<Health>().Value = 1;
@@ -87,9 +88,11 @@ public sealed class CachedQueryTests : WorldTest
         int next = 0;
         world.Stream<int>().For((ref int n) => n = next++);
 
-        world.CreateCachedQuery<int>().WithComponentFilter<int>(Chosen).Build().ForEachParallel((Entity e, ref int n) => e.Add(new Health(n)));
+        world.CreateCachedQuery<int>().WithComponentFilter<int>(Chosen).Build()
+            .ForEachParallel((Entity e, ref int n) => e.Add(new Health(n)));
 
-        Assert.Equal(Enumerable.Range(0, 80_000).Where(Chosen), world.Stream<Health>().Select(row => row.Item2.Value).Order());
+        Assert.Equal(
+            Enumerable.Range(0, 80_000).Where(Chosen), world.Stream<Health>().Select(row => row.Item2.Value).Order());
         Assert.All(world.Stream<int, Health>(), row => Assert.Equal(row.Item2, row.Item3.Value));
 
         static bool Chosen(int n) => n < 9_000 || n % 7 == 0;
@@ -126,7 +129,8 @@ public sealed class CachedQueryTests : WorldTest
     [Fact]
     public void It_is_unusable_once_it_or_its_world_is_disposed()
     {
-        CachedEntityQuery<int> disposed = World.CreateCachedQuery<int>().Build(), twin = World.CreateCachedQuery<int>().Build();
+        CachedEntityQuery<int> disposed = World.CreateCachedQuery<int>().Build(),
+        twin = World.CreateCachedQuery<int>().Build();
 
         disposed.Dispose();
         disposed.Dispose();

@@ -32,13 +32,15 @@ public sealed class CallFormTests : WorldTest
         MethodInfo[] byValue =
         [
             .. typeof(EntityQuery).Assembly.GetExportedTypes().SelectMany(type => type.GetMethods())
-                .Where(method => method.Name.StartsWith("ForEach", StringComparison.Ordinal) && method.GetParameters().Any(TakesCopies)),
+                .Where(method => method.Name.StartsWith("ForEach", StringComparison.Ordinal) && method.GetParameters()
+                    .Any(TakesCopies)),
         ];
 
         Assert.Equal(15, byValue.Length);
         Assert.All(byValue, method => Assert.All(
             method.GetGenericArguments(),
-            type => Assert.True(type.GenericParameterAttributes.HasFlag(GenericParameterAttributes.ReferenceTypeConstraint))));
+            type => Assert.True(
+                type.GenericParameterAttributes.HasFlag(GenericParameterAttributes.ReferenceTypeConstraint))));
 
         static bool TakesCopies(ParameterInfo parameter) =>
             parameter.ParameterType is { Namespace: "System", GenericTypeArguments.Length: > 1 };
@@ -52,14 +54,18 @@ public sealed class CallFormTests : WorldTest
 
         World.Query().ForEach((Entity e, ref long b, ref int a) => seen.Add($"{b}{a}"));
         World.Query().ForEach((Entity e, ref int a, ref long b, ref float c) => seen.Add($"{a}{b}{c}"));
-        World.Query().ForEach((Entity e, ref int a, ref long b, ref float c, ref double d) => seen.Add($"{a}{b}{c}{d}"));
-        World.Query().ForEach((Entity e, ref int a, ref long b, ref float c, ref double d, ref decimal f) => seen.Add($"{a}{b}{c}{d}{f++}"));
+        World.Query()
+            .ForEach((Entity e, ref int a, ref long b, ref float c, ref double d) => seen.Add($"{a}{b}{c}{d}"));
+        World.Query().ForEach((Entity e, ref int a, ref long b, ref float c, ref double d, ref decimal f) =>
+            seen.Add($"{a}{b}{c}{d}{f++}"));
         World.CreateCachedQuery<long, int>().Build().ForEach((Entity e, ref long b, ref int a) => seen.Add($"{b}{a}"));
-        World.CreateCachedQuery<int, long, float>().Build().ForEach((Entity e, ref int a, ref long b, ref float c) => seen.Add($"{a}{b}{c}"));
+        World.CreateCachedQuery<int, long, float>().Build()
+            .ForEach((Entity e, ref int a, ref long b, ref float c) => seen.Add($"{a}{b}{c}"));
         World.CreateCachedQuery<int, long, float, double>().Build()
             .ForEach((Entity e, ref int a, ref long b, ref float c, ref double d) => seen.Add($"{a}{b}{c}{d}"));
         World.CreateCachedQuery<int, long, float, double, decimal>().Build()
-            .ForEach((Entity e, ref int a, ref long b, ref float c, ref double d, ref decimal f) => seen.Add($"{a}{b}{c}{d}{f++}"));
+            .ForEach((Entity e, ref int a, ref long b, ref float c, ref double d, ref decimal f) =>
+                seen.Add($"{a}{b}{c}{d}{f++}"));
 
         Expect.InOrder(seen, "21", "123", "1234", "12345", "21", "123", "1234", "12346");
         Assert.Equal(7m, entity.Ref<decimal>());
@@ -71,7 +77,8 @@ public sealed class CallFormTests : WorldTest
         Entity entity = World.Spawn().Add(new Inventory()).Add("abc");
 
         World.Query().ForEach<Inventory, string>((e, inventory, text) => inventory.Gold += text.Length);
-        World.CreateCachedQuery<string, Inventory>().Build().ForEach((e, text, inventory) => inventory.Gold += text.Length);
+        World.CreateCachedQuery<string, Inventory>().Build()
+            .ForEach((e, text, inventory) => inventory.Gold += text.Length);
 
         Assert.Equal(16, entity.Ref<Inventory>().Gold);
     }

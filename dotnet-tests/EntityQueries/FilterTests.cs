@@ -33,7 +33,8 @@ public sealed class FilterTests : WorldTest
     [Fact]
     public void Tag_filters_require_exclude_and_pool()
     {
-        Entity a = World.Spawn().AddTag("a"), b = World.Spawn().AddTag("b"), both = World.Spawn().AddTag("a").AddTag("b");
+        Entity a = World.Spawn().AddTag("a"), b = World.Spawn().AddTag("b"),
+        both = World.Spawn().AddTag("a").AddTag("b");
         Entity none = World.Spawn();
 
         Expect.InAnyOrder(World.Query().WithTag("a").Execute(), a, both);
@@ -164,7 +165,8 @@ public sealed class FilterTests : WorldTest
         Expect.InOrder(World.Stream<Health>().Select(row => row.Item1), awake);
         Expect.Invalid(() => mixed.Count(), "mind");
         Expect.Invalid(() => World.Query().With<int>().WithBehavior<Legs>().Count(), "mind");
-        Expect.Invalid(() => World.CreateCachedQuery<Health>().WithinRadius(new(0, 0), 1).Build(), "TransformComponent");
+        Expect.Invalid(
+            () => World.CreateCachedQuery<Health>().WithinRadius(new(0, 0), 1).Build(), "TransformComponent");
     }
 
     [Fact]

@@ -10,7 +10,8 @@ public sealed class MemoryTests : WorldTest
     {
         for (int n = 0; n < 3000; n++)
         {
-            World.Spawn().Add(n).Add(new Lamp(n % 7 > 0)).Add(new TransformComponent { Position = new(n % 60, n / 60) }).AddTag($"{n % 3}");
+            World.Spawn().Add(n).Add(new Lamp(n % 7 > 0)).Add(new TransformComponent { Position = new(n % 60, n / 60) })
+                .AddTag($"{n % 3}");
         }
     }
 
@@ -19,7 +20,8 @@ public sealed class MemoryTests : WorldTest
     {
         World.Query().First()!.Value.SetEnabled<int>(false);
         var plain = World.CreateCachedQuery<TransformComponent>().WithoutTag("0").Build();
-        var filtered = World.CreateCachedQuery<int, Lamp>().OnlyEnabled().WithoutBehavior<Legs>().WithinRadius(new(0, 0), 1)
+        var filtered = World.CreateCachedQuery<int, Lamp>().OnlyEnabled().WithoutBehavior<Legs>()
+            .WithinRadius(new(0, 0), 1)
             .WithComponentFilter<int>(n => n % 2 == 0).Where(e => e.Alive).Build();
         List<Entity> results = [];
 
@@ -47,7 +49,8 @@ public sealed class MemoryTests : WorldTest
         {
             index.Rebuild();
             _ = (index.WithinRadius(new Vector2(9, 9), 5, stackalloc Entity[8]), index.Nearest(new Vector2(9, 9), 5));
-            scanned.WithinRadius(new(30, 30), 20).Take(5).ForEach(static (Entity _, ref Lamp lamp) => lamp.IsEnabled ^= true);
+            scanned.WithinRadius(new(30, 30), 20).Take(5)
+                .ForEach(static (Entity _, ref Lamp lamp) => lamp.IsEnabled ^= true);
             indexed.WithinRadius(new(30, 30), 20).Execute(results);
         });
         Assert.NotEmpty(results);
@@ -57,7 +60,8 @@ public sealed class MemoryTests : WorldTest
     public void A_forgotten_cached_query_is_collected_with_its_closures()
     {
         WeakReference captured = Heap.Track(inventory =>
-            World.CreateCachedQuery<int>().Where(_ => inventory.Gold > 0).Build().ForEach((Entity _, ref int _) => inventory.Gold++));
+            World.CreateCachedQuery<int>().Where(_ => inventory.Gold > 0).Build()
+                .ForEach((Entity _, ref int _) => inventory.Gold++));
 
         Assert.False(Heap.Survives(captured));
     }
@@ -66,7 +70,8 @@ public sealed class MemoryTests : WorldTest
     public void A_forgotten_cached_query_lets_go_of_its_native_state()
     {
         // The world keeps a link's object for as long as the core has a query that names it.
-        WeakReference linked = Heap.Track(inventory => World.CreateCachedQuery<int>().Not(Link.With(inventory)).Build().Count());
+        WeakReference linked = Heap.Track(
+            inventory => World.CreateCachedQuery<int>().Not(Link.With(inventory)).Build().Count());
 
         Heap.Compact();
         World.GC();

@@ -8,7 +8,8 @@ public sealed class SortTests : WorldTest
         var random = new Random(3);
         for (int n = 0; n < 200; n++)
         {
-            World.Spawn().Add(random.Next(6)).Add($"{random.Next(4)}").Add(random.Next(9) == 0 ? float.NaN : n % 3).AddTag($"{n % 3}");
+            World.Spawn().Add(random.Next(6)).Add($"{random.Next(4)}").Add(random.Next(9) == 0 ? float.NaN : n % 3)
+                .AddTag($"{n % 3}");
         }
 
         IReadOnlyList<Entity> all = World.Query().Execute();
@@ -20,7 +21,8 @@ public sealed class SortTests : WorldTest
             (q => q.OrderBy(Number), all.OrderBy(Number)),
             (q => q.OrderByDescending(Real), all.OrderByDescending(Real)),
             (q => q.OrderBy(Number).ThenByDescending(Text), all.OrderBy(Number).ThenByDescending(Text)),
-            (q => q.OrderByDescending(Text).ThenBy(Real).ThenBy(Number), all.OrderByDescending(Text).ThenBy(Real).ThenBy(Number)),
+            (q => q.OrderByDescending(Text).ThenBy(Real).ThenBy(Number),
+                all.OrderByDescending(Text).ThenBy(Real).ThenBy(Number)),
         ];
 
         foreach (var (sort, sorted) in sorts)

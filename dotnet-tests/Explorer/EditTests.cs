@@ -9,7 +9,8 @@ public class EditTests : ExplorerTest
     static EditTests()
     {
         TypeSchema.AddSurrogate((Texture texture) => texture.Path, path => new Texture(path));
-        TypeSchema.AddSurrogate((Heading heading) => new Vector2(heading.Turns, heading.Tilt), both => new Heading(both.X, both.Y));
+        TypeSchema.AddSurrogate(
+            (Heading heading) => new Vector2(heading.Turns, heading.Tilt), both => new Heading(both.X, both.Y));
     }
 
     [Flags]
@@ -29,7 +30,8 @@ public class EditTests : ExplorerTest
         Edit<Motion>(entity, """["Speed","Y"]""", "-7").Expect(204);
         Edit<Motion>(entity, """["Spin","Y"]""", "8").Expect(204);
 
-        Assert.Equal((new Motion(new Vector3(1, -7, 3), new Vector2(4, 8), Layers.Air, default), 2), (entity.Read<Motion>(), heard));
+        Assert.Equal((new Motion(new Vector3(1, -7, 3), new Vector2(4, 8), Layers.Air, default), 2),
+            (entity.Read<Motion>(), heard));
         Edit<Motion>(entity, """["Spin"]""", "null").Expect(204);
         Assert.Contains("null", Edit<Motion>(entity, """["Spin","X"]""", "1").Expect(400).Error);
         Assert.Null(entity.Read<Motion>().Spin);
@@ -40,7 +42,8 @@ public class EditTests : ExplorerTest
     {
         var camp = new Camp { Callback = () => { }, Cache = 9 };
         camp.Beds[0] = "Bo";
-        (Profile chief, List<int> scores, Entity entity, int heard) = (camp.Crew[0], camp.Crew[0].Scores, World.Spawn().Add(camp), 0);
+        (Profile chief, List<int> scores, Entity entity, int heard) =
+            (camp.Crew[0], camp.Crew[0].Scores, World.Spawn().Add(camp), 0);
         World.OnSet((Entity _, Entity _, in Camp _) => heard++);
 
         Server.Send("PATCH", Server.PathOf<Camp>(entity), """
@@ -54,8 +57,10 @@ public class EditTests : ExplorerTest
         Assert.Same(scores, chief.Scores);
         Assert.Equal(
             "1 20 3|<1, 3>|dusk dawn|0 1|6|Bo,Åsa|(gate, 4)|9 True 1",
-            $"{string.Join(' ', scores)}|{camp.Stock[7]}|{string.Join(' ', camp.Watch)}|{string.Join(' ', camp.Pile)}|" +
-            $"{camp.Seen.Single()}|{camp.Beds[0]},{camp.Beds[1]}|{camp.Post}|{camp.Cache} {camp.Callback is not null} {heard}");
+            $"{string.Join(' ', scores)}|{camp.Stock[7]}|{string.Join(' ', camp.Watch)}|" +
+            $"{string.Join(' ', camp.Pile)}|" +
+            $"{camp.Seen.Single()}|{camp.Beds[0]},{camp.Beds[1]}|{camp.Post}|{camp.Cache} " +
+            $"{camp.Callback is not null} {heard}");
     }
 
     [Theory]
@@ -87,7 +92,8 @@ public class EditTests : ExplorerTest
         entity.AddBehavior<Timer>();
         Timer timer = entity.Read<Timer>();
 
-        Server.Send("PATCH", $"/resources/{Server.IdOf<Profile>()}", """{"edits":[{"path":["Motto"],"value":"on"}]}""").Expect(204);
+        Server.Send("PATCH", $"/resources/{Server.IdOf<Profile>()}", """{"edits":[{"path":["Motto"],"value":"on"}]}""")
+            .Expect(204);
         Edit<Timer>(entity, """["Seconds"]""", "3").Expect(204);
         Edit<Profile>(entity, """["Motto"]""", "null").Expect(404);
 
@@ -128,7 +134,8 @@ public class EditTests : ExplorerTest
         Server.Put(Server.PathOf<Profile>(entity) + "?verbatim=true", """{"value":{"Stance":3}}""").Expect(204);
         Edit<Profile>(entity, """["Motto"]""", "\"odd\"").Expect(204);
 
-        Assert.Equal((Layers.Ground | Layers.Air, (Stance)3), (entity.Read<Motion>().Layers, entity.Read<Profile>().Stance));
+        Assert.Equal(
+            (Layers.Ground | Layers.Air, (Stance)3), (entity.Read<Motion>().Layers, entity.Read<Profile>().Stance));
     }
 
     [Fact]
@@ -140,13 +147,15 @@ public class EditTests : ExplorerTest
 
         Assert.Equal(
             ["""{"Texture":"wolf.png","Facing":{"X":1,"Y":2}}""", """{"X":3,"Y":4}"""],
-            Server.Details(entity)["components"]!.AsArray().Select(component => component!["value"]!.ToJsonString()).Order(StringComparer.Ordinal));
+            Server.Details(entity)["components"]!.AsArray().Select(component => component!["value"]!.ToJsonString())
+                .Order(StringComparer.Ordinal));
         Assert.Equal(["sky.png"], Server.Get("/resources").Each("value"));
         Assert.Equal(World.ToJson(), Server.Get("/scene").Expect(200).Text);
 
         Edit<Sprite>(entity, """["Facing","Y"]""", "9").Expect(204);
         Edit<Heading>(entity, """["X"]""", "7").Expect(204);
-        Assert.Equal((new Sprite(texture, new Heading(1, 9)), new Heading(7, 4)), (entity.Read<Sprite>(), entity.Read<Heading>()));
+        Assert.Equal((new Sprite(texture, new Heading(1, 9)), new Heading(7, 4)),
+            (entity.Read<Sprite>(), entity.Read<Heading>()));
     }
 
     private Answer Edit<T>(Entity entity, string path, string value) =>

@@ -23,7 +23,8 @@ public class GuardTests : ExplorerTest
         readOnly.Send("DELETE", component).Expect(403);
         readOnly.Send("DELETE", "/entities/1").Expect(403);
 
-        Assert.Equal((1, 1, 1, true), (World.Count, entity.Read<Health>().Value, World.Resource<Health>().Value, system.Enabled));
+        Assert.Equal((1, 1, 1, true),
+            (World.Count, entity.Read<Health>().Value, World.Resource<Health>().Value, system.Enabled));
         Assert.False((bool)readOnly.Get("/stats").Json["allowWrites"]!);
     }
 
@@ -80,10 +81,12 @@ public class GuardTests : ExplorerTest
     {
         (string, string) header = ("Origin", origin.Replace("PORT", $"{Server.Port}", StringComparison.Ordinal));
 
-        Answer[] answers = [Server.Send("POST", "/entities", "{}", header).Expect(status), Server.Send("OPTIONS", "/entities", null, header)];
+        Answer[] answers = [Server.Send("POST", "/entities", "{}", header).Expect(status),
+            Server.Send("OPTIONS", "/entities", null, header)];
 
         Assert.Equal(status == 201 ? 1 : 0, World.Count);
-        Assert.DoesNotContain(answers.SelectMany(answer => answer.Headers.Keys), name => name.StartsWith("access-control", StringComparison.OrdinalIgnoreCase));
+        Assert.DoesNotContain(answers.SelectMany(answer => answer.Headers.Keys),
+            name => name.StartsWith("access-control", StringComparison.OrdinalIgnoreCase));
     }
 
     [Fact]
@@ -91,12 +94,30 @@ public class GuardTests : ExplorerTest
     {
         using var guarded = new Served(World, token: "s3cret");
 
-        foreach (string path in new[] { "/schema", "/entities", "/entities/1", "/systems", "/resources", "/archetypes", "/stats", "/scene" })
+        foreach (string path in new[]
+        {
+            "/schema",
+            "/entities",
+            "/entities/1",
+            "/systems",
+            "/resources",
+            "/archetypes",
+            "/stats",
+            "/scene",
+        })
         {
             Assert.Equal("Bearer", guarded.Get(path).Expect(401).Headers["www-authenticate"]);
         }
 
-        foreach (string wrong in new[] { "Bearer s3cre", "Bearer s3crett", "Bearer S3CRET", "Bearer ", "Basic s3cret", "s3cret" })
+        foreach (string wrong in new[]
+        {
+            "Bearer s3cre",
+            "Bearer s3crett",
+            "Bearer S3CRET",
+            "Bearer ",
+            "Basic s3cret",
+            "s3cret",
+        })
         {
             guarded.Send("POST", "/entities", "{}", ("Authorization", wrong)).Expect(401);
         }
@@ -121,7 +142,8 @@ public class GuardTests : ExplorerTest
 
         Assert.Equal(413, Server.Raw($"{Post}Content-Length: 99999999999\r\n\r\n"));
         Assert.Equal(413, Server.Raw($"{Post}Content-Length: {full.Length + 1}\r\n\r\n{full} "));
-        Assert.Equal(413, Server.Raw($"{Post}Transfer-Encoding: chunked\r\n\r\n100000\r\n{full}\r\n1\r\n \r\n0\r\n\r\n"));
+        Assert.Equal(
+            413, Server.Raw($"{Post}Transfer-Encoding: chunked\r\n\r\n100000\r\n{full}\r\n1\r\n \r\n0\r\n\r\n"));
         Assert.Equal(0, World.Count);
         Server.Send("POST", "/entities", full).Expect(201);
     }
@@ -131,7 +153,8 @@ public class GuardTests : ExplorerTest
     {
         // These wait for a world that is not polled, which holds their places.
         Server.Pump = null;
-        Socket[] held = [.. Enumerable.Range(0, 16).Select(_ => Server.Open("GET /stats HTTP/1.1\r\nHost: HOST\r\n\r\n"))];
+        Socket[] held =
+            [.. Enumerable.Range(0, 16).Select(_ => Server.Open("GET /stats HTTP/1.1\r\nHost: HOST\r\n\r\n"))];
 
         Assert.Equal(503, Server.Raw($"{Health}\r\n"));
 

@@ -14,7 +14,8 @@ public class LifetimeTests : ExplorerTest
     [Fact]
     public void The_defaults_are_loopback_and_read_only_and_a_token_is_not_printed()
     {
-        Assert.Equal(new ExplorerOptions { Bind = "127.0.0.1", Port = 4040, AllowWrites = false, Token = null }, new ExplorerOptions());
+        Assert.Equal(new ExplorerOptions { Bind = "127.0.0.1", Port = 4040, AllowWrites = false, Token = null },
+            new ExplorerOptions());
         Assert.DoesNotContain("s3cret", new ExplorerOptions { Token = "s3cret" }.ToString());
         Assert.Equal("127.0.0.1", World.StartExplorer(s_anyPort with { Bind = "localhost" }).Address.Host);
     }
@@ -29,7 +30,8 @@ public class LifetimeTests : ExplorerTest
     [InlineData("127.0.0.1", -1, null, "Port")]
     [InlineData("127.0.0.1", 65_536, null, "Port")]
     public void Bad_options_are_refused_before_anything_listens(string? bind, int port, string? token, string cause) =>
-        Assert.Contains(cause, Assert.ThrowsAny<ArgumentException>(() => World.StartExplorer(new() { Bind = bind!, Port = port, Token = token })).Message);
+        Assert.Contains(cause, Assert.ThrowsAny<ArgumentException>(
+            () => World.StartExplorer(new() { Bind = bind!, Port = port, Token = token })).Message);
 
     [Fact]
     public void A_busy_port_throws_and_is_free_at_once_after_Dispose()
@@ -105,7 +107,8 @@ public class LifetimeTests : ExplorerTest
     public void A_poll_begins_no_request_after_4_ms_and_the_next_goes_on()
     {
         Entity entity = World.Spawn().Add(new Health(0));
-        string request = $"PUT {Server.PathOf<Health>(entity)} HTTP/1.1\r\nHost: HOST\r\nContent-Type: application/json\r\nContent-Length: 12\r\n\r\n{{\"value\":{{}}}}";
+        string request = $"PUT {Server.PathOf<Health>(entity)} HTTP/1.1\r\nHost: HOST\r\n" +
+            $"Content-Type: application/json\r\nContent-Length: 12\r\n\r\n{{\"value\":{{}}}}";
         int inThisPoll = 0;
         World.OnSet((Entity _, Entity _, in Health _) =>
         {

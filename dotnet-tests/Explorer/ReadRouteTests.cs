@@ -18,7 +18,8 @@ public class ReadRouteTests : ExplorerTest
             Assert.StartsWith("default-src 'none';", file.Headers["content-security-policy"]);
             Assert.Contains("frame-ancestors 'none'", file.Headers["content-security-policy"]);
             Assert.DoesNotMatch(@"https?://(?!www\.w3\.org/2000/svg)|innerHTML", file.Text);
-            string[] named = [.. Regex.Matches(file.Text, @"(?:""/page/|'\./)([\w.]+)").Select(name => $"/page/{name.Groups[1]}")];
+            string[] named =
+                [.. Regex.Matches(file.Text, @"(?:""/page/|'\./)([\w.]+)").Select(name => $"/page/{name.Groups[1]}")];
             Array.ForEach(Array.FindAll(named, seen.Add), pending.Enqueue);
         }
 
@@ -36,7 +37,8 @@ public class ReadRouteTests : ExplorerTest
         Answer answer = Server.Get("/stats").Expect(200);
 
         JsonNode stats = answer.Json;
-        Assert.Equal(("Arena", 2, 2, 2, true), ((string)stats["name"]!, (int)stats["frame"]!, (int)stats["entities"]!, (int)stats["archetypes"]!, (bool)stats["allowWrites"]!));
+        Assert.Equal(("Arena", 2, 2, 2, true), ((string)stats["name"]!, (int)stats["frame"]!, (int)stats["entities"]!,
+            (int)stats["archetypes"]!, (bool)stats["allowWrites"]!));
         Assert.Equal("2", answer.Headers["x-world-frame"]);
     }
 
@@ -49,12 +51,15 @@ public class ReadRouteTests : ExplorerTest
         JsonArray types = Server.Get("/schema").Json["types"]!.AsArray();
 
         JsonNode[] fields = [.. profile["fields"]!.AsArray().Select(field => types[(int)field!["type"]!]!)];
-        Assert.Equal(["Motto", "Scores", "Stance", "Friend"], profile["fields"]!.AsArray().Select(field => (string)field!["name"]!));
-        Assert.Equal(["String string", "List object", "Enum string", "Entity entity"], fields.Select(type => $"{type["kind"]} {type["editor"]}"));
+        Assert.Equal(["Motto", "Scores", "Stance", "Friend"],
+            profile["fields"]!.AsArray().Select(field => (string)field!["name"]!));
+        Assert.Equal(["String string", "List object", "Enum string", "Entity entity"],
+            fields.Select(type => $"{type["kind"]} {type["editor"]}"));
         Assert.Equal("number", (string)types[(int)fields[1]["element"]!]!["editor"]!);
         AssertJson("""{"Idle":0,"Hunting":4}""", fields[2]["values"]);
         Assert.Equal("unsupported", (string)types[(int)Server.Component<Hook>()["fields"]![1]!["type"]!]!["editor"]!);
-        Assert.Equal((false, true, true), ((bool)profile["isRelation"]!, (bool)profile["used"]!, (bool)Server.Component<Likes>()["isRelation"]!));
+        Assert.Equal((false, true, true),
+            ((bool)profile["isRelation"]!, (bool)profile["used"]!, (bool)Server.Component<Likes>()["isRelation"]!));
     }
 
     [Fact]
@@ -105,7 +110,8 @@ public class ReadRouteTests : ExplorerTest
         Named("werewolf");
 
         Assert.Equal(["Éire WOLF & cub", "werewolf"], Server.Get("/entities?name=wolf").Each("name"));
-        Assert.Equal(["Éire WOLF & cub"], Server.Get($"/entities?name={Uri.EscapeDataString("éire wolf &")}").Each("name"));
+        Assert.Equal(
+            ["Éire WOLF & cub"], Server.Get($"/entities?name={Uri.EscapeDataString("éire wolf &")}").Each("name"));
         Assert.Empty(Server.Get("/entities?name=bear").Each("name"));
     }
 
@@ -134,7 +140,8 @@ public class ReadRouteTests : ExplorerTest
         Named("frozen").Add(new Health(1)).Add<Frozen>();
         Named("still").Add(new Health(1));
         string[] Of<T>() => Server.Get("/entities?archetype=" + Server.Get("/archetypes").Json.AsArray()
-            .Single(one => one!["components"]!.AsArray() is [{ } only] && (int)only["id"]! == Server.IdOf<T>())!["id"]).Each("name");
+            .Single(one => one!["components"]!.AsArray() is [{ } only] && (int)only["id"]! == Server.IdOf<T>())!["id"])
+                .Each("name");
 
         Assert.Equal(["plain", "still"], Of<Health>());
         Assert.Equal(["plain"], Of<Velocity>());
@@ -149,7 +156,8 @@ public class ReadRouteTests : ExplorerTest
 
         Assert.Equal("1500", Server.Get("/entities?limit=0&locate=1501:1").Headers["x-position"]);
         Assert.Equal("250", Server.Get("/entities/1501/children?limit=0&locate=1752").Headers["x-position"]);
-        Assert.DoesNotContain("x-position", Server.Get("/entities?locate=1752").Headers.Keys, StringComparer.OrdinalIgnoreCase);
+        Assert.DoesNotContain(
+            "x-position", Server.Get("/entities?locate=1752").Headers.Keys, StringComparer.OrdinalIgnoreCase);
     }
 
     [Fact]
@@ -157,7 +165,8 @@ public class ReadRouteTests : ExplorerTest
     {
         World.Template().Add(new Health(1)).Spawn(1_000_000);
         // Testing four terms a million times takes any machine more than one poll.
-        Task<Answer> search = Server.Begin("GET", $"/entities?offset=999998&with={string.Join(',', Enumerable.Repeat(Server.IdOf<Health>(), 4))}");
+        Task<Answer> search = Server.Begin(
+            "GET", $"/entities?offset=999998&with={string.Join(',', Enumerable.Repeat(Server.IdOf<Health>(), 4))}");
         Server.AwaitArrival(1);
 
         World.Progress(0);
@@ -180,22 +189,31 @@ public class ReadRouteTests : ExplorerTest
         World.Share<Velocity>();
         Entity kind = Named("kind").Add<Abstract>().Add(new Velocity(7));
         Entity den = Named("den");
-        Entity wolf = Named("wolf").IsA(kind).ChildOf(den).AddTag("wild").AddTag("grey").Add(new Health(3)).SetEnabled<Health>(false)
-            .Add(new Likes(2), den).Add(Link.With(new Team("red"))).Add<Frozen>().Add(new Profile { Scores = [1, 2], Stance = Stance.Hunting, Friend = den });
+        Entity wolf = Named("wolf").IsA(kind).ChildOf(den).AddTag("wild").AddTag("grey").Add(new Health(3))
+            .SetEnabled<Health>(false)
+            .Add(new Likes(2), den).Add(Link.With(new Team("red"))).Add<Frozen>()
+            .Add(new Profile { Scores = [1, 2], Stance = Stance.Hunting, Friend = den });
         Named("cub").ChildOf(wolf);
 
         JsonNode details = Server.Details(wolf);
 
-        Assert.Equal(("den", "kind", "cub"), ((string)details["parent"]!["name"]!, (string)details["isA"]!["name"]!, (string)details["children"]![0]!["name"]!));
+        Assert.Equal(("den", "kind", "cub"), ((string)details["parent"]!["name"]!, (string)details["isA"]!["name"]!,
+            (string)details["children"]![0]!["name"]!));
         AssertJson("""["grey","wild"]""", details["tags"]);
-        var components = details["components"]!.AsArray().ToDictionary(component => ((string)component!["name"]!).Split('.')[^1], component => component!);
+        var components = details["components"]!.AsArray()
+            .ToDictionary(component => ((string)component!["name"]!).Split('.')[^1], component => component!);
         Assert.Equal(["Frozen", "Health", "Likes", "Profile", "Team", "Velocity"], components.Keys.Order());
-        AssertJson($$"""{"id":{{Server.IdOf<Health>()}},"name":"Ferrecs.Tests.Health","off":true,"value":{"Value":3} }""", components["Health"]);
-        AssertJson("""{"Motto":"none","Scores":[1,2],"Stance":"Hunting","Friend":"2:1"}""", components["Profile"]["value"]);
+        AssertJson(
+            $$"""{"id":{{Server.IdOf<Health>()}},"name":"Ferrecs.Tests.Health","off":true,"value":{"Value":3} }""",
+            components["Health"]);
+        AssertJson(
+            """{"Motto":"none","Scores":[1,2],"Stance":"Hunting","Friend":"2:1"}""", components["Profile"]["value"]);
         AssertJson("{}", components["Frozen"]["value"]);
-        Assert.Equal(("den", 2), ((string)components["Likes"]["target"]!["name"]!, (int)components["Likes"]["value"]!["Value"]!));
+        Assert.Equal(("den", 2),
+            ((string)components["Likes"]["target"]!["name"]!, (int)components["Likes"]["value"]!["Value"]!));
         Assert.Equal((true, "red"), ((bool)components["Team"]["link"]!, (string)components["Team"]["value"]!["Name"]!));
-        Assert.Equal((true, 7), ((bool)components["Velocity"]["inherited"]!, (int)components["Velocity"]["value"]!["Value"]!));
+        Assert.Equal(
+            (true, 7), ((bool)components["Velocity"]["inherited"]!, (int)components["Velocity"]["value"]!["Value"]!));
     }
 
     [Fact]
@@ -203,7 +221,8 @@ public class ReadRouteTests : ExplorerTest
     {
         var loop = new Chain();
         loop.Next = loop;
-        Entity entity = World.Spawn().Add(loop).Add(new Profile { Scores = [.. new int[300_000]] }).Add((IComparable)new Version()).Add(new Health(3));
+        Entity entity = World.Spawn().Add(loop).Add(new Profile { Scores = [.. new int[300_000]] })
+            .Add((IComparable)new Version()).Add(new Health(3));
 
         JsonArray components = Server.Details(entity)["components"]!.AsArray();
 
@@ -222,21 +241,24 @@ public class ReadRouteTests : ExplorerTest
         Entity lone = Named("\ud800");
 
         Assert.Equal((Odd, Odd), ((string)Server.Details(odd)["name"]!, (string)Server.Details(odd)["tags"]![0]!));
-        Assert.Contains("\"\\ud800\"", Server.Get($"/entities/{IndexOf(lone)}").Text, StringComparison.OrdinalIgnoreCase);
+        Assert.Contains(
+            "\"\\ud800\"", Server.Get($"/entities/{IndexOf(lone)}").Text, StringComparison.OrdinalIgnoreCase);
     }
 
     [Fact]
     public void Systems_are_listed_in_the_order_of_a_frame_with_their_figures()
     {
         World.Spawn().Add(new Health(1)).AddBehavior<Idler>();
-        SystemHandle heal = World.AddSystem("heal", World.AddPhase("Late", Phase.Update), World.Stream<Health>()).For(static (in SystemContext _, ref Health health) => health.Value++);
+        SystemHandle heal = World.AddSystem("heal", World.AddPhase("Late", Phase.Update), World.Stream<Health>())
+            .For(static (in SystemContext _, ref Health health) => health.Value++);
         World.AddSystem("load", Phase.Load, static (in SystemContext _) => { }).Enabled = false;
         World.Progress(0);
         World.Progress(0);
 
         Answer systems = Server.Get("/systems").Expect(200);
 
-        Assert.Equal(["load Load false 0 0", "heal Late true 2 1"], systems.Json.AsArray().Select(system => $"{system!["name"]} {system["phase"]} {system["enabled"]} {system["runs"]} {system["entities"]}"));
+        Assert.Equal(["load Load false 0 0", "heal Late true 2 1"], systems.Json.AsArray().Select(system =>
+            $"{system!["name"]} {system["phase"]} {system["enabled"]} {system["runs"]} {system["entities"]}"));
         Assert.Equal(heal.Stats.Last.TotalMilliseconds, (double)systems.Json[1]!["lastMs"]!, 0.0002);
         Assert.Equal(heal.Stats.Max.TotalMilliseconds, (double)systems.Json[1]!["maxMs"]!, 0.0002);
         Assert.Equal(heal.Stats.Total.TotalMilliseconds, (double)systems.Json[1]!["totalMs"]!, 0.0002);
@@ -267,10 +289,12 @@ public class ReadRouteTests : ExplorerTest
         Answer archetypes = Server.Get("/archetypes").Expect(200);
 
         JsonNode largest = archetypes.Json[0]!;
-        Assert.Equal((5000, 8 + 4 + 8, 3), ((int)largest["entities"]!, (int)largest["rowBytes"]!, largest["components"]!.AsArray().Count));
+        Assert.Equal((5000, 8 + 4 + 8, 3),
+            ((int)largest["entities"]!, (int)largest["rowBytes"]!, largest["components"]!.AsArray().Count));
         Assert.InRange((int)largest["capacity"]!, 5000, 10_000);
         Assert.Equal(20 * (int)largest["capacity"]!, (int)largest["bytes"]!);
-        Assert.Contains(archetypes.Json.AsArray(), archetype => archetype!["tags"]!.ToJsonString() == """["few"]""" && (int)archetype["entities"]! == 1);
+        Assert.Contains(archetypes.Json.AsArray(),
+            archetype => archetype!["tags"]!.ToJsonString() == """["few"]""" && (int)archetype["entities"]! == 1);
         Assert.Equal((int)Server.Get("/stats").Json["archetypes"]!, archetypes.Total);
     }
 

@@ -69,19 +69,22 @@ internal sealed class Served : IDisposable
     public Answer Send(string method, string path, string? body = null, params (string Name, string Value)[] headers) =>
         Insist(() => Await(Begin(method, path, body, headers)), answer => answer.Status);
 
-    public Task<Answer> Begin(string method, string path, string? body = null, params (string Name, string Value)[] headers) => Task.Run(async () =>
+    public Task<Answer> Begin(string method, string path, string? body = null,
+        params (string Name, string Value)[] headers) => Task.Run(async () =>
     {
         using var request = new HttpRequestMessage(new HttpMethod(method), path);
         request.Content = body is null ? null : new StringContent(body, Encoding.UTF8, "application/json");
         foreach ((string name, string value) in headers)
         {
-            System.Net.Http.Headers.HttpHeaders target = name == "Content-Type" ? request.Content!.Headers : request.Headers;
+            System.Net.Http.Headers.HttpHeaders target =
+                name == "Content-Type" ? request.Content!.Headers : request.Headers;
             target.Remove(name);
             Assert.True(target.TryAddWithoutValidation(name, value));
         }
 
         using HttpResponseMessage response = await _client.SendAsync(request);
-        var received = response.Headers.Concat(response.Content.Headers).ToDictionary(header => header.Key, header => string.Join(", ", header.Value), StringComparer.OrdinalIgnoreCase);
+        var received = response.Headers.Concat(response.Content.Headers).ToDictionary(
+            header => header.Key, header => string.Join(", ", header.Value), StringComparer.OrdinalIgnoreCase);
         return new Answer((int)response.StatusCode, await response.Content.ReadAsStringAsync(), received);
     });
 
@@ -98,19 +101,26 @@ internal sealed class Served : IDisposable
 
     /// <summary>Waits, without polling, until so many requests wait for the world.</summary>
     public void AwaitArrival(int requests) => Assert.True(
-        SpinWait.SpinUntil(() => Begin("GET", "/health").GetAwaiter().GetResult().Headers["x-waiting"] == $"{requests}", Patience),
+        SpinWait.SpinUntil(
+            () => Begin("GET", "/health").GetAwaiter().GetResult().Headers["x-waiting"] == $"{requests}", Patience),
         "The requests did not arrive.");
 
     /// <summary>Opens a connection and writes to it. <c>HOST</c> stands for the explorer's own.</summary>
     public Socket Open(string text = "")
     {
-        var socket = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp) { ReceiveTimeout = (int)Patience.TotalMilliseconds };
+        var socket = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp)
+        {
+            ReceiveTimeout = (int)Patience.TotalMilliseconds,
+        };
         socket.Connect(IPAddress.Loopback, Port);
         socket.Send(Encoding.Latin1.GetBytes(text.Replace("HOST", $"127.0.0.1:{Port}", StringComparison.Ordinal)));
         return socket;
     }
 
-    /// <summary>Sends a request as it is written, and gives the status of the response, or 0 if the connection is closed without one.</summary>
+    /// <summary>
+    /// Sends a request as it is written, and gives the status of the response, or 0 if the connection is closed without
+    /// one.
+    /// </summary>
     public int Raw(string request) => Insist(
         () =>
         {
@@ -122,7 +132,8 @@ internal sealed class Served : IDisposable
     public int StatusOn(Socket socket) => Await(Task.Run(async () =>
     {
         byte[] start = new byte[4096];
-        return await socket.ReceiveAsync(start) == 0 ? 0 : int.Parse(start.AsSpan("HTTP/1.1 ".Length, 3), provider: null);
+        return await socket.ReceiveAsync(start) == 0 ? 0
+            : int.Parse(start.AsSpan("HTTP/1.1 ".Length, 3), provider: null);
     }));
 
     /// <summary>The id of a component or resource type.</summary>
@@ -144,8 +155,11 @@ internal sealed class Served : IDisposable
         Explorer.Dispose();
     }
 
-    /// <summary>A busy machine can stall the world's thread for 5 s. The request was then not applied, so it is sent once more.</summary>
-    private T Insist<T>(Func<T> send, Func<T, int> statusOf) => send() is var first && Pump is not null && statusOf(first) == 503 ? send() : first;
+    /// <summary>
+    /// A busy machine can stall the world's thread for 5 s. The request was then not applied, so it is sent once more.
+    /// </summary>
+    private T Insist<T>(Func<T> send, Func<T, int> statusOf) =>
+        send() is var first && Pump is not null && statusOf(first) == 503 ? send() : first;
 }
 
 /// <summary>Gives each test a world with an explorer that allows writes.</summary>
@@ -166,7 +180,8 @@ public abstract class ExplorerTest : IDisposable
 
     private protected static int IndexOf(Entity entity) => Served.IndexOf(entity);
 
-    private protected static void AssertJson(string expected, JsonNode? actual) => Assert.Equal(JsonNode.Parse(expected)?.ToJsonString(), actual?.ToJsonString());
+    private protected static void AssertJson(string expected, JsonNode? actual) =>
+        Assert.Equal(JsonNode.Parse(expected)?.ToJsonString(), actual?.ToJsonString());
 
     private protected Entity Named(string name)
     {

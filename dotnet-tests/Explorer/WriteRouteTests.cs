@@ -38,7 +38,8 @@ public class WriteRouteTests : ExplorerTest
     {
         (Entity wounded, Entity blank) = (World.Spawn().Add(new Health(1)), World.Spawn());
         List<(int Value, int Thread)> heard = [];
-        World.OnSet((Entity _, Entity _, in Health health) => heard.Add((health.Value, Environment.CurrentManagedThreadId)));
+        World.OnSet(
+            (Entity _, Entity _, in Health health) => heard.Add((health.Value, Environment.CurrentManagedThreadId)));
 
         Server.Put(Server.PathOf<Health>(wounded), """{"value":{"Value":40}}""").Expect(204);
         Server.Put(Server.PathOf<Health>(blank), """{"value":{"Value":-2}}""").Expect(204);
@@ -52,7 +53,8 @@ public class WriteRouteTests : ExplorerTest
     {
         Entity wolf = World.Spawn().Add(new Profile { Motto = "old" });
 
-        Server.Put(Server.PathOf<Profile>(wolf), """{"value":{"Scores":[3,4],"Stance":"Hunting","Friend":"1:1"}}""").Expect(204);
+        Server.Put(Server.PathOf<Profile>(wolf), """{"value":{"Scores":[3,4],"Stance":"Hunting","Friend":"1:1"}}""")
+            .Expect(204);
 
         Profile profile = wolf.Read<Profile>();
         Assert.Equal(("none", Stance.Hunting, wolf), (profile.Motto, profile.Stance, profile.Friend));
@@ -114,7 +116,8 @@ public class WriteRouteTests : ExplorerTest
 
         Server.Put(Server.PathOf<Chain>(entity), """{"value":null}""").Expect(400);
         Server.Put(Server.PathOf<Chain>(entity), $$"""{"value":{{deep}}}""").Expect(400);
-        Assert.Contains("opaque", Server.Put(Server.PathOf<Hook>(entity), """{"value":{"Calls":1}}""").Expect(400).Error);
+        Assert.Contains(
+            "opaque", Server.Put(Server.PathOf<Hook>(entity), """{"value":{"Calls":1}}""").Expect(400).Error);
 
         Assert.Same(chain, entity.Read<Chain>());
         Assert.Same(hook, entity.Read<Hook>());
@@ -233,7 +236,8 @@ public class WriteRouteTests : ExplorerTest
         World.OnSet((Entity _, Entity _, in Health _) => throw new FormatException("too healthy"));
         Server.Pump = () => World.Progress(0);
 
-        Assert.Contains("too healthy", Server.Put(Server.PathOf<Health>(entity), """{"value":{"Value":2}}""").Expect(500).Error);
+        Assert.Contains(
+            "too healthy", Server.Put(Server.PathOf<Health>(entity), """{"value":{"Value":2}}""").Expect(500).Error);
         Assert.Contains("touched", Server.Put(Server.PathOf<Touchy>(entity), """{"value":{}}""").Expect(500).Error);
 
         Server.Get("/stats").Expect(200);

@@ -1,6 +1,8 @@
 namespace Ferrecs.Tests.Laws;
 
-/// <summary>A world with observers that make changes, which checks as it goes that events balance and indexes are current.</summary>
+/// <summary>
+/// A world with observers that make changes, which checks as it goes that events balance and indexes are current.
+/// </summary>
 internal sealed class Game : IDisposable
 {
     public const int Cells = 4;
@@ -16,7 +18,9 @@ internal sealed class Game : IDisposable
         world => world.MakeSparse<string>(), world => world.MakeSparse<Regrowth>(),
     ];
 
-    /// <summary>Each bit of <paramref name="sparse"/> makes one type sparse. Without rules, no observer changes anything.</summary>
+    /// <summary>
+    /// Each bit of <paramref name="sparse"/> makes one type sparse. Without rules, no observer changes anything.
+    /// </summary>
     public Game(bool aspects = false, int capacity = 0, int sparse = 0, bool rules = true)
     {
         World = new World(capacity);

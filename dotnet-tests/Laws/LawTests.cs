@@ -2,7 +2,9 @@ using static Ferrecs.Tests.Laws.Game;
 
 namespace Ferrecs.Tests.Laws;
 
-/// <summary>Each test plays one random script in two ways. <see cref="Game"/> checks events and indexes throughout.</summary>
+/// <summary>
+/// Each test plays one random script in two ways. <see cref="Game"/> checks events and indexes throughout.
+/// </summary>
 public sealed class LawTests
 {
     private const int Rounds = 12;
@@ -20,7 +22,8 @@ public sealed class LawTests
             {
                 Assert.Equal(direct.Log, locked.Log);
                 Assert.Equal(direct.Picture(), locked.Picture());
-                Assert.Equal(direct.World.Stream<Id>().ToList().Select(row => row.Item2), locked.World.Stream<Id>().ToList().Select(row => row.Item2));
+                Assert.Equal(direct.World.Stream<Id>().ToList().Select(row => row.Item2),
+                    locked.World.Stream<Id>().ToList().Select(row => row.Item2));
             });
         }
     }

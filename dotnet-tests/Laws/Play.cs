@@ -1,6 +1,8 @@
 namespace Ferrecs.Tests.Laws;
 
-/// <summary>Random moves that are known to succeed in order, since each has been made in a game that is never locked.</summary>
+/// <summary>
+/// Random moves that are known to succeed in order, since each has been made in a game that is never locked.
+/// </summary>
 internal sealed class Play(int seed, Game direct)
 {
     private readonly Random _random = new(seed);
@@ -23,14 +25,16 @@ internal sealed class Play(int seed, Game direct)
 
     public List<Move> Spawns() => Pick(_random.Next(2, 6), cast => Move.Spawn(_random, cast, ++_lastId));
 
-    public List<Move> Changes() => Pick(_random.Next(1, 12), cast => cast.Length == 0 ? null : Move.Change(_random, cast));
+    public List<Move> Changes() =>
+        Pick(_random.Next(1, 12), cast => cast.Length == 0 ? null : Move.Change(_random, cast));
 
     /// <summary>Runs a check, and tells the moves so far if it fails.</summary>
     public void Explain(Action check)
     {
         if (Record.Exception(check) is { } failure)
         {
-            throw new Xunit.Sdk.XunitException($"seed {seed}: {string.Join("; ", History)}\n{failure.Message}", failure);
+            throw new Xunit.Sdk.XunitException(
+                $"seed {seed}: {string.Join("; ", History)}\n{failure.Message}", failure);
         }
     }
 
@@ -51,7 +55,8 @@ internal sealed class Play(int seed, Game direct)
             }
             else
             {
-                Assert.True(refusal is InvalidOperationException && direct.Log.Count == heard, $"{move.Text}: {refusal}");
+                Assert.True(
+                    refusal is InvalidOperationException && direct.Log.Count == heard, $"{move.Text}: {refusal}");
             }
         }
 

@@ -45,7 +45,8 @@ internal sealed record Sweep(string Name, Action<World> Loop, Func<Entity, bool>
                 system.Run(0);
             },
             entity => entity.Has<Cell>(),
-            entity => entity.Ref<Cell>() = Next(entity.Read<Cell>(), entity.TryRead(out Note note) ? note.Text.Length : 3)),
+            entity =>
+                entity.Ref<Cell>() = Next(entity.Read<Cell>(), entity.TryRead(out Note note) ? note.Text.Length : 3)),
     ];
 
     public void Scan(World world) =>

@@ -72,23 +72,38 @@ public sealed class AgreementTests
     }
 
     [Theory]
-    [InlineData("Godot", "%.Normalized()|%.Abs()|% * %.Dot(% + %.Abs())|% * %.DistanceTo(%.Abs())|% * %.DistanceSquaredTo(%.Abs())|% != #.Zero ? % : #.One", "godotsharp/4.4.1/lib/net8.0/GodotSharp.dll")]
-    [InlineData("Microsoft.Xna.Framework", "#.Normalize(%)|% * #.Dot(%, % * %)|% * #.Distance(%, % * %)|#.Add(%, #.UnitX)|#.Multiply(%, a.F)|% == #.Zero ? #.One : %|new #(a.F)", "monogame.framework.desktopgl/3.8.3/lib/net8.0/MonoGame.Framework.dll")]
+    [InlineData(
+        "Godot",
+        "%.Normalized()|%.Abs()|% * %.Dot(% + %.Abs())|% * %.DistanceTo(%.Abs())|% * %.DistanceSquaredTo(%.Abs())|" +
+            "% != #.Zero ? % : #.One",
+        "godotsharp/4.4.1/lib/net8.0/GodotSharp.dll")]
+    [InlineData(
+        "Microsoft.Xna.Framework",
+        "#.Normalize(%)|% * #.Dot(%, % * %)|% * #.Distance(%, % * %)|#.Add(%, #.UnitX)|#.Multiply(%, a.F)|" +
+            "% == #.Zero ? #.One : %|new #(a.F)",
+        "monogame.framework.desktopgl/3.8.3/lib/net8.0/MonoGame.Framework.dll")]
 #if NET10_0_OR_GREATER
-    [InlineData("Stride.Core.Mathematics", "#.Normalize(%)|% * #.Dot(%, % * %)|% * #.Distance(%, % * %)|#.Add(%, %)|#.Multiply(%, a.F)|a.F / %|new #(a.F)", "servicewire/5.5.4/lib/netstandard2.0/ServiceWire.dll|stride.core/4.3.0.2507/lib/net10.0/Stride.Core.dll|stride.core.mathematics/4.3.0.2507/lib/net10.0/Stride.Core.Mathematics.dll")]
+    [InlineData(
+        "Stride.Core.Mathematics",
+        "#.Normalize(%)|% * #.Dot(%, % * %)|% * #.Distance(%, % * %)|#.Add(%, %)|#.Multiply(%, a.F)|a.F / %|new #(a.F)",
+        "servicewire/5.5.4/lib/netstandard2.0/ServiceWire.dll|stride.core/4.3.0.2507/lib/net10.0/Stride.Core.dll|" +
+            "stride.core.mathematics/4.3.0.2507/lib/net10.0/Stride.Core.Mathematics.dll")]
 #endif
     public void An_engines_vectors_round_as_its_own_code_does(string space, string own, string libraries)
     {
+        const string Common = "% + % * a.F|b.G * % - % * %|-%|% / a.F|% / (% * %)|% * %.Length()|% * %.LengthSquared()";
         string[] bodies =
         [
-            .. from value in $"% + % * a.F|b.G * % - % * %|-%|% / a.F|% / (% * %)|% * %.Length()|% * %.LengthSquared()|{own}".Split('|')
+            .. from value in $"{Common}|{own}".Split('|')
                from vector in ((string Field, string Type)[])[("a.V", "Vector3"), ("b.W", "Vector2")]
-               select $"% = {value};".Replace("%", vector.Field, StringComparison.Ordinal).Replace("#", vector.Type, StringComparison.Ordinal),
+               select $"% = {value};".Replace("%", vector.Field, StringComparison.Ordinal)
+                   .Replace("#", vector.Type, StringComparison.Ordinal),
             "a.V += a.V * u.Dt; b.W -= new Vector2(a.F, 1);",
         ];
         var game = new Game(
             Comparison.Of(bodies, space),
-            libraries: [.. libraries.Split('|').Select(path => Path.GetFullPath(Path.Combine(Game.Setting("Packages"), path)))]);
+            libraries: [.. libraries.Split('|')
+                .Select(path => Path.GetFullPath(Path.Combine(Game.Setting("Packages"), path)))]);
 
         game.AssertRunsCleanly();
         Assert.Equal(0, game.Unvectorized);

@@ -80,9 +80,11 @@ public sealed class InliningTests
 
                         s.For((ref Body b, ref Label l) => b.X = Sin(0) + (Number)Vector2.One.X.Twice()); // inlined
                         Expect("", 2);
-                        s.For((ref Body b, ref Label l) => l.Text = $"{Scale.Factor,2:D}{Mode.Run}{Same<Mode>(Mode.Idle)}{Seen}{nameof(captured)}"); // inlined
+                        s.For((ref Body b, ref Label l) => // inlined
+                            l.Text = $"{Scale.Factor,2:D}{Mode.Run}{Same<Mode>(Mode.Idle)}{Seen}{nameof(captured)}");
                         Expect(" 3RunIdle0captured");
-                        s.Job((ref Body b, ref Label l) => b.X = Factorial(Five) * Half + Square(2) + Inherited(0) + Level.Whole + (Half, 0).Half); // inlined
+                        s.Job((ref Body b, ref Label l) => // inlined
+                            b.X = Factorial(Five) * Half + Square(2) + Inherited(0) + Level.Whole + (Half, 0).Half);
                         Expect("", 66.5f);
                         s.For("a", (string @if, ref Body _, ref Label _2) => { @if += "b"; _2.Text = @if; }); // inlined
                         Expect("ab");
@@ -98,27 +100,33 @@ public sealed class InliningTests
                             }
                         });
                         Expect("", 3);
-                        s.Not(Comp<int>.Plain).For((in EntityRef e, ref Body b, ref Label l) => b.X = e.Ref<Label>() == l ? 1 : 0); // inlined
+                        s.Not(Comp<int>.Plain).For((in EntityRef e, ref Body b, ref Label l) => // inlined
+                            b.X = e.Ref<Label>() == l ? 1 : 0);
                         Expect("", 1);
 
                         SystemHandle timed = world.AddSystem("timed", Phase.Update, s)
-                            .For((in SystemContext c, in Body b, ref Label l) => l.Text = $"{b.Call()}{b.Call()} {c.Time.Delta * 4}"); // inlined
+                            .For((in SystemContext c, in Body b, ref Label l) => // inlined
+                                l.Text = $"{b.Call()}{b.Call()} {c.Time.Delta * 4}");
                         timed.Run(0.5);
                         Expect("11 2");
                         world.AddSystem("own", Phase.Update, s)
-                            .For((in SystemContext c, ref Body b, in Label l) => b.X = c.Entity.Ref<Label>() == l ? 1 : 0).Run(0); // inlined
+                            .For((in SystemContext c, ref Body b, in Label l) => // inlined
+                                b.X = c.Entity.Ref<Label>() == l ? 1 : 0).Run(0);
                         Expect("", 1);
                         SystemHandle plain = world.AddSystem("plain", Phase.Update, s)
                             .For((in SystemContext _, ref Body b, ref Label _) => b.X = captured); // delegate
-                        faults.AddRange((timed.Stats.Tier, plain.Stats.Tier) is (LoopTier.Inlined, LoopTier.Delegate) ? [] : ["tiers"]);
+                        faults.AddRange((timed.Stats.Tier, plain.Stats.Tier) is (LoopTier.Inlined, LoopTier.Delegate)
+                            ? [] : ["tiers"]);
 
                         s.For((ref Body b, ref Label l) => b.X = ++s_hidden * 0); // delegate
                         s.For((ref Body b, ref Label l) => b.X = Local.Seven + new Secret().X); // delegate
                         s.For((ref Body b, ref Label l) => b.X = Local.Seven); // delegate
                         s.For((ref Body b, ref Label l) => new Level().Guarded = 1); // delegate
                         s.For((ref Body b, ref Label l) => { var (x, y) = new Level(); b.X = x + y; }); // delegate
-                        s.For((ref Body b, ref Label l) => { Span<float> room = stackalloc float[9]; b.X = room[0]; }); // delegate
-                        s.For((ref Body b, ref Label l) => { if (b.X > 0) return; using var text = new System.IO.StringReader(l.Text); }); // delegate
+                        s.For((ref Body b, ref Label l) => // delegate
+                            { Span<float> room = stackalloc float[9]; b.X = room[0]; });
+                        s.For((ref Body b, ref Label l) => // delegate
+                            { if (b.X > 0) return; using var text = new System.IO.StringReader(l.Text); });
                         s.For((ref Body b, ref Label l) => { int __row = l.Text.Length; b.X = __row; }); // delegate
                         s.For((ref Body b, ref Label l) => l.Text = "__" + l.Text); // inlined
                         s.For((ref Body b, ref Label l) => b.X = l.Text.Count(c => c == 'a')); // delegate
@@ -134,7 +142,8 @@ public sealed class InliningTests
                             try { loop(); faults.Add("nothing was thrown"); }
                             catch (InvalidOperationException thrown) when (thrown.StackTrace is var trace)
                             {
-                                faults.AddRange(trace.Contains("__Loop") && trace.Contains($"Game.cs:line {line}") ? [] : [trace]);
+                                faults.AddRange(
+                                    trace.Contains("__Loop") && trace.Contains($"Game.cs:line {line}") ? [] : [trace]);
                             }
                         }
 
@@ -156,7 +165,8 @@ public sealed class InliningTests
     {
         string[] lines = Source.ReplaceLineEndings("\n").Split('\n');
         int[] Marked(string comment) =>
-            [.. Enumerable.Range(1, lines.Length).Where(line => lines[line - 1].EndsWith($"// {comment}", StringComparison.Ordinal))];
+            [.. Enumerable.Range(1, lines.Length)
+                .Where(line => lines[line - 1].EndsWith($"// {comment}", StringComparison.Ordinal))];
 
         var game = new Game(
             Source.Replace("BODY", $"{Marked("thrown in the body")[0]}", StringComparison.Ordinal)
@@ -164,17 +174,20 @@ public sealed class InliningTests
             optimize: true);
 
         game.AssertRunsCleanly();
-        Assert.True(Marked("delegate").SequenceEqual(game.LinesOf("FERRECS202")), string.Join('\n', game.Reports("FERRECS202")));
+        Assert.True(Marked("delegate").SequenceEqual(game.LinesOf("FERRECS202")),
+            string.Join('\n', game.Reports("FERRECS202")));
         Assert.Equal(Marked("inlined"), game.LinesOf("FERRECS204"));
         Assert.Contains(game.Reports("FERRECS202"), report => report.Contains("'captured'", StringComparison.Ordinal));
-        Assert.Contains(game.Reports("FERRECS202"), report => report.Contains("'Level.s_hidden'", StringComparison.Ordinal));
+        Assert.Contains(
+            game.Reports("FERRECS202"), report => report.Contains("'Level.s_hidden'", StringComparison.Ordinal));
     }
 
     [Theory]
     [InlineData("file static class Halves", "public", "FERRECS202")]
     [InlineData("static class Halves", "private", "FERRECS202")]
     [InlineData("static class Halves", "public", "FERRECS204")]
-    public void An_extension_that_is_called_without_its_name_has_to_be_in_reach(string owner, string access, string tier)
+    public void An_extension_that_is_called_without_its_name_has_to_be_in_reach(
+        string owner, string access, string tier)
     {
         var game = new Game(
             $$"""
@@ -185,13 +198,15 @@ public sealed class InliningTests
 
             {{owner}}
             {
-                {{access}} static void Deconstruct(this string text, out char first, out char last) => (first, last) = (text[0], text[^1]);
+                {{access}} static void Deconstruct(this string text, out char first, out char last) =>
+                    (first, last) = (text[0], text[^1]);
 
                 public static List<string> Run()
                 {
                     using var world = new World();
                     Entity entity = world.SpawnWith("abc");
-                    world.Stream<string>().For((ref string text) => { var (first, last) = text; text = $"{last}{first}"; });
+                    world.Stream<string>()
+                        .For((ref string text) => { var (first, last) = text; text = $"{last}{first}"; });
                     return entity.Read<string>() == "ca" ? [] : [entity.Read<string>()];
                 }
             }
@@ -207,7 +222,8 @@ public sealed class InliningTests
     {
         using var world = new World();
         world.Spawn().Add(1);
-        var loop = new CompiledLoop(null, isOptimized: true, new InlinedLoop<byte>((byte _, ref RowCursor rows) => rows.First<string>(0) = ""));
+        var loop = new CompiledLoop(
+            null, isOptimized: true, new InlinedLoop<byte>((byte _, ref RowCursor rows) => rows.First<string>(0) = ""));
 
         Assert.Throws<InvalidCastException>(() => loop.For(world.Stream<int>(), (ref int _) => { }, 0));
     }

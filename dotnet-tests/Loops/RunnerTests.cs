@@ -16,11 +16,13 @@ public sealed class RunnerTests : IDisposable
             public static List<string> Run()
             {
                 List<string> faults = [];
-                void Expect<T>(string what, T expected, T actual) => faults.AddRange(Equals(expected, actual) ? [] : [$"{what}: {actual}"]);
+                void Expect<T>(string what, T expected, T actual) =>
+                    faults.AddRange(Equals(expected, actual) ? [] : [$"{what}: {actual}"]);
                 using var world = new World { ThreadCount = 3 };
                 for (int n = 0; n < 70_000; n++)
                 {
-                    Entity entity = world.Spawn().Add(new Position(new(n, 0, 0))).Add(new Velocity(Vector3.One)).Add(new Life(n));
+                    Entity entity = world.Spawn().Add(new Position(new(n, 0, 0))).Add(new Velocity(Vector3.One))
+                        .Add(new Life(n));
                     _ = n < 1000 ? entity.Add<Frozen>() : n < 1002 ? entity.Add("few") : entity;
                 }
 
@@ -32,11 +34,13 @@ public sealed class RunnerTests : IDisposable
                 SystemHandle watcher = world.AddSystem("watch", Phase.Update, world.Stream<Position>())
                     .For((in SystemContext _, in Position p) => { }).Changed<Position>();
                 SystemHandle mover = world.AddSystem("move", Phase.Update, moving.Not(Comp<Frozen>.Plain))
-                    .For(static (in SystemContext context, ref Position p, in Velocity v) => p.Value += v.Value * context.Time.Delta);
+                    .For(static (in SystemContext context, ref Position p, in Velocity v) =>
+                        p.Value += v.Value * context.Time.Delta);
                 watcher.Run(0);
                 mover.Run(0.5);
                 watcher.Run(0);
-                Expect("filtered system", (69_000, 69_000, 69_000, 1000), (mover.Stats.Entities, watcher.Stats.Entities, Count(2.5f), Count(2)));
+                Expect("filtered system", (69_000, 69_000, 69_000, 1000),
+                    (mover.Stats.Entities, watcher.Stats.Entities, Count(2.5f), Count(2)));
                 Expect("tier", Moves, mover.Stats.Tier);
                 moving.For(static (ref Position p, ref Velocity v) => p.Value += p.Value * v.Value);
                 watcher.Run(0);
@@ -46,7 +50,8 @@ public sealed class RunnerTests : IDisposable
                 watcher.Run(0);
                 Expect("filtered For", (1000, 1000, 69_000), (watcher.Stats.Entities, Count(7), Count(5)));
                 moving.Not(Comp<Frozen>.Plain).Job(static (ref Position p, ref Velocity v) => p.Value += v.Value * 4);
-                moving.Where((in Position p) => p.Value.Y < 8).For(static (ref Position p, ref Velocity v) => p.Value -= v.Value);
+                moving.Where((in Position p) => p.Value.Y < 8)
+                    .For(static (ref Position p, ref Velocity v) => p.Value -= v.Value);
                 Expect("filtered Job, and a test on values", (1000, 69_000), (Count(6), Count(9)));
 
                 Action pass = () => moving.For(static (ref Position p, ref Velocity v) => p.Value -= p.Value * v.Value);
@@ -56,7 +61,8 @@ public sealed class RunnerTests : IDisposable
                 Expect("allocation", 0, GC.GetAllocatedBytesForCurrentThread() - allocated);
 
                 List<float> gone = [];
-                world.AddSystem("expire", Phase.Update, world.Stream<Life>()).For((in SystemContext context, ref Life life) =>
+                world.AddSystem("expire", Phase.Update, world.Stream<Life>())
+                    .For((in SystemContext context, ref Life life) =>
                 {
                     life.Left += 1;
                     if ((int)life.Left % 10_000 == 0)
@@ -65,7 +71,8 @@ public sealed class RunnerTests : IDisposable
                         context.Entity.Despawn();
                     }
                 }).Run(0);
-                Expect("exits", ("10001 20001 30001 40001 50001 60001 70001", 69_993), (string.Join(' ', gone), world.Count));
+                Expect("exits", ("10001 20001 30001 40001 50001 60001 70001", 69_993),
+                    (string.Join(' ', gone), world.Count));
 
                 var twice = new Stream<Velocity, Velocity>(moving.Query, Match.Plain, Match.Plain);
                 twice.For(static (ref Velocity x, ref Velocity y) => { x.Value += Vector3.One; y.Value *= x.Value; });
@@ -111,8 +118,10 @@ public sealed class RunnerTests : IDisposable
                 world.Stream<Heat, Fuel>().For(static (ref Heat h, in Fuel f) => h.Value += f.Value);
                 world.Stream<Fuel, Heat>().Job(static (ref Fuel f, in Heat h) => f.Value -= h.Value);
                 world.AddSystem("burn", Phase.Update, world.Stream<Heat, Fuel>()).Optional<Fuel>()
-                    .For(static (in SystemContext c, ref Heat h, in Fuel f) => h.Value += c.Has(in f) ? f.Value : 1).Run(0);
-                return [.. all.Where((e, n) => e.Read<Heat>().Value != (n is >= 500 and < 6500 ? 2 * n : n + 1)).Select(e => $"{e}")];
+                    .For(static (in SystemContext c, ref Heat h, in Fuel f) => h.Value += c.Has(in f) ? f.Value : 1)
+                    .Run(0);
+                return [.. all.Where((e, n) => e.Read<Heat>().Value != (n is >= 500 and < 6500 ? 2 * n : n + 1))
+                    .Select(e => $"{e}")];
             }
         }
 
@@ -172,15 +181,18 @@ public sealed class RunnerTests : IDisposable
     [Fact]
     public void A_compiler_without_interceptors_generates_nothing_and_still_checks_marked_lambdas()
     {
-        CSharpParseOptions options = CSharpParseOptions.Default.WithFeatures([new("InterceptorsNamespaces", "Ferrecs.Generated.Loops")]);
+        CSharpParseOptions options = CSharpParseOptions.Default.WithFeatures(
+            [new("InterceptorsNamespaces", "Ferrecs.Generated.Loops")]);
         string core = typeof(object).Assembly.Location;
         var compilation = CSharpCompilation.Create(
             "Game",
             [CSharpSyntaxTree.ParseText(Marked, options)],
-            ((string[])[core, Path.Combine(Path.GetDirectoryName(core)!, "System.Runtime.dll"), typeof(World).Assembly.Location])
+            ((string[])[core, Path.Combine(Path.GetDirectoryName(core)!, "System.Runtime.dll"),
+                typeof(World).Assembly.Location])
                 .Select(path => MetadataReference.CreateFromFile(path)));
 
-        GeneratorDriverRunResult result = CSharpGeneratorDriver.Create(new LoopGenerator()).RunGenerators(compilation).GetRunResult();
+        GeneratorDriverRunResult result = CSharpGeneratorDriver.Create(new LoopGenerator()).RunGenerators(compilation)
+            .GetRunResult();
 
         Assert.Empty(result.GeneratedTrees);
         Assert.Equal(["FERRECS203", "FERRECS203"], result.Diagnostics.Select(found => found.Id));

@@ -10,7 +10,8 @@ public sealed class StructActionTests
             {
                 List<string> faults = [];
                 using var world = new World { ThreadCount = 2 };
-                Entity[] all = [.. Enumerable.Range(0, 5000).Select(n => world.SpawnWith(new Heat(n), new Fuel(n % 7)))];
+                Entity[] all =
+                    [.. Enumerable.Range(0, 5000).Select(n => world.SpawnWith(new Heat(n), new Fuel(n % 7)))];
                 Stream<Heat, Fuel> stream = world.Stream<Heat, Fuel>();
                 void Expect<TAction>(string what, TAction before, Action run) where TAction : IAction<Heat, Fuel>
                 {
@@ -21,7 +22,8 @@ public sealed class StructActionTests
                     }
 
                     run();
-                    faults.AddRange(expected.SequenceEqual(all.Select(e => (e.Read<Heat>(), e.Read<Fuel>()))) ? [] : [what]);
+                    faults.AddRange(
+                        expected.SequenceEqual(all.Select(e => (e.Read<Heat>(), e.Read<Fuel>()))) ? [] : [what]);
                 }
 
                 var burn = new Burn(0.5f);
@@ -36,12 +38,14 @@ public sealed class StructActionTests
                 var generic = new Generic<long>();
                 Expect("generic", generic, () => stream.For(ref generic)); // inlined
                 stream.Job(rare); // inlined
-                faults.AddRange((count.Rows, rare.Gain) == (5000, 2) ? [] : [$"{count.Rows} rows and a gain of {rare.Gain}"]);
+                faults.AddRange(
+                    (count.Rows, rare.Gain) == (5000, 2) ? [] : [$"{count.Rows} rows and a gain of {rare.Gain}"]);
 
                 Entity first = all[0].Add(new Follow(1));
                 world.Template().Add(new Follow(1)).Add(new Heat(0)).Add(new Fuel(0)).Spawn(999);
                 world.Stream<Follow>().For(ref first.Ref<Follow>()); // inlined
-                faults.AddRange(world.Stream<Follow>().Count(row => row.Item2.Value == 3) == 999 ? [] : ["a component as the action"]);
+                faults.AddRange(world.Stream<Follow>()
+                    .Count(row => row.Item2.Value == 3) == 999 ? [] : ["a component as the action"]);
                 return faults;
             }
 
@@ -96,7 +100,8 @@ public sealed class StructActionTests
 
         struct Generic<T> : IAction<Heat, Fuel>
         {
-            public void Run(ref Heat heat, ref Fuel fuel) => heat.Value += System.Runtime.CompilerServices.Unsafe.SizeOf<T>();
+            public void Run(ref Heat heat, ref Fuel fuel) =>
+                heat.Value += System.Runtime.CompilerServices.Unsafe.SizeOf<T>();
         }
         """;
 
@@ -107,7 +112,8 @@ public sealed class StructActionTests
     {
         var game = new Game(Source, optimize);
         int[] LinesThatSay(string tier) =>
-            [.. Source.Split('\n').Select((line, n) => line.TrimEnd().EndsWith(tier, StringComparison.Ordinal) ? n + 1 : 0).Where(n => n > 0)];
+            [.. Source.Split('\n').Select(
+                (line, n) => line.TrimEnd().EndsWith(tier, StringComparison.Ordinal) ? n + 1 : 0).Where(n => n > 0)];
 
         game.AssertRunsCleanly();
         Assert.Equal(LinesThatSay("// vector"), game.LinesOf("FERRECS201"));

@@ -10,14 +10,19 @@ internal sealed class CaseAttribute : Attribute
     /// <summary>The limit of the managed heap, in megabytes.</summary>
     public int HeapLimit { get; init; } = 1024;
 
-    /// <summary>Whether the JIT compiles hot methods again, which takes native memory at times of its own choosing.</summary>
+    /// <summary>
+    /// Whether the JIT compiles hot methods again, which takes native memory at times of its own choosing.
+    /// </summary>
     public bool Tiering { get; init; } = true;
 
     /// <summary>Whether the runtime accepts edits, as it does under <c>dotnet watch</c>.</summary>
     public bool HotReload { get; init; }
 }
 
-/// <summary>Uses Ferrecs carelessly, in safe C#. Exit code 0 means that it neither crashed nor hung, and that every world stayed sound.</summary>
+/// <summary>
+/// Uses Ferrecs carelessly, in safe C#. Exit code 0 means that it neither crashed nor hung, and that every world stayed
+/// sound.
+/// </summary>
 public static class Program
 {
     private static readonly Dictionary<string, MethodInfo> s_cases = typeof(Program).Assembly.GetTypes()
@@ -31,17 +36,21 @@ public static class Program
     public static ProcessStartInfo CommandFor(string name, bool isLong = false)
     {
         string dotnet = Environment.GetEnvironmentVariable("DOTNET_HOST_PATH") ?? "dotnet";
-        var command = new ProcessStartInfo(dotnet, [typeof(Program).Assembly.Location, "--case", name, isLong ? "--long" : "--short"]);
+        var command = new ProcessStartInfo(
+            dotnet, [typeof(Program).Assembly.Location, "--case", name, isLong ? "--long" : "--short"]);
         CaseAttribute setting = s_cases[name].GetCustomAttribute<CaseAttribute>()!;
         command.Environment["DOTNET_GCHeapHardLimit"] = $"{(long)setting.HeapLimit << 20:x}";
         command.Environment["DOTNET_TieredCompilation"] = setting.Tiering ? "1" : "0";
         command.Environment["DOTNET_MODIFIABLE_ASSEMBLIES"] = setting.HotReload ? "debug" : null;
-        // The JIT would keep megabytes of scratch memory and free them seconds later, which could hide a leak of that size.
+        // The JIT would keep megabytes of scratch memory and free them seconds later, which could hide a leak of that
+        // size.
         command.Environment["DOTNET_JitHostMaxSlabCache"] = "0";
         return command;
     }
 
-    /// <summary>With no arguments but <c>--long</c> and parts of names, it runs the cases that match, each in a child.</summary>
+    /// <summary>
+    /// With no arguments but <c>--long</c> and parts of names, it runs the cases that match, each in a child.
+    /// </summary>
     private static int Main(string[] arguments)
     {
         Trial.IsLong = arguments.Contains("--long");
@@ -62,7 +71,8 @@ public static class Program
         var clock = Stopwatch.StartNew();
         using Process child = Process.Start(CommandFor(name, Trial.IsLong))!;
         child.WaitForExit();
-        Console.WriteLine($"{(child.ExitCode == 0 ? "ok" : $"FAILED with {child.ExitCode}")}: {name} in {clock.Elapsed.TotalSeconds:f1} s");
+        Console.WriteLine($"{(child.ExitCode == 0 ? "ok" : $"FAILED with {child.ExitCode}")}: {name} " +
+            $"in {clock.Elapsed.TotalSeconds:f1} s");
         return child.ExitCode == 0;
     }
 }

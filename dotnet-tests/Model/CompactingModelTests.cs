@@ -11,6 +11,7 @@ public sealed class CompactingModelTests
     [InlineData(2)]
     public void A_world_agrees_with_a_dictionary_when_the_heap_is_compacted_between_operations(int seed) =>
         Gen.Int.Uniform.Array[100].Sample(
-            steps => ModelTests.Replay(steps, () => GC.Collect(GC.MaxGeneration, GCCollectionMode.Forced, blocking: true, compacting: true)),
+            steps => ModelTests.Replay(
+                steps, () => GC.Collect(GC.MaxGeneration, GCCollectionMode.Forced, blocking: true, compacting: true)),
             seed: new PCG(2, (ulong)seed).ToString(), iter: ModelTests.Iterations, threads: 1);
 }

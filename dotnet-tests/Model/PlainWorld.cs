@@ -69,7 +69,8 @@ internal sealed class PlainWorld
 
     /// <summary>Adds a component, unless it is there and has nothing to say but that.</summary>
     public Outcome AddIdly(Entity entity, Slot slot, object value) =>
-        slot.IsValueless && IsAlive(entity) && this[entity].ContainsKey(slot) ? Outcome.Applied : Add(entity, (slot, value));
+        slot.IsValueless && IsAlive(entity) && this[entity]
+            .ContainsKey(slot) ? Outcome.Applied : Add(entity, (slot, value));
 
     public Outcome Write(Entity entity, Slot slot, object value)
     {

@@ -63,7 +63,9 @@ internal sealed class Simulation : IDisposable
         return future;
     }
 
-    /// <summary>Whether a change would succeed now. If so, it is skipped once earlier ones leave it nothing to do.</summary>
+    /// <summary>
+    /// Whether a change would succeed now. If so, it is skipped once earlier ones leave it nothing to do.
+    /// </summary>
     public bool IsSound(Func<PlainWorld, Outcome> change) => change(Model.Clone()) == Outcome.Applied;
 
     /// <summary>Records a spawn, which is immediate even under a lock.</summary>

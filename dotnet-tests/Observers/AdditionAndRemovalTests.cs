@@ -11,7 +11,8 @@ public sealed class AdditionAndRemovalTests : WorldTest
     {
         Entity[] all = Populate(sparse);
         List<int> seen = [];
-        World.AddSystem("greet", Phase.Update, Numbers).For((in SystemContext _, in int n) => seen.Add(n)).Added<Health>();
+        World.AddSystem("greet", Phase.Update, Numbers).For((in SystemContext _, in int n) => seen.Add(n))
+            .Added<Health>();
         World.Progress(0);
 
         all[0].Write(new Health(9)).Add<Tag>();
@@ -29,7 +30,8 @@ public sealed class AdditionAndRemovalTests : WorldTest
     {
         Entity[] all = Populate(sparse);
         List<Entity> seen = [];
-        SystemHandle system = World.AddSystem("mourn", Phase.Update, (in SystemContext c) => seen.AddRange(c.Removed<Health>()));
+        SystemHandle system = World.AddSystem(
+            "mourn", Phase.Update, (in SystemContext c) => seen.AddRange(c.Removed<Health>()));
         World.Progress(0);
 
         system.Enabled = false;

@@ -53,7 +53,8 @@ public sealed class ChangeDetectionTests : WorldTest
     {
         List<int> seen = [];
         World.AddSystem("Sync", Phase.Update, Numbers)
-            .For((in SystemContext c, in int n) => seen.Add(c.Time.Frame == 1 ? throw new IOException() : n)).Changed<int>();
+            .For((in SystemContext c, in int n) => seen.Add(c.Time.Frame == 1 ? throw new IOException() : n))
+            .Changed<int>();
 
         Assert.Throws<IOException>(() => World.Progress(0));
         World.Progress(0);

@@ -19,7 +19,8 @@ public sealed class OrderTests : WorldTest
         World.OnAdd((Entity _, Entity _, in Likes hit) => Hurt(hit.Value));
         World.OnRemove((Entity _, Entity _, in int _) => Hurt(10));
         World.On((Entity _, Entity _, in Tag _) => Numbers.For((ref int _) => victim.Emit(new Likes(10))));
-        World.AddSystem("Attack", Phase.Update, Numbers).For((in SystemContext _, in int _) => victim.Emit(new Likes(10)));
+        World.AddSystem("Attack", Phase.Update, Numbers)
+            .For((in SystemContext _, in int _) => victim.Emit(new Likes(10)));
         using var buffer = new CommandBuffer();
         Array.ForEach([.. Numbers.Query], entity => buffer.AddComponent(entity, new Likes(10)));
 

@@ -6,13 +6,15 @@ public sealed class SoleObserverTests : WorldTest
     private readonly Entity _entity;
     private readonly List<string> _log = [];
 
-    public SoleObserverTests() => _entity = World.SpawnWith(new Position(1), "text").Add(new Health(0)).Remove<Health>();
+    public SoleObserverTests() =>
+        _entity = World.SpawnWith(new Position(1), "text").Add(new Health(0)).Remove<Health>();
 
     [Fact]
     public void It_sees_the_value_after_an_addition_and_before_a_removal()
     {
         World.OnAdd((Entity entity, Entity _, in Health health) => _log.Add($"+{health.Value} {entity.Ref<string>()}"));
-        World.OnRemove((Entity entity, Entity _, in Health health) => _log.Add($"-{health.Value} {entity.Has<Health>()}"));
+        World.OnRemove(
+            (Entity entity, Entity _, in Health health) => _log.Add($"-{health.Value} {entity.Has<Health>()}"));
 
         _entity.Add(new Health(5)).Remove<Health>().Add(new Health(6)).Remove<Health>();
 
@@ -103,7 +105,8 @@ public sealed class SoleObserverTests : WorldTest
         _entity.Remove<Health>().Add(new Health(6));
 
         Assert.Equal(["+5", "-0", "-5", "+6"], _log);
-        Assert.Equal((false, "last", 6, "text"), (last.Has<Health>(), last.Ref<string>(), _entity.Ref<Health>().Value, _entity.Ref<string>()));
+        Assert.Equal((false, "last", 6, "text"),
+            (last.Has<Health>(), last.Ref<string>(), _entity.Ref<Health>().Value, _entity.Ref<string>()));
         Invariants.Check(World);
     }
 

@@ -12,23 +12,29 @@ namespace Ferrecs.Tests.Reflection;
 internal sealed class Build
 {
     private const string Switch = "Ferrecs.RuntimeReflection";
-    private const string Usings = "global using System; global using System.IO; global using System.Linq; global using System.Collections.Generic; global using Ferrecs;";
+    private const string Usings = "global using System; global using System.IO; global using System.Linq; " +
+        "global using System.Collections.Generic; global using Ferrecs;";
 
     private static readonly MetadataReference[] s_framework =
     [
-        .. ((string[])["Private.CoreLib", "Runtime", "Runtime.InteropServices", "Runtime.Numerics", "Collections", "Linq", "Memory", "Numerics.Vectors"])
-            .Select(name => Path.Combine(Path.GetDirectoryName(typeof(object).Assembly.Location)!, $"System.{name}.dll"))
+        .. ((string[])["Private.CoreLib", "Runtime", "Runtime.InteropServices", "Runtime.Numerics", "Collections",
+            "Linq", "Memory", "Numerics.Vectors"])
+            .Select(
+                name => Path.Combine(Path.GetDirectoryName(typeof(object).Assembly.Location)!, $"System.{name}.dll"))
             .Append(typeof(World).Assembly.Location)
             .Select(path => MetadataReference.CreateFromFile(path)),
     ];
 
-    public Build(IEnumerable<string> sources, string name = "Game", bool allowUnsafe = false, bool generate = true, MetadataReference? library = null)
+    public Build(IEnumerable<string> sources, string name = "Game", bool allowUnsafe = false, bool generate = true,
+        MetadataReference? library = null)
     {
         Input = CSharpCompilation.Create(
             name,
-            sources.Append(Usings).Select((source, index) => CSharpSyntaxTree.ParseText(source, path: $"File{index}.cs")),
+            sources.Append(Usings)
+                .Select((source, index) => CSharpSyntaxTree.ParseText(source, path: $"File{index}.cs")),
             library is null ? s_framework : [.. s_framework, library],
-            new CSharpCompilationOptions(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: allowUnsafe, nullableContextOptions: NullableContextOptions.Enable));
+            new CSharpCompilationOptions(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: allowUnsafe,
+                nullableContextOptions: NullableContextOptions.Enable));
         Driver = CSharpGeneratorDriver
             .Create(generate ? [new SchemaGenerator().AsSourceGenerator(), new UsageGenerator().AsSourceGenerator()]
                 : [], driverOptions: new(default, trackIncrementalGeneratorSteps: true))
@@ -59,16 +65,22 @@ internal sealed class Build
     public byte[] Emit(bool referenceOnly = false)
     {
         using var image = new MemoryStream();
-        EmitResult result = Output.Emit(image, options: new EmitOptions(metadataOnly: referenceOnly, includePrivateMembers: !referenceOnly));
+        EmitResult result = Output.Emit(
+            image, options: new EmitOptions(metadataOnly: referenceOnly, includePrivateMembers: !referenceOnly));
         Assert.Empty(result.Diagnostics
-            .Where(found => found.Severity == DiagnosticSeverity.Error || (found.Severity == DiagnosticSeverity.Warning && !Input.SyntaxTrees.Contains(found.Location.SourceTree!)))
+            .Where(
+                found => found.Severity == DiagnosticSeverity.Error || (found.Severity == DiagnosticSeverity.Warning &&
+                    !Input.SyntaxTrees.Contains(found.Location.SourceTree!)))
             .Select(found => found.ToString()));
         return image.ToArray();
     }
 
-    /// <summary>Calls a static method, beside a fresh copy of Ferrecs. The switch is the process's, so the test must run alone.</summary>
+    /// <summary>
+    /// Calls a static method, beside a fresh copy of Ferrecs. The switch is the process's, so the test must run alone.
+    /// </summary>
     /// <returns>Its result, and the context, which has been told to unload.</returns>
-    public (T Result, WeakReference Context) Run<T>(string type, string method, bool reflection = false, byte[]? library = null)
+    public (T Result, WeakReference Context) Run<T>(
+        string type, string method, bool reflection = false, byte[]? library = null)
     {
         var context = new AssemblyLoadContext(null, isCollectible: true);
         context.LoadFromAssemblyPath(typeof(World).Assembly.Location);
@@ -81,7 +93,8 @@ internal sealed class Build
         AppContext.SetSwitch(Switch, reflection);
         try
         {
-            return (game.GetType(type, throwOnError: true)!.GetMethod(method)!.CreateDelegate<Func<T>>()(), new WeakReference(context, trackResurrection: true));
+            return (game.GetType(type, throwOnError: true)!.GetMethod(method)!.CreateDelegate<Func<T>>()(),
+                new WeakReference(context, trackResurrection: true));
         }
         finally
         {

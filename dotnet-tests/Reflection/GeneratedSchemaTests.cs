@@ -17,7 +17,11 @@ public sealed class GeneratedSchemaTests
             [field: NonSerialized] public event Action? Opened;
             public Hinge Hinge = new(2);
         }
-        public readonly struct Hinge(int angle) { private readonly int _angle = angle; [NonSerialized] private readonly int _wear; }
+        public readonly struct Hinge(int angle)
+        {
+            private readonly int _angle = angle;
+            [NonSerialized] private readonly int _wear;
+        }
         """;
 
     private const string DoorJson = """{"_code":4,"Label":"front","Hinge":{"_angle":2}}""";
@@ -36,7 +40,8 @@ public sealed class GeneratedSchemaTests
     {
         var build = new Build([.. s_safe, Build.Specimen("Pointers")], allowUnsafe: true);
 
-        Assert.Equal(PointerReport.Lines(), build.Run<string[]>(typeof(PointerReport).FullName!, nameof(PointerReport.Lines)).Result);
+        Assert.Equal(PointerReport.Lines(),
+            build.Run<string[]>(typeof(PointerReport).FullName!, nameof(PointerReport.Lines)).Result);
     }
 
     [Fact]
@@ -47,7 +52,9 @@ public sealed class GeneratedSchemaTests
             [Reflect("Dust", Transient = true)] record struct Dust(int Grains);
             """, """
             using var world = new World();
-            world.LoadJson("{ 'format': 'ferrecs.scene', 'version': 1, 'entities': [{ 'id': 1, 'components': { 'Penny': { 'Worth': 5 } } }] }".Replace('\'', '"'),
+            world.LoadJson(
+                ("{ 'format': 'ferrecs.scene', 'version': 1, " +
+                    "'entities': [{ 'id': 1, 'components': { 'Penny': { 'Worth': 5 } } }] }").Replace('\'', '"'),
                 new LoadOptions { Strict = true }).Entities[0].Add(new Dust(1));
             return world.ToJson();
             """);
@@ -62,7 +69,10 @@ public sealed class GeneratedSchemaTests
         string outcome = Run("record struct Plain(int Value);", """
             using var world = new World();
             int value = world.Spawn().Add(new Plain(3)).Ref<Plain>().Value;
-            string Refusal(Action act) { try { act(); return "none"; } catch (NotSupportedException refusal) { return refusal.Message; } }
+            string Refusal(Action act)
+            {
+                try { act(); return "none"; } catch (NotSupportedException refusal) { return refusal.Message; }
+            }
             return $"{value}|{Refusal(() => world.ToJson())}|{Refusal(() => TypeSchema.Of<Plain>())}";
             """);
 
@@ -75,7 +85,8 @@ public sealed class GeneratedSchemaTests
     public void A_type_that_the_generator_cannot_reach_is_left_to_the_fallback()
     {
         const string Types = "[Reflect] class Lamp { private enum State { Off, On } private State _state = State.On; }";
-        const string Save = "try { return WorldJson.Serialize(new Lamp()); } catch (NotSupportedException refusal) { return refusal.Message; }";
+        const string Save = "try { return WorldJson.Serialize(new Lamp()); } " +
+            "catch (NotSupportedException refusal) { return refusal.Message; }";
 
         Assert.Equal("""{"_state":"On"}""", Run(Types, Save, reflection: true));
         Assert.Contains("seethewarnings", Run(Types, Save));
@@ -86,13 +97,15 @@ public sealed class GeneratedSchemaTests
     {
         byte[] library = new Build([Library], "Library", generate: false).Emit();
 
-        Assert.Equal(DoorJson, Run("[assembly: Reflect(typeof(Library.Door))]", "return WorldJson.Serialize(new Library.Door());", library: library));
+        Assert.Equal(DoorJson, Run("[assembly: Reflect(typeof(Library.Door))]",
+            "return WorldJson.Serialize(new Library.Door());", library: library));
     }
 
     [Fact]
     public void A_library_brings_its_own_schemas_before_any_of_its_code_has_run()
     {
-        var library = new Build([Library.Replace("public class", "[Reflect] public class", StringComparison.Ordinal)], "Library");
+        var library = new Build(
+            [Library.Replace("public class", "[Reflect] public class", StringComparison.Ordinal)], "Library");
         var game = new Build(
             ["[Reflect] record struct House(Library.Door Door);",
                 Build.Program("""return WorldJson.Serialize(WorldJson.Deserialize<House>("{\"Door\":{}}").Door);""")],
@@ -112,7 +125,8 @@ public sealed class GeneratedSchemaTests
             library: MetadataReference.CreateFromImage(library.Emit(referenceOnly: true)));
 
         Assert.Contains("ProduceReferenceAssembly", Assert.Single(game.Warnings).ToString());
-        Assert.Equal(DoorJson, Json.Squeeze(game.Run<string>("Program", "Run", reflection: true, library.Emit()).Result));
+        Assert.Equal(
+            DoorJson, Json.Squeeze(game.Run<string>("Program", "Run", reflection: true, library.Emit()).Result));
         Assert.Throws<NotSupportedException>(() => game.Run<string>("Program", "Run", library: library.Emit()));
     }
 

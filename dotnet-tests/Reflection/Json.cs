@@ -11,5 +11,7 @@ internal static class Json
 
     /// <summary>A scene of one entity.</summary>
     public static string Scene(string components) =>
-        $$"""{ "format": "ferrecs.scene", "version": 1, "entities": [{ "id": 1, "components": { {{components}} } }] }""";
+        $$"""
+        { "format": "ferrecs.scene", "version": 1, "entities": [{ "id": 1, "components": { {{components}} } }] }
+        """;
 }

@@ -55,7 +55,8 @@ public sealed class SchemaTests : WorldTest
     [Fact]
     public void A_type_that_holds_references_has_no_size_and_no_offsets()
     {
-        Assert.All([TypeSchema.Of<Note>(), TypeSchema.Of<Chain>(), TypeSchema.Of<string>(), TypeSchema.Of<int[]>()], schema => Assert.Equal(-1, schema.Size));
+        Assert.All([TypeSchema.Of<Note>(), TypeSchema.Of<Chain>(), TypeSchema.Of<string>(), TypeSchema.Of<int[]>()],
+            schema => Assert.Equal(-1, schema.Size));
         Expect.InOrder([.. Offsets<Note>(), .. Offsets<Chain>()], -1, -1, -1, -1);
     }
 
@@ -63,9 +64,11 @@ public sealed class SchemaTests : WorldTest
     public void Scalars_and_the_built_in_types_have_their_kinds()
     {
         Assert.All(TypeSchema.Of<Scalars>().Fields, field => Assert.Equal(field.Name, field.Type.Kind.ToString()));
-        Assert.All(TypeSchema.Of<Stock>().Fields.Take(5), field => Assert.Equal(field.Name, field.Type.Kind.ToString()));
+        Assert.All(
+            TypeSchema.Of<Stock>().Fields.Take(5), field => Assert.Equal(field.Name, field.Type.Kind.ToString()));
         Assert.Same(TypeSchema.Of<long>(), TypeSchema.Of<long?>().Element);
-        Assert.Equal((ValueKind.Tag, ValueKind.Struct, ValueKind.Object), (TypeSchema.Of<Flagged>().Kind, TypeSchema.Of<Note>().Kind, TypeSchema.Of<Chain>().Kind));
+        Assert.Equal((ValueKind.Tag, ValueKind.Struct, ValueKind.Object),
+            (TypeSchema.Of<Flagged>().Kind, TypeSchema.Of<Note>().Kind, TypeSchema.Of<Chain>().Kind));
         Expect.InOrder(Names<Quaternion>(), "X", "Y", "Z", "W");
         Assert.Equal("""{"Normal":{"X":1,"Y":2,"Z":3},"D":4}""", Json.Of(new Plane(1, 2, 3, 4)));
         Assert.Contains("\"M41\":1,\"M42\":2,\"M43\":3", Json.Of(Matrix4x4.CreateTranslation(1, 2, 3)));
@@ -77,7 +80,8 @@ public sealed class SchemaTests : WorldTest
     public void An_enum_lists_its_members()
     {
         Assert.Equal((ValueKind.Enum, ValueKind.I8), (TypeSchema.Of<Mood>().Kind, TypeSchema.Of<Mood>().Element!.Kind));
-        Assert.Equal(new Dictionary<string, long> { ["Sad"] = -1, ["Calm"] = 0, ["Glad"] = 1 }, TypeSchema.Of<Mood>().EnumValues);
+        Assert.Equal(new Dictionary<string, long> { ["Sad"] = -1, ["Calm"] = 0, ["Glad"] = 1 },
+            TypeSchema.Of<Mood>().EnumValues);
         Assert.Equal(long.MinValue, TypeSchema.Of<Wide>().EnumValues["Top"]);
     }
 
@@ -87,8 +91,10 @@ public sealed class SchemaTests : WorldTest
         FieldSchema buffer = TypeSchema.Of<Buffered>().Fields[1];
         FieldSchema inline = TypeSchema.Of<Inlined>().Fields[1];
 
-        Assert.Equal((ValueKind.FixedArray, ValueKind.F32, 4, 16, 4), (buffer.Type.Kind, buffer.Type.Element!.Kind, buffer.Type.Length, buffer.Type.Size, buffer.Offset));
-        Assert.Equal((ValueKind.FixedArray, ValueKind.I16, 3, 6, 2), (inline.Type.Kind, inline.Type.Element!.Kind, inline.Type.Length, inline.Type.Size, inline.Offset));
+        Assert.Equal((ValueKind.FixedArray, ValueKind.F32, 4, 16, 4),
+            (buffer.Type.Kind, buffer.Type.Element!.Kind, buffer.Type.Length, buffer.Type.Size, buffer.Offset));
+        Assert.Equal((ValueKind.FixedArray, ValueKind.I16, 3, 6, 2),
+            (inline.Type.Kind, inline.Type.Element!.Kind, inline.Type.Length, inline.Type.Size, inline.Offset));
     }
 
     [Fact]
@@ -96,7 +102,8 @@ public sealed class SchemaTests : WorldTest
     {
         Assert.All([TypeSchema.Of<int[]>(), TypeSchema.Of<List<int>>(), TypeSchema.Of<HashSet<int>>()], list =>
             Assert.Equal((ValueKind.List, ValueKind.I32), (list.Kind, list.Element!.Kind)));
-        TypeSchema[] maps = [TypeSchema.Of<Dictionary<string, bool>>(), TypeSchema.Of<Dictionary<byte, bool>>(), TypeSchema.Of<Dictionary<Mood, bool>>()];
+        TypeSchema[] maps = [TypeSchema.Of<Dictionary<string, bool>>(), TypeSchema.Of<Dictionary<byte, bool>>(),
+            TypeSchema.Of<Dictionary<Mood, bool>>()];
         Assert.All(maps, map => Assert.Equal((ValueKind.Map, ValueKind.Bool), (map.Kind, map.Element!.Kind)));
         Expect.InOrder(maps.Select(map => map.Key!.Kind), ValueKind.String, ValueKind.U8, ValueKind.Enum);
     }
@@ -108,11 +115,13 @@ public sealed class SchemaTests : WorldTest
 
         Assert.Equal(11, fields.Length);
         Assert.All(fields, field => Assert.Equal(ValueKind.Opaque, field.Type.Kind));
-        Expect.Throws<NotSupportedException>(() => WorldJson.Serialize(new Murky()), "Murky", "opaque", "[NonSerialized]");
+        Expect.Throws<NotSupportedException>(
+            () => WorldJson.Serialize(new Murky()), "Murky", "opaque", "[NonSerialized]");
     }
 
     [Fact]
-    public void A_type_that_contains_itself_has_one_schema() => Assert.Same(TypeSchema.Of<Chain>(), TypeSchema.Of<Chain>().Fields[1].Type);
+    public void A_type_that_contains_itself_has_one_schema() =>
+        Assert.Same(TypeSchema.Of<Chain>(), TypeSchema.Of<Chain>().Fields[1].Type);
 
     [Fact]
     public void Threads_that_ask_at_once_get_one_schema()
@@ -183,7 +192,8 @@ public sealed class SchemaTests : WorldTest
         TypeSchema.Of<Vitality>();
         TypeSchema.Of<Foreign>();
 
-        Entity entity = World.LoadJson(Json.Scene("""  "Specimen.Hp": { "Hp": 9 }, "Specimen.Stranger": { "Value": 1 }  """)).Entities[0];
+        Entity entity = World.LoadJson(
+            Json.Scene("""  "Specimen.Hp": { "Hp": 9 }, "Specimen.Stranger": { "Value": 1 }  """)).Entities[0];
 
         Assert.Equal((9, 1), (entity.Ref<Vitality>().Current, entity.Ref<Foreign>().Value));
     }

@@ -65,7 +65,8 @@ public sealed class ValueTests : WorldTest
 
     [Fact]
     public void Keys_that_a_comparer_takes_for_one_are_refused() =>
-        Expect.Throws<WorldFormatException>(() => WorldJson.Deserialize<Satchel>("""{ "ByName": { "a": 1, "A": 2 } }"""), "twice");
+        Expect.Throws<WorldFormatException>(
+            () => WorldJson.Deserialize<Satchel>("""{ "ByName": { "a": 1, "A": 2 } }"""), "twice");
 
     [Fact]
     public void A_null_component_is_neither_saved_nor_loaded()
@@ -73,7 +74,8 @@ public sealed class ValueTests : WorldTest
         World.Spawn().Add(new Chain(1)).Ref<Chain>() = null!;
 
         Expect.Invalid(() => World.ToJson(), "Chain", "null");
-        Expect.Throws<WorldFormatException>(() => World.LoadJson(Json.Scene($"\"{typeof(Chain).FullName}\": null")), "null");
+        Expect.Throws<WorldFormatException>(
+            () => World.LoadJson(Json.Scene($"\"{typeof(Chain).FullName}\": null")), "null");
         Assert.Equal(1, World.Count);
     }
 
@@ -93,7 +95,8 @@ public sealed class ValueTests : WorldTest
         Enumerable.Range(0, 1000).ToList().ForEach(value => World.Spawn().Add(new Chain(value)));
         using var other = new World();
 
-        Expect.InAnyOrder(other.LoadJson(World.ToJson()).Entities.Select(entity => entity.Ref<Chain>().Value), [.. Enumerable.Range(0, 1000)]);
+        Expect.InAnyOrder(other.LoadJson(World.ToJson()).Entities.Select(entity => entity.Ref<Chain>().Value),
+            [.. Enumerable.Range(0, 1000)]);
     }
 
     private record struct Greeting()

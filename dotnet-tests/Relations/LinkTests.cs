@@ -30,7 +30,8 @@ public sealed class LinkTests : WorldTest
     {
         var meddler = new Meddler();
         World.Spawn().Add(Link.With(meddler));
-        Stream<Team, Meddler> stream = World.Query().Has(Link.With(meddler)).Compile().Stream<Team, Meddler>(Link.With(Red), Link.With(meddler));
+        Stream<Team, Meddler> stream = World.Query().Has(Link.With(meddler)).Compile()
+            .Stream<Team, Meddler>(Link.With(Red), Link.With(meddler));
         meddler.OnHash = () => World.Template().Add(Link.With(Red)).Add(Link.With(meddler)).Spawn();
         stream.For((ref Team _, ref Meddler _) => { });
 

@@ -59,7 +59,8 @@ public sealed class ManyRelationsTests : WorldTest
             int visited = 0;
             ofOne.For((in EntityRef holder, ref Position _, ref Likes likes) =>
                 visited += likes.Value == model[((Entity)holder, targets[7])] ? 1 : 100);
-            Assert.Equal((holders.Count(holder => model.ContainsKey((holder, targets[7]))), 2), (visited, visited + without.Count));
+            Assert.Equal((holders.Count(holder => model.ContainsKey((holder, targets[7]))), 2),
+                (visited, visited + without.Count));
             Assert.Equal(holders.Where(holder => model.ContainsKey((holder, targets[n]))), targets[n].Sources<Likes>());
             Assert.All(holders, holder => Assert.Equal(
                 model.GetValueOrDefault((holder, targets[n])),
@@ -94,7 +95,8 @@ public sealed class ManyRelationsTests : WorldTest
         Array.ForEach(targets[100..200], target => target.Despawn());
         Array.ForEach(targets[200..300], target => holder.Remove<Team>(target));
 
-        Assert.Equal(targets[..100].Concat(targets[300..]).Select(target => $"{target.Read<int>()}"), holder.Get<Team>(Match.Entity).Select(team => team.Name));
+        Assert.Equal(targets[..100].Concat(targets[300..]).Select(target => $"{target.Read<int>()}"),
+            holder.Get<Team>(Match.Entity).Select(team => team.Name));
         Assert.Equal(400, holder.Get<Tag>(Match.Entity).Length);
         Invariants.Check(World);
     }

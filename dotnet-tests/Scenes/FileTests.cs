@@ -29,7 +29,8 @@ public sealed class FileTests : SceneTest, IDisposable
     public void A_save_never_writes_into_the_old_file()
     {
         File.WriteAllText(Save, "old");
-        using var reader = new StreamReader(new FileStream(Save, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete));
+        using var reader = new StreamReader(
+            new FileStream(Save, FileMode.Open, FileAccess.Read, FileShare.ReadWrite | FileShare.Delete));
 
         World.SaveJson(Save);
 
@@ -97,16 +98,21 @@ public sealed class FileTests : SceneTest, IDisposable
     {
         LoadResult result = World.LoadJsonFile(Fixture.PathOf("scene-1.json"));
 
-        (Entity wolf, Entity den, Entity cub, Entity sleeper) = (result.Entities[0], result.Entities[1], result.Entities[2], result.Entities[3]);
+        (Entity wolf, Entity den, Entity cub, Entity sleeper) =
+            (result.Entities[0], result.Entities[1], result.Entities[2], result.Entities[3]);
         Assert.Equal((4, new Pull(-9.81f)), (World.Count, World.Resource<Pull>()));
-        Assert.Equal(("wolf", true, new Gait { Speed = 7, Mood = Mood.Angry }), (wolf.Name, wolf.Has<Abstract>(), wolf.Read<Gait>()));
+        Assert.Equal(("wolf", true, new Gait { Speed = 7, Mood = Mood.Angry }),
+            (wolf.Name, wolf.Has<Abstract>(), wolf.Read<Gait>()));
         Assert.Equal("den \ud800", den.Name);
         Expect.InAnyOrder(den.Tags, "Dark", "Lair");
         Expect.InOrder(den.Children, cub, sleeper);
-        Assert.Equal((wolf, new Vitals(12, den), false, false), (cub.Base, cub.Read<Vitals>(), cub.IsEnabled<Spot>(), sleeper.IsActive));
-        Assert.Equal((new Spot(float.NaN, float.NegativeInfinity), true, new Owes(2.50m)), (cub.Read<Spot>(), cub.Has<Guards>(den), cub.Read<Owes>(sleeper)));
+        Assert.Equal((wolf, new Vitals(12, den), false, false),
+            (cub.Base, cub.Read<Vitals>(), cub.IsEnabled<Spot>(), sleeper.IsActive));
+        Assert.Equal((new Spot(float.NaN, float.NegativeInfinity), true, new Owes(2.50m)),
+            (cub.Read<Spot>(), cub.Has<Guards>(den), cub.Read<Owes>(sleeper)));
         Pack pack = den.Read<Pack>();
-        Assert.Equal(("a\n\"b\"", cub, sleeper, cub, "rival"), (pack.Motto, pack.Wounded![0].LastAttacker, pack.Members.Single(), pack.Roles["lead"], pack.Rival!.Motto));
+        Assert.Equal(("a\n\"b\"", cub, sleeper, cub, "rival"),
+            (pack.Motto, pack.Wounded![0].LastAttacker, pack.Members.Single(), pack.Roles["lead"], pack.Rival!.Motto));
         Everything all = sleeper.Read<Everything>();
         var scalars = new Everything
         {
@@ -126,6 +132,7 @@ public sealed class FileTests : SceneTest, IDisposable
             Remark = new Says(null),
         };
         Assert.Equal(scalars, all with { Bytes = null, ByNumber = null, ByMood = null });
-        Assert.Equal(((byte)255, (Mood)9, "calm", DateTimeKind.Utc), (all.Bytes![1], all.ByNumber![-1], all.ByMood![Mood.Calm], all.When.Kind));
+        Assert.Equal(((byte)255, (Mood)9, "calm", DateTimeKind.Utc),
+            (all.Bytes![1], all.ByNumber![-1], all.ByMood![Mood.Calm], all.When.Kind));
     }
 }

@@ -42,7 +42,8 @@ public sealed class InputTests : SceneTest
     {
         Entity entity = Assert.Single(World.LoadJson(bytes).Entities);
 
-        Assert.Equal(("é // 😀", new Gait { Speed = 2, Mood = Mood.Angry }, new Vitals(3)), (entity.Name, entity.Read<Gait>(), entity.Read<Vitals>()));
+        Assert.Equal(("é // 😀", new Gait { Speed = 2, Mood = Mood.Angry }, new Vitals(3)),
+            (entity.Name, entity.Read<Gait>(), entity.Read<Vitals>()));
     }
 
     [Fact]
@@ -53,10 +54,13 @@ public sealed class InputTests : SceneTest
     }
 
     [Theory]
-    [InlineData("""{ "components": { "Spot": { "Z": [1, {}] } } }""", "$.entities[0].components.Spot.Z", "Spot has no field \"Z\"")]
-    [InlineData("""{ "components": { "System.IO.FileInfo": {} } }""", "$.entities[0].components[\"System.IO.FileInfo\"]", "Mark the type [Reflect]")]
+    [InlineData("""{ "components": { "Spot": { "Z": [1, {}] } } }""", "$.entities[0].components.Spot.Z",
+        "Spot has no field \"Z\"")]
+    [InlineData("""{ "components": { "System.IO.FileInfo": {} } }""",
+        "$.entities[0].components[\"System.IO.FileInfo\"]", "Mark the type [Reflect]")]
     [InlineData("""{ "components": { "Scratch": {} } }""", "$.entities[0].components.Scratch", "No known type")]
-    [InlineData("""{ "id": 1, "relations": [{ "type": "Gone", "target": 9, "value": 1 }] }""", "$.entities[0].relations[0].type", "No known type")]
+    [InlineData("""{ "id": 1, "relations": [{ "type": "Gone", "target": 9, "value": 1 }] }""",
+        "$.entities[0].relations[0].type", "No known type")]
     [InlineData("""{ "components": { "Vitlas": {} } }""", "$.entities[0].components.Vitlas",
         "nearest known name is \"Vitals\"")]
     [InlineData("""{ "colour": "red" }""", "$.entities[0].colour", "no member \"colour\"")]
@@ -78,9 +82,11 @@ public sealed class InputTests : SceneTest
     [Fact]
     public void A_component_that_is_given_twice_is_found_among_many()
     {
-        Type[] parts = [typeof(byte), typeof(short), typeof(int), typeof(long), typeof(float), typeof(double), typeof(char), typeof(bool), typeof(uint)];
+        Type[] parts = [typeof(byte), typeof(short), typeof(int), typeof(long), typeof(float), typeof(double),
+            typeof(char), typeof(bool), typeof(uint)];
         Entity entity = World.Spawn();
-        foreach (Type pair in parts.SelectMany(first => parts, (first, second) => typeof(Pair<,>).MakeGenericType(first, second)))
+        foreach (Type pair in parts.SelectMany(
+            first => parts, (first, second) => typeof(Pair<,>).MakeGenericType(first, second)))
         {
             entity.Set(Activator.CreateInstance(pair)!);
         }
@@ -111,9 +117,12 @@ public sealed class InputTests : SceneTest
     [InlineData("""{ "components": { "Pack": ^null } }""", ".components.Pack", "cannot be null")]
     [InlineData("""{ "components": { "Spot": { "X": ^"1" } } }""", ".components.Spot.X", "a number")]
     [InlineData("""{ "components": { "Spot": { "X": ^{ "a": 1 } } } }""", ".components.Spot.X", "a number")]
-    [InlineData("""{ "name": "é😀", "components": { "Vitals": { "Current": ^2147483648 } } }""", ".components.Vitals.Current", "to 2147483647")]
-    [InlineData("""{ "components": { "Pack": { "Wounded": [{}, {}, ^[]] } } }""", ".components.Pack.Wounded[2]", "an object for Vitals")]
-    [InlineData("""{ "components": { "Pack": { "Roles": { "a": null, ^"a": null } } } }""", ".components.Pack.Roles.a", "twice")]
+    [InlineData("""{ "name": "é😀", "components": { "Vitals": { "Current": ^2147483648 } } }""",
+        ".components.Vitals.Current", "to 2147483647")]
+    [InlineData("""{ "components": { "Pack": { "Wounded": [{}, {}, ^[]] } } }""", ".components.Pack.Wounded[2]",
+        "an object for Vitals")]
+    [InlineData("""{ "components": { "Pack": { "Roles": { "a": null, ^"a": null } } } }""", ".components.Pack.Roles.a",
+        "twice")]
     [InlineData("""{ "components": { "Spot": { "X": 1, ^"x": 2 } } }""", ".components.Spot.x", "twice")]
     [InlineData("""{ "components": { "Vitals": {}, ^"Hp": {} } }""", ".components.Hp", "twice")]
     [InlineData("""{ "id": 1, ^"id": 2 }""", ".id", "twice")]
@@ -129,20 +138,26 @@ public sealed class InputTests : SceneTest
     [InlineData("""{ "isA": ^"first" }""", ".isA", "not abstract")]
     [InlineData("""{ "relations": [^{ "type": "Guards" }] }""", ".relations[0]", "\"target\" is missing")]
     [InlineData("""{ "relations": [{ "type": "Owes", "target": ^"first" }] }""", ".relations[0].target", "\"value\"")]
-    [InlineData("""{ "relations": [{ "value": { "Amount": ^true }, "type": "Owes", "target": "first" }] }""", ".relations[0].value.Amount", "decimal")]
-    [InlineData("""{ "relations": [{ "type": "Guards", "target": "first" }, { "type": "Guards", "target": ^"first" }] }""", ".relations[1].target", "twice")]
+    [InlineData("""{ "relations": [{ "value": { "Amount": ^true }, "type": "Owes", "target": "first" }] }""",
+        ".relations[0].value.Amount", "decimal")]
+    [InlineData(
+        """{ "relations": [{ "type": "Guards", "target": "first" }, { "type": "Guards", "target": ^"first" }] }""",
+        ".relations[1].target", "twice")]
     [InlineData("""/* é */ { "components": { "Spot": { "X": 1,^5 } } }""", ".components.Spot", "with a point")]
-    [InlineData("""{ "components": { "Spot": { "X": ^NaN } } }""", ".components.Spot.X", "NaN and Infinity in double quotes")]
+    [InlineData(
+        """{ "components": { "Spot": { "X": ^NaN } } }""", ".components.Spot.X", "NaN and Infinity in double quotes")]
     [InlineData("""{ "components": { "Spot": { "X": 0^2 } } }""", ".components.Spot.X", "without zeros")]
     [InlineData("""{ "name": ^'a' }""", ".name", "double quotes")]
     [InlineData("""{ "name": "a" ^"id": 1 }""", ".name", "comma")]
     [InlineData("""^"entity" """, "", "an object for an entity")]
     public void A_fault_is_refused_with_its_line_column_and_path(string entity, string path, string cause)
     {
-        WorldFormatException refusal = Refused(SceneOf("{ \"id\": \"first\" },\r\n" + entity.Replace("^", "", StringComparison.Ordinal)), cause);
+        WorldFormatException refusal = Refused(
+            SceneOf("{ \"id\": \"first\" },\r\n" + entity.Replace("^", "", StringComparison.Ordinal)), cause);
 
         int column = entity[..entity.IndexOf('^', StringComparison.Ordinal)].EnumerateRunes().Count() + 1;
-        Assert.Equal((2, column, path.StartsWith('[') ? $"$.entities{path}" : $"$.entities[1]{path}"), (refusal.Line, refusal.Column, refusal.Path));
+        Assert.Equal((2, column, path.StartsWith('[') ? $"$.entities{path}" : $"$.entities[1]{path}"),
+            (refusal.Line, refusal.Column, refusal.Path));
     }
 
     [Theory]
@@ -156,7 +171,8 @@ public sealed class InputTests : SceneTest
     [InlineData("""{ "format": "ferrecs.scene", "version": 0 }""", "a version from 1")]
     [InlineData("""{ "format": "ferrecs.scene", "version": 1 } {}""", "end of file")]
     [InlineData("""{ "format": "ferrecs.scene", "version": 1 /* }""", "ends too early")]
-    public void What_is_no_scene_does_not_empty_the_world(string json, string cause) => Assert.Equal(1, Refused(json, cause).Line);
+    public void What_is_no_scene_does_not_empty_the_world(string json, string cause) =>
+        Assert.Equal(1, Refused(json, cause).Line);
 
     [Fact]
     public void Text_in_a_wrong_encoding_is_refused_where_it_goes_wrong()
@@ -165,11 +181,13 @@ public sealed class InputTests : SceneTest
 
         Assert.Equal((4, 16, "$.entities[0].name"), (latin.Line, latin.Column, latin.Path));
         Assert.Equal(4, Refused(Clean.Replace('é', '\ud800'), "UTF-16").Line);
-        Refused(world => world.LoadJson([.. Encoding.UTF32.Preamble, .. Encoding.UTF32.GetBytes(Clean)]), "Save it as UTF-8");
+        Refused(world => world.LoadJson([.. Encoding.UTF32.Preamble, .. Encoding.UTF32.GetBytes(Clean)]),
+            "Save it as UTF-8");
         Refused(world => world.LoadJson(Encoding.Unicode.GetBytes(SceneOf(""))), "without a byte order mark");
     }
 
-    private static byte[] Edited(string old, string edit) => Encoding.UTF8.GetBytes(Clean.Replace(old, edit, StringComparison.Ordinal));
+    private static byte[] Edited(string old, string edit) =>
+        Encoding.UTF8.GetBytes(Clean.Replace(old, edit, StringComparison.Ordinal));
 
     private record struct Twins(int Ab, int AB);
 

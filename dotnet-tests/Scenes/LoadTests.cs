@@ -9,8 +9,10 @@ public sealed class LoadTests : SceneTest
     {
         Entity before = World.Spawn();
         IReadOnlyList<Entity> loaded = World.LoadJson(SceneOf("""
-            { "parent": 7, "components": { "Pack": { "Members": ["b", "7"], "Wounded": [{ "LastAttacker": "b" }], "Roles": { "lead": -7 } } } },
-            { "id": "b", "relations": [{ "value": { "Amount": "2.50" }, "target": 7, "type": "Owes" }, { "type": "Guards", "target": "b" }] },
+            { "parent": 7, "components": { "Pack": { "Members": ["b", "7"],
+              "Wounded": [{ "LastAttacker": "b" }], "Roles": { "lead": -7 } } } },
+            { "id": "b", "relations": [{ "value": { "Amount": "2.50" }, "target": 7, "type": "Owes" },
+              { "type": "Guards", "target": "b" }] },
             { "id": 7 },
             { "id": -7 }
             """)).Entities;
@@ -34,7 +36,8 @@ public sealed class LoadTests : SceneTest
               "resources": { "Pull": { "Y": 2 }, "Vitals": { "LastAttacker": "a" }, "Guards": {} } }
             """).Entities[0];
 
-        Assert.Equal((new Pull(2), new Spot(1, 1), entity), (pull, World.Resource<Spot>(), World.Resource<Vitals>().LastAttacker));
+        Assert.Equal((new Pull(2), new Spot(1, 1), entity),
+            (pull, World.Resource<Spot>(), World.Resource<Vitals>().LastAttacker));
         Assert.True(World.HasResource<Guards>());
     }
 
@@ -58,7 +61,8 @@ public sealed class LoadTests : SceneTest
     {
         World.Share<Spot>();
         List<Spot> read = [];
-        World.AddSystem("read", Phase.Update, World.Stream<Spot>()).For((in SystemContext _, in Spot spot) => read.Add(spot));
+        World.AddSystem("read", Phase.Update, World.Stream<Spot>())
+            .For((in SystemContext _, in Spot spot) => read.Add(spot));
 
         IReadOnlyList<Entity> loaded = World.LoadJson(SceneOf("""
             { "isA": 2 },
@@ -66,7 +70,8 @@ public sealed class LoadTests : SceneTest
             { "parent": 2, "components": { "Abstract": {} } }
             """)).Entities;
 
-        Assert.Equal((loaded[1], new Spot(4, 0), false), (loaded[0].Base, loaded[0].Read<Spot>(), loaded[0].Has<Vitals>()));
+        Assert.Equal(
+            (loaded[1], new Spot(4, 0), false), (loaded[0].Base, loaded[0].Read<Spot>(), loaded[0].Has<Vitals>()));
         Assert.Empty(loaded[0].Children);
         World.Progress(0.1);
         Expect.InOrder(read, new Spot(4, 0));
@@ -76,7 +81,8 @@ public sealed class LoadTests : SceneTest
     public void Observers_fire_once_the_whole_file_is_in()
     {
         List<string> heard = [];
-        World.OnAdd((Entity entity, Entity _, in Says says) => heard.Add($"{says.Text} {entity.Parent.Name} {World.Resource<Pull>().Y}"));
+        World.OnAdd((Entity entity, Entity _, in Says says) =>
+            heard.Add($"{says.Text} {entity.Parent.Name} {World.Resource<Pull>().Y}"));
 
         World.LoadJson("""
             { "format": "ferrecs.scene", "version": 1, "resources": { "Pull": { "Y": 2 } },
@@ -163,7 +169,9 @@ public sealed class LoadTests : SceneTest
     {
         Aspect talk = World.AddAspect("talk", typeof(Says), typeof(Pull));
 
-        Entity entity = World.LoadJson(SceneOf("""{ "tags": ["loud"], "components": { "Says": { "Text": "hi" }, "Spot": {}, "Pull": { "Y": 1 } } }""")).Entities[0];
+        Entity entity = World.LoadJson(SceneOf("""
+            { "tags": ["loud"], "components": { "Says": { "Text": "hi" }, "Spot": {}, "Pull": { "Y": 1 } } }
+            """)).Entities[0];
 
         Expect.InOrder(talk.Query<Says, Pull>().Compile(), entity);
         Assert.True(entity.HasTag("loud"));
@@ -196,9 +204,13 @@ public sealed class LoadTests : SceneTest
     public void An_exclusive_relation_cannot_be_loaded_twice()
     {
         World.ConfigureRelation<Guards>(RelationCleanup.Remove, exclusive: true);
-        string json = SceneOf("""{ "id": 1, "relations": [{ "type": "Guards", "target": 1 }, { "type": "Guards", "target": 2 }] }, { "id": 2 }""");
+        string json = SceneOf("""
+            { "id": 1, "relations": [{ "type": "Guards", "target": 1 }, { "type": "Guards", "target": 2 }] },
+            { "id": 2 }
+            """);
 
-        Assert.Equal("$.entities[0].relations[1].target", Expect.Throws<WorldFormatException>(() => World.LoadJson(json), "exclusive").Path);
+        Assert.Equal("$.entities[0].relations[1].target",
+            Expect.Throws<WorldFormatException>(() => World.LoadJson(json), "exclusive").Path);
     }
 
     private sealed class Walker : Behavior

@@ -45,7 +45,8 @@ public sealed class RandomSceneTests : SceneTest
         for (int round = 0; round < 4000; round++)
         {
             (int at, int from) = (random.Next(whole.Length), random.Next(whole.Length - 20));
-            byte[] put = round % 3 == 0 ? [(byte)random.Next(256)] : whole[from..(from + random.Next(round % 3 == 1 ? 2 : 20))];
+            byte[] put =
+                round % 3 == 0 ? [(byte)random.Next(256)] : whole[from..(from + random.Next(round % 3 == 1 ? 2 : 20))];
             loaded += Loads([.. whole[..at], .. put, .. whole[Math.Min(whole.Length, at + random.Next(3))..]]) ? 1 : 0;
         }
 
@@ -59,10 +60,12 @@ public sealed class RandomSceneTests : SceneTest
         Entity[] bases = [world.Spawn().Add<Abstract>().Add(new Gait()), world.Spawn().Add<Abstract>()];
         bases[1].IsA(bases[0]);
         Entity Any() => all[random.Next(all.Count)];
-        string Text() => new([.. Enumerable.Range(0, random.Next(5)).Select(_ => (char)random.Next(random.Next(2) == 0 ? 128 : 65536))]);
+        string Text() => new(
+            [.. Enumerable.Range(0, random.Next(5)).Select(_ => (char)random.Next(random.Next(2) == 0 ? 128 : 65536))]);
         Action<Entity>[] steps =
         [
-            entity => entity.Write(new Spot(BitConverter.Int32BitsToSingle(random.Next()), -random.NextSingle())).SetEnabled<Spot>(random.Next(2) == 0),
+            entity => entity.Write(new Spot(BitConverter.Int32BitsToSingle(random.Next()), -random.NextSingle()))
+                .SetEnabled<Spot>(random.Next(2) == 0),
             entity => entity.Write(new Vitals(random.Next(), Any())),
             entity => entity.Write(new Says(Text())),
             entity => entity.Write(new Says(Text()), Any()),
@@ -76,7 +79,8 @@ public sealed class RandomSceneTests : SceneTest
             entity => entity.IsActive = false,
             entity => entity.IsA(bases[random.Next(2)]),
             entity => all.Add(world.Spawn().ChildOf(entity)),
-            entity => entity.ChildOf(Any() is var parent && parent != entity && !entity.Descendants.Contains(parent) ? parent : bases[0]),
+            entity => entity.ChildOf(
+                Any() is var parent && parent != entity && !entity.Descendants.Contains(parent) ? parent : bases[0]),
             entity =>
             {
                 all.Add(world.Spawn());

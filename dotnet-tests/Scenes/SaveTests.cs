@@ -10,7 +10,8 @@ public sealed class SaveTests : SceneTest
         Entity wolf = World.Spawn().Add(new Vitals(40)).Add<Abstract>();
         Entity den = World.Spawn().AddTag("Lair").AddTag("Dark");
         (wolf.Name, den.Name) = ("wolf", "den");
-        cub.IsA(wolf).ChildOf(den).Write(new Vitals(12, den)).Add(new Spot(1, 2)).Add<Guards>(den).SetEnabled<Spot>(false);
+        cub.IsA(wolf).ChildOf(den).Write(new Vitals(12, den)).Add(new Spot(1, 2)).Add<Guards>(den)
+            .SetEnabled<Spot>(false);
 
         Assert.Equal(
             """
@@ -69,7 +70,8 @@ public sealed class SaveTests : SceneTest
         IReadOnlyList<Entity> loaded = other.LoadJson(leader.ToJson()).Entities;
 
         Assert.Equal(4, loaded.Count);
-        Assert.Equal((default, new Vitals(1), false), (loaded[0].Parent, loaded[0].Read<Vitals>(), loaded[0].Has<Guards>(Entity.Any)));
+        Assert.Equal((default, new Vitals(1), false),
+            (loaded[0].Parent, loaded[0].Read<Vitals>(), loaded[0].Has<Guards>(Entity.Any)));
         Assert.Equal((loaded[0], new Vitals(2, loaded[0])), (loaded[1].Parent, loaded[1].Read<Vitals>()));
         Assert.Equal((loaded[2], loaded[3]), (loaded[0].Base, loaded[2].Base));
         Assert.False(other.HasResource<Pull>());
@@ -115,7 +117,8 @@ public sealed class SaveTests : SceneTest
         string json = World.ToJson();
         using World.WorldLock held = World.Lock();
 
-        Expect.EachThrows<InvalidOperationException>(() => World.ToJson(), () => entity.ToJson(), () => World.All.ToJson(), () => World.LoadJson(json));
+        Expect.EachThrows<InvalidOperationException>(
+            () => World.ToJson(), () => entity.ToJson(), () => World.All.ToJson(), () => World.LoadJson(json));
         Expect.Invalid(() => World.ToJson(), "Saving cannot run");
         Expect.Invalid(() => World.LoadJson(json), "Loading cannot run");
     }

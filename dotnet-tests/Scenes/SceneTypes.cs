@@ -110,14 +110,16 @@ internal sealed class Fussy
 public abstract class SceneTest : WorldTest
 {
     static SceneTest() => _ = (
-        TypeSchema.Of<Vitals>(), TypeSchema.Of<Spot>(), TypeSchema.Of<Pull>(), TypeSchema.Of<Guards>(), TypeSchema.Of<Owes>(), TypeSchema.Of<Says>(),
+        TypeSchema.Of<Vitals>(), TypeSchema.Of<Spot>(), TypeSchema.Of<Pull>(), TypeSchema.Of<Guards>(),
+        TypeSchema.Of<Owes>(), TypeSchema.Of<Says>(),
         TypeSchema.Of<Gait>(), TypeSchema.Of<Pack>(), TypeSchema.Of<Everything>(), TypeSchema.Of<Scratch>(),
             TypeSchema.Of<Fussy>(),
         TypeSchema.Of<Camp>());
 
     private protected static LoadOptions Lenient { get; } = new() { Strict = false };
 
-    private protected static string SceneOf(string entities) => $$"""{ "format": "ferrecs.scene", "version": 1, "entities": [{{entities}}] }""";
+    private protected static string SceneOf(string entities) =>
+        $$"""{ "format": "ferrecs.scene", "version": 1, "entities": [{{entities}}] }""";
 
     private protected static string Holding(string components) => SceneOf($$"""{ "components": { {{components}} } }""");
 

@@ -25,7 +25,9 @@ public sealed class UnionTests : SceneTest
     {
         TypeSchema.Of<Union>();
 
-        Entity loaded = World.LoadJson(SceneOf("""{ "components": { "Union": { "Bits": 513, "Padded": { "Flag": false, "Number": 3 } } } }""")).Entities[0];
+        Entity loaded = World.LoadJson(SceneOf("""
+            { "components": { "Union": { "Bits": 513, "Padded": { "Flag": false, "Number": 3 } } } }
+            """)).Entities[0];
 
         Assert.Equal(3L << 32 | 512, loaded.Read<Union>().Bits);
     }

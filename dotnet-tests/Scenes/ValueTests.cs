@@ -20,7 +20,8 @@ public sealed class ValueTests : SceneTest
     {
         Assert.Equal(json, WorldJson.Serialize(value));
         float read = WorldJson.Deserialize<float>(json);
-        Assert.Equal((value, float.IsNegative(value) && !float.IsNaN(value)), (read, float.IsNegative(read) && !float.IsNaN(read)));
+        Assert.Equal((value, float.IsNegative(value) && !float.IsNaN(value)),
+            (read, float.IsNegative(read) && !float.IsNaN(read)));
     }
 
     [Fact]
@@ -29,8 +30,10 @@ public sealed class ValueTests : SceneTest
             pairs => Assert.All(pairs, pair =>
             {
                 (int narrow, long wide) = pair;
-                (float single, double precise) = (BitConverter.Int32BitsToSingle(narrow * 7919), BitConverter.Int64BitsToDouble(wide * 7919));
-                Assert.Equal((single, precise, narrow, wide, (ulong)wide), (Again(single), Again(precise), Again(narrow), Again(wide), Again((ulong)wide)));
+                (float single, double precise) =
+                    (BitConverter.Int32BitsToSingle(narrow * 7919), BitConverter.Int64BitsToDouble(wide * 7919));
+                Assert.Equal((single, precise, narrow, wide, (ulong)wide),
+                    (Again(single), Again(precise), Again(narrow), Again(wide), Again((ulong)wide)));
             }),
             seed: "0N0XIzNsQ0O2",
             iter: 1,
@@ -64,8 +67,10 @@ public sealed class ValueTests : SceneTest
     public void Any_string_survives_and_lone_surrogates_are_escaped()
     {
         Assert.Equal("\"a\\ud800\\\"\\\\\\n\\u0000é😀\\udc00\"", WorldJson.Serialize("a\ud800\"\\\n\0é😀\udc00"));
-        Gen.OneOf(Gen.Char, Gen.Char['\ud7fe', '\ue001'], Gen.Char['\0', '\\']).Array.Select(units => new string(units)).Array[500].Sample(
-            texts => Assert.All(texts, text => Assert.Equal((text, text), (Again(text), Again(new Dictionary<string, int> { [text] = 1 }).Keys.Single()))),
+        Gen.OneOf(Gen.Char, Gen.Char['\ud7fe', '\ue001'], Gen.Char['\0', '\\']).Array.Select(
+            units => new string(units)).Array[500].Sample(
+            texts => Assert.All(texts, text => Assert.Equal(
+                (text, text), (Again(text), Again(new Dictionary<string, int> { [text] = 1 }).Keys.Single()))),
             seed: "0N0XIzNsQ0O2",
             iter: 1,
             threads: 1);
@@ -132,7 +137,8 @@ public sealed class ValueTests : SceneTest
     {
         Assert.Equal("[1, 2, 3]", WorldJson.Serialize(WorldJson.Deserialize<Triple>("[1,2,3]")));
         Expect.Throws<WorldFormatException>(() => WorldJson.Deserialize<Triple>("[1, 2]"), "3 elements", "found 2");
-        Expect.Throws<WorldFormatException>(() => WorldJson.Deserialize<Triple>("[1, 2, 3, 4]"), "3 elements", "found 4");
+        Expect.Throws<WorldFormatException>(
+            () => WorldJson.Deserialize<Triple>("[1, 2, 3, 4]"), "3 elements", "found 4");
     }
 
     [Fact]
@@ -153,7 +159,8 @@ public sealed class ValueTests : SceneTest
     public void Fields_may_come_in_any_order_and_a_missing_one_is_as_in_a_new_value()
     {
         Entity entity = World.Spawn();
-        Pack pack = WorldJson.Deserialize<Pack>("""{ "Roles": { "lead": "1:1" }, "Wounded": [{ "LastAttacker": "1:1" }] }""", World);
+        Pack pack = WorldJson.Deserialize<Pack>(
+            """{ "Roles": { "lead": "1:1" }, "Wounded": [{ "LastAttacker": "1:1" }] }""", World);
 
         Assert.Equal(("together", entity, new Vitals(0, entity)), (pack.Motto, pack.Roles["lead"], pack.Wounded![0]));
         Assert.Equal(new Gait { Speed = 5, Mood = Mood.Angry }, WorldJson.Deserialize<Gait>("""{ "Mood": "Angry" }"""));
@@ -170,7 +177,8 @@ public sealed class ValueTests : SceneTest
 
     [Fact]
     public void An_opaque_part_is_refused() =>
-        Expect.Throws<NotSupportedException>(() => WorldJson.Serialize((1, (Action)(() => { }))), "opaque", "NonSerialized");
+        Expect.Throws<NotSupportedException>(
+            () => WorldJson.Serialize((1, (Action)(() => { }))), "opaque", "NonSerialized");
 
     [Fact]
     public void An_unknown_field_is_an_error_unless_the_options_skip_it()

@@ -11,7 +11,8 @@ public sealed class BytesTests : SnapshotTest
         using var other = new World();
         (Entity target, Entity dead) = (World.Spawn(), SpawnDead());
         target.Name = "target";
-        World.Spawn().Add(new Aim(target, true)).Add(new Squad { Members = [target, dead, default, other.Spawn()] }).Name = "hunter";
+        World.Spawn().Add(new Aim(target, true))
+            .Add(new Squad { Members = [target, dead, default, other.Spawn()] }).Name = "hunter";
         World.SetResource(new Aim(target, false));
 
         Restore(other, BytesOf(World));
@@ -20,7 +21,8 @@ public sealed class BytesTests : SnapshotTest
         List<Entity> members = hunter.Ref<Squad>().Members;
         Assert.NotEqual(target, twin);
         Assert.Equal((twin, twin), (hunter.Read<Aim>().Target, other.Resource<Aim>().Target));
-        Assert.Equal((twin, dead.ToString(), false, default, default), (members[0], members[1].ToString(), members[1].Alive, members[2], members[3]));
+        Assert.Equal((twin, dead.ToString(), false, default, default),
+            (members[0], members[1].ToString(), members[1].Alive, members[2], members[3]));
     }
 
     [Fact]
@@ -31,7 +33,8 @@ public sealed class BytesTests : SnapshotTest
         MemoryMarshal.CreateSpan(ref Unsafe.As<Padded, byte>(ref dirty), Unsafe.SizeOf<Padded>()).Fill(0xAB);
         (dirty.Small, dirty.Large) = (1, 2);
         Unsafe.As<long?, bool>(ref dirty.Maybe) = false;
-        Unsafe.CopyBlock(ref Unsafe.As<Padded, byte>(ref World.Spawn().Add(new Padded()).Ref<Padded>()), ref Unsafe.As<Padded, byte>(ref dirty), (uint)Unsafe.SizeOf<Padded>());
+        Unsafe.CopyBlock(ref Unsafe.As<Padded, byte>(ref World.Spawn().Add(new Padded()).Ref<Padded>()),
+            ref Unsafe.As<Padded, byte>(ref dirty), (uint)Unsafe.SizeOf<Padded>());
         other.Spawn().Add(new Padded { Small = 1, Large = 2 });
 
         Assert.Equal(BytesOf(other), BytesOf(World));
@@ -173,7 +176,8 @@ public sealed class BytesTests : SnapshotTest
     {
         World.AddAspect("hot", typeof(Position));
         World.Share<Health>();
-        World.Spawn().IsA(World.Spawn().Add<Abstract>().Add(new Health(1))).Add(new Position(1)).Add(new Likes(1), World.Spawn()).Add(new Likes(2), World.Spawn());
+        World.Spawn().IsA(World.Spawn().Add<Abstract>().Add(new Health(1))).Add(new Position(1))
+            .Add(new Likes(1), World.Spawn()).Add(new Likes(2), World.Spawn());
         byte[] bytes = BytesOf(World);
         using var other = new World();
 
@@ -201,7 +205,8 @@ public sealed class BytesTests : SnapshotTest
         Assert.Throws<IOException>(() => snapshot.Save(Path.Combine(folder.FullName, "missing", "save")));
         entity.Add(new Overlaid());
 
-        Expect.Throws<NotSupportedException>(() => World.Snapshot(snapshot).Save(path), nameof(Overlaid), "shares memory");
+        Expect.Throws<NotSupportedException>(
+            () => World.Snapshot(snapshot).Save(path), nameof(Overlaid), "shares memory");
 
         Assert.Equal(bytes, File.ReadAllBytes(Assert.Single(folder.GetFiles()).FullName));
         folder.Delete(recursive: true);

@@ -62,7 +62,8 @@ public sealed class DamageTests : SnapshotTest
                 continue;
             }
 
-            Assert.All(World, entity => Assert.NotEmpty(entity.Dump() + string.Concat(entity.Get<FixtureTests.Loot>(Match.Any))));
+            Assert.All(World,
+                entity => Assert.NotEmpty(entity.Dump() + string.Concat(entity.Get<FixtureTests.Loot>(Match.Any))));
             WorldSnapshot.FromBytes(BytesOf(World)).Dispose();
             World.Progress(0.1);
             World.DespawnAll();
@@ -81,7 +82,8 @@ public sealed class DamageTests : SnapshotTest
         newer[4] = 4;
 
         Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(newer), "version 4", "Update Ferrecs");
-        Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes("{ \"format\": \"ferrecs.scene\" }"u8), "not a snapshot");
+        Expect.Throws<WorldFormatException>(
+            () => WorldSnapshot.FromBytes("{ \"format\": \"ferrecs.scene\" }"u8), "not a snapshot");
     }
 
     [Fact]
@@ -92,7 +94,8 @@ public sealed class DamageTests : SnapshotTest
         byte[] bytes = BytesOf(empty);
         BinaryPrimitives.WriteInt32LittleEndian(bytes.AsSpan(IndexCount), 1 << 30);
 
-        Expect.Throws<WorldFormatException>(() => WorldSnapshot.FromBytes(Sealed(bytes)), "more items than it has bytes for");
+        Expect.Throws<WorldFormatException>(
+            () => WorldSnapshot.FromBytes(Sealed(bytes)), "more items than it has bytes for");
     }
 
     [Fact]

@@ -29,11 +29,13 @@ public sealed class FixtureTests : SnapshotTest
         List<(long, double, float)> runs = [];
         SetUp(World);
         World.AddSystem("start", Phase.Start, (in SystemContext _) => runs.Add(default));
-        World.AddSystem("slow", Phase.Update, (in SystemContext c) => runs.Add((c.Time.Frame, c.Time.Total, c.Time.Delta))).Every(1);
+        World.AddSystem("slow", Phase.Update,
+            (in SystemContext c) => runs.Add((c.Time.Frame, c.Time.Total, c.Time.Delta))).Every(1);
 
         Restore(World, Version1);
 
-        (Entity wolf, Entity den, Entity grey) = (World.GetEntityByName("wolf"), World.GetEntityByName("den \ud800"), World.GetEntityByName("grey"));
+        (Entity wolf, Entity den, Entity grey) =
+            (World.GetEntityByName("wolf"), World.GetEntityByName("den \ud800"), World.GetEntityByName("grey"));
         Entity cub = den.Children.First();
         Expect.InOrder(den.Children, cub, grey);
         Expect.InAnyOrder(den.Tags, "lair", "dämp");
@@ -41,10 +43,12 @@ public sealed class FixtureTests : SnapshotTest
         Assert.Equal((false, false, true), (cub.IsActive, grey.IsEnabled<Place>(), grey.Has<Guards>(den)));
         Assert.Equal(new Vector3(1, -0f, 3.5f), grey.Read<Place>().At);
         Assert.Equal(
-            new Loot(true, 'é', Mood.Angry, cub, 7, null, -12.5m, new DateTime(2020, 2, 29, 1, 2, 3, DateTimeKind.Utc), TimeSpan.FromHours(1), new Guid(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11)),
+            new Loot(true, 'é', Mood.Angry, cub, 7, null, -12.5m, new DateTime(2020, 2, 29, 1, 2, 3, DateTimeKind.Utc),
+                TimeSpan.FromHours(1), new Guid(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11)),
             den.Read<Loot>());
         Diary diary = World.Resource<Diary>();
-        Assert.Equal(("first", grey, 3, null), (diary.Title, diary.Seen!.Single(), diary.Counts!["moons"], diary.Next!.Title));
+        Assert.Equal(
+            ("first", grey, 3, null), (diary.Title, diary.Seen!.Single(), diary.Counts!["moons"], diary.Next!.Title));
         Assert.Equal((2, "den"), (World.Resource<Vigour>().Points, den.Ref<Diary>().Title));
         byte[] upgraded = BytesOf(World);
         Restore(World, upgraded);
@@ -92,7 +96,8 @@ public sealed class FixtureTests : SnapshotTest
     internal record struct Guards;
 
     [Reflect("v1.Loot")]
-    internal record struct Loot(bool Cursed, char Rune, Mood Mood, Entity Owner, int? Charges, long? Uses, decimal Price, DateTime Found, TimeSpan Lasts, Guid Id);
+    internal record struct Loot(bool Cursed, char Rune, Mood Mood, Entity Owner, int? Charges, long? Uses,
+        decimal Price, DateTime Found, TimeSpan Lasts, Guid Id);
 
     [Reflect("v1.Diary")]
     internal sealed class Diary

@@ -44,7 +44,8 @@ public sealed class FollowerTests : SnapshotTest
     {
         List<int> seen = [];
         SpawnNumbers(1, 2)[1].Add<Tag>();
-        SystemHandle watcher = World.AddSystem("watch", Phase.Update, Numbers).For((in SystemContext _, in int number) => seen.Add(number)).Changed<int>();
+        SystemHandle watcher = World.AddSystem("watch", Phase.Update, Numbers)
+            .For((in SystemContext _, in int number) => seen.Add(number)).Changed<int>();
         using WorldSnapshot snapshot = World.Snapshot();
         watcher.Run(0);
         watcher.Run(0);
@@ -125,7 +126,9 @@ public sealed class FollowerTests : SnapshotTest
         Assert.All(world, entity => Assert.Equal(entity, entity.Ref<Counter>().Entity));
         world.Progress(1);
 
-        Expect.InOrder(world.Select(entity => entity.Ref<Counter>()).Select(own => (own.Additions, own.Starts, own.Updates)), (1, 1, 2), (1, 1, 1));
+        Expect.InOrder(
+            world.Select(entity => entity.Ref<Counter>()).Select(own => (own.Additions, own.Starts, own.Updates)),
+            (1, 1, 2), (1, 1, 1));
         Assert.Equal(inFreshWorld ? running : default, replaced.Entity);
     }
 }

@@ -10,7 +10,8 @@ public sealed class MisuseTests : SnapshotTest
 
         Numbers.For((ref int _) => Expect.Invalid(() => World.Snapshot(), "Snapshot cannot run"));
         Numbers.For((ref int _) => Expect.Invalid(() => World.Restore(snapshot), "Restore cannot run"));
-        Numbers.Job((ref int _) => Expect.EachThrows<InvalidOperationException>(() => World.Snapshot(snapshot), () => World.Restore(snapshot, notify: true)));
+        Numbers.Job((ref int _) => Expect.EachThrows<InvalidOperationException>(
+            () => World.Snapshot(snapshot), () => World.Restore(snapshot, notify: true)));
 
         Restore(World, snapshot);
     }
@@ -41,7 +42,8 @@ public sealed class MisuseTests : SnapshotTest
         gone.Dispose();
 
         Expect.EachThrows<ObjectDisposedException>(
-            () => World.Restore(disposed), () => World.Snapshot(disposed), () => disposed.ToBytes(), () => disposed.Save("unwritten"),
+            () => World.Restore(disposed), () => World.Snapshot(disposed), () => disposed.ToBytes(),
+            () => disposed.Save("unwritten"),
             () => gone.Snapshot(), () => gone.Restore(orphan));
         Assert.Throws<ArgumentNullException>(() => World.Restore(null!));
         Restore(World, orphan.ToBytes());

@@ -10,7 +10,8 @@ public sealed class ReplayTests : SnapshotTest
     public void Replaying_100_frames_gives_equal_bytes_here_and_in_a_world_with_another_past()
     {
         using var other = new World(initialCapacity: 7);
-        other.Spawn().Add(new Squad()).Add(new Likes(1), other.Spawn().AddTag("tag 2").AddTag("tag 0")).Add<Frozen>().Add(new Aim()).Add(5);
+        other.Spawn().Add(new Squad()).Add(new Likes(1), other.Spawn().AddTag("tag 2").AddTag("tag 0")).Add<Frozen>()
+            .Add(new Aim()).Add(5);
         Array.ForEach([World, other], AddGame);
         World.SetResource(1u);
         Play(World, 30);
@@ -61,7 +62,8 @@ public sealed class ReplayTests : SnapshotTest
             }
 
             // A holder has an opaque field.
-            while (simulation.Model.Entities.FirstOrDefault(entity => entity.Has<Holder>(Match.Any)) is { Alive: true } holder)
+            while (simulation.Model.Entities.FirstOrDefault(
+                entity => entity.Has<Holder>(Match.Any)) is { Alive: true } holder)
             {
                 simulation.ChangeNow("despawn a holder", holder.Despawn, model => model.Despawn(holder));
             }
@@ -95,13 +97,17 @@ public sealed class ReplayTests : SnapshotTest
 
     private static string[] OrderOf(World world) => [.. world.Concat(world.All).Select(entity => entity.ToString())];
 
-    /// <summary>Every roll of its dice goes to the next entity in the order of iteration, so any other order shows.</summary>
+    /// <summary>
+    /// Every roll of its dice goes to the next entity in the order of iteration, so any other order shows.
+    /// </summary>
     private static void AddGame(World world)
     {
         world.AddAspect("hot", typeof(Position));
         Stream<int> numbers = world.Stream<int>();
-        world.AddSystem("breed", Phase.FixedUpdate, (in SystemContext _) => world.Template().Add(Roll(100)).Spawn(1 + Roll(3)));
-        world.AddSystem("age", Phase.Update, numbers).For((in SystemContext _, ref int number) => number += Roll(5)).Every(0.05);
+        world.AddSystem(
+            "breed", Phase.FixedUpdate, (in SystemContext _) => world.Template().Add(Roll(100)).Spawn(1 + Roll(3)));
+        world.AddSystem("age", Phase.Update, numbers).For((in SystemContext _, ref int number) => number += Roll(5))
+            .Every(0.05);
         world.AddSystem("mingle", Phase.PostUpdate, (in SystemContext context) =>
         {
             Entity[] all = [.. numbers.Select(row => row.Item1)];

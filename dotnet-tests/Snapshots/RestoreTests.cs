@@ -24,7 +24,8 @@ public sealed class RestoreTests : SnapshotTest
     {
         World.Share<Health>();
         Entity wolf = World.Spawn().Add<Abstract>().Add(new Health(40));
-        (Entity den, Entity young, Entity old) = (World.Spawn().AddTag("lair"), World.Spawn().Add(1), World.Spawn().IsA(wolf));
+        (Entity den, Entity young, Entity old) =
+            (World.Spawn().AddTag("lair"), World.Spawn().Add(1), World.Spawn().IsA(wolf));
         (den.Name, young.IsActive) = ("den", false);
         old.ChildOf(den).Add(new Likes(7), young);
         young.ChildOf(den).SetEnabled<int>(false);
@@ -37,7 +38,8 @@ public sealed class RestoreTests : SnapshotTest
         Restore(World, snapshot);
 
         Expect.InOrder(den.Children, old, young);
-        Assert.Equal((den, true, false, false), (World.GetEntityByName("den"), den.HasTag("lair"), young.IsActive, young.IsEnabled<int>()));
+        Assert.Equal((den, true, false, false),
+            (World.GetEntityByName("den"), den.HasTag("lair"), young.IsActive, young.IsEnabled<int>()));
         Assert.Equal((wolf, 40, 7), (old.Base, old.Read<Health>().Value, old.Read<Likes>(young).Value));
         young.Despawn();
         Assert.False(old.Has<Likes>(Match.Any));
@@ -96,7 +98,8 @@ public sealed class RestoreTests : SnapshotTest
     public void A_link_that_only_the_replaced_state_had_is_let_go()
     {
         using WorldSnapshot snapshot = World.Snapshot();
-        WeakReference[] gone = [Heap.Track(held => World.Spawn().Add(Link.With(held))), Heap.Track(held => World.Spawn().Add(held))];
+        WeakReference[] gone =
+            [Heap.Track(held => World.Spawn().Add(Link.With(held))), Heap.Track(held => World.Spawn().Add(held))];
 
         Restore(World, snapshot);
 
@@ -126,7 +129,8 @@ public sealed class RestoreTests : SnapshotTest
         World.FixedStep = 0.5;
         World.AddSystem("start", Phase.Start, (in SystemContext _) => runs.Add("start"));
         World.AddSystem("fixed", Phase.FixedUpdate, (in SystemContext c) => runs.Add($"fixed {c.Time.Frame}"));
-        World.AddSystem("slow", Phase.Update, (in SystemContext c) => runs.Add($"slow {c.Time.Frame} {c.Time.Total * 8}")).Every(0.75);
+        World.AddSystem("slow", Phase.Update,
+            (in SystemContext c) => runs.Add($"slow {c.Time.Frame} {c.Time.Total * 8}")).Every(0.75);
         using WorldSnapshot unstarted = World.Snapshot();
         World.Progress(0.375);
         using WorldSnapshot started = World.Snapshot();
@@ -146,7 +150,8 @@ public sealed class RestoreTests : SnapshotTest
     [Fact]
     public void Unmanaged_components_need_no_schema_and_no_allocation()
     {
-        Entity entity = World.SpawnWith(1, new Native(7)).AddTag("tagged").ChildOf(World.Spawn().Add(new Likes(1), World.Spawn()));
+        Entity entity = World.SpawnWith(1, new Native(7)).AddTag("tagged")
+            .ChildOf(World.Spawn().Add(new Likes(1), World.Spawn()));
         entity.Name = "named";
         World.SetResource(new Native(8));
         using WorldSnapshot snapshot = World.Snapshot();

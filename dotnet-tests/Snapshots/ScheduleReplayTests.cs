@@ -8,7 +8,8 @@ public sealed class ScheduleReplayTests : WorldTest
     public void A_system_sees_the_changes_that_it_had_yet_to_see_at_the_snapshot()
     {
         Entity seen = World.SpawnWith(1), unseen = World.SpawnWith(2, new Tag());
-        World.AddSystem("Show", Phase.Update, Numbers).For((in SystemContext _, in int n) => _log.Add($"{n}")).Changed<int>();
+        World.AddSystem("Show", Phase.Update, Numbers).For((in SystemContext _, in int n) => _log.Add($"{n}"))
+            .Changed<int>();
         World.Progress(0);
         unseen.Ref<int>() = 3;
 
@@ -42,7 +43,8 @@ public sealed class ScheduleReplayTests : WorldTest
     [Fact]
     public void Behaviors_update_in_the_same_order_and_frame_whichever_was_used_in_between()
     {
-        World.AddSystem("Spawn", Phase.Update, (in SystemContext _) => World.Spawn().Add(new First(_log)).Add(new Second(_log)));
+        World.AddSystem(
+            "Spawn", Phase.Update, (in SystemContext _) => World.Spawn().Add(new First(_log)).Add(new Second(_log)));
 
         Assert.Equal(["first", "second"], Replayed(() => World.Spawn().Add(new Second(_log))));
     }

@@ -1,6 +1,8 @@
 namespace Ferrecs.Tests.Snapshots;
 
-/// <summary>The files of versions 2 and 3 have to open for ever, so neither they nor the types here may change.</summary>
+/// <summary>
+/// The files of versions 2 and 3 have to open for ever, so neither they nor the types here may change.
+/// </summary>
 /// <remarks>Adding a surrogate or a migration renews the process's schemas, so these tests run alone.</remarks>
 [Collection(nameof(RunsAlone))]
 public sealed class SecondFixtureTests : SnapshotTest
@@ -45,7 +47,8 @@ public sealed class SecondFixtureTests : SnapshotTest
         world.AddSystem("cursed", Phase.Render, world.Stream<Curse>())
             .For((in SystemContext _, in Curse curse) => seen.Add(curse.Strength)).Added<Curse>();
         world.AddSystem("freed", Phase.Render, (in SystemContext c) =>
-            seen.AddRange(c.Removed<Curse>().ToArray().Select(entity => entity.TryRead(out Ward ward) ? -ward.Charges ?? 0 : 0)));
+            seen.AddRange(
+                c.Removed<Curse>().ToArray().Select(entity => entity.TryRead(out Ward ward) ? -ward.Charges ?? 0 : 0)));
         return seen;
     }
 

@@ -24,7 +24,9 @@ public abstract class SnapshotTest : WorldTest
         Restore(world, snapshot);
     }
 
-    /// <summary>Gives bytes the length and the checksum that a snapshot has, so that the checks behind those are reached.</summary>
+    /// <summary>
+    /// Gives bytes the length and the checksum that a snapshot has, so that the checks behind those are reached.
+    /// </summary>
     private protected static byte[] Sealed(byte[] bytes)
     {
         byte[] copy = [.. bytes, .. new byte[Math.Max(0, 20 - bytes.Length)]];

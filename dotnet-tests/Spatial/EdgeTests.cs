@@ -7,7 +7,8 @@ namespace Ferrecs.Tests.Spatial;
 public sealed class EdgeTests : WorldTest
 {
     private static readonly float[] Coordinates =
-        [0, -0f, 1, -1, 3, 4, 5, -12, 0.1f, 1e-30f, 2e19f, -float.MaxValue, float.PositiveInfinity, float.NegativeInfinity, float.NaN];
+        [0, -0f, 1, -1, 3, 4, 5, -12, 0.1f, 1e-30f, 2e19f, -float.MaxValue, float.PositiveInfinity,
+            float.NegativeInfinity, float.NaN];
 
     private static readonly float[] Radii = [0, 1e-30f, 0.1f, 1, 5, 13, 2e19f, float.MaxValue, float.PositiveInfinity];
 
@@ -41,19 +42,24 @@ public sealed class EdgeTests : WorldTest
         where TVector : unmanaged
     {
         // More rows than one window of the scan, and not a whole number of words.
-        (float[] At, Entity Entity)[] all = [.. Enumerable.Range(0, 1100).Select(_ => Point()).Select(at => (at, spawn(vector(at))))];
+        (float[] At, Entity Entity)[] all =
+            [.. Enumerable.Range(0, 1100).Select(_ => Point()).Select(at => (at, spawn(vector(at))))];
         using SpatialIndex index = World.CreateSpatialIndex(2);
         var found = new Entity[all.Length];
 
         for (int round = 0; round < 300; round++)
         {
-            (float[] center, float[] min, float[] max, float radius) = (Point(), Point(), Point(), Radii[round % Radii.Length]);
-            Entity[] inBall = Check(World.Query().WithinRadius(vector(center), radius), at => InBall(at, center, radius));
+            (float[] center, float[] min, float[] max, float radius) =
+                (Point(), Point(), Point(), Radii[round % Radii.Length]);
+            Entity[] inBall = Check(
+                World.Query().WithinRadius(vector(center), radius), at => InBall(at, center, radius));
             Expect.InAnyOrder(found.Take(index.WithinRadius(vector(center), radius, found)), inBall);
             Check(World.Query().WithinBounds(vector(min), vector(max)), InBounds);
-            Check(World.Query().WithinBounds(vector(min), vector(max)).WithinRadius(vector(center), radius), at => InBounds(at) && InBall(at, center, radius));
+            Check(World.Query().WithinBounds(vector(min), vector(max)).WithinRadius(vector(center), radius),
+                at => InBounds(at) && InBall(at, center, radius));
 
-            bool InBounds(float[] at) => Enumerable.Range(0, axes).All(axis => min[axis] <= at[axis] && at[axis] <= max[axis]);
+            bool InBounds(float[] at) =>
+                Enumerable.Range(0, axes).All(axis => min[axis] <= at[axis] && at[axis] <= max[axis]);
         }
 
         float[] Point() => _random.GetItems(Coordinates, axes);

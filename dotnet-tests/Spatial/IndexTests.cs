@@ -143,7 +143,8 @@ public sealed class IndexTests : WorldTest
         stream.Job((ref Vector2 at, ref int found) => found = index.WithinRadius(at, 1, []));
 
         Assert.Equal(3 * 70_000 - 2, stream.Sum(row => row.Item3));
-        var failure = Assert.Throws<AggregateException>(() => stream.Job((ref Vector2 _, ref int _) => index.Rebuild()));
+        var failure = Assert.Throws<AggregateException>(
+            () => stream.Job((ref Vector2 _, ref int _) => index.Rebuild()));
         Assert.IsType<InvalidOperationException>(failure.InnerException);
     }
 
@@ -172,7 +173,8 @@ public sealed class IndexTests : WorldTest
     [Fact]
     public void Progress_rebuilds_an_index_unless_told_not_to()
     {
-        using SpatialIndex eachFrame = World.CreateSpatialIndex(1), manual = World.CreateSpatialIndex(1, rebuildEachFrame: false);
+        using SpatialIndex eachFrame = World.CreateSpatialIndex(1),
+        manual = World.CreateSpatialIndex(1, rebuildEachFrame: false);
         World.CreateSpatialIndex(1, rebuildEachFrame: true).Dispose();
         Entity entity = At(0);
 
@@ -205,7 +207,8 @@ public sealed class IndexTests : WorldTest
             () => World.Query().UseIndex(disposed).WithinRadius(Vector2.Zero, 1).Count());
         Expect.Unlocked(World);
         World.Dispose();
-        Expect.EachThrows<ObjectDisposedException>(orphan.Rebuild, () => Around(orphan, 0), () => World.CreateSpatialIndex(1));
+        Expect.EachThrows<ObjectDisposedException>(
+            orphan.Rebuild, () => Around(orphan, 0), () => World.CreateSpatialIndex(1));
     }
 
     [Fact]
@@ -219,7 +222,8 @@ public sealed class IndexTests : WorldTest
             (float size) => Assert.Throws<ArgumentOutOfRangeException>(() => World.CreateSpatialIndex(size)));
         Assert.Throws<ArgumentNullException>(() => World.CreateSpatialIndex(null!, 1));
         Expect.EachThrows<ArgumentException>(
-            () => other.Query().UseIndex(index), () => other.CreateSpatialIndex(World.All, 1), () => index.Nearest(1f, 1));
+            () => other.Query().UseIndex(index), () => other.CreateSpatialIndex(World.All, 1),
+            () => index.Nearest(1f, 1));
         Expect.Invalid(() => index.WithinRadius(Vector3.Zero, 1, []), "3D");
     }
 

@@ -22,21 +22,26 @@ public sealed class SparseTests : WorldTest
         ["Raw"] = (world, _) => Done(() => world.Stream<int, Health>().Raw((n, h) => Add(n.Span, h.Span))),
         ["Blit"] = (world, _) => Done(() => world.Query<Health>().Has<Frozen>().Stream().Blit(new Health(-1))),
         ["kernel"] = (world, _) => world.Query<Health>().Not<Tag>().Stream().Sum(),
-        ["cross-join"] = (world, _) => Text(world.Stream<int, Likes>(Match.Plain, Match.Any).Select(row => (row.Item2, row.Item3))),
+        ["cross-join"] = (world, _) =>
+            Text(world.Stream<int, Likes>(Match.Plain, Match.Any).Select(row => (row.Item2, row.Item3))),
         ["objects"] = (world, _) => Done(() => world.Stream<string, int>().For((ref string s, ref int n) => s += n)),
-        ["filter"] = (world, _) => world.Stream<Health>().Has(Comp<Frozen>.Plain).Where((in Health h) => h.Value > 20).Count,
+        ["filter"] = (world, _) =>
+            world.Stream<Health>().Has(Comp<Frozen>.Plain).Where((in Health h) => h.Value > 20).Count,
         ["entity query"] = (world, _) => world.Query().With<Health>(h => h.Value > 20).Without<Frozen>().Count(),
         ["chunks"] = (world, _) => SumOfChunks(world),
         ["batch"] = (world, _) => Done(() => world.Query<Health>().Not<Frozen>().Compile().Add<Frozen>()),
         ["despawn"] = (world, all) => Done(() => world.DespawnAllWith<Likes>(all[1])),
-        ["template"] = (world, all) => Done(() => world.Template().Add(-1).Add(new Health(2)).Add(new Likes(3), all[5]).Spawn(99)),
+        ["template"] = (world, all) =>
+            Done(() => world.Template().Add(-1).Add(new Health(2)).Add(new Likes(3), all[5]).Spawn(99)),
         ["in a loop"] = (world, _) => Done(() => world.Stream<Health>().For((in EntityRef entity, ref Health h) =>
         {
             world.Template().Add(-1).Add(h).Spawn(20);
             entity.Remove<Health>().Add(new Health(h.Value++ * 2));
         })),
-        ["system"] = (world, _) => Done(() => world.AddSystem("s", Phase.Update, world.Stream<int, Health>()).Optional<Health>()
-            .For((in SystemContext c, ref int n, in Health h) => n += c.Has(in h) ? h.Value : 1000).Multithreaded().Run(0)),
+        ["system"] = (world, _) =>
+            Done(() => world.AddSystem("s", Phase.Update, world.Stream<int, Health>()).Optional<Health>()
+            .For((in SystemContext c, ref int n, in Health h) => n += c.Has(in h) ? h.Value : 1000).Multithreaded()
+            .Run(0)),
         ["enabled bit"] = (world, all) => all[3].SetEnabled<Health>(false).IsEnabled<Health>(),
         ["save"] = (world, _) => world.LoadJson(world.ToJson(), new LoadOptions { Replace = true }).Entities.Count,
         ["GC"] = (world, _) => Done(world.GC),
@@ -72,7 +77,8 @@ public sealed class SparseTests : WorldTest
         first = 500;
         int runs = 0;
         Numbers.Raw(_ => runs++);
-        Assert.Equal((1, 500, all[6], 7), (runs, all[0].Read<int>(), all[7].Target<Aim>(), all[7].Read<Aim>(all[6]).Value));
+        Assert.Equal(
+            (1, 500, all[6], 7), (runs, all[0].Read<int>(), all[7].Target<Aim>(), all[7].Read<Aim>(all[6]).Value));
     }
 
     [Theory]
@@ -171,7 +177,8 @@ public sealed class SparseTests : WorldTest
 
     private static string Text<T>(IEnumerable<T> items) => string.Join(' ', items.Select(item => $"{item}").Order());
 
-    private static string NumbersOf(IEnumerable<Entity> entities) => Text(entities.Select(entity => entity.Read<int>()));
+    private static string NumbersOf(IEnumerable<Entity> entities) =>
+        Text(entities.Select(entity => entity.Read<int>()));
 
     private static string PictureOf(World world) => Text(world.Select(entity => Text(entity.Components.Select(
         held => $"{held.Box.Value}{(held.isRelation ? held.targetEntity.Read<int>() : null)}"))));

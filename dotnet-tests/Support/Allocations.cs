@@ -4,8 +4,8 @@ internal static class Allocations
 {
     /// <summary>Asserts that <paramref name="frame"/> stops allocating on this thread once it is warm.</summary>
     /// <remarks>
-    /// The runtime allocates now and then by itself, so a window with an allocation is followed by another. Each is longer
-    /// than all before it, so it meets whatever recurs within the first, and a list that grows by doubling too.
+    /// The runtime allocates now and then by itself, so a window with an allocation is followed by another. Each is
+    /// longer than all before it, so it meets whatever recurs within the first, and a list that grows by doubling too.
     /// </remarks>
     public static void None(Action frame)
     {

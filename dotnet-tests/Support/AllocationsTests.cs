@@ -12,7 +12,8 @@ public sealed class AllocationsTests
     {
         (int frames, object? kept) = (0, null);
 
-        Assert.Throws<EqualException>(() => Allocations.None(() => kept = ++frames % period == 0 ? new object() : kept));
+        Assert.Throws<EqualException>(
+            () => Allocations.None(() => kept = ++frames % period == 0 ? new object() : kept));
     }
 
     [Fact]

@@ -4,7 +4,8 @@ namespace Ferrecs.Tests;
 internal static class Invariants
 {
     private static readonly Func<World, string?> Audit =
-        typeof(World).Assembly.GetType("Ferrecs.Engine.Audit", throwOnError: true)!.GetMethod("Of")!.CreateDelegate<Func<World, string?>>();
+        typeof(World).Assembly.GetType("Ferrecs.Engine.Audit", throwOnError: true)!.GetMethod(
+            "Of")!.CreateDelegate<Func<World, string?>>();
 
     /// <summary>Throws if the world's records, rows, indexes, queries, hierarchy or names disagree.</summary>
     public static void Check(World world)

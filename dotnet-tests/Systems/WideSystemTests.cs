@@ -15,7 +15,8 @@ public sealed class WideSystemTests : WorldTest
     [Fact]
     public void A_stream_takes_eight_types()
     {
-        Wide.For((ref int a, ref long b, ref float c, ref double d, ref short e, ref byte f, ref Health g, ref Position h) =>
+        Wide.For(
+            (ref int a, ref long b, ref float c, ref double d, ref short e, ref byte f, ref Health g, ref Position h) =>
             a += (int)(b + c + d + e + f + g.Value + h.Value));
         Wide.Job((ref int a, in long _, in float _, in double _, in short _, in byte _, in Health _, ref Position h) =>
             h.Value = -a);
@@ -30,8 +31,10 @@ public sealed class WideSystemTests : WorldTest
         World.AddSystem("wide", Phase.Update, Wide).For((
             in SystemContext _, ref int a, in long b, in float c, in double d, in short e, in byte f, in Health g,
             ref Position h) => a = h.Value += (int)(b + c + d + e + f + g.Value));
-        World.AddSystem("health", Phase.Render, Numbers).For((in SystemContext _, in int _) => changed.Add("health")).Changed<Health>();
-        World.AddSystem("place", Phase.Render, Numbers).For((in SystemContext _, in int _) => changed.Add("place")).Changed<Position>();
+        World.AddSystem("health", Phase.Render, Numbers).For((in SystemContext _, in int _) => changed.Add("health"))
+            .Changed<Health>();
+        World.AddSystem("place", Phase.Render, Numbers).For((in SystemContext _, in int _) => changed.Add("place"))
+            .Changed<Position>();
 
         World.Progress(0);
         World.Progress(0);
@@ -45,8 +48,10 @@ public sealed class WideSystemTests : WorldTest
     {
         Entity bare = World.SpawnWith(10);
         World.AddSystem("heal", Phase.Update, World.Stream<int, Health>()).Optional<Health>()
-            .For((in SystemContext c, ref int n, ref Health health) => n += c.Has(in health) ? health.Value++ : 100).Run(0);
-        SystemHandle careless = World.AddSystem("careless", Phase.Update, World.Stream<int, Health>()).Optional<Health>()
+            .For((in SystemContext c, ref int n, ref Health health) => n += c.Has(in health) ? health.Value++ : 100)
+            .Run(0);
+        SystemHandle careless = World.AddSystem("careless", Phase.Update, World.Stream<int, Health>())
+            .Optional<Health>()
             .For((in SystemContext _, ref int _, ref Health health) => health.Value++);
 
         Assert.Equal((8, 110, 8), (_entity.Read<int>(), bare.Read<int>(), _entity.Read<Health>().Value));

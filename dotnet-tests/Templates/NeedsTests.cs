@@ -96,13 +96,15 @@ public sealed class NeedsTests : WorldTest
     {
         World.ConfigureRelation<Likes>(RelationCleanup.Remove, exclusive: true);
         (Entity first, Entity second) = (World.Spawn(), World.Spawn());
-        EntityTemplate<Likes, Likes, string> template = World.Template().Needs<Likes>(first).Needs<Likes>(second).Needs<string>();
+        EntityTemplate<Likes, Likes, string> template = World.Template().Needs<Likes>(first).Needs<Likes>(second)
+            .Needs<string>();
 
         template.Spawn(new Likes(1), new Likes(2), "text");
         template.Spawn(1, _ => (new Likes(1), new Likes(2), "text"));
         template.Spawn(new Entity[1], [new Likes(1)], [new Likes(2)], ["text"]);
 
-        Assert.Equal(3, World.Stream<Likes, string>(second, Match.Plain).Count(row => (row.Item2.Value, row.Item3) == (2, "text")));
+        Assert.Equal(3,
+            World.Stream<Likes, string>(second, Match.Plain).Count(row => (row.Item2.Value, row.Item3) == (2, "text")));
         Assert.Equal(0, World.Stream<Likes>(first).Count);
     }
 }

@@ -7,7 +7,8 @@ public sealed class MisuseTests
 {
     /// <summary>The slowest cases run on the newest runtime only.</summary>
     public static TheoryData<string> Cases =>
-        new(Misuse.Program.Cases.Where(name => Environment.Version.Major > 8 || name.Split('.')[0] is not ("EveryOperation" or "Soak")));
+        new(Misuse.Program.Cases.Where(
+            name => Environment.Version.Major > 8 || name.Split('.')[0] is not ("EveryOperation" or "Soak")));
 
     [Theory]
     [MemberData(nameof(Cases))]

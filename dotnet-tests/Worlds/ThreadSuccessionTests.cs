@@ -1,6 +1,8 @@
 namespace Ferrecs.Tests.Worlds;
 
-/// <summary>A new thread often gets the stack of one that has ended, and with it the bias of that one's worlds.</summary>
+/// <summary>
+/// A new thread often gets the stack of one that has ended, and with it the bias of that one's worlds.
+/// </summary>
 public sealed class ThreadSuccessionTests
 {
     [Fact]

@@ -55,7 +55,9 @@ internal sealed class Flock : IDisposable
     /// <summary>How many boids are in a part of the square.</summary>
     public int CountIn(Rectangle bounds) => _world.Query().WithinBounds(bounds).Count();
 
-    /// <summary>The mean cosine between the headings of each boid and of the one nearest to a point just ahead of it.</summary>
+    /// <summary>
+    /// The mean cosine between the headings of each boid and of the one nearest to a point just ahead of it.
+    /// </summary>
     public float Alignment()
     {
         (float sum, int pairs) = (0, 0);

@@ -11,7 +11,8 @@ internal sealed record Options(int Particles = 1_000_000, int Frames = 240, Expl
     /// <summary>Reads the options, or returns null if one is unknown, out of place or out of range.</summary>
     public static Options? Parse(string[] arguments)
     {
-        Options? options = arguments.Contains("--explorer") ? new(50_000, Explorer: new() { AllowWrites = true }) : new();
+        Options? options =
+            arguments.Contains("--explorer") ? new(50_000, Explorer: new() { AllowWrites = true }) : new();
         for (int next = 0; options is not null && next < arguments.Length; next++)
         {
             options = (arguments[next], options.Explorer) switch

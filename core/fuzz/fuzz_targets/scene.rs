@@ -9,7 +9,7 @@ use ferrecs::host::{self, Layout};
 use ferrecs::tooling::json::{self, LoadOptions, Scene};
 use ferrecs::tooling::wire::Graph;
 use ferrecs::tooling::{Binding, Fault, Field, Kind, Scalar, Schemas, Type};
-use ferrecs::{ComponentType, Key, World};
+use ferrecs::{Key, World};
 
 /// Two components that have sizes, and a resource of every kind that has none.
 static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {

@@ -14,7 +14,9 @@ internal sealed class Actor(Action act) : UpdateSystemBase, IWorldModule
     public static Func<Action, Delegate> As(Type type)
     {
         MethodInfo shape = type.GetMethod("Invoke")!;
-        var method = new DynamicMethod(type.Name, shape.ReturnType, [typeof(Action), .. shape.GetParameters().Select(parameter => parameter.ParameterType)], typeof(Actor), skipVisibility: true);
+        var method = new DynamicMethod(type.Name, shape.ReturnType,
+            [typeof(Action), .. shape.GetParameters().Select(parameter => parameter.ParameterType)], typeof(Actor),
+            skipVisibility: true);
         ILGenerator code = method.GetILGenerator();
         code.Emit(OpCodes.Ldarg_0);
         code.Emit(OpCodes.Callvirt, typeof(Action).GetMethod(nameof(Action.Invoke))!);
@@ -67,11 +69,14 @@ internal readonly struct Actor<TA, TB, TC, TD, TE, TF, TG, TH>(Action? act) :
 
     public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3, ref TE comp4) => act?.Invoke();
 
-    public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3, ref TE comp4, ref TF comp5) => act?.Invoke();
+    public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3, ref TE comp4, ref TF comp5) =>
+        act?.Invoke();
 
-    public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3, ref TE comp4, ref TF comp5, ref TG comp6) => act?.Invoke();
+    public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3, ref TE comp4, ref TF comp5, ref TG comp6) =>
+        act?.Invoke();
 
-    public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3, ref TE comp4, ref TF comp5, ref TG comp6, ref TH comp7) => act?.Invoke();
+    public void Run(ref TA comp0, ref TB comp1, ref TC comp2, ref TD comp3, ref TE comp4, ref TF comp5, ref TG comp6,
+        ref TH comp7) => act?.Invoke();
 }
 
 /// <summary>A link, a key or a sort key whose comparisons call back.</summary>

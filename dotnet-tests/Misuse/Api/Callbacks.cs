@@ -33,7 +33,8 @@ internal static class Callbacks
 {
     public static readonly Dictionary<string, Action<Scene, Deed>> All = new()
     {
-        ["For"] = (scene, deed) => scene.Positions.For((in EntityRef entity, ref Position _) => deed.Do(new() { Entity = entity })),
+        ["For"] = (scene, deed) =>
+            scene.Positions.For((in EntityRef entity, ref Position _) => deed.Do(new() { Entity = entity })),
         ["Raw"] = (scene, deed) => scene.Positions.Raw(_ => deed.Do()),
         ["a stream's predicate"] = (scene, deed) => scene.Positions.Where((in Position _) => deed.Then(true)).Despawn(),
         ["a kernel's predicate"] = (scene, deed) => scene.Positions.Where((in Position _) => deed.Then(true)).Scale(2),
@@ -41,35 +42,53 @@ internal static class Callbacks
             scene.Positions.Where((in Position _) => deed.Then(true)).Truncate(1),
         ["a batch's predicate"] = (scene, deed) =>
             scene.Positions.Where((in Position _) => deed.Then(true)).Batch().Remove<Position>().Submit(),
-        ["a Job's first chunk"] = (scene, deed) => scene.Positions.Job((in EntityRef entity, ref Position _) => deed.Do(new() { Entity = entity })),
+        ["a Job's first chunk"] = (scene, deed) =>
+            scene.Positions.Job((in EntityRef entity, ref Position _) => deed.Do(new() { Entity = entity })),
         ["a Job's worker"] = OnWorker,
-        ["Cascade"] = (scene, deed) => scene.World.Stream<Position, Velocity>().Cascade(default, (in Velocity _, in Position _, ref Velocity _) => deed.Do()),
+        ["Cascade"] = (scene, deed) => scene.World.Stream<Position, Velocity>()
+            .Cascade(default, (in Velocity _, in Position _, ref Velocity _) => deed.Do()),
         ["foreach"] = (scene, deed) => _ = scene.Positions.Select(deed.Then).ToList(),
         ["a walk of children"] = (scene, deed) => _ = scene.Full.Children.Select(deed.Then).ToList(),
         ["a walk of chunks"] = InChunks,
         ["a lock"] = UnderLock,
         ["a deferred action"] = (scene, deed) => scene.Positions.Raw(_ => scene.World.Defer(_ => deed.Do())),
-        ["a query's predicate"] = (scene, deed) => scene.World.Query().Where(_ => deed.Then(true)).WithinRadius(default, 9).Execute(),
+        ["a query's predicate"] = (scene, deed) =>
+            scene.World.Query().Where(_ => deed.Then(true)).WithinRadius(default, 9).Execute(),
         ["a sort key's comparison"] = (scene, deed) => scene.World.Query().OrderBy(_ => new Touchy(deed.Do)).Execute(),
         ["ForEach"] = (scene, deed) => scene.World.Query().ForEach((Entity _, ref Position _) => deed.Do()),
-        ["a cached ForEach"] = (scene, deed) => scene.World.CreateCachedQuery<Position>().Build().ForEach((Entity _, ref Position _) => deed.Do()),
-        ["DespawnAll's predicate"] = (scene, deed) => scene.World.DespawnAll(entity => deed.Then(entity != scene.Target)),
-        ["a template's factory"] = (scene, deed) => scene.World.Template().Add(new Likes(), scene.Target).Needs<Label>().Spawn(40, _ => deed.Then(new Label())),
+        ["a cached ForEach"] = (scene, deed) =>
+            scene.World.CreateCachedQuery<Position>().Build().ForEach((Entity _, ref Position _) => deed.Do()),
+        ["DespawnAll's predicate"] = (scene, deed) =>
+            scene.World.DespawnAll(entity => deed.Then(entity != scene.Target)),
+        ["a template's factory"] = (scene, deed) =>
+            scene.World.Template().Add(new Likes(), scene.Target).Needs<Label>().Spawn(40, _ => deed.Then(new Label())),
         ["a link's hash"] = (scene, deed) => scene.Bare.Add(Link.With(new Touchy(deed.Do))),
         ["an index's key"] = (scene, deed) => scene.World.CreateIndex<Position, int>(_ => deed.Then(1)),
         ["a constructor in a load"] = InLoad,
-        ["OnRemove in a restore"] = (scene, deed) => InRestore(scene, () => scene.World.OnRemove((Entity _, Entity _, in Label _) => deed.Do())),
-        ["OnAdd in a restore"] = (scene, deed) => InRestore(scene, () => scene.World.OnAdd((Entity _, Entity _, in Label _) => deed.Do())),
-        ["OnAdd"] = (scene, deed) => After(scene.World.OnAdd((Entity _, Entity _, in Label _) => deed.Do()), () => scene.SpawnFull()),
-        ["OnSet in a batch"] = (scene, deed) => After(scene.World.OnSet((Entity _, Entity _, in Likes _) => deed.Do()), () => scene.Positions.Batch(AddConflict.Replace).Add(new Likes()).Submit()),
-        ["OnRemove"] = (scene, deed) => After(scene.World.OnRemove((Entity _, Entity _, in Cargo _) => deed.Do()), () => scene.SpawnFull().Remove<Cargo>().Add(new Cargo()).Remove<Cargo>()),
-        ["OnRemove in a despawn"] = (scene, deed) => After(scene.World.OnRemove((Entity _, Entity _, in Label _) => deed.Do()), scene.Full.Despawn),
+        ["OnRemove in a restore"] = (scene, deed) =>
+            InRestore(scene, () => scene.World.OnRemove((Entity _, Entity _, in Label _) => deed.Do())),
+        ["OnAdd in a restore"] = (scene, deed) =>
+            InRestore(scene, () => scene.World.OnAdd((Entity _, Entity _, in Label _) => deed.Do())),
+        ["OnAdd"] = (scene, deed) =>
+            After(scene.World.OnAdd((Entity _, Entity _, in Label _) => deed.Do()), () => scene.SpawnFull()),
+        ["OnSet in a batch"] = (scene, deed) => After(scene.World.OnSet((Entity _, Entity _, in Likes _) => deed.Do()),
+            () => scene.Positions.Batch(AddConflict.Replace).Add(new Likes()).Submit()),
+        ["OnRemove"] = (scene, deed) => After(scene.World.OnRemove((Entity _, Entity _, in Cargo _) => deed.Do()),
+            () => scene.SpawnFull().Remove<Cargo>().Add(new Cargo()).Remove<Cargo>()),
+        ["OnRemove in a despawn"] = (scene, deed) =>
+            After(scene.World.OnRemove((Entity _, Entity _, in Label _) => deed.Do()), scene.Full.Despawn),
         ["an event in a buffer's flush"] = InFlush,
-        ["an emitted event"] = (scene, deed) => After(scene.World.On((Entity _, Entity _, in Cargo _) => deed.Do()), () => scene.Full.Emit(new Cargo("news", 1))),
-        ["a system"] = (scene, deed) => Frame(scene, scene.World.AddSystem("host", Phase.Update, scene.Positions).For((in SystemContext context, ref Position _) => deed.Do(new() { Context = context, Entity = context.Entity }))),
+        ["an emitted event"] = (scene, deed) => After(
+            scene.World.On((Entity _, Entity _, in Cargo _) => deed.Do()), () => scene.Full.Emit(new Cargo("news", 1))),
+        ["a system"] = (scene, deed) => Frame(scene, scene.World.AddSystem("host", Phase.Update, scene.Positions)
+            .For((in SystemContext context, ref Position _) =>
+                deed.Do(new() { Context = context, Entity = context.Entity }))),
         ["a parallel system"] = InParallelSystem,
-        ["a system's start"] = (scene, deed) => Frame(scene, scene.World.AddSystem("host", Phase.Update, new Actor(() => { }) { Starting = deed.Do })),
-        ["a system's disposal"] = (scene, deed) => After(scene.World.AddSystem("host", Phase.Update, new Actor(() => { }) { Ending = deed.Do }), scene.World.Dispose),
+        ["a system's start"] = (scene, deed) =>
+            Frame(scene, scene.World.AddSystem("host", Phase.Update, new Actor(() => { }) { Starting = deed.Do })),
+        ["a system's disposal"] = (scene, deed) =>
+            After(scene.World.AddSystem("host", Phase.Update, new Actor(() => { }) { Ending = deed.Do }),
+                scene.World.Dispose),
         ["a module's import"] = (scene, deed) => scene.World.Import(new Actor(deed.Do)),
         ["a behavior's OnAdded"] = (scene, deed) => InBehavior(scene, deed, nameof(Behavior.OnAdded)),
         ["a behavior's Update"] = (scene, deed) => InBehavior(scene, deed, nameof(Behavior.Update)),
@@ -80,7 +99,9 @@ internal static class Callbacks
 
     private static void Frame(Scene scene, SystemHandle system) => scene.World.Progress(0.02);
 
-    /// <summary>The first row is slow, which makes the job share the others. The caller then waits for a worker.</summary>
+    /// <summary>
+    /// The first row is slow, which makes the job share the others. The caller then waits for a worker.
+    /// </summary>
     private static void OnWorker(Scene scene, Deed deed)
     {
         scene.World.Template().Add(new Position()).Spawn(4);
@@ -155,8 +176,10 @@ internal static class Callbacks
 
     private static void InParallelSystem(Scene scene, Deed deed)
     {
-        scene.World.AddSystem("other", Phase.Update, scene.World.Stream<Heat>()).For((in SystemContext _, ref Heat heat) => heat.Degrees++).Parallel();
-        Frame(scene, scene.World.AddSystem("host", Phase.Update, (in SystemContext context) => deed.Do(new() { Context = context })).Parallel().Writes<Position>());
+        scene.World.AddSystem("other", Phase.Update, scene.World.Stream<Heat>())
+            .For((in SystemContext _, ref Heat heat) => heat.Degrees++).Parallel();
+        Frame(scene, scene.World.AddSystem("host", Phase.Update,
+            (in SystemContext context) => deed.Do(new() { Context = context })).Parallel().Writes<Position>());
     }
 
     private static void InBehavior(Scene scene, Deed deed, string hook)

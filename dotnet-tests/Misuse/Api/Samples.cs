@@ -22,8 +22,10 @@ internal static class Samples
         [typeof(TimeSpan)] = Of(TimeSpan.Zero, TimeSpan.MinValue),
         [typeof(Vector2)] = Of(Vector2.One, new(float.NaN), new(float.MaxValue), new(float.NegativeInfinity)),
         [typeof(Rectangle)] = Of(new Rectangle(0, 0, 4, 4), default, new(0, 0, -1, float.NaN)),
-        [typeof(Type)] = Of(typeof(Position), typeof(Likes), null, typeof(Entity), typeof(Disabled), typeof(void), typeof(List<>), typeof(Span<int>), typeof(int).MakePointerType(), typeof(int?), typeof(Pet)),
-        [typeof(object)] = [_ => new Position(), _ => new Label(), _ => null, scene => scene.Full, _ => new Pet(), scene => Link.With(scene.Linked), _ => new int[1, 1]],
+        [typeof(Type)] = Of(typeof(Position), typeof(Likes), null, typeof(Entity), typeof(Disabled), typeof(void),
+            typeof(List<>), typeof(Span<int>), typeof(int).MakePointerType(), typeof(int?), typeof(Pet)),
+        [typeof(object)] = [_ => new Position(), _ => new Label(), _ => null, scene => scene.Full, _ => new Pet(),
+            scene => Link.With(scene.Linked), _ => new int[1, 1]],
         [typeof(Random)] = [_ => new Random(1), _ => null, _ => new Loaded()],
         [typeof(World)] = [scene => scene.World],
         [typeof(IAspect)] = [scene => scene.World, scene => scene.World.Main],
@@ -34,35 +36,49 @@ internal static class Samples
         [typeof(Entity)] =
         [
             scene => scene.Full, scene => scene.Bare, scene => scene.Target, scene => scene.Base, scene => scene.Dead,
-            scene => Entity.FromRaw(scene.Dead.ToRaw() + (1UL << 48)), scene => Entity.FromRaw(scene.Full.ToRaw() + 40), scene => Entity.FromRaw(scene.Full.ToRaw() ^ (1 << 29)),
+            scene => Entity.FromRaw(scene.Dead.ToRaw() + (1UL << 48)), scene => Entity.FromRaw(scene.Full.ToRaw() + 40),
+            scene => Entity.FromRaw(scene.Full.ToRaw() ^ (1 << 29)),
             _ => Entity.FromRaw(0x9e37_79b9_7f4a_7c15), _ => Entity.FromRaw(1),
         ],
         [typeof(Match)] =
         [
-            _ => Match.Plain, scene => Match.Relation(scene.Target), scene => Match.Link(scene.Linked), _ => Match.Any, _ => Match.Target, _ => Match.Object,
-            scene => Match.Relation(scene.Dead), scene => Match.Relation(Entity.FromRaw(scene.Full.ToRaw() + 40)), _ => Match.Link<Label>(null!),
+            _ => Match.Plain, scene => Match.Relation(scene.Target), scene => Match.Link(scene.Linked), _ => Match.Any,
+            _ => Match.Target, _ => Match.Object,
+            scene => Match.Relation(scene.Dead), scene => Match.Relation(Entity.FromRaw(scene.Full.ToRaw() + 40)),
+            _ => Match.Link<Label>(null!),
         ],
         [typeof(Comp)] = [_ => (Comp)Comp<Health>.Plain, _ => (Comp)Comp<Likes>.Matching(Match.Any)],
-        [typeof(Component)] = [scene => scene.Full.Components[0], scene => scene.Full.Components[^1], scene => scene.Full.Components[^2]],
-        [typeof(CommandTarget)] = [scene => (CommandTarget)scene.Full, scene => (CommandTarget)scene.Dead, _ => (CommandTarget)(-1)],
+        [typeof(Component)] =
+            [scene => scene.Full.Components[0], scene => scene.Full.Components[^1], scene => scene.Full.Components[^2]],
+        [typeof(CommandTarget)] =
+            [scene => (CommandTarget)scene.Full, scene => (CommandTarget)scene.Dead, _ => (CommandTarget)(-1)],
         [typeof(CommandBuffer)] = [Recorded],
-        [typeof(LoadOptions)] = Of(new LoadOptions { Replace = true }, new(), new() { ValidateOnly = true, Strict = true }, new() { MaxEntities = 1 }),
+        [typeof(LoadOptions)] = Of(new LoadOptions { Replace = true }, new(),
+            new() { ValidateOnly = true, Strict = true }, new() { MaxEntities = 1 }),
         [typeof(LoadResult)] = Of(new LoadResult([], [])),
         [typeof(WorldFormatException)] = [scene => Trial.Caught(() => scene.World.LoadJson("{"))],
-        [typeof(ExplorerOptions)] = Of(new ExplorerOptions { Port = 0 }, new() { Port = 0, AllowWrites = true, Token = "token" }, new() { Port = -1 }),
+        [typeof(ExplorerOptions)] = Of(new ExplorerOptions { Port = 0 },
+            new() { Port = 0, AllowWrites = true, Token = "token" }, new() { Port = -1 }),
         [typeof(IReadOnlyList<Entity>)] = Of<Entity[]>([], null),
         [typeof(IReadOnlyList<string>)] = Of<string[]>([], null),
-        [typeof(Batch)] = [scene => scene.Positions.Batch(AddConflict.Replace, RemoveConflict.Allow), scene => scene.Positions.Batch()],
-        [typeof(EntityTemplate)] = [scene => scene.World.Template(), scene => scene.World.Template().Add(new Position()).Add(new Position(), scene.Full).Add(Link.With(scene.Linked))],
-        [typeof(EntityQuery)] = [scene => scene.World.Query().Clone(), scene => scene.World.Query().OrderBy(entity => entity.Generation)],
-        [typeof(SystemHandle)] = [scene => scene.World.AddSystem($"system {scene.World.Systems.Count}", Phase.Update, scene.Positions).For((in SystemContext _, ref Position _) => { })],
-        [typeof(WorldSnapshot)] = [scene => scene.Keep(scene.World.Snapshot()), _ => WorldSnapshot.FromBytes(Scene.Bytes), BeforeUpheaval],
+        [typeof(Batch)] = [scene => scene.Positions.Batch(AddConflict.Replace, RemoveConflict.Allow),
+            scene => scene.Positions.Batch()],
+        [typeof(EntityTemplate)] = [scene => scene.World.Template(), scene => scene.World.Template().Add(new Position())
+            .Add(new Position(), scene.Full).Add(Link.With(scene.Linked))],
+        [typeof(EntityQuery)] =
+            [scene => scene.World.Query().Clone(), scene => scene.World.Query().OrderBy(entity => entity.Generation)],
+        [typeof(SystemHandle)] = [scene => scene.World.AddSystem($"system {scene.World.Systems.Count}", Phase.Update,
+            scene.Positions).For((in SystemContext _, ref Position _) => { })],
+        [typeof(WorldSnapshot)] =
+            [scene => scene.Keep(scene.World.Snapshot()), _ => WorldSnapshot.FromBytes(Scene.Bytes), BeforeUpheaval],
         [typeof(Phase)] = [_ => Phase.Update],
         [typeof(Label)] = [scene => scene.Linked, _ => new Label(), _ => null],
         [typeof(Behavior)] = [_ => new Pet()],
         [typeof(UpdateSystemBase)] = [_ => new Actor(() => { }), _ => new Actor(() => throw new CarelessException())],
-        [typeof(IWorldModule)] = [_ => new Actor(() => { }), _ => null, _ => new Actor(() => throw new CarelessException())],
-        [typeof(IEnumerable<Entity>)] = [scene => scene.World, scene => new[] { scene.Full, scene.Dead, default }, _ => null],
+        [typeof(IWorldModule)] =
+            [_ => new Actor(() => { }), _ => null, _ => new Actor(() => throw new CarelessException())],
+        [typeof(IEnumerable<Entity>)] =
+            [scene => scene.World, scene => new[] { scene.Full, scene.Dead, default }, _ => null],
         [typeof(List<Entity>)] = [_ => new List<Entity>(), _ => null],
         [typeof(Dictionary<int, Entity>)] = [_ => new Dictionary<int, Entity>(), _ => null],
     };
@@ -74,7 +90,8 @@ internal static class Samples
         "path" => [Saved, .. Of("missing", "missing/file", "", ".", "a\0b", null)],
         "placeholderId" => [scene => scene.Placeholder, .. s_byType[typeof(int)]],
         "json" => [_ => Scene.Json, .. Of("""{"X":1,"Y":2}""", "", "{", new string('[', 100_000), null)],
-        "bytes" => [_ => Encoding.UTF8.GetBytes(Scene.Json), _ => Scene.Bytes, _ => Scene.Bytes[..^9], .. Of<byte[]>([], [255, 0, 1], new byte[4096])],
+        "bytes" => [_ => Encoding.UTF8.GetBytes(Scene.Json), _ => Scene.Bytes, _ => Scene.Bytes[..^9],
+            .. Of<byte[]>([], [255, 0, 1], new byte[4096])],
         _ => s_byType.GetValueOrDefault(input.Type),
     };
 

@@ -11,7 +11,8 @@ internal sealed class Scene : IDisposable
         World.SetResource(new Position(1, 2));
         Target = World.Spawn();
         Base = World.SpawnWith(new Abstract(), new Mass(1));
-        Entity full = Full = SpawnFull().Add(new Position(), Target).Add(new Likes(), Target).Add(Link.With(Linked)).AddTag("a");
+        Entity full = Full = SpawnFull().Add(new Position(), Target).Add(new Likes(), Target).Add(Link.With(Linked))
+            .AddTag("a");
         full.Name = "a";
         SpawnFull().ChildOf(Full).IsA(Base);
         Bare = World.Spawn();
@@ -22,7 +23,9 @@ internal sealed class Scene : IDisposable
 
     public Label Linked { get; } = new();
 
-    /// <summary>It has each type that stands in for a type parameter, two relations, a link, a tag, a name and a child.</summary>
+    /// <summary>
+    /// It has each type that stands in for a type parameter, two relations, a link, a tag, a name and a child.
+    /// </summary>
     public Entity Full { get; }
 
     public Entity Bare { get; }
@@ -48,7 +51,8 @@ internal sealed class Scene : IDisposable
     public Stream<Position> Positions => World.Stream<Position>();
 
     public Entity SpawnFull() =>
-        World.SpawnWith(new Position(1, 1), new Velocity(1, 0), new Health(5), new Label(), new Cargo("ore", 1), new Mass(2), new Marked(), new Heat(3));
+        World.SpawnWith(new Position(1, 1), new Velocity(1, 0), new Health(5), new Label(), new Cargo("ore", 1),
+            new Mass(2), new Marked(), new Heat(3));
 
     /// <summary>Disposes the value with the scene, if it is disposable.</summary>
     public T Keep<T>(T value)
@@ -69,7 +73,8 @@ internal sealed class Scene : IDisposable
     {
         Trial.Attempt(() => World.Progress(0.02));
         Trial.Attempt(() => SpawnFull().Write(new Position()).Emit(new Position()).Despawn());
-        Trial.Attempt(() => World.Stream<Label>(Match.Any).For(static (ref Label label) => Trial.Require(label is not null, "a row has lost its object")));
+        Trial.Attempt(() => World.Stream<Label>(Match.Any)
+            .For(static (ref Label label) => Trial.Require(label is not null, "a row has lost its object")));
     }
 
     private static T Save<T>(Func<World, T> save)

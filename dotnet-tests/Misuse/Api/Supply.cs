@@ -2,7 +2,9 @@ using System.Runtime.CompilerServices;
 
 namespace Ferrecs.Misuse.Api;
 
-/// <summary>Finds arguments for operations. A value of a library type comes from an operation that returns one.</summary>
+/// <summary>
+/// Finds arguments for operations. A value of a library type comes from an operation that returns one.
+/// </summary>
 internal sealed class Supply
 {
     private readonly Dictionary<Input, Choice[]?> _choices = [];
@@ -15,7 +17,8 @@ internal sealed class Supply
         for (int known = -1; known < _makers.Count; _choices.Clear())
         {
             known = _makers.Count;
-            Operation[] makers = [.. operations.Where(maker => IsLibrarys(maker.Result) && !_makers.ContainsKey(maker.Result) && CanCall(maker) && !NeedsLoan(maker))];
+            Operation[] makers = [.. operations.Where(maker => IsLibrarys(maker.Result) &&
+                !_makers.ContainsKey(maker.Result) && CanCall(maker) && !NeedsLoan(maker))];
             foreach (Operation maker in makers.OrderBy(maker => maker.Inputs.Length))
             {
                 _makers.TryAdd(maker.Result, maker);
@@ -33,7 +36,8 @@ internal sealed class Supply
 
     /// <summary>The picks that differ from <paramref name="picks"/> in one input.</summary>
     public IEnumerable<int[]> Variations(Operation operation, int[] picks) =>
-        Ranges(operation).SelectMany((range, n) => Enumerable.Range(0, range).Where(pick => pick != picks[n]).Select(pick => (int[])[.. picks[..n], pick, .. picks[(n + 1)..]]));
+        Ranges(operation).SelectMany((range, n) => Enumerable.Range(0, range).Where(pick => pick != picks[n])
+            .Select(pick => (int[])[.. picks[..n], pick, .. picks[(n + 1)..]]));
 
     /// <summary>Picks with which the call goes through, if some are easily found.</summary>
     public int[] Sensible(Operation operation)
@@ -41,7 +45,8 @@ internal sealed class Supply
         if (!_sensible.TryGetValue(operation, out int[]? found))
         {
             int[] first = _sensible[operation] = new int[operation.Inputs.Length];
-            found = _sensible[operation] = NeedsLoan(operation) ? first : Variations(operation, first).Prepend(first).FirstOrDefault(GoesThrough, first);
+            found = _sensible[operation] = NeedsLoan(operation) ? first
+                : Variations(operation, first).Prepend(first).FirstOrDefault(GoesThrough, first);
         }
 
         return found;
@@ -53,9 +58,11 @@ internal sealed class Supply
         }
     }
 
-    private static bool IsLibrarys(Type type) => type.Assembly == typeof(World).Assembly && !type.IsByRef && !type.IsByRefLike;
+    private static bool IsLibrarys(Type type) =>
+        type.Assembly == typeof(World).Assembly && !type.IsByRef && !type.IsByRefLike;
 
-    private static bool NeedsLoan(Operation operation) => operation.Inputs.Any(input => Operation.LentField(input.Type) is not null);
+    private static bool NeedsLoan(Operation operation) =>
+        operation.Inputs.Any(input => Operation.LentField(input.Type) is not null);
 
     private static Choice[] Callbacks(Func<Action, object> make) =>
     [
@@ -65,11 +72,15 @@ internal sealed class Supply
         scene => make(() => scene.World.DespawnAll()),
     ];
 
-    /// <summary>Adds the default value, one that is disposed, one of another world, and one of a disposed world.</summary>
+    /// <summary>
+    /// Adds the default value, one that is disposed, one of another world, and one of a disposed world.
+    /// </summary>
     private static Choice[] WithSpoiled(Input input, Choice[] sound) =>
     [
         .. sound,
-        .. input.Type.IsValueType ? [_ => RuntimeHelpers.GetUninitializedObject(input.Type)] : input.Name == "this" ? (Choice[])[] : [_ => null],
+        .. input.Type.IsValueType
+            ? [_ => RuntimeHelpers.GetUninitializedObject(input.Type)]
+            : input.Name == "this" ? (Choice[])[] : [_ => null],
         .. input.Type.IsAssignableTo(typeof(IDisposable)) ? [scene => Disposed(sound[0](scene))] : (Choice[])[],
         scene => sound[0](scene.Keep(new Scene())),
         scene =>
@@ -94,7 +105,8 @@ internal sealed class Supply
         return array;
     }
 
-    private Choice[]? ChoicesFor(Input input) => _choices.TryGetValue(input, out Choice[]? known) ? known : _choices[input] = Find(input);
+    private Choice[]? ChoicesFor(Input input) =>
+        _choices.TryGetValue(input, out Choice[]? known) ? known : _choices[input] = Find(input);
 
     private Choice[]? Find(Input input)
     {
@@ -111,7 +123,8 @@ internal sealed class Supply
 
         if (type.IsEnum)
         {
-            return [.. Enum.GetValues(type).Cast<object>().Take(3).Concat([Enum.ToObject(type, -1), Enum.ToObject(type, 99)]).Select(value => (Choice)(_ => value))];
+            return [.. Enum.GetValues(type).Cast<object>().Take(3)
+                .Concat([Enum.ToObject(type, -1), Enum.ToObject(type, 99)]).Select(value => (Choice)(_ => value))];
         }
 
         if (type.IsSubclassOf(typeof(Delegate)))
@@ -124,7 +137,8 @@ internal sealed class Supply
         {
             Type element = type.GetElementType()!;
             return ChoicesFor(input with { Type = element }) is not { } items ? null :
-                [.. items.Select(item => (Choice)(scene => ArrayOf(element, 1, () => item(scene)))), _ => null, _ => Array.CreateInstance(element, 0), scene => ArrayOf(element, 40, () => items[0](scene))];
+                [.. items.Select(item => (Choice)(scene => ArrayOf(element, 1, () => item(scene)))), _ => null,
+                    _ => Array.CreateInstance(element, 0), scene => ArrayOf(element, 40, () => items[0](scene))];
         }
 
         if (Nullable.GetUnderlyingType(type) is { } inner)
@@ -134,9 +148,12 @@ internal sealed class Supply
 
         if (type.Assembly == typeof(Supply).Assembly)
         {
-            return type.IsGenericType ? Callbacks(act => Activator.CreateInstance(type, act)!) : [_ => Activator.CreateInstance(type), .. type.IsValueType ? (Choice[])[] : [_ => null]];
+            return type.IsGenericType
+                ? Callbacks(act => Activator.CreateInstance(type, act)!)
+                : [_ => Activator.CreateInstance(type), .. type.IsValueType ? (Choice[])[] : [_ => null]];
         }
 
-        return _makers.TryGetValue(type, out Operation? maker) ? WithSpoiled(input, [scene => scene.Keep(maker.Call(Arguments(maker, Sensible(maker), scene)))]) : null;
+        return _makers.TryGetValue(type, out Operation? maker)
+            ? WithSpoiled(input, [scene => scene.Keep(maker.Call(Arguments(maker, Sensible(maker), scene)))]) : null;
     }
 }

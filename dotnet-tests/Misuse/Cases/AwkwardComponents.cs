@@ -32,7 +32,8 @@ internal static class AwkwardComponents
     {
         using var world = new World();
         Entity entity = world.SpawnWith(new Health(1));
-        Action[] calls = [() => entity.Add(default(TooLarge)), () => entity.Set(default(TooLarge)), () => world.Template().Add(default(TooLarge)).Spawn(2), () => Buffered(entity, default(TooLarge), world)];
+        Action[] calls = [() => entity.Add(default(TooLarge)), () => entity.Set(default(TooLarge)),
+            () => world.Template().Add(default(TooLarge)).Spawn(2), () => Buffered(entity, default(TooLarge), world)];
         foreach (Action call in calls)
         {
             try
@@ -53,8 +54,10 @@ internal static class AwkwardComponents
     public static void ComeInThousandsOfTypes()
     {
         using var world = new World();
-        ModuleBuilder module = AssemblyBuilder.DefineDynamicAssembly(new("Types"), AssemblyBuilderAccess.Run).DefineDynamicModule("Types");
-        object[] values = [.. Enumerable.Range(0, Trial.Size(2_000, 10_000)).Select(n => Activator.CreateInstance(module.DefineType($"Type{n}", TypeAttributes.Public).CreateType())!)];
+        ModuleBuilder module = AssemblyBuilder.DefineDynamicAssembly(new("Types"), AssemblyBuilderAccess.Run)
+            .DefineDynamicModule("Types");
+        object[] values = [.. Enumerable.Range(0, Trial.Size(2_000, 10_000))
+            .Select(n => Activator.CreateInstance(module.DefineType($"Type{n}", TypeAttributes.Public).CreateType())!)];
         Entity[] entities = [.. values.Chunk(250).Select(_ => world.Spawn())];
         for (int n = 0; n < values.Length; n++)
         {
@@ -65,7 +68,8 @@ internal static class AwkwardComponents
         world.GC();
         Trial.Collect();
         Trial.Sound(world);
-        Trial.Require(values.Select((value, n) => entities[n / 250].Duplicate(false) is var copy && copy.Get(value.GetType()) == value && copy.TryDespawn()).All(kept => kept), "a value is lost");
+        Trial.Require(values.Select((value, n) => entities[n / 250].Duplicate(false) is var copy &&
+            copy.Get(value.GetType()) == value && copy.TryDespawn()).All(kept => kept), "a value is lost");
     }
 
     /// <summary>Takes values in by every route, moves their rows by every route, and then compares them.</summary>
@@ -77,14 +81,17 @@ internal static class AwkwardComponents
         world.Template().Needs<T>().Spawn(entities.AsSpan(0, 8), make);
         for (int n = 8; n < 16; n++)
         {
-            entities[n] = n % 2 == 0 ? world.SpawnWith(make(n), new Heat(9)) : world.Spawn().Add(new Heat(9)).Add(make(n));
+            entities[n] =
+                n % 2 == 0 ? world.SpawnWith(make(n), new Heat(9)) : world.Spawn().Add(new Heat(9)).Add(make(n));
         }
 
         using (world.Lock())
         {
             for (int n = 16; n < entities.Length; n++)
             {
-                entities[n] = n % 4 == 0 ? Buffered(world.Spawn(), make(n), world) : n % 4 == 1 ? world.Spawn().Add(make(n)) : world.SpawnWith(make(n));
+                entities[n] = n % 4 == 0
+                    ? Buffered(world.Spawn(), make(n), world)
+                    : n % 4 == 1 ? world.Spawn().Add(make(n)) : world.SpawnWith(make(n));
             }
         }
 
@@ -99,7 +106,8 @@ internal static class AwkwardComponents
         Trial.Sound(world);
         int visits = 0;
         world.Stream<T, Health>().For((in EntityRef entity, ref T value, ref Health health) =>
-            visits += Equals(see(value), see(make(Array.IndexOf(entities, entity.Entity)))) && health.Points == 4 ? 1 : 0);
+            visits +=
+                Equals(see(value), see(make(Array.IndexOf(entities, entity.Entity)))) && health.Points == 4 ? 1 : 0);
         Trial.Require(visits == entities.Length, $"only {visits} values of {typeof(T)} are intact");
     }
 

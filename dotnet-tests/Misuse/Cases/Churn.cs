@@ -15,8 +15,10 @@ internal sealed class Churn
         world.AddAspect("aside", typeof(Mass));
         world.OnRemove((Entity entity, Entity _, in Heat _) => entity.Emit(new Cargo("cooled", 1)));
         world.On((Entity _, Entity _, in Cargo _) => { });
-        world.AddSystem("move", Phase.Update, world.Stream<Position>()).For((in SystemContext _, ref Position position) => position.Y++).Changed<Position>();
-        world.AddSystem("warm", Phase.Update, (in SystemContext _) => world.Spawn().Add(new Heat()).Add(new Pet()).Despawn());
+        world.AddSystem("move", Phase.Update, world.Stream<Position>())
+            .For((in SystemContext _, ref Position position) => position.Y++).Changed<Position>();
+        world.AddSystem(
+            "warm", Phase.Update, (in SystemContext _) => world.Spawn().Add(new Heat()).Add(new Pet()).Despawn());
     }
 
     public Exception? LastFailure { get; set; }
@@ -29,7 +31,8 @@ internal sealed class Churn
         ref Entity slot = ref _entities[_random.Next(_entities.Length)];
         slot.TryDespawn();
         Entity entity = slot = _world.SpawnWith(new Position(frame % 1000, 0), new Label { Number = frame % 1000 });
-        Entity other = _entities[_random.Next(_entities.Length)] is { Alive: true } living && living != entity ? living : default;
+        Entity other =
+            _entities[_random.Next(_entities.Length)] is { Alive: true } living && living != entity ? living : default;
         switch (_random.Next(other == default ? 5 : 9))
         {
             case 0:

@@ -19,7 +19,8 @@ internal static class EditedLoops
         world.Template().Add(0).Spawn(1000);
         Stream<int> numbers = world.Stream<int>();
         static CompiledLoop Program() => new("word 1\nstore @1 0", isOptimized: false);
-        var inlined = new CompiledLoop(null, isOptimized: true, new InlinedLoop<byte>(static (byte _, ref RowCursor rows) =>
+        var inlined = new CompiledLoop(
+            null, isOptimized: true, new InlinedLoop<byte>(static (byte _, ref RowCursor rows) =>
         {
             do
             {

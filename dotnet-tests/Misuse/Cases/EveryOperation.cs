@@ -13,10 +13,12 @@ internal static class EveryOperation
     public static void IsInTheCatalog()
     {
         Catalog[] catalogs = [Catalog.Unmanaged, Catalog.Classes];
-        HashSet<int> covered = [.. catalogs.SelectMany(catalog => catalog.Operations.Where(catalog.Supply.CanCall)).Select(operation => operation.Token)];
+        HashSet<int> covered = [.. catalogs.SelectMany(catalog => catalog.Operations.Where(catalog.Supply.CanCall))
+            .Select(operation => operation.Token)];
         foreach (MethodBase member in Catalog.Declared.Where(member => !covered.Contains(member.MetadataToken)))
         {
-            Trial.Require(false, $"{member.DeclaringType}: {member} cannot be called. Add values for its inputs to {nameof(Samples)}.");
+            Trial.Require(false,
+                $"{member.DeclaringType}: {member} cannot be called. Add values for its inputs to {nameof(Samples)}.");
         }
 
         Console.WriteLine($"{covered.Count} members, {Callbacks.All.Count} kinds of callback");
@@ -29,7 +31,8 @@ internal static class EveryOperation
         foreach ((Supply supply, Operation operation) in Chosen())
         {
             int[] ranges = supply.Ranges(operation);
-            IEnumerable<int[]> mixed = Enumerable.Range(0, ranges.Length < 2 ? 0 : Trial.Size(2, 20)).Select(_ => Array.ConvertAll(ranges, s_random.Next));
+            IEnumerable<int[]> mixed = Enumerable.Range(0, ranges.Length < 2 ? 0 : Trial.Size(2, 20))
+                .Select(_ => Array.ConvertAll(ranges, s_random.Next));
             foreach (int[] picks in supply.Variations(operation, supply.Sensible(operation)).Concat(mixed))
             {
                 Trial.Step($"{operation.Name} with the picks {string.Join(", ", picks)}");
@@ -47,14 +50,16 @@ internal static class EveryOperation
         foreach ((Supply supply, Operation operation) in chosen)
         {
             int[] picks = supply.Sensible(operation);
-            foreach ((string name, Action<Scene, Deed> host) in Callbacks.All.Where(each => Trial.IsLong || IsDrastic(operation) || Lends(each.Key, operation) || s_random.Next(5) == 0))
+            foreach ((string name, Action<Scene, Deed> host) in Callbacks.All.Where(
+                each => Trial.IsLong || IsDrastic(operation) || Lends(each.Key, operation) || s_random.Next(5) == 0))
             {
                 Trial.Step($"{operation.Name} inside {name}");
                 using var scene = new Scene();
                 (object?[]? arguments, bool swallows) = (null, s_random.Next(2) == 0);
                 if (Trial.Attempt(() => arguments = supply.Arguments(operation, picks, scene)))
                 {
-                    Trial.Attempt(() => host(scene, new Deed((ref Lent lent) => Call(scene, operation, arguments!, swallows, ref lent))));
+                    Trial.Attempt(() => host(
+                        scene, new Deed((ref Lent lent) => Call(scene, operation, arguments!, swallows, ref lent))));
                     scene.Exercise();
                 }
             }
@@ -62,7 +67,8 @@ internal static class EveryOperation
 
         // Calls that were all refused for their arguments would prove little.
         string[] refused = [.. chosen.Where(each => !each.Operation.HasCompleted).Select(each => each.Operation.Name)];
-        Console.WriteLine($"{chosen.Length} operations, of which {refused.Length} never went through: {string.Join(", ", refused)}");
+        Console.WriteLine(
+            $"{chosen.Length} operations, of which {refused.Length} never went through: {string.Join(", ", refused)}");
         Trial.Require(refused.Length < chosen.Length / 10, "too many operations never went through");
     }
 
@@ -87,13 +93,17 @@ internal static class EveryOperation
         }
     }
 
-    /// <summary>Threads share each object, and call its members at random. Only the core's soundness is promised.</summary>
+    /// <summary>
+    /// Threads share each object, and call its members at random. Only the core's soundness is promised.
+    /// </summary>
     [Case]
     public static void OnObjectsThatThreadsShare()
     {
         Supply supply = Catalog.Managed.Supply;
-        IEnumerable<Operation> members = Catalog.Managed.Operations.Where(operation => operation.HasReceiver && operation.Arity <= 1 && supply.CanCall(operation));
-        foreach (Operation[] family in members.GroupBy(operation => operation.Inputs[0].Type).Where(family => !family.Key.IsByRefLike).Select(family => family.ToArray()))
+        IEnumerable<Operation> members = Catalog.Managed.Operations.Where(
+            operation => operation.HasReceiver && operation.Arity <= 1 && supply.CanCall(operation));
+        foreach (Operation[] family in members.GroupBy(operation => operation.Inputs[0].Type)
+            .Where(family => !family.Key.IsByRefLike).Select(family => family.ToArray()))
         {
             for (int round = 0; round < Trial.Size(1, 20) * (1 + family.Length / 8); round++)
             {
@@ -115,7 +125,8 @@ internal static class EveryOperation
         Trial.Step($"a race of {string.Join(", ", operations.Select(operation => operation.Name))}");
         using var scene = new Scene();
         object?[][] arguments = [];
-        if (Trial.Attempt(() => arguments = [.. operations.Select((operation, n) => supply.Arguments(operation, picks[n], scene))]))
+        if (Trial.Attempt(
+            () => arguments = [.. operations.Select((operation, n) => supply.Arguments(operation, picks[n], scene))]))
         {
             Array.ForEach(arguments, own => own[0] = arguments[0][0]);
             Trial.Together(3, thread =>
@@ -130,12 +141,18 @@ internal static class EveryOperation
 
         scene.HasRaced = true;
 
-        static void Release(object? result) => (result is World.WorldLock or IEnumerator ? result as IDisposable : null)?.Dispose();
+        static void Release(object? result) =>
+            (result is World.WorldLock or IEnumerator ? result as IDisposable : null)?.Dispose();
     }
 
     private static IEnumerable<(Supply Supply, Operation Operation)> Chosen()
     {
-        foreach ((Catalog catalog, int odds) in new[] { (Catalog.Unmanaged, 1), (Catalog.Managed, 6), (Catalog.Classes, 12) })
+        foreach ((Catalog catalog, int odds) in new[]
+        {
+            (Catalog.Unmanaged, 1),
+            (Catalog.Managed, 6),
+            (Catalog.Classes, 12),
+        })
         {
             foreach (Operation operation in catalog.Operations.Where(catalog.Supply.CanCall))
             {
@@ -165,7 +182,13 @@ internal static class EveryOperation
     {
         _ = result?.ToString();
         _ = result is IEnumerable sequence and not string ? sequence.Cast<object>().Take(100).Count() : 0;
-        string? last = result switch { Batch => nameof(Batch.Submit), EntityQuery => nameof(EntityQuery.Execute), EntityTemplate => nameof(EntityTemplate.Spawn), _ => null };
+        string? last = result switch
+        {
+            Batch => nameof(Batch.Submit),
+            EntityQuery => nameof(EntityQuery.Execute),
+            EntityTemplate => nameof(EntityTemplate.Spawn),
+            _ => null,
+        };
         foreach (string name in (string[])[last ?? "Compile", "Build"])
         {
             if (result?.GetType().GetMethod(name, []) is { } method)

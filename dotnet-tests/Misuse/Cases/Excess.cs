@@ -33,7 +33,8 @@ internal static class Excess
             void Refused(Action spawn)
             {
                 Trial.Step($"a spawn of {count}");
-                Trial.Require(!Trial.Attempt(spawn) && world.Count == 3, $"a spawn of {count} left {world.Count} entities");
+                Trial.Require(
+                    !Trial.Attempt(spawn) && world.Count == 3, $"a spawn of {count} left {world.Count} entities");
                 Trial.Sound(world);
                 world.GC();
             }
@@ -52,18 +53,23 @@ internal static class Excess
         Entity model = world.SpawnWith(new Abstract());
         world.Template().Add(default(Kilobyte)).Add(new Likes(), target).IsA(model).Spawn(70_000);
         Query heavy = world.Query<Kilobyte>().Not<Heat>().Not<Mass>().Compile();
-        world.OnAdd((Entity _, Entity _, in Heat _) => Trial.Require(false, "an observer heard of a change that failed"));
-        Action[] changes = [heavy.Add<Mass>, heavy.Add<Heat>, target.Despawn, model.Despawn, () => heavy[0].Duplicate(), () => heavy.Batch(AddConflict.Replace).Add<Disabled>().Submit()];
+        world.OnAdd(
+            (Entity _, Entity _, in Heat _) => Trial.Require(false, "an observer heard of a change that failed"));
+        Action[] changes = [heavy.Add<Mass>, heavy.Add<Heat>, target.Despawn, model.Despawn, () => heavy[0].Duplicate(),
+            () => heavy.Batch(AddConflict.Replace).Add<Disabled>().Submit()];
         foreach (Action change in changes)
         {
             Trial.Step($"change {Array.IndexOf(changes, change)}");
             Trial.Refuses<OutOfMemoryException>(change);
             Trial.Sound(world);
-            Trial.Require(world.Count == 70_002 && heavy.Count == 70_000 && heavy.All(entity => entity.Base == model && entity.Has<Likes>(target)), "the world has changed");
+            Trial.Require(world.Count == 70_002 && heavy.Count == 70_000 &&
+                heavy.All(entity => entity.Base == model && entity.Has<Likes>(target)), "the world has changed");
         }
     }
 
-    /// <summary>With the heap full to the brim, any allocation can fail, also those between the halves of a change.</summary>
+    /// <summary>
+    /// With the heap full to the brim, any allocation can fail, also those between the halves of a change.
+    /// </summary>
     [Case(HeapLimit = 48)]
     public static void AFullHeapLeavesTheWorldSound()
     {
@@ -139,7 +145,9 @@ internal static class Excess
         }
     }
 
-    /// <summary>Binding an import takes managed memory, so one that was bound late could fail halfway through a call.</summary>
+    /// <summary>
+    /// Binding an import takes managed memory, so one that was bound late could fail halfway through a call.
+    /// </summary>
     [Case]
     public static void TheFirstWorldBindsEveryImport()
     {
@@ -165,8 +173,10 @@ internal static class Excess
         using var world = new World();
         Entity entity = world.Spawn();
         Enumerable.Range(0, 100).ToList().ForEach(_ => entity.Add(new Likes(), world.Spawn()));
-        Stream<Likes, Likes, Likes, Likes, Likes> pairs = world.Stream<Likes, Likes, Likes, Likes, Likes>(Match.Any, Match.Any, Match.Any, Match.Any, Match.Any);
-        Trial.Refuses<InvalidOperationException>(() => pairs.For((ref Likes _, ref Likes _, ref Likes _, ref Likes _, ref Likes _) => { }));
+        Stream<Likes, Likes, Likes, Likes, Likes> pairs = world.Stream<Likes, Likes, Likes, Likes, Likes>(
+            Match.Any, Match.Any, Match.Any, Match.Any, Match.Any);
+        Trial.Refuses<InvalidOperationException>(
+            () => pairs.For((ref Likes _, ref Likes _, ref Likes _, ref Likes _, ref Likes _) => { }));
         Trial.Refuses<InvalidOperationException>(() => pairs.GetEnumerator().MoveNext());
         Trial.Sound(world);
     }
@@ -188,7 +198,8 @@ internal static class Excess
         Relay(world);
         for (int n = 0; n < Length; n++)
         {
-            (leaf, source) = (world.Spawn().ChildOf(leaf), n < Length / 10 ? world.Spawn().Add(new Likes(), source) : source);
+            (leaf, source) =
+                (world.Spawn().ChildOf(leaf), n < Length / 10 ? world.Spawn().Add(new Likes(), source) : source);
         }
 
         root.Duplicate().Despawn();

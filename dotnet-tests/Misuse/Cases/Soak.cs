@@ -5,7 +5,9 @@ namespace Ferrecs.Misuse.Cases;
 
 internal static class Soak
 {
-    /// <summary>The last fifth of the frames is compared with the second and third, by when every table has its size.</summary>
+    /// <summary>
+    /// The last fifth of the frames is compared with the second and third, by when every table has its size.
+    /// </summary>
     [Case(Tiering = false)]
     public static void MemoryStaysFlat()
     {
@@ -30,7 +32,8 @@ internal static class Soak
         (long Managed, long Native)[][] fifths = [.. samples.Chunk(samples.Count / 5)];
         long[] managed = Array.ConvertAll(fifths, fifth => fifth.Min(sample => sample.Managed));
         long[] native = Array.ConvertAll(fifths, fifth => fifth.Min(sample => sample.Native));
-        Console.WriteLine($"{frames} frames. The least KB in each fifth: managed {Kilobytes(managed)}; native {Kilobytes(native)}");
+        Console.WriteLine(
+            $"{frames} frames. The least KB in each fifth: managed {Kilobytes(managed)}; native {Kilobytes(native)}");
         Trial.Require(managed[^1] - managed[1..3].Max() < Slack, "managed memory grows");
         Trial.Require(native[^1] - native[1..3].Max() < (HasGlibc() ? Slack : 128 * Slack), "native memory grows");
         Trial.Require(churn.HasSoundValues(), "a row has the values of two entities");
@@ -38,10 +41,12 @@ internal static class Soak
 
     private static string Kilobytes(long[] sizes) => string.Join(", ", sizes.Select(size => size >> 10));
 
-    private static bool HasGlibc() => NativeLibrary.TryLoad("libc.so.6", out nint library) && NativeLibrary.TryGetExport(library, nameof(mallinfo2), out _);
+    private static bool HasGlibc() => NativeLibrary.TryLoad("libc.so.6", out nint library) &&
+        NativeLibrary.TryGetExport(library, nameof(mallinfo2), out _);
 
     /// <summary>What malloc has handed out or, where that is not to be had, all that the process has.</summary>
-    private static long NativeBytes() => HasGlibc() && mallinfo2() is var totals ? totals.Mapped + totals.InUse : Process.GetCurrentProcess().PrivateMemorySize64;
+    private static long NativeBytes() => HasGlibc() && mallinfo2() is var totals ? totals.Mapped + totals.InUse
+        : Process.GetCurrentProcess().PrivateMemorySize64;
 
     [DllImport("libc.so.6")]
     private static extern Totals mallinfo2();

@@ -25,7 +25,9 @@ internal static class StaleHandles
         ["Dispose"] = world => world.Dispose(),
     };
 
-    /// <summary>What is written through them may show in the world's values, but never in its structure or in other memory.</summary>
+    /// <summary>
+    /// What is written through them may show in the world's values, but never in its structure or in other memory.
+    /// </summary>
     [Case]
     public static void OutliveWhatTheyCameFrom()
     {
@@ -52,7 +54,8 @@ internal static class StaleHandles
             children.MoveNext();
             IEnumerator<Entity> abandoned = children;
             children.Dispose();
-            System.Collections.IEnumerator[] enumerators = [stream.GetEnumerator(), world.All.GetEnumerator(), world.GetEnumerator(), abandoned];
+            System.Collections.IEnumerator[] enumerators =
+                [stream.GetEnumerator(), world.All.GetEnumerator(), world.GetEnumerator(), abandoned];
             Array.ForEach(enumerators, enumerator => enumerator.MoveNext());
 
             upheaval(world);
@@ -72,7 +75,9 @@ internal static class StaleHandles
 
             Trial.Sound(world);
             Trial.Sound(neighbour);
-            Trial.Require(neighbour.Stream<Position, Label>().All(row => row.Item2 == new Position(1, 2) && row.Item3.Number == 7), $"another world was written to after {name}");
+            Trial.Require(neighbour.Stream<Position, Label>()
+                .All(row => row.Item2 == new Position(1, 2) && row.Item3.Number == 7),
+                $"another world was written to after {name}");
         }
     }
 
@@ -85,7 +90,8 @@ internal static class StaleHandles
         {
             using var world = new World(0);
             Entity own = Populate(world, 2);
-            Trial.Require(!stale.Exists(entity => entity.Alive || entity.TryDespawn() || world.All.Contains(entity)), "a stale handle came to life");
+            Trial.Require(!stale.Exists(entity => entity.Alive || entity.TryDespawn() || world.All.Contains(entity)),
+                "a stale handle came to life");
             stale.Add(own);
         }
     }
@@ -99,12 +105,15 @@ internal static class StaleHandles
         Entity holder = world.Spawn();
         for (int round = 0; round < Trial.Size(3_000, 100_000); round++)
         {
-            var forged = Entity.FromRaw(round % 4 == 0 ? (ulong)random.NextInt64() << random.Next(2) : real.ToRaw() ^ 1UL << random.Next(64) ^ 1UL << random.Next(64));
+            var forged = Entity.FromRaw(round % 4 == 0 ? (ulong)random.NextInt64() << random.Next(2)
+                : real.ToRaw() ^ 1UL << random.Next(64) ^ 1UL << random.Next(64));
             if (!world.Contains(forged))
             {
                 Trial.Step($"{forged.ToRaw():x}");
-                Action[] calls = [() => forged.Add(1), () => forged.Ref<Position>(), forged.Despawn, () => holder.ChildOf(forged), () => holder.IsA(forged), () => forged.Duplicate()];
-                Trial.Require(!forged.Alive && !Array.Exists(calls, call => Trial.Attempt(call)), "a forged handle was taken for an entity");
+                Action[] calls = [() => forged.Add(1), () => forged.Ref<Position>(), forged.Despawn,
+                    () => holder.ChildOf(forged), () => holder.IsA(forged), () => forged.Duplicate()];
+                Trial.Require(!forged.Alive && !Array.Exists(calls, call => Trial.Attempt(call)),
+                    "a forged handle was taken for an entity");
                 Trial.Attempt(() => holder.Add(new Likes(), forged).Remove<Likes>(forged));
             }
         }

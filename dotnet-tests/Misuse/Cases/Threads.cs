@@ -5,7 +5,9 @@ namespace Ferrecs.Misuse.Cases;
 
 internal static class Threads
 {
-    /// <summary>Each thread changes entities of its own, which move one another's rows, and all of them read and loop.</summary>
+    /// <summary>
+    /// Each thread changes entities of its own, which move one another's rows, and all of them read and loop.
+    /// </summary>
     [Case]
     public static void ShareOneWorld()
     {
@@ -22,7 +24,8 @@ internal static class Threads
             for (int step = 0; step < Trial.Size(4_000, 200_000); step++)
             {
                 Trial.Step("threads that share a world");
-                if (!Trial.Attempt(() => own.Add(world.SpawnWith(new Position(thread, 0), new Label { Number = thread })), racing: true))
+                if (!Trial.Attempt(() =>
+                    own.Add(world.SpawnWith(new Position(thread, 0), new Label { Number = thread })), racing: true))
                 {
                     // The spawn went through, and then applied a queued change of another thread's that failed.
                     kept[thread]++;
@@ -42,10 +45,13 @@ internal static class Threads
         });
         Trial.Sound(world);
         Trial.Require(world.Count == kept.Sum(), $"{world.Count} entities live, not {kept.Sum()}");
-        Trial.Require(world.Stream<Position, Label>().All(row => row.Item2.X == row.Item3.Number), "a row has the values of two entities");
+        Trial.Require(world.Stream<Position, Label>().All(row => row.Item2.X == row.Item3.Number),
+            "a row has the values of two entities");
     }
 
-    /// <summary>The commonest slip with a job. It may be refused, but what was recorded must play back as recorded.</summary>
+    /// <summary>
+    /// The commonest slip with a job. It may be refused, but what was recorded must play back as recorded.
+    /// </summary>
     [Case]
     public static void ShareOneCommandBuffer()
     {
@@ -64,7 +70,8 @@ internal static class Threads
             Trial.Attempt(() => buffer.Playback(world));
             Trial.Sound(world);
             Trial.Require(world.Stream<Position>().All(row => row.Item2 == new Position(1, 2)), "a value was garbled");
-            Trial.Require(world.Stream<Cargo>().All(row => row.Item2 == new Cargo("ore", 3)), "a value with a reference was garbled");
+            Trial.Require(world.Stream<Cargo>().All(row => row.Item2 == new Cargo("ore", 3)),
+                "a value with a reference was garbled");
             world.DespawnAll();
         }
 
@@ -91,13 +98,16 @@ internal static class Threads
             Trial.InStep(queries.Length, (_, step) => Trial.Attempt(queries[step].Dispose));
             Trial.Collect();
             world.GC();
-            Trial.Require(Array.TrueForAll(queries, query => query.Contains(targets[0])), "a query was freed while it was held");
+            Trial.Require(
+                Array.TrueForAll(queries, query => query.Contains(targets[0])), "a query was freed while it was held");
         }
 
         Trial.Sound(world);
     }
 
-    /// <summary>Both calls may go through, but neither template may then spawn a component that it gives no value.</summary>
+    /// <summary>
+    /// Both calls may go through, but neither template may then spawn a component that it gives no value.
+    /// </summary>
     [Case]
     public static void ExtendOneTemplate()
     {
@@ -107,8 +117,12 @@ internal static class Threads
             Trial.Step("threads that extend one template");
             EntityTemplate[] templates = [.. Enumerable.Range(0, 2_000).Select(_ => world.Template())];
             Trial.InStep(templates.Length, (thread, step) => Trial.Attempt(
-                () => _ = thread == 0 ? templates[step].Needs<Label>().Spawn(new Label()) : templates[step].Needs<string>().Spawn("text"), racing: true));
-            Trial.Require(world.Stream<Label, string>().Count == 0, "an entity has a component that it was given no value for");
+                () => _ = thread == 0
+                    ? templates[step]
+                        .Needs<Label>().Spawn(new Label()) : templates[step].Needs<string>().Spawn("text"),
+                racing: true));
+            Trial.Require(
+                world.Stream<Label, string>().Count == 0, "an entity has a component that it was given no value for");
             world.DespawnAll();
         }
     }
@@ -126,11 +140,13 @@ internal static class Threads
                 world.Template().Add(thread).Spawn(round % 100);
                 Stream<int> numbers = world.Stream<int>();
                 numbers.Job((ref int number) => number++);
-                Trial.Require(entity.Ref<int>() == thread + 1 && entity.Ref<Label>().Number == round, "worlds have crossed");
+                Trial.Require(
+                    entity.Ref<int>() == thread + 1 && entity.Ref<Label>().Number == round, "worlds have crossed");
                 Trial.Sound(world);
                 world.Dispose();
                 GC.Collect(round % 50 == 0 ? 2 : 0);
-                Trial.Require(numbers.Sum() == (thread + 1) * (round % 100 + 1), "a disposed world's stream has lost its rows");
+                Trial.Require(
+                    numbers.Sum() == (thread + 1) * (round % 100 + 1), "a disposed world's stream has lost its rows");
             }
         });
     }
@@ -146,7 +162,9 @@ internal static class Threads
             (SpatialIndex index, Entity first) = (world.CreateSpatialIndex(1), world.Spawn());
             Trial.Together(3, thread =>
             {
-                for (int step = 0; step < 40 && Trial.Attempt(() => Meddle(world, index, world.SpawnWith(new Position(), new Label()), first, step % 14), racing: true) | first.Alive; step++)
+                for (int step = 0; step < 40 && Trial.Attempt(
+                    () => Meddle(world, index, world.SpawnWith(new Position(), new Label()), first, step % 14),
+                    racing: true) | first.Alive; step++)
                 {
                     (step == round % 40 ? new IDisposable?[] { world, index, null }[thread] : null)?.Dispose();
                 }
@@ -156,7 +174,9 @@ internal static class Threads
         }
     }
 
-    /// <summary>A disposed world is freed by its finalizer, which must wait for the last call on its last stream.</summary>
+    /// <summary>
+    /// A disposed world is freed by its finalizer, which must wait for the last call on its last stream.
+    /// </summary>
     [Case]
     public static void FinalizersRunDuringCalls()
     {
@@ -199,7 +219,8 @@ internal static class Threads
         world.Template().Add(new Position()).Spawn(200_000);
         for (int caller = Environment.CurrentManagedThreadId; ; world.Stream<Position>().Scale(1))
         {
-            world.Stream<Position>().Job((ref Position _) => (Environment.CurrentManagedThreadId == caller ? null : signal)?.Invoke());
+            world.Stream<Position>()
+                .Job((ref Position _) => (Environment.CurrentManagedThreadId == caller ? null : signal)?.Invoke());
         }
     }
 

@@ -32,8 +32,15 @@ internal static class Report
             RoundTrip(new Flagged()),
             RoundTrip(new Foreign(1)),
             RoundTrip(new Scalars(true, 'c', -1, 2, -3, 4, -5, 6, -7, 8, 9.5f, 10.5, default)),
-            RoundTrip(new Stock(new Guid(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11), 1.50m, TimeSpan.FromHours(1), DateTime.UnixEpoch, 7, Mood.Sad, Wide.Top)),
-            RoundTrip(new Geometry { B = Vector3.UnitZ, E = new Plane(1, 2, 3, 4), G = Matrix4x4.Identity, H = new Complex(1, 2) }),
+            RoundTrip(new Stock(new Guid(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11), 1.50m, TimeSpan.FromHours(1),
+                DateTime.UnixEpoch, 7, Mood.Sad, Wide.Top)),
+            RoundTrip(new Geometry
+            {
+                B = Vector3.UnitZ,
+                E = new Plane(1, 2, 3, 4),
+                G = Matrix4x4.Identity,
+                H = new Complex(1, 2),
+            }),
             RoundTrip(new Narrow(true, 'x', true)),
             RoundTrip(new Shuffled(1, 2, 3)),
             RoundTrip(new Placed { Early = 1, Late = 2 }),
@@ -41,7 +48,8 @@ internal static class Report
             RoundTrip(new Tuned { Pitch = 2 }),
             RoundTrip(inlined),
             RoundTrip(new Slot<Mood>(Mood.Glad, 2)),
-            RoundTrip(new Generics(new(1, 2), new() { First = "a", Second = "b" }, (3, "c"), (1, 2, 3, 4, 5, 6, 7, 8, 9))),
+            RoundTrip(
+                new Generics(new(1, 2), new() { First = "a", Second = "b" }, (3, "c"), (1, 2, 3, 4, 5, 6, 7, 8, 9))),
             RoundTrip(new Outer.Inner(1)),
             RoundTrip(new List<Vitality> { new(1, default) }),
             RoundTrip(FullSatchel()),
@@ -66,12 +74,16 @@ internal static class Report
     public static string RoundTrip<T>(T value)
     {
         string blank = TypeSchema.Of<T>().Kind == ValueKind.List ? "[]" : "{}";
-        return $"{Schema<T>()} = {WorldJson.Serialize(WorldJson.Deserialize<T>(WorldJson.Serialize(value)))} / {WorldJson.Serialize(WorldJson.Deserialize<T>(blank))}";
+        return $"{Schema<T>()} = {WorldJson.Serialize(WorldJson.Deserialize<T>(WorldJson.Serialize(value)))} " +
+            $"/ {WorldJson.Serialize(WorldJson.Deserialize<T>(blank))}";
     }
 
     public static string Schema<T>() => Describe(TypeSchema.Of<T>(), []);
 
-    private static string Describe(TypeSchema? schema, HashSet<TypeSchema> seen) => schema is null || !seen.Add(schema) ? $"{schema}"
-        : $"{schema}({schema.Kind} {schema.Size} {schema.Length} {Describe(schema.Key, seen)} {Describe(schema.Element, seen)} " +
-          $"{string.Concat(schema.EnumValues)} {string.Join(", ", schema.Fields.Select(field => $"{field.Name}@{field.Offset} {Describe(field.Type, seen)}"))})";
+    private static string Describe(TypeSchema? schema, HashSet<TypeSchema> seen) =>
+        schema is null || !seen.Add(schema) ? $"{schema}"
+        : $"{schema}({schema.Kind} {schema.Size} {schema.Length} {Describe(schema.Key, seen)} " +
+          $"{Describe(schema.Element, seen)} {string.Concat(schema.EnumValues)} " +
+          string.Join(", ", schema.Fields.Select(field => $"{field.Name}@{field.Offset} {Describe(field.Type, seen)}"))
+          + ")";
 }

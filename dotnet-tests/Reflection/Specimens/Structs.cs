@@ -26,13 +26,16 @@ internal enum Wide : ulong { None, Top = 1UL << 63 }
 
 [Reflect]
 internal record struct Scalars(
-    bool Bool, char Char, sbyte I8, byte U8, short I16, ushort U16, int I32, uint U32, long I64, ulong U64, float F32, double F64, Entity Entity);
+    bool Bool, char Char, sbyte I8, byte U8, short I16, ushort U16, int I32, uint U32, long I64, ulong U64, float F32,
+    double F64, Entity Entity);
 
 [Reflect]
-internal record struct Stock(Guid Guid, decimal Decimal, TimeSpan TimeSpan, DateTime DateTime, long? Nullable, Mood Mood, Wide Wide);
+internal record struct Stock(
+    Guid Guid, decimal Decimal, TimeSpan TimeSpan, DateTime DateTime, long? Nullable, Mood Mood, Wide Wide);
 
 [Reflect]
-internal record struct Geometry(Vector2 A, Vector3 B, Vector4 C, Quaternion D, Plane E, Matrix3x2 F, Matrix4x4 G, Complex H, Ferrecs.Spatial.Rectangle I);
+internal record struct Geometry(Vector2 A, Vector3 B, Vector4 C, Quaternion D, Plane E, Matrix3x2 F, Matrix4x4 G,
+    Complex H, Ferrecs.Spatial.Rectangle I);
 
 /// <summary>Marshalled, its fields would be at 0, 4 and 5.</summary>
 [Reflect]
@@ -99,7 +102,8 @@ internal struct Pair<T>
 }
 
 [Reflect]
-internal record struct Generics(Slot<int> Slot, Pair<string> Names, (int Left, string Right) Tuple, (int, int, int, int, int, int, int, int, byte) Long);
+internal record struct Generics(Slot<int> Slot, Pair<string> Names, (int Left, string Right) Tuple,
+    (int, int, int, int, int, int, int, int, byte) Long);
 
 internal static class Outer
 {

@@ -13,7 +13,9 @@ internal record struct Orbit(Vector2 Major, Vector2 Minor, float Angle, float Sp
 
 internal record struct Sprite(Color Color, float Scale);
 
-/// <summary>Stars on ellipses, each turned a little more than the one inside it. Arms appear where they crowd.</summary>
+/// <summary>
+/// Stars on ellipses, each turned a little more than the one inside it. Arms appear where they crowd.
+/// </summary>
 internal static class Stars
 {
     public const int Count = 100_000;
@@ -61,7 +63,8 @@ internal static class Stars
 
     private static Orbit OrbitAt(float distance, Random random)
     {
-        Matrix turn = Matrix.CreateRotationZ(distance * 7.5f + (random.NextSingle() + random.NextSingle()) * 0.45f) * s_view;
+        Matrix turn = Matrix.CreateRotationZ(
+            distance * 7.5f + (random.NextSingle() + random.NextSingle()) * 0.45f) * s_view;
         Vector2 major = Vector2.Transform(new Vector2(distance * Radius, 0), turn);
         Vector2 minor = Vector2.Transform(new Vector2(0, distance * Radius * 0.72f), turn);
         return new Orbit(major, minor, random.NextSingle() * MathF.Tau, Speed: -0.12f / (0.15f + distance));

@@ -9,7 +9,8 @@ Console.WriteLine($".NET {Environment.Version.Major} on {system}-{processor}");
 Func<string>[] stops =
 [
     Loops.Kernels, Loops.Jobs, Loops.ThrowingJob, Loops.Spatial,
-    Structure.Relations, Structure.Objects, Structure.Bytes, Structure.Hierarchy, Structure.Inheritance, Structure.Batches,
+    Structure.Relations, Structure.Objects, Structure.Bytes, Structure.Hierarchy, Structure.Inheritance,
+    Structure.Batches,
     Frames.Systems, Frames.Observers, Saves.Scenes, Saves.Graphs, Saves.Unmarked, Copies.Prefabs,
     Tools.Files, Tools.BadScene, Tools.Snapshots, Tools.Explorer,
 ];

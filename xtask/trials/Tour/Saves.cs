@@ -20,7 +20,8 @@ internal static class Saves
         using var other = new World();
         other.LoadJson(world.ToJson());
         Hold loaded = other.Query<Hold>().Compile()[0].Ref<Hold>();
-        return $"scenes: {loaded}, {other.ReadResource<Voyage>().Days.Value} days, the same file: {other.ToJson() == world.ToJson()}";
+        return $"scenes: {loaded}, {other.ReadResource<Voyage>().Days.Value} " +
+            $"days, the same file: {other.ToJson() == world.ToJson()}";
     }
 
     public static string Graphs()
@@ -47,7 +48,8 @@ internal static class Saves
         }
         catch (NotSupportedException exception)
         {
-            return $"unmarked: as documented: {exception.Message.Contains("Tour.Hit") && exception.Message.Contains("[Reflect]") && !reflects}";
+            return $"unmarked: as documented: " +
+                $"{exception.Message.Contains("Tour.Hit") && exception.Message.Contains("[Reflect]") && !reflects}";
         }
     }
 }
@@ -106,5 +108,6 @@ internal sealed class Hold(string ship, Entity keeper)
 
     public void Stow(string deck, Crate crate) => _decks[deck] = [crate];
 
-    public override string ToString() => $"{ship} has {_decks["aft"][0]} and a {Slots[1]}, kept by rank {_keepers.Single().Ref<Rank>().Value}";
+    public override string ToString() =>
+        $"{ship} has {_decks["aft"][0]} and a {Slots[1]}, kept by rank {_keepers.Single().Ref<Rank>().Value}";
 }

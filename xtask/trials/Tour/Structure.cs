@@ -39,7 +39,8 @@ internal static class Structure
         Entity first = world.SpawnWith(new Grade(1), new Packed(2), new Burning());
         Entity second = world.SpawnWith(new Grade(3), new Packed(4), new Burning()).Add(new Health());
         bool shared = Unsafe.AreSame(ref first.Ref<Burning>(), ref second.Ref<Burning>());
-        var values = new[] { first, second }.Select(entity => $"{entity.Read<Grade>().Value} {entity.Read<Packed>().Value}");
+        var values = new[] { first, second }.Select(
+            entity => $"{entity.Read<Grade>().Value} {entity.Read<Packed>().Value}");
         return $"bytes: {string.Join(' ', values)}, a tag has no column: {shared}";
     }
 

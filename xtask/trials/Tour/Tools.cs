@@ -7,7 +7,9 @@ namespace Tour;
 /// <summary>The parts that use files, sockets and copies of a world.</summary>
 internal static class Tools
 {
-    /// <summary>Outlives an unloading, so that each load of the game asks for the port that the last one held.</summary>
+    /// <summary>
+    /// Outlives an unloading, so that each load of the game asks for the port that the last one held.
+    /// </summary>
     private const string PortVariable = "TOUR_EXPLORER_PORT";
 
     public static string Files()
