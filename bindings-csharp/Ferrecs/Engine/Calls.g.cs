@@ -39,11 +39,9 @@ internal readonly unsafe ref partial struct WorldAccess
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public QuickOutcome QuickRemove(Entity entity, ulong low, ulong high, out ulong place)
+    public QuickOutcome QuickRemove(Entity entity, ulong low, ulong high)
     {
-        ulong placeOut = default;
-        var result = Native.ferrecs_quick_remove_leaf(World.Handle, entity.ToRaw(), low, high, (nint)(&placeOut));
-        place = (ulong)placeOut;
+        var result = Native.ferrecs_quick_remove_leaf(World.Handle, entity.ToRaw(), low, high);
         return (QuickOutcome)result;
     }
 

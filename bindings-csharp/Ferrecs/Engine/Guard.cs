@@ -30,21 +30,10 @@ internal struct Guard(int turnsBeforeBias)
     /// </summary>
     /// <param name="mayCall">False declines sooner than make a call, which would cost the caller registers.</param>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public readonly ThreadContext? EnterBiased(bool mayCall = true)
-    {
-        if (_biased is { } thread && (mayCall ? thread.IsCurrent : thread.IsKnownCurrent))
-        {
-            thread.Busy = _mark;
-            if (_biased == thread)
-            {
-                return thread;
-            }
-
-            thread.Busy = 0;
-        }
-
-        return null;
-    }
+    public readonly ThreadContext? EnterBiased(bool mayCall = true) =>
+        _biased is { IsKnownCurrent: true } thread ? Mark(thread)
+        : mayCall ? EnterFrom(ThreadContext.Page)
+        : null;
 
     /// <summary>Enters through the monitor and revokes the bias. It leaves by <see cref="EndTurn"/>.</summary>
     /// <param name="waits">If false, it gives false when any thread, this one included, is inside.</param>
@@ -96,7 +85,24 @@ internal struct Guard(int turnsBeforeBias)
     {
         lock (_monitor)
         {
-            _biased = _biased is { IsCurrent: true } ? null : _biased;
+            _biased = _biased?.Recognises(ThreadContext.Page) == true ? null : _biased;
         }
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private readonly ThreadContext? EnterFrom(nuint page) =>
+        _biased is { } thread && thread.Recognises(page) ? Mark(thread) : null;
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private readonly ThreadContext? Mark(ThreadContext thread)
+    {
+        thread.Busy = _mark;
+        if (_biased == thread)
+        {
+            return thread;
+        }
+
+        thread.Busy = 0;
+        return null;
     }
 }

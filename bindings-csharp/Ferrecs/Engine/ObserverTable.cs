@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using System.Runtime.CompilerServices;
 
 namespace Ferrecs.Engine;
@@ -23,12 +22,6 @@ internal abstract class Observer
     }
 
     public abstract void Fire(WorldCore world, in Firing due);
-
-    /// <summary>
-    /// Fires for an entity's plain component, which is coming or going, at the place that a quick change gave.
-    /// </summary>
-    public virtual void FireAt(WorldCore world, Entity entity, ulong place) =>
-        throw new UnreachableException("The core names only a user's observer for this.");
 }
 
 /// <summary>One world's observers, by the core's numbers for them.</summary>

@@ -25,35 +25,27 @@ internal sealed class ThreadContext
         get => t_current ?? Create();
     }
 
-    /// <summary>Whether this thread may use <see cref="Busy"/>, which is true of one living thread at most.</summary>
-    /// <remarks>
-    /// That is the context's own thread or, once it has ended, one that was given the same memory for a stack.
-    /// So this says nothing about the other members.
-    /// </remarks>
-    public unsafe bool IsCurrent
+    /// <summary>The page of the stack that the caller is on.</summary>
+    public static unsafe nuint Page
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         get
         {
             // SAFETY: the address is only compared.
             byte onStack;
-            return (nuint)(&onStack) >> PageBits == _page || Recognises((nuint)(&onStack) >> PageBits);
+            return (nuint)(&onStack) >> PageBits;
         }
     }
 
-    /// <summary>
-    /// Implies <see cref="IsCurrent"/>, and makes no call. It is false until that has been asked from the same page of
-    /// the stack.
-    /// </summary>
-    public unsafe bool IsKnownCurrent
+    /// <summary>Whether this thread may use <see cref="Busy"/>, which is true of one living thread at most.</summary>
+    /// <remarks>
+    /// That is the context's own thread or, once it has ended, one that was given the same memory for a stack. So this
+    /// says nothing about the other members. It is false until <see cref="Recognises"/> has been given the same page.
+    /// </remarks>
+    public bool IsKnownCurrent
     {
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        get
-        {
-            // SAFETY: the address is only compared.
-            byte onStack;
-            return (nuint)(&onStack) >> PageBits == _page;
-        }
+        get => Page == _page;
     }
 
     /// <summary>The mark of the guard that this thread is inside by its bias, or is about to be.</summary>
@@ -90,8 +82,8 @@ internal sealed class ThreadContext
         return chunk;
     }
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private bool Recognises(nuint page)
+    /// <summary>Whether this is the current thread's context, which then knows it by this page.</summary>
+    public bool Recognises(nuint page)
     {
         if (t_current != this)
         {

@@ -39,7 +39,7 @@ internal static partial class Native {
 
     public const string NativeLib = "ferrecs_ffi";
 
-    public const ulong ApiHash = 0x54d8491a2d4ea061;
+    public const ulong ApiHash = 0xc20413968985b6c9;
 
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_cascade_version")]
@@ -586,7 +586,7 @@ internal static partial class Native {
 
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_remove_leaf")]
     [SuppressGCTransition]
-    public static partial uint ferrecs_quick_remove_leaf(IntPtr world, ulong entity, ulong low, ulong high, IntPtr place);
+    public static partial uint ferrecs_quick_remove_leaf(IntPtr world, ulong entity, ulong low, ulong high);
 
 
 
@@ -1244,12 +1244,6 @@ internal static partial class Native {
     [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_advance_leaf")]
     [SuppressGCTransition]
     public static partial uint ferrecs_quick_advance_leaf(IntPtr world, uint release, ref Firing due);
-
-
-
-    [LibraryImport(NativeLib, EntryPoint = "ferrecs_quick_remove_leaf")]
-    [SuppressGCTransition]
-    public static partial uint ferrecs_quick_remove_leaf(IntPtr world, ulong entity, ulong low, ulong high, ref ulong place);
 
 
 

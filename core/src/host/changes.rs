@@ -55,16 +55,11 @@ impl HostWorld {
         self.change_quick::<true>(entity, label, false, place)
     }
 
-    /// Removes the label's types, unless an observer has to hear of that first. Then `place` learns of the value.
+    /// Removes the label's types, unless an observer has to hear of that first. The removal is `announced` once the host
+    /// has called its only observer, without using the world meanwhile.
     #[inline(always)]
-    pub fn remove_quick(&mut self, entity: Entity, label: Label, place: impl FnMut(usize, u64)) -> QuickOutcome {
-        self.change_quick::<false>(entity, label, false, place)
-    }
-
-    /// Makes a removal whose only observer the host has called, if the host has not used the world meanwhile.
-    #[inline(always)]
-    pub fn remove_announced(&mut self, entity: Entity, label: Label) -> QuickOutcome {
-        self.change_quick::<false>(entity, label, true, |_, _| {})
+    pub fn remove_quick(&mut self, entity: Entity, label: Label, announced: bool) -> QuickOutcome {
+        self.change_quick::<false>(entity, label, announced, |_, _| {})
     }
 
     #[inline(always)]

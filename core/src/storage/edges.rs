@@ -107,7 +107,7 @@ struct Edge {
     /// The columns whose values are at most `SMALL` bytes.
     copies: Box<[ColumnCopy]>,
     slow: Option<Box<SlowColumns>>,
-    /// In the label's order.
+    /// In the label's order. A removal has none.
     arrivals: Box<[Arrival]>,
 }
 
@@ -218,9 +218,8 @@ impl Storage {
         let is_logged = label.components().any(|id| self.changes.get(id.ty).is_some());
         slow.is_logged = is_logged;
         let slow = (is_logged || slow.large.len() + slow.managed.len() > 0).then(|| Box::new(slow));
-        let holder = if adds { target } else { source };
-        let positions = label.components().filter_map(|id| holder.position(id));
-        let arrivals = positions.map(|position| Arrival::at(&holder.columns[position], position)).collect();
+        let positions = label.components().filter_map(|id| target.position(id));
+        let arrivals = positions.map(|position| Arrival::at(&target.columns[position], position)).collect();
         let events = if adds { Event::Add as u8 | Event::Set as u8 } else { Event::Remove as u8 };
         let watched = label.components().any(|id| self.types.get(id.ty).watched() & events != 0);
         let (origin, followed, copies) = (origin_of(from, adds), watched || is_logged, copies.into());

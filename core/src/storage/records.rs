@@ -228,15 +228,26 @@ impl Records {
     #[cfg(feature = "host")]
     pub(super) fn forecast(&self, handles: &mut [MaybeUninit<Entity>]) -> usize {
         if self.reuses() {
-            let (count, mut done, mut next) = (handles.len().min(self.free), 0, self.head as usize);
-            while done < count {
+            let (count, mut next) = (handles.len().min(self.free), self.head as usize);
+            let mut rest = &mut handles[..count];
+            let write = |handle: &mut MaybeUninit<Entity>, record: &Record, index| {
+                handle.write(self.tag.entity(index, (record.check >> 16) as u16));
+            };
+            while !rest.is_empty() {
                 // Entities often die in the order of their indices. Counting on that, no load waits for a link.
-                for ((handle, record), index) in handles[done..count].iter_mut().zip(&self.main[next..]).zip(next..) {
-                    handle.write(self.tag.entity(index, (record.check >> 16) as u16));
-                    (done, next) = (done + 1, record.row as usize);
-                    if next != index + 1 {
-                        break;
-                    }
+                if let Some(four) = self.main[next..].first_chunk::<4>()
+                    && four.iter().zip(next + 1..).all(|(record, after)| record.row as usize == after)
+                    && let Some(handles) = rest.split_off_mut(..4)
+                {
+                    handles
+                        .iter_mut()
+                        .zip(four)
+                        .zip(next..)
+                        .for_each(|((handle, record), index)| write(handle, record, index));
+                    next += 4;
+                } else if let Some(handle) = rest.split_off_first_mut() {
+                    write(handle, &self.main[next], next);
+                    next = self.main[next].row as usize;
                 }
             }
             return count;

@@ -71,16 +71,15 @@ pub unsafe fn ferrecs_quick_add_leaf(
     quick(world, |host| host.add_quick(host::entity(entity), Label(low, high), place))
 }
 
-/// Removes a label's types or, if an observer comes first, writes the place of the first one's value.
+/// Removes a label's types, unless an observer comes first.
 #[ffi]
 pub fn ferrecs_quick_remove_leaf(
     world: &mut NativeWorld,
     entity: RawEntity,
     low: u64,
     high: u64,
-    place: &mut u64,
 ) -> Code<QuickOutcome> {
-    quick(world, |host| host.remove_quick(host::entity(entity), Label(low, high), |_, address| *place = address))
+    quick(world, |host| host.remove_quick(host::entity(entity), Label(low, high), false))
 }
 
 /// Despawns an entity.
@@ -96,7 +95,7 @@ pub fn ferrecs_quick_remove_announced_leaf(
     entity: RawEntity,
     token: u32,
 ) -> Code<QuickOutcome> {
-    quick(world, |host| host.remove_announced(host::entity(entity), Label((token as u16).into(), 0)))
+    quick(world, |host| host.remove_quick(host::entity(entity), Label((token as u16).into(), 0), true))
 }
 
 /// Locks the world for the observer that a quick change asked for.

@@ -228,7 +228,8 @@ pub fn ferrecs_find_cell(
 #[ffi]
 pub fn ferrecs_notices_take_leaf(world: &mut NativeWorld, notices: &mut Listing<Notice>) {
     let journal = world.host.journal();
-    notices.show(journal.as_slice());
+    // One load of both the address and the length would wait for the store of the length to leave the processor.
+    notices.show(&journal[..std::hint::black_box(journal.len())]);
     journal.clear();
 }
 

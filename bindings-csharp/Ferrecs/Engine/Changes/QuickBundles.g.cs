@@ -30,7 +30,7 @@ internal static unsafe partial class QuickChange
             Store(world, places.At0, c0);
         }
 
-        return Finish(access, entity, outcome, places.At0);
+        return Finish(access, entity, outcome);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -106,7 +106,7 @@ internal static unsafe partial class QuickChange
             Store(world, places.At1, c1);
         }
 
-        return Finish(access, entity, outcome, places.At0);
+        return Finish(access, entity, outcome);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -185,7 +185,7 @@ internal static unsafe partial class QuickChange
             Store(world, places.At2, c2);
         }
 
-        return Finish(access, entity, outcome, places.At0);
+        return Finish(access, entity, outcome);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -267,7 +267,7 @@ internal static unsafe partial class QuickChange
             Store(world, places.At3, c3);
         }
 
-        return Finish(access, entity, outcome, places.At0);
+        return Finish(access, entity, outcome);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -352,7 +352,7 @@ internal static unsafe partial class QuickChange
             Store(world, places.At4, c4);
         }
 
-        return Finish(access, entity, outcome, places.At0);
+        return Finish(access, entity, outcome);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -440,7 +440,7 @@ internal static unsafe partial class QuickChange
             Store(world, places.At5, c5);
         }
 
-        return Finish(access, entity, outcome, places.At0);
+        return Finish(access, entity, outcome);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -531,7 +531,7 @@ internal static unsafe partial class QuickChange
             Store(world, places.At6, c6);
         }
 
-        return Finish(access, entity, outcome, places.At0);
+        return Finish(access, entity, outcome);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -625,7 +625,7 @@ internal static unsafe partial class QuickChange
             Store(world, places.At7, c7);
         }
 
-        return Finish(access, entity, outcome, places.At0);
+        return Finish(access, entity, outcome);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -17,8 +17,7 @@ internal static unsafe partial class QuickChange
             return false;
         }
 
-        QuickOutcome outcome = access.QuickRemove(entity, label.Low, label.High, out ulong place);
-        return Finish(access, entity, outcome, place, (uint)label.Low);
+        return Finish(access, entity, access.QuickRemove(entity, label.Low, label.High), (uint)label.Low);
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -78,12 +77,9 @@ internal static unsafe partial class QuickChange
         WorldCore world, Mode mode, Entity entity, ulong item, ulong key, ReadOnlySpan<byte> value) =>
         Queue(world, [CommandWriter.Header(Op.Change, mode) + CommandBits.OneItem, entity.ToRaw(), item, key], value);
 
-    /// <summary>
-    /// Does what an outcome asks for, and leaves the guard. The last two are for an <see cref="ObserverCall"/>.
-    /// </summary>
+    /// <summary>Does what an outcome asks for, and leaves the guard. A removal gives the token of its type.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static bool Finish(
-        WorldAccess access, Entity entity, QuickOutcome outcome, ulong place = 0, uint removed = 0)
+    public static bool Finish(WorldAccess access, Entity entity, QuickOutcome outcome, uint removed = 0)
     {
         if (outcome == QuickOutcome.Done)
         {
@@ -92,7 +88,7 @@ internal static unsafe partial class QuickChange
         }
 
         return outcome >= QuickOutcome.Observer
-            ? ObserverCall.Make(access, entity, outcome, place, removed)
+            ? ObserverCall.Make(access, entity, outcome, removed)
             : FinishSlowly(access, outcome);
     }
 

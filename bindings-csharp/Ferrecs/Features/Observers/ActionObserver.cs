@@ -24,33 +24,17 @@ internal sealed class ActionObserver<T>(ObserverAction<T> action) : Observer
             return;
         }
 
-        if (due.key == KeyBits.Plain)
+        if (due.key == KeyBits.Plain &&
+            (ColumnCache<T>.Find(entity, out int row) ?? SideCache<T>.Of(entity)?.Find(entity, out row)) is
+            { Length: > 0 } column)
         {
-            FirePlain(world, entity);
+            action(entity, default, in Arrays.At(column, row));
         }
         else
         {
             action(entity, Keys.IsRelation(due.key) ? new Entity(due.key) : default, in Search(world, entity, due.key));
         }
     }
-
-    public override unsafe void FireAt(WorldCore world, Entity entity, ulong place)
-    {
-        if (RuntimeHelpers.IsReferenceOrContainsReferences<T>() || (Unsafe.SizeOf<T>() == 1 && place == 0))
-        {
-            FirePlain(world, entity);
-        }
-        else
-        {
-            // SAFETY: the place is a cell of a pinned column, which does not move while an observer runs.
-            action(entity, default, in Unsafe.AsRef<T>((void*)place));
-        }
-    }
-
-    private void FirePlain(WorldCore world, Entity entity) =>
-        action(entity, default, in ColumnCache<T>.Find(entity, out int row) is { Length: > 0 } column
-            ? ref Arrays.At(column, row)
-            : ref Search(world, entity, KeyBits.Plain));
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static ref T Search(WorldCore world, Entity entity, ulong key) =>

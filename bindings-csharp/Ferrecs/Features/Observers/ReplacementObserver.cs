@@ -13,12 +13,9 @@ internal sealed class ReplacementObserver<T>(SetAction<T> action) : Observer
         _old = block == 0 ? default : ((T[])access.World.Heap[block])[row];
     }
 
-    public override void Fire(WorldCore world, in Firing due) => Fire(world, new Entity(due.entity), due.key);
-
-    public override void FireAt(WorldCore world, Entity entity, ulong place) => Fire(world, entity, KeyBits.Plain);
-
-    private void Fire(WorldCore world, Entity entity, ulong key)
+    public override void Fire(WorldCore world, in Firing due)
     {
+        (Entity entity, ulong key) = (new(due.entity), due.key);
         (T? old, _old) = (_old, default);
         ref T value = ref Arrays.At(Reading.Find<T>(world, entity, key, out int row)!, row);
         action(entity, Keys.IsRelation(key) ? new Entity(key) : default, in old, in value);

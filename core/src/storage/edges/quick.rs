@@ -125,7 +125,7 @@ unsafe fn drop_slow(source: &Archetype, row: u32, last: u32, memory: &mut Memory
 
 impl Storage {
     /// Adds the label's components, none of which the entity has, or removes them, if it has all. A removal
-    /// that is watched goes ahead only if it has been `announced`, and otherwise shows `fill` its first value.
+    /// that is watched goes ahead only if it has been `announced`.
     #[inline(always)]
     pub fn change_quick<const ADDS: bool>(
         &mut self,
@@ -156,12 +156,6 @@ impl Storage {
                 return QuickOutcome::DECLINED;
             }
             if !ADDS && edge.watched && !announced {
-                fill(NewCells {
-                    arrivals: &edge.arrivals[..1],
-                    columns: &source.columns,
-                    row,
-                    memory: &mut self.memory,
-                });
                 return QuickOutcome::WATCHED;
             }
             grow_by(source, &mut self.states, edge.from, -1);

@@ -65,7 +65,7 @@ impl Storage {
             return QuickOutcome::DECLINED;
         }
         let slot = match found {
-            Some(slot) if watched && !announced => slot,
+            Some(_) if watched && !announced => return QuickOutcome::WATCHED,
             Some(slot) => {
                 set.remove_known(slot, (entity, key), &mut self.memory);
                 if !self.changes.is_empty() {
@@ -88,9 +88,7 @@ impl Storage {
         let (column, row) = set.values.cell(slot);
         let (arrivals, columns) = (&[Arrival::at(column, 0)], std::slice::from_ref(column));
         fill(NewCells { arrivals, columns, row, memory: &mut self.memory });
-        if ADDS {
-            self.note_sparse_arrival(entity, id);
-        }
+        self.note_sparse_arrival(entity, id);
         if watched { QuickOutcome::WATCHED } else { QuickOutcome::DONE }
     }
 }
