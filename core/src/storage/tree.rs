@@ -143,7 +143,8 @@ impl Tree {
             Some(next) => nodes[next].previous = node.previous,
             None => nodes[parent].last_child = node.previous,
         }
-        nodes[index] = Node { parent: 0, previous: 0, next: 0, ..node };
+        let own = &mut nodes[index];
+        (own.parent, own.previous, own.next) = (0, 0, 0);
         self.version += 1;
     }
 

@@ -26,28 +26,27 @@ internal static class ColumnCache<T>
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static bool Has(Entity entity) =>
-        Ask(WorldSlots.UncheckedRecordsOf(entity), (uint)entity.Index, SlotTable.Entry<byte[]>(s_answersAt, entity),
-            entity)
-            is >= 0 and int answer
-            ? Unsafe.BitCast<byte, bool>((byte)answer)
-            : Reading.Has<T>(entity, default);
+        TryAsk(WorldSlots.UncheckedRecordsOf(entity), (uint)entity.Index, SlotTable.Entry<byte[]>(s_answersAt, entity),
+            entity, out bool has) ? has : Reading.Has<T>(entity, default);
 
-    /// <summary>1 or 0 for whether the entity has the plain component, and -1 if the cache has no answer.</summary>
+    /// <summary>Says whether the entity has the plain component, if the cache has an answer.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static int Ask(Record[] records, uint index, byte[] answers, Entity entity)
+    public static bool TryAsk(Record[] records, uint index, byte[] answers, Entity entity, out bool has)
     {
         if (index < (uint)records.Length)
         {
             // SAFETY: the index and the archetype are each checked against their array.
             ulong archetype = CachedPlace.ArchetypeOf(
                 ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(records), index), entity);
-            if (archetype < (uint)answers.Length)
+            if (archetype < (uint)answers.Length &&
+                Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(answers), (nuint)archetype) - 1 is >= 0 and var bit)
             {
-                return Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(answers), (nuint)archetype) - 1;
+                has = Unsafe.BitCast<byte, bool>((byte)bit);
+                return true;
             }
         }
 
-        return -1;
+        return has = false;
     }
 
     /// <summary>The cached column, or null if the entity is dead or the cache has no answer.</summary>

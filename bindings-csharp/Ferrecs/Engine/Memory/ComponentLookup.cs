@@ -43,9 +43,7 @@ public sealed class ComponentLookup<T> : IColumnReader where T : notnull
     /// <summary>Whether the entity lives in this world and has the component.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public bool Has(Entity entity) =>
-        ColumnCache<T>.Ask(_records, IndexOf(entity), _answers, entity) is >= 0 and int answer
-            ? Unsafe.BitCast<byte, bool>((byte)answer)
-            : SearchWhether(entity);
+        ColumnCache<T>.TryAsk(_records, IndexOf(entity), _answers, entity, out bool has) ? has : SearchWhether(entity);
 
     /// <summary>
     /// The component for reading, which does not count as a change. A shared type may come from a base.
