@@ -19,6 +19,8 @@ pub fn run(sh: &Shell) -> Result<()> {
     let checks = [
         ("rustfmt", cmd!(sh, "cargo fmt --all --check")),
         ("Clippy", cmd!(sh, "cargo clippy --workspace --all-targets --all-features -- -D warnings")),
+        ("Clippy on the core without features", cmd!(sh, "cargo clippy --package ferrecs -- -D warnings")),
+        ("Clippy on the host layer", cmd!(sh, "cargo clippy --package ferrecs --features host -- -D warnings")),
         ("rustfmt on the fuzz targets", cmd!(sh, "cargo fmt --manifest-path {FUZZ} --check")),
         (
             "Clippy on the fuzz targets",

@@ -45,8 +45,8 @@ internal static class Interceptors
         // Inferring the type arguments for each of the many overloads would take most of the compiler's time here.
         string body = Types.IsFerrecs(method.ReturnType, "SystemHandle")
             ? $"global::Ferrecs.Generated.CompiledSystems.Attach(self.For({arguments}), Loop)"
-            : $"Loop.{method.Name}<{NamesOf(method.TypeParameters.Concat(owner.TypeParameters))}>(in self, " +
-                $"{arguments})";
+            : $"Loop.{method.Name}<{NamesOf(method.TypeParameters.Concat(owner.TypeParameters))}>" +
+                $"(in self, {arguments})";
         return $"""
                     [global::System.Runtime.CompilerServices.InterceptsLocation({Get("Version")}, "{Get("Data")}")]
                     [global::System.Diagnostics.DebuggerStepThrough, global::System.Diagnostics.StackTraceHidden]

@@ -9,7 +9,7 @@ mod stats;
 #[cfg(feature = "tooling")]
 mod times;
 
-#[cfg(feature = "tooling")]
+#[cfg(feature = "host")]
 pub use clock::Clock;
 pub use clock::FrameTime;
 pub use frame::{Start, Turn};

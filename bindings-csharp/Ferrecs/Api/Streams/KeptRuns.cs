@@ -1,5 +1,6 @@
 namespace Ferrecs.Api;
 
+/// <summary>Moves the blocks that stay when a view's list is updated.</summary>
 internal static class KeptRuns
 {
     /// <summary>Copies runs of entries that are <paramref name="stride"/> long. The two arrays may be one.</summary>

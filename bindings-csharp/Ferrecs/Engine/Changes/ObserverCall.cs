@@ -19,7 +19,7 @@ internal struct ObserverCall
 
     /// <summary>Leaves the guard, calls the observer that the outcome names, and finishes the change.</summary>
     [MethodImpl(MethodImplOptions.NoInlining)]
-    public static bool Make(WorldAccess access, Entity entity, QuickOutcome outcome,  uint removed)
+    public static bool Make(WorldAccess access, Entity entity, QuickOutcome outcome, uint removed)
     {
         WorldCore world = access.World;
         if ((outcome & QuickOutcome.Notices) != 0)

@@ -39,7 +39,7 @@ pub(super) struct Heads {
 }
 
 impl Heads {
-    ///   The last is the shortest, if memory ran out between them.
+    /// The last is the shortest, if memory ran out between them.
     pub fn all(&mut self) -> [&mut Shared<SparseHead>; 4] {
         [&mut self.target, &mut self.relations, &mut self.sources, &mut self.plain]
     }
@@ -298,6 +298,7 @@ impl SparseSet {
         self.link(to, self.entries[from as usize].entity(), key);
     }
 
+    #[cfg(feature = "tooling")]
     pub(super) fn clear(&mut self, memory: &mut Memory) {
         self.values.clear(self.len, memory);
         for entry in &self.entries[..self.len as usize] {
