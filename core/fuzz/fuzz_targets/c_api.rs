@@ -205,7 +205,9 @@ impl Program {
     }
 
     fn reload(&self, replace: bool) -> ferrecs_status {
-        let (mut json, options) = (null_mut(), ferrecs_load_options { flags: replace.into(), ..Default::default() });
+        // Beside its own entities, a scene finds its names taken, which a strict load refuses.
+        let flags = if replace { FERRECS_LOAD_REPLACE } else { FERRECS_LOAD_SKIP_UNKNOWN };
+        let (mut json, options) = (null_mut(), ferrecs_load_options { flags, ..Default::default() });
         // SAFETY: the text is the library's, and is freed once.
         unsafe {
             if checked(ferrecs_to_json(self.world, &raw mut json)) != FERRECS_OK {
