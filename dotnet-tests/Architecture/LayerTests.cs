@@ -54,7 +54,7 @@ public sealed class LayerTests
             from file in Sources(folder, "*.cs").Concat(Sources(folder, "*.cs.in"))
             where !file.Path.EndsWith(".g.cs", StringComparison.Ordinal)
             from line in file.Text.ReplaceLineEndings("\n").Split('\n')
-            where line.EnumerateRunes().Count() > 120 && !line.StartsWith('@')
+            where line.Length > 120 && !line.StartsWith('@')
             select $"{folder}/{file.Path}: {line}";
 
         Assert.True(!tooLong.Any(), string.Join('\n', tooLong));
@@ -96,8 +96,8 @@ public sealed class LayerTests
         foreach (SimpleNameSyntax name in model.SyntaxTree.GetRoot().DescendantNodes().OfType<SimpleNameSyntax>())
         {
             SymbolInfo info = model.GetSymbolInfo(name);
-            if ((info.Symbol
-                ?? info.CandidateSymbols.FirstOrDefault()) is not { Kind: not SymbolKind.Namespace } symbol)
+            ISymbol? symbol = info.Symbol ?? info.CandidateSymbols.FirstOrDefault();
+            if (symbol is null or { Kind: SymbolKind.Namespace })
             {
                 continue;
             }

@@ -9,7 +9,7 @@ public sealed class InputTests : SceneTest
         {
           "format": "ferrecs.scene", "version": 1,
           "entities": [
-            { "name": "é // 😀", "components": { "Gait": { "Speed": 2, "Mood": "Angry" }, "Vitals": { "Current": 3 } } }
+            { "name": "é // 😀", "components": { "Gait": { "Speed": 2, "Mood": "Angry" }, "Vitals": { "Current": 3 } }}
           ]
         }
         """;

@@ -55,8 +55,8 @@ impl HostWorld {
         self.change_quick::<true>(entity, label, false, place)
     }
 
-    /// Removes the label's types, unless an observer has to hear of that first. The removal is `announced` once the host
-    /// has called its only observer, without using the world meanwhile.
+    /// Removes the label's types, unless an observer has to hear of that first. The removal is `announced` once the
+    /// host has called its only observer, without using the world meanwhile.
     #[inline(always)]
     pub fn remove_quick(&mut self, entity: Entity, label: Label, announced: bool) -> QuickOutcome {
         self.change_quick::<false>(entity, label, announced, |_, _| {})
